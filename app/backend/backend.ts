@@ -1,0 +1,55 @@
+import type { Gate } from "../common/gate";
+import type { Operation, Table, Vector } from "./operations";
+
+/** Where the float32 arithmetic runs. Models are written once against this. */
+export interface Backend {
+  readonly name: "webgpu" | "cpu";
+  /** The hardware, in words. */
+  readonly device: string;
+  /** A back end that has failed stays failed. Open another. */
+  hasFailed(): boolean;
+  /** A chunk size that suits this device, from the largest weight matrix and the widest row of a model. */
+  chunkRows(shape: { largestMatrix: number; widestRow: number }): number;
+  open(chunkRows: number, gate: Gate): Workspace;
+  /** Bytes held by the workspaces that are still open. */
+  bytesInUse(): number;
+  close(): void;
+}
+
+/** Operations that have been prepared for repeated use. Running them allocates nothing. */
+export type Pass = () => Promise<void>;
+
+/** Writes `count` rows, from row `first` on, into `out`, `stride` floats apart. */
+export type RowSource = (first: number, count: number, out: Float32Array, stride: number) => void;
+
+export type Term = readonly [factor: number, vector: Vector];
+
+/**
+ * Storage with one lifetime, and the arithmetic on it. Calls take effect in the order they are made, provided
+ * that `fill` and passes are awaited. Both go through the workspace's gate about every 100 ms.
+ */
+export interface Workspace {
+  /** New storage holds zeros. */
+  vector(length: number): Vector;
+  table(rows: number, cols: number): Table;
+  /** A table that holds only the chunk in hand, for values that one pass both makes and uses. */
+  scratch(cols: number): Table;
+
+  fill(table: Table, source: RowSource): Promise<void>;
+  /** The table's rows, without padding. */
+  readTable(table: Table): Promise<Float32Array>;
+  write(vector: Vector, values: Float32Array): void;
+  read(vector: Vector): Promise<Float32Array>;
+
+  /** target ← keep · target + Σ factor · vector. With `keep` 0, the old target is not read. */
+  combine(target: Vector, keep: number, terms: readonly Term[]): void;
+  dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]>;
+
+  /**
+   * A pass applies the operations, in order, to each chunk of `rows` rows. The vectors that it sums into start
+   * from zero, and the chunks are added in a fixed order, so the result repeats exactly.
+   */
+  compile(rows: number, operations: readonly Operation[]): Pass;
+
+  dispose(): void;
+}

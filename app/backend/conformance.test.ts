@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { onEachBackend, tableOf } from "../../tests/backends";
+import { EXACT, checkKernels } from "../../tests/kernel-checks";
+import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
+import { Gate } from "../common/gate";
+import { sum } from "../math/matrix";
+import { Random } from "../math/random";
+import { Packed } from "./layout";
+
+onEachBackend("kernels", (context) => {
+  async function activate(activation, values) {
+    const workspace = context.open(1024);
+    const one = new Packed(workspace, [[1, 1]]);
+    one.write([fromRows([[1]])]);
+    const input = await tableOf(workspace, fromRows(values.map((value) => [value])));
+    const out = workspace.table(values.length, 1);
+    await workspace.compile(values.length, [
+      { kind: "product", input, weights: one.blocks[0], activation, out },
+    ])();
+    return workspace.readTable(out);
+  }
+
+  test("match float64 loops on random shapes", async () => {
+    const random = new Random(1);
+    const edges = [
+      [1, 1, 1],
+      [3, 2, 5],
+      [64, 16, 16],
+      [65, 17, 15],
+      [300, 130, 261],
+      [700, 3, 2],
+      [5, 600, 7],
+    ];
+    const drawn = Array.from({ length: 33 }, () => [
+      1 + random.below(200),
+      1 + random.below(70),
+      1 + random.below(70),
+    ]);
+    for (const [trial, shape] of [...edges, ...drawn].entries()) {
+      await checkKernels(context.open([64, 16, 256][trial % 3]), random, shape, trial);
+    }
+  });
+
+  test("the cube root is within 1e-6 of its value from 1e-6 to 1e30, on both sides", async () => {
+    const sizes = Array.from({ length: 7201 }, (_, i) => Math.fround(10 ** (i / 200 - 6)));
+    const xs = [...sizes, ...sizes.map((size) => -size)];
+    const ys = await activate("cube-root", [...xs, 0]);
+    expect(Math.max(...xs.map((x, i) => Math.abs(ys[i] / EXACT["cube-root"].value(x) - 1)))).toBeLessThan(
+      1e-6,
+    );
+    expect(Math.abs(ys.at(-1))).toBe(0);
+  });
+
+  test.each(["tanh", "sigmoid"])("%s stays right far from zero", async (activation) => {
+    const xs = [-1e30, -500, -90, -44, -9, -0.01, 0, 0.3, 9, 44, 90, 500, 1e30];
+    expectClose(await activate(activation, xs), xs.map(EXACT[activation].value), 1e-5);
+  });
+
+  test("vector operations match float64 loops", async () => {
+    const random = new Random(2);
+    for (const length of [4, 260, 70_004]) {
+      const workspace = context.open();
+      const values = [0, 1, 2].map(() => Float32Array.from(randomMatrix(random, 1, length).values));
+      const [x, y, z] = values.map((each) => {
+        const vector = workspace.vector(length);
+        workspace.write(vector, each);
+        return vector;
+      });
+      workspace.combine(z, 0.5, [
+        [2, x],
+        [-3, y],
+      ]);
+      const expected = values[2].map((old, i) => 0.5 * old + 2 * values[0][i] - 3 * values[1][i]);
+      const dot = (a, b) => sum(Array.from(a, (value, i) => value * b[i]));
+      expectClose(await workspace.read(z), expected, 1e-6);
+      expectClose(
+        await workspace.dots([
+          [x, z],
+          [y, y],
+        ]),
+        [dot(values[0], expected), dot(values[1], values[1])],
+        1e-6,
+      );
+
+      workspace.write(z, new Float32Array(length).fill(NaN));
+      workspace.combine(
+        z,
+        0,
+        Array.from({ length: 300 }, (_, i) => [i === 299 ? 1 : 0, x]),
+      );
+      expectClose(await workspace.read(z), values[0], 0);
+    }
+  });
+
+  test("a long pass can be paused and abandoned part way", async () => {
+    const gate = new Gate();
+    const workspace = context.open(256, gate);
+    const weights = new Packed(workspace, [[1024, 1024]]).blocks[0];
+    const layer = { kind: "product", input: workspace.scratch(1024), weights, out: workspace.scratch(1024) };
+    // About 10¹² multiply-adds: several submissions on any device.
+    const pass = workspace.compile(256 * 400, Array(10).fill(layer));
+    gate.pause();
+    const outcome = pass().then(
+      () => "ended",
+      ({ name }) => name,
+    );
+    expect(await Promise.race([outcome, new Promise((resolve) => setTimeout(resolve, 500, "held"))])).toBe(
+      "held",
+    );
+    gate.abort();
+    expect(await outcome).toBe("AbortError");
+  });
+});

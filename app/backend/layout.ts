@@ -1,0 +1,74 @@
+import { type Matrix, zeros } from "../math/matrix";
+import type { Workspace } from "./backend";
+import type { Block, Vector } from "./operations";
+
+export type Shape = readonly [rows: number, cols: number];
+
+/** Kernels work on 4 × 4 blocks, so every dimension is stored rounded up to a multiple of 4. */
+export function padded(size: number): number {
+  return Math.ceil(size / 4) * 4;
+}
+
+/** The floats that these matrices take in a vector. */
+export function storedLength(shapes: readonly Shape[]): number {
+  return shapes.reduce((length, [rows, cols]) => length + padded(rows) * padded(cols), 0);
+}
+
+/** The rows of each chunk, in order. */
+export function chunksOf(rows: number, chunkRows: number): { first: number; count: number }[] {
+  return Array.from({ length: Math.ceil(rows / chunkRows) }, (_, index) => ({
+    first: index * chunkRows,
+    count: Math.min(chunkRows, rows - index * chunkRows),
+  }));
+}
+
+/** Copies the first `cols` floats of each padded row into `out`. */
+export function unpadRows(chunk: Float32Array, rows: number, cols: number, out: Float32Array): void {
+  const stride = padded(cols);
+  for (let row = 0; row < rows; row++) out.set(chunk.subarray(row * stride, row * stride + cols), row * cols);
+}
+
+/** Several matrices in one vector, so that they travel, and are optimised, as one. */
+export class Packed {
+  readonly vector: Vector;
+  readonly blocks: Block[];
+
+  constructor(
+    private readonly workspace: Workspace,
+    shapes: readonly Shape[],
+  ) {
+    this.vector = workspace.vector(storedLength(shapes));
+    this.blocks = shapes.map(([rows, cols], index) => ({
+      vector: this.vector,
+      offset: storedLength(shapes.slice(0, index)),
+      rows,
+      cols,
+    }));
+  }
+
+  write(matrices: readonly Matrix[]): void {
+    const floats = new Float32Array(this.vector.length);
+    this.blocks.forEach(({ offset, rows, cols }, index) => {
+      const { values } = matrices[index];
+      for (let row = 0; row < rows; row++) {
+        floats.set(values.subarray(row * cols, (row + 1) * cols), offset + row * padded(cols));
+      }
+    });
+    this.workspace.write(this.vector, floats);
+  }
+
+  async read(): Promise<Matrix[]> {
+    return this.unpack(await this.workspace.read(this.vector));
+  }
+
+  unpack(floats: Float32Array): Matrix[] {
+    return this.blocks.map(({ offset, rows, cols }) => {
+      const matrix = zeros(rows, cols);
+      for (let row = 0; row < rows; row++) {
+        const start = offset + row * padded(cols);
+        matrix.values.set(floats.subarray(start, start + cols), row * cols);
+      }
+      return matrix;
+    });
+  }
+}

@@ -1,0 +1,72 @@
+/** What a pass can do to a chunk of rows. All of it is plain data, so that it can be sent to a thread. */
+
+export const ACTIVATIONS = ["cube-root", "tanh", "sigmoid", "relu", "linear"] as const;
+export type Activation = (typeof ACTIVATIONS)[number];
+
+/** Floats that every chunk sees: weights, gradients, moments. The length is a multiple of 4. */
+export interface Vector {
+  readonly id: number;
+  readonly length: number;
+}
+
+/** One row for each sample, stored in chunks. */
+export interface Table {
+  readonly id: number;
+  readonly cols: number;
+}
+
+/** A row-major matrix inside a vector, padded with zeros to multiples of 4 in both directions. */
+export interface Block {
+  readonly vector: Vector;
+  readonly offset: number;
+  readonly rows: number;
+  readonly cols: number;
+}
+
+/** out = activation(input · weights + bias + factor · table) ⊙ slope. `out` is none of the inputs. */
+export interface Product {
+  kind: "product";
+  input: Table;
+  weights: Block;
+  /** Multiply by the transpose of `weights`. */
+  transposed?: boolean;
+  bias?: Block;
+  plus?: { factor: number; table: Table };
+  activation?: Activation;
+  /** The derivative of an activation, at the points where it gave `output`. */
+  slope?: { activation: Activation; output: Table };
+  out: Table;
+}
+
+/** out = input − sums / (rows in the pass). */
+export interface Centre {
+  kind: "centre";
+  input: Table;
+  sums: Block;
+  out: Table;
+}
+
+/** into += left′ · right: a weight gradient or a covariance. */
+export interface OuterSum {
+  kind: "outer-sum";
+  left: Table;
+  right: Table;
+  into: Block;
+}
+
+/** into += the sum of the rows, or of their squares. */
+export interface RowSum {
+  kind: "row-sum";
+  input: Table;
+  squared?: boolean;
+  into: Block;
+}
+
+export type Operation = Product | Centre | OuterSum | RowSum;
+
+/** The vectors that these operations sum into. */
+export function summedVectors(operations: readonly Operation[]): Vector[] {
+  return [
+    ...new Set(operations.flatMap((operation) => ("into" in operation ? [operation.into.vector] : []))),
+  ];
+}

@@ -1,0 +1,94 @@
+import type { Gate } from "../../common/gate";
+import type { DeviceHealth } from "./device";
+import type { Storage } from "./storage";
+
+/** Windows resets a GPU that is busy for two seconds, and Pause has to wait for a submission to end. */
+const SUBMISSION_MS = 100;
+
+/** How many multiply-adds this device does in one submission's time, as last measured. */
+export interface Pace {
+  work: number;
+}
+
+/** Records dispatches, submits them in pieces of about 100 ms, and reads results back. */
+export class Commands {
+  /** Goes up with each submission. Slots of a uniform buffer can be reused once it has. */
+  submissions = 0;
+  private encoder: GPUCommandEncoder | undefined;
+  private pass: GPUComputePassEncoder | undefined;
+  private work = 0;
+  private readonly idleStaging = new Map<number, GPUBuffer[]>();
+
+  constructor(
+    private readonly context: { device: GPUDevice; health: DeviceHealth; pace: Pace; pollsSlowly: boolean },
+    private readonly storage: Storage,
+    private readonly gate: Gate,
+  ) {}
+
+  compute(): GPUComputePassEncoder {
+    return (this.pass ??= this.transfer().beginComputePass());
+  }
+
+  transfer(): GPUCommandEncoder {
+    this.pass?.end();
+    this.pass = undefined;
+    return (this.encoder ??= this.context.device.createCommandEncoder());
+  }
+
+  submit(): void {
+    if (!this.encoder) return;
+    this.context.device.queue.submit([this.transfer().finish()]);
+    this.encoder = undefined;
+    this.work = 0;
+    this.submissions++;
+  }
+
+  write(buffer: GPUBuffer, values: Float32Array): void {
+    // A write goes straight to the queue, and must not overtake what has been recorded.
+    this.submit();
+    this.context.device.queue.writeBuffer(buffer, 0, values as Float32Array<ArrayBuffer>);
+  }
+
+  /** Counts recorded work, and says whether it now fills a submission. */
+  isFullAfter(work: number): boolean {
+    this.work += work;
+    return this.work >= this.context.pace.work;
+  }
+
+  /** Waits for the recorded work, learns the device's speed from it, and goes through the gate. */
+  async drain(): Promise<void> {
+    const { device, pace } = this.context;
+    const [work, start] = [this.work, performance.now()];
+    this.submit();
+    await this.wait(device.queue.onSubmittedWorkDone());
+    if (work > 0) pace.work = work * Math.min(8, SUBMISSION_MS / (performance.now() - start));
+    await this.gate.pass();
+  }
+
+  async read(source: GPUBuffer, size = source.size): Promise<Float32Array> {
+    const capacity = source.size;
+    const idle = this.idleStaging.get(capacity) ?? [];
+    this.idleStaging.set(capacity, idle);
+    const staging =
+      idle.pop() ?? this.storage.allocate(capacity, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+    this.transfer().copyBufferToBuffer(source, 0, staging, 0, size);
+    // Reads that are asked for together share one submission.
+    await Promise.resolve();
+    this.submit();
+    await this.wait(staging.mapAsync(GPUMapMode.READ, 0, size));
+    const values = new Float32Array(staging.getMappedRange(0, size).slice(0));
+    staging.unmap();
+    idle.push(staging);
+    return values;
+  }
+
+  private async wait(work: Promise<unknown>): Promise<void> {
+    const { device, health, pollsSlowly } = this.context;
+    const nudge = pollsSlowly ? setInterval(() => device.queue.submit([]), 1) : undefined;
+    try {
+      await health.trust(work);
+    } finally {
+      clearInterval(nudge);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { LabError } from "../../common/errors";
+
+/** How a host, browser or Node, reaches a GPU. */
+export interface GpuHost {
+  /** Undefined where there is no WebGPU at all. */
+  gpu(): Promise<GPU | undefined>;
+  /** What the user can do about a missing API or adapter on this host. */
+  gpuAdvice: string;
+  /** Firefox notices a finished readback only when it next polls, every 100 ms, or when work is submitted. */
+  pollsSlowly?: boolean;
+}
+
+export async function findAdapter(host: GpuHost): Promise<GPUAdapter> {
+  const gpu = await host.gpu();
+  if (!gpu) throw new LabError("no-webgpu", `WebGPU is not available here. ${host.gpuAdvice}`);
+  const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) {
+    throw new LabError(
+      "no-adapter",
+      `WebGPU is present, but it found no graphics adapter. ${host.gpuAdvice}`,
+    );
+  }
+  return adapter;
+}
+
+export function describeAdapter({ info }: GPUAdapter): string {
+  return info.description || [info.vendor, info.architecture].filter(Boolean).join(" ") || "unnamed adapter";
+}
+
+/** Whether the adapter only imitates a GPU on the processor. Not every such driver admits to being a fallback. */
+export function isSoftware({ info }: GPUAdapter): boolean {
+  const names = `${info.architecture} ${info.device} ${info.description}`;
+  return info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render|software/i.test(names);
+}
+
+export function outOfMemory(): LabError {
+  return new LabError(
+    "out-of-memory",
+    "The GPU ran out of memory. Use narrower layers or fewer training rows, or close other programs that use it.",
+  );
+}
+
+/** WebGPU reports trouble late and out of band. This gathers it, so that no result is trusted after a failure. */
+export class DeviceHealth {
+  private failure: Error | undefined;
+  private readonly allocations = new Set<Promise<unknown>>();
+
+  constructor(private readonly device: GPUDevice) {
+    void device.lost.then(() => {
+      this.failure = new LabError(
+        "device-lost",
+        "The connection to the GPU was lost. This happens when its driver restarts or the computer sleeps.",
+      );
+    });
+    device.onuncapturederror = ({ error }) => {
+      this.failure ??= error instanceof GPUOutOfMemoryError ? outOfMemory() : new Error(error.message);
+    };
+  }
+
+  get failed(): boolean {
+    return this.failure !== undefined;
+  }
+
+  allocate(size: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    if (size > this.device.limits.maxStorageBufferBindingSize) throw outOfMemory();
+    this.device.pushErrorScope("out-of-memory");
+    const buffer = this.device.createBuffer({ size, usage });
+    const verdict: Promise<unknown> = this.device.popErrorScope().then(
+      (error) => {
+        // This replaces the validation errors that follow from using a buffer that was never made.
+        if (error) this.failure = outOfMemory();
+        this.allocations.delete(verdict);
+      },
+      () => this.allocations.delete(verdict),
+    );
+    this.allocations.add(verdict);
+    return buffer;
+  }
+
+  /** The result of some GPU work, unless anything has failed. Then it throws the cause. */
+  async trust<T>(work: Promise<T>): Promise<T> {
+    const [outcome] = await Promise.allSettled([work, ...this.allocations]);
+    // The work that a lost device interrupts can be rejected before the loss is announced.
+    if (outcome.status === "rejected" && !this.failure) {
+      await Promise.race([this.device.lost, new Promise((resolve) => setTimeout(resolve, 500))]);
+    }
+    if (this.failure) throw this.failure;
+    return work;
+  }
+}

@@ -1,0 +1,90 @@
+import activation from "../../../shaders/activation.wgsl?raw";
+import addSplits from "../../../shaders/add-splits.wgsl?raw";
+import centre from "../../../shaders/centre.wgsl?raw";
+import combine from "../../../shaders/combine.wgsl?raw";
+import dot from "../../../shaders/dot.wgsl?raw";
+import product from "../../../shaders/product.wgsl?raw";
+import rowSum from "../../../shaders/row-sum.wgsl?raw";
+import { type Constants, specialise } from "./shader-text";
+
+/** Threads in a workgroup, for every kernel. Compatibility mode allows at most 128. */
+export const THREADS = 64;
+
+/** Workgroups for a kernel that strides over `length` items. */
+export function groupsFor(length: number, most = 4096): number {
+  return Math.min(Math.ceil(length / THREADS), most);
+}
+
+const UNIFORM: GPUBufferBindingLayout = { type: "uniform" };
+const WRITTEN: GPUBufferBindingLayout = { type: "storage" };
+const READ: GPUBufferBindingLayout = { type: "read-only-storage" };
+
+const LAYOUTS = {
+  oneInput: [UNIFORM, WRITTEN, READ],
+  twoInputs: [UNIFORM, WRITTEN, READ, READ],
+  fiveInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ, READ],
+  read: [READ],
+  written: [WRITTEN],
+  uniformSlot: [{ ...UNIFORM, hasDynamicOffset: true }],
+  writtenSlot: [{ ...WRITTEN, hasDynamicOffset: true }],
+};
+type LayoutName = keyof typeof LAYOUTS;
+
+const KERNELS = {
+  product: { source: activation + product, groups: ["fiveInputs"] },
+  rowSum: { source: rowSum, groups: ["oneInput"] },
+  addSplits: { source: addSplits, groups: ["oneInput"] },
+  centre: { source: centre, groups: ["twoInputs"] },
+  combine: { source: combine, groups: ["uniformSlot", "written", "read"] },
+  dot: { source: dot, groups: ["writtenSlot", "read", "read"] },
+} satisfies Record<string, { source: string; groups: LayoutName[] }>;
+export type KernelName = keyof typeof KERNELS;
+
+/** A device's pipelines, each compiled once. */
+export class Kernels {
+  private readonly pipelines = new Map<string, GPUComputePipeline>();
+  private readonly layouts = new Map<LayoutName, GPUBindGroupLayout>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  pipeline(name: KernelName, constants: Constants = {}): GPUComputePipeline {
+    const key = name + JSON.stringify(constants);
+    let pipeline = this.pipelines.get(key);
+    if (!pipeline) {
+      const { source, groups } = KERNELS[name];
+      const code = specialise(source, { THREADS, ...constants });
+      pipeline = this.device.createComputePipeline({
+        label: key,
+        layout: this.device.createPipelineLayout({
+          bindGroupLayouts: groups.map((group) => this.layout(group)),
+        }),
+        compute: { module: this.device.createShaderModule({ code }) },
+      });
+      this.pipelines.set(key, pipeline);
+    }
+    return pipeline;
+  }
+
+  /** Binds one of a kernel's groups, in the order that its shader declares the bindings. */
+  bind(name: KernelName, group: number, resources: GPUBufferBinding[]): GPUBindGroup {
+    return this.device.createBindGroup({
+      layout: this.layout(KERNELS[name].groups[group]),
+      entries: resources.map((resource, binding) => ({ binding, resource })),
+    });
+  }
+
+  private layout(name: LayoutName): GPUBindGroupLayout {
+    let layout = this.layouts.get(name);
+    if (!layout) {
+      layout = this.device.createBindGroupLayout({
+        entries: LAYOUTS[name].map((buffer, binding) => ({
+          binding,
+          visibility: GPUShaderStage.COMPUTE,
+          buffer,
+        })),
+      });
+      this.layouts.set(name, layout);
+    }
+    return layout;
+  }
+}

@@ -1,0 +1,54 @@
+import { chunksOf, padded } from "../layout";
+import type { Table, Vector } from "../operations";
+import type { DeviceHealth } from "./device";
+
+/** Every buffer of one workspace. A table has a buffer for each chunk, which keeps it within a binding's limit. */
+export class Storage {
+  bytes = 0;
+  private buffers: GPUBuffer[] = [];
+  private readonly chunks: GPUBuffer[][] = [];
+  private readonly tableRows = new Map<number, number>();
+
+  constructor(
+    private readonly health: DeviceHealth,
+    readonly chunkRows: number,
+  ) {}
+
+  allocate(
+    size: number,
+    usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
+  ): GPUBuffer {
+    const buffer = this.health.allocate(size, usage);
+    this.buffers.push(buffer);
+    this.bytes += size;
+    return buffer;
+  }
+
+  vector(length: number): Vector {
+    return { id: this.chunks.push([this.allocate(4 * length)]) - 1, length };
+  }
+
+  table(rows: number, cols: number): Table {
+    const buffers = chunksOf(rows, this.chunkRows).map(({ count }) =>
+      this.allocate(4 * padded(count) * padded(cols)),
+    );
+    const id = this.chunks.push(buffers) - 1;
+    this.tableRows.set(id, rows);
+    return { id, cols };
+  }
+
+  rowsOf({ id }: Table): number {
+    return this.tableRows.get(id) ?? 0;
+  }
+
+  /** A vector, or a scratch table, has one buffer that serves every chunk. */
+  buffer({ id }: Table | Vector, chunk = 0): GPUBuffer {
+    return this.chunks[id][chunk] ?? this.chunks[id][0];
+  }
+
+  dispose(): void {
+    for (const buffer of this.buffers) buffer.destroy();
+    this.buffers = [];
+    this.bytes = 0;
+  }
+}

@@ -1,0 +1,20 @@
+import { SETTINGS, SETTING_NAMES } from "../experiment/settings-table";
+
+const USAGE = `Deep Canonical Correlation Analysis
+
+  dcca-lab [--port N]              serve the lab on localhost and print its address
+  dcca-lab run SETTINGS [--json]   fit a model, with the same engine as the page
+
+For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
+
+Settings:
+`;
+
+export function helpText(): string {
+  const entries = SETTING_NAMES.map((name) => {
+    const { help, type, fallback } = SETTINGS[name];
+    const usual = typeof fallback === "string" ? fallback : fallback.rule;
+    return `  --${name}\n      ${help}\n      Takes ${type.expects}. Default: ${usual}.\n`;
+  });
+  return USAGE + entries.join("");
+}

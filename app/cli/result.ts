@@ -1,0 +1,37 @@
+import type { Backend } from "../backend/backend";
+import { formatCount } from "../common/format";
+import { type DataShape, SPLITS, mapSplits } from "../data/dataset";
+import type { Report } from "../experiment/report";
+import { formatSettings } from "../experiment/settings";
+import type { Settings } from "../experiment/settings-table";
+import { sum } from "../math/matrix";
+
+export type Result = ReturnType<typeof resultOf>;
+
+/** What `--json` prints. It holds no timing, so identical runs print identical text. */
+export function resultOf(report: Report, settings: Settings, shape: DataShape, backend: Backend["name"]) {
+  const correlations = settings.method === "cca" ? report.linear : report.deep;
+  if (!correlations) throw new Error("The run has not finished.");
+  return {
+    method: settings.method,
+    backend,
+    k: correlations.train.length,
+    settings: formatSettings(settings),
+    rows: { ...shape.rows, dropped: 0 },
+    features: { x: shape.features[0], y: shape.features[1] },
+    correlations,
+    total: mapSplits(correlations, sum),
+    ...(settings.method === "dcca" && { iterations: report.iteration, converged: report.converged }),
+    warnings: report.warnings,
+  };
+}
+
+export function describeResult({ method, k, rows, total }: Result): string {
+  const lines = SPLITS.flatMap((split) => {
+    const value = total[split];
+    return value === null
+      ? []
+      : `  ${split.padEnd(5)} ${value.toFixed(3).padStart(8)}   ${formatCount(rows[split])} rows\n`;
+  });
+  return `${method === "cca" ? "Linear" : "Deep"} CCA, total correlation of ${k} components\n${lines.join("")}`;
+}

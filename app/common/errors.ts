@@ -1,0 +1,31 @@
+export type FailureKind =
+  | "bad-input"
+  | "download"
+  | "no-webgpu"
+  | "no-adapter"
+  | "out-of-memory"
+  | "device-lost"
+  | "non-finite"
+  | "unexpected";
+
+/** A failure as plain data, so that it survives the trip out of a worker. */
+export interface Failure {
+  kind: FailureKind;
+  /** What is wrong and what to do next, in words for the user. */
+  message: string;
+}
+
+/** A failure that the user can act on. Any other error is a fault of ours. */
+export class LabError extends Error implements Failure {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function describeFailure(error: unknown): Failure {
+  if (error instanceof LabError) return { kind: error.kind, message: error.message };
+  return { kind: "unexpected", message: error instanceof Error ? error.message : String(error) };
+}

@@ -1,0 +1,33 @@
+import type { View } from "./dataset";
+
+/** A feature is (stored value − mean) · factor. Both come from training rows only. */
+export interface Scaling {
+  mean: Float64Array;
+  factor: Float64Array;
+}
+
+/** A view together with the scaling that turns it into a model's input. */
+export interface Input {
+  view: View;
+  scaling: Scaling;
+}
+
+export function fitScaling({ rows, cols, values, unit }: View): Scaling {
+  const sums = new Float64Array(cols);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) sums[j] += values[i * cols + j];
+  return { mean: sums.map((sum) => sum / rows), factor: new Float64Array(cols).fill(unit) };
+}
+
+/** Writes scaled rows into `out`, `stride` apart. The arithmetic is float64, whatever `out` rounds to. */
+export function writeScaled(
+  { view: { cols, values }, scaling: { mean, factor } }: Input,
+  first: number,
+  count: number,
+  out: Float32Array | Float64Array,
+  stride: number,
+): void {
+  for (let i = 0; i < count; i++) {
+    const row = (first + i) * cols;
+    for (let j = 0; j < cols; j++) out[i * stride + j] = (values[row + j] - mean[j]) * factor[j];
+  }
+}

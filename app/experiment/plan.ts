@@ -1,0 +1,102 @@
+/** What a run will do and cost, from the settings and the data's shape alone. */
+import { padded, storedLength } from "../backend/layout";
+import { LabError } from "../common/errors";
+import { formatBytes, formatCount } from "../common/format";
+import { type Pair, mapPair } from "../common/pair";
+import type { DataShape } from "../data/dataset";
+import { sum } from "../math/matrix";
+import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../models/network";
+import { LBFGS_VECTORS } from "../optimize/lbfgs";
+import type { Settings } from "./settings-table";
+
+/** Hidden values beyond this are computed again on the way back, not kept. */
+export const HIDDEN_BUDGET_BYTES = 800e6;
+/** The weights are one vector, which must fit WebGPU's default limit on a binding. */
+const MOST_WEIGHTS = 2 ** 25;
+const TYPICAL_CHUNK_ROWS = 4096;
+/** Scoring dev rows may add this share to the cost of training. */
+const SCORING_SHARE = 0.07;
+/** An evaluation this small is over so soon that a smooth curve matters more than the cost of scoring. */
+const SLIGHT_WORK = 1e9;
+
+export interface Plan {
+  k: number;
+  networks: Pair<LayerShape[]>;
+  weights: number;
+  keepHidden: boolean;
+  /** The most that the run holds on the back end at one time, roughly. */
+  bytes: number;
+  /** Dev rows are scored after every so many iterations. */
+  scoreEvery: number;
+  pretrainRows: number;
+  /** Multiply-adds in one evaluation of the deep objective. */
+  evaluationWork: number;
+}
+
+export function planRun(settings: Settings, { rows, features }: DataShape): Plan {
+  const k = Math.min(settings.k, rows.train - 1);
+  const networks = mapPair(features, (inputs, view) =>
+    layerShapes([inputs, ...settings.hidden[view], k], settings.activation, settings["output-activation"]),
+  );
+  const layers = networks.flat();
+  const weights = parameterCount(layers);
+  const hiddenWidth = sum(settings.hidden.flat().map(padded));
+  const keepHidden = 4 * rows.train * hiddenWidth <= HIDDEN_BUDGET_BYTES;
+
+  const floats =
+    (rows.train + rows.dev + rows.test) * (sum(features.map(padded)) + 2 * padded(k)) +
+    (keepHidden ? rows.train : TYPICAL_CHUNK_ROWS) * hiddenWidth +
+    TYPICAL_CHUNK_ROWS * (hiddenWidth + 10 * padded(k)) +
+    (LBFGS_VECTORS + 3) * storedLength(parameterShapes(layers));
+
+  // Each layer costs a product forward, one for its weights' gradient, and one to pass the gradient down.
+  const evaluationWork = rows.train * (3 * weights - parameterCount(networks.map(([first]) => first)));
+  const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
+  return {
+    k,
+    networks,
+    weights,
+    keepHidden,
+    bytes: 4 * floats,
+    scoreEvery: Math.max(1, Math.min(affordable, evaluationWork < SLIGHT_WORK ? 2 : 10)),
+    pretrainRows: Math.min(settings["pretrain-rows"], rows.train),
+    evaluationWork,
+  };
+}
+
+/** Multiply-adds in one evaluation of a layer's autoencoder, which takes five products. */
+export function pretrainingWork({ pretrainRows }: Plan, { inputs, outputs }: LayerShape): number {
+  return 5 * pretrainRows * inputs * outputs;
+}
+
+export function chunkShape(layers: LayerShape[]): { largestMatrix: number; widestRow: number } {
+  return {
+    largestMatrix: Math.max(...layers.map(({ inputs, outputs }) => inputs * outputs)),
+    widestRow: Math.max(...layers.flatMap(({ inputs, outputs }) => [inputs, outputs])),
+  };
+}
+
+/** Refuses a run that cannot work, before anything is loaded or allocated for it. */
+export function checkPlan(plan: Plan, settings: Settings, memoryLimit: number): void {
+  if (settings.method !== "dcca") return;
+  if (Math.min(...settings.ridge) === 0) {
+    throw new LabError(
+      "bad-input",
+      "Deep CCA needs a ridge above 0, such as 0.0001. Only linear CCA allows 0.",
+    );
+  }
+  if (storedLength(parameterShapes(plan.networks.flat())) > MOST_WEIGHTS) {
+    throw new LabError(
+      "out-of-memory",
+      `These networks have ${formatCount(plan.weights)} weights, and there is memory for about ` +
+        `${formatCount(MOST_WEIGHTS)}. Use fewer or narrower hidden layers.`,
+    );
+  }
+  if (plan.bytes > memoryLimit) {
+    throw new LabError(
+      "out-of-memory",
+      `This run needs about ${formatBytes(plan.bytes)} of memory, and this computer can spare ` +
+        `${formatBytes(memoryLimit)}. Use narrower hidden layers or fewer training rows.`,
+    );
+  }
+}

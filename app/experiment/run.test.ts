@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { onEachBackend } from "../../tests/backends";
+import { pairedData, pairedRows } from "../../tests/paired-data";
+import { sum } from "../math/matrix";
+import { Run } from "./run";
+import { resolveSettings } from "./settings";
+
+onEachBackend("a run", (context) => {
+  function start(choices = {}, data = pairedData()) {
+    const settings = resolveSettings({ hidden: "12", k: "3", iterations: "12", gain: "1", ...choices });
+    return new Run(settings, data, context.backend, { baseline: true });
+  }
+  async function finish(run) {
+    while (!run.finished) await run.advance();
+    return run;
+  }
+  async function complete(choices, data) {
+    const run = await finish(start(choices, data));
+    run.dispose();
+    return run;
+  }
+
+  test("finds, on test rows, the correlation that linear CCA cannot", async () => {
+    const { report } = await complete({ iterations: "60" });
+    expect(sum(report.linear.test)).toBeLessThan(1.5);
+    expect(sum(report.deep.test)).toBeGreaterThan(2.4);
+  });
+
+  test("one linear layer converges to linear CCA's total", async () => {
+    const { report } = await complete({
+      hidden: "none",
+      activation: "linear",
+      "weight-decay": "0",
+      iterations: "500",
+    });
+    expect(report.converged).toBe(true);
+    expect(report.iteration).toBeLessThan(500);
+    expect(sum(report.deep.train)).toBeCloseTo(sum(report.linear.train), 2);
+  });
+
+  test("changing dev and test rows changes no weight", async () => {
+    const choices = { "pretrain-iterations": "3" };
+    const first = await complete(choices);
+    const second = await complete(choices, {
+      ...pairedData(),
+      dev: pairedRows(8, 90),
+      test: pairedRows(9, 700),
+    });
+    expect(second.kept.weights).toEqual(first.kept.weights);
+    expect(second.report.deep.train).toEqual(first.report.deep.train);
+    expect(second.report.deep.test).not.toEqual(first.report.deep.test);
+  });
+
+  test("a seed repeats exactly, and another seed differs", async () => {
+    const [first, again, other] = [await complete(), await complete(), await complete({ seed: "2" })];
+    expect(again.report.curve).toEqual(first.report.curve);
+    expect(other.report.curve).not.toEqual(first.report.curve);
+  });
+
+  test("a continued run ends as one that had all its iterations from the start", async () => {
+    const run = await finish(start({ iterations: "5" }));
+    run.extend(7);
+    expect(run.report.deep.test).toBeNull();
+    await finish(run);
+    run.dispose();
+    expect(run.report.deep).toEqual((await complete()).report.deep);
+  });
+
+  test("test rows are not scored before the end, and progress only rises", async () => {
+    const run = start({ "pretrain-iterations": "2" });
+    const progress = [];
+    while (!run.finished) {
+      expect(run.report.deep?.test ?? null).toBeNull();
+      await run.advance();
+      progress.push(run.report.progress);
+    }
+    run.dispose();
+    expect(progress).toHaveLength(4 * 2 + 12);
+    expect(progress).toEqual(progress.toSorted((a, b) => a - b));
+    expect(progress[0]).toBeGreaterThan(0);
+  });
+
+  test("recovery goes on from the kept weights, with the curve so far", async () => {
+    const run = start();
+    for (let i = 0; i < 6; i++) await run.advance();
+    const before = run.report.curve.slice(0, run.kept.iteration + 1);
+    run.recover(context.backend);
+    await finish(run);
+    run.dispose();
+    expect(before.length).toBeGreaterThan(4);
+    expect(run.report.curve.slice(0, before.length)).toEqual(before);
+    expect(run.report.curve.map(({ iteration }) => iteration)).toEqual([...Array(13).keys()]);
+  });
+
+  test.each([
+    [{ method: "cca", k: "9" }, 4],
+    [{ hidden: "2", activation: "linear", k: "4", iterations: "2" }, 2],
+  ])("k is capped at the rank, with a warning: %o", async (choices, k) => {
+    const { report } = await complete(choices);
+    expect((report.deep ?? report.linear).test).toHaveLength(k);
+    expect(report.warnings).toEqual([expect.stringContaining(`capped at ${k}`)]);
+  });
+
+  test("outputs that overflow are reported as a non-finite loss", async () => {
+    const run = start({ hidden: "8,8,8,8,8,8,8,8,8,8", activation: "linear", gain: "1000" });
+    await expect(run.advance()).rejects.toMatchObject({ kind: "non-finite" });
+    run.dispose();
+  });
+
+  test("iterations allocate nothing, and twenty train-and-reset cycles leave nothing behind", async () => {
+    for (let cycle = 0; cycle < 20; cycle++) {
+      const run = start({ "pretrain-iterations": String(cycle % 2) });
+      while (run.report.iteration < 1) await run.advance();
+      const held = context.backend.bytesInUse();
+      for (let i = 0; i < (cycle === 0 ? 10 : 0); i++) await run.advance();
+      expect(held).toBeGreaterThan(0);
+      expect(context.backend.bytesInUse()).toBe(held);
+      run.dispose();
+      expect(context.backend.bytesInUse()).toBe(0);
+    }
+  });
+});

@@ -1,0 +1,245 @@
+import type { Backend, Workspace } from "../backend/backend";
+import { Gate } from "../common/gate";
+import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
+import { type BySplit, type Dataset, firstRows, mapSplits, shapeOf } from "../data/dataset";
+import { type Input, fitScaling } from "../data/scaling";
+import { sum } from "../math/matrix";
+import { Random } from "../math/random";
+import { linearCca } from "../models/linear";
+import { type LayerShape, type Parameters, randomLayer } from "../models/network";
+import { pretrainLayer } from "../models/pretrain";
+import { DeepTraining } from "./deep-training";
+import { type Plan, chunkShape, planRun, pretrainingWork } from "./plan";
+import type { PretrainingCurve, Report } from "./report";
+import type { Settings } from "./settings-table";
+import { Stopwatch } from "./stopwatch";
+
+export interface RunOptions {
+  /** Fit linear CCA first, for comparison, even when it is not the method. */
+  baseline?: boolean;
+  gate?: Gate;
+  onChange?: (report: Report) => void;
+}
+
+/** The first key of each random stream, so that no two streams coincide. */
+const STREAMS = { weights: 1, noise: 2 };
+
+/** Each yield ends one `advance`, and gives the work done since the last, in multiply-adds. */
+type Steps = AsyncGenerator<number, void>;
+
+/** One experiment. It owns its weights and buffers until it is disposed of, and advances an iteration at a time. */
+export class Run {
+  readonly report: Report;
+  /** The last weights that were scored. They are on the host, so they outlive a failed device. */
+  kept: { iteration: number; weights: Parameters } | undefined;
+  private readonly plan: Plan;
+  private readonly inputs: BySplit<Pair<Input>>;
+  private readonly gate: Gate;
+  private readonly stopwatch = new Stopwatch();
+  private workspace: Workspace | undefined;
+  private steps: Steps;
+  private scoreAsked = false;
+
+  constructor(
+    private readonly settings: Settings,
+    data: Dataset,
+    private backend: Backend,
+    private readonly options: RunOptions = {},
+  ) {
+    this.gate = options.gate ?? new Gate();
+    this.plan = planRun(settings, shapeOf(data));
+    const scalings = mapPair(data.train, fitScaling);
+    this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
+    this.report = {
+      phase: "linear",
+      iteration: 0,
+      iterations: settings.method === "dcca" ? settings.iterations : 0,
+      converged: false,
+      pretraining: [],
+      curve: [],
+      warnings: [],
+      progress: 0,
+      seconds: 0,
+    };
+    this.steps = this.allSteps();
+  }
+
+  get finished(): boolean {
+    return this.report.phase === "finished";
+  }
+
+  /**
+   * Does whatever comes before the next iteration, of pretraining or of training, and then that iteration.
+   * `score` asks for a dev score even if none is due. Scoring changes no weight.
+   */
+  async advance({ score = false } = {}): Promise<void> {
+    this.scoreAsked = score;
+    const start = this.gate.now();
+    const { value: work } = await this.steps.next();
+    this.stopwatch.add(this.gate.now() - start, work ?? 0);
+    const { done, left } = this.workload();
+    this.update({
+      progress: this.finished ? 1 : done / (done + left),
+      seconds: this.stopwatch.seconds,
+      secondsLeft: this.stopwatch.secondsFor(left),
+    });
+  }
+
+  /** Lets a finished run go on. It ends just as if it had been given all the iterations from the start. */
+  extend(iterations: number): void {
+    const { deep, iteration } = this.report;
+    this.update({
+      phase: "training",
+      iterations: iteration + iterations,
+      deep: deep && { ...deep, test: null },
+    });
+  }
+
+  /** After a failure, goes on from the kept weights. The optimiser's memory is lost, and starts again. */
+  recover(backend: Backend): void {
+    this.dispose();
+    this.backend = backend;
+    this.steps = this.allSteps();
+  }
+
+  dispose(): void {
+    this.workspace?.dispose();
+    this.workspace = undefined;
+  }
+
+  private async *allSteps(): Steps {
+    const { method, ridge } = this.settings;
+    if (!this.report.linear && (method === "cca" || this.options.baseline)) {
+      this.update({ phase: "linear" });
+      this.update({
+        linear: await linearCca(this.inputs, { k: this.plan.k, ridge }, this.backend, this.gate),
+      });
+    }
+    if (method === "cca") return this.finish();
+    this.kept ??= { iteration: 0, weights: yield* this.startingWeights() };
+    yield* this.train(this.kept.weights, this.kept.iteration);
+  }
+
+  private async *startingWeights(): AsyncGenerator<number, Parameters> {
+    if (this.settings["pretrain-iterations"] === 0) {
+      return VIEWS.flatMap((view) => this.plan.networks[view].flatMap((_, l) => this.randomLayer(view, l)));
+    }
+    this.update({ phase: "pretraining", pretraining: [] });
+    return [...(yield* this.pretrain(0)), ...(yield* this.pretrain(1))];
+  }
+
+  private randomLayer(view: ViewIndex, l: number): Parameters {
+    const { gain, seed, "pretrain-iterations": pretraining } = this.settings;
+    return randomLayer(
+      this.plan.networks[view][l],
+      gain,
+      new Random(STREAMS.weights, seed, view, l),
+      pretraining > 0,
+    );
+  }
+
+  private async *pretrain(view: ViewIndex): AsyncGenerator<number, Parameters> {
+    const { settings, plan } = this;
+    const all = this.inputs.train[view];
+    let input: Input = { ...all, view: firstRows(all.view, plan.pretrainRows) };
+    const weights: Parameters = [];
+
+    for (const [l, layer] of plan.networks[view].entries()) {
+      const curve: PretrainingCurve = { view, layer: l, losses: [] };
+      this.report.pretraining.push(curve);
+      const steps = pretrainLayer(this.openWorkspace([layer]), input, layer, this.randomLayer(view, l), {
+        iterations: settings["pretrain-iterations"],
+        noise: settings.noise[view],
+        decay: settings["pretrain-decay"][view],
+        keys: [STREAMS.noise, settings.seed, view, l],
+      });
+      let step = await steps.next();
+      for (; !step.done; step = await steps.next()) {
+        curve.losses.push(step.value);
+        if (curve.losses.length > 1) yield pretrainingWork(plan, layer);
+      }
+      weights.push(...step.value.parameters);
+      input = step.value.output;
+    }
+    return weights;
+  }
+
+  private async *train(weights: Parameters, from: number): Steps {
+    const { settings, plan, report } = this;
+    const { networks, keepHidden, scoreEvery } = plan;
+    this.update({ phase: "training", iteration: from, keptIteration: from });
+    const options = { networks, keepHidden, ridge: settings.ridge, weightDecay: settings["weight-decay"] };
+    const training = await DeepTraining.start(
+      this.openWorkspace(networks.flat()),
+      this.inputs,
+      options,
+      weights,
+    );
+    await this.record(training, true);
+
+    // The evaluation at the starting weights counts towards the first iteration's work.
+    for (let evaluations = 2; ; evaluations = 1) {
+      if (report.iteration < report.iterations) {
+        if (await training.step()) report.iteration++;
+        else report.converged = true;
+      }
+      const last = report.converged || report.iteration === report.iterations;
+      // The curve bends most at the start, so the first few iterations are all scored.
+      const due = report.iteration < scoreEvery || report.iteration % scoreEvery === 0;
+      await this.record(training, last || due || this.scoreAsked);
+      if (last && report.deep) {
+        report.deep.test = await training.heldOutScores("test");
+        this.finish();
+      }
+      yield evaluations * plan.evaluationWork;
+    }
+  }
+
+  /** Adds this iteration to the curve. When it is `scored`, also scores the dev rows and keeps the weights. */
+  private async record(training: DeepTraining, scored: boolean): Promise<void> {
+    const { iteration } = this.report;
+    const train = training.trainScores();
+    const dev = scored ? await training.heldOutScores("dev") : null;
+    if (scored) {
+      this.kept = { iteration, weights: await training.weights() };
+      Object.assign(this.report, { deep: { train, dev, test: null }, keptIteration: iteration });
+    }
+    const point = { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) };
+    this.update({ curve: [...this.report.curve.slice(0, iteration), point] });
+  }
+
+  private finish(): void {
+    const { k, method } = this.settings;
+    const found = (method === "cca" ? this.report.linear : this.report.deep)?.train.length ?? 0;
+    const source = method === "cca" ? "views" : "networks' outputs";
+    const capped = `k is capped at ${found}, not ${k}: on the training rows, the ${source} vary in no more directions than that.`;
+    Object.assign(this.report, { phase: "finished", warnings: found < k ? [capped] : [] });
+  }
+
+  private workload(): { done: number; left: number } {
+    const { plan, report } = this;
+    const each = this.settings["pretrain-iterations"];
+    const work = {
+      done: report.iteration * plan.evaluationWork,
+      left: (report.iterations - report.iteration) * plan.evaluationWork,
+    };
+    plan.networks.flat().forEach((layer, index) => {
+      const underWay = report.phase === "pretraining" && index >= report.pretraining.length - 1;
+      const done = underWay ? (report.pretraining.at(index)?.losses.length ?? 1) - 1 : each;
+      work.done += done * pretrainingWork(plan, layer);
+      work.left += (each - done) * pretrainingWork(plan, layer);
+    });
+    return work;
+  }
+
+  /** One stage's storage is freed before the next stage's is allocated. */
+  private openWorkspace(layers: LayerShape[]): Workspace {
+    this.dispose();
+    return (this.workspace = this.backend.open(this.backend.chunkRows(chunkShape(layers)), this.gate));
+  }
+
+  private update(changes: Partial<Report>): void {
+    Object.assign(this.report, changes);
+    this.options.onChange?.(this.report);
+  }
+}

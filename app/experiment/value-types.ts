@@ -1,0 +1,70 @@
+import { formatCount } from "../common/format";
+import { type Pair, mapPair } from "../common/pair";
+
+/** How one kind of value is written in a link, a flag or a form field. */
+export interface ValueType<T> {
+  /** Finishes the sentence "It takes …". */
+  expects: string;
+  /** Undefined for text that is not such a value. */
+  parse(text: string): T | undefined;
+  format(value: T): string;
+  choices?: readonly string[];
+}
+
+export function choice<const T extends string>(choices: readonly T[]): ValueType<T> {
+  return {
+    expects: choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}` : choices[0],
+    parse: (text) => choices.find((each) => each === text),
+    format: String,
+    choices,
+  };
+}
+
+export function decimal(least: number, most: number): ValueType<number> {
+  return {
+    expects: `a number from ${least} to ${formatCount(most)}`,
+    parse(text) {
+      const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
+      return value >= least && value <= most ? value : undefined;
+    },
+    format: String,
+  };
+}
+
+export function whole(least: number, most: number): ValueType<number> {
+  return {
+    expects: `a whole number from ${least} to ${formatCount(most)}`,
+    parse(text) {
+      const value = decimal(least, most).parse(text);
+      return Number.isInteger(value) ? value : undefined;
+    },
+    format: String,
+  };
+}
+
+export function widths(widest: number, deepest: number): ValueType<number[]> {
+  return {
+    expects: `up to ${deepest} widths from 1 to ${formatCount(widest)} separated by commas, or none`,
+    parse(text) {
+      if (text === "none") return [];
+      const values = text.split(",").map((part) => whole(1, widest).parse(part.trim()));
+      return values.length <= deepest && values.every((value) => value !== undefined) ? values : undefined;
+    },
+    format: (values) => values.join(",") || "none",
+  };
+}
+
+export function perView<T>(type: ValueType<T>): ValueType<Pair<T>> {
+  return {
+    expects: `${type.expects}; one value for both views, or first/second`,
+    parse(text) {
+      const parts = text.split("/");
+      const [first, second] = [parts[0], parts[1] ?? parts[0]].map((part) => type.parse(part.trim()));
+      return parts.length <= 2 && first !== undefined && second !== undefined ? [first, second] : undefined;
+    },
+    format(values) {
+      const [first, second] = mapPair(values, (value) => type.format(value));
+      return first === second ? first : `${first}/${second}`;
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import { type Bidiagonal, type Reflection, bidiagonalise, reflectColumns } from "./bidiagonal";
+import { type Matrix, allFinite, transpose, zeros } from "./matrix";
+
+/** A ≈ U · diag(values) · V′, with the values in descending order. */
+export interface Svd {
+  u: Matrix;
+  values: Float64Array;
+  v: Matrix;
+}
+
+/**
+ * The `count` largest singular values and their vectors, by the Golub–Kahan method.
+ * The rotations are logged and then applied to the wanted vectors alone, so a few vectors of a large
+ * matrix cost little more than its values.
+ */
+export function svd(a: Matrix, count: number): Svd {
+  if (a.rows < a.cols) {
+    const { u, values, v } = svd(transpose(a), count);
+    return { u: v, values, v: u };
+  }
+  if (!allFinite(a)) throw new RangeError("The SVD needs finite input.");
+  const form = bidiagonalise(a);
+  const [left, right] = [new Rotations(), new Rotations()];
+  diagonalise(form, left, right);
+
+  const { diagonal } = form;
+  const order = Array.from(diagonal.keys())
+    .sort((i, j) => Math.abs(diagonal[j]) - Math.abs(diagonal[i]))
+    .slice(0, count);
+  const [u, v] = [zeros(a.rows, order.length), zeros(a.cols, order.length)];
+  order.forEach((index, col) => {
+    u.values[index * order.length + col] = diagonal[index] < 0 ? -1 : 1;
+    v.values[index * order.length + col] = 1;
+  });
+  undo(u, left, form.left);
+  undo(v, right, form.right);
+  return { u, values: Float64Array.from(order, (index) => Math.abs(diagonal[index])), v };
+}
+
+function undo(vectors: Matrix, rotations: Rotations, reflections: Reflection[]): void {
+  rotations.undo(vectors);
+  for (const reflection of reflections.toReversed())
+    reflectColumns(vectors.values, vectors.cols, 0, reflection);
+}
+
+/** A log of plane rotations: (xᵢ, xⱼ) ← (cos · xᵢ + sin · xⱼ, cos · xⱼ − sin · xᵢ). */
+class Rotations {
+  private readonly log: number[] = [];
+  cos = 1;
+  sin = 0;
+
+  /** Logs the rotation of i and j that takes (keep, remove) to (length, 0), and returns that length. */
+  add(i: number, j: number, keep: number, remove: number): number {
+    const length = Math.sqrt(keep * keep + remove * remove);
+    this.cos = length === 0 ? 1 : keep / length;
+    this.sin = length === 0 ? 0 : remove / length;
+    this.log.push(i, j, this.cos, this.sin);
+    return length;
+  }
+
+  undo({ cols, values }: Matrix): void {
+    const log = this.log;
+    for (let entry = log.length - 4; entry >= 0; entry -= 4) {
+      const first = (log[entry] * cols) | 0;
+      const second = (log[entry + 1] * cols) | 0;
+      const cos = log[entry + 2];
+      const sin = log[entry + 3];
+      for (let col = 0; col < cols; col++) {
+        const x = values[first + col];
+        const y = values[second + col];
+        values[first + col] = cos * x - sin * y;
+        values[second + col] = sin * x + cos * y;
+      }
+    }
+  }
+}
+
+/** Shifted QR sweeps, until nothing is left above the diagonal. */
+function diagonalise({ diagonal: d, above: e }: Bidiagonal, left: Rotations, right: Rotations): void {
+  const negligible =
+    Number.EPSILON * d.reduce((largest, value, i) => Math.max(largest, Math.abs(value) + Math.abs(e[i])), 0);
+  let sweepsLeft = 50 * d.length;
+  for (let last = d.length - 1; last > 0;) {
+    if (Math.abs(e[last - 1]) <= negligible) {
+      e[--last] = 0;
+      continue;
+    }
+    if (sweepsLeft-- === 0) throw new RangeError("The SVD did not converge.");
+    let first = last - 1;
+    while (Math.abs(d[first]) > negligible && first > 0 && Math.abs(e[first - 1]) > negligible) first--;
+    if (Math.abs(d[first]) <= negligible) clearRow(d, e, first, last, left);
+    else sweep(d, e, first, last, left, right);
+  }
+}
+
+/** A zero on the diagonal would stall a sweep. Rotating its row away splits the problem there instead. */
+function clearRow(d: Float64Array, e: Float64Array, row: number, last: number, left: Rotations): void {
+  let stray = e[row];
+  d[row] = e[row] = 0;
+  for (let i = row + 1; i <= last; i++) {
+    d[i] = left.add(i, row, d[i], stray);
+    stray = -left.sin * e[i];
+    e[i] *= left.cos;
+  }
+}
+
+function sweep(
+  d: Float64Array,
+  e: Float64Array,
+  first: number,
+  last: number,
+  left: Rotations,
+  right: Rotations,
+) {
+  let keep = d[first] ** 2 - wilkinsonShift(d, e, first, last);
+  let bulge = d[first] * e[first];
+  for (let i = first; i < last; i++) {
+    const length = right.add(i, i + 1, keep, bulge);
+    if (i > first) e[i - 1] = length;
+    const corner = right.cos * d[i] + right.sin * e[i];
+    const beside = right.cos * e[i] - right.sin * d[i];
+    const next = right.cos * d[i + 1];
+
+    d[i] = left.add(i, i + 1, corner, right.sin * d[i + 1]);
+    keep = left.cos * beside + left.sin * next;
+    d[i + 1] = left.cos * next - left.sin * beside;
+    bulge = left.sin * e[i + 1];
+    e[i + 1] *= left.cos;
+  }
+  e[last - 1] = keep;
+}
+
+/** The eigenvalue of the trailing 2 × 2 of B′B that is nearer its last entry. */
+function wilkinsonShift(d: Float64Array, e: Float64Array, first: number, last: number): number {
+  const upper = d[last - 1] ** 2 + (last - 1 > first ? e[last - 2] ** 2 : 0);
+  const lower = d[last] ** 2 + e[last - 1] ** 2;
+  const off = d[last - 1] * e[last - 1];
+  const half = (upper - lower) / 2;
+  return lower - off ** 2 / (half + (half < 0 ? -1 : 1) * Math.sqrt(half ** 2 + off ** 2));
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { expectClose, randomMatrix } from "../../tests/matrices";
+import { matrixOf, scaleColumns, times, timesTranspose, transposeTimes } from "./matrix";
+import { Random } from "./random";
+import { whitener } from "./whiten";
+
+test("whitens by rank, whatever the features' units", () => {
+  const random = new Random(1);
+  for (let trial = 0; trial < 40; trial++) {
+    const rank = 1 + random.below(10);
+    const cols = rank + random.below(6);
+    const units = Array.from({ length: cols }, () => 10 ** (random.below(17) - 8));
+    const rows = scaleColumns(times(randomMatrix(random, 40, rank), randomMatrix(random, rank, cols)), units);
+    const covariance = transposeTimes(rows, rows);
+    const w = whitener(covariance, 1e-12);
+    expect(w.rows).toBe(rank);
+    expectClose(
+      timesTranspose(times(w, covariance), w),
+      matrixOf(rank, rank, (i, j) => Number(i === j)),
+      1e-8,
+    );
+  }
+});

@@ -1,0 +1,122 @@
+import type { Pass, Workspace } from "../backend/backend";
+import { Packed, chunksOf } from "../backend/layout";
+import type { Operation, Table } from "../backend/operations";
+import type { Gate } from "../common/gate";
+import { type Pair, VIEWS, mapPair } from "../common/pair";
+import { type Matrix, plus, scaled, timesTranspose, transpose, transposeTimes, zeros } from "../math/matrix";
+import type { Covariances } from "./cca";
+
+const FLOAT32_NOISE = 1e-5;
+const FLOAT64_NOISE = 1e-12;
+const HOST_CHUNK_ROWS = 256;
+
+/** H₁′H₁, H₂′H₂ and H₁′H₂, and then the column sums of H₁ and of H₂. */
+type Moments = Matrix[];
+
+function momentShapes([c1, c2]: Pair<number>) {
+  return [
+    [c1, c1],
+    [c2, c2],
+    [c1, c2],
+    [1, c1],
+    [1, c2],
+  ] as const;
+}
+
+/** The rows must be nearly centred already. This takes out what is left of their means. */
+function covariancesFrom(
+  [first, second, cross, sum1, sum2]: Moments,
+  rows: number,
+  noise: number,
+): Covariances {
+  const covariance = (products: Matrix, a: Matrix, b: Matrix) =>
+    scaled(plus(products, transposeTimes(a, b), -1 / rows), 1 / (rows - 1));
+  return {
+    first: covariance(first, sum1, sum1),
+    second: covariance(second, sum2, sum2),
+    cross: covariance(cross, sum1, sum2),
+    noise,
+  };
+}
+
+/** Covariances of two tables on a back end: one pass for the means, and one for the centred products. */
+export class CovariancePasses {
+  /** H̄₁ and H̄₂ for the chunk in hand, once the `centring` operations have run. */
+  readonly centred: Pair<Table>;
+  readonly centring: Operation[];
+  private readonly moments: Packed;
+  private readonly passes: Pass[];
+
+  /** `produce` fills `outputs`, and runs as part of the first pass. */
+  constructor(
+    workspace: Workspace,
+    readonly rows: number,
+    outputs: Pair<Table>,
+    produce: Operation[] = [],
+  ) {
+    const sums = new Packed(
+      workspace,
+      outputs.map(({ cols }) => [1, cols]),
+    ).blocks;
+    this.centred = mapPair(outputs, ({ cols }) => workspace.scratch(cols));
+    this.centring = VIEWS.map((v) => ({
+      kind: "centre",
+      input: outputs[v],
+      sums: sums[v],
+      out: this.centred[v],
+    }));
+    this.moments = new Packed(workspace, momentShapes(mapPair(outputs, ({ cols }) => cols)));
+
+    const [h1, h2] = this.centred;
+    const [first, second, cross, sum1, sum2] = this.moments.blocks;
+    this.passes = [
+      workspace.compile(rows, [
+        ...produce,
+        ...VIEWS.map((v): Operation => ({ kind: "row-sum", input: outputs[v], into: sums[v] })),
+      ]),
+      workspace.compile(rows, [
+        ...this.centring,
+        { kind: "outer-sum", left: h1, right: h1, into: first },
+        { kind: "outer-sum", left: h2, right: h2, into: second },
+        { kind: "outer-sum", left: h1, right: h2, into: cross },
+        { kind: "row-sum", input: h1, into: sum1 },
+        { kind: "row-sum", input: h2, into: sum2 },
+      ]),
+    ];
+  }
+
+  /** `leftover` is the mean that float32 rounding left in each centred table. */
+  async measure(): Promise<{ covariances: Covariances; leftover: Pair<Matrix> }> {
+    for (const pass of this.passes) await pass();
+    const moments = await this.moments.read();
+    return {
+      covariances: covariancesFrom(moments, this.rows, FLOAT32_NOISE),
+      leftover: mapPair(VIEWS, (view) => scaled(moments[3 + view], 1 / this.rows)),
+    };
+  }
+}
+
+/** Covariances wholly in float64, of rows whose means are small beside their spread. */
+export async function hostCovariances(
+  rows: number,
+  cols: Pair<number>,
+  rowsAt: (first: number, count: number) => Pair<Matrix>,
+  gate: Gate,
+): Promise<Covariances> {
+  let moments = momentShapes(cols).map(([height, width]) => zeros(height, width));
+  for (const { first, count } of chunksOf(rows, HOST_CHUNK_ROWS)) {
+    const [h1, h2] = rowsAt(first, count).map(transpose);
+    const ones = zeros(1, count);
+    ones.values.fill(1);
+    const factors = [
+      [h1, h1],
+      [h2, h2],
+      [h1, h2],
+      [ones, h1],
+      [ones, h2],
+    ];
+    moments = factors.map(([a, b], index) => plus(moments[index], timesTranspose(a, b)));
+    await gate.pass();
+  }
+  return covariancesFrom(moments, rows, FLOAT64_NOISE);
+}

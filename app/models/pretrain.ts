@@ -1,0 +1,87 @@
+/** Layer-wise pretraining (§3): each layer learns to undo noise on the outputs of the layer below. */
+import type { Workspace } from "../backend/backend";
+import type { Table } from "../backend/operations";
+import type { View } from "../data/dataset";
+import { type Input, fitScaling, writeScaled } from "../data/scaling";
+import { plus, times } from "../math/matrix";
+import { Random } from "../math/random";
+import { Lbfgs } from "../optimize/lbfgs";
+import { Autoencoder } from "./autoencoder";
+import { type LayerShape, type Parameters, forward } from "./network";
+import { upload } from "./upload";
+
+export interface PretrainOptions {
+  iterations: number;
+  /** σ_a², a variance. */
+  noise: number;
+  /** λ_a for one row. */
+  decay: number;
+  /** With a row's number, these seed its noise. */
+  keys: number[];
+}
+
+export interface PretrainedLayer {
+  parameters: Parameters;
+  /** What the layer makes of the clean input, which is the next layer's input. */
+  output: Input;
+}
+
+/** Yields the loss for one row, at the start and after each iteration. */
+export async function* pretrainLayer(
+  workspace: Workspace,
+  input: Input,
+  layer: LayerShape,
+  start: Parameters,
+  options: PretrainOptions,
+): AsyncGenerator<number, PretrainedLayer> {
+  const { rows } = input.view;
+  // The decoder has no bias, so it could not rebuild an input whose mean is not zero.
+  const { factor } = input.scaling;
+  const centred: Input = { view: input.view, scaling: { mean: fitScaling(input.view).mean, factor } };
+  const data = {
+    rows,
+    clean: await upload(workspace, centred),
+    noisy: await addNoise(workspace, centred, options),
+  };
+
+  const autoencoder = new Autoencoder(workspace, data, layer, options.decay * rows);
+  autoencoder.parameters.write(start);
+  const optimiser = await Lbfgs.start(autoencoder);
+  yield optimiser.current.loss / rows;
+  for (let i = 0; i < options.iterations && (await optimiser.step()); i++)
+    yield optimiser.current.loss / rows;
+
+  const code = workspace.table(rows, layer.outputs);
+  await workspace.compile(rows, forward([layer], autoencoder.parameters.blocks, [data.clean, code]))();
+  const output: View = { rows, cols: layer.outputs, values: await workspace.readTable(code), unit: 1 };
+
+  // In the network the layer gets its input uncentred, so the mean moves into the bias: b − μ W.
+  const [weights, bias] = await autoencoder.parameters.read();
+  const mean = centred.scaling.mean.map((value, j) => (value - input.scaling.mean[j]) * factor[j]);
+  return {
+    parameters: [weights, plus(bias, times({ rows: 1, cols: layer.inputs, values: mean }, weights), -1)],
+    output: {
+      view: output,
+      scaling: { mean: new Float64Array(output.cols), factor: new Float64Array(output.cols).fill(1) },
+    },
+  };
+}
+
+/** L-BFGS must see the same function at every evaluation, so the noise is drawn once. */
+async function addNoise(
+  workspace: Workspace,
+  input: Input,
+  { noise, keys }: PretrainOptions,
+): Promise<Table> {
+  const { rows, cols } = input.view;
+  const spread = Math.sqrt(noise);
+  const noisy = workspace.table(rows, cols);
+  await workspace.fill(noisy, (first, count, out, stride) => {
+    writeScaled(input, first, count, out, stride);
+    for (let i = 0; i < count; i++) {
+      const random = new Random(...keys, first + i);
+      for (let j = 0; j < cols; j++) out[i * stride + j] += spread * random.normal();
+    }
+  });
+  return noisy;
+}

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { onEachBackend, rowsOf, tableOf } from "../../tests/backends";
+import { expectClose, fromRows } from "../../tests/matrices";
+import autoencoder from "../../tests/reference/autoencoder.json";
+import network from "../../tests/reference/network.json";
+import objectives from "../../tests/reference/objective.json";
+import { scaled, transpose } from "../math/matrix";
+import { Autoencoder } from "./autoencoder";
+import { CorrelationObjective } from "./correlation";
+import { Dcca } from "./dcca";
+import { layerShapes } from "./network";
+
+const TOLERANCE = 1e-4;
+const parametersOf = (layers) => layers.flatMap(({ w, b }) => [transpose(fromRows(w)), fromRows([b])]);
+
+onEachBackend("float64 reference values", (context) => {
+  test.each(objectives)("objective: $name", async (reference) => {
+    const workspace = context.open(16);
+    const { rows, tables } = await rowsOf(workspace, [fromRows(reference.h1), fromRows(reference.h2)]);
+    const objective = new CorrelationObjective(workspace, rows, tables, [], [reference.r1, reference.r2]);
+    const gradients = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
+    const { value, pairs } = await objective.evaluate();
+    await workspace.compile(rows, objective.gradientOperations(gradients))();
+
+    expectClose([value], [reference.correlation], TOLERANCE);
+    expectClose(pairs.values, reference.singularValues, TOLERANCE);
+    expectClose(
+      await workspace.readTable(gradients[0].out),
+      scaled(fromRows(reference.gradient1), -1),
+      TOLERANCE,
+    );
+    expectClose(
+      await workspace.readTable(gradients[1].out),
+      scaled(fromRows(reference.gradient2), -1),
+      TOLERANCE,
+    );
+  });
+
+  async function evaluateNetwork(chunkRows, keepHidden) {
+    const workspace = context.open(chunkRows);
+    const networks = network.layers.map((layers) =>
+      layerShapes([layers[0].w[0].length, ...layers.map(({ b }) => b.length)], "cube-root", "cube-root"),
+    );
+    const options = {
+      networks,
+      ridge: [network.r1, network.r2],
+      weightDecay: network.weightDecay,
+      keepHidden,
+    };
+    const model = new Dcca(
+      workspace,
+      await rowsOf(workspace, [fromRows(network.x1), fromRows(network.x2)]),
+      options,
+    );
+    model.parameters.write(parametersOf(network.layers.flat()));
+    return { ...(await model.evaluate()), gradients: await model.gradients.read() };
+  }
+
+  test.each([4, 12, 44, 64])(
+    "network: the same loss and gradient in chunks of %i rows",
+    async (chunkRows) => {
+      const { loss, correlation, gradients } = await evaluateNetwork(chunkRows, true);
+      expectClose([loss, correlation.value], [network.loss, network.correlation], TOLERANCE);
+      parametersOf(network.gradients.flat()).forEach((expected, i) =>
+        expectClose(gradients[i], expected, TOLERANCE),
+      );
+    },
+  );
+
+  test("network: computing hidden values again gives exactly the gradient of keeping them", async () => {
+    expect((await evaluateNetwork(12, false)).gradients).toEqual((await evaluateNetwork(12, true)).gradients);
+  });
+
+  test("autoencoder", async () => {
+    const workspace = context.open(12);
+    const [clean, noisy] = [fromRows(autoencoder.x), fromRows(autoencoder.noisy)];
+    const data = {
+      rows: clean.rows,
+      clean: await tableOf(workspace, clean),
+      noisy: await tableOf(workspace, noisy),
+    };
+    const layer = { inputs: clean.cols, outputs: autoencoder.b.length, activation: "cube-root" };
+    const model = new Autoencoder(workspace, data, layer, autoencoder.decay);
+    model.parameters.write(parametersOf([autoencoder]));
+
+    expectClose([(await model.evaluate()).loss], [autoencoder.loss], TOLERANCE);
+    const gradients = await model.gradients.read();
+    parametersOf([{ w: autoencoder.gradientW, b: autoencoder.gradientB }]).forEach((expected, i) =>
+      expectClose(gradients[i], expected, TOLERANCE),
+    );
+  });
+});

@@ -1,0 +1,20 @@
+import type { Workspace } from "../backend/backend";
+import type { Table } from "../backend/operations";
+import type { Pair } from "../common/pair";
+import { type Input, writeScaled } from "../data/scaling";
+
+export async function upload(workspace: Workspace, input: Input): Promise<Table> {
+  const table = workspace.table(input.view.rows, input.view.cols);
+  await workspace.fill(table, (first, count, out, stride) => writeScaled(input, first, count, out, stride));
+  return table;
+}
+
+export async function uploadPair(workspace: Workspace, [first, second]: Pair<Input>): Promise<Rows> {
+  return { rows: first.view.rows, tables: [await upload(workspace, first), await upload(workspace, second)] };
+}
+
+/** Both views of some rows, on a back end. */
+export interface Rows {
+  rows: number;
+  tables: Pair<Table>;
+}

@@ -1,0 +1,93 @@
+import { LabError } from "../common/errors";
+import { History } from "./history";
+import { type Trial, isFinite, searchLine } from "./line-search";
+import type { Evaluation, Problem } from "./problem";
+
+const UPDATES_KEPT = 15;
+
+/** The vectors that L-BFGS holds besides the problem's own two. */
+export const LBFGS_VECTORS = 2 * UPDATES_KEPT + 3;
+
+/** This many steps in a row that gain less than the loss's rounding error mean convergence. */
+const IDLE_STEPS = 3;
+
+/** Limited-memory BFGS with a strong Wolfe line search (Nocedal and Wright, 2006). */
+export class Lbfgs<V, E extends Evaluation> {
+  private readonly history: History<V>;
+  private readonly origin: V;
+  private readonly originGradient: V;
+  private readonly direction: V;
+  private idleSteps = 0;
+
+  static async start<V, E extends Evaluation>(problem: Problem<V, E>): Promise<Lbfgs<V, E>> {
+    const optimiser = new Lbfgs(problem, await problem.evaluate());
+    if (!Number.isFinite(optimiser.current.loss)) throw nonFiniteLoss();
+    await optimiser.history.restart();
+    return optimiser;
+  }
+
+  private constructor(
+    private readonly problem: Problem<V, E>,
+    /** The evaluation at the problem's point. */
+    public current: E,
+  ) {
+    const { space } = problem;
+    this.history = new History(space, problem.gradient, UPDATES_KEPT);
+    [this.origin, this.originGradient, this.direction] = [space.create(), space.create(), space.create()];
+  }
+
+  /** Moves the point downhill. Returns false, with the point unmoved, once it has converged. */
+  async step(): Promise<boolean> {
+    if (this.idleSteps >= IDLE_STEPS) return false;
+    if (await this.descend()) return true;
+    if (!this.history.isEmpty) {
+      await this.history.restart();
+      if (await this.descend()) return true;
+    }
+    this.idleSteps = IDLE_STEPS;
+    return false;
+  }
+
+  private async descend(): Promise<boolean> {
+    const { space, point, gradient, precision } = this.problem;
+    const slope = this.history.direct(this.direction);
+    if (!(slope < 0)) return false;
+    space.combine(this.origin, 0, [[1, point]]);
+    space.combine(this.originGradient, 0, [[1, gradient]]);
+
+    const start = { step: 0, loss: this.current.loss, slope, evaluation: this.current };
+    const noise = precision * Math.abs(start.loss);
+    let latest = start;
+    const best = await searchLine(async (step) => (latest = await this.tryStep(step)), start, 1, noise);
+
+    if (best === start) {
+      space.combine(point, 0, [[1, this.origin]]);
+      space.combine(gradient, 0, [[1, this.originGradient]]);
+      if (!isFinite(latest)) throw nonFiniteLoss();
+      return false;
+    }
+    if (best !== latest) await this.tryStep(best.step);
+    this.idleSteps = start.loss - best.loss <= noise ? this.idleSteps + 1 : 0;
+    this.current = best.evaluation;
+    await this.history.add(best.step, this.direction, this.originGradient);
+    return true;
+  }
+
+  private async tryStep(step: number): Promise<Trial & { evaluation: E }> {
+    const { space, point, gradient } = this.problem;
+    space.combine(point, 0, [
+      [1, this.origin],
+      [step, this.direction],
+    ]);
+    const evaluation = await this.problem.evaluate();
+    const [slope] = await space.dots([[gradient, this.direction]]);
+    return { step, loss: evaluation.loss, slope, evaluation };
+  }
+}
+
+function nonFiniteLoss(): LabError {
+  return new LabError(
+    "non-finite",
+    "The loss is no longer a finite number. Try a smaller initial gain, more ridge or more weight decay.",
+  );
+}

@@ -1,0 +1,104 @@
+import { CartesianGrid, Line, LineChart as Chart, Tooltip, XAxis, YAxis } from "recharts";
+import { type Axis, ticksOf } from "./axis";
+import { LineLabels, labelWidth } from "./LineLabels";
+import type { Series } from "./series";
+
+export type { Series };
+
+interface LineChartProps {
+  series: Series[];
+  x: Axis;
+  y: Axis;
+  /** Shown until there is something to draw. */
+  empty?: string;
+}
+
+/** Lines on fixed axes, each labelled at its end. */
+export function LineChart({ series, x, y, empty }: LineChartProps) {
+  const drawn = series.filter(({ points }) => points.length > 0);
+  // Held-out correlations can be negative. The axis grows in steps of a fifth, so that it seldom moves.
+  const lowest = drawn.reduce(
+    (least, { points }) => points.reduce((a, [, b]) => Math.min(a, b), least),
+    y.from,
+  );
+  const fifth = (y.to - y.from) / 5;
+  const yAxis = {
+    ...y,
+    from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
+  };
+  const right = Math.max(0, ...series.map(labelWidth)) + 12;
+
+  return (
+    <>
+      <Chart
+        responsive
+        width="100%"
+        height="100%"
+        data={rowsOf(drawn, x)}
+        margin={{ top: 10, right, bottom: 12, left: 0 }}
+      >
+        <CartesianGrid vertical={false} stroke="var(--line)" syncWithTicks />
+        <XAxis
+          type="number"
+          dataKey="x"
+          domain={[x.from, x.to]}
+          ticks={ticksOf(x, true)}
+          axisLine={false}
+          tickLine={false}
+          label={{ value: x.title, position: "insideBottom", offset: -8 }}
+        />
+        <YAxis
+          type="number"
+          width={50}
+          domain={[yAxis.from, yAxis.to]}
+          ticks={ticksOf(yAxis, false)}
+          allowDataOverflow
+          axisLine={false}
+          tickLine={false}
+          label={{ value: y.title, angle: -90, position: "insideLeft", style: { textAnchor: "middle" } }}
+        />
+        {drawn.map(({ label, colour, dashed, leading, points }) => (
+          <Line
+            key={label}
+            dataKey={label}
+            stroke={`var(--${colour})`}
+            strokeWidth={leading ? 2.75 : dashed ? 1.25 : 1.75}
+            strokeDasharray={dashed ? "5 4" : undefined}
+            dot={points.length === 1}
+            activeDot={false}
+            connectNulls
+            isAnimationActive={false}
+          />
+        ))}
+        <LineLabels series={drawn} x={x} y={yAxis} />
+        {drawn.length > 0 && (
+          <Tooltip
+            isAnimationActive={false}
+            content={({ label, payload }) => (
+              <div className="readout">
+                <p>
+                  {x.title} {label}
+                </p>
+                {payload.map(({ name, value, color }) => (
+                  <p key={name} style={{ color }}>
+                    {name}: {Number(value).toFixed(3)}
+                  </p>
+                ))}
+              </div>
+            )}
+          />
+        )}
+      </Chart>
+      {drawn.length === 0 && empty && <p className="empty">{empty}</p>}
+    </>
+  );
+}
+
+/** Recharts wants one row for each x. The two ends are always there, so that an empty chart keeps its axes. */
+function rowsOf(series: Series[], { from, to }: Axis): Record<string, number>[] {
+  const rows = new Map<number, Record<string, number>>([from, to].map((x) => [x, { x }]));
+  for (const { label, points } of series) {
+    for (const [x, y] of points) rows.set(x, { ...rows.get(x), x, [label]: y });
+  }
+  return [...rows.values()].sort((a, b) => a.x - b.x);
+}

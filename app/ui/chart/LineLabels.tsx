@@ -1,0 +1,53 @@
+import { ZIndexLayer, usePlotArea } from "recharts";
+import type { Axis } from "./axis";
+import type { Series } from "./series";
+
+const LINE_HEIGHT = 14;
+const LETTER_WIDTH = 6.6;
+/** Above recharts' own lines and dots. */
+const LAYER = 1500;
+
+export function labelWidth({ label }: Series): number {
+  return LETTER_WIDTH * label.length;
+}
+
+/** Each line's name beside its last point, moved apart where names would collide. */
+export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axis }) {
+  const area = usePlotArea();
+  if (!area) return null;
+  const labels = series
+    .map((line) => {
+      const [lastX, lastY] = line.points[line.points.length - 1];
+      const left = area.x + (area.width * (lastX - x.from)) / (x.to - x.from);
+      const head = area.y + (area.height * (y.to - lastY)) / (y.to - y.from);
+      return { line, left, head, top: head };
+    })
+    .sort((a, b) => b.head - a.head);
+  labels.forEach((label, index) => {
+    for (const lower of labels.slice(0, index)) {
+      const apart =
+        label.left > lower.left + labelWidth(lower.line) || lower.left > label.left + labelWidth(label.line);
+      if (!apart) label.top = Math.min(label.top, lower.top - LINE_HEIGHT);
+    }
+  });
+  const overflow = Math.max(0, ...labels.map(({ top }) => LINE_HEIGHT / 2 - top));
+
+  return (
+    <ZIndexLayer zIndex={LAYER}>
+      {labels.map(({ line, left, head, top }) => (
+        <g key={line.label} fill={`var(--${line.colour})`}>
+          {line.leading && <circle cx={left} cy={head} r={4.5} />}
+          <text
+            className="line-label"
+            x={left + 9}
+            y={top + overflow}
+            dy="0.35em"
+            fontWeight={line.dashed ? 400 : 600}
+          >
+            {line.label}
+          </text>
+        </g>
+      ))}
+    </ZIndexLayer>
+  );
+}

@@ -1,0 +1,80 @@
+import { create } from "zustand";
+import type { Failure } from "../common/errors";
+import type { Digit, Download } from "../data/mnist";
+import type { Choices } from "../experiment/settings";
+import type { Settings } from "../experiment/settings-table";
+import type { BackendState, EngineEvent } from "../worker/engine";
+import type { JobState } from "../worker/job";
+import { startEngine } from "./engine-client";
+import { useSettings } from "./settings-store";
+
+export interface RunRecord extends JobState {
+  id: number;
+  /** Counts the runs in the table, from 1. */
+  number: number;
+  choices: Choices;
+  settings: Settings;
+}
+
+interface LabState {
+  backend?: BackendState;
+  samples: Digit[];
+  download?: Download;
+  downloadFailure?: Failure;
+  /** The run that the buttons control and the charts show. */
+  current?: RunRecord;
+  /** Newest first. */
+  earlier: RunRecord[];
+  overlaid: number[];
+}
+
+export const useLab = create<LabState>(() => ({ samples: [], earlier: [], overlaid: [] }));
+
+function receive(event: EngineEvent): void {
+  const { current } = useLab.getState();
+  if (event.type === "backend") useLab.setState({ backend: event.backend });
+  else if (event.type === "samples") useLab.setState({ samples: event.samples });
+  else if (event.type === "download")
+    useLab.setState({ download: event.download, downloadFailure: event.failure });
+  else if (event.id === current?.id) useLab.setState({ current: { ...current, ...event.state } });
+}
+
+const engine = startEngine(receive);
+void engine.preview(useSettings.getState().settings);
+void engine.load();
+useSettings.subscribe(({ settings }) => void engine.preview(settings));
+
+let lastId = 0;
+
+/** Moves the current run to the table, if it got far enough to have a score. */
+function retire(): RunRecord[] {
+  const { current, earlier } = useLab.getState();
+  return current?.report?.linear ? [current, ...earlier] : earlier;
+}
+
+export const lab = {
+  load: () => void engine.load(useSettings.getState().settings),
+  start(singleStep: boolean): void {
+    const { choices, settings } = useSettings.getState();
+    const earlier = retire();
+    const id = ++lastId;
+    useLab.setState({
+      earlier,
+      current: { id, number: earlier.length + 1, choices, settings, status: "running" },
+    });
+    void engine.start(id, settings, singleStep);
+  },
+  play: (singleStep: boolean) => void engine.play(singleStep),
+  pause: () => void engine.pause(),
+  extend: (iterations: number) => void engine.extend(iterations),
+  reset(): void {
+    useLab.setState({ earlier: retire(), current: undefined });
+    void engine.reset();
+  },
+  toggleOverlay(id: number): void {
+    const { overlaid } = useLab.getState();
+    useLab.setState({
+      overlaid: overlaid.includes(id) ? overlaid.filter((each) => each !== id) : [...overlaid, id],
+    });
+  },
+};

@@ -1,0 +1,50 @@
+import { useState } from "react";
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart, type Series } from "../chart/LineChart";
+import { leadingSplit, methodScores } from "./scores";
+import { useShownRuns } from "./use-shown-runs";
+
+export function ComponentChart() {
+  const { current, overlaid, k } = useShownRuns();
+  const [running, setRunning] = useState(false);
+  const split = leadingSplit(current);
+
+  function pointsOf(correlations?: number[] | null): Series["points"] {
+    let total = 0;
+    return correlations?.map((value, index) => [index + 1, running ? (total += value) : value]) ?? [];
+  }
+  const series: Series[] = [
+    ...overlaid.map((run): Series => ({
+      label: `Run ${run.number}`,
+      colour: run.settings.method === "cca" ? "linear" : "earlier",
+      points: split === "test" && run.status !== "finished" ? [] : pointsOf(methodScores(run)?.[split]),
+    })),
+    { label: "Linear", colour: "linear", points: pointsOf(current?.report?.linear?.[split]) },
+    { label: "Deep", colour: "deep", points: pointsOf(current?.report?.deep?.[split]) },
+  ];
+
+  const note = (
+    <>
+      <button className="tab" aria-pressed={!running} onClick={() => setRunning(false)}>
+        Each
+      </button>
+      {" · "}
+      <button className="tab" aria-pressed={running} onClick={() => setRunning(true)}>
+        Running total
+      </button>
+    </>
+  );
+  return (
+    <ChartCard title="Correlation by component" note={note}>
+      <LineChart
+        series={series}
+        x={{ title: "Component", from: 1, to: Math.max(k, 2) }}
+        y={{
+          title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,
+          from: 0,
+          to: running ? k : 1,
+        }}
+      />
+    </ChartCard>
+  );
+}

@@ -1,0 +1,61 @@
+import { type ReactNode, useId, useState } from "react";
+import { formatSetting } from "../../experiment/settings";
+import { SETTINGS, type SettingName } from "../../experiment/settings-table";
+import { choose, useSettings } from "../settings-store";
+import { nameOf } from "../words";
+import "./Field.css";
+
+interface FieldProps {
+  name: SettingName;
+  onChoose?: (text: string) => void;
+}
+
+/** The control for one setting, with its label and help, all from the settings table. */
+export function Field({ name, onChoose = (text) => choose(name, text) }: FieldProps) {
+  const { label, help, type } = SETTINGS[name];
+  const id = useId();
+  const value = useSettings((state) => formatSetting(name, state.settings[name]));
+  const invalid = useSettings((state) => state.invalid[name]);
+  // While one types, "1e-3" must not turn into "0.001" under the cursor.
+  const [typed, setTyped] = useState<string>();
+  const described = { id, "aria-describedby": `${id}-help` };
+
+  return (
+    <div className={`field helped field-${name}`}>
+      <label htmlFor={id}>{label}</label>
+      {type.choices ? (
+        <select {...described} value={value} onChange={(event) => onChoose(event.target.value)}>
+          {type.choices.map((choice) => (
+            <option key={choice} value={choice}>
+              {nameOf(choice)}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input
+          {...described}
+          value={typed ?? invalid ?? value}
+          aria-invalid={invalid !== undefined}
+          autoComplete="off"
+          spellCheck={false}
+          onChange={(event) => {
+            setTyped(event.target.value);
+            onChoose(event.target.value);
+          }}
+          onBlur={() => setTyped(undefined)}
+        />
+      )}
+      {invalid !== undefined && <p className="problem">Enter {type.expects}.</p>}
+      <Help id={`${id}-help`}>{help}</Help>
+    </div>
+  );
+}
+
+/** Shown at the foot of the sidebar while the enclosing `.helped` element is pointed at or focused. */
+export function Help({ id, children }: { id: string; children: ReactNode }) {
+  return (
+    <p id={id} className="help note">
+      {children}
+    </p>
+  );
+}

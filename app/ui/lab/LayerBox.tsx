@@ -1,0 +1,51 @@
+import { useState } from "react";
+import { WIDEST_LAYER } from "../../experiment/settings-table";
+
+interface LayerBoxProps {
+  name: string;
+  width: number;
+  onResize: (width: number) => void;
+  onRemove: () => void;
+}
+
+/** A hidden layer. The buttons step its width through the powers of two. */
+export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
+  const [typed, setTyped] = useState<string>();
+  const power = Math.log2(width);
+
+  function type(text: string) {
+    if (!/^\d*$/.test(text)) return;
+    const value = Math.min(Number(text), WIDEST_LAYER);
+    setTyped(value > 0 ? String(value) : "");
+    if (value > 0) onResize(value);
+  }
+
+  return (
+    <div className="layer hidden">
+      <button
+        aria-label={`Narrow ${name}`}
+        disabled={width <= 1}
+        onClick={() => onResize(2 ** (Math.ceil(power) - 1))}
+      >
+        −
+      </button>
+      <input
+        aria-label={`Width of ${name}`}
+        inputMode="numeric"
+        value={typed ?? width}
+        onChange={(event) => type(event.target.value)}
+        onBlur={() => setTyped(undefined)}
+      />
+      <button
+        aria-label={`Widen ${name}`}
+        disabled={width >= WIDEST_LAYER}
+        onClick={() => onResize(2 ** (Math.floor(power) + 1))}
+      >
+        +
+      </button>
+      <button className="remove" aria-label={`Remove ${name}`} title="Remove this layer" onClick={onRemove}>
+        ×
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import { PRESETS } from "../../experiment/presets";
+import type { SettingName } from "../../experiment/settings-table";
+import { BESIDE_PRESET, choosePreset, useSettings } from "../settings-store";
+import { Field } from "./Field";
+import { NetworkDiagram } from "./NetworkDiagram";
+
+export function ModelPanel() {
+  const { choices, settings } = useSettings();
+  const { preset, method } = settings;
+  const edited = Object.keys(choices).some(
+    (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),
+  );
+  return (
+    <section>
+      <h2>2 Model</h2>
+      <Field name="preset" onChoose={choosePreset} />
+      {preset !== "none" && (
+        <p className="note spread">
+          {edited ? "With your changes." : PRESETS[preset].summary}
+          {edited && (
+            <button className="quiet" onClick={() => choosePreset(preset)}>
+              Restore preset
+            </button>
+          )}
+        </p>
+      )}
+      <Field name="method" />
+      {method === "dcca" && (
+        <>
+          <NetworkDiagram />
+          <Field name="activation" />
+        </>
+      )}
+      <Field name="k" />
+    </section>
+  );
+}

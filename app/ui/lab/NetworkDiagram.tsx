@@ -1,0 +1,91 @@
+import { useId, useState } from "react";
+import { formatBytes, formatCount } from "../../common/format";
+import { VIEWS, type ViewIndex, mapPair } from "../../common/pair";
+import { mnistShape } from "../../data/mnist";
+import { planRun } from "../../experiment/plan";
+import { formatSetting } from "../../experiment/settings";
+import { MOST_HIDDEN_LAYERS } from "../../experiment/settings-table";
+import { choose, useSettings } from "../settings-store";
+import { Help } from "./Field";
+import { LayerBox } from "./LayerBox";
+import "./NetworkDiagram.css";
+
+const SIDES = ["left", "right"];
+const FIRST_WIDTH = 256;
+
+/** The two networks, input at the bottom as in the paper's Figure 1. */
+export function NetworkDiagram() {
+  const settings = useSettings((state) => state.settings);
+  const { hidden } = settings;
+  const shape = mnistShape(settings["train-rows"]);
+  const plan = planRun(settings, shape);
+  const helpId = useId();
+  const [separate, setSeparate] = useState(false);
+  const linked = !separate && hidden[0].join() === hidden[1].join();
+
+  function setLayers(view: ViewIndex, widths: number[], both = linked) {
+    choose(
+      "hidden",
+      formatSetting(
+        "hidden",
+        mapPair(hidden, (old, v) => (both || v === view ? widths : old)),
+      ),
+    );
+  }
+
+  return (
+    <div className="network helped" role="group" aria-label="Networks" aria-describedby={helpId}>
+      <div className="towers">
+        <span className="correlate">correlate</span>
+        {VIEWS.map((view) => (
+          <div key={view} className={`tower view-${view + 1}`}>
+            <div className="layer input">
+              {formatCount(shape.features[view])} {SIDES[view]}
+            </div>
+            {hidden[view].map((width, l) => (
+              <LayerBox
+                key={l}
+                name={`view ${view + 1}, layer ${l + 1}`}
+                width={width}
+                onResize={(to) => setLayers(view, hidden[view].with(l, to))}
+                onRemove={() => setLayers(view, hidden[view].toSpliced(l, 1))}
+              />
+            ))}
+            <div className="layer output">{plan.k}</div>
+          </div>
+        ))}
+        {VIEWS.map((view) => (
+          <button
+            key={view}
+            className="quiet"
+            aria-label={`Add layer to view ${view + 1}`}
+            disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
+            onClick={() => setLayers(view, [...hidden[view], hidden[view].at(-1) ?? FIRST_WIDTH])}
+          >
+            + Add layer
+          </button>
+        ))}
+      </div>
+      <p className="note spread">
+        <label>
+          <input
+            type="checkbox"
+            checked={linked}
+            onChange={({ target }) => {
+              setSeparate(!target.checked);
+              if (target.checked) setLayers(0, hidden[0], true);
+            }}
+          />{" "}
+          Both alike
+        </label>
+        <span>
+          {formatCount(plan.weights)} weights · {formatBytes(plan.bytes)}
+        </span>
+      </p>
+      <Help id={helpId}>
+        Type or step a hidden layer's width. Untick "Both alike" to shape each view on its own. The memory is
+        an estimate.
+      </Help>
+    </div>
+  );
+}

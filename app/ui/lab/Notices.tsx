@@ -1,0 +1,70 @@
+import type { ReactNode } from "react";
+import type { Failure } from "../../common/errors";
+import { SETTINGS, type SettingName } from "../../experiment/settings-table";
+import { type RunRecord, lab, useLab } from "../lab-store";
+import { dismissLinkProblems, restoreChoices, useSettings } from "../settings-store";
+import { FAILURE_TITLES } from "../words";
+
+export function Notices() {
+  const run = useLab((state) => state.current);
+  const backendFailure = useLab(({ backend }) =>
+    backend && "failure" in backend ? backend.failure : undefined,
+  );
+  const { linkProblems, invalid, choices } = useSettings();
+  const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
+  return (
+    <>
+      {linkProblems.length > 0 && (
+        <Alert
+          title="Part of the link was left out"
+          action={<button onClick={dismissLinkProblems}>Dismiss</button>}
+        >
+          {linkProblems.join(" ")}
+        </Alert>
+      )}
+      {invalidLabels.length > 0 && (
+        <p className="card notice">
+          To train, correct {invalidLabels.join(" and ")}.
+          <button className="quiet" onClick={() => restoreChoices(choices)}>
+            Use the last valid value
+          </button>
+        </p>
+      )}
+      {run?.failure ? (
+        <RunFailure run={run} failure={run.failure} />
+      ) : (
+        backendFailure && <Alert title={FAILURE_TITLES[backendFailure.kind]}>{backendFailure.message}</Alert>
+      )}
+      {run?.report?.warnings.map((warning) => (
+        <p key={warning} className="card notice">
+          {warning}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function RunFailure({ run: { report }, failure }: { run: RunRecord; failure: Failure }) {
+  const kept = report?.keptIteration;
+  const canRetry = report !== undefined || failure.kind === "download";
+  const retry = (
+    <button onClick={() => lab.play(false)}>{kept ? `Resume from iteration ${kept}` : "Try again"}</button>
+  );
+  return (
+    <Alert title={FAILURE_TITLES[failure.kind]} action={canRetry && retry}>
+      {failure.message} {kept ? `The curves, and the weights from iteration ${kept}, are kept.` : ""}
+    </Alert>
+  );
+}
+
+function Alert({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
+  return (
+    <div className="card notice" role="alert">
+      <div>
+        <h2>{title}</h2>
+        <p>{children}</p>
+      </div>
+      {action}
+    </div>
+  );
+}

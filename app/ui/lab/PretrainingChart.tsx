@@ -1,0 +1,26 @@
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart, type Series } from "../chart/LineChart";
+import { useShownRuns } from "./use-shown-runs";
+
+export function PretrainingChart() {
+  const { current, settings } = useShownRuns();
+  const iterations = settings["pretrain-iterations"];
+  if (iterations === 0 || settings.method !== "dcca") return null;
+
+  // Layers differ in scale by orders of magnitude. As a share of its first value, each fits one steady axis.
+  const series = (current?.report?.pretraining ?? []).map(({ view, layer, losses }): Series => ({
+    label: `View ${view + 1}, layer ${layer + 1}`,
+    colour: view === 0 ? "view-1" : "view-2",
+    dashed: true,
+    points: losses.map((loss, iteration) => [iteration, loss / losses[0]]),
+  }));
+  return (
+    <ChartCard title="Pretraining loss" note="Each layer's error in rebuilding its input from a noisy copy.">
+      <LineChart
+        series={series}
+        x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
+        y={{ title: "Share of first loss", from: 0, to: 1 }}
+      />
+    </ChartCard>
+  );
+}

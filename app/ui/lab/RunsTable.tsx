@@ -1,0 +1,107 @@
+import { formatCount, formatDuration } from "../../common/format";
+import { mapPair } from "../../common/pair";
+import { mnistShape } from "../../data/mnist";
+import { sum } from "../../math/matrix";
+import { type RunRecord, lab, useLab } from "../lab-store";
+import { restoreChoices } from "../settings-store";
+import { nameOf } from "../words";
+import { methodScores } from "./scores";
+
+const FIGURES = ["Rows", "Iterations", "Train", "Dev", "Test", "Linear, test", "Time"];
+/** The settings that have no column of their own appear under the network, where a run set them. */
+const IN_COLUMNS = ["preset", "dataset", "method", "hidden", "k", "activation", "train-rows", "iterations"];
+
+export function RunsTable() {
+  const current = useLab((state) => state.current);
+  const earlier = useLab((state) => state.earlier);
+  return (
+    <section className="card runs">
+      <table aria-label="Runs">
+        <thead>
+          <tr>
+            <th>Runs</th>
+            <th>Network</th>
+            <th>Activation</th>
+            {FIGURES.map((title) => (
+              <th key={title} className="number">
+                {title}
+              </th>
+            ))}
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {current && <RunRow run={current} isCurrent />}
+          {earlier.map((run) => (
+            <RunRow key={run.id} run={run} />
+          ))}
+        </tbody>
+      </table>
+      {earlier.length === 0 && (
+        <p className="note">This visit's runs are listed here. Tick an earlier one to overlay its curve.</p>
+      )}
+    </section>
+  );
+}
+
+function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolean }) {
+  const overlaid = useLab((state) => state.overlaid.includes(run.id));
+  const { settings, report } = run;
+  const deep = settings.method === "dcca";
+  const scores = methodScores(run);
+  const finished = run.status === "finished";
+  const total = (values?: number[] | null) => (values ? sum(values).toFixed(2) : "–");
+  const figures = [
+    formatCount(settings["train-rows"]),
+    deep ? (report?.iteration ?? 0) : "–",
+    total(scores?.train),
+    total(scores?.dev),
+    finished ? total(scores?.test) : isCurrent ? "when finished" : "stopped",
+    finished ? total(report?.linear?.test) : "–",
+    report?.seconds ? formatDuration(report.seconds) : "–",
+  ];
+  const changes = Object.entries(run.choices).filter(([name]) => !IN_COLUMNS.includes(name));
+
+  return (
+    <tr className={isCurrent ? "current" : undefined}>
+      <th scope="row">
+        <label title={isCurrent ? undefined : "Overlay this run's curves"}>
+          <input
+            type="checkbox"
+            checked={isCurrent || overlaid}
+            disabled={isCurrent}
+            onChange={() => lab.toggleOverlay(run.id)}
+          />
+          Run {run.number}
+        </label>
+      </th>
+      <td className="changes">
+        {describeNetworks(run)}
+        {changes.length > 0 && (
+          <span className="note"> · {changes.map((change) => change.join(" ")).join(", ")}</span>
+        )}
+      </td>
+      <td>{deep ? nameOf(settings.activation) : "–"}</td>
+      {figures.map((figure, index) => (
+        <td key={index} className="number">
+          {figure}
+        </td>
+      ))}
+      <td className="number">
+        <button
+          className="quiet"
+          title="Put this run's settings in the form"
+          onClick={() => restoreChoices(run.choices)}
+        >
+          Use settings
+        </button>
+      </td>
+    </tr>
+  );
+}
+
+function describeNetworks({ settings: { method, hidden, k, "train-rows": rows } }: RunRecord): string {
+  if (method === "cca") return `Linear, k ${k}`;
+  const shapes = mapPair(mnistShape(rows).features, (inputs, view) => [inputs, ...hidden[view], k].join("–"));
+  return [...new Set(shapes)].join(" / ");
+}

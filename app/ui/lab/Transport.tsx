@@ -1,0 +1,80 @@
+import { formatDuration } from "../../common/format";
+import { formatLink } from "../../experiment/link";
+import { describePhase } from "../../experiment/report";
+import { type RunRecord, lab, useLab } from "../lab-store";
+import { useSettings } from "../settings-store";
+
+/** Train, Pause, Step and Reset, with the status line. */
+export function Transport() {
+  const run = useLab((state) => state.current);
+  const unavailable = useLab(({ backend }) => backend !== undefined && "failure" in backend);
+  const { choices, invalid } = useSettings();
+  const canStart = !unavailable && Object.keys(invalid).length === 0;
+  const status = run?.status;
+  const underWay = status === "running" || status === "paused";
+  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : lab.start(singleStep));
+  const more =
+    run &&
+    status === "finished" &&
+    run.settings.method === "dcca" &&
+    !run.report?.converged &&
+    Math.max(run.settings.iterations, 10);
+
+  return (
+    <section className="card transport" aria-label="Run">
+      <div className="buttons">
+        <button
+          className="primary"
+          disabled={!underWay && !canStart}
+          onClick={() => (status === "running" ? lab.pause() : go(false))}
+        >
+          {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
+        </button>
+        {more ? (
+          <button title={`Train this run for ${more} more iterations`} onClick={() => lab.extend(more)}>
+            Continue +{more}
+          </button>
+        ) : (
+          <button
+            title="Do one iteration, then pause"
+            disabled={run ? status !== "paused" : !canStart}
+            onClick={() => go(true)}
+          >
+            Step
+          </button>
+        )}
+        <button
+          title="Stop this run and clear the charts. It stays in the table."
+          disabled={!run}
+          onClick={lab.reset}
+        >
+          Reset
+        </button>
+        <p role="status">{run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}</p>
+      </div>
+      <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
+      {run && underWay && formatLink(run.choices) !== formatLink(choices) && (
+        <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
+      )}
+    </section>
+  );
+}
+
+function RunStatus({ run: { status, report } }: { run: RunRecord }) {
+  const phase = report ? describePhase(report) : "Loading data";
+  const aside = (text: string) => <span className="note"> · {text}</span>;
+  if (status === "failed") return <>Stopped{report && aside(phase)}</>;
+  if (status === "paused") return <>Paused{aside(phase)}</>;
+  if (report && status === "finished") {
+    const converged = report.converged ? `converged after ${report.iteration} iterations, in ` : "";
+    return <>Finished{aside(converged + formatDuration(report.seconds))}</>;
+  }
+  // The last report can arrive a moment before the run is over and its buttons have changed.
+  if (report?.phase === "finished") return "Scoring";
+  return (
+    <>
+      {phase}
+      {report?.secondsLeft !== undefined && aside(`about ${formatDuration(report.secondsLeft)} left`)}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type { FailureKind } from "../common/errors";
+
+const CHOICE_NAMES: Record<string, string> = {
+  mnist: "MNIST: left and right halves",
+  cca: "Linear CCA",
+  dcca: "Deep CCA",
+  relu: "ReLU",
+  lbfgs: "L-BFGS",
+  auto: "Automatic",
+  webgpu: "WebGPU",
+};
+
+/** A setting's value as the page words it: "cube-root" is "Cube root". */
+export function nameOf(choice: string): string {
+  return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
+}
+
+export const FAILURE_TITLES: Record<FailureKind, string> = {
+  "bad-input": "These settings cannot run",
+  download: "The data did not load",
+  "no-webgpu": "This browser has no WebGPU",
+  "no-adapter": "No graphics adapter",
+  "out-of-memory": "Too little memory",
+  "device-lost": "The GPU was lost",
+  "non-finite": "The loss blew up",
+  unexpected: "Something went wrong",
+};

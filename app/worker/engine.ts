@@ -1,0 +1,114 @@
+import type { Backend } from "../backend/backend";
+import { type Failure, describeFailure } from "../common/errors";
+import { type Digit, type Download, Mnist, mnistShape } from "../data/mnist";
+import { type Host, openBackend } from "../experiment/host";
+import { checkPlan, planRun } from "../experiment/plan";
+import type { Settings } from "../experiment/settings-table";
+import { Job, type JobState } from "./job";
+import { throttle } from "./throttle";
+
+export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
+
+export type EngineEvent =
+  | { type: "backend"; backend: BackendState }
+  | { type: "samples"; samples: Digit[] }
+  | { type: "download"; download?: Download; failure?: Failure }
+  | { type: "job"; id: number; state: JobState };
+
+/** Drawing shares the processor with training, so the page hears of progress only this often. */
+const UPDATE_MS = 250;
+const SAMPLES = 6;
+
+/** All that the page asks of its worker. Answers come back as events. */
+export class Engine {
+  private readonly mnist: Mnist;
+  private backend: Promise<Backend> | undefined;
+  private job: Job | undefined;
+  private freed: Promise<unknown> = Promise.resolve();
+  private trainRows = 0;
+  private downloadFailure: Failure | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly send: (event: EngineEvent) => void,
+  ) {
+    this.mnist = new Mnist(
+      host.openAsset,
+      throttle<void>(() => void this.sendDownload(), 50),
+    );
+  }
+
+  /** Tells the page what these settings would run on, and how much of their data is here. */
+  async preview(settings: Settings): Promise<void> {
+    this.trainRows = settings["train-rows"];
+    await Promise.allSettled([this.liveBackend(), this.sendDownload()]);
+  }
+
+  /** Loads the sample pairs and, given settings, all the rows that they need. */
+  async load(settings?: Settings): Promise<void> {
+    this.downloadFailure = undefined;
+    try {
+      this.send({ type: "samples", samples: await this.mnist.samples(SAMPLES) });
+      if (settings) await this.mnist.load(settings["train-rows"]);
+    } catch (error) {
+      this.downloadFailure = describeFailure(error);
+    }
+    await this.sendDownload();
+  }
+
+  start(id: number, settings: Settings, singleStep: boolean): void {
+    this.reset();
+    const { freed } = this;
+    const announce = throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS);
+    this.job = new Job(settings, {
+      data: async () => {
+        checkPlan(planRun(settings, mnistShape(settings["train-rows"])), settings, this.host.memoryLimit);
+        void this.load();
+        return this.mnist.load(settings["train-rows"]);
+      },
+      backend: () => freed.then(() => this.liveBackend()),
+      onChange: announce,
+    });
+    this.job.play(singleStep);
+  }
+
+  play(singleStep: boolean): void {
+    this.job?.play(singleStep);
+  }
+
+  pause(): void {
+    this.job?.pause();
+  }
+
+  extend(iterations: number): void {
+    this.job?.extend(iterations);
+  }
+
+  reset(): void {
+    this.freed = Promise.all([this.freed, this.job?.dispose()]);
+    this.job = undefined;
+  }
+
+  /** The back end is kept from run to run, with its compiled kernels, for as long as it works. */
+  private liveBackend(): Promise<Backend> {
+    const previous = this.backend?.catch(() => undefined);
+    return (this.backend = (async () => {
+      const current = await previous;
+      if (current && !current.hasFailed()) return current;
+      current?.close();
+      try {
+        const backend = await openBackend(this.host);
+        this.send({ type: "backend", backend: { name: backend.name, device: backend.device } });
+        return backend;
+      } catch (error) {
+        this.send({ type: "backend", backend: { failure: describeFailure(error) } });
+        throw error;
+      }
+    })());
+  }
+
+  private async sendDownload(): Promise<void> {
+    const download = await this.mnist.download(this.trainRows).catch(() => undefined);
+    this.send({ type: "download", download, failure: this.downloadFailure });
+  }
+}

@@ -1,0 +1,95 @@
+import type { Backend } from "../backend/backend";
+import { type Failure, describeFailure } from "../common/errors";
+import { Gate } from "../common/gate";
+import type { Dataset } from "../data/dataset";
+import type { Report } from "../experiment/report";
+import { Run } from "../experiment/run";
+import type { Settings } from "../experiment/settings-table";
+
+export interface JobState {
+  status: "running" | "paused" | "finished" | "failed";
+  /** Undefined while the data loads. */
+  report?: Report;
+  failure?: Failure;
+}
+
+export interface JobNeeds {
+  data(): Promise<Dataset>;
+  backend(): Promise<Backend>;
+  /** `urgent` marks a change of status, as against more progress. */
+  onChange(state: JobState, urgent: boolean): void;
+}
+
+/** A run under the control of Train, Pause, Step and Reset. */
+export class Job {
+  private readonly gate = new Gate();
+  private state: JobState = { status: "paused" };
+  private run: Run | undefined;
+  private driving: Promise<void> | undefined;
+  private singleStep = false;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly needs: JobNeeds,
+  ) {}
+
+  /** Starts or resumes, after a failure too. With `singleStep`, pauses again at the end of an iteration. */
+  play(singleStep: boolean): void {
+    const afterFailure = this.state.status === "failed";
+    this.singleStep = singleStep;
+    this.gate.resume();
+    this.change({ status: "running", failure: undefined });
+    this.driving ??= this.drive(afterFailure).then((end) => {
+      this.driving = undefined;
+      this.change(end);
+    });
+  }
+
+  /** Holds the run at its next chunk. No work is lost. */
+  pause(): void {
+    if (this.state.status !== "running") return;
+    this.gate.pause();
+    this.change({ status: "paused" });
+  }
+
+  extend(iterations: number): void {
+    if (this.state.status !== "finished") return;
+    this.run?.extend(iterations);
+    this.play(false);
+  }
+
+  /** Resolves once the run's storage has been freed. */
+  async dispose(): Promise<void> {
+    this.gate.abort();
+    if (!this.run) return;
+    await this.driving;
+    this.run.dispose();
+  }
+
+  private async drive(afterFailure: boolean): Promise<JobState> {
+    try {
+      if (afterFailure && this.run) this.run.recover(await this.needs.backend());
+      const run = (this.run ??= await this.createRun());
+      do {
+        await this.gate.pass();
+        await run.advance({ score: this.singleStep });
+      } while (!run.finished && !this.singleStep);
+      return { status: run.finished ? "finished" : "paused" };
+    } catch (error) {
+      this.run?.dispose();
+      return { status: "failed", failure: describeFailure(error) };
+    }
+  }
+
+  private async createRun(): Promise<Run> {
+    const [data, backend] = await Promise.all([this.needs.data(), this.needs.backend()]);
+    const onChange = (report: Report) => this.change({ report });
+    return new Run(this.settings, data, backend, { baseline: true, gate: this.gate, onChange });
+  }
+
+  private change(changes: Partial<JobState>): void {
+    if (this.gate.signal.aborted) return;
+    this.state = { ...this.state, ...changes };
+    this.needs.onChange(this.state, changes.status !== undefined);
+  }
+}

@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { get } from "node:http";
+import { expect, test } from "@playwright/test";
+import { COMMAND, dccaLab, runJson } from "./command";
+
+test("linear CCA on all 54,000 rows scores 28 to 29 on test", () => {
+  const result = runJson("--dataset mnist --method cca --k 50");
+  expect(result.rows).toEqual({ train: 54_000, dev: 6_000, test: 10_000, dropped: 0 });
+  expect(result.total.test).toBeGreaterThanOrEqual(28);
+  expect(result.total.test).toBeLessThanOrEqual(29);
+});
+
+test("--json holds the promised fields, and repeats exactly", () => {
+  const flags = "--preset tiny --train-rows 200 --hidden 8/6,6 --k 4 --iterations 2 --backend webgpu";
+  const result = runJson(flags);
+  expect(result).toMatchObject({
+    method: "dcca",
+    backend: "webgpu",
+    k: 4,
+    settings: { preset: "tiny", hidden: "8/6,6", "weight-decay": "0.01" },
+    features: { x: 392, y: 392 },
+    warnings: [],
+  });
+  expect(result.total.dev).toBe(result.correlations.dev.reduce((a, b) => a + b));
+  expect(runJson(flags)).toEqual(result);
+});
+
+for (const [line, named] of [
+  ["run --k lots", "lots"],
+  ["run --hiden 64", "--hiden"],
+  ["run --seed --json", "--seed"],
+  ["run --ridge 0", "ridge"],
+  ["--port 99999", "--port"],
+  ["train", "train"],
+]) {
+  test(`"${line}" exits 2 with one message`, () => {
+    const { status, stdout, stderr } = dccaLab(line);
+    expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
+    expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(named)]);
+  });
+}
+
+test("the server gives the built site and nothing beside it", async () => {
+  const server = spawn(process.execPath, [COMMAND, "--port", "0"]);
+  try {
+    const [, port] = String(await once(server.stdout, "data")).match(/http:\/\/localhost:(\d+)\//);
+    const statusOf = async (path) =>
+      (await once(get({ host: "127.0.0.1", port, path }), "response"))[0].resume().statusCode;
+    for (const path of ["/", "/mnist/index.json"]) expect(await statusOf(path)).toBe(200);
+    for (const path of ["/../cli/main.js", "/..%2f..%2fpackage.json", "/%"])
+      expect(await statusOf(path)).toBe(404);
+    expect(dccaLab(`--port ${port}`).stderr).toContain("already in use");
+  } finally {
+    server.kill();
+  }
+});

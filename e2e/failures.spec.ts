@@ -1,0 +1,76 @@
+import { expect } from "@playwright/test";
+import { SMALL, test } from "./fixtures";
+
+const ON_GPU = `${SMALL}&iterations=8&backend=webgpu`;
+
+test("no WebGPU", async ({ page, lab }) => {
+  await lab.open(ON_GPU, () => delete Object.getPrototypeOf(navigator).gpu);
+  await expect(lab.alert).toContainText("This browser has no WebGPU");
+  await expect(page.getByRole("button", { name: "Train" })).toBeDisabled();
+});
+
+test("no adapter", async ({ lab }) => {
+  await lab.open(ON_GPU, () => (navigator.gpu.requestAdapter = async () => null));
+  await expect(lab.alert).toContainText("No graphics adapter");
+});
+
+test("a network too large for memory is refused before its data is fetched", async ({ lab }) => {
+  await lab.open("#preset=paper&hidden=8192,8192");
+  await lab.press("Train");
+  await expect(lab.alert).toContainText("Too little memory");
+  expect(lab.requests.filter((url) => url.includes("mnist/dev-"))).toEqual([]);
+});
+
+test("an allocation that the GPU refuses", async ({ lab }) => {
+  await lab.open(
+    ON_GPU,
+    () => (GPUDevice.prototype.popErrorScope = async () => new GPUOutOfMemoryError("full")),
+  );
+  await lab.press("Train");
+  await expect(lab.alert).toContainText("The GPU ran out of memory");
+});
+
+test("a failed download can be tried again", async ({ context, lab }) => {
+  await context.route(/test-2\.bin/, (route) => route.abort(), { times: 1 });
+  await lab.open(`${SMALL}&iterations=1`);
+  await lab.press("Train");
+  await expect(lab.alert).toContainText("mnist/test-2.bin could not be reached");
+  await lab.alert.getByRole("button", { name: "Try again" }).click();
+  await lab.finished();
+});
+
+function faultyGpu() {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function () {
+    return (self.device = await requestDevice.call(this));
+  };
+  const { getMappedRange } = GPUBuffer.prototype;
+  GPUBuffer.prototype.getMappedRange = function (...range) {
+    const bytes = getMappedRange.apply(this, range);
+    return self.garbled ? new Float32Array(bytes.byteLength / 4).fill(NaN).buffer : bytes;
+  };
+}
+
+for (const [title, fault] of [
+  ["The GPU was lost", () => self.device.destroy()],
+  ["The loss blew up", () => (self.garbled = true)],
+]) {
+  test(`${title}: the curves and weights are kept, and the run resumes`, async ({ lab }) => {
+    await lab.open(ON_GPU, faultyGpu);
+    for (const iteration of [1, 2, 3]) {
+      await lab.press("Step");
+      await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
+    }
+    const before = await lab.score("Deep CCA");
+    await lab.inWorker(fault);
+    await lab.press("Resume");
+    await expect(lab.alert).toContainText(title);
+    await expect(lab.lines("Total correlation")).toHaveCount(3);
+    expect(await lab.score("Deep CCA")).toBe(before);
+
+    await lab.inWorker(() => (self.garbled = false));
+    await lab.press("Resume from iteration 3");
+    await lab.finished();
+    expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
+  });
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+import { BROWSER_FLAGS, browserPath } from "./scripts/browser.ts";
+
+export default defineConfig({
+  testDir: "e2e",
+  // Training uses every core, so tests in parallel would only slow each other down.
+  workers: 1,
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    launchOptions: { executablePath: browserPath(), args: BROWSER_FLAGS },
+  },
+});

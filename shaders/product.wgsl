@@ -1,0 +1,130 @@
+// out = activate(A · B + bias + factor · plus) ⊙ slope(outputs), in the three shapes that training needs:
+//
+//   forward          X · W
+//   backward         D · W′    TRANSPOSE_B
+//   weight gradient  X′ · D    TRANSPOSE_A, with the long inner dimension split across workgroups
+//
+// Matrices are row-major and padded with zeros to whole 4 × 4 blocks, so the inner loop checks no edges.
+// A mat4x4f here holds a block by rows. Each thread keeps TILE_ROWS × TILE_COLS blocks of the result in registers.
+//
+// The host puts the upper-case constants and activation.wgsl before this text, and writes out each loop
+// that is marked "unroll".
+
+struct Shape {
+  rows: u32,
+  cols: u32,
+  // The rest count blocks or vec4s, not floats.
+  inner: u32,
+  innerPerSplit: u32,
+  threadsAcross: u32,
+  bOffset: u32,
+  biasOffset: u32,
+  factor: f32,
+}
+
+@group(0) @binding(0) var<uniform> shape: Shape;
+@group(0) @binding(1) var<storage, read_write> out: array<vec4f>;
+@group(0) @binding(2) var<storage> a: array<vec4f>;
+@group(0) @binding(3) var<storage> b: array<vec4f>;
+@group(0) @binding(4) var<storage> bias: array<vec4f>;
+@group(0) @binding(5) var<storage> plus: array<vec4f>;
+@group(0) @binding(6) var<storage> outputs: array<vec4f>;
+
+fn blockOfA(start: u32, stride: u32) -> mat4x4f {
+  let block = mat4x4f(a[start], a[start + stride], a[start + 2u * stride], a[start + 3u * stride]);
+  if TRANSPOSE_A { return transpose(block); }
+  return block;
+}
+
+fn blockOfB(start: u32, stride: u32) -> mat4x4f {
+  let block = mat4x4f(b[start], b[start + stride], b[start + 2u * stride], b[start + 3u * stride]);
+  if TRANSPOSE_B { return transpose(block); }
+  return block;
+}
+
+// Terms are added one by one, in the order of the inner index, so every tile shape gives the same bits.
+fn addRow(sum: vec4f, row: vec4f, right: mat4x4f) -> vec4f {
+  return fma(row.wwww, right[3], fma(row.zzzz, right[2], fma(row.yyyy, right[1], fma(row.xxxx, right[0], sum))));
+}
+
+fn addBlock(sum: mat4x4f, left: mat4x4f, right: mat4x4f) -> mat4x4f {
+  return mat4x4f(
+    addRow(sum[0], left[0], right),
+    addRow(sum[1], left[1], right),
+    addRow(sum[2], left[2], right),
+    addRow(sum[3], left[3], right),
+  );
+}
+
+fn finish(sum: vec4f, row: u32, col: u32, index: u32) -> vec4f {
+  var value = sum;
+  if HAS_BIAS { value += bias[shape.biasOffset + col]; }
+  if HAS_PLUS { value += shape.factor * plus[index]; }
+  value = activate(ACTIVATION, value);
+  if SLOPE != LINEAR { value *= slope(SLOPE, outputs[index]); }
+  // A bias or a sigmoid would otherwise leak into the padding.
+  let inside = (4u * col + vec4u(0u, 1u, 2u, 3u) < vec4u(shape.cols)) & vec4(row < shape.rows);
+  return select(vec4f(0.0), value, inside);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let blockRows = (shape.rows + 3u) / 4u;
+  let blockCols = (shape.cols + 3u) / 4u;
+  // A thread's blocks lie a workgroup's width apart, so that neighbouring threads read neighbouring memory.
+  let across = shape.threadsAcross;
+  let down = THREADS / across;
+  let firstRow = group.y * down * TILE_ROWS + thread / across;
+  let firstCol = group.x * across * TILE_COLS + thread % across;
+  if firstRow >= blockRows || firstCol >= blockCols { return; }
+
+  let aStride = select(shape.inner, blockRows, TRANSPOSE_A);
+  let bStride = select(blockCols, shape.inner, TRANSPOSE_B);
+  let aStep = select(1u, 4u * aStride, TRANSPOSE_A);
+  let bStep = select(4u * bStride, 1u, TRANSPOSE_B);
+
+  // A tile that overhangs the edge reads the last block again, and that part of it is never stored.
+  var aStart: array<u32, TILE_ROWS>;
+  var bStart: array<u32, TILE_COLS>;
+  for (var i = 0u; i < TILE_ROWS; i++) { // unroll
+    aStart[i] = min(firstRow + i * down, blockRows - 1u) * select(4u * aStride, 1u, TRANSPOSE_A);
+  }
+  for (var j = 0u; j < TILE_COLS; j++) { // unroll
+    bStart[j] = shape.bOffset + min(firstCol + j * across, blockCols - 1u) * select(1u, 4u * bStride, TRANSPOSE_B);
+  }
+
+  var sums: array<array<mat4x4f, TILE_COLS>, TILE_ROWS>;
+  let first = group.z * shape.innerPerSplit;
+  let end = min(first + shape.innerPerSplit, shape.inner);
+  for (var p = first; p < end; p++) {
+    var right: array<mat4x4f, TILE_COLS>;
+    for (var j = 0u; j < TILE_COLS; j++) { // unroll
+      right[j] = blockOfB(bStart[j] + p * bStep, bStride);
+    }
+    for (var i = 0u; i < TILE_ROWS; i++) { // unroll
+      let left = blockOfA(aStart[i] + p * aStep, aStride);
+      for (var j = 0u; j < TILE_COLS; j++) { // unroll
+        sums[i][j] = addBlock(sums[i][j], left, right[j]);
+      }
+    }
+  }
+
+  // Indexing by a variable would push `sums` out of registers for the whole kernel, so index a copy.
+  var results: array<mat4x4f, TILE_ROWS * TILE_COLS>;
+  for (var i = 0u; i < TILE_ROWS; i++) { // unroll
+    for (var j = 0u; j < TILE_COLS; j++) { // unroll
+      results[i * TILE_COLS + j] = sums[i][j];
+    }
+  }
+  let splitStart = group.z * 4u * blockRows * blockCols;
+  for (var block = 0u; block < TILE_ROWS * TILE_COLS; block++) {
+    let blockRow = firstRow + block / TILE_COLS * down;
+    let col = firstCol + block % TILE_COLS * across;
+    if blockRow < blockRows && col < blockCols {
+      for (var r = 0u; r < 4u; r++) { // unroll
+        let index = (4u * blockRow + r) * blockCols + col;
+        out[splitStart + index] = finish(results[block][r], 4u * blockRow + r, col, index);
+      }
+    }
+  }
+}
