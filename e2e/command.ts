@@ -5,7 +5,8 @@ import { vulkanEnvironment } from "../scripts/browser";
 export const COMMAND = "dist/cli/main.js";
 
 export function dccaLab(line) {
-  const env = { ...process.env, ...vulkanEnvironment() };
+  // Playwright sets FORCE_COLOR, and Node warns on standard error if the user has set NO_COLOR.
+  const env = { ...process.env, ...vulkanEnvironment(), FORCE_COLOR: undefined };
   return spawnSync(process.execPath, [COMMAND, ...line.split(" ")], { encoding: "utf8", env });
 }
 

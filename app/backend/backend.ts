@@ -8,8 +8,8 @@ export interface Backend {
   readonly device: string;
   /** A back end that has failed stays failed. Open another. */
   hasFailed(): boolean;
-  /** A chunk size that suits this device, from the largest weight matrix and the widest row of a model. */
-  chunkRows(shape: { largestMatrix: number; widestRow: number }): number;
+  /** A chunk size that suits this device, from the training rows, the largest weight matrix and the widest row. */
+  chunkRows(shape: { rows: number; largestMatrix: number; widestRow: number }): number;
   open(chunkRows: number, gate: Gate): Workspace;
   /** Bytes held by the workspaces that are still open. */
   bytesInUse(): number;

@@ -8,11 +8,11 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
     settings: { "train-rows": "2000", hidden: "64", k: "20", iterations: "40", "weight-decay": "0.01" },
   },
   classroom: {
-    summary: "Passes the paper's score with a fifth of its rows.",
+    summary: "Beats the paper on a fifth of its rows.",
     settings: { "train-rows": "10000", hidden: "256", k: "50", iterations: "100", "weight-decay": "0.001" },
   },
   paper: {
-    summary: "The paper's DCCA-50-2 on all rows. Best on a GPU.",
+    summary: "The paper's network. Best on a GPU.",
     settings: {
       hidden: "2038/1608",
       k: "50",

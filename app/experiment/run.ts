@@ -235,7 +235,8 @@ export class Run {
   /** One stage's storage is freed before the next stage's is allocated. */
   private openWorkspace(layers: LayerShape[]): Workspace {
     this.dispose();
-    return (this.workspace = this.backend.open(this.backend.chunkRows(chunkShape(layers)), this.gate));
+    const chunkRows = this.backend.chunkRows({ ...chunkShape(layers), rows: this.inputs.train[0].view.rows });
+    return (this.workspace = this.backend.open(chunkRows, this.gate));
   }
 
   private update(changes: Partial<Report>): void {

@@ -66,7 +66,12 @@ function onHost(gate: Gate): Measure {
 function onBackend(backend: Backend, gate: Gate): Measure {
   return async (inputs, projection) => {
     const widestRow = Math.max(...inputs.map(({ view }) => view.cols));
-    const workspace = backend.open(backend.chunkRows({ largestMatrix: widestRow ** 2, widestRow }), gate);
+    const chunkRows = backend.chunkRows({
+      rows: inputs[0].view.rows,
+      largestMatrix: widestRow ** 2,
+      widestRow,
+    });
+    const workspace = backend.open(chunkRows, gate);
     try {
       return (await (await covariancePasses(workspace, inputs, projection)).measure()).covariances;
     } finally {

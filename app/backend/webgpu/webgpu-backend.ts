@@ -44,9 +44,14 @@ export async function openWebGpu(
     name: "webgpu",
     device: describeAdapter(adapter),
     hasFailed: () => context.health.failed,
-    chunkRows({ largestMatrix, widestRow }) {
-      const rows = Math.min(workPerLaunch / largestMatrix, CHUNK_BYTES / 4 / widestRow, 16384);
-      return Math.max(64, 2 ** Math.floor(Math.log2(rows)));
+    chunkRows({ rows, largestMatrix, widestRow }) {
+      const most = Math.min(
+        workPerLaunch / largestMatrix,
+        CHUNK_BYTES / 4 / widestRow,
+        2 * Math.max(rows, 1024),
+        16384,
+      );
+      return Math.max(64, 2 ** Math.floor(Math.log2(most)));
     },
     open(chunkRows, gate) {
       const workspace = new GpuWorkspace(context, chunkRows, gate);

@@ -9,12 +9,14 @@ interface LineChartProps {
   series: Series[];
   x: Axis;
   y: Axis;
+  /** Room on the right for a label this long, so that the plot keeps its width as lines arrive. */
+  longestLabel: string;
   /** Shown until there is something to draw. */
   empty?: string;
 }
 
 /** Lines on fixed axes, each labelled at its end. */
-export function LineChart({ series, x, y, empty }: LineChartProps) {
+export function LineChart({ series, x, y, longestLabel, empty }: LineChartProps) {
   const drawn = series.filter(({ points }) => points.length > 0);
   // Held-out correlations can be negative. The axis grows in steps of a fifth, so that it seldom moves.
   const lowest = drawn.reduce(
@@ -26,7 +28,7 @@ export function LineChart({ series, x, y, empty }: LineChartProps) {
     ...y,
     from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
   };
-  const right = Math.max(0, ...series.map(labelWidth)) + 12;
+  const right = labelWidth(longestLabel) + 12;
 
   return (
     <>

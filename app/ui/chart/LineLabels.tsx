@@ -7,7 +7,7 @@ const LETTER_WIDTH = 6.6;
 /** Above recharts' own lines and dots. */
 const LAYER = 1500;
 
-export function labelWidth({ label }: Series): number {
+export function labelWidth(label: string): number {
   return LETTER_WIDTH * label.length;
 }
 
@@ -26,7 +26,8 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
   labels.forEach((label, index) => {
     for (const lower of labels.slice(0, index)) {
       const apart =
-        label.left > lower.left + labelWidth(lower.line) || lower.left > label.left + labelWidth(label.line);
+        label.left > lower.left + labelWidth(lower.line.label) ||
+        lower.left > label.left + labelWidth(label.line.label);
       if (!apart) label.top = Math.min(label.top, lower.top - LINE_HEIGHT);
     }
   });

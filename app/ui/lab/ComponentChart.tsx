@@ -38,6 +38,7 @@ export function ComponentChart() {
     <ChartCard title="Correlation by component" note={note}>
       <LineChart
         series={series}
+        longestLabel="Linear"
         x={{ title: "Component", from: 1, to: Math.max(k, 2) }}
         y={{
           title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,

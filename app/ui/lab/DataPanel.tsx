@@ -36,14 +36,14 @@ function DownloadLine() {
   const { loadedBytes, totalBytes } = download ?? { loadedBytes: 0, totalBytes: Infinity };
   const complete = loadedBytes >= totalBytes;
   return (
-    <div>
+    <div className="download">
       <progress aria-label="MNIST download" value={loadedBytes / totalBytes} />
       <p className="note spread">
         {!download
           ? "Loading…"
           : complete
             ? `Loaded, ${formatBytes(totalBytes)}`
-            : `${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)}`}
+            : `${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)} loaded`}
         {download && !complete && (
           <button className="quiet" onClick={lab.load} title="Train loads the rest too">
             Load MNIST

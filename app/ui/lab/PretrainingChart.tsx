@@ -18,6 +18,7 @@ export function PretrainingChart() {
     <ChartCard title="Pretraining loss" note="Each layer's error in rebuilding its input from a noisy copy.">
       <LineChart
         series={series}
+        longestLabel="View 1, layer 1"
         x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
         y={{ title: "Share of first loss", from: 0, to: 1 }}
       />

@@ -45,6 +45,7 @@ export function TotalChart() {
     <ChartCard title="Total correlation" note="Solid lines are rows the model has not trained on.">
       <LineChart
         series={series}
+        longestLabel="Linear CCA, dev"
         x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
         y={{ title: "Sum of correlations", from: 0, to: k }}
         empty={
