@@ -1,20 +1,57 @@
+import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { type UserConfig, defineConfig } from "vite";
 import { writeMnistShards } from "./scripts/mnist-shards.ts";
+import { cpuKernels } from "./scripts/wasm-plugin.ts";
+
+/** Compiling the CPU kernels takes most of a first build, which is no cause for a warning. */
+const checks = { bundlerTimings: false };
 
 const site: UserConfig = {
   // Relative addresses let the site be served under any path.
   base: "./",
-  plugins: [react(), { name: "mnist", configResolved: ({ publicDir }) => writeMnistShards(publicDir) }],
-  worker: { format: "es" },
-  build: { outDir: "dist/site", target: "es2023", chunkSizeWarningLimit: 800 },
+  plugins: [
+    react(),
+    cpuKernels(),
+    { name: "mnist", configResolved: ({ publicDir }) => writeMnistShards(publicDir) },
+  ],
+  worker: { format: "es", plugins: () => [cpuKernels()], rolldownOptions: { checks } },
+  build: { outDir: "dist/site", target: "es2023", chunkSizeWarningLimit: 800, rolldownOptions: { checks } },
 };
 
 /** The command is bundled with all that it uses, except Dawn, which is native code. */
 const command: UserConfig = {
   publicDir: false,
+  plugins: [cpuKernels()],
   ssr: { noExternal: true, external: ["webgpu"] },
-  build: { outDir: "dist/cli", target: "node20", ssr: "app/cli/main.ts" },
+  build: {
+    outDir: "dist/cli",
+    target: "node20",
+    ssr: true,
+    rolldownOptions: { input: ["app/cli/main.ts", "app/cli/thread.ts"], checks },
+  },
 };
 
-export default defineConfig(({ mode }) => (mode === "cli" ? command : site));
+const BENCH = resolve("node_modules/.cache/dcca-lab/bench");
+
+/** TensorFlow.js starts its threads from a function's own text, which minifying would break. */
+const benchPage: UserConfig = {
+  ...site,
+  root: "e2e/bench",
+  publicDir: resolve("public"),
+  build: { outDir: `${BENCH}-page`, emptyOutDir: true, target: "es2023", minify: false },
+};
+
+const benchCommand: UserConfig = {
+  ...command,
+  ssr: { noExternal: true, external: ["webgpu", "@playwright/test"] },
+  build: {
+    ...command.build,
+    outDir: BENCH,
+    rolldownOptions: { input: ["e2e/bench/main.ts", "app/cli/thread.ts"] },
+  },
+};
+
+const MODES: Record<string, UserConfig> = { cli: command, "bench-page": benchPage, bench: benchCommand };
+
+export default defineConfig(({ mode }) => MODES[mode] ?? site);

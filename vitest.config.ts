@@ -1,9 +1,11 @@
 import { defineConfig } from "vitest/config";
 import { vulkanEnvironment } from "./scripts/browser.ts";
+import { cpuKernels } from "./scripts/wasm-plugin.ts";
 
 // The library path must be set before a test's process starts, so `test.env` would be too late.
 Object.assign(process.env, vulkanEnvironment());
 
 export default defineConfig({
+  plugins: [cpuKernels()],
   test: { include: ["{app,scripts}/**/*.test.ts"], pool: "forks", testTimeout: 120_000, hookTimeout: 60_000 },
 });

@@ -1,13 +1,27 @@
 import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
+import { serveThread } from "../app/backend/cpu/thread";
+import { fileCache } from "../app/cli/file-cache";
 import { nodeHost } from "../app/cli/node-host";
 import { Gate } from "../app/common/gate";
 import { openBackend } from "../app/experiment/host";
 
-export const host = nodeHost("public");
+export const host = {
+  ...nodeHost("public", ""),
+  cache: fileCache("node_modules/.cache/dcca-lab"),
+  // Three threads, all on this one: they talk through ports as real ones do, and need no built script.
+  cores: 3,
+  startThread() {
+    const { port1, port2 } = new MessageChannel();
+    serveThread(port1);
+    return { endpoint: port2, stop: () => port1.close() };
+  },
+};
+
+const USUAL = { webgpu: () => openBackend(host, "webgpu"), cpu: () => openBackend(host, "cpu") };
 
 /** Runs a suite on every back end. One that cannot be opened fails the suite: nothing is skipped. */
-export function onEachBackend(title, suite) {
-  describe.each(["webgpu"])(`${title}, on %s`, (name) => {
+export function onEachBackend(title, suite, variants = {}) {
+  describe.each(Object.entries({ ...USUAL, ...variants }))(`${title}, on %s`, (_, open) => {
     const context = {
       backend: undefined,
       open(chunkRows = 64, gate = new Gate()) {
@@ -17,7 +31,7 @@ export function onEachBackend(title, suite) {
       },
     };
     beforeAll(async () => {
-      context.backend = await openBackend(host, name);
+      context.backend = await open();
     });
     afterAll(() => context.backend?.close());
     suite(context);

@@ -1,7 +1,7 @@
 /** Each operation beside plain float64 loops, on one random shape. */
 import { Packed } from "../app/backend/layout";
 import { ACTIVATIONS } from "../app/backend/operations";
-import { at, matrixOf, sum, transpose } from "../app/math/matrix";
+import { matrixOf, transpose } from "../app/math/matrix";
 import { tableOf } from "./backends";
 import { expectClose, randomMatrix } from "./matrices";
 
@@ -13,13 +13,18 @@ export const EXACT = {
   linear: { value: (x) => x, slope: () => 1 },
 };
 
-const over = (count, term) => sum(Array.from({ length: count }, (_, index) => term(index)));
+const at = ({ cols, values }, row, col) => values[row * cols + col];
+function over(count, term) {
+  let total = 0;
+  for (let index = 0; index < count; index++) total += term(index);
+  return total;
+}
 const product = (a, b) => matrixOf(a.rows, b.cols, (i, j) => over(a.cols, (p) => at(a, i, p) * at(b, p, j)));
 
-export async function checkKernels(workspace, random, [rows, inner, cols], trial) {
+export async function checkKernels(workspace, random, [rows, inner, cols], trial, reshape = (x) => x) {
   const activation = ACTIVATIONS[trial % ACTIVATIONS.length];
   const label = `${rows} × ${inner} × ${cols}, ${activation}`;
-  const [x, other] = [randomMatrix(random, rows, inner), randomMatrix(random, rows, inner)];
+  const [x, other] = [reshape(randomMatrix(random, rows, inner)), randomMatrix(random, rows, inner)];
   const [w, b] = [randomMatrix(random, inner, cols, inner ** -0.5), randomMatrix(random, 1, cols)];
   const [input, otherTable] = [await tableOf(workspace, x), await tableOf(workspace, other)];
   const given = new Packed(workspace, [

@@ -1,13 +1,17 @@
 import { expect, test } from "vitest";
-import { onEachBackend, tableOf } from "../../tests/backends";
+import { plain } from "virtual:cpu-kernels";
+import { host, onEachBackend, tableOf } from "../../tests/backends";
 import { EXACT, checkKernels } from "../../tests/kernel-checks";
 import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
 import { Gate } from "../common/gate";
-import { sum } from "../math/matrix";
+import { at, matrixOf, sum } from "../math/matrix";
 import { Random } from "../math/random";
+import { openCpu } from "./cpu/cpu-backend";
 import { Packed } from "./layout";
+import { findAdapter } from "./webgpu/device";
+import { HARDWARE, openWebGpu } from "./webgpu/webgpu-backend";
 
-onEachBackend("kernels", (context) => {
+function conformance(context) {
   async function activate(activation, values) {
     const workspace = context.open(1024);
     const one = new Packed(workspace, [[1, 1]]);
@@ -39,6 +43,40 @@ onEachBackend("kernels", (context) => {
     for (const [trial, shape] of [...edges, ...drawn].entries()) {
       await checkKernels(context.open([64, 16, 256][trial % 3]), random, shape, trial);
     }
+  });
+
+  test("match float64 loops on rows that mostly hold each column's least value", async () => {
+    const random = new Random(3);
+    for (let trial = 0; trial < 15; trial++) {
+      const shape = [1 + random.below(200), 1 + random.below(70), 17 + random.below(70)];
+      // The share rises down the table, so that sparse and dense chunks meet in one pass.
+      const sparse = (x) =>
+        matrixOf(
+          x.rows,
+          x.cols,
+          (i, j) => -(j % 5) / 4 + (random.uniform() < i / 300 ? Math.abs(at(x, i, j)) : 0),
+        );
+      await checkKernels(context.open([64, 16, 256][trial % 3]), random, shape, trial, sparse);
+    }
+  });
+
+  test("a compiled pass sees a table's new rows, whether filled or computed", async () => {
+    const workspace = context.open();
+    const mostlyZero = (value) => matrixOf(40, 24, (i, j) => (i === j ? value : 0));
+    const [input, other] = [await tableOf(workspace, mostlyZero(1)), await tableOf(workspace, mostlyZero(1))];
+    const identity = new Packed(workspace, [[24, 24]]);
+    identity.write([matrixOf(24, 24, (i, j) => Number(i === j))]);
+    const out = workspace.table(40, 24);
+    const copy = (from, to) =>
+      workspace.compile(40, [{ kind: "product", input: from, weights: identity.blocks[0], out: to }]);
+    const [fromInput, fromOther] = [copy(input, out), copy(other, out)];
+
+    await workspace.fill(input, (_first, _count, floats) => floats.set(mostlyZero(2).values));
+    await fromInput();
+    expectClose(await workspace.readTable(out), mostlyZero(2), 0);
+    await copy(input, other)();
+    await fromOther();
+    expectClose(await workspace.readTable(out), mostlyZero(2), 0);
   });
 
   test("the cube root is within 1e-6 of its value from 1e-6 to 1e30, on both sides", async () => {
@@ -110,4 +148,10 @@ onEachBackend("kernels", (context) => {
     gate.abort();
     expect(await outcome).toBe("AbortError");
   });
+}
+
+onEachBackend("kernels", conformance, {
+  "cpu without fused multiply-add": async () => openCpu(host, await WebAssembly.compile(plain)),
+  "webgpu sized for a hardware GPU": async () =>
+    openWebGpu(await findAdapter(host), host, { sizes: HARDWARE, tile: { rows: 2, cols: 1 } }),
 });

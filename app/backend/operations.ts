@@ -70,3 +70,12 @@ export function summedVectors(operations: readonly Operation[]): Vector[] {
     ...new Set(operations.flatMap((operation) => ("into" in operation ? [operation.into.vector] : []))),
   ];
 }
+
+/** The vectors that these operations read. */
+export function readVectors(operations: readonly Operation[]): Vector[] {
+  const blocks = operations.flatMap((operation) => {
+    if (operation.kind === "product") return [operation.weights, operation.bias ?? operation.weights];
+    return operation.kind === "centre" ? operation.sums : [];
+  });
+  return [...new Set(blocks.map(({ vector }) => vector))];
+}

@@ -11,6 +11,7 @@ import { runCommand } from "./run-command";
 import { serve } from "./serve";
 
 const siteFolder = fileURLToPath(new URL("../site", import.meta.url));
+const threadFile = fileURLToPath(new URL("thread.js", import.meta.url));
 
 async function serveCommand(args: string[]): Promise<void> {
   const text = parseFlags(args, [], ["port"]).values.at(-1)?.[1];
@@ -30,7 +31,7 @@ function exit(code: number, output = ""): void {
 async function main(args: string[]): Promise<void> {
   if (args.includes("--help") || args.includes("-h")) exit(0, helpText());
   else if (args[0] === "--version") exit(0, `${version}\n`);
-  else if (args[0] === "run") exit(0, await runCommand(args.slice(1), nodeHost(siteFolder)));
+  else if (args[0] === "run") exit(0, await runCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
   else await serveCommand(args);
 }
 

@@ -1,7 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { totalmem } from "node:os";
+import { availableParallelism, homedir, totalmem } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Worker } from "node:worker_threads";
+import nodeEndpoint from "comlink/dist/esm/node-adapter";
 import type { Host } from "../experiment/host";
+import { fileCache } from "./file-cache";
 
 /** Dawn crashes if its instance is collected while a device is alive, so this holds it for good. */
 let dawn: Promise<GPU | undefined> | undefined;
@@ -12,13 +16,21 @@ async function loadDawn(): Promise<GPU> {
   return create([]);
 }
 
-export function nodeHost(siteFolder: string): Host {
+export function nodeHost(siteFolder: string, threadFile: string): Host {
+  // Node 20 keeps relaxed SIMD behind a flag, which later versions no longer know.
+  if (parseInt(process.versions.node) === 20) setFlagsFromString("--experimental-wasm-relaxed-simd");
   return {
+    cache: fileCache(join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "dcca-lab")),
     gpu: () => (dawn ??= loadDawn().catch(() => undefined)),
     gpuAdvice:
       "The webgpu package needs a graphics driver for Vulkan, Metal or Direct3D 12. " +
-      "On Linux, VK_ICD_FILENAMES can name a software driver.",
+      "Without one, use --backend cpu.",
     openAsset: async (path) => new Response(await readFile(join(siteFolder, path))),
+    cores: availableParallelism(),
+    startThread(onError) {
+      const worker = new Worker(threadFile).on("error", onError).setMaxListeners(0);
+      return { endpoint: nodeEndpoint(worker), stop: () => void worker.terminate() };
+    },
     memoryLimit: totalmem() / 2,
   };
 }

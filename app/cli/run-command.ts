@@ -19,7 +19,7 @@ export async function runCommand(args: string[], host: Host): Promise<string> {
   const shape = mnistShape(settings["train-rows"]);
   checkPlan(planRun(settings, shape), settings, host.memoryLimit);
 
-  const backend = await openBackend(host);
+  const backend = await openBackend(host, settings.backend);
   try {
     console.error(`Back end: ${backend.name} (${backend.device})`);
     const run = new Run(settings, await new Mnist(host.openAsset).load(settings["train-rows"]), backend);

@@ -3,6 +3,7 @@ export type FailureKind =
   | "download"
   | "no-webgpu"
   | "no-adapter"
+  | "no-simd"
   | "out-of-memory"
   | "device-lost"
   | "non-finite"

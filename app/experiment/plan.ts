@@ -49,6 +49,14 @@ export function planRun(settings: Settings, { rows, features }: DataShape): Plan
     TYPICAL_CHUNK_ROWS * (hiddenWidth + 10 * padded(k)) +
     (LBFGS_VECTORS + 3) * storedLength(parameterShapes(layers));
 
+  const pretrainRows = Math.min(settings["pretrain-rows"], rows.train);
+  // A layer's autoencoder holds its input, clean and noisy, and its output.
+  const pretrainingFloats = (settings["pretrain-iterations"] > 0 ? layers : []).map(
+    (layer) =>
+      (pretrainRows + TYPICAL_CHUNK_ROWS) * (2 * padded(layer.inputs) + padded(layer.outputs)) +
+      (LBFGS_VECTORS + 3) * storedLength(parameterShapes([layer])),
+  );
+
   // Each layer costs a product forward, one for its weights' gradient, and one to pass the gradient down.
   const evaluationWork = rows.train * (3 * weights - parameterCount(networks.map(([first]) => first)));
   const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
@@ -57,9 +65,9 @@ export function planRun(settings: Settings, { rows, features }: DataShape): Plan
     networks,
     weights,
     keepHidden,
-    bytes: 4 * floats,
+    bytes: 4 * Math.max(floats, ...pretrainingFloats),
     scoreEvery: Math.max(1, Math.min(affordable, evaluationWork < SLIGHT_WORK ? 2 : 10)),
-    pretrainRows: Math.min(settings["pretrain-rows"], rows.train),
+    pretrainRows,
     evaluationWork,
   };
 }

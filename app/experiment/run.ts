@@ -13,6 +13,7 @@ import { type Plan, chunkShape, planRun, pretrainingWork } from "./plan";
 import type { PretrainingCurve, Report } from "./report";
 import type { Settings } from "./settings-table";
 import { Stopwatch } from "./stopwatch";
+import { fewerComponents } from "./warnings";
 
 export interface RunOptions {
   /** Fit linear CCA first, for comparison, even when it is not the method. */
@@ -38,7 +39,7 @@ export class Run {
   private readonly stopwatch = new Stopwatch();
   private workspace: Workspace | undefined;
   private steps: Steps;
-  private scoreAsked = false;
+  private scoreAsked = () => false;
 
   constructor(
     private readonly settings: Settings,
@@ -70,9 +71,9 @@ export class Run {
 
   /**
    * Does whatever comes before the next iteration, of pretraining or of training, and then that iteration.
-   * `score` asks for a dev score even if none is due. Scoring changes no weight.
+   * `score` is asked at its end whether to score the dev rows even if that is not due. Scoring changes no weight.
    */
-  async advance({ score = false } = {}): Promise<void> {
+  async advance({ score = (): boolean => false } = {}): Promise<void> {
     this.scoreAsked = score;
     const start = this.gate.now();
     const { value: work } = await this.steps.next();
@@ -186,7 +187,7 @@ export class Run {
       const last = report.converged || report.iteration === report.iterations;
       // The curve bends most at the start, so the first few iterations are all scored.
       const due = report.iteration < scoreEvery || report.iteration % scoreEvery === 0;
-      await this.record(training, last || due || this.scoreAsked);
+      await this.record(training, last || due || this.scoreAsked());
       if (last && report.deep) {
         report.deep.test = await training.heldOutScores("test");
         this.finish();
@@ -211,9 +212,8 @@ export class Run {
   private finish(): void {
     const { k, method } = this.settings;
     const found = (method === "cca" ? this.report.linear : this.report.deep)?.train.length ?? 0;
-    const source = method === "cca" ? "views" : "networks' outputs";
-    const capped = `k is capped at ${found}, not ${k}: on the training rows, the ${source} vary in no more directions than that.`;
-    Object.assign(this.report, { phase: "finished", warnings: found < k ? [capped] : [] });
+    const warnings = found < k ? [fewerComponents(found, this.settings, this.plan)] : [];
+    Object.assign(this.report, { phase: "finished", warnings });
   }
 
   private workload(): { done: number; left: number } {

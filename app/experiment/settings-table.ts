@@ -27,7 +27,7 @@ export interface Settings {
   "pretrain-decay": Pair<number>;
   gain: number;
   seed: number;
-  backend: "auto" | "webgpu";
+  backend: "auto" | "webgpu" | "cpu";
 }
 
 export type SettingName = keyof Settings;
@@ -145,9 +145,12 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     help: "Scales the first random weights. Small weights leave a cube-root network nearly linear.",
     type: decimal(0.001, 1000),
     fallback: {
-      rule: "3 with cube-root and no pretraining, else 1",
-      value: (earlier) =>
-        earlier.activation === "cube-root" && earlier["pretrain-iterations"] === 0 ? 3 : 1,
+      rule: "4 with sigmoid, 3 with cube-root and no pretraining, else 1",
+      value({ activation, "pretrain-iterations": pretraining }) {
+        // A sigmoid's slope is at most a quarter, so with less gain each layer shrinks what it is given.
+        if (activation === "sigmoid") return 4;
+        return activation === "cube-root" && pretraining === 0 ? 3 : 1;
+      },
     },
   },
   seed: {
@@ -158,8 +161,8 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
   },
   backend: {
     label: "Back end",
-    help: "Where the arithmetic runs.",
-    type: choice(["auto", "webgpu"]),
+    help: "Where the arithmetic runs. Automatic takes a hardware GPU if there is one, and otherwise the CPU.",
+    type: choice(["auto", "webgpu", "cpu"]),
     fallback: "auto",
   },
 };

@@ -26,6 +26,10 @@ export function formatSettings(settings: Settings): Choices {
   return Object.fromEntries(SETTING_NAMES.map((name) => [name, formatSetting(name, settings[name])]));
 }
 
+export function sameSettings(a: Settings, b: Settings): boolean {
+  return SETTING_NAMES.every((name) => formatSetting(name, a[name]) === formatSetting(name, b[name]));
+}
+
 /** Checks one named value from outside, such as a link parameter or a flag. */
 export function checkChoice(name: string, text: string): Choices {
   if (!isSettingName(name)) {

@@ -35,7 +35,7 @@ interface CovarianceGradient {
 }
 
 /** ∇₁₂ (eq. 12), and ∇₁₁ and ∇₂₂ (eq. 13). A₁ and A₂ already hold the whitening. */
-function covarianceGradient({ a1, a2, values }: CanonicalPairs): CovarianceGradient {
+export function covarianceGradient({ a1, a2, values }: CanonicalPairs): CovarianceGradient {
   return {
     cross: timesTranspose(a1, a2),
     own: [scaled(weightedGram(a1, values), -0.5), scaled(weightedGram(a2, values), -0.5)],

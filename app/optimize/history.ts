@@ -79,7 +79,7 @@ export class History<V> {
   direct(direction: V): number {
     const { updates } = this;
     const newest = updates.at(-1);
-    const scale = newest ? newest.sy[0] / newest.yy[0] : 1 / Math.sqrt(this.gg);
+    const scale = newest ? newest.sy[0] / newest.yy[0] : 1 / Math.sqrt(this.gg || 1);
     const sy = (i: number, j: number) => updates[i].sy[j - i];
     const yy = (i: number, j: number) => updates[Math.min(i, j)].yy[Math.abs(j - i)];
 

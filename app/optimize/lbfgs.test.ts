@@ -80,6 +80,13 @@ test("keeps the last good point when every step is non-finite", async () => {
   expect(problem.point).toEqual(good);
 });
 
+test("a zero gradient is convergence, and one that is not finite is a failure", async () => {
+  const flat = (slope) => Lbfgs.start(problemOf([1], (_, gradient) => ((gradient[0] = slope), 1)));
+  expect(await (await flat(0)).step()).toBe(false);
+  for (const slope of [NaN, Infinity])
+    await expect((await flat(slope)).step()).rejects.toMatchObject({ kind: "non-finite" });
+});
+
 test("the line search meets the strong Wolfe conditions from any first step", async () => {
   const random = new Random(1);
   for (let trial = 0; trial < 300; trial++) {

@@ -51,6 +51,7 @@ export class Lbfgs<V, E extends Evaluation> {
   private async descend(): Promise<boolean> {
     const { space, point, gradient, precision } = this.problem;
     const slope = this.history.direct(this.direction);
+    if (!Number.isFinite(slope) && this.history.isEmpty) throw nonFiniteLoss();
     if (!(slope < 0)) return false;
     space.combine(this.origin, 0, [[1, point]]);
     space.combine(this.originGradient, 0, [[1, gradient]]);

@@ -17,7 +17,10 @@ export function Header() {
 }
 
 function BackendBadge() {
-  const backend = useLab((state) => state.backend);
+  // While a run is under way, the badge names its back end, and not the one chosen for the next run.
+  const backend = useLab(({ current, backend }) =>
+    current?.status === "running" || current?.status === "paused" ? (current.backend ?? backend) : backend,
+  );
   if (!backend) return <p className="badge">Starting…</p>;
   if ("failure" in backend) return <p className="badge unavailable">Nothing to train on</p>;
   return (

@@ -66,7 +66,13 @@ export const lab = {
   },
   play: (singleStep: boolean) => void engine.play(singleStep),
   pause: () => void engine.pause(),
-  extend: (iterations: number) => void engine.extend(iterations),
+  extend(iterations: number): void {
+    const { current } = useLab.getState();
+    if (current?.status !== "finished") return;
+    const total = (current.report?.iteration ?? 0) + iterations;
+    useLab.setState({ current: { ...current, choices: { ...current.choices, iterations: String(total) } } });
+    void engine.extend(iterations);
+  },
   reset(): void {
     useLab.setState({ earlier: retire(), current: undefined });
     void engine.reset();

@@ -7,6 +7,7 @@ const CHOICE_NAMES: Record<string, string> = {
   relu: "ReLU",
   lbfgs: "L-BFGS",
   auto: "Automatic",
+  cpu: "CPU",
   webgpu: "WebGPU",
 };
 
@@ -17,9 +18,10 @@ export function nameOf(choice: string): string {
 
 export const FAILURE_TITLES: Record<FailureKind, string> = {
   "bad-input": "These settings cannot run",
-  download: "The data did not load",
+  download: "Something did not load",
   "no-webgpu": "This browser has no WebGPU",
   "no-adapter": "No graphics adapter",
+  "no-simd": "This browser is too old",
   "out-of-memory": "Too little memory",
   "device-lost": "The GPU was lost",
   "non-finite": "The loss blew up",

@@ -1,3 +1,4 @@
+import { createStore, get, set } from "idb-keyval";
 import type { Host } from "../experiment/host";
 
 /** For browsers that do not say how much memory the computer has. */
@@ -5,13 +6,21 @@ const ASSUMED_GIGABYTES = 8;
 
 export function browserHost(siteUrl: string): Host {
   const { deviceMemory = ASSUMED_GIGABYTES } = navigator as { deviceMemory?: number };
+  const store = createStore("dcca-lab-cache", "values");
   return {
+    cache: { get: async (key) => get(key, store), set: async (key, value) => set(key, value, store) },
     gpu: async () => navigator.gpu,
     gpuAdvice: isSecureContext
-      ? "Use a recent Chrome, Edge or Safari, with hardware acceleration turned on."
-      : "Browsers offer it only to pages on https or localhost.",
+      ? "Choose the CPU back end, or use a recent Chrome, Edge or Safari with hardware acceleration on."
+      : "Browsers offer it only to pages on https or localhost. The CPU back end works anywhere.",
     pollsSlowly: navigator.userAgent.includes("Firefox"),
     openAsset: (path) => fetch(new URL(path, siteUrl)),
+    cores: navigator.hardwareConcurrency,
+    startThread(onError) {
+      const worker = new Worker(new URL("./thread.worker.ts", import.meta.url), { type: "module" });
+      worker.onerror = onError;
+      return { endpoint: worker, stop: () => worker.terminate() };
+    },
     memoryLimit: (deviceMemory * 2 ** 30) / 2,
   };
 }

@@ -10,7 +10,7 @@ import { throttle } from "./throttle";
 export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
 
 export type EngineEvent =
-  | { type: "backend"; backend: BackendState }
+  | { type: "backend"; backend?: BackendState }
   | { type: "samples"; samples: Digit[] }
   | { type: "download"; download?: Download; failure?: Failure }
   | { type: "job"; id: number; state: JobState };
@@ -22,7 +22,8 @@ const SAMPLES = 6;
 /** All that the page asks of its worker. Answers come back as events. */
 export class Engine {
   private readonly mnist: Mnist;
-  private backend: Promise<Backend> | undefined;
+  private readonly backends = new Map<Settings["backend"], Promise<Backend>>();
+  private choice: Settings["backend"] | undefined;
   private job: Job | undefined;
   private freed: Promise<unknown> = Promise.resolve();
   private trainRows = 0;
@@ -41,7 +42,9 @@ export class Engine {
   /** Tells the page what these settings would run on, and how much of their data is here. */
   async preview(settings: Settings): Promise<void> {
     this.trainRows = settings["train-rows"];
-    await Promise.allSettled([this.liveBackend(), this.sendDownload()]);
+    if (settings.backend !== this.choice) this.send({ type: "backend", backend: undefined });
+    this.choice = settings.backend;
+    await Promise.allSettled([this.liveBackend(settings.backend), this.sendDownload()]);
   }
 
   /** Loads the sample pairs and, given settings, all the rows that they need. */
@@ -66,7 +69,7 @@ export class Engine {
         void this.load();
         return this.mnist.load(settings["train-rows"]);
       },
-      backend: () => freed.then(() => this.liveBackend()),
+      backend: () => freed.then(() => this.liveBackend(settings.backend)),
       onChange: announce,
     });
     this.job.play(singleStep);
@@ -89,22 +92,21 @@ export class Engine {
     this.job = undefined;
   }
 
-  /** The back end is kept from run to run, with its compiled kernels, for as long as it works. */
-  private liveBackend(): Promise<Backend> {
-    const previous = this.backend?.catch(() => undefined);
-    return (this.backend = (async () => {
-      const current = await previous;
+  /** Each back end is kept from run to run, with its threads or compiled kernels, for as long as it works. */
+  private liveBackend(choice: Settings["backend"]): Promise<Backend> {
+    const announce = (backend: BackendState) =>
+      choice === this.choice && this.send({ type: "backend", backend });
+    const live = Promise.resolve(this.backends.get(choice)?.catch(() => undefined)).then((current) => {
       if (current && !current.hasFailed()) return current;
       current?.close();
-      try {
-        const backend = await openBackend(this.host);
-        this.send({ type: "backend", backend: { name: backend.name, device: backend.device } });
-        return backend;
-      } catch (error) {
-        this.send({ type: "backend", backend: { failure: describeFailure(error) } });
-        throw error;
-      }
-    })());
+      return openBackend(this.host, choice);
+    });
+    this.backends.set(choice, live);
+    live.then(
+      ({ name, device }) => announce({ name, device }),
+      (error) => announce({ failure: describeFailure(error) }),
+    );
+    return live;
   }
 
   private async sendDownload(): Promise<void> {

@@ -10,6 +10,7 @@ export interface JobState {
   status: "running" | "paused" | "finished" | "failed";
   /** Undefined while the data loads. */
   report?: Report;
+  backend?: Pick<Backend, "name" | "device">;
   failure?: Failure;
 }
 
@@ -68,11 +69,11 @@ export class Job {
 
   private async drive(afterFailure: boolean): Promise<JobState> {
     try {
-      if (afterFailure && this.run) this.run.recover(await this.needs.backend());
+      if (afterFailure && this.run) this.run.recover(await this.backend());
       const run = (this.run ??= await this.createRun());
       do {
         await this.gate.pass();
-        await run.advance({ score: this.singleStep });
+        await run.advance({ score: () => this.singleStep });
       } while (!run.finished && !this.singleStep);
       return { status: run.finished ? "finished" : "paused" };
     } catch (error) {
@@ -82,9 +83,15 @@ export class Job {
   }
 
   private async createRun(): Promise<Run> {
-    const [data, backend] = await Promise.all([this.needs.data(), this.needs.backend()]);
+    const [data, backend] = await Promise.all([this.needs.data(), this.backend()]);
     const onChange = (report: Report) => this.change({ report });
     return new Run(this.settings, data, backend, { baseline: true, gate: this.gate, onChange });
+  }
+
+  private async backend(): Promise<Backend> {
+    const backend = await this.needs.backend();
+    this.change({ backend: { name: backend.name, device: backend.device } });
+    return backend;
   }
 
   private change(changes: Partial<JobState>): void {

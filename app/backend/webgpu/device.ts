@@ -1,7 +1,14 @@
 import { LabError } from "../../common/errors";
 
+/** Small values that outlast a visit, and can be worked out again. Either call may fail. */
+export interface Cache {
+  get(key: string): Promise<unknown>;
+  set(key: string, value: unknown): Promise<void>;
+}
+
 /** How a host, browser or Node, reaches a GPU. */
 export interface GpuHost {
+  cache: Cache;
   /** Undefined where there is no WebGPU at all. */
   gpu(): Promise<GPU | undefined>;
   /** What the user can do about a missing API or adapter on this host. */

@@ -1,16 +1,19 @@
+import { version } from "../../../package.json";
 import { LabError } from "../../common/errors";
 import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
 import { DeviceHealth, type GpuHost, describeAdapter, isSoftware } from "./device";
+import type { Tile } from "./dispatches";
 import { Kernels } from "./kernels";
+import { TILES, fastestTile } from "./tuning";
 import { type GpuContext, GpuWorkspace } from "./workspace";
 
 /**
  * A GPU needs big launches and many splits to keep its threads busy. A software adapter has only a few
  * threads, and needs launches short enough for Pause to answer.
  */
-const HARDWARE = { workPerLaunch: 2 ** 33, splitBudget: 2 ** 22, tile: { rows: 2, cols: 2 } };
-const SOFTWARE = { workPerLaunch: 2 ** 28, splitBudget: 2 ** 17, tile: { rows: 4, cols: 4 } };
+export const HARDWARE = { workPerLaunch: 2 ** 33, splitBudget: 2 ** 21, tuningRows: 8192 };
+const SOFTWARE = { workPerLaunch: 2 ** 28, splitBudget: 2 ** 17, tuningRows: 512 };
 
 /** A quarter of the default limit on one binding. */
 const CHUNK_BYTES = 2 ** 25;
@@ -19,7 +22,7 @@ const CHUNK_BYTES = 2 ** 25;
 export async function openWebGpu(
   adapter: GPUAdapter,
   host: GpuHost,
-  overrides: Partial<GpuContext> = {},
+  { sizes = isSoftware(adapter) ? SOFTWARE : HARDWARE, tile }: { sizes?: typeof HARDWARE; tile?: Tile } = {},
 ): Promise<Backend> {
   const device = await adapter.requestDevice().catch((error: Error) => {
     throw new LabError(
@@ -27,17 +30,21 @@ export async function openWebGpu(
       `The graphics adapter could not be opened (${error.message}). ${host.gpuAdvice}`,
     );
   });
-  const { workPerLaunch, splitBudget, tile } = isSoftware(adapter) ? SOFTWARE : HARDWARE;
   const context: GpuContext = {
     device,
     health: new DeviceHealth(device),
     kernels: new Kernels(device),
     pace: { work: 1e8 },
     pollsSlowly: host.pollsSlowly ?? false,
-    tile,
-    splitBudget,
-    ...overrides,
+    tile: TILES[0],
+    splitBudget: sizes.splitBudget,
   };
+  try {
+    context.tile = tile ?? (await tileFor(adapter, host, () => fastestTile(context, sizes.tuningRows)));
+  } catch (error) {
+    device.destroy();
+    throw error;
+  }
   let workspaces: GpuWorkspace[] = [];
 
   return {
@@ -46,7 +53,7 @@ export async function openWebGpu(
     hasFailed: () => context.health.failed,
     chunkRows({ rows, largestMatrix, widestRow }) {
       const most = Math.min(
-        workPerLaunch / largestMatrix,
+        sizes.workPerLaunch / largestMatrix,
         CHUNK_BYTES / 4 / widestRow,
         2 * Math.max(rows, 1024),
         16384,
@@ -61,4 +68,14 @@ export async function openWebGpu(
     bytesInUse: () => sum(workspaces.map(({ storage }) => storage.bytes)),
     close: () => device.destroy(),
   };
+}
+
+/** An adapter is timed once for each release. Where nothing can be stored, it is timed on each visit. */
+async function tileFor({ info }: GPUAdapter, { cache }: GpuHost, time: () => Promise<number>): Promise<Tile> {
+  const key = ["tile", version, info.vendor, info.architecture, info.device, info.description].join(" ");
+  const remembered = await cache.get(key).catch(() => undefined);
+  if (typeof remembered === "number" && remembered in TILES) return TILES[remembered];
+  const index = await time();
+  await cache.set(key, index).catch(() => {});
+  return TILES[index];
 }

@@ -4,8 +4,9 @@ import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, summedVectors } from "../operations";
 import { Commands, type Pace } from "./commands";
 import type { DeviceHealth } from "./device";
-import { SPLITS, type Tile, dispatchesFor } from "./dispatches";
+import { type ChunkPlan, type Dispatch, SPLITS, type Tile, dispatchesFor } from "./dispatches";
 import type { Kernels } from "./kernels";
+import { stagesOf } from "./schedule";
 import { Storage } from "./storage";
 import { SLOT_BYTES, VectorOperations } from "./vectors";
 
@@ -24,7 +25,7 @@ export class GpuWorkspace implements Workspace {
   readonly storage: Storage;
   private readonly commands: Commands;
   private readonly vectors: VectorOperations;
-  private splits: GPUBuffer | undefined;
+  private splits: GPUBuffer[] = [];
 
   constructor(
     private readonly context: GpuContext,
@@ -86,13 +87,9 @@ export class GpuWorkspace implements Workspace {
 
   compile(rowsInPass: number, operations: readonly Operation[]): Pass {
     const { device, kernels, tile, splitBudget } = this.context;
+    const stages = stagesOf(operations);
     const dispatches = chunksOf(rowsInPass, this.chunkRows).flatMap(({ count: rows }, chunk) =>
-      operations
-        .flatMap((operation) => dispatchesFor(operation, { rows, rowsInPass, tile, splitBudget }))
-        .map((dispatch) => ({ ...dispatch, chunk })),
-    );
-    const splits = this.splitsBuffer(
-      dispatches.reduce((most, each) => Math.max(most, each.splitFloats ?? 0), 4),
+      stages.flatMap((stage) => this.stageDispatches(stage, { rows, rowsInPass, tile, splitBudget }, chunk)),
     );
     const shapes = new ArrayBuffer(dispatches.length * SLOT_BYTES);
     const uniforms = this.storage.allocate(
@@ -100,18 +97,13 @@ export class GpuWorkspace implements Workspace {
       GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
     );
 
-    const steps = dispatches.map(
-      ({ kernel, constants, shape, float, bindings, groups, work, chunk }, index) => {
-        const offset = index * SLOT_BYTES;
-        new Uint32Array(shapes, offset).set(shape);
-        new Float32Array(shapes, offset)[shape.length] = float ?? 0;
-        const buffers = bindings.map((each) => ({
-          buffer: each === SPLITS ? splits : this.storage.buffer(each, chunk),
-        }));
-        const group = kernels.bind(kernel, 0, [{ buffer: uniforms, offset, size: SLOT_BYTES }, ...buffers]);
-        return { pipeline: kernels.pipeline(kernel, constants), group, groups, work };
-      },
-    );
+    const steps = dispatches.map(({ kernel, constants, shape, float, buffers, groups, work }, index) => {
+      const offset = index * SLOT_BYTES;
+      new Uint32Array(shapes, offset).set(shape);
+      new Float32Array(shapes, offset)[shape.length] = float ?? 0;
+      const group = kernels.bind(kernel, 0, [{ buffer: uniforms, offset, size: SLOT_BYTES }, ...buffers]);
+      return { pipeline: kernels.pipeline(kernel, constants), group, groups, work };
+    });
     device.queue.writeBuffer(uniforms, 0, shapes);
     const totals = summedVectors(operations).map((vector) => this.storage.buffer(vector));
 
@@ -131,8 +123,30 @@ export class GpuWorkspace implements Workspace {
     this.storage.dispose();
   }
 
-  private splitsBuffer(floats: number): GPUBuffer {
-    if (!this.splits || this.splits.size < 4 * floats) this.splits = this.storage.allocate(4 * floats);
-    return this.splits;
+  /** Every operation's first launch, and then the launches that add up splits, each with its buffers. */
+  private stageDispatches(stage: Operation[], plan: ChunkPlan, chunk: number) {
+    const taken = new Set<GPUBuffer>();
+    const launches = stage.map((operation) => {
+      const dispatches = dispatchesFor(operation, plan);
+      let splits: GPUBuffer | undefined;
+      const bufferFor = (binding: Dispatch["bindings"][number]) =>
+        binding === SPLITS
+          ? (splits ??= this.takeSplits(dispatches[0].splitFloats ?? 0, taken))
+          : this.storage.buffer(binding, chunk);
+      return dispatches.map((each) => ({
+        ...each,
+        buffers: each.bindings.map((binding) => ({ buffer: bufferFor(binding) })),
+      }));
+    });
+    return [...launches.map(([first]) => first), ...launches.flatMap((each) => each.slice(1))];
+  }
+
+  /** The smallest buffer that will do. Reductions in one stage must not share, or each would wait for the last. */
+  private takeSplits(floats: number, taken: Set<GPUBuffer>): GPUBuffer {
+    const free = this.splits.find((each) => !taken.has(each) && each.size >= 4 * floats);
+    const buffer = free ?? this.storage.allocate(4 * floats);
+    if (!free) this.splits = [...this.splits, buffer].sort((a, b) => a.size - b.size);
+    taken.add(buffer);
+    return buffer;
   }
 }

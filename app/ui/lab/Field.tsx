@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { formatSetting } from "../../experiment/settings";
 import { SETTINGS, type SettingName } from "../../experiment/settings-table";
 import { choose, useSettings } from "../settings-store";
@@ -18,6 +18,7 @@ export function Field({ name, onChoose = (text) => choose(name, text) }: FieldPr
   const invalid = useSettings((state) => state.invalid[name]);
   // While one types, "1e-3" must not turn into "0.001" under the cursor.
   const [typed, setTyped] = useState<string>();
+  const valueAtFocus = useRef(value);
   const described = { id, "aria-describedby": `${id}-help` };
 
   return (
@@ -38,9 +39,12 @@ export function Field({ name, onChoose = (text) => choose(name, text) }: FieldPr
           aria-invalid={invalid !== undefined}
           autoComplete="off"
           spellCheck={false}
-          onChange={(event) => {
-            setTyped(event.target.value);
-            onChoose(event.target.value);
+          onFocus={() => (valueAtFocus.current = value)}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            // On the way to "5000", k is 5, 50 and 500. None of those is the value to fall back on.
+            if (type.parse(target.value.trim()) === undefined) onChoose(valueAtFocus.current);
+            onChoose(target.value);
           }}
           onBlur={() => setTyped(undefined)}
         />

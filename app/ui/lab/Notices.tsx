@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Failure } from "../../common/errors";
 import { SETTINGS, type SettingName } from "../../experiment/settings-table";
 import { type RunRecord, lab, useLab } from "../lab-store";
-import { dismissLinkProblems, restoreChoices, useSettings } from "../settings-store";
+import { choose, dismissLinkProblems, restoreChoices, useSettings } from "../settings-store";
 import { FAILURE_TITLES } from "../words";
 
 export function Notices() {
@@ -10,7 +10,7 @@ export function Notices() {
   const backendFailure = useLab(({ backend }) =>
     backend && "failure" in backend ? backend.failure : undefined,
   );
-  const { linkProblems, invalid, choices } = useSettings();
+  const { linkProblems, invalid, choices, settings } = useSettings();
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
   return (
     <>
@@ -33,7 +33,18 @@ export function Notices() {
       {run?.failure ? (
         <RunFailure run={run} failure={run.failure} />
       ) : (
-        backendFailure && <Alert title={FAILURE_TITLES[backendFailure.kind]}>{backendFailure.message}</Alert>
+        backendFailure && (
+          <Alert
+            title={FAILURE_TITLES[backendFailure.kind]}
+            action={
+              settings.backend === "webgpu" && (
+                <button onClick={() => choose("backend", "cpu")}>Use the CPU</button>
+              )
+            }
+          >
+            {backendFailure.message}
+          </Alert>
+        )
       )}
       {run?.report?.warnings.map((warning) => (
         <p key={warning} className="card notice">
@@ -46,7 +57,9 @@ export function Notices() {
 
 function RunFailure({ run: { report }, failure }: { run: RunRecord; failure: Failure }) {
   const kept = report?.keptIteration;
-  const canRetry = report !== undefined || failure.kind === "download";
+  // The same starting weights would only overflow again.
+  const canRetry =
+    failure.kind === "non-finite" ? Boolean(kept) : report !== undefined || failure.kind === "download";
   const retry = (
     <button onClick={() => lab.play(false)}>{kept ? `Resume from iteration ${kept}` : "Try again"}</button>
   );

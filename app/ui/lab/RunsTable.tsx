@@ -56,7 +56,7 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
     deep ? (report?.iteration ?? 0) : "–",
     total(scores?.train),
     total(scores?.dev),
-    finished ? total(scores?.test) : isCurrent ? "when finished" : "stopped",
+    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "when finished" : "stopped",
     finished ? total(report?.linear?.test) : "–",
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];

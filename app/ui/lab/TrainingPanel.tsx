@@ -15,7 +15,7 @@ export function TrainingPanel() {
   return (
     <section>
       <h2>3 Training</h2>
-      {fields(shown)}
+      {fields([...shown, "backend"])}
       {deep && (
         <details>
           <summary>Regularisation, starting weights, seed</summary>

@@ -1,6 +1,6 @@
 import { formatDuration } from "../../common/format";
-import { formatLink } from "../../experiment/link";
 import { describePhase } from "../../experiment/report";
+import { sameSettings } from "../../experiment/settings";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { useSettings } from "../settings-store";
 
@@ -8,7 +8,7 @@ import { useSettings } from "../settings-store";
 export function Transport() {
   const run = useLab((state) => state.current);
   const unavailable = useLab(({ backend }) => backend !== undefined && "failure" in backend);
-  const { choices, invalid } = useSettings();
+  const { settings, invalid } = useSettings();
   const canStart = !unavailable && Object.keys(invalid).length === 0;
   const status = run?.status;
   const underWay = status === "running" || status === "paused";
@@ -53,7 +53,7 @@ export function Transport() {
         <p role="status">{run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}</p>
       </div>
       <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
-      {run && underWay && formatLink(run.choices) !== formatLink(choices) && (
+      {run && underWay && !sameSettings(run.settings, settings) && (
         <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
       )}
     </section>

@@ -1,0 +1,59 @@
+/** The exports of wasm/index.ts. Their arguments are described there. */
+type Kernel = (...numbers: number[]) => number;
+export type Kernels = Record<
+  | "pack"
+  | "packTransposed"
+  | "multiply"
+  | "addTransposeTimes"
+  | "packWide"
+  | "sparseMultiply"
+  | "finishProduct"
+  | "centre"
+  | "addRows"
+  | "combine"
+  | "dot",
+  Kernel
+>;
+
+const PAGE_BYTES = 65536;
+const CACHE_LINE = 64;
+
+/** An instance of the kernels with its own memory. Nothing is freed singly: dropping the heap frees it all. */
+export class Heap {
+  readonly kernels: Kernels;
+  private readonly memory: WebAssembly.Memory;
+  /** Address 0 means "none" to the kernels. */
+  private end = CACHE_LINE;
+
+  constructor(module: WebAssembly.Module) {
+    const { exports } = new WebAssembly.Instance(module);
+    this.kernels = exports as Kernels;
+    this.memory = exports.memory as WebAssembly.Memory;
+  }
+
+  get bytes(): number {
+    return this.end;
+  }
+
+  /** The address of `floats` zeros. Throws a RangeError when the memory cannot grow. */
+  allocate(floats: number): number {
+    const address = this.end;
+    const end = address + Math.ceil((4 * floats) / CACHE_LINE) * CACHE_LINE;
+    const missing = end - this.memory.buffer.byteLength;
+    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE_BYTES));
+    this.end = end;
+    return address;
+  }
+
+  /** The address of a copy of `words`. */
+  store(words: Uint32Array): number {
+    const address = this.allocate(words.length);
+    new Uint32Array(this.memory.buffer, address).set(words);
+    return address;
+  }
+
+  /** A view that lasts until the next allocation. */
+  floats(address: number, length: number): Float32Array {
+    return new Float32Array(this.memory.buffer, address, length);
+  }
+}

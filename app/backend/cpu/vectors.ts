@@ -1,0 +1,71 @@
+import type { Term } from "../backend";
+import type { Vector } from "../operations";
+import { Heap } from "./heap";
+import { explainMemoryError } from "./remote-share";
+
+/** Many vectors are walked together in runs of this many floats, so that the ones they share stay in cache. */
+const RUN = 2048;
+
+/** The master copy of every vector, on the thread that drives the optimiser. */
+export class Vectors {
+  private readonly heap: Heap;
+  private readonly addresses: number[] = [];
+  /** Goes up whenever a vector changes, so that threads are sent only what they lack. */
+  readonly versions: number[] = [];
+
+  constructor(module: WebAssembly.Module) {
+    this.heap = new Heap(module);
+  }
+
+  get bytes(): number {
+    return this.heap.bytes;
+  }
+
+  create(length: number): Vector {
+    try {
+      this.addresses.push(this.heap.allocate(length));
+    } catch (error) {
+      throw explainMemoryError(error);
+    }
+    return { id: this.versions.push(0) - 1, length };
+  }
+
+  read({ id, length }: Vector): Float32Array {
+    return this.heap.floats(this.addresses[id], length).slice();
+  }
+
+  write({ id, length }: Vector, values: Float32Array): void {
+    this.heap.floats(this.addresses[id], length).set(values);
+    this.versions[id]++;
+  }
+
+  combine(target: Vector, keep: number, terms: readonly Term[]): void {
+    const { addresses, heap } = this;
+    for (let start = 0; start < target.length; start += RUN) {
+      const length = Math.min(RUN, target.length - start);
+      terms.forEach(([factor, { id }], index) => {
+        heap.kernels.combine(
+          addresses[target.id] + 4 * start,
+          index === 0 ? keep : 1,
+          factor,
+          addresses[id] + 4 * start,
+          length,
+        );
+      });
+    }
+    this.versions[target.id]++;
+  }
+
+  dots(pairs: readonly (readonly [Vector, Vector])[]): number[] {
+    const { addresses, heap } = this;
+    const totals = pairs.map(() => 0);
+    const longest = Math.max(...pairs.map(([x]) => x.length));
+    for (let start = 0; start < longest; start += RUN) {
+      pairs.forEach(([x, y], index) => {
+        const length = Math.max(0, Math.min(RUN, x.length - start));
+        totals[index] += heap.kernels.dot(addresses[x.id] + 4 * start, addresses[y.id] + 4 * start, length);
+      });
+    }
+    return totals;
+  }
+}

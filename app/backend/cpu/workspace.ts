@@ -1,0 +1,159 @@
+import type { Gate } from "../../common/gate";
+import { sum } from "../../math/matrix";
+import type { Pass, RowSource, Term, Workspace } from "../backend";
+import { chunksOf, padded, unpadRows } from "../layout";
+import { type Operation, type Table, type Vector, readVectors, summedVectors } from "../operations";
+import type { RemoteShare } from "./remote-share";
+import type { Vectors } from "./vectors";
+
+/**
+ * The threads share no memory, since most static hosts cannot set the headers that would allow it. Each owns
+ * some chunks of every table for good, and only vectors cross: weights out, and sums back.
+ */
+export class CpuWorkspace implements Workspace {
+  private readonly tableRows: number[] = [];
+  /** The version of each vector that each thread holds. */
+  private readonly sent: number[][];
+  private readonly inboxes = new Map<number, Vector>();
+  private passes = 0;
+
+  constructor(
+    private readonly shares: RemoteShare[],
+    private readonly vectors: Vectors,
+    private readonly chunkRows: number,
+    private readonly gate: Gate,
+    private readonly onDispose: () => void,
+  ) {
+    this.sent = shares.map(() => []);
+  }
+
+  get bytes(): number {
+    return this.vectors.bytes + sum(this.shares.map(({ bytes }) => bytes));
+  }
+
+  vector(length: number): Vector {
+    return this.vectors.create(length);
+  }
+
+  table(rows: number | undefined, cols: number): Table {
+    const table = { id: this.tableRows.push(rows ?? 0) - 1, cols };
+    for (const share of this.shares) share.tell("addTable", table, rows);
+    return table;
+  }
+
+  scratch(cols: number): Table {
+    return this.table(undefined, cols);
+  }
+
+  async fill(table: Table, source: RowSource): Promise<void> {
+    const stride = padded(table.cols);
+    await this.eachChunk(table, (share, own, first, count) => {
+      const floats = new Float32Array(padded(count) * stride);
+      source(first, count, floats, stride);
+      return share.ask("writeChunk", table, own, count, floats);
+    });
+  }
+
+  async readTable(table: Table): Promise<Float32Array> {
+    const values = new Float32Array(this.tableRows[table.id] * table.cols);
+    await this.eachChunk(table, async (share, own, first, count) => {
+      unpadRows(
+        await share.ask("readChunk", table, own),
+        count,
+        table.cols,
+        values.subarray(first * table.cols),
+      );
+    });
+    return values;
+  }
+
+  write(vector: Vector, values: Float32Array): void {
+    this.vectors.write(vector, values);
+  }
+
+  async read(vector: Vector): Promise<Float32Array> {
+    return this.vectors.read(vector);
+  }
+
+  combine(target: Vector, keep: number, terms: readonly Term[]): void {
+    this.vectors.combine(target, keep, terms);
+  }
+
+  async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {
+    return this.vectors.dots(pairs);
+  }
+
+  compile(rows: number, operations: readonly Operation[]): Pass {
+    const pass = this.passes++;
+    for (const share of this.shares) share.tell("compile", rows, operations);
+    const busy = this.shares.slice(0, Math.ceil(rows / this.chunkRows));
+    const [inputs, totals] = [readVectors(operations), summedVectors(operations)];
+    const inboxes = totals.map(({ length }) => this.inbox(length));
+
+    return async () => {
+      const copies = new Map<Vector, Float32Array>();
+      const parts = await Promise.all(
+        busy.map(async (share, thread) => {
+          let sums = await share.ask("run", pass, this.changesFor(thread, inputs, copies));
+          while (!sums) {
+            await this.gate.pass();
+            sums = await share.ask("run", pass);
+          }
+          return sums;
+        }),
+      );
+      totals.forEach((total, index) => {
+        this.vectors.write(total, parts[0][index]);
+        for (const part of parts.slice(1)) {
+          this.vectors.write(inboxes[index], part[index]);
+          this.vectors.combine(total, 1, [[1, inboxes[index]]]);
+        }
+      });
+      await this.gate.pass();
+    };
+  }
+
+  dispose(): void {
+    for (const share of this.shares) share.close();
+    this.onDispose();
+  }
+
+  private changesFor(
+    thread: number,
+    inputs: Vector[],
+    copies: Map<Vector, Float32Array>,
+  ): [Vector, Float32Array][] {
+    const { versions } = this.vectors;
+    return inputs
+      .filter(({ id }) => this.sent[thread][id] !== versions[id])
+      .map((vector) => {
+        this.sent[thread][vector.id] = versions[vector.id];
+        const copy = copies.get(vector) ?? this.vectors.read(vector);
+        copies.set(vector, copy);
+        return [vector, copy];
+      });
+  }
+
+  /** A vector through which a thread's part of a sum enters the heap. */
+  private inbox(length: number): Vector {
+    const inbox = this.inboxes.get(length) ?? this.vectors.create(length);
+    this.inboxes.set(length, inbox);
+    return inbox;
+  }
+
+  /** Visits each thread's chunks in turn, with the threads in parallel. `own` counts that thread's chunks. */
+  private async eachChunk(
+    { id }: Table,
+    visit: (share: RemoteShare, own: number, first: number, count: number) => Promise<void>,
+  ): Promise<void> {
+    const chunks = chunksOf(this.tableRows[id], this.chunkRows);
+    await Promise.all(
+      this.shares.map(async (share, thread) => {
+        for (let chunk = thread, own = 0; chunk < chunks.length; chunk += this.shares.length, own++) {
+          await visit(share, own, chunks[chunk].first, chunks[chunk].count);
+          await this.gate.pass();
+        }
+      }),
+    );
+  }
+}

@@ -1,0 +1,3 @@
+import { serveThread } from "../backend/cpu/thread";
+
+serveThread();

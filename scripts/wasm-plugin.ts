@@ -1,0 +1,54 @@
+/** Compiles wasm/ with AssemblyScript, and offers the bytes as the module "virtual:cpu-kernels". */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Plugin } from "vite";
+
+const ID = "virtual:cpu-kernels";
+const CACHE = "node_modules/.cache/dcca-lab";
+
+async function compile(fused: boolean): Promise<number[]> {
+  const { default: asc } = await import("assemblyscript/asc");
+  const { default: binaryen } = await import("assemblyscript/binaryen");
+  const flags = `-O3 --runtime stub --noAssert --memoryBase 16 --enable simd${fused ? ",relaxed-simd" : ""}`;
+  // AssemblyScript's @inline is not TypeScript that the linter can read. Inlining everything does the same job.
+  const inlineAll = {
+    afterCompile(module: InstanceType<typeof binaryen.Module>) {
+      binaryen.setAlwaysInlineMaxSize(10_000);
+      module.runPasses(["inlining"]);
+    },
+  };
+  let bytes: number[] = [];
+  const { error, stderr } = await asc.main(
+    ["wasm/index.ts", "--outFile", "kernels.wasm", ...flags.split(" ")],
+    {
+      transforms: [inlineAll as never],
+      writeFile: (_, contents) => void (bytes = Array.from(contents as Uint8Array)),
+    },
+  );
+  if (error) throw new Error(stderr.toString());
+  return bytes;
+}
+
+export function cpuKernels(): Plugin {
+  return {
+    name: "cpu-kernels",
+    resolveId: (id) => (id === ID ? `\0${ID}` : null),
+    async load(id) {
+      if (id !== `\0${ID}`) return null;
+      const sources = readdirSync("wasm").map((name) => join("wasm", name));
+      const hash = createHash("sha256");
+      for (const file of [...sources, "package-lock.json", fileURLToPath(import.meta.url)])
+        hash.update(readFileSync(file));
+      const cached = join(CACHE, `kernels-${hash.digest("hex")}.js`);
+      if (existsSync(cached)) return readFileSync(cached, "utf8");
+
+      const code = `export const plain = new Uint8Array([${await compile(false)}]);
+export const fused = new Uint8Array([${await compile(true)}]);`;
+      mkdirSync(CACHE, { recursive: true });
+      writeFileSync(cached, code);
+      return code;
+    },
+  };
+}
