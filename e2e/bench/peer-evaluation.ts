@@ -1,0 +1,163 @@
+/** One evaluation of Deep CCA in a peer library: the lab's algorithm, with the lab's own float64 step. */
+import { chunksOf } from "../../app/backend/layout";
+import { VIEWS, mapPair } from "../../app/common/pair";
+import { writeScaled } from "../../app/data/scaling";
+import { type Matrix, at, matrixOf, scaled, sum, transpose } from "../../app/math/matrix";
+import { canonicalPairs } from "../../app/models/cca";
+import { covarianceGradient } from "../../app/models/correlation";
+import type { Peer } from "./peer";
+import type { Entry, EvaluationProblem } from "./problems";
+
+export interface Variant {
+  /** Widths are padded with zeros to a multiple of this. */
+  pad: number;
+  root: "closed" | "newton";
+  chunkRows: number;
+}
+
+function cubeRoot<T>(peer: Peer<T>, x: T, root: Variant["root"]): T {
+  const { add, sub, mul, div, min, abs, sign, sqrt, exp, log, reciprocal } = peer;
+  const size = abs(x);
+  if (root === "closed") {
+    // Cardano's formula: fewer operations than Newton's method, though less exact near 0.
+    const t = mul(size, 1.5);
+    const c = exp(mul(log(add(t, sqrt(add(mul(t, t), 1)))), 1 / 3));
+    return mul(sub(c, reciprocal(c)), sign(x));
+  }
+  // No logarithm: this start is good for the moderate values that occur here.
+  let y = min(size, mul(sqrt(size), 1.08));
+  for (let step = 0; step < 3; step++) {
+    const square = mul(y, y);
+    y = div(add(mul(mul(square, y), 2 / 3), size), add(square, 1));
+  }
+  return mul(y, sign(x));
+}
+
+function stagesFor<T>(peer: Peer<T>, { root }: Variant, rows: number, decay: number) {
+  const { stage, matmul, add, sub, mul, div, sumRows, sumAll } = peer;
+  const timesSlope = (value: T, y: T) => div(value, add(mul(y, y), 1));
+  return {
+    linear: stage((x, w, b) => [add(matmul(x, w), b)]),
+    activate: stage((z) => [cubeRoot(peer, z, root)]),
+    mean: stage((...chunks) => [
+      div(
+        chunks.map(sumRows).reduce((a, b) => add(a, b)),
+        rows,
+      ),
+    ]),
+    centre: stage((h, mean) => [sub(h, mean)]),
+    moments: stage((h1, h2) => [matmul(h1, h1, "a"), matmul(h2, h2, "a"), matmul(h1, h2, "a")]),
+    total: stage((...parts) => [parts.length > 1 ? parts.reduce((a, b) => add(a, b)) : mul(parts[0], 1)]),
+    top: stage((own, other, onOwn, onOther, y) => [
+      timesSlope(add(matmul(own, onOwn), matmul(other, onOther)), y),
+    ]),
+    gradients: stage((x, delta) => [matmul(x, delta, "a"), sumRows(delta)]),
+    down: stage((delta, w, y) => [timesSlope(matmul(delta, w, "b"), y)]),
+    penalty: stage((w) => [mul(w, 2 * decay)]),
+    squares: stage((...arrays) => [arrays.map((a) => sumAll(mul(a, a))).reduce((a, b) => add(a, b))]),
+  };
+}
+
+export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, variant: Variant): Entry {
+  const { inputs, networks, ridge, weightDecay, weights } = problem;
+  const { rows } = inputs[0].view;
+  const wide = (size: number) => (size === 1 ? 1 : Math.ceil(size / variant.pad) * variant.pad);
+  const upload = (a: Matrix) => {
+    const { values } = matrixOf(wide(a.rows), wide(a.cols), (i, j) =>
+      i < a.rows && j < a.cols ? at(a, i, j) : 0,
+    );
+    return peer.array(Float32Array.from(values), wide(a.rows), wide(a.cols));
+  };
+  const download = async (a: T, height: number, width: number) => {
+    const values = await peer.read(a);
+    return matrixOf(height, width, (i, j) => values[i * wide(width) + j]);
+  };
+  const chunks = chunksOf(rows, variant.chunkRows).map(({ first, count }) =>
+    mapPair(inputs, (input) => {
+      const values = new Float32Array(count * wide(input.view.cols));
+      writeScaled(input, first, count, values, wide(input.view.cols));
+      return peer.array(values, count, wide(input.view.cols));
+    }),
+  );
+  const parameters = weights.map(upload);
+  const slot = (view: number, layer: number) => 2 * (view * networks[0].length + layer);
+  const k = weights[weights.length - 1].cols;
+  const stages = stagesFor(peer, variant, rows, weightDecay);
+  let [loss, gradient]: [number, T[]] = [NaN, []];
+
+  /** Calls a stage, and frees its first argument. */
+  function consuming(stage: (...arrays: T[]) => T[], ...arrays: T[]): T {
+    const [result] = stage(...arrays);
+    peer.dispose([arrays[0]]);
+    return result;
+  }
+
+  async function run() {
+    const made: T[] = [];
+    const hold = (arrays: T[]) => (made.push(...arrays), arrays);
+    const values = chunks.map((chunk) =>
+      mapPair(chunk, (x, view) => {
+        const layers = [x];
+        networks[view].forEach((_, l) => {
+          const [z] = stages.linear(layers[l], ...parameters.slice(slot(view, l), slot(view, l) + 2));
+          layers.push(...hold([consuming(stages.activate, z)]));
+        });
+        return layers;
+      }),
+    );
+    const outputs = values.map((chunk) => mapPair(chunk, (layers) => layers[layers.length - 1]));
+    const means = VIEWS.map((view) => hold(stages.mean(...outputs.map((chunk) => chunk[view])))[0]);
+    const centred = outputs.map((chunk) => chunk.map((h, view) => hold(stages.centre(h, means[view]))[0]));
+    const parts = centred.map((chunk) => hold(stages.moments(...chunk)));
+    const [[squares], first, second, cross] = await Promise.all([
+      peer.read(hold(stages.squares(...parameters))[0]).then((each) => Array.from(each)),
+      ...[0, 1, 2].map(async (m) => {
+        const [moment] = hold(stages.total(...parts.map((part) => part[m])));
+        return scaled(await download(moment, k, k), 1 / (rows - 1));
+      }),
+    ]);
+
+    const pairs = canonicalPairs({ first, second, cross, noise: 1e-5 }, ridge);
+    const slopes = covarianceGradient(pairs);
+    const factors = mapPair(slopes.own, (own, view) =>
+      hold(
+        [scaled(own, 2), view === 0 ? transpose(slopes.cross) : slopes.cross].map((a) =>
+          upload(scaled(a, -1 / (rows - 1))),
+        ),
+      ),
+    );
+
+    const terms = parameters.map((each) => hold(stages.penalty(each)));
+    values.forEach((chunk, c) => {
+      for (const view of VIEWS) {
+        let [delta] = stages.top(centred[c][view], centred[c][1 - view], ...factors[view], outputs[c][view]);
+        for (let l = networks[view].length - 1; l >= 0; l--) {
+          hold(stages.gradients(chunk[view][l], delta)).forEach((term, i) =>
+            terms[slot(view, l) + i].push(term),
+          );
+          if (l > 0) delta = consuming(stages.down, delta, parameters[slot(view, l)], chunk[view][l]);
+        }
+        peer.dispose([delta]);
+      }
+    });
+    peer.dispose(gradient);
+    gradient = terms.map((each) => stages.total(...each)[0]);
+    loss = weightDecay * squares - sum(pairs.values);
+    await peer.read(hold(stages.squares(...gradient))[0]);
+    peer.dispose(made);
+  }
+
+  return {
+    run,
+    async answer() {
+      const matrices = await Promise.all(
+        gradient.map((a, i) => download(a, weights[i].rows, weights[i].cols)),
+      );
+      return [[loss], ...matrices.map(({ values }) => values)];
+    },
+    dispose: () => peer.dispose([...chunks.flat(), ...parameters, ...gradient]),
+    details: () => ({
+      variant: `padded to ${variant.pad}, ${variant.root} root, chunks of ${variant.chunkRows}`,
+    }),
+  };
+}

@@ -1,0 +1,29 @@
+type Unary<T> = (a: T) => T;
+type Binary<T> = (a: T, b: T | number) => T;
+
+/** The little that the benchmark needs from an array library. No call uses up its arguments. */
+export interface Peer<T> {
+  array(values: Float32Array, rows: number, cols: number): T;
+  read(a: T): Promise<ArrayLike<number>>;
+  dispose(arrays: T[]): void;
+  /** Compiles a function if the library can, and frees the values made inside it. All arithmetic goes in one. */
+  stage(body: (...arrays: T[]) => T[]): (...arrays: T[]) => T[];
+
+  matmul(a: T, b: T, transposed?: "a" | "b"): T;
+  /** The sum of the rows, as one row. */
+  sumRows: Unary<T>;
+  sumAll: Unary<T>;
+  /** The entry at the top left. */
+  corner: Unary<T>;
+  add: Binary<T>;
+  sub: Binary<T>;
+  mul: Binary<T>;
+  div: Binary<T>;
+  min: Binary<T>;
+  abs: Unary<T>;
+  sign: Unary<T>;
+  sqrt: Unary<T>;
+  exp: Unary<T>;
+  log: Unary<T>;
+  reciprocal: Unary<T>;
+}

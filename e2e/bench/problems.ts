@@ -1,0 +1,96 @@
+/** What is timed. Every contender gets the same problem, and has to give the same answer. */
+import { type Pair, mapPair } from "../../app/common/pair";
+import type { View } from "../../app/data/dataset";
+import { Mnist, type OpenAsset, mnistShape } from "../../app/data/mnist";
+import { type Input, fitScaling } from "../../app/data/scaling";
+import { planRun } from "../../app/experiment/plan";
+import { type Choices, resolveSettings } from "../../app/experiment/settings";
+import { type Matrix, matrixOf } from "../../app/math/matrix";
+import { Random } from "../../app/math/random";
+import type { DccaOptions } from "../../app/models/dcca";
+import { type Parameters, randomLayer } from "../../app/models/network";
+
+export interface EvaluationProblem extends DccaOptions {
+  kind: "evaluation";
+  inputs: Pair<Input>;
+  weights: Parameters;
+}
+
+/** A · B, with the named operand transposed. */
+export interface ProductProblem {
+  kind: "product";
+  a: Matrix;
+  b: Matrix;
+  transposed?: "a" | "b";
+}
+
+export type Problem = EvaluationProblem | ProductProblem;
+
+/** A contender, ready to solve one problem again and again. */
+export interface Entry {
+  /** Resolves when the device has finished. */
+  run(): Promise<unknown>;
+  /** Of the last run: the product, or the loss and then the gradient. */
+  answer(): Promise<ArrayLike<number>[]>;
+  dispose(): void;
+  /** What else to report. */
+  details(): { variant?: string; bytes?: number };
+}
+
+export interface Case {
+  problem(openAsset: OpenAsset): Promise<Problem>;
+  /** Takes minutes without a hardware GPU, and so runs there only when it is named. */
+  slow?: boolean;
+  withoutPeers?: boolean;
+}
+
+function evaluation(choices: Choices, change = (view: View) => view): Case["problem"] {
+  return async (openAsset) => {
+    const settings = resolveSettings(choices);
+    const { train } = await new Mnist(openAsset).load(settings["train-rows"]);
+    const views = mapPair(train, change);
+    const { networks, keepHidden } = planRun(settings, mnistShape(views[0].rows));
+    const random = new Random(1);
+    return {
+      kind: "evaluation",
+      inputs: mapPair(views, (view) => ({ view, scaling: fitScaling(view) })),
+      weights: networks.flat().flatMap((layer) => randomLayer(layer, settings.gain, random)),
+      networks,
+      keepHidden,
+      ridge: settings.ridge,
+      weightDecay: settings["weight-decay"],
+    };
+  };
+}
+
+/** With no blank pixels left, the CPU back end can skip nothing. */
+function withNoise(view: View): View {
+  const random = new Random(2);
+  return { ...view, values: Float32Array.from(view.values, (value) => value + 10 * random.normal()) };
+}
+
+function tenfold(view: View): View {
+  const values = new Uint8Array(10 * view.values.length);
+  for (let copy = 0; copy < 10; copy++) values.set(view.values, copy * view.values.length);
+  return { ...view, rows: 10 * view.rows, values };
+}
+
+function product(a: Pair<number>, b: Pair<number>, transposed?: "a" | "b"): Case["problem"] {
+  const random = new Random(3);
+  const draw = ([rows, cols]: Pair<number>) => matrixOf(rows, cols, () => random.normal());
+  return async () => ({ kind: "product", a: draw(a), b: draw(b), transposed });
+}
+
+const ALL_ROWS = { preset: "classroom", "train-rows": "54000" };
+
+export const CASES: Record<string, Case> = {
+  "evaluation-tiny": { problem: evaluation({ preset: "tiny" }) },
+  "evaluation-classroom": { problem: evaluation({ preset: "classroom" }) },
+  "evaluation-classroom-dense": { problem: evaluation({ preset: "classroom" }, withNoise), slow: true },
+  "evaluation-paper": { problem: evaluation({ preset: "paper" }), slow: true },
+  "product-forward": { problem: product([2048, 392], [392, 512]) },
+  "product-backward": { problem: product([2048, 512], [392, 512], "b") },
+  "product-gradient": { problem: product([2048, 392], [2048, 512], "a") },
+  "rows-54000": { problem: evaluation(ALL_ROWS), slow: true, withoutPeers: true },
+  "rows-540000": { problem: evaluation(ALL_ROWS, tenfold), slow: true, withoutPeers: true },
+};

@@ -1,0 +1,102 @@
+import type { Backend } from "../../app/backend/backend";
+import { findAdapter, isSoftware } from "../../app/backend/webgpu/device";
+import { type Host, openBackend } from "../../app/experiment/host";
+import { ALGEBRA, algebraEntry } from "./algebra";
+import { jaxPeer } from "./jax-peer";
+import { labEntry } from "./lab-entry";
+import { peerEntry } from "./peer-entry";
+import { CASES, type Entry, type Problem } from "./problems";
+import { tfjsPeer } from "./tfjs-peer";
+import { timeInTurns } from "./timing";
+
+export const CONTENDERS = ["dcca-lab", "jax-js", "tfjs"];
+
+export interface Request {
+  backend: Backend["name"];
+  /** With none, every case that suits the device. */
+  cases?: string[];
+  contenders: string[];
+}
+
+export interface Measurement extends ReturnType<Entry["details"]> {
+  case: string;
+  backend: Backend["name"];
+  contender: string;
+  adapter: string;
+  medianMs: number;
+  runs: number;
+}
+
+/** Float32 sums in different orders, magnified by whitening, differ by less than this share of the answer. */
+const AGREEMENT = 2e-3;
+
+export async function runSuite(
+  host: Host,
+  request: Request,
+  log: (line: string) => void,
+): Promise<Measurement[]> {
+  const backend = await openBackend(host, request.backend);
+  const software = backend.name === "webgpu" && isSoftware(await findAdapter(host));
+  const hardware = backend.name === "webgpu" && !software;
+  const trialRows = software ? 512 : hardware ? Infinity : 4096;
+  const enter: Record<string, (problem: Problem) => Promise<Entry>> = {
+    "dcca-lab": (problem) => labEntry(backend, problem),
+    "jax-js": async (problem) => peerEntry(await jaxPeer(backend.name), problem, trialRows),
+    tfjs: async (problem) => peerEntry(await tfjsPeer(backend.name), problem, trialRows),
+  };
+
+  const measurements: Measurement[] = [];
+  for (const name of request.cases ?? [
+    ...Object.keys(CASES).filter((each) => hardware || !CASES[each].slow),
+    ALGEBRA,
+  ]) {
+    const entries = new Map<string, Entry>();
+    if (name === ALGEBRA) {
+      if (backend.name === "cpu") entries.set("dcca-lab", await algebraEntry());
+    } else {
+      const problem = await CASES[name].problem(host.openAsset);
+      for (const contender of request.contenders.filter(
+        (each) => each === "dcca-lab" || !CASES[name].withoutPeers,
+      )) {
+        log(`${name} on ${backend.name}: warming up ${contender}`);
+        const entry = await enter[contender](problem);
+        await entry.run();
+        entries.set(contender, entry);
+      }
+      await checkAgreement(name, entries);
+    }
+    const timings = await timeInTurns([...entries.values()]);
+    [...entries].forEach(([contender, entry], index) => {
+      const measurement = {
+        case: name,
+        backend: backend.name,
+        contender,
+        adapter: backend.device,
+        ...timings[index],
+      };
+      measurements.push({ ...measurement, ...entry.details() });
+      log(`${name} on ${backend.name}: ${contender} takes ${measurement.medianMs.toFixed(1)} ms`);
+      entry.dispose();
+    });
+  }
+  backend.close();
+  return measurements;
+}
+
+async function checkAgreement(name: string, entries: Map<string, Entry>): Promise<void> {
+  let reference: [string, ArrayLike<number>[]] | undefined;
+  for (const [contender, entry] of entries) {
+    const answer = await entry.answer();
+    const [first, expected] = (reference ??= [contender, answer]);
+    expected.forEach((part, index) => {
+      let [size, error] = [0, 0];
+      for (let i = 0; i < part.length; i++) {
+        size += part[i] ** 2;
+        error += (part[i] - answer[index][i]) ** 2;
+      }
+      const share = Math.sqrt(error / size);
+      if (!(share <= AGREEMENT))
+        throw new Error(`${name}: ${contender} differs from ${first} by ${share} in part ${index}.`);
+    });
+  }
+}

@@ -1,0 +1,30 @@
+import * as tf from "@tensorflow/tfjs-core";
+import type { Peer } from "./peer";
+
+export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tensor>> {
+  if (backend === "webgpu") await import("@tensorflow/tfjs-backend-webgpu");
+  // With no plain JavaScript back end loaded, there is nothing to hand small arrays to.
+  if (backend === "webgpu") tf.env().set("WEBGPU_CPU_FORWARD", false);
+  tf.enableProdMode();
+  if (!(await tf.setBackend(backend === "cpu" ? "wasm" : "webgpu")))
+    throw new Error("TensorFlow.js did not start.");
+  const { add, sub, mul, div, minimum: min, abs, sign, sqrt, exp, log, reciprocal } = tf;
+  return {
+    array: (values, rows, cols) => tf.tensor2d(values, [rows, cols]),
+    read: (a) => a.data(),
+    dispose: (arrays) => tf.dispose(arrays),
+    stage:
+      (body) =>
+      (...arrays) =>
+        tf.tidy(() => body(...arrays)),
+    // On WebAssembly, only a product with neither flag set goes to XNNPACK, so transposing first is far faster.
+    matmul: (a, b, transposed) =>
+      backend === "cpu"
+        ? tf.matMul(transposed === "a" ? tf.transpose(a) : a, transposed === "b" ? tf.transpose(b) : b)
+        : tf.matMul(a, b, transposed === "a", transposed === "b"),
+    sumRows: (a) => tf.sum(a, 0, true),
+    sumAll: (a) => tf.sum(a),
+    corner: (a) => tf.slice(a, [0, 0], [1, 1]),
+    ...{ add, sub, mul, div, min, abs, sign, sqrt, exp, log, reciprocal },
+  };
+}
