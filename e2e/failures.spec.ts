@@ -7,6 +7,9 @@ test("no WebGPU", async ({ page, lab }) => {
   await lab.open(ON_GPU, () => delete Object.getPrototypeOf(navigator).gpu);
   await expect(lab.alert).toContainText("This browser has no WebGPU");
   await expect(page.getByRole("button", { name: "Train" })).toBeDisabled();
+  await lab.press("Use the CPU");
+  await lab.press("Train");
+  await lab.finished();
 });
 
 test("no adapter", async ({ lab }) => {
@@ -21,13 +24,28 @@ test("a network too large for memory is refused before its data is fetched", asy
   expect(lab.requests.filter((url) => url.includes("mnist/dev-"))).toEqual([]);
 });
 
-test("an allocation that the GPU refuses", async ({ lab }) => {
-  await lab.open(
-    ON_GPU,
-    () => (GPUDevice.prototype.popErrorScope = async () => new GPUOutOfMemoryError("full")),
+test("an allocation that the GPU refuses", async ({ page, lab }) => {
+  await lab.open(ON_GPU);
+  await expect(page.getByRole("banner")).toContainText("WebGPU (");
+  await lab.inWorker(
+    () => void (GPUDevice.prototype.popErrorScope = async () => new GPUOutOfMemoryError("full")),
   );
   await lab.press("Train");
   await expect(lab.alert).toContainText("The GPU ran out of memory");
+});
+
+test("CPU threads that cannot be fetched", async ({ context, lab }) => {
+  await context.route(/thread\.worker/, (route) => route.abort());
+  await lab.open(`${SMALL}&backend=cpu`);
+  await expect(lab.alert).toContainText("threads did not start");
+});
+
+test("starting weights that overflow are not offered a second try", async ({ page, lab }) => {
+  await lab.open(`${SMALL}&hidden=8,8,8,8,8,8,8,8,8,8&activation=linear&gain=1000`);
+  await lab.press("Train");
+  await expect(lab.alert).toContainText("The loss blew up");
+  await expect(lab.alert.getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("row", { name: /Run 1/ })).toContainText("stopped");
 });
 
 test("a failed download can be tried again", async ({ context, lab }) => {

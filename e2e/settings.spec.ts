@@ -28,6 +28,10 @@ test("a bad value is named, stays text, and holds back training", async ({ page,
   await page.getByLabel("Components (k)").fill("many");
   await expect(page.getByText("Enter a whole number from 1 to 512.")).toBeVisible();
   await expect(page.getByRole("button", { name: "Train" })).toBeDisabled();
-  await page.getByLabel("Components (k)").fill("5");
+  await lab.press("Use the last valid value");
+  await page.getByLabel("Components (k)").selectText();
+  await page.keyboard.type("5000");
+  await lab.press("Use the last valid value");
+  await expect(page.getByLabel("Components (k)")).toHaveValue("20");
   await expect(page.getByRole("button", { name: "Train" })).toBeEnabled();
 });

@@ -1,8 +1,12 @@
 import { expect } from "@playwright/test";
 import { SMALL, test } from "./fixtures";
 
-test("tiny overtakes linear CCA on real MNIST, and downloads only what it uses", async ({ page, lab }) => {
+test("tiny overtakes linear CCA on real MNIST, with WebGPU and without, and downloads only what it uses", async ({
+  page,
+  lab,
+}) => {
   await lab.open("#backend=webgpu");
+  await expect(page.getByRole("banner")).toContainText("WebGPU (");
   await expect(page.getByRole("img", { name: /handwritten/ })).toHaveCount(6);
   await page.getByLabel("Preset").selectOption("tiny");
   await lab.press("Train");
@@ -18,6 +22,15 @@ test("tiny overtakes linear CCA on real MNIST, and downloads only what it uses",
   await expect(lab.lines("Correlation by component")).toHaveCount(2);
   expect(lab.requests.filter((url) => url.includes("mnist/train-"))).toHaveLength(1);
   expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(900);
+
+  await page.goto("about:blank");
+  await lab.open("#preset=tiny", () => delete Object.getPrototypeOf(navigator).gpu);
+  const cores = await page.evaluate(() => navigator.hardwareConcurrency);
+  await expect(page.getByRole("banner")).toContainText(`CPU (${cores} thread`);
+  expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+  await lab.press("Train");
+  await lab.finished();
+  expect(Math.abs((await lab.score("Deep CCA")) - deep)).toBeLessThanOrEqual(0.2);
 });
 
 test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab }) => {
@@ -35,6 +48,8 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
   ).toBeVisible();
   await lab.finished();
   expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
+  await lab.press("Use settings");
+  await expect(page).toHaveURL(/iterations=13/);
 
   await page.getByLabel("Pretraining iterations").fill("2");
   await lab.press("Train");
@@ -45,18 +60,23 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
   await expect(lab.lines("Total correlation")).toHaveCount(4);
 });
 
-test("Pause and Reset answer in the middle of an evaluation at the paper's widths", async ({ page, lab }) => {
-  await lab.open("#preset=tiny&hidden=2038,2038/1608,1608&backend=webgpu");
-  await lab.press("Train");
-  await expect(lab.status).toContainText(/Evaluating|Iteration/);
-  await lab.press("Pause");
-  await expect(lab.status).toContainText("Paused");
-  await lab.press("Resume");
-  await lab.press("Reset");
-  await expect(lab.status).toHaveText("Ready");
-  await expect(page.getByRole("row", { name: /Run 1/ })).toContainText("stopped");
+for (const backend of ["webgpu", "cpu"]) {
+  test(`Pause and Reset answer in the middle of an evaluation at the paper's widths, on ${backend}`, async ({
+    page,
+    lab,
+  }) => {
+    await lab.open(`#preset=tiny&hidden=2038,2038/1608,1608&backend=${backend}`);
+    await lab.press("Train");
+    await expect(lab.status).toContainText(/Evaluating|Iteration/);
+    await lab.press("Pause");
+    await expect(lab.status).toContainText("Paused");
+    await lab.press("Resume");
+    await lab.press("Reset");
+    await expect(lab.status).toHaveText("Ready");
+    await expect(page.getByRole("row", { name: /Run 1/ })).toContainText("stopped");
 
-  await lab.open(`${SMALL}&iterations=1&backend=webgpu`);
-  await lab.press("Train");
-  await lab.finished();
-});
+    await lab.open(`${SMALL}&iterations=1&backend=${backend}`);
+    await lab.press("Train");
+    await lab.finished();
+  });
+}

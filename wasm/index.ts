@@ -1,4 +1,5 @@
-// The CPU back end's kernels, in AssemblyScript. They take byte addresses, and allocate nothing.
+// The kernels of the CPU back end and of app/math, in AssemblyScript. They take byte addresses, and allocate nothing.
+export { reflectColumns, reflectRows, timesTranspose, undoRotations } from "./float64";
 export { addTransposeTimes, multiply, pack, packTransposed } from "./product";
 export { addRows, centre, finishProduct } from "./rows";
 export { packWide, sparseMultiply } from "./sparse";

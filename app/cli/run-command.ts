@@ -29,7 +29,10 @@ export async function runCommand(args: string[], host: Host): Promise<string> {
       console.error(progressLine(run.report));
       nextLine = run.report.seconds + SECONDS_BETWEEN_LINES;
     }
-    console.error(`Finished in ${run.report.seconds.toFixed(1)} s`);
+    const { seconds, scoringSeconds } = run.report;
+    const scoring =
+      settings.method === "dcca" ? `, of which live scoring took ${scoringSeconds.toFixed(1)} s` : "";
+    console.error(`Finished in ${seconds.toFixed(1)} s${scoring}`);
     for (const warning of run.report.warnings) console.error(`Warning: ${warning}`);
 
     const result = resultOf(run.report, settings, shape, backend.name);

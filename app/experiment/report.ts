@@ -35,6 +35,8 @@ export interface Report {
   /** From 0 to 1. */
   progress: number;
   seconds: number;
+  /** The part of `seconds` that went on scores for the curves, and on keeping weights. */
+  scoringSeconds: number;
   secondsLeft?: number;
 }
 

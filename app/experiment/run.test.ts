@@ -101,6 +101,11 @@ onEachBackend("a run", (context) => {
     expect(report.warnings).toEqual([expect.stringContaining(`capped at ${k}`)]);
   });
 
+  test("networks that collapse are named as such", async () => {
+    const { report } = await complete({ activation: "relu", hidden: "3,3,3,3,3,3", "weight-decay": "1000" });
+    expect(report.warnings).toEqual([expect.stringContaining("collapsed")]);
+  });
+
   test("outputs that overflow are reported as a non-finite loss", async () => {
     const run = start({ hidden: "8,8,8,8,8,8,8,8,8,8", activation: "linear", gain: "1000" });
     await expect(run.advance()).rejects.toMatchObject({ kind: "non-finite" });

@@ -61,6 +61,7 @@ export class Run {
       warnings: [],
       progress: 0,
       seconds: 0,
+      scoringSeconds: 0,
     };
     this.steps = this.allSteps();
   }
@@ -199,6 +200,7 @@ export class Run {
   /** Adds this iteration to the curve. When it is `scored`, also scores the dev rows and keeps the weights. */
   private async record(training: DeepTraining, scored: boolean): Promise<void> {
     const { iteration } = this.report;
+    const start = this.gate.now();
     const train = training.trainScores();
     const dev = scored ? await training.heldOutScores("dev") : null;
     if (scored) {
@@ -206,7 +208,10 @@ export class Run {
       Object.assign(this.report, { deep: { train, dev, test: null }, keptIteration: iteration });
     }
     const point = { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) };
-    this.update({ curve: [...this.report.curve.slice(0, iteration), point] });
+    this.update({
+      curve: [...this.report.curve.slice(0, iteration), point],
+      scoringSeconds: this.report.scoringSeconds + this.gate.now() - start,
+    });
   }
 
   private finish(): void {

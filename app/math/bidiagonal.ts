@@ -1,3 +1,4 @@
+import { borrow } from "./loops";
 import type { Matrix } from "./matrix";
 
 /** The reflection I − v · v′, acting on the coordinates from `start` on. */
@@ -17,7 +18,9 @@ export interface Bidiagonal {
 
 /** Householder bidiagonalisation of a matrix with at least as many rows as columns. */
 export function bidiagonalise({ rows, cols, values }: Matrix): Bidiagonal {
-  const a = values.slice();
+  const { loops, arrays } = borrow(values, rows, cols);
+  const [a, v, spare] = arrays;
+  const address = (row: number, col: number) => a.byteOffset + 8 * (row * cols + col);
   const result: Bidiagonal = {
     diagonal: new Float64Array(cols),
     above: new Float64Array(cols),
@@ -29,13 +32,15 @@ export function bidiagonalise({ rows, cols, values }: Matrix): Bidiagonal {
     for (let row = i; row < rows; row++) column[row - i] = a[row * cols + i];
     result.diagonal[i] = becomeReflection(column);
     result.left.push({ start: i, v: column });
-    reflectColumns(a, cols, i + 1, result.left[i]);
+    v.set(column);
+    loops.reflectColumns(address(i, i + 1), rows - i, cols - i - 1, cols, v.byteOffset, spare.byteOffset);
     if (i + 1 === cols) break;
 
     const row = a.slice(i * cols + i + 1, (i + 1) * cols);
     result.above[i] = becomeReflection(row);
     result.right.push({ start: i + 1, v: row });
-    reflectRows(a, cols, i + 1, result.right[i]);
+    v.set(row);
+    loops.reflectRows(address(i + 1, i + 1), rows - i - 1, cols - i - 1, cols, v.byteOffset);
   }
   return result;
 }
@@ -53,37 +58,4 @@ function becomeReflection(x: Float64Array): number {
   x[0] -= image;
   for (let i = 0; i < x.length; i++) x[i] *= scale;
   return image;
-}
-
-/** Reflects, in place, each column of a row-major matrix from `firstCol` on. */
-export function reflectColumns(
-  a: Float64Array,
-  cols: number,
-  firstCol: number,
-  { start, v }: Reflection,
-): void {
-  for (let j = firstCol; j < cols; j += 2) {
-    // Two columns share each pass down the rows. An odd last column is paired with itself, at no weight.
-    const next = j + 1 < cols ? 1 : 0;
-    const top = start * cols + j;
-    let along = 0;
-    let nextAlong = 0;
-    for (let i = 0, p = top; i < v.length; i++, p += cols) {
-      along += v[i] * a[p];
-      nextAlong += v[i] * a[p + next];
-    }
-    nextAlong *= next;
-    for (let i = 0, p = top; i < v.length; i++, p += cols) {
-      a[p] -= along * v[i];
-      a[p + next] -= nextAlong * v[i];
-    }
-  }
-}
-
-function reflectRows(a: Float64Array, cols: number, firstRow: number, { start, v }: Reflection): void {
-  for (let row = firstRow * cols + start; row < a.length; row += cols) {
-    let along = 0;
-    for (let j = 0; j < v.length; j++) along += v[j] * a[row + j];
-    for (let j = 0; j < v.length; j++) a[row + j] -= along * v[j];
-  }
 }

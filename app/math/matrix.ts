@@ -1,3 +1,5 @@
+import { borrow } from "./loops";
+
 /** A dense float64 matrix, stored by rows. */
 export interface Matrix {
   readonly rows: number;
@@ -52,42 +54,15 @@ export function scaleColumns({ rows, cols, values }: Matrix, factors: ArrayLike<
   return { rows, cols, values: result };
 }
 
-/** A · B′. Both operands are read along their rows, two of A against two of B at a time. */
+/** A · B′. */
 export function timesTranspose(a: Matrix, b: Matrix): Matrix {
-  const { rows, cols: inner, values: x } = a;
-  const { rows: cols, values: y } = b;
-  const symmetric = a === b;
-  const values = new Float64Array(rows * cols);
-  for (let i = 0; i < rows; i += 2) {
-    const nextI = Math.min(i + 1, rows - 1);
-    for (let j = symmetric ? i : 0; j < cols; j += 2) {
-      const nextJ = Math.min(j + 1, cols - 1);
-      const x0 = i * inner;
-      const x1 = nextI * inner;
-      const y0 = j * inner;
-      const y1 = nextJ * inner;
-      let sum00 = 0;
-      let sum01 = 0;
-      let sum10 = 0;
-      let sum11 = 0;
-      for (let p = 0; p < inner; p++) {
-        sum00 += x[x0 + p] * y[y0 + p];
-        sum01 += x[x0 + p] * y[y1 + p];
-        sum10 += x[x1 + p] * y[y0 + p];
-        sum11 += x[x1 + p] * y[y1 + p];
-      }
-      values[i * cols + j] = sum00;
-      values[i * cols + nextJ] = sum01;
-      values[nextI * cols + j] = sum10;
-      values[nextI * cols + nextJ] = sum11;
-    }
-    if (symmetric) {
-      for (let row = i; row <= nextI; row++) {
-        for (let col = 0; col < i; col++) values[row * cols + col] = values[col * cols + row];
-      }
-    }
-  }
-  return { rows, cols, values };
+  const [rows, cols] = [a.rows, b.rows];
+  const { loops, arrays } = borrow(rows * cols, a.values, ...(a === b ? [] : [b.values]));
+  const [out, x, y = x] = arrays;
+  loops.timesTranspose(x.byteOffset, y.byteOffset, out.byteOffset, rows, a.cols, cols);
+  if (a === b)
+    for (let i = 0; i < rows; i++) for (let j = 0; j < i; j++) out[i * cols + j] = out[j * cols + i];
+  return { rows, cols, values: out.slice() };
 }
 
 /** A · B. */

@@ -1,4 +1,5 @@
-import { type Bidiagonal, type Reflection, bidiagonalise, reflectColumns } from "./bidiagonal";
+import { type Bidiagonal, type Reflection, bidiagonalise } from "./bidiagonal";
+import { borrow } from "./loops";
 import { type Matrix, allFinite, transpose, zeros } from "./matrix";
 
 /** A ≈ U · diag(values) · V′, with the values in descending order. */
@@ -37,15 +38,28 @@ export function svd(a: Matrix, count: number): Svd {
   return { u, values: Float64Array.from(order, (index) => Math.abs(diagonal[index])), v };
 }
 
-function undo(vectors: Matrix, rotations: Rotations, reflections: Reflection[]): void {
-  rotations.undo(vectors);
-  for (const reflection of reflections.toReversed())
-    reflectColumns(vectors.values, vectors.cols, 0, reflection);
+/** Takes vectors of the diagonal form back through the rotations and reflections that led to it. */
+function undo({ rows, cols, values }: Matrix, { log }: Rotations, reflections: Reflection[]): void {
+  const { loops, arrays } = borrow(values, log, rows, cols);
+  const [a, rotations, normal, spare] = arrays;
+  loops.undoRotations(a.byteOffset, cols, rotations.byteOffset, log.length);
+  for (const { start, v } of reflections.toReversed()) {
+    normal.set(v);
+    loops.reflectColumns(
+      a.byteOffset + 8 * start * cols,
+      v.length,
+      cols,
+      cols,
+      normal.byteOffset,
+      spare.byteOffset,
+    );
+  }
+  values.set(a);
 }
 
 /** A log of plane rotations: (xᵢ, xⱼ) ← (cos · xᵢ + sin · xⱼ, cos · xⱼ − sin · xᵢ). */
 class Rotations {
-  private readonly log: number[] = [];
+  readonly log: number[] = [];
   cos = 1;
   sin = 0;
 
@@ -56,22 +70,6 @@ class Rotations {
     this.sin = length === 0 ? 0 : remove / length;
     this.log.push(i, j, this.cos, this.sin);
     return length;
-  }
-
-  undo({ cols, values }: Matrix): void {
-    const log = this.log;
-    for (let entry = log.length - 4; entry >= 0; entry -= 4) {
-      const first = (log[entry] * cols) | 0;
-      const second = (log[entry + 1] * cols) | 0;
-      const cos = log[entry + 2];
-      const sin = log[entry + 3];
-      for (let col = 0; col < cols; col++) {
-        const x = values[first + col];
-        const y = values[second + col];
-        values[first + col] = cos * x - sin * y;
-        values[second + col] = sin * x + cos * y;
-      }
-    }
   }
 }
 

@@ -1,0 +1,112 @@
+// The innermost loops of app/math, two float64s at a time. Matrices are row-major, with no padding.
+
+function addProduct(sum: v128, x: v128, y: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(x, y));
+}
+
+/** The whole of a dot product whose pairs are in `sum`. A row of an odd length has one more term. */
+function finishDot(sum: v128, x: usize, y: usize, bytes: usize): f64 {
+  const last = bytes & 8 ? load<f64>(x + bytes - 8) * load<f64>(y + bytes - 8) : 0;
+  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1) + last;
+}
+
+/** y += factor · x. */
+function addScaled(y: usize, factor: f64, x: usize, bytes: usize): void {
+  const factors = f64x2.splat(factor);
+  let p: usize = 0;
+  for (; p + 8 < bytes; p += 16) v128.store(y + p, addProduct(v128.load(y + p), factors, v128.load(x + p)));
+  if (p < bytes) store<f64>(y + p, load<f64>(y + p) + factor * load<f64>(x + p));
+}
+
+/** out = A · B′, two rows of A against three of B at a time. If A is B, only the upper triangle is certain to be set. */
+export function timesTranspose(a: usize, b: usize, out: usize, rows: usize, inner: usize, cols: usize): void {
+  const bytes = inner * 8;
+  for (let i0: usize = 0; i0 < rows; i0 += 2) {
+    // At an edge the last row is done again.
+    const i1 = min(i0 + 1, rows - 1);
+    const x0 = a + i0 * bytes,
+      x1 = a + i1 * bytes;
+    for (let j0: usize = a == b ? i0 : 0; j0 < cols; j0 += 3) {
+      const j1 = min(j0 + 1, cols - 1),
+        j2 = min(j0 + 2, cols - 1);
+      const y0 = b + j0 * bytes,
+        y1 = b + j1 * bytes,
+        y2 = b + j2 * bytes;
+      let s00 = f64x2.splat(0),
+        s01 = s00,
+        s02 = s00,
+        s10 = s00,
+        s11 = s00,
+        s12 = s00;
+      for (let p: usize = 0; p + 8 < bytes; p += 16) {
+        const u0 = v128.load(x0 + p),
+          u1 = v128.load(x1 + p);
+        const v0 = v128.load(y0 + p),
+          v1 = v128.load(y1 + p),
+          v2 = v128.load(y2 + p);
+        s00 = addProduct(s00, u0, v0);
+        s01 = addProduct(s01, u0, v1);
+        s02 = addProduct(s02, u0, v2);
+        s10 = addProduct(s10, u1, v0);
+        s11 = addProduct(s11, u1, v1);
+        s12 = addProduct(s12, u1, v2);
+      }
+      store<f64>(out + (i0 * cols + j0) * 8, finishDot(s00, x0, y0, bytes));
+      store<f64>(out + (i0 * cols + j1) * 8, finishDot(s01, x0, y1, bytes));
+      store<f64>(out + (i0 * cols + j2) * 8, finishDot(s02, x0, y2, bytes));
+      store<f64>(out + (i1 * cols + j0) * 8, finishDot(s10, x1, y0, bytes));
+      store<f64>(out + (i1 * cols + j1) * 8, finishDot(s11, x1, y1, bytes));
+      store<f64>(out + (i1 * cols + j2) * 8, finishDot(s12, x1, y2, bytes));
+    }
+  }
+}
+
+/** Applies, last first and transposed, a log of `length` numbers: i, j, cos and sin for each rotation of two rows. */
+export function undoRotations(a: usize, cols: usize, log: usize, length: usize): void {
+  const bytes = cols * 8;
+  for (let entry = log + length * 8; entry != log;) {
+    entry -= 32;
+    const first = a + usize(load<f64>(entry)) * bytes;
+    const second = a + usize(load<f64>(entry, 8)) * bytes;
+    const cos = v128.load64_splat(entry, 16);
+    const sin = v128.load64_splat(entry, 24);
+    let p: usize = 0;
+    for (; p + 8 < bytes; p += 16) {
+      const x = v128.load(first + p),
+        y = v128.load(second + p);
+      v128.store(first + p, f64x2.sub(f64x2.mul(cos, x), f64x2.mul(sin, y)));
+      v128.store(second + p, addProduct(f64x2.mul(sin, x), cos, y));
+    }
+    if (p < bytes) {
+      const x = load<f64>(first + p),
+        y = load<f64>(second + p);
+      store<f64>(first + p, load<f64>(entry, 16) * x - load<f64>(entry, 24) * y);
+      store<f64>(second + p, load<f64>(entry, 24) * x + load<f64>(entry, 16) * y);
+    }
+  }
+}
+
+/** A ← (I − v · v′) · A, for a rows × cols part of a matrix that is `stride` wide. `spare` holds a row. */
+export function reflectColumns(
+  a: usize,
+  rows: usize,
+  cols: usize,
+  stride: usize,
+  v: usize,
+  spare: usize,
+): void {
+  memory.fill(spare, 0, cols * 8);
+  for (let i: usize = 0; i < rows; i++) addScaled(spare, load<f64>(v + i * 8), a + i * stride * 8, cols * 8);
+  for (let i: usize = 0; i < rows; i++) addScaled(a + i * stride * 8, -load<f64>(v + i * 8), spare, cols * 8);
+}
+
+/** A ← A · (I − v · v′), likewise. */
+export function reflectRows(a: usize, rows: usize, cols: usize, stride: usize, v: usize): void {
+  const bytes = cols * 8;
+  for (let row = a; row < a + rows * stride * 8; row += stride * 8) {
+    let sum = f64x2.splat(0);
+    for (let p: usize = 0; p + 8 < bytes; p += 16)
+      sum = addProduct(sum, v128.load(row + p), v128.load(v + p));
+    addScaled(row, -finishDot(sum, row, v, bytes), v, bytes);
+  }
+}
