@@ -1,6 +1,9 @@
-import { CartesianGrid, Line, LineChart as Chart, Tooltip, XAxis, YAxis } from "recharts";
-import { type Axis, ticksOf } from "./axis";
+import { memo, useMemo } from "react";
+import { Line, LineChart as Chart, Tooltip } from "recharts";
+import { Axes } from "./Axes";
+import type { Axis } from "./axis";
 import { LineLabels, labelWidth } from "./LineLabels";
+import { sameContent } from "./same-content";
 import type { Series } from "./series";
 
 export type { Series };
@@ -16,7 +19,7 @@ interface LineChartProps {
 }
 
 /** Lines on fixed axes, each labelled at its end. */
-export function LineChart({ series, x, y, longestLabel, empty }: LineChartProps) {
+export const LineChart = memo(function LineChart({ series, x, y, longestLabel, empty }: LineChartProps) {
   const drawn = series.filter(({ points }) => points.length > 0);
   // Held-out correlations can be negative. The axis grows in steps of a fifth, so that it seldom moves.
   const lowest = drawn.reduce(
@@ -28,37 +31,15 @@ export function LineChart({ series, x, y, longestLabel, empty }: LineChartProps)
     ...y,
     from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
   };
-  const right = labelWidth(longestLabel) + 12;
+  const margin = useMemo(
+    () => ({ top: 10, right: labelWidth(longestLabel) + 12, bottom: 12, left: 0 }),
+    [longestLabel],
+  );
 
   return (
     <>
-      <Chart
-        responsive
-        width="100%"
-        height="100%"
-        data={rowsOf(drawn, x)}
-        margin={{ top: 10, right, bottom: 12, left: 0 }}
-      >
-        <CartesianGrid vertical={false} stroke="var(--line)" syncWithTicks />
-        <XAxis
-          type="number"
-          dataKey="x"
-          domain={[x.from, x.to]}
-          ticks={ticksOf(x, true)}
-          axisLine={false}
-          tickLine={false}
-          label={{ value: x.title, position: "insideBottom", offset: -8 }}
-        />
-        <YAxis
-          type="number"
-          width={50}
-          domain={[yAxis.from, yAxis.to]}
-          ticks={ticksOf(yAxis, false)}
-          allowDataOverflow
-          axisLine={false}
-          tickLine={false}
-          label={{ value: y.title, angle: -90, position: "insideLeft", style: { textAnchor: "middle" } }}
-        />
+      <Chart responsive width="100%" height="100%" data={rowsOf(drawn, x)} margin={margin}>
+        <Axes x={x} y={yAxis} />
         {drawn.map(({ label, colour, dashed, leading, points }) => (
           <Line
             key={label}
@@ -94,7 +75,7 @@ export function LineChart({ series, x, y, longestLabel, empty }: LineChartProps)
       {drawn.length === 0 && empty && <p className="empty">{empty}</p>}
     </>
   );
-}
+}, sameContent);
 
 /** Recharts wants one row for each x. The two ends are always there, so that an empty chart keeps its axes. */
 function rowsOf(series: Series[], { from, to }: Axis): Record<string, number>[] {

@@ -3,7 +3,7 @@ import type { Axis } from "./axis";
 import type { Series } from "./series";
 
 const LINE_HEIGHT = 14;
-const LETTER_WIDTH = 6.6;
+const LETTER_WIDTH = 7.4;
 /** Above recharts' own lines and dots. */
 const LAYER = 1500;
 
