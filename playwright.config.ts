@@ -3,8 +3,8 @@ import { BROWSER_FLAGS, browserPath } from "./scripts/browser.ts";
 
 export default defineConfig({
   testDir: "e2e",
-  // Training uses every core, so tests in parallel would only slow each other down.
-  workers: 1,
+  // Training uses every core, but loading a page and compiling shaders do not.
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   forbidOnly: true,

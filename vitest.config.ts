@@ -7,5 +7,11 @@ Object.assign(process.env, vulkanEnvironment());
 
 export default defineConfig({
   plugins: [cpuKernels()],
-  test: { include: ["{app,scripts}/**/*.test.ts"], pool: "forks", testTimeout: 120_000, hookTimeout: 60_000 },
+  test: {
+    include: ["{app,scripts}/**/*.test.ts"],
+    pool: "forks",
+    maxWorkers: "100%",
+    testTimeout: 120_000,
+    hookTimeout: 60_000,
+  },
 });

@@ -34,9 +34,14 @@ test("an allocation that the GPU refuses", async ({ page, lab }) => {
   await expect(lab.alert).toContainText("The GPU ran out of memory");
 });
 
-test("CPU threads that cannot be fetched", async ({ context, lab }) => {
-  await context.route(/thread\.worker/, (route) => route.abort());
-  await lab.open(`${SMALL}&backend=cpu`);
+test("CPU threads that cannot be fetched", async ({ lab }) => {
+  await lab.open(`${SMALL}&backend=cpu`, () => {
+    self.Worker = class extends Worker {
+      constructor(url, options) {
+        super(`${url}.missing`, options);
+      }
+    };
+  });
   await expect(lab.alert).toContainText("threads did not start");
 });
 

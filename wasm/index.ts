@@ -1,5 +1,6 @@
 // The kernels of the CPU back end and of app/math, in AssemblyScript. They take byte addresses, and allocate nothing.
 export { reflectColumns, reflectRows, timesTranspose, undoRotations } from "./float64";
+export { findBase, makeLists } from "./lists";
 export { addTransposeTimes, multiply, pack, packTransposed } from "./product";
 export { addRows, centre, finishProduct } from "./rows";
 export { packWide, sparseMultiply } from "./sparse";

@@ -1,8 +1,8 @@
-// Products whose left operand is a set of sparse lists. app/backend/cpu/sparse.ts describes the lists.
+// Products whose left operand is a set of sparse lists. lists.ts describes them.
 // The right operand is packed into panels of 32 columns, each with a spare row on top.
 import { multiplyAdd, put, splat } from "./simd";
 
-const PANEL_ROW_BYTES: usize = 128;
+export const PANEL_ROW_BYTES: usize = 128;
 
 /** Packs an inner × cols matrix. A last, partly empty panel is filled with zeros. */
 export function packWide(source: usize, inner: usize, cols: usize, panels: usize): void {
@@ -47,8 +47,8 @@ function sumList(lists: usize, list: usize, panel: usize, out: usize, cols: usiz
     s5 = s0,
     s6 = s0,
     s7 = s0;
-  const end = lists + load<u32>(lists + list * 4, 4) * 4;
-  for (let entry = lists + load<u32>(lists + list * 4) * 4; entry != end; entry += 8) {
+  const end = load<usize>(lists + list * 4, 4);
+  for (let entry = load<usize>(lists + list * 4); entry != end; entry += 8) {
     const row = panel + load<u32>(entry);
     const x = v128.load32_splat(entry, 4);
     s0 = multiplyAdd(x, v128.load(row), s0);

@@ -10,7 +10,8 @@ export interface Backend {
   hasFailed(): boolean;
   /** A chunk size that suits this device, from the training rows, the largest weight matrix and the widest row. */
   chunkRows(shape: { rows: number; largestMatrix: number; widestRow: number }): number;
-  open(chunkRows: number, gate: Gate): Workspace;
+  /** `weights` is about how many floats the passes will read from vectors. */
+  open(chunkRows: number, gate: Gate, weights?: number): Workspace;
   /** Bytes held by the workspaces that are still open. */
   bytesInUse(): number;
   close(): void;

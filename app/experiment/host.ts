@@ -1,5 +1,6 @@
 import type { Backend } from "../backend/backend";
-import { type CpuHost, openCpu } from "../backend/cpu/cpu-backend";
+import { openCpu } from "../backend/cpu/cpu-backend";
+import type { CpuHost } from "../backend/cpu/threads";
 import { type GpuHost, findAdapter, isSoftware } from "../backend/webgpu/device";
 import { openWebGpu } from "../backend/webgpu/webgpu-backend";
 import type { OpenAsset } from "../data/mnist";

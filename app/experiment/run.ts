@@ -6,7 +6,7 @@ import { type Input, fitScaling } from "../data/scaling";
 import { sum } from "../math/matrix";
 import { Random } from "../math/random";
 import { linearCca } from "../models/linear";
-import { type LayerShape, type Parameters, randomLayer } from "../models/network";
+import { type LayerShape, type Parameters, parameterCount, randomLayer } from "../models/network";
 import { pretrainLayer } from "../models/pretrain";
 import { DeepTraining } from "./deep-training";
 import { type Plan, chunkShape, planRun, pretrainingWork } from "./plan";
@@ -241,7 +241,7 @@ export class Run {
   private openWorkspace(layers: LayerShape[]): Workspace {
     this.dispose();
     const chunkRows = this.backend.chunkRows({ ...chunkShape(layers), rows: this.inputs.train[0].view.rows });
-    return (this.workspace = this.backend.open(chunkRows, this.gate));
+    return (this.workspace = this.backend.open(chunkRows, this.gate, parameterCount(layers)));
   }
 
   private update(changes: Partial<Report>): void {

@@ -155,7 +155,7 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
   },
   seed: {
     label: "Seed",
-    help: "The same seed, back end and device give the same result.",
+    help: "The same seed, back end and device (or number of CPU threads) give the same result.",
     type: whole(0, 2 ** 32 - 1),
     fallback: "1",
   },

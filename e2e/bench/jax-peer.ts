@@ -25,6 +25,7 @@ export async function jaxPeer(backend: "webgpu" | "cpu"): Promise<Peer<np.Array>
         transposed === "a" ? a.ref.transpose() : a.ref,
         transposed === "b" ? b.ref.transpose() : b.ref,
       ),
+    affine: (x, w, b) => np.matmul(x.ref, w.ref).add(b.ref),
     sumRows: unary((a) => a.sum(0, { keepdims: true })),
     sumAll: unary((a) => a.sum()),
     corner: unary((a) => a.slice(0, 0).add(1)),

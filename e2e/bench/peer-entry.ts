@@ -11,7 +11,8 @@ const CHOICES: Partial<Variant>[] = [
   { pad: 16 },
   { pad: 64 },
   { root: "newton" },
-  { chunkRows: 2048 },
+  { fused: true },
+  { chunkRows: 10_240 },
   { chunkRows: 512 },
 ];
 
@@ -24,10 +25,9 @@ export async function peerEntry<T>(peer: Peer<T>, problem: Problem, trialRows: n
 
 /** Tries each change in turn, and keeps those that help. */
 async function fastestVariant<T>(peer: Peer<T>, problem: EvaluationProblem): Promise<Variant> {
-  // A chunk of the paper's hidden layer has to fit a GPU's binding.
-  let best = { variant: { pad: 1, root: "closed", chunkRows: 10_240 } as Variant, ms: Infinity };
+  let best = { variant: { pad: 1, root: "closed", fused: false, chunkRows: 2048 } as Variant, ms: Infinity };
   for (const change of [{}, ...CHOICES]) {
-    if ((change.chunkRows ?? 0) >= problem.inputs[0].view.rows) continue;
+    if (Math.min(change.chunkRows ?? 0, best.variant.chunkRows) >= problem.inputs[0].view.rows) continue;
     const variant = { ...best.variant, ...change };
     const entry = peerEvaluation(peer, problem, variant);
     const ms = Math.min(await timeOnce(entry), await timeOnce(entry), await timeOnce(entry));

@@ -12,6 +12,8 @@ export interface Variant {
   /** Widths are padded with zeros to a multiple of this. */
   pad: number;
   root: "closed" | "newton";
+  /** Whether a layer's product and activation are compiled together. */
+  fused: boolean;
   chunkRows: number;
 }
 
@@ -37,7 +39,8 @@ function stagesFor<T>(peer: Peer<T>, { root }: Variant, rows: number, decay: num
   const { stage, matmul, add, sub, mul, div, sumRows, sumAll } = peer;
   const timesSlope = (value: T, y: T) => div(value, add(mul(y, y), 1));
   return {
-    linear: stage((x, w, b) => [add(matmul(x, w), b)]),
+    layer: stage((x, w, b) => [cubeRoot(peer, peer.affine(x, w, b), root)]),
+    linear: stage((x, w, b) => [peer.affine(x, w, b)]),
     activate: stage((z) => [cubeRoot(peer, z, root)]),
     mean: stage((...chunks) => [
       div(
@@ -99,8 +102,14 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
       mapPair(chunk, (x, view) => {
         const layers = [x];
         networks[view].forEach((_, l) => {
-          const [z] = stages.linear(layers[l], ...parameters.slice(slot(view, l), slot(view, l) + 2));
-          layers.push(...hold([consuming(stages.activate, z)]));
+          const operands = [layers[l], ...parameters.slice(slot(view, l), slot(view, l) + 2)];
+          layers.push(
+            ...hold(
+              variant.fused
+                ? stages.layer(...operands)
+                : [consuming(stages.activate, ...stages.linear(...operands))],
+            ),
+          );
         });
         return layers;
       }),
@@ -157,7 +166,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
     },
     dispose: () => peer.dispose([...chunks.flat(), ...parameters, ...gradient]),
     details: () => ({
-      variant: `padded to ${variant.pad}, ${variant.root} root, chunks of ${variant.chunkRows}`,
+      variant: `padded to ${variant.pad}, ${variant.root} root${variant.fused ? " fused" : ""}, chunks of ${variant.chunkRows}`,
     }),
   };
 }

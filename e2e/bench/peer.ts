@@ -10,6 +10,8 @@ export interface Peer<T> {
   stage(body: (...arrays: T[]) => T[]): (...arrays: T[]) => T[];
 
   matmul(a: T, b: T, transposed?: "a" | "b"): T;
+  /** x · w + b. */
+  affine(x: T, w: T, b: T): T;
   /** The sum of the rows, as one row. */
   sumRows: Unary<T>;
   sumAll: Unary<T>;

@@ -39,8 +39,8 @@ export interface Entry {
 
 export interface Case {
   problem(openAsset: OpenAsset): Promise<Problem>;
-  /** Takes minutes without a hardware GPU, and so runs there only when it is named. */
-  slow?: boolean;
+  /** Where it takes many minutes unless there is a hardware GPU, and so runs only when it is named. */
+  slowOn?: string[];
   withoutPeers?: boolean;
 }
 
@@ -86,11 +86,14 @@ const ALL_ROWS = { preset: "classroom", "train-rows": "54000" };
 export const CASES: Record<string, Case> = {
   "evaluation-tiny": { problem: evaluation({ preset: "tiny" }) },
   "evaluation-classroom": { problem: evaluation({ preset: "classroom" }) },
-  "evaluation-classroom-dense": { problem: evaluation({ preset: "classroom" }, withNoise), slow: true },
-  "evaluation-paper": { problem: evaluation({ preset: "paper" }), slow: true },
+  "evaluation-classroom-dense": {
+    problem: evaluation({ preset: "classroom" }, withNoise),
+    slowOn: ["webgpu"],
+  },
+  "evaluation-paper": { problem: evaluation({ preset: "paper" }), slowOn: ["webgpu", "cpu"] },
   "product-forward": { problem: product([2048, 392], [392, 512]) },
   "product-backward": { problem: product([2048, 512], [392, 512], "b") },
   "product-gradient": { problem: product([2048, 392], [2048, 512], "a") },
-  "rows-54000": { problem: evaluation(ALL_ROWS), slow: true, withoutPeers: true },
-  "rows-540000": { problem: evaluation(ALL_ROWS, tenfold), slow: true, withoutPeers: true },
+  "rows-54000": { problem: evaluation(ALL_ROWS), slowOn: ["webgpu", "cpu"], withoutPeers: true },
+  "rows-540000": { problem: evaluation(ALL_ROWS, tenfold), slowOn: ["webgpu", "cpu"], withoutPeers: true },
 };

@@ -46,10 +46,11 @@ export async function runSuite(
   };
 
   const measurements: Measurement[] = [];
-  for (const name of request.cases ?? [
-    ...Object.keys(CASES).filter((each) => hardware || !CASES[each].slow),
-    ALGEBRA,
-  ]) {
+  const slow = Object.keys(CASES).filter((name) => !hardware && CASES[name].slowOn?.includes(backend.name));
+  if (!request.cases && slow.length > 0)
+    log(`Slow on ${backend.device}, and run only with --case: ${slow.join(", ")}`);
+  for (const name of request.cases ??
+    [...Object.keys(CASES), ALGEBRA].filter((each) => !slow.includes(each))) {
     const entries = new Map<string, Entry>();
     if (name === ALGEBRA) {
       if (backend.name === "cpu") entries.set("dcca-lab", await algebraEntry());

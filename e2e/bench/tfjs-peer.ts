@@ -8,6 +8,8 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
   tf.enableProdMode();
   if (!(await tf.setBackend(backend === "cpu" ? "wasm" : "webgpu")))
     throw new Error("TensorFlow.js did not start.");
+  if (backend === "cpu" && !tf.env().getBool("WASM_HAS_MULTITHREAD_SUPPORT"))
+    throw new Error("TensorFlow.js has no threads.");
   const { add, sub, mul, div, minimum: min, abs, sign, sqrt, exp, log, reciprocal } = tf;
   return {
     array: (values, rows, cols) => tf.tensor2d(values, [rows, cols]),
@@ -22,6 +24,7 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
       backend === "cpu"
         ? tf.matMul(transposed === "a" ? tf.transpose(a) : a, transposed === "b" ? tf.transpose(b) : b)
         : tf.matMul(a, b, transposed === "a", transposed === "b"),
+    affine: (a, b, bias) => tf.fused.matMul({ a, b, bias: tf.reshape(bias, [-1]) }),
     sumRows: (a) => tf.sum(a, 0, true),
     sumAll: (a) => tf.sum(a),
     corner: (a) => tf.slice(a, [0, 0], [1, 1]),

@@ -1,24 +1,18 @@
-import { type Endpoint, wrap } from "comlink";
 import { fused, plain } from "virtual:cpu-kernels";
 import { LabError } from "../../common/errors";
 import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
 import { Heap } from "./heap";
 import { RemoteShare } from "./remote-share";
-import type { ThreadService } from "./thread";
+import { type CpuHost, Threads } from "./threads";
 import { Vectors } from "./vectors";
 import { CpuWorkspace } from "./workspace";
-
-/** How a host, browser or Node, starts threads. */
-export interface CpuHost {
-  cores: number;
-  /** Starts a thread that calls `serveThread`. `onError` hears if it cannot. */
-  startThread(onError: () => void): { endpoint: Endpoint; stop(): void };
-}
 
 /** Small chunks stay in cache and spread evenly. A large gradient is worth visiting half as often. */
 const CHUNK_ROWS = { usual: 128, forLargeMatrices: 256 };
 const LARGE_MATRIX = 2 ** 18;
+/** Each thread holds about this many copies of the weights. A very large model gets fewer threads, to fit the budget. */
+const COPIES = { perThread: 6, budgetBytes: 1e9 };
 
 /** The kernels with fused multiply-add, if this engine has it. Early engines took its operands in another order. */
 export async function bestKernels(): Promise<WebAssembly.Module> {
@@ -38,37 +32,24 @@ export async function bestKernels(): Promise<WebAssembly.Module> {
 
 export async function openCpu(host: CpuHost, kernels?: WebAssembly.Module): Promise<Backend> {
   const module = kernels ?? (await bestKernels());
-  let onError = () => {};
-  const failed = new Promise<never>((_, reject) => {
-    onError = () =>
-      reject(
-        new LabError(
-          "download",
-          "The CPU back end's threads did not start. Check the connection, and reload.",
-        ),
-      );
-  });
-  const started = Array.from({ length: host.cores }, () => host.startThread(onError));
-  const threads = started.map(({ endpoint }) => wrap<ThreadService>(endpoint));
-  const close = () => started.forEach((thread) => thread.stop());
-  // Closing a workspace that was never opened does nothing, but its answer shows that a thread is alive.
-  await Promise.race([Promise.all(threads.map((thread) => thread.close(0))), failed]).catch((error) => {
-    close();
-    throw error;
-  });
-
+  const threads = await Threads.start(host);
   const workspaces = new Map<number, CpuWorkspace>();
   let lastId = 0;
   return {
     name: "cpu",
-    device: `${threads.length} ${threads.length === 1 ? "thread" : "threads"}`,
-    hasFailed: () => false,
+    device: `${host.cores} ${host.cores === 1 ? "thread" : "threads"}`,
+    hasFailed: () => threads.failure !== undefined,
     chunkRows: ({ largestMatrix }) =>
       largestMatrix > LARGE_MATRIX ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual,
-    open(chunkRows, gate) {
+    open(chunkRows, gate, weights = 0) {
       const id = ++lastId;
-      const shares = threads.map(
-        (thread, index) => new RemoteShare(thread, id, module, { index, threads: threads.length, chunkRows }),
+      const count = Math.max(
+        1,
+        Math.min(host.cores, Math.floor(COPIES.budgetBytes / (4 * COPIES.perThread * weights))),
+      );
+      const shares = Array.from(
+        { length: count },
+        (_, index) => new RemoteShare(threads, id, module, { index, threads: count, chunkRows }),
       );
       const workspace = new CpuWorkspace(shares, new Vectors(module), chunkRows, gate, () =>
         workspaces.delete(id),
@@ -77,6 +58,6 @@ export async function openCpu(host: CpuHost, kernels?: WebAssembly.Module): Prom
       return workspace;
     },
     bytesInUse: () => sum(Array.from(workspaces.values(), ({ bytes }) => bytes)),
-    close,
+    close: () => threads.stop(),
   };
 }

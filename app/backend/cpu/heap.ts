@@ -5,6 +5,8 @@ export type Kernels = Record<
   | "packTransposed"
   | "multiply"
   | "addTransposeTimes"
+  | "findBase"
+  | "makeLists"
   | "packWide"
   | "sparseMultiply"
   | "finishProduct"
@@ -42,13 +44,6 @@ export class Heap {
     const missing = end - this.memory.buffer.byteLength;
     if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE_BYTES));
     this.end = end;
-    return address;
-  }
-
-  /** The address of a copy of `words`. */
-  store(words: Uint32Array): number {
-    const address = this.allocate(words.length);
-    new Uint32Array(this.memory.buffer, address).set(words);
     return address;
   }
 

@@ -1,7 +1,7 @@
-import type { Remote } from "comlink";
 import { LabError } from "../../common/errors";
 import type { Place, Share } from "./share";
-import type { ShareMethod, ThreadService } from "./thread";
+import type { ShareMethod } from "./thread";
+import type { Threads } from "./threads";
 
 /** WebAssembly says that it has run out of memory with a RangeError. */
 export function explainMemoryError(error: unknown): unknown {
@@ -18,12 +18,14 @@ export class RemoteShare {
   private failure: unknown;
 
   constructor(
-    private readonly thread: Remote<ThreadService>,
+    private readonly threads: Threads,
     private readonly workspace: number,
     module: WebAssembly.Module,
-    place: Place,
+    private readonly place: Place,
   ) {
-    thread.open(workspace, module, place).catch((error) => (this.failure ??= error));
+    threads
+      .call(place.index, (thread) => thread.open(workspace, module, place))
+      .catch((error) => (this.failure ??= error));
   }
 
   /** Throws the first failure of any call so far. */
@@ -31,8 +33,8 @@ export class RemoteShare {
     method: Method,
     ...args: Parameters<Share[Method]>
   ): Promise<ReturnType<Share[Method]>> {
-    const answer = await this.thread
-      .ask(this.workspace, method, args)
+    const answer = await this.threads
+      .call(this.place.index, (thread) => thread.ask(this.workspace, method, args))
       .catch((error) => void (this.failure ??= error));
     if (!answer || this.failure) throw explainMemoryError(this.failure);
     this.bytes = answer.bytes;
@@ -45,6 +47,6 @@ export class RemoteShare {
   }
 
   close(): void {
-    void this.thread.close(this.workspace);
+    this.threads.call(this.place.index, (thread) => thread.close(this.workspace)).catch(() => {});
   }
 }

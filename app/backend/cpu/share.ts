@@ -1,8 +1,7 @@
-import { chunksOf } from "../layout";
+import { chunksOf, padded } from "../layout";
 import { type Block, type Operation, type Table, type Vector, summedVectors } from "../operations";
 import { Heap } from "./heap";
 import { type Step, stepFor } from "./steps";
-import { Tables } from "./tables";
 
 /** A thread hands control back this often, so that a pass can be paused. */
 const SLICE_MS = 100;
@@ -25,7 +24,7 @@ interface CompiledPass {
 /** One thread's share of a workspace: its chunks of every table, and its own copy of the vectors that passes use. */
 export class Share {
   private readonly heap: Heap;
-  private readonly tables: Tables;
+  private readonly tables = new Map<number, { address: number; chunkBytes: number }>();
   private readonly vectors = new Map<number, number>();
   private readonly passes: CompiledPass[] = [];
 
@@ -34,29 +33,36 @@ export class Share {
     private readonly place: Place,
   ) {
     this.heap = new Heap(module);
-    this.tables = new Tables(this.heap, place.chunkRows);
   }
 
   /** With no `rows`, a scratch table. */
-  addTable(table: Table, rows?: number): void {
-    this.tables.add(table, rows === undefined ? undefined : this.ownCounts(rows).length);
+  addTable({ id, cols }: Table, rows?: number): void {
+    const chunkFloats = this.place.chunkRows * padded(cols);
+    const address = this.heap.allocate(chunkFloats * (rows === undefined ? 1 : this.ownCounts(rows).length));
+    this.tables.set(id, { address, chunkBytes: rows === undefined ? 0 : 4 * chunkFloats });
   }
 
   /** Here and below, `chunk` counts this thread's own chunks. */
-  writeChunk(table: Table, chunk: number, rows: number, floats: Float32Array): void {
-    this.tables.write(table, chunk, rows, floats);
+  writeChunk(table: Table, chunk: number, floats: Float32Array): void {
+    this.heap.floats(this.chunkAddress(table, chunk), floats.length).set(floats);
   }
 
   readChunk(table: Table, chunk: number): Float32Array {
-    return this.tables.floats(table, chunk).slice();
+    return this.heap
+      .floats(this.chunkAddress(table, chunk), this.place.chunkRows * padded(table.cols))
+      .slice();
   }
 
   /** Passes are numbered in the order of their compiling. */
   compile(rowsInPass: number, operations: readonly Operation[]): void {
-    const { heap, tables } = this;
     const block = ({ vector, offset }: Block) => this.addressOf(vector) + 4 * offset;
-    for (const operation of operations) if ("out" in operation) tables.markComputed(operation.out);
-    const site = { heap, tables, block, rowsInPass, chunkRows: this.place.chunkRows };
+    const site = {
+      heap: this.heap,
+      table: this.chunkAddress.bind(this),
+      block,
+      rowsInPass,
+      chunkRows: this.place.chunkRows,
+    };
     const steps = operations.map((operation) => stepFor(operation, site));
     this.passes.push({
       steps,
@@ -88,6 +94,12 @@ export class Share {
 
   get bytes(): number {
     return this.heap.bytes;
+  }
+
+  private chunkAddress({ id }: Table, chunk: number): number {
+    const table = this.tables.get(id);
+    if (!table) throw new Error(`Table ${id} was never allocated.`);
+    return table.address + chunk * table.chunkBytes;
   }
 
   private addressOf({ id, length }: Vector): number {

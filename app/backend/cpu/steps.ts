@@ -1,13 +1,19 @@
 import { padded } from "../layout";
-import { ACTIVATIONS, type Block, type Operation, type OuterSum, type Product } from "../operations";
+import {
+  ACTIVATIONS,
+  type Block,
+  type Operation,
+  type OuterSum,
+  type Product,
+  type Table,
+} from "../operations";
 import type { Heap } from "./heap";
-import { WIDE_PANEL_COLS } from "./sparse";
-import type { Tables } from "./tables";
+import { lister } from "./sparse";
 
 /** Where one thread keeps things, and the sizes of the pass. */
 export interface Site {
   heap: Heap;
-  tables: Tables;
+  table(table: Table, chunk: number): number;
   block(block: Block): number;
   chunkRows: number;
   rowsInPass: number;
@@ -20,13 +26,13 @@ export interface Step {
   apply(chunk: number, rows: number): void;
 }
 
-/** A narrower result would leave most of a wide panel empty. */
-const NARROWEST_SPARSE_RESULT = 20;
+/** As in wasm/sparse.ts. */
+const WIDE_PANEL_COLS = 32;
 
 export function stepFor(operation: Operation, site: Site): Step {
   const {
     heap: { kernels },
-    tables,
+    table,
     block,
     rowsInPass,
   } = site;
@@ -39,21 +45,14 @@ export function stepFor(operation: Operation, site: Site): Step {
       const { input, sums, out } = operation;
       return {
         apply: (chunk, rows) =>
-          kernels.centre(
-            tables.address(input, chunk),
-            block(sums),
-            1 / rowsInPass,
-            tables.address(out, chunk),
-            rows,
-            out.cols,
-          ),
+          kernels.centre(table(input, chunk), block(sums), 1 / rowsInPass, table(out, chunk), rows, out.cols),
       };
     }
     case "row-sum": {
       const { input, squared = false, into } = operation;
       return {
         apply: (chunk, rows) =>
-          kernels.addRows(tables.address(input, chunk), Number(squared), block(into), rows, input.cols),
+          kernels.addRows(table(input, chunk), Number(squared), block(into), rows, input.cols),
       };
     }
   }
@@ -64,57 +63,49 @@ function allocatePanels(heap: Heap, inner: number, cols: number): number {
   return heap.allocate((inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS);
 }
 
-function product(operation: Product, { heap, tables, block }: Site): Step {
+function product(operation: Product, { heap, table, block, chunkRows }: Site): Step {
   const { input, weights, transposed, bias, plus, activation = "linear", slope, out } = operation;
   const { kernels } = heap;
   const [inner, cols] = [padded(input.cols), padded(out.cols)];
-  const listsOf = !transposed && cols >= NARROWEST_SPARSE_RESULT ? tables.index(input, false) : () => 0;
+  const listsOf = transposed ? () => 0 : lister(heap, chunkRows, input.cols, cols);
   const panels = allocatePanels(heap, inner, cols);
   let packedBy: unknown;
   return {
     prepare: () => (packedBy = undefined),
     apply(chunk, rows) {
-      const [lists, target] = [listsOf(chunk, rows), tables.address(out, chunk)];
+      const [lists, target] = [listsOf(table(input, chunk), rows, false), table(out, chunk)];
       const pack = lists ? kernels.packWide : transposed ? kernels.packTransposed : kernels.pack;
       if (pack !== packedBy) pack(block(weights), inner, cols, panels);
       packedBy = pack;
 
       if (lists) kernels.sparseMultiply(lists, panels, target, rows, inner, cols, 0);
-      else kernels.multiply(tables.address(input, chunk), panels, target, padded(rows), inner, cols);
+      else kernels.multiply(table(input, chunk), panels, target, padded(rows), inner, cols);
       kernels.finishProduct(
         target,
         rows,
         out.cols,
         bias ? block(bias) : 0,
-        plus ? tables.address(plus.table, chunk) : 0,
+        plus ? table(plus.table, chunk) : 0,
         plus?.factor ?? 0,
         ACTIVATIONS.indexOf(activation),
         ACTIVATIONS.indexOf(slope?.activation ?? "linear"),
-        slope ? tables.address(slope.output, chunk) : 0,
+        slope ? table(slope.output, chunk) : 0,
       );
     },
   };
 }
 
-function outerSum({ left, right, into }: OuterSum, { heap, tables, block, chunkRows }: Site): Step {
+function outerSum({ left, right, into }: OuterSum, { heap, table, block, chunkRows }: Site): Step {
   const { kernels } = heap;
   const cols = padded(right.cols);
-  const listsOf = cols >= NARROWEST_SPARSE_RESULT ? tables.index(left, true) : () => 0;
+  const listsOf = lister(heap, chunkRows, left.cols, cols);
   const panels = allocatePanels(heap, chunkRows, cols);
   return {
     apply(chunk, rows) {
-      const [lists, inner] = [listsOf(chunk, rows), padded(rows)];
-      (lists ? kernels.packWide : kernels.pack)(tables.address(right, chunk), inner, cols, panels);
+      const [lists, inner] = [listsOf(table(left, chunk), rows, true), padded(rows)];
+      (lists ? kernels.packWide : kernels.pack)(table(right, chunk), inner, cols, panels);
       if (lists) kernels.sparseMultiply(lists, panels, block(into), left.cols, inner, cols, 1);
-      else
-        kernels.addTransposeTimes(
-          tables.address(left, chunk),
-          panels,
-          block(into),
-          padded(left.cols),
-          inner,
-          cols,
-        );
+      else kernels.addTransposeTimes(table(left, chunk), panels, block(into), padded(left.cols), inner, cols);
     },
   };
 }

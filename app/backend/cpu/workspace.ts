@@ -50,7 +50,7 @@ export class CpuWorkspace implements Workspace {
     await this.eachChunk(table, (share, own, first, count) => {
       const floats = new Float32Array(padded(count) * stride);
       source(first, count, floats, stride);
-      return share.ask("writeChunk", table, own, count, floats);
+      return share.ask("writeChunk", table, own, floats);
     });
   }
 

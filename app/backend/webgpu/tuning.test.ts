@@ -58,8 +58,11 @@ test("an adapter is timed once, and again if what was remembered is no tile", as
   let stored = 99;
   const cache = { get: async () => stored, set: vi.fn(async (_, value) => void (stored = value)) };
   const sizes = { workPerLaunch: 2 ** 28, splitBudget: 2 ** 17, tuningRows: 16 };
-  for (let visit = 0; visit < 2; visit++)
+  const visit = async () =>
     (await openWebGpu(await findAdapter(host), { ...host, cache }, { sizes })).close();
-  expect(cache.set).toHaveBeenCalledOnce();
+  await visit();
   expect(TILES[stored]).toBeDefined();
+  cache.set.mockClear();
+  await visit();
+  expect(cache.set).not.toHaveBeenCalled();
 });

@@ -21,8 +21,15 @@ const SHORTEST_TIMING_MS = 15;
 /** A tile this much slower than a smaller one has run out of registers, and the next would only compile slowly. */
 const GIVE_UP_RATIO = 1.25;
 
-/** The index in TILES of the fastest tile that gives the same bits as the first. */
-export async function fastestTile(context: GpuContext, rows: number): Promise<number> {
+/**
+ * The index in TILES of the fastest tile that gives the same bits as the first. `remember` hears of each best so
+ * far, so that a driver which a larger tile brings down is never given that tile again.
+ */
+export async function fastestTile(
+  context: GpuContext,
+  rows: number,
+  remember: (index: number) => Promise<void>,
+): Promise<number> {
   const random = new Random(1);
   const data = Float32Array.from({ length: 1021 }, () => random.normal());
   let best = { index: 0, ms: Infinity };
@@ -31,7 +38,10 @@ export async function fastestTile(context: GpuContext, rows: number): Promise<nu
     const workspace = new GpuWorkspace({ ...context, tile, pace: { work: Infinity } }, rows, new Gate());
     const { ms, result } = await timeLayer(workspace, rows, data).finally(() => workspace.dispose());
     expected ??= result;
-    if (ms < best.ms && expected.every((value, i) => value === result[i])) best = { index, ms };
+    if (ms < best.ms && expected.every((value, i) => value === result[i])) {
+      best = { index, ms };
+      await remember(index);
+    }
     if (ms > GIVE_UP_RATIO * best.ms) break;
   }
   return best.index;

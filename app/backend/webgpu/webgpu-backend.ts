@@ -40,7 +40,8 @@ export async function openWebGpu(
     splitBudget: sizes.splitBudget,
   };
   try {
-    context.tile = tile ?? (await tileFor(adapter, host, () => fastestTile(context, sizes.tuningRows)));
+    context.tile =
+      tile ?? (await tileFor(adapter, host, (remember) => fastestTile(context, sizes.tuningRows, remember)));
   } catch (error) {
     device.destroy();
     throw error;
@@ -71,11 +72,13 @@ export async function openWebGpu(
 }
 
 /** An adapter is timed once for each release. Where nothing can be stored, it is timed on each visit. */
-async function tileFor({ info }: GPUAdapter, { cache }: GpuHost, time: () => Promise<number>): Promise<Tile> {
+async function tileFor(
+  { info }: GPUAdapter,
+  { cache }: GpuHost,
+  time: (remember: (index: number) => Promise<void>) => Promise<number>,
+): Promise<Tile> {
   const key = ["tile", version, info.vendor, info.architecture, info.device, info.description].join(" ");
   const remembered = await cache.get(key).catch(() => undefined);
   if (typeof remembered === "number" && remembered in TILES) return TILES[remembered];
-  const index = await time();
-  await cache.set(key, index).catch(() => {});
-  return TILES[index];
+  return TILES[await time((index) => cache.set(key, index).catch(() => {}))];
 }
