@@ -12,7 +12,8 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
     throw new Error("TensorFlow.js has no threads.");
   const { add, sub, mul, div, minimum: min, abs, sign, sqrt, exp, log, reciprocal } = tf;
   return {
-    array: (values, rows, cols) => tf.tensor2d(values, [rows, cols]),
+    // The fused product takes only a bias that was created with one axis.
+    array: (values, rows, cols) => tf.tensor(values, rows === 1 ? [cols] : [rows, cols]),
     read: (a) => a.data(),
     dispose: (arrays) => tf.dispose(arrays),
     stage:
@@ -24,7 +25,7 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
       backend === "cpu"
         ? tf.matMul(transposed === "a" ? tf.transpose(a) : a, transposed === "b" ? tf.transpose(b) : b)
         : tf.matMul(a, b, transposed === "a", transposed === "b"),
-    affine: (a, b, bias) => tf.fused.matMul({ a, b, bias: tf.reshape(bias, [-1]) }),
+    affine: (a, b, bias) => tf.fused.matMul({ a, b, bias }),
     sumRows: (a) => tf.sum(a, 0, true),
     sumAll: (a) => tf.sum(a),
     corner: (a) => tf.slice(a, [0, 0], [1, 1]),
