@@ -17,6 +17,8 @@ export interface Variant {
   chunkRows: number;
 }
 
+const ROWS_FOR_ONE_MEAN = 20_000;
+
 function cubeRoot<T>(peer: Peer<T>, x: T, root: Variant["root"]): T {
   const { add, sub, mul, div, min, abs, sign, sqrt, exp, log, reciprocal } = peer;
   const size = abs(x);
@@ -115,8 +117,12 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
       }),
     );
     const outputs = values.map((chunk) => mapPair(chunk, (layers) => layers[layers.length - 1]));
-    const means = VIEWS.map((view) => hold(stages.mean(...outputs.map((chunk) => chunk[view])))[0]);
-    const centred = outputs.map((chunk) => chunk.map((h, view) => hold(stages.centre(h, means[view]))[0]));
+    const centre = (pairs: (readonly T[])[]) => {
+      const means = VIEWS.map((view) => hold(stages.mean(...pairs.map((chunk) => chunk[view])))[0]);
+      return pairs.map((chunk) => chunk.map((h, view) => hold(stages.centre(h, means[view]))[0]));
+    };
+    // A float32 mean of this many rows leaves a remainder that swamps the biases' gradient, which nearly cancels.
+    const centred = rows > ROWS_FOR_ONE_MEAN ? centre(centre(outputs)) : centre(outputs);
     const parts = centred.map((chunk) => hold(stages.moments(...chunk)));
     const [[squares], first, second, cross] = await Promise.all([
       peer.read(hold(stages.squares(...parameters))[0]).then((each) => Array.from(each)),
