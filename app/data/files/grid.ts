@@ -1,0 +1,71 @@
+import { type DecimalMark, isMissing, losesItsForm, parseNumber } from "./numbers";
+import { checkCells } from "./table";
+
+const BLOCK = 2 ** 16;
+
+/** The rows of a text file or a sheet as they stand, before any is taken for a title or a header. */
+export class Grid {
+  /** Each row's line in the file. Blank rows are not kept. */
+  readonly lines: number[] = [];
+  private readonly starts = [0];
+  private readonly numbers: Float64Array[] = [];
+  private readonly texts: Map<number, string>[] = [];
+
+  constructor(
+    readonly source: string,
+    private readonly mark: DecimalMark,
+  ) {}
+
+  get rows(): number {
+    return this.lines.length;
+  }
+
+  add(cells: (string | number)[], line: number): void {
+    if (cells.every((cell) => typeof cell === "string" && cell.trim() === "")) return;
+    let index = this.starts[this.rows];
+    checkCells(this.source, index + cells.length);
+    for (const cell of cells) {
+      const [block, offset] = [Math.floor(index / BLOCK), index++ % BLOCK];
+      if (offset === 0) {
+        this.numbers.push(new Float64Array(BLOCK));
+        this.texts.push(new Map());
+      }
+      const text = typeof cell === "string" ? cell.trim() : undefined;
+      const value = text === undefined ? (cell as number) : parseNumber(text, this.mark);
+      this.numbers[block][offset] = value;
+      if (text && (Number.isNaN(value) ? !isMissing(text) : losesItsForm(text)))
+        this.texts[block].set(offset, text.normalize());
+    }
+    this.starts.push(index);
+    this.lines.push(line);
+  }
+
+  width(row: number): number {
+    return this.starts[row + 1] - this.starts[row];
+  }
+
+  number(row: number, col: number): number {
+    const index = this.starts[row] + col;
+    return col < this.width(row) ? this.numbers[Math.floor(index / BLOCK)][index % BLOCK] : NaN;
+  }
+
+  text(row: number, col: number): string | undefined {
+    const index = this.starts[row] + col;
+    return col < this.width(row) ? this.texts[Math.floor(index / BLOCK)].get(index % BLOCK) : undefined;
+  }
+
+  isWord(row: number, col: number): boolean {
+    return Number.isNaN(this.number(row, col)) && this.text(row, col) !== undefined;
+  }
+
+  /** A cell as a name. Undefined if it is blank or marked as missing. */
+  name(row: number, col: number): string | undefined {
+    const value = this.number(row, col);
+    return this.text(row, col) ?? (Number.isNaN(value) ? undefined : String(value));
+  }
+
+  /** The columns of a row that hold something. */
+  filled(row: number): number[] {
+    return [...Array(this.width(row)).keys()].filter((col) => this.name(row, col) !== undefined);
+  }
+}

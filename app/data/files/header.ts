@@ -1,0 +1,65 @@
+import type { Grid } from "./grid";
+import { refusal } from "./table";
+
+/** Whether row `top` names the columns, judging by a `sample` of the rows below it. Throws if it cannot be told. */
+export function hasHeader(grid: Grid, top: number, sample: number[], columns: number[]): boolean {
+  const below = (col: number) => sample.map((row) => grid.number(row, col)).filter(Number.isFinite);
+  const numeric = columns.filter(
+    (col) => below(col).length > sample.filter((row) => grid.isWord(row, col)).length,
+  );
+  // A name does not come again among its column's values, as a label does.
+  if (numeric.length === 0)
+    return !columns.every((col) => sample.some((row) => grid.name(row, col) === grid.name(top, col)));
+
+  const unclear = (why: string) =>
+    refusal(
+      grid.source,
+      `may or may not have a header: row ${grid.lines[top]} ${why}. Set header to yes or no.`,
+    );
+  const words = numeric.filter((col) => grid.isWord(top, col));
+  const numbered = numeric.filter((col) => Number.isFinite(grid.number(top, col)));
+  if (words.length > 0 && words.length >= numbered.length) return true;
+
+  const first = numbered.map((col) => grid.number(top, col));
+  const second = numbered.map((col) => grid.number(sample[0], col));
+  const unusual = numbered.filter((col, index) => isUnusual(first[index], below(col))).length;
+  const mostlyUnusual = unusual > numbered.length / 2;
+  // A label column joined on at the end can restart the count, so the last name is not held to it.
+  const counted = first.length > 4 ? -1 : undefined;
+  if (countsUp(first.slice(0, counted)) && !countsUp(second.slice(0, counted))) {
+    if (mostlyUnusual || first.length > 6) return true;
+    if (first.length > 2 || first[0] === 0) throw unclear("counts up like column numbers, but could be data");
+  }
+  if (words.length > 0) {
+    if (mostlyUnusual) return true;
+    throw unclear(`has "${grid.text(top, words[0])}" among its numbers`);
+  }
+  const blankCorner =
+    grid.name(top, columns[0]) === undefined &&
+    sample.every((row) => grid.name(row, columns[0]) !== undefined);
+  if (mostlyUnusual && blankCorner) return true;
+  if (mostlyUnusual && sample.length >= 10 && (numbered.length > 2 || unusual === 2))
+    throw unclear("is all numbers, but unlike the rows below it");
+  return false;
+}
+
+/** In equal steps, like positions, years or wavelengths. */
+function countsUp(values: number[]): boolean {
+  const step = values[1] - values[0];
+  return (
+    Math.abs(step) > 0 &&
+    values.every((value, i) => Math.abs(value - values[0] - i * step) <= 1e-6 * Math.abs(step))
+  );
+}
+
+/** Far outside the others' range, or a whole number among fractions. */
+function isUnusual(value: number, others: number[]): boolean {
+  const [least, most] = [Math.min(...others), Math.max(...others)];
+  const fractions = others.filter((each) => !Number.isInteger(each)).length;
+  const reach = 3 * (most - least);
+  return (
+    value < least - reach ||
+    value > most + reach ||
+    (Number.isInteger(value) && fractions >= 0.97 * others.length)
+  );
+}

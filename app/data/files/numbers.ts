@@ -1,0 +1,59 @@
+/** Numbers as people write them in cells. */
+import { refusal } from "./table";
+
+export type DecimalMark = "point" | "comma";
+
+const MISSING = /^(|na|n\/a|nan|#n\/a|#na|<na>|null|none|\.|-|–|—|\?)$/i;
+const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const GROUPED = {
+  point: /^[+-]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
+  comma: /^[+-]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?$/,
+};
+
+export function isMissing(text: string): boolean {
+  return MISSING.test(text);
+}
+
+/** NaN for text that is not a finite number. */
+export function parseNumber(text: string, mark: DecimalMark): number {
+  if (mark === "point" && PLAIN.test(text)) return finite(Number(text));
+  const percent = text.endsWith("%");
+  let digits = text
+    .replace(/\s*%$/, "")
+    .replace("−", "-")
+    .replace(/^\((.*)\)$/, "-$1")
+    .replace(/^([+-]?)[$€£¥]\s*|\s*[$€£¥]$/, "$1");
+  if (GROUPED[mark].test(digits)) digits = digits.replace(mark === "point" ? /[,'’\s]/g : /[.'’\s]/g, "");
+  else if (mark === "comma" && digits.includes(".")) return NaN;
+  if (mark === "comma") digits = digits.replace(",", ".");
+  return PLAIN.test(digits) ? finite(Number(digits) / (percent ? 100 : 1)) : NaN;
+}
+
+function finite(value: number): number {
+  return Number.isFinite(value) ? value : NaN;
+}
+
+/** Whether a number's own text would be lost, which matters in an id: 007, or more digits than a float holds. */
+export function losesItsForm(text: string): boolean {
+  return (text[0] === "0" || text.length > 15) && /^\d{2,}$/.test(text);
+}
+
+/** Cells that can be read only one way decide. Throws if the only evidence is like 1,234. */
+export function guessDecimalMark(source: string, cells: string[], delimiter: string): DecimalMark {
+  const votes = { point: 0, comma: 0 };
+  let either: string | undefined;
+  for (const text of cells) {
+    if (!/[.,]/.test(text)) continue;
+    const [point, comma] = [parseNumber(text, "point"), parseNumber(text, "comma")].map(Number.isFinite);
+    if (point && comma) either = text.includes(",") ? text : either;
+    else if (point) votes.point++;
+    else if (comma) votes.comma++;
+  }
+  if (votes.point + votes.comma > 0) return votes.comma > votes.point ? "comma" : "point";
+  if (either === undefined) return "point";
+  if (delimiter === ";") return "comma";
+  throw refusal(
+    source,
+    `has numbers such as "${either}", where the comma could mark decimals or thousands. Set decimal to comma or point.`,
+  );
+}

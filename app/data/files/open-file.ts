@@ -1,0 +1,114 @@
+/** Tells a file's format from its first bytes, since names mislead, and lists its parts. Readers load when needed. */
+import { LabError } from "../../common/errors";
+import { partSource } from "./arrays";
+import { isIdx, readIdx } from "./idx";
+import { readNpy } from "./npy";
+import { type Part, checkBytes, cutShort, refusal } from "./table";
+
+/** A browser's File is one. */
+export interface UserFile {
+  name: string;
+  size: number;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}
+
+const FROM_PYTHON = "In Python, load it and save it with np.savez or DataFrame.to_csv.";
+const NOT_READ: [start: RegExp, problem: string][] = [
+  [
+    /^\xd0\xcf.\xe0\xa1\xb1/,
+    "is an old or password-protected Excel file. In Excel, save it as .xlsx or CSV, with no password.",
+  ],
+  [/^(RD[XAB]\d|X\n[^ -~])/, "is an R data file. In R, load it and use write.csv."],
+  [/^\x80[^ -~]/, `is a Python pickle. ${FROM_PYTHON}`],
+  [/^(PAR1|ARROW1)/, `is a Parquet or Feather file. ${FROM_PYTHON}`],
+  [/^\x89HDF/, `is an HDF5 file, but not MATLAB's. ${FROM_PYTHON}`],
+  [/^(\$FL[23]|<stata_dta>)/, "is an SPSS or Stata file. Export it as CSV."],
+  [
+    /^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
+    "is packed in a way that the lab does not read. Unpack it, or use gzip. If it is an R data file, use write.csv.",
+  ],
+  [/^(\xff\xfe|\xfe\xff)/, "is UTF-16 text. Save it as CSV in UTF-8."],
+  [
+    /^(%PDF|\x89PNG|\xff\xd8\xff)/,
+    "is a document or a picture, not a table. Save a stack of images as one .npy array.",
+  ],
+  [
+    /^\s*(\[\s*[[{]|\{\s*"|<\?xml|<!doctype|<html)/i,
+    "is JSON, XML or a web page, not a table. Export it as CSV.",
+  ],
+];
+
+export async function openFile(file: UserFile): Promise<Part[]> {
+  const { name } = file;
+  checkBytes(name, file.size);
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw refusal(name, "could not be read. It may be a folder, or have been moved or changed.");
+  });
+  const parts = await partsOf(name, new Uint8Array(buffer)).catch((error) => explain(name, error));
+  if (parts.length === 0) throw refusal(name, "holds no table or array.");
+  return parts.map((part) => ({
+    name: part.name,
+    read(options) {
+      try {
+        return part.read(options);
+      } catch (error) {
+        return explain(name, error);
+      }
+    },
+  }));
+}
+
+/** Damage can surface anywhere in a reader or its library. */
+function explain(name: string, error: unknown): never {
+  if (error instanceof LabError) throw error;
+  const { message = "" } = error as Error;
+  if (/allocat/i.test(message))
+    throw new LabError("out-of-memory", `${name} does not fit in this computer's memory. Use fewer rows.`);
+  if (/import/i.test(message))
+    throw new LabError(
+      "download",
+      `The reader for ${name} could not be loaded. Check the connection, and reload.`,
+    );
+  throw cutShort(name);
+}
+
+async function partsOf(name: string, bytes: Uint8Array, unpacked = false): Promise<Part[]> {
+  const start = String.fromCharCode(...bytes.subarray(0, 512));
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b && !unpacked)
+    return partsOf(name, await (await import("./archives")).gunzip(name, bytes), true);
+  if (start.startsWith("\x93NUMPY")) return [{ name: "", read: () => readNpy(name, bytes) }];
+  if (isIdx(bytes)) return [{ name: "", read: () => readIdx(name, bytes) }];
+  if (start.startsWith("MATLAB 7.3")) return (await import("./mat73")).mat73Parts(name, bytes);
+  if (start.startsWith("MATLAB 5")) return (await import("./mat5")).mat5Parts(name, bytes);
+  if (start.startsWith("PK") && bytes[2] < 8) return zipParts(name, bytes);
+  const known = NOT_READ.find(([pattern]) => pattern.test(start));
+  if (known) throw refusal(name, known[1]);
+  if (start.includes("\0"))
+    throw refusal(
+      name,
+      "is in no format that the lab reads. Save it as CSV in UTF-8, .xlsx, .npy, .npz or .mat.",
+    );
+  const { readText } = await import("./text");
+  return [{ name: "", read: (options) => readText(name, bytes, options) }];
+}
+
+async function zipParts(file: string, bytes: Uint8Array): Promise<Part[]> {
+  const { zipEntry, zipNames } = await import("./archives");
+  const names = zipNames(file, bytes);
+  if (names.includes("xl/workbook.xml")) return (await import("./xlsx")).xlsxParts(file, bytes);
+  if (names.includes("indptr.npy"))
+    throw refusal(
+      file,
+      "is a SciPy sparse matrix. Save it with np.save(file, matrix.toarray()), or scipy.io.savemat.",
+    );
+  if (!names.every((name) => name.endsWith(".npy"))) {
+    const advice = names.some((name) => name.endsWith(".pkl"))
+      ? FROM_PYTHON
+      : "Unpack it or, if it is a spreadsheet, save it as .xlsx or CSV.";
+    throw refusal(file, `is a zip archive, but neither .xlsx nor .npz. ${advice}`);
+  }
+  return names.map((entry) => {
+    const name = entry.slice(0, -".npy".length);
+    return { name, read: () => readNpy(partSource(file, name), zipEntry(file, bytes, entry)) };
+  });
+}

@@ -1,0 +1,118 @@
+/** CSV, TSV and space-separated text. */
+import Papa from "papaparse";
+import { Grid } from "./grid";
+import { commonest, tableOf } from "./grid-table";
+import { guessDecimalMark, parseNumber } from "./numbers";
+import { type DataTable, type ReadOptions, refusal } from "./table";
+
+/** A whole file can be longer than the longest string, so it is parsed in pieces. */
+const PIECE_BYTES = 2 ** 22;
+const SAMPLE_LINES = 200;
+const SAMPLE_LENGTH = 2 ** 19;
+/** The first of these wins a tie. The last never occurs, and so stands for a file of one column. */
+const DELIMITERS = ["\t", ";", ",", "|", " ", "\0"];
+
+export function readText(
+  source: string,
+  bytes: Uint8Array,
+  { header, decimal, onProgress }: ReadOptions,
+): DataTable {
+  const decoder = new TextDecoder();
+  let format: { delimiter: string; grid: Grid } | undefined;
+  let [rest, line] = ["", 0];
+  for (let start = 0; start === 0 || start < bytes.length; start += PIECE_BYTES) {
+    const last = start + PIECE_BYTES >= bytes.length;
+    const piece = rest + decoder.decode(bytes.subarray(start, start + PIECE_BYTES), { stream: !last });
+    // A closing CR may be half of a CRLF, so it waits for the next piece.
+    const held = !last && piece.endsWith("\r") ? "\r" : "";
+    let text = piece.slice(0, piece.length - held.length).replace(/\r\n?/g, "\n");
+    if (!format) {
+      text = withoutPreamble(text);
+      const delimiter = guessDelimiter(text, decimal);
+      const mark =
+        decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter).flat(), delimiter) : decimal;
+      format = { delimiter, grid: new Grid(source, mark) };
+    }
+    const parsed = split(text, format.delimiter, last);
+    if (parsed.badQuote !== undefined)
+      throw refusal(
+        source,
+        `has a quote that is out of place, or never closed, in row ${line + parsed.badQuote + 1}.`,
+      );
+    for (const cells of parsed.rows) format.grid.add(cells, ++line);
+    rest = parsed.rest + held;
+    if (rest.length > 4 * PIECE_BYTES)
+      throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);
+    onProgress?.(start / bytes.length);
+  }
+  return tableOf(format!.grid, header);
+}
+
+/** Blanks Excel's "sep=;" line and comment lines, and takes the "# " off a header as NumPy writes it. */
+function withoutPreamble(text: string): string {
+  return text.replace(/^sep=.(?=\n)/i, "").replace(/^\n*(#.*\n+)+/, (comments: string) => {
+    const next = text.slice(text.indexOf(comments) + comments.length).split("\n", 1)[0];
+    const startsWithNumber = /^\s*[+-]?\.?\d/.test(next);
+    if (/^#(N\/A|[,;\t])/im.test(comments)) return comments;
+    return comments.replace(/^# ?(.*)/gm, (whole, words, at) =>
+      startsWithNumber && comments.slice(at + whole.length).trim() === "" ? words : "",
+    );
+  });
+}
+
+function split(
+  text: string,
+  delimiter: string,
+  last: boolean,
+): { rows: string[][]; rest: string; badQuote?: number } {
+  if (delimiter === " ") {
+    const lines = text.split("\n");
+    const rest = last ? "" : (lines.pop() ?? "");
+    return { rows: lines.map((each) => (each.match(/"[^"]*"|[^ \t]+/g) ?? []).map(unquoted)), rest };
+  }
+  const parser = new Papa.Parser({ delimiter, newline: "\n" });
+  const { data, errors, meta } = parser.parse(text, 0, !last) as Papa.ParseResult<string[]>;
+  const badQuote = errors.find(({ row = 0 }) => last || row < data.length)?.row;
+  return {
+    rows: text.includes(' "') ? data.map((cells) => cells.map(unquoted)) : data,
+    rest: text.slice(meta.cursor),
+    badQuote,
+  };
+}
+
+/** Padding before a quoted cell hides its quotes from the parser. */
+function unquoted(cell: string): string {
+  return cell.replace(/^\s*"(.*)"\s*$/, "$1");
+}
+
+function sampleOf(text: string, delimiter: string): string[][] {
+  const lines = text.split("\n", SAMPLE_LINES + 1);
+  if (lines.length > SAMPLE_LINES) lines.pop();
+  let length = 0;
+  const kept = lines.filter((each, index) => (length += each.length) < SAMPLE_LENGTH || index < 5);
+  return split(kept.join("\n"), delimiter, true)
+    .rows.map((cells) => cells.map((cell) => cell.trim()))
+    .filter((cells) => cells.some(Boolean));
+}
+
+/** The right separator gives rows of one length, and leaves numbers whole. */
+function guessDelimiter(text: string, decimal: ReadOptions["decimal"]): string {
+  const scores = DELIMITERS.map((delimiter) => {
+    const rows = sampleOf(text, delimiter);
+    const width = commonest(rows.map((cells) => cells.length));
+    if (delimiter !== "\0" && width < 2) return 0;
+    if (delimiter === "," && decimal === "comma" && !text.includes('"')) return 0;
+    const cells = rows.flat().filter(Boolean);
+    const share = (matches: (cell: string) => boolean) => cells.filter(matches).length / cells.length;
+    const numbers = share((cell) =>
+      [parseNumber(cell, "point"), parseNumber(cell, "comma")].some(Number.isFinite),
+    );
+    const regular =
+      rows.filter((each) => each.length === width || each.length === width - 1).length / rows.length;
+    if (delimiter === "\0") return 0.5 + numbers / 2;
+    // Tabs and semicolons seldom stand inside cells. Commas often do, and spaces more often still.
+    if (delimiter === " ") return numbers > 0 ? regular + numbers - 0.1 : 0;
+    return regular + (delimiter === "," ? numbers : 1.1 * regular);
+  });
+  return DELIMITERS[scores.indexOf(Math.max(...scores.map((score) => score || 0)))] ?? ",";
+}
