@@ -6,6 +6,7 @@ const USAGE = `Deep Canonical Correlation Analysis
   dcca-lab run SETTINGS [--json]   fit a model, with the same engine as the page
 
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
+         or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse
 
 Settings:
 `;

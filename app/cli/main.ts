@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
 import { describeFailure } from "../common/errors";
+import { printable } from "../common/format";
 import { whole } from "../experiment/value-types";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
@@ -37,6 +38,6 @@ async function main(args: string[]): Promise<void> {
 
 main(process.argv.slice(2)).catch((error) => {
   const { kind, message } = describeFailure(error);
-  console.error(kind === "unexpected" ? error : `dcca-lab: ${message}`);
+  console.error(kind === "unexpected" ? error : `dcca-lab: ${printable(message)}`);
   exit(kind === "bad-input" ? 2 : 1);
 });

@@ -1,6 +1,7 @@
 import type { Backend } from "../backend/backend";
 import { formatCount } from "../common/format";
-import { type DataShape, SPLITS, mapSplits } from "../data/dataset";
+import { SPLITS, mapSplits } from "../data/dataset";
+import type { OwnSummary } from "../experiment/own-data";
 import type { Report } from "../experiment/report";
 import { formatSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
@@ -9,7 +10,13 @@ import { sum } from "../math/matrix";
 export type Result = ReturnType<typeof resultOf>;
 
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
-export function resultOf(report: Report, settings: Settings, shape: DataShape, backend: Backend["name"]) {
+export function resultOf(
+  report: Report,
+  settings: Settings,
+  data: Pick<OwnSummary, "shape" | "warnings"> & Partial<OwnSummary>,
+  backend: Backend["name"],
+) {
+  const { shape, features = shape.features, dropped = 0, notes = [] } = data;
   const correlations = settings.method === "cca" ? report.linear : report.deep;
   if (!correlations) throw new Error("The run has not finished.");
   return {
@@ -17,12 +24,17 @@ export function resultOf(report: Report, settings: Settings, shape: DataShape, b
     backend,
     k: correlations.train.length,
     settings: formatSettings(settings),
-    rows: { ...shape.rows, dropped: 0 },
-    features: { x: shape.features[0], y: shape.features[1] },
+    rows: { ...shape.rows, dropped },
+    features: { x: features[0], y: features[1] },
     correlations,
     total: mapSplits(correlations, sum),
-    ...(settings.method === "dcca" && { iterations: report.iteration, converged: report.converged }),
-    warnings: report.warnings,
+    ...(settings.method === "dcca" && {
+      iterations: report.iteration,
+      converged: report.converged,
+      bestIteration: report.bestIteration,
+    }),
+    warnings: [...data.warnings, ...report.warnings],
+    notes,
   };
 }
 

@@ -4,12 +4,18 @@ import type { Pair } from "../common/pair";
 import type { BySplit } from "../data/dataset";
 import type { Input } from "../data/scaling";
 import { type Covariances, componentLimit, correlationsOf } from "../models/cca";
+import type { Correlation } from "../models/correlation";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../models/dcca";
 import type { Parameters } from "../models/network";
 import { uploadPair } from "../models/upload";
 import { Lbfgs } from "../optimize/lbfgs";
 
 type HeldOut = "dev" | "test";
+
+export interface Snapshot {
+  weights: Parameters;
+  fit: Correlation;
+}
 
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
 export class DeepTraining {
@@ -47,16 +53,30 @@ export class DeepTraining {
     return this.score(this.fit.covariances);
   }
 
-  async heldOutScores(split: HeldOut): Promise<number[] | null> {
+  /** The present weights with their final CCA: all that it takes to score them later. */
+  async snapshot(): Promise<Snapshot> {
+    return { weights: await this.weights(), fit: this.fit };
+  }
+
+  /** Scores earlier weights, and leaves the training as it was. */
+  async heldOutScoresAt({ weights, fit }: Snapshot, split: HeldOut): Promise<number[] | null> {
+    const present = await this.weights();
+    this.model.parameters.write(weights);
+    const scores = await this.heldOutScores(split, fit);
+    this.model.parameters.write(present);
+    return scores;
+  }
+
+  async heldOutScores(split: HeldOut, fit = this.fit): Promise<number[] | null> {
     const rows = this.inputs[split];
     if (!rows) return null;
     const measure = this.heldOut.get(split) ?? this.model.watch(await uploadPair(this.workspace, rows));
     this.heldOut.set(split, measure);
-    return this.score(await measure());
+    return this.score(await measure(), fit);
   }
 
-  private score(covariances: Covariances): number[] {
-    return correlationsOf(this.fit.pairs, covariances).slice(0, componentLimit(this.fit.covariances));
+  private score(covariances: Covariances, fit = this.fit): number[] {
+    return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
   }
 
   private get fit() {

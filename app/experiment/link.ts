@@ -1,6 +1,6 @@
 import { describeFailure } from "../common/errors";
 import { type Choices, checkChoice } from "./settings";
-import { SETTING_NAMES } from "./settings-table";
+import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
 
 /** Reads `preset=classroom&hidden=512,512`. A bad parameter is reported and left out, and the rest still count. */
 export function parseLink(fragment: string): { choices: Choices; problems: string[] } {
@@ -8,10 +8,17 @@ export function parseLink(fragment: string): { choices: Choices; problems: strin
   const problems: string[] = [];
   for (const [name, text] of new URLSearchParams(fragment.replace(/^#/, ""))) {
     try {
-      Object.assign(choices, checkChoice(name, text));
+      const choice = checkChoice(name, text);
+      if (SETTINGS[name as SettingName].commandOnly)
+        problems.push(`"${name}" is for the command line. Here, drop the file on the page.`);
+      else Object.assign(choices, choice);
     } catch (error) {
       problems.push(describeFailure(error).message);
     }
+  }
+  if (choices.dataset === "own" && choices.preset) {
+    delete choices.preset;
+    problems.push("A preset is a recipe for MNIST, and does not apply to your own data.");
   }
   return {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },

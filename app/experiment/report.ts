@@ -29,6 +29,8 @@ export interface Report {
   linear?: Scores;
   /** At the last iteration that was scored. Test rows are scored only when the run finishes. */
   deep?: Scores;
+  /** With patience, the iteration whose weights scored best on dev rows. A finished run's scores are theirs. */
+  bestIteration?: number;
   /** The iteration that a run would resume from after a failure. */
   keptIteration?: number;
   warnings: string[];

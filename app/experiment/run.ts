@@ -5,10 +5,10 @@ import { type BySplit, type Dataset, firstRows, mapSplits, shapeOf } from "../da
 import { type Input, fitScaling } from "../data/scaling";
 import { sum } from "../math/matrix";
 import { Random } from "../math/random";
-import { linearCca } from "../models/linear";
+import { type Scores, linearCca } from "../models/linear";
 import { type LayerShape, type Parameters, parameterCount, randomLayer } from "../models/network";
 import { pretrainLayer } from "../models/pretrain";
-import { DeepTraining } from "./deep-training";
+import { DeepTraining, type Snapshot } from "./deep-training";
 import { type Plan, chunkShape, planRun, pretrainingWork } from "./plan";
 import type { PretrainingCurve, Report } from "./report";
 import type { Settings } from "./settings-table";
@@ -18,6 +18,8 @@ import { fewerComponents } from "./warnings";
 export interface RunOptions {
   /** Fit linear CCA first, for comparison, even when it is not the method. */
   baseline?: boolean;
+  /** The baseline's ridge, if it is not the method's. */
+  baselineRidge?: Pair<number>;
   gate?: Gate;
   onChange?: (report: Report) => void;
 }
@@ -39,6 +41,9 @@ export class Run {
   private readonly stopwatch = new Stopwatch();
   private workspace: Workspace | undefined;
   private steps: Steps;
+  private best: (Snapshot & { scores: Scores; total: number }) | undefined;
+  /** Patience runs out this many iterations after the best score, or after the run was last continued. */
+  private patienceFrom = 0;
   private scoreAsked = () => false;
 
   constructor(
@@ -90,6 +95,7 @@ export class Run {
   /** Lets a finished run go on. It ends just as if it had been given all the iterations from the start. */
   extend(iterations: number): void {
     const { deep, iteration } = this.report;
+    this.patienceFrom = iteration;
     this.update({
       phase: "training",
       iterations: iteration + iterations,
@@ -110,7 +116,8 @@ export class Run {
   }
 
   private async *allSteps(): Steps {
-    const { method, ridge } = this.settings;
+    const { method } = this.settings;
+    const ridge = this.options.baselineRidge ?? this.settings.ridge;
     if (!this.report.linear && (method === "cca" || this.options.baseline)) {
       this.update({ phase: "linear" });
       this.update({
@@ -177,7 +184,7 @@ export class Run {
       options,
       weights,
     );
-    await this.record(training, true);
+    await this.record(training, true, true);
 
     // The evaluation at the starting weights counts towards the first iteration's work.
     for (let evaluations = 2; ; evaluations = 1) {
@@ -185,12 +192,17 @@ export class Run {
         if (await training.step()) report.iteration++;
         else report.converged = true;
       }
-      const last = report.converged || report.iteration === report.iterations;
+      const atEnd = report.converged || report.iteration === report.iterations;
       // The curve bends most at the start, so the first few iterations are all scored.
       const due = report.iteration < scoreEvery || report.iteration % scoreEvery === 0;
-      await this.record(training, last || due || this.scoreAsked());
-      if (last && report.deep) {
-        report.deep.test = await training.heldOutScores("test");
+      // A score that Step asked for is only shown, so that stepping cannot change which weights are kept.
+      await this.record(training, atEnd || due || this.scoreAsked(), atEnd || due);
+      const { best } = this;
+      const stalled = best && due && report.iteration - this.patienceFrom >= settings.patience;
+      if ((atEnd || stalled) && report.deep) {
+        report.deep = best
+          ? { ...best.scores, test: await training.heldOutScoresAt(best, "test") }
+          : { ...report.deep, test: await training.heldOutScores("test") };
         this.finish();
       }
       yield evaluations * plan.evaluationWork;
@@ -198,7 +210,7 @@ export class Run {
   }
 
   /** Adds this iteration to the curve. When it is `scored`, also scores the dev rows and keeps the weights. */
-  private async record(training: DeepTraining, scored: boolean): Promise<void> {
+  private async record(training: DeepTraining, scored: boolean, mayBeBest: boolean): Promise<void> {
     const { iteration } = this.report;
     const start = this.gate.now();
     const train = training.trainScores();
@@ -206,6 +218,10 @@ export class Run {
     if (scored) {
       this.kept = { iteration, weights: await training.weights() };
       Object.assign(this.report, { deep: { train, dev, test: null }, keptIteration: iteration });
+    }
+    if (dev && mayBeBest && this.settings.patience > 0 && sum(dev) > (this.best?.total ?? -Infinity)) {
+      this.best = { ...(await training.snapshot()), scores: { train, dev, test: null }, total: sum(dev) };
+      this.patienceFrom = this.report.bestIteration = iteration;
     }
     const point = { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) };
     this.update({

@@ -1,18 +1,20 @@
 /** Every setting. The form, the link, the flags and docs/settings.md all come from this table. */
 import { ACTIVATIONS, type Activation } from "../backend/operations";
 import type { Pair } from "../common/pair";
-import { MNIST_ROWS } from "../data/mnist-format";
+import { DATA_SETTINGS, type DataSettings } from "./data-settings";
 import { PRESET_NAMES, type PresetName } from "./presets";
 import { type ValueType, choice, decimal, perView, whole, widths } from "./value-types";
 
+const MOST_ROWS = 100_000_000;
 export const WIDEST_LAYER = 8192;
 export const MOST_HIDDEN_LAYERS = 12;
 
-export interface Settings {
+export interface Settings extends DataSettings {
   preset: PresetName | "none";
-  dataset: "mnist";
+  dataset: "mnist" | "own";
   "train-rows": number;
   method: "cca" | "dcca";
+  baselines: "cca" | "none";
   k: number;
   ridge: Pair<number>;
   hidden: Pair<number[]>;
@@ -20,6 +22,7 @@ export interface Settings {
   "output-activation": Activation;
   optimizer: "lbfgs";
   iterations: number;
+  patience: number;
   "weight-decay": number;
   "pretrain-iterations": number;
   "pretrain-rows": number;
@@ -38,6 +41,8 @@ export interface Setting<T> {
   type: ValueType<T>;
   /** The default: its text, or a rule in words and in code. A rule may read the settings above its own. */
   fallback: string | { rule: string; value(earlier: Settings): T };
+  /** A link cannot name a file. */
+  commandOnly?: boolean;
 }
 
 export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
@@ -47,23 +52,30 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     type: choice([...PRESET_NAMES, "none"]),
     fallback: "none",
   },
+  ...DATA_SETTINGS,
   dataset: {
     label: "Data set",
-    help: "The left and right halves of 70,000 handwritten digits.",
-    type: choice(["mnist"]),
-    fallback: "mnist",
+    help: "The left and right halves of 70,000 handwritten digits, or your own files.",
+    type: choice(["mnist", "own"]),
+    fallback: { rule: "own with x, else mnist", value: ({ x }) => (x ? "own" : "mnist") },
   },
   "train-rows": {
     label: "Training rows",
     help: "Use only this many of the training rows. Every method gets the same ones.",
-    type: whole(3, MNIST_ROWS.train),
-    fallback: { rule: "all", value: () => MNIST_ROWS.train },
+    type: whole(3, MOST_ROWS),
+    fallback: { rule: "all", value: () => MOST_ROWS },
   },
   method: {
     label: "Method",
-    help: "Deep CCA or linear CCA. The page fits the linear baseline either way.",
+    help: "Deep CCA or linear CCA.",
     type: choice(["cca", "dcca"]),
     fallback: "dcca",
+  },
+  baselines: {
+    label: "Compare with",
+    help: "What the page fits beside the method, on the same rows. The command fits only the method.",
+    type: choice(["cca", "none"]),
+    fallback: "cca",
   },
   k: {
     label: "Components (k)",
@@ -109,6 +121,12 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     help: "L-BFGS steps, each over all training rows. A run ends sooner if it converges.",
     type: whole(0, 100_000),
     fallback: "100",
+  },
+  patience: {
+    label: "Patience",
+    help: "Keep the weights that scored best on dev rows, and stop after this many iterations without a better score. 0 keeps the last weights.",
+    type: whole(0, 100_000),
+    fallback: "0",
   },
   "weight-decay": {
     label: "Weight decay (λb)",

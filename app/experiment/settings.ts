@@ -1,4 +1,7 @@
 import { LabError } from "../common/errors";
+import { MNIST_ROWS } from "../data/mnist-format";
+import { DATA_SETTINGS } from "./data-settings";
+import type { OwnSummary } from "./own-data";
 import { PRESETS } from "./presets";
 import { SETTINGS, SETTING_NAMES, type Setting, type SettingName, type Settings } from "./settings-table";
 
@@ -22,12 +25,29 @@ export function formatSetting<Name extends SettingName>(name: Name, value: Setti
   return SETTINGS[name].type.format(value);
 }
 
+/** Every setting that bears on the data set in use. Paths are left out, so that a result does not depend on them. */
 export function formatSettings(settings: Settings): Choices {
-  return Object.fromEntries(SETTING_NAMES.map((name) => [name, formatSetting(name, settings[name])]));
+  const names = SETTING_NAMES.filter(
+    (name) => !SETTINGS[name].commandOnly && (settings.dataset === "own" || !(name in DATA_SETTINGS)),
+  );
+  return Object.fromEntries(names.map((name) => [name, formatSetting(name, settings[name])]));
 }
 
-export function sameSettings(a: Settings, b: Settings): boolean {
-  return SETTING_NAMES.every((name) => formatSetting(name, a[name]) === formatSetting(name, b[name]));
+/** Beside a network on a user's data, linear CCA keeps the ridge that suits that data. */
+export function baselineRidge({ method, ridge }: Settings, own?: OwnSummary): Settings["ridge"] {
+  return own && method !== "cca" ? parseSetting("ridge", own.linearRidge) : ridge;
+}
+
+export function sameSettings(
+  a: Settings,
+  b: Settings,
+  names: readonly SettingName[] = SETTING_NAMES,
+): boolean {
+  return names.every((name) => formatSetting(name, a[name]) === formatSetting(name, b[name]));
+}
+
+export function onlyChoices(choices: Choices, names: readonly SettingName[]): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([name]) => names.includes(name as SettingName)));
 }
 
 /** Checks one named value from outside, such as a link parameter or a flag. */
@@ -42,9 +62,16 @@ export function checkChoice(name: string, text: string): Choices {
   return { [name]: text.trim() };
 }
 
-export function resolveSettings(choices: Choices): Settings {
+/** The user's choices come first, then the preset, then the defaults that fit their own data, and then the table's. */
+export function resolveSettings(choices: Choices, own?: OwnSummary): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
-  const texts: Choices = { ...(preset === "none" ? {} : PRESETS[preset].settings), ...choices };
+  const linear = own && (choices.method ?? own.defaults.method) === "cca" && { ridge: own.linearRidge };
+  const texts: Choices = {
+    ...own?.defaults,
+    ...linear,
+    ...(preset === "none" ? {} : PRESETS[preset].settings),
+    ...choices,
+  };
   const settings = {} as Settings;
   const resolve = <Name extends SettingName>(name: Name) => {
     const { fallback }: Setting<Settings[Name]> = SETTINGS[name];
@@ -52,5 +79,6 @@ export function resolveSettings(choices: Choices): Settings {
     settings[name] = typeof source === "string" ? parseSetting(name, source) : source.value(settings);
   };
   SETTING_NAMES.forEach(resolve);
-  return settings;
+  const available = settings.dataset === "mnist" ? MNIST_ROWS.train : (own?.availableRows ?? Infinity);
+  return { ...settings, "train-rows": Math.min(settings["train-rows"], available) };
 }

@@ -9,6 +9,8 @@ export interface ValueType<T> {
   parse(text: string): T | undefined;
   format(value: T): string;
   choices?: readonly string[];
+  /** For a pair of values: the type of one. */
+  each?: Omit<ValueType<unknown>, "format">;
 }
 
 export function choice<const T extends string>(choices: readonly T[]): ValueType<T> {
@@ -57,6 +59,7 @@ export function widths(widest: number, deepest: number): ValueType<number[]> {
 export function perView<T>(type: ValueType<T>): ValueType<Pair<T>> {
   return {
     expects: `${type.expects}; one value for both views, or first/second`,
+    each: type,
     parse(text) {
       const parts = text.split("/");
       const [first, second] = [parts[0], parts[1] ?? parts[0]].map((part) => type.parse(part.trim()));
@@ -66,5 +69,23 @@ export function perView<T>(type: ValueType<T>): ValueType<Pair<T>> {
       const [first, second] = mapPair(values, (value) => type.format(value));
       return first === second ? first : `${first}/${second}`;
     },
+  };
+}
+
+export function text(expects: string): ValueType<string> {
+  return { expects, parse: (given) => given, format: (value) => value };
+}
+
+export function percentages(): ValueType<number[] | "auto"> {
+  return {
+    expects: "three percentages that add up to 100, such as 60/20/20, or auto",
+    parse(given) {
+      if (given === "auto") return given;
+      const shares = given.split("/").map((part) => decimal(0, 100).parse(part.trim()) ?? NaN);
+      return shares.length === 3 && Math.abs(shares[0] + shares[1] + shares[2] - 100) < 1e-9
+        ? shares
+        : undefined;
+    },
+    format: (value) => (value === "auto" ? value : value.join("/")),
   };
 }

@@ -1,0 +1,64 @@
+/** Public data sets with published or independently computed answers. They belong to others, and are not in the repository. */
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { runWith } from "../../tests/own-files";
+
+const FOLDER = "../shared/data";
+
+function classical(x, y, settings) {
+  return runWith({
+    x: `${FOLDER}/${x}`,
+    ...(y && { y: `${FOLDER}/${y}` }),
+    method: "cca",
+    split: "100/0/0",
+    ridge: 0,
+    ...settings,
+  });
+}
+
+const NUTRIMOUSE = ["nutrimouse/gene.csv", "nutrimouse/lipid.csv"];
+const MFEAT = ["mfeat/mfeat-fou.csv", "mfeat/mfeat-kar.csv"];
+
+describe.skipIf(!existsSync(FOLDER))("known answers", () => {
+  test.each([
+    ["mmreg.csv", "", { "x-columns": "Control,Concept,Motivation" }, [0.4640861, 0.1675092, 0.1039911]],
+    ["sales.csv", "", { "x-columns": "growth,profit,new" }, [0.994483, 0.878107, 0.383606]],
+    [
+      "linnerud/linnerud_exercise.csv",
+      "linnerud/linnerud_physiological.csv",
+      {},
+      [0.7956082, 0.200556, 0.0725703],
+    ],
+    [...NUTRIMOUSE, { scale: "none", ridge: "0.008096/0.064", k: 3 }, [0.9904007, 0.9864216, 0.9737076]],
+    [...MFEAT, { "x-columns": "1-76", "y-columns": "1-64", k: 3 }, [0.9227641, 0.8906551, 0.8406708]],
+    [
+      "climate_datafix.xlsx",
+      "",
+      { "x-columns": "x1,x2,x3", "y-columns": "y1,y2,y5" },
+      [0.5541055, 0.2226311, 0.0721116],
+    ],
+    [
+      "MSRC-v1.mat",
+      "",
+      { "x-part": "X{1}", "y-part": "X{5}", ridge: 1, k: 3 },
+      [0.8644111, 0.7706927, 0.7791472],
+    ],
+  ])("%s", async (x, y, settings, expected) => {
+    const { correlations } = await classical(x, y, settings);
+    expect(correlations.train).toEqual(expected.map((value) => expect.closeTo(value, 6)));
+  });
+
+  test("nutrimouse with no ridge gives correlations of 1, and a warning", async () => {
+    const { correlations, warnings } = await classical(...NUTRIMOUSE, { k: 3 });
+    expect(correlations.train).toEqual([1, 1, 1].map((value) => expect.closeTo(value, 6)));
+    expect(warnings).toEqual([expect.stringContaining("mean nothing")]);
+  });
+
+  test("mfeat with its label in both views gives 1, and a warning that names the column", async () => {
+    const { correlations, warnings } = await classical(...MFEAT, { k: 3 });
+    expect(correlations.train[0]).toBeCloseTo(1, 6);
+    expect(warnings).toEqual([
+      expect.stringMatching(/same column is in both views.*column 77 of mfeat-fou.csv/),
+    ]);
+  });
+});

@@ -1,0 +1,32 @@
+import { readFile, stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { LabError } from "../common/errors";
+import type { UserFile } from "../data/files/open-file";
+import { type Files, Library } from "../data/own/library";
+import { SLOTS } from "../data/own/options";
+import { type Prepared, prepare } from "../data/own/prepare";
+import type { Settings } from "../experiment/settings-table";
+
+async function userFile(path: string, name: string): Promise<UserFile> {
+  const { size } = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new LabError(
+      "bad-input",
+      `${path} ${code === "ENOENT" ? "does not exist" : `cannot be opened (${code})`}.`,
+    );
+  });
+  async function arrayBuffer() {
+    const { buffer, byteOffset, byteLength } = await readFile(path);
+    return byteLength === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + byteLength);
+  }
+  return { name, size, arrayBuffer };
+}
+
+export async function loadOwnData(settings: Settings): Promise<Prepared> {
+  const paths = [...new Set(SLOTS.map((slot) => settings[slot]).filter(Boolean))];
+  const shortNamesDiffer = new Set(paths.map((path) => basename(path))).size === paths.length;
+  const opened = await Promise.all(
+    paths.map((path) => userFile(path, shortNamesDiffer ? basename(path) : path)),
+  );
+  const files: Files = Object.fromEntries(SLOTS.map((slot) => [slot, opened[paths.indexOf(settings[slot])]]));
+  return prepare(await new Library().tables(files, settings), settings);
+}

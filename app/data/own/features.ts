@@ -1,0 +1,123 @@
+/** Turns one view's columns into model inputs. Every step is fitted on the training rows, in float64. */
+import { formatCount } from "../../common/format";
+import type { ViewIndex } from "../../common/pair";
+import { Random } from "../../math/random";
+import { SPLITS, type SplitName, type View } from "../dataset";
+import { type DataOptions, type Remarks, badData, listed } from "./options";
+import type { Samples } from "./samples";
+import type { Splits } from "./splits";
+
+export interface Features {
+  names: string[];
+  /** A feature's name, and where it is in its file. */
+  describe(feature: number): string;
+  /** Alike for two features that are the same, up to units and sign, on the training rows. */
+  signatures: string[];
+  views: Record<SplitName, View>;
+}
+
+/** Larger views are rounded to float32 once they are centred and scaled, as a back end would round them. */
+const MOST_FLOAT64_CELLS = 2e7;
+/** A spread this small beside the values themselves is rounding error. */
+const FLAT = 1e-13;
+const EXPLAINED = 1e-7;
+
+export function buildFeatures(
+  {
+    samples,
+    pairs,
+    removeCovariates,
+  }: { samples: Samples; pairs: Splits["pairs"]; removeCovariates(feature: Float64Array): void },
+  view: ViewIndex,
+  options: DataOptions,
+  { notes }: Remarks,
+): Features {
+  const { train } = pairs;
+  const table = samples.table(view);
+  const allNames = samples.featureNames[view];
+  const column = new Float64Array(samples.count);
+  const logged = options.transform[view] === "log1p";
+  const spreadOf = () =>
+    Math.sqrt(train.reduce((sum, pair) => sum + column[pair] ** 2, 0) / (train.length - 1));
+
+  /** Leaves the feature in `column`, and returns its standard deviation, or 0 if it is constant. */
+  function load(index: number): number {
+    samples.feature(view, index, column);
+    for (let pair = 0; logged && pair < column.length; pair++) {
+      if (column[pair] <= -1)
+        throw badData(
+          `${samples.place(view, index, pair)} is ${column[pair]}, and log1p needs values above −1. Set transform to none for view ${view + 1}.`,
+        );
+      column[pair] = Math.log1p(column[pair]);
+    }
+    // Sums are taken about one of the values, so that a huge offset costs no digits.
+    const origin = column[train.find((pair) => !Number.isNaN(column[pair])) ?? train[0]];
+    let [total, count] = [0, 0];
+    for (const pair of train)
+      if (!Number.isNaN(column[pair])) [total, count] = [total + (column[pair] - origin), count + 1];
+    for (let pair = 0; pair < column.length; pair++)
+      column[pair] = column[pair] - origin - total / count || 0;
+    const before = spreadOf();
+    if (!Number.isFinite(before))
+      throw badData(
+        `${table.source}: the values of "${allNames[index]}" are too large to square. Rescale them.`,
+      );
+    removeCovariates(column);
+    const after = spreadOf();
+    return before > FLAT * Math.abs(origin) && after > EXPLAINED * before ? after : 0;
+  }
+
+  const spreads = allNames.map((_, index) => load(index));
+  const constant = allNames.filter((_, index) => spreads[index] === 0);
+  if (constant.length === allNames.length)
+    throw badData(
+      `View ${view + 1} (${table.source}) does not vary on the training rows${options.covariates ? ", once the covariates are taken out" : ""}.`,
+    );
+  if (constant.length > 0)
+    notes.push(
+      `View ${view + 1}: columns that are constant on the training rows are left out: ${listed(constant)}.`,
+    );
+  const varying = [...spreads.keys()].filter((index) => spreads[index] > 0);
+  const kept = varying
+    .toSorted((a, b) => spreads[b] - spreads[a])
+    .slice(0, options["top-features"][view] || Infinity)
+    .sort((a, b) => a - b);
+  if (kept.length < varying.length)
+    notes.push(
+      `View ${view + 1}: the ${formatCount(kept.length)} most variable of ${formatCount(varying.length)} features are kept.`,
+    );
+
+  const scale = options.scale === "auto" ? (table.image ? "none" : "columns") : options.scale;
+  const unit = table.image && table.values instanceof Uint8Array && !logged ? 1 / 255 : 1;
+  const cols = kept.length;
+  const Values = samples.count * cols > MOST_FLOAT64_CELLS ? Float32Array : Float64Array;
+  const [onTrain, dev, test] = SPLITS.map((split): View => ({
+    rows: pairs[split].length,
+    cols,
+    values: new Values(pairs[split].length * cols),
+    unit: 1,
+  }));
+  const views = { train: onTrain, dev, test };
+  const random = new Random(0);
+  const probes = [0, 1].map(() => Float64Array.from(train, () => random.normal() / Math.sqrt(train.length)));
+
+  const signatures = kept.map((index, j) => {
+    const spread = load(index);
+    const factor = scale === "columns" ? 1 / spread : unit;
+    for (const split of SPLITS) {
+      const [{ values }, own] = [views[split], pairs[split]];
+      for (let i = 0; i < own.length; i++) values[i * cols + j] = column[own[i]] * factor;
+    }
+    return probes
+      .map((probe) =>
+        Math.abs(train.reduce((sum, pair, i) => sum + probe[i] * column[pair], 0) / spread).toFixed(6),
+      )
+      .join();
+  });
+  const names = kept.map((index) => allNames[index]);
+  function describe(j: number): string {
+    const position = samples.batches[0].roles.features[view][kept[j]] + 1;
+    return `${listed([names[j]])} (${table.transposed ? "in" : `column ${position} of`} ${table.source})`;
+  }
+  return { names, describe, signatures, views };
+}

@@ -1,0 +1,51 @@
+import { formatCount } from "../../common/format";
+import { VIEWS } from "../../common/pair";
+import type { DataOptions, Remarks } from "./options";
+import { viewSource } from "./roles";
+import type { Samples } from "./samples";
+
+/** Unless told otherwise, pairs with a missing cell are dropped while that loses at most this share of them. */
+const MOST_DROPPED = 0.1;
+
+/** Drops the pairs that cannot be used. Cells that are still missing get their column's training mean later. */
+export function dropIncomplete(
+  samples: Samples,
+  choice: DataOptions["missing"],
+  { notes }: Remarks,
+): Samples {
+  const blanks = VIEWS.map((view) =>
+    samples.batches.flatMap((batch) => {
+      const [{ values, cols }, features] = [samples.table(view, batch), batch.roles.features[view]];
+      return batch.rows[viewSource(batch.sources, view)].map((row) => {
+        let count = 0;
+        for (let j = 0; j < features.length; j++) if (Number.isNaN(values[row * cols + features[j]])) count++;
+        return count;
+      });
+    }),
+  );
+  const covariates = samples.batches[0].roles.covariates.map((_, index) =>
+    samples.texts((roles) => roles.covariates[index]),
+  );
+  const usable = blanks[0].map(
+    (_, pair) =>
+      VIEWS.every((view) => blanks[view][pair] < samples.featureNames[view].length) &&
+      covariates.every((cells) => cells[pair] !== undefined),
+  );
+  const holed = usable.flatMap((each, pair) => (each && blanks[0][pair] + blanks[1][pair] > 0 ? pair : []));
+  const fill = choice === "mean" || (choice === "auto" && holed.length > MOST_DROPPED * samples.count);
+
+  const unusable = usable.filter((each) => !each).length;
+  if (unusable > 0)
+    notes.push(`${formatCount(unusable)} pairs are dropped, since a whole view or a covariate is missing.`);
+  if (holed.length > 0) {
+    const cells = formatCount(holed.reduce((count, pair) => count + blanks[0][pair] + blanks[1][pair], 0));
+    const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;
+    notes.push(
+      fill
+        ? `${cells} missing cells are filled with their column's training mean. Dropping them would lose ${pairs}.`
+        : `${pairs} are dropped from both views for missing cells.`,
+    );
+  }
+  if (!fill) for (const pair of holed) usable[pair] = false;
+  return samples.where(usable);
+}

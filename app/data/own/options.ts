@@ -1,0 +1,57 @@
+import { LabError } from "../../common/errors";
+import type { Pair } from "../../common/pair";
+import type { ReadOptions } from "../files/table";
+
+/** The files that a user's data can come in. */
+export const SLOTS = ["x", "y", "x-test", "y-test", "metadata"] as const;
+export type Slot = (typeof SLOTS)[number];
+
+/** The settings that turn files into a data set. Empty text means none. */
+export interface DataOptions {
+  "x-part": string;
+  "y-part": string;
+  "metadata-part": string;
+  header: Pair<ReadOptions["header"]>;
+  decimal: Pair<ReadOptions["decimal"]>;
+  transpose: Pair<"no" | "yes">;
+  "x-columns": string;
+  "y-columns": string;
+  "id-column": string;
+  "label-column": string;
+  "group-column": string;
+  "split-column": string;
+  covariates: string;
+  missing: "auto" | "drop" | "mean";
+  transform: Pair<"none" | "log1p">;
+  /** 0 keeps all. */
+  "top-features": Pair<number>;
+  scale: "auto" | "columns" | "none";
+  /** Percentages for train, dev and test. */
+  split: number[] | "auto";
+  "train-rows": number;
+  seed: number;
+}
+
+export type DataChoices = Partial<Record<keyof DataOptions, string>>;
+
+/** Settings that the import dialog proposes, and each one's reason in words. */
+export interface Guess {
+  choices: DataChoices;
+  reasons: string[];
+}
+
+/** What preparing the data has to tell: what it did, and what may make the result mislead. */
+export interface Remarks {
+  notes: string[];
+  warnings: string[];
+}
+
+export function badData(message: string): LabError {
+  return new LabError("bad-input", message);
+}
+
+/** A few names in quotes, and a count of the rest. */
+export function listed(names: string[], most = 5): string {
+  const shown = names.slice(0, most).map((name) => `"${name.length > 60 ? `${name.slice(0, 60)}…` : name}"`);
+  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

@@ -1,0 +1,118 @@
+/** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
+import { formatCount } from "../../common/format";
+import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import type { Dataset, SplitName } from "../dataset";
+import { covariateRemover } from "./covariates";
+import { buildFeatures } from "./features";
+import type { Tables } from "./library";
+import { dropIncomplete } from "./missing";
+import { type DataOptions, type Remarks, badData, listed } from "./options";
+import { pairRows } from "./pairing";
+import { remarkOnRedundancy } from "./redundancy";
+import { type Sources, assignRoles, checkFeatures, viewSource } from "./roles";
+import { inRowSpace } from "./row-space";
+import { type Batch, Samples } from "./samples";
+import { assignSplits } from "./splits";
+
+export interface Prepared extends Remarks {
+  data: Dataset;
+  /** Before any move to the row space. */
+  features: Pair<number>;
+  dropped: number;
+  availableRows: number;
+  /** A number for each training row, shared by the rows of one group. */
+  trainGroups: number[];
+}
+
+/** Whitening and the SVD take time that grows with the cube of this. */
+export const MOST_DIMENSIONS = 4096;
+
+export function prepare(tables: Tables, options: DataOptions): Prepared {
+  const { x, y, metadata, "x-test": xTest, "y-test": yTest } = tables;
+  if (!x) throw badData("View 1 has no file. Give one with x.");
+  if (Boolean(yTest) !== Boolean(xTest && y))
+    throw badData(
+      y
+        ? "Test files are needed for both views, x-test and y-test."
+        : "Both views are in x, so both test views belong in x-test.",
+    );
+  const remarks: Remarks = { notes: Object.values(tables).flatMap(({ notes }) => notes), warnings: [] };
+
+  const main = batchOf({ x, y, metadata }, options, remarks);
+  const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, remarks)] : [main];
+  const paired = new Samples(batches);
+  const samples = dropIncomplete(paired, options.missing, remarks);
+  const { pairs, groups, available } = assignSplits(samples, options, remarks);
+  const removeCovariates = covariateRemover(samples, pairs.train, remarks);
+  const features = mapPair(VIEWS, (view) =>
+    buildFeatures({ samples, pairs, removeCovariates }, view, options, remarks),
+  );
+  remarkOnRedundancy(features, remarks);
+
+  const views = mapPair(features, ({ views }, view) => {
+    const { rows, cols } = views.train;
+    if (Math.min(rows, cols) > MOST_DIMENSIONS) {
+      throw badData(
+        `View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: set top-features or train-rows.`,
+      );
+    }
+    if (cols < rows) return views;
+    remarks.notes.push(
+      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this.`,
+    );
+    return inRowSpace(views);
+  });
+  const inSplit = (split: SplitName) => mapPair(views, (each) => each[split]);
+  return {
+    data: {
+      train: inSplit("train"),
+      dev: pairs.dev.length > 0 ? inSplit("dev") : null,
+      test: pairs.test.length > 0 ? inSplit("test") : null,
+    },
+    features: mapPair(features, ({ names }) => names.length),
+    dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
+    availableRows: available,
+    trainGroups: pairs.train.map((pair) => groups[pair]),
+    notes: [...new Set(remarks.notes)],
+    warnings: remarks.warnings,
+  };
+}
+
+function batchOf(sources: Sources, options: DataOptions, remarks: Remarks): Batch {
+  const roles = assignRoles(sources, options, remarks);
+  for (const view of VIEWS)
+    checkFeatures(sources[viewSource(sources, view)]!, roles.features[view], view, !sources.y);
+  return { sources, roles, ...pairRows(sources, roles.id, remarks) };
+}
+
+/** Test files give the main files' features, matched by name. They need no label, and take covariates from the same third table. */
+function testBatch(main: Batch, sources: Sources, options: DataOptions, remarks: Remarks): Batch {
+  const needsMetadata = main.roles.covariates.some(({ source }) => source === "metadata");
+  if (needsMetadata && main.roles.id.x === undefined)
+    throw badData("Covariates from a third table need an id-column to reach the test files' rows.");
+  const all = needsMetadata ? { ...sources, metadata: main.sources.metadata } : sources;
+  const { group } = main.roles;
+  const hasGroup = group && all[group.source]?.names.includes(main.sources[group.source]!.names[group.col]);
+  const plain = {
+    "label-column": "",
+    "split-column": "",
+    "x-columns": "",
+    "y-columns": "",
+    "group-column": hasGroup ? options["group-column"] : "",
+  };
+  const roles = assignRoles(all, { ...options, ...plain }, { notes: [], warnings: [] });
+  roles.features = mapPair(main.roles.features, (columns, view) => {
+    const [ours, theirs] = [main.sources, sources].map((each) => each[viewSource(each, view)]!);
+    const position = new Map(theirs.names.map((name, col) => [name, col]));
+    const names = columns.map((col) => ours.names[col]);
+    const absent = names.filter((name) => !position.has(name));
+    if (absent.length > 0)
+      throw badData(`${theirs.source} lacks columns that ${ours.source} has: ${listed(absent)}.`);
+    if (ours.names[0] === "column 1" && theirs.cols !== ours.cols)
+      throw badData(`${theirs.source} has ${theirs.cols} columns, and ${ours.source} has ${ours.cols}.`);
+    const found = names.map((name) => position.get(name)!);
+    checkFeatures(theirs, found, view, false);
+    return found;
+  });
+  return { sources: all, roles, ...pairRows(all, roles.id, remarks) };
+}

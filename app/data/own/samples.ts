@@ -1,0 +1,75 @@
+/** Pairs, from the main files and then from any fixed test files, read a column at a time. */
+import type { Pair, ViewIndex } from "../../common/pair";
+import { type DataTable, placeOf, textAt } from "../files/table";
+import type { Pairing } from "./pairing";
+import { type Column, type Roles, type SourceName, type Sources, viewSource } from "./roles";
+
+export interface Batch extends Pairing {
+  sources: Sources;
+  roles: Roles;
+}
+
+export class Samples {
+  readonly count: number;
+  readonly featureNames: Pair<string[]>;
+
+  constructor(readonly batches: Batch[]) {
+    this.count = batches.reduce((count, { rows }) => count + rows.x.length, 0);
+    const names = (view: ViewIndex) =>
+      batches[0].roles.features[view].map((col) => this.table(view).names[col]);
+    this.featureNames = [names(0), names(1)];
+  }
+
+  table(view: ViewIndex, { sources } = this.batches[0]): DataTable {
+    return sources[viewSource(sources, view)]!;
+  }
+
+  /** Writes a feature's value for each pair into `out`. */
+  feature(view: ViewIndex, index: number, out: Float64Array): Float64Array {
+    let next = 0;
+    for (const batch of this.batches) {
+      const { values, cols } = this.table(view, batch);
+      const [rows, col] = [batch.rows[viewSource(batch.sources, view)], batch.roles.features[view][index]];
+      for (let i = 0; i < rows.length; i++) out[next++] = values[rows[i] * cols + col];
+    }
+    return out;
+  }
+
+  /** Where a feature's value for a pair is in its file. */
+  place(view: ViewIndex, index: number, pair: number): string {
+    const batch = this.batches[Number(pair >= this.batches[0].rows.x.length)];
+    const own = batch === this.batches[0] ? pair : pair - this.batches[0].rows.x.length;
+    return placeOf(
+      this.table(view, batch),
+      batch.rows[viewSource(batch.sources, view)][own],
+      batch.roles.features[view][index],
+    );
+  }
+
+  /** Each pair's cell in the column that `pick` finds among a batch's roles. */
+  texts(pick: (roles: Roles) => Column | undefined): (string | undefined)[] {
+    return this.batches.flatMap(({ sources, roles, rows }) => {
+      const column = pick(roles);
+      return rows[column?.source ?? "x"].map(
+        (row) => column && textAt(sources[column.source]!, row, column.col),
+      );
+    });
+  }
+
+  /** The pairs for which `keep` is true. */
+  where(keep: boolean[]): Samples {
+    let offset = 0;
+    return new Samples(
+      this.batches.map((batch) => {
+        const own = keep.slice(offset, (offset += batch.rows.x.length));
+        const kept = <T>(items: T[]) => items.filter((_, index) => own[index]);
+        const rows = (name: SourceName) => kept(batch.rows[name]);
+        return {
+          ...batch,
+          rows: { x: rows("x"), y: rows("y"), metadata: rows("metadata") },
+          sharedIds: batch.sharedIds && kept(batch.sharedIds),
+        };
+      }),
+    );
+  }
+}

@@ -1,0 +1,113 @@
+import { formatCount } from "../../common/format";
+import { Random } from "../../math/random";
+import { SPLITS, type SplitName } from "../dataset";
+import { type DataOptions, type Remarks, badData, listed } from "./options";
+import type { Samples } from "./samples";
+
+export interface Splits {
+  /** The pairs in each split. */
+  pairs: Record<SplitName, number[]>;
+  /** A number for each pair, shared by the pairs that have to stay together. */
+  groups: number[];
+  /** The training rows before `train-rows` cuts them down. */
+  available: number;
+}
+
+/** The correlation of fewer rows than this says nothing. */
+const FEWEST_ROWS = 4;
+const SHUFFLE_STREAM = 3;
+const SPLIT_WORDS: [RegExp, SplitName][] = [
+  [/^train(ing)?$/i, "train"],
+  [/^(dev|development|val|valid|validation|tune)$/i, "dev"],
+  [/^(test|testing|holdout)$/i, "test"],
+];
+
+export function splitNamed(word = ""): SplitName | undefined {
+  return SPLIT_WORDS.find(([pattern]) => pattern.test(word))?.[1];
+}
+
+export function assignSplits(samples: Samples, options: DataOptions, { warnings }: Remarks): Splits {
+  const [main, fixed] = samples.batches;
+  const groups = groupsOf(samples);
+  const own = main.rows.x.length;
+  if (main.roles.split && (fixed || options.split !== "auto"))
+    throw badData(`split-column cannot be used together with ${fixed ? "test files" : "split"}.`);
+  const shares = options.split === "auto" ? (fixed ? [80, 20, 0] : [60, 20, 20]) : options.split;
+  if (fixed && shares[2] > 0)
+    throw badData("With test files, the last share of split must be 0, as in 80/20/0.");
+
+  const pairs = main.roles.split ? fromColumn(samples) : shuffled(groups.slice(0, own), shares, options.seed);
+  for (let pair = own; pair < samples.count; pair++) pairs.test.push(pair);
+  const available = pairs.train.length;
+  pairs.train = pairs.train.slice(0, options["train-rows"]);
+
+  SPLITS.forEach((split, index) => {
+    const wanted =
+      split === "train" ||
+      pairs[split].length > 0 ||
+      (!main.roles.split && shares[index] > 0) ||
+      (split === "test" && fixed);
+    if (!wanted || pairs[split].length >= FEWEST_ROWS) return;
+    const grouped =
+      new Set(groups).size < samples.count ? ` in ${formatCount(new Set(groups).size)} groups` : "";
+    throw badData(
+      `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${grouped}, and needs at least ${FEWEST_ROWS}. Give it more, or use every row for training with split 100/0/0.`,
+    );
+  });
+  const trained = new Set(pairs.train.map((pair) => groups[pair]));
+  if ([...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
+    warnings.push(
+      "Some groups have rows both in training and held out, so the held-out scores may be too high.",
+    );
+  }
+  return { pairs, groups, available };
+}
+
+/** Pairs stay together if they share a group or a repeated id, directly or through other pairs. */
+function groupsOf(samples: Samples): number[] {
+  const parent = [...Array(samples.count).keys()];
+  function root(pair: number): number {
+    while (parent[pair] !== pair) pair = parent[pair] = parent[parent[pair]];
+    return pair;
+  }
+  for (const keys of [samples.texts(({ group }) => group), samples.batches[0].sharedIds ?? []]) {
+    const firstWith = new Map<string, number>();
+    keys.forEach((key, pair) => {
+      if (key === undefined) return;
+      if (!firstWith.has(key)) firstWith.set(key, pair);
+      parent[root(pair)] = root(firstWith.get(key)!);
+    });
+  }
+  return parent.map((_, pair) => root(pair));
+}
+
+function shuffled(groups: number[], shares: number[], seed: number): Splits["pairs"] {
+  const members = new Map<number, number[]>();
+  groups.forEach((group, pair) => (members.get(group) ?? members.set(group, []).get(group))?.push(pair));
+  const lists = [...members.values()];
+  const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
+  let placed = 0;
+  for (const index of new Random(SHUFFLE_STREAM, seed).permutation(lists.length)) {
+    // A group goes to the split that its middle falls in.
+    const middle = (100 * (placed + lists[index].length / 2)) / groups.length;
+    const split = middle < shares[0] ? "train" : middle < shares[0] + shares[1] ? "dev" : "test";
+    for (const pair of lists[index]) pairs[split].push(pair);
+    placed += lists[index].length;
+  }
+  return pairs;
+}
+
+function fromColumn(samples: Samples): Splits["pairs"] {
+  const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
+  samples
+    .texts(({ split }) => split)
+    .forEach((word, pair) => {
+      const split = splitNamed(word);
+      if (!split)
+        throw badData(
+          `split-column holds ${listed([word ?? ""])} for pair ${pair + 1}. Each cell must be train, dev or test.`,
+        );
+      pairs[split].push(pair);
+    });
+  return pairs;
+}

@@ -1,0 +1,90 @@
+/** What a user's data implies for a run: defaults that fit its size, and cautions. */
+import { formatCount } from "../common/format";
+import { mapPair } from "../common/pair";
+import { type DataShape, shapeOf } from "../data/dataset";
+import type { Remarks } from "../data/own/options";
+import type { Prepared } from "../data/own/prepare";
+import { chooseRidge, meanVariance } from "../models/choose-ridge";
+import { type Choices, baselineRidge, formatSetting } from "./settings";
+import type { Settings } from "./settings-table";
+
+/** All that is known of a user's prepared data, but for its rows. */
+export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows"> {
+  /** As the models see it. */
+  shape: DataShape;
+  defaults: Choices;
+  /** Linear CCA's default ridge. Deep CCA's is on the networks' outputs, and so has another scale. */
+  linearRidge: string;
+  ridgeWasSearched: boolean;
+}
+
+/** With fewer training rows, a network mostly learns their noise. */
+const FEW_ROWS = 500;
+/** With this many rows for each feature, a token ridge is enough. */
+const AMPLE_ROWS_PER_FEATURE = 20;
+
+const clamp = (value: number, least: number, most: number) => Math.min(most, Math.max(least, value));
+const rounded = (value: number) => Number(value.toPrecision(2));
+
+export function summarise(
+  { data, trainGroups, ...known }: Prepared,
+  { searchRidge = true } = {},
+): OwnSummary {
+  const shape = shapeOf(data);
+  const rows = shape.rows.train;
+  const dimensions = shape.features[0] + shape.features[1];
+  const classical = !data.dev && !data.test && dimensions < rows - 1;
+  const k = clamp(classical ? 50 : Math.floor(Math.sqrt(rows) / 2), 1, Math.min(50, ...shape.features));
+  const variances = mapPair(data.train, meanVariance);
+  const ridgeWasSearched =
+    searchRidge && !classical && rows < Math.max(FEW_ROWS, AMPLE_ROWS_PER_FEATURE * dimensions);
+  const ridge = ridgeWasSearched
+    ? chooseRidge(data.train, trainGroups, k)
+    : mapPair(variances, (variance) => (classical ? 0 : rounded(1e-4 * variance)));
+  const defaults = {
+    method: rows < FEW_ROWS || classical ? "cca" : "dcca",
+    k,
+    hidden: rows < 2000 ? 32 : rows < 20_000 ? 128 : 256,
+    ridge: 0.001,
+    "weight-decay": rounded(clamp(20 / rows, 1e-4, 0.1)),
+    gain: rounded(clamp(1 / Math.sqrt(Math.max(...variances)), 0.001, 3)),
+    iterations: 200,
+    patience: 30,
+  };
+  return {
+    ...known,
+    shape,
+    ridgeWasSearched,
+    defaults: Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, String(value)])),
+    linearRidge: formatSetting(
+      "ridge",
+      mapPair(ridge, (each) => Math.min(each, 1e6)),
+    ),
+  };
+}
+
+/** The data's own remarks, and those that depend on the model too. */
+export function remarksFor(own: OwnSummary | undefined, settings: Settings): Remarks {
+  if (!own) return { notes: [], warnings: [] };
+  const [notes, warnings] = [[...own.notes], [...own.warnings]];
+  const { ridge, method } = settings;
+  const { train, dev, test } = own.shape.rows;
+  if (own.ridgeWasSearched && formatSetting("ridge", baselineRidge(settings, own)) === own.linearRidge) {
+    notes.push(`Linear CCA's ridge, ${own.linearRidge}, scored best on held-out training rows.`);
+  }
+  if (train < FEW_ROWS && (method === "dcca" || dev + test > 0)) {
+    notes.push(
+      `With ${train} training rows, a deep model is unlikely to help: it has far more weights than rows, and mostly learns their noise.`,
+    );
+  }
+  const total = own.features[0] + own.features[1];
+  if (total >= train) {
+    const crowded = `The views have ${formatCount(total)} features and only ${formatCount(train)} training rows.`;
+    warnings.push(
+      method === "cca" && Math.min(...ridge) === 0
+        ? `${crowded} With no ridge, training correlations of 1 arise from any data, and mean nothing.`
+        : `${crowded} A ridge is applied, since without one any data gives training correlations of 1. Trust only held-out scores.`,
+    );
+  }
+  return { notes, warnings };
+}
