@@ -1,12 +1,17 @@
+import { transfer } from "comlink";
 import { create } from "zustand";
 import type { Failure } from "../common/errors";
+import type { DataShape } from "../data/dataset";
 import type { Digit, Download } from "../data/mnist";
+import type { Remarks } from "../data/own/options";
+import { remarksFor } from "../experiment/own-data";
 import type { Choices } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
 import type { BackendState, EngineEvent } from "../worker/engine";
 import type { JobState } from "../worker/job";
 import { startEngine } from "./engine-client";
-import { useSettings } from "./settings-store";
+import { useOwnData } from "./own-store";
+import { shapeFor, useSettings } from "./settings-store";
 
 export interface RunRecord extends JobState {
   id: number;
@@ -14,6 +19,9 @@ export interface RunRecord extends JobState {
   number: number;
   choices: Choices;
   settings: Settings;
+  shape: DataShape;
+  /** For a user's data: its files' names, and what there is to say about it. */
+  own?: Remarks & { name: string };
 }
 
 interface LabState {
@@ -49,20 +57,26 @@ let lastId = 0;
 /** Moves the current run to the table, if it got far enough to have a score. */
 function retire(): RunRecord[] {
   const { current, earlier } = useLab.getState();
-  return current?.report?.linear ? [current, ...earlier] : earlier;
+  return current?.report?.linear || current?.report?.deep ? [current, ...earlier] : earlier;
 }
 
 export const lab = {
   load: () => void engine.load(useSettings.getState().settings),
-  start(singleStep: boolean): void {
-    const { choices, settings } = useSettings.getState();
+  async start(singleStep: boolean): Promise<void> {
+    const { choices, settings, own: summary } = useSettings.getState();
+    const shape = shapeFor(useSettings.getState());
+    if (!shape) return;
+    const loaded = settings.dataset === "own" ? useOwnData.getState().loaded : undefined;
+    const own = loaded && { ...remarksFor(summary, settings), name: loaded.name };
     const earlier = retire();
     const id = ++lastId;
     useLab.setState({
       earlier,
-      current: { id, number: earlier.length + 1, choices, settings, status: "running" },
+      current: { id, number: earlier.length + 1, choices, settings, shape, own, status: "running" },
     });
-    void engine.start(id, settings, singleStep);
+    const port = await loaded?.importer.port();
+    if (useLab.getState().current?.id !== id) return;
+    await engine.start(id, settings, singleStep, port && summary && transfer({ summary, port }, [port]));
   },
   play: (singleStep: boolean) => void engine.play(singleStep),
   pause: () => void engine.pause(),

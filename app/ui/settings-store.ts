@@ -1,28 +1,57 @@
 import { create } from "zustand";
+import type { DataShape } from "../data/dataset";
+import { mnistShape } from "../data/mnist";
 import { formatLink, parseLink } from "../experiment/link";
-import { type Choices, formatSetting, parseSetting, resolveSettings } from "../experiment/settings";
+import type { OwnSummary } from "../experiment/own-data";
+import {
+  type Choices,
+  formatSetting,
+  onlyChoices,
+  parseSetting,
+  resolveSettings,
+} from "../experiment/settings";
 import { SETTINGS, type SettingName, type Settings } from "../experiment/settings-table";
 
 interface SettingsState {
   choices: Choices;
   settings: Settings;
+  /** What is known of the user's data, once some is loaded. Its defaults apply while it is the data set. */
+  own?: OwnSummary;
   /** Fields that hold text which is not a valid value. Nothing trains while there are any. */
   invalid: Choices;
   linkProblems: string[];
 }
 
-function fromLink(): SettingsState {
+function resolve(choices: Choices, own?: OwnSummary): Settings {
+  return resolveSettings(choices, choices.dataset === "own" ? own : undefined);
+}
+
+function fromLink(own?: OwnSummary): SettingsState {
   const { choices, problems } = parseLink(location.hash);
-  return { choices, settings: resolveSettings(choices), invalid: {}, linkProblems: problems };
+  return { choices, settings: resolve(choices, own), invalid: {}, linkProblems: problems };
 }
 
 /** The settings for the next run. The link always holds them. */
-export const useSettings = create<SettingsState>(fromLink);
+export const useSettings = create<SettingsState>(() => fromLink());
 
-addEventListener("hashchange", () => useSettings.setState(fromLink()));
+addEventListener("hashchange", () => useSettings.setState(({ own }) => fromLink(own)));
+
+/** Undefined for a user's data that has not been loaded. */
+export function shapeFor({ settings, own }: Pick<SettingsState, "settings" | "own">): DataShape | undefined {
+  return settings.dataset === "own" ? own?.shape : mnistShape(settings["train-rows"]);
+}
+
+export function describeOwn(own: OwnSummary): void {
+  useSettings.setState(({ choices }) => ({ own, settings: resolve(choices, own) }));
+}
 
 function commit(choices: Choices, invalid: Choices): void {
-  useSettings.setState({ choices, settings: resolveSettings(choices), invalid, linkProblems: [] });
+  useSettings.setState(({ own }) => ({
+    choices,
+    settings: resolve(choices, own),
+    invalid,
+    linkProblems: [],
+  }));
   history.replaceState(null, "", formatLink(choices));
 }
 
@@ -31,7 +60,7 @@ function without(choices: Choices, name: SettingName): Choices {
 }
 
 export function choose(name: SettingName, text: string): void {
-  const { choices, invalid } = useSettings.getState();
+  const { choices, invalid, own } = useSettings.getState();
   if (SETTINGS[name].type.parse(text.trim()) === undefined) {
     useSettings.setState({ invalid: { ...invalid, [name]: text } });
     return;
@@ -39,7 +68,7 @@ export function choose(name: SettingName, text: string): void {
   // The link holds only what differs from the preset.
   const others = without(choices, name);
   const value = formatSetting(name, parseSetting(name, text));
-  const isUsual = name !== "dataset" && value === formatSetting(name, resolveSettings(others)[name]);
+  const isUsual = name !== "dataset" && value === formatSetting(name, resolve(others, own)[name]);
   commit(isUsual ? others : { ...others, [name]: value }, without(invalid, name));
 }
 
@@ -47,10 +76,12 @@ export function choose(name: SettingName, text: string): void {
 export const BESIDE_PRESET: SettingName[] = ["dataset", "seed", "backend"];
 
 export function choosePreset(preset: string): void {
-  const kept = Object.entries(useSettings.getState().choices).filter(([name]) =>
-    BESIDE_PRESET.includes(name as SettingName),
-  );
-  commit({ ...Object.fromEntries(kept), preset }, {});
+  commit({ ...onlyChoices(useSettings.getState().choices, BESIDE_PRESET), preset }, {});
+}
+
+/** A model's settings suit only the data that they were chosen for, so a change of data starts them afresh. */
+export function chooseData(choices: Choices): void {
+  commit({ ...onlyChoices(useSettings.getState().choices, ["seed", "backend"]), ...choices }, {});
 }
 
 export function restoreChoices(choices: Choices): void {

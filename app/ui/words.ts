@@ -1,7 +1,14 @@
 import type { FailureKind } from "../common/errors";
+import { formatCount } from "../common/format";
+import { type DataShape, SPLITS } from "../data/dataset";
 
 const CHOICE_NAMES: Record<string, string> = {
   mnist: "MNIST: left and right halves",
+  own: "Your own files",
+  log1p: "log1p",
+  drop: "Drop the pair",
+  mean: "Training mean",
+  columns: "Unit variance",
   cca: "Linear CCA",
   dcca: "Deep CCA",
   relu: "ReLU",
@@ -14,6 +21,10 @@ const CHOICE_NAMES: Record<string, string> = {
 /** A setting's value as the page words it: "cube-root" is "Cube root". */
 export function nameOf(choice: string): string {
   return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
+}
+
+export function describeRows({ rows }: DataShape): string {
+  return SPLITS.map((split) => `${formatCount(rows[split])} ${split}`).join(" · ");
 }
 
 export const FAILURE_TITLES: Record<FailureKind, string> = {

@@ -1,9 +1,13 @@
+import { wrap } from "comlink";
 import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { type Digit, type Download, Mnist, mnistShape } from "../data/mnist";
 import { type Host, openBackend } from "../experiment/host";
+import type { OwnSummary } from "../experiment/own-data";
 import { checkPlan, planRun } from "../experiment/plan";
+import { baselineRidge } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
+import type { Importer } from "./importer";
 import { Job, type JobState } from "./job";
 import { throttle } from "./throttle";
 
@@ -14,6 +18,12 @@ export type EngineEvent =
   | { type: "samples"; samples: Digit[] }
   | { type: "download"; download?: Download; failure?: Failure }
   | { type: "job"; id: number; state: JobState };
+
+/** The rows come straight from the importer's worker, and never pass through the page. */
+export interface OwnData {
+  summary: OwnSummary;
+  port: MessagePort;
+}
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
 const UPDATE_MS = 250;
@@ -41,7 +51,7 @@ export class Engine {
 
   /** Tells the page what these settings would run on, and how much of their data is here. */
   async preview(settings: Settings): Promise<void> {
-    this.trainRows = settings["train-rows"];
+    if (settings.dataset === "mnist") this.trainRows = settings["train-rows"];
     if (settings.backend !== this.choice) this.send({ type: "backend", backend: undefined });
     this.choice = settings.backend;
     await Promise.allSettled([this.liveBackend(settings.backend), this.sendDownload()]);
@@ -59,17 +69,23 @@ export class Engine {
     await this.sendDownload();
   }
 
-  start(id: number, settings: Settings, singleStep: boolean): void {
+  start(id: number, settings: Settings, singleStep: boolean, own?: OwnData): void {
     this.reset();
     const { freed } = this;
     const announce = throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS);
     this.job = new Job(settings, {
       data: async () => {
-        checkPlan(planRun(settings, mnistShape(settings["train-rows"])), settings, this.host.memoryLimit);
+        checkPlan(
+          planRun(settings, own?.summary.shape ?? mnistShape(settings["train-rows"])),
+          settings,
+          this.host.memoryLimit,
+        );
+        if (own) return wrap<Importer>(own.port).dataset(settings);
         void this.load();
         return this.mnist.load(settings["train-rows"]);
       },
       backend: () => freed.then(() => this.liveBackend(settings.backend)),
+      baselineRidge: baselineRidge(settings, own?.summary),
       onChange: announce,
     });
     this.job.play(singleStep);

@@ -17,6 +17,7 @@ export interface JobState {
 export interface JobNeeds {
   data(): Promise<Dataset>;
   backend(): Promise<Backend>;
+  baselineRidge: Settings["ridge"];
   /** `urgent` marks a change of status, as against more progress. */
   onChange(state: JobState, urgent: boolean): void;
 }
@@ -85,7 +86,13 @@ export class Job {
   private async createRun(): Promise<Run> {
     const [data, backend] = await Promise.all([this.needs.data(), this.backend()]);
     const onChange = (report: Report) => this.change({ report });
-    return new Run(this.settings, data, backend, { baseline: true, gate: this.gate, onChange });
+    const baseline = this.settings.baselines === "cca";
+    return new Run(this.settings, data, backend, {
+      baseline,
+      baselineRidge: this.needs.baselineRidge,
+      gate: this.gate,
+      onChange,
+    });
   }
 
   private async backend(): Promise<Backend> {

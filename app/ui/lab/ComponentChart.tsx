@@ -5,7 +5,7 @@ import { leadingSplit, methodScores } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 
 export function ComponentChart() {
-  const { current, overlaid, k } = useShownRuns();
+  const { current, overlaid, k, linearOnly } = useShownRuns();
   const [running, setRunning] = useState(false);
   const split = leadingSplit(current);
 
@@ -19,8 +19,25 @@ export function ComponentChart() {
       colour: run.settings.method === "cca" ? "linear" : "earlier",
       points: split === "test" && run.status !== "finished" ? [] : pointsOf(methodScores(run)?.[split]),
     })),
-    { label: "Linear", colour: "linear", points: pointsOf(current?.report?.linear?.[split]) },
-    { label: "Deep", colour: "deep", points: pointsOf(current?.report?.deep?.[split]) },
+    // With no curve to show it, the gap between training and held-out rows is shown here.
+    {
+      label: "train",
+      colour: "linear",
+      dashed: true,
+      points: pointsOf(linearOnly && split !== "train" ? current?.report?.linear?.train : null),
+    },
+    {
+      label: "Linear",
+      dashed: split === "train",
+      colour: "linear",
+      points: pointsOf(current?.report?.linear?.[split]),
+    },
+    {
+      label: "Deep",
+      dashed: split === "train",
+      colour: "deep",
+      points: pointsOf(current?.report?.deep?.[split]),
+    },
   ];
 
   const note = (
@@ -39,6 +56,11 @@ export function ComponentChart() {
       <LineChart
         series={series}
         longestLabel="Linear"
+        empty={
+          linearOnly && !current
+            ? "Press Train. Linear CCA finds the directions in the two views that agree most."
+            : ""
+        }
         x={{ title: "Component", from: 1, to: Math.max(k, 2) }}
         y={{
           title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,

@@ -1,23 +1,46 @@
-import { formatBytes, formatCount } from "../../common/format";
-import { SPLITS } from "../../data/dataset";
-import { mnistShape } from "../../data/mnist";
+import { formatBytes } from "../../common/format";
+import { draft } from "../import/draft-store";
 import { lab, useLab } from "../lab-store";
-import { useSettings } from "../settings-store";
+import { useOwnData } from "../own-store";
+import { chooseData, shapeFor, useSettings } from "../settings-store";
+import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
+import { OwnDataCard } from "./OwnDataCard";
 
 export function DataPanel() {
-  const { rows } = mnistShape(useSettings((state) => state.settings["train-rows"]));
+  const { settings, own } = useSettings();
+  const samples = useLab((state) => state.samples);
+  const shape = shapeFor({ settings, own });
+  const counts = shape && <p className="note">{describeRows(shape)}</p>;
   return (
     <section>
-      <h2>1 Data</h2>
-      <Field name="dataset" />
-      <DigitPairs digits={useLab((state) => state.samples)} />
-      <p className="note">{SPLITS.map((split) => `${formatCount(rows[split])} ${split}`).join(" · ")}</p>
-      <DownloadLine />
-      <Field name="train-rows" />
+      <div className="spread">
+        <h2>1 Data</h2>
+        <button className="quiet" onClick={() => draft.open()} title="Or drop files anywhere on the page">
+          Open files…
+        </button>
+      </div>
+      <Field name="dataset" onChoose={switchTo} />
+      {settings.dataset === "own" ? (
+        <OwnDataCard>{counts}</OwnDataCard>
+      ) : (
+        <>
+          <DigitPairs digits={samples} />
+          {counts}
+          <DownloadLine />
+        </>
+      )}
+      {shape && <Field name="train-rows" />}
     </section>
   );
+}
+
+function switchTo(dataset: string): void {
+  const { loaded } = useOwnData.getState();
+  if (dataset === "mnist") chooseData({ preset: "classroom" });
+  else if (loaded) chooseData({ ...loaded.review.choices, dataset });
+  else draft.open();
 }
 
 function DownloadLine() {

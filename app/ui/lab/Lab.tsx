@@ -1,4 +1,5 @@
 import { ComponentChart } from "./ComponentChart";
+import { ComponentTable } from "./ComponentTable";
 import { DataPanel } from "./DataPanel";
 import "./Lab.css";
 import { ModelPanel } from "./ModelPanel";
@@ -9,6 +10,21 @@ import { Scoreboard } from "./Scoreboard";
 import { TotalChart } from "./TotalChart";
 import { TrainingPanel } from "./TrainingPanel";
 import { Transport } from "./Transport";
+import { useShownRuns } from "./use-shown-runs";
+
+/** Linear CCA has no iterations to draw, so its components take the lead. */
+function Charts() {
+  const { linearOnly } = useShownRuns();
+  return (
+    <div className="charts">
+      {linearOnly ? <ComponentChart /> : <TotalChart />}
+      <div className="side-charts">
+        {linearOnly ? <ComponentTable /> : <ComponentChart />}
+        <PretrainingChart />
+      </div>
+    </div>
+  );
+}
 
 export function Lab() {
   return (
@@ -24,13 +40,7 @@ export function Lab() {
           <Scoreboard />
         </div>
         <Notices />
-        <div className="charts">
-          <TotalChart />
-          <div className="side-charts">
-            <ComponentChart />
-            <PretrainingChart />
-          </div>
-        </div>
+        <Charts />
         <RunsTable />
       </main>
     </div>

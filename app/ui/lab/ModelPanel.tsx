@@ -1,11 +1,12 @@
 import { PRESETS } from "../../experiment/presets";
 import type { SettingName } from "../../experiment/settings-table";
-import { BESIDE_PRESET, choosePreset, useSettings } from "../settings-store";
+import { BESIDE_PRESET, choosePreset, shapeFor, useSettings } from "../settings-store";
 import { Field } from "./Field";
 import { NetworkDiagram } from "./NetworkDiagram";
 
 export function ModelPanel() {
-  const { choices, settings } = useSettings();
+  const { choices, settings, own } = useSettings();
+  const shape = shapeFor({ settings, own });
   const { preset, method } = settings;
   const edited = Object.keys(choices).some(
     (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),
@@ -13,7 +14,7 @@ export function ModelPanel() {
   return (
     <section>
       <h2>2 Model</h2>
-      <Field name="preset" onChoose={choosePreset} />
+      {settings.dataset === "mnist" && <Field name="preset" onChoose={choosePreset} />}
       {preset !== "none" && (
         <p className="note spread">
           {edited ? "With your changes." : PRESETS[preset].summary}
@@ -27,7 +28,8 @@ export function ModelPanel() {
       <Field name="method" />
       {method === "dcca" && (
         <>
-          <NetworkDiagram />
+          {settings.dataset === "own" && <Field name="baselines" />}
+          {shape && <NetworkDiagram shape={shape} />}
           <Field name="activation" />
         </>
       )}

@@ -1,7 +1,7 @@
 import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
 import { VIEWS, type ViewIndex, mapPair } from "../../common/pair";
-import { mnistShape } from "../../data/mnist";
+import type { DataShape } from "../../data/dataset";
 import { planRun } from "../../experiment/plan";
 import { formatSetting } from "../../experiment/settings";
 import { MOST_HIDDEN_LAYERS } from "../../experiment/settings-table";
@@ -14,10 +14,9 @@ const SIDES = ["left", "right"];
 const FIRST_WIDTH = 256;
 
 /** The two networks, input at the bottom as in the paper's Figure 1. */
-export function NetworkDiagram() {
+export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const settings = useSettings((state) => state.settings);
   const { hidden } = settings;
-  const shape = mnistShape(settings["train-rows"]);
   const plan = planRun(settings, shape);
   const helpId = useId();
   const [separate, setSeparate] = useState(false);
@@ -40,7 +39,7 @@ export function NetworkDiagram() {
         {VIEWS.map((view) => (
           <div key={view} className={`tower view-${view + 1}`}>
             <div className="layer input">
-              {formatCount(shape.features[view])} {SIDES[view]}
+              {formatCount(shape.features[view])} {settings.dataset === "mnist" ? SIDES[view] : "inputs"}
             </div>
             {hidden[view].map((width, l) => (
               <LayerBox

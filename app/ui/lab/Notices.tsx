@@ -46,7 +46,7 @@ export function Notices() {
           </Alert>
         )
       )}
-      {run?.report?.warnings.map((warning) => (
+      {[...(run?.own?.warnings ?? []), ...(run?.report?.warnings ?? [])].map((warning) => (
         <p key={warning} className="card notice">
           {warning}
         </p>

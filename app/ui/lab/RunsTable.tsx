@@ -1,6 +1,6 @@
 import { formatCount, formatDuration } from "../../common/format";
 import { mapPair } from "../../common/pair";
-import { mnistShape } from "../../data/mnist";
+import { DATA_SETTING_NAMES } from "../../experiment/data-settings";
 import { sum } from "../../math/matrix";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { restoreChoices } from "../settings-store";
@@ -10,6 +10,10 @@ import { methodScores } from "./scores";
 const FIGURES = ["Rows", "Iterations", "Train", "Dev", "Test", "Linear, test", "Time"];
 /** The settings that have no column of their own appear under the network, where a run set them. */
 const IN_COLUMNS = ["preset", "dataset", "method", "hidden", "k", "activation", "train-rows", "iterations"];
+const UNLISTED = [
+  ...IN_COLUMNS,
+  ...DATA_SETTING_NAMES.filter((name) => /-(part|columns?)$|^(header|decimal|transpose)$/.test(name)),
+];
 
 export function RunsTable() {
   const current = useLab((state) => state.current);
@@ -60,7 +64,7 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
     finished ? total(report?.linear?.test) : "–",
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];
-  const changes = Object.entries(run.choices).filter(([name]) => !IN_COLUMNS.includes(name));
+  const changes = Object.entries(run.choices).filter(([name]) => !UNLISTED.includes(name));
 
   return (
     <tr className={isCurrent ? "current" : undefined}>
@@ -77,6 +81,7 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
       </th>
       <td className="changes">
         {describeNetworks(run)}
+        {run.own && <span className="note"> · {run.own.name}</span>}
         {changes.length > 0 && (
           <span className="note"> · {changes.map((change) => change.join(" ")).join(", ")}</span>
         )}
@@ -100,8 +105,8 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
   );
 }
 
-function describeNetworks({ settings: { method, hidden, k, "train-rows": rows } }: RunRecord): string {
+function describeNetworks({ settings: { method, hidden, k }, shape }: RunRecord): string {
   if (method === "cca") return `Linear, k ${k}`;
-  const shapes = mapPair(mnistShape(rows).features, (inputs, view) => [inputs, ...hidden[view], k].join("–"));
+  const shapes = mapPair(shape.features, (inputs, view) => [inputs, ...hidden[view], k].join("–"));
   return [...new Set(shapes)].join(" / ");
 }

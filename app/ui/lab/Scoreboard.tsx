@@ -6,7 +6,7 @@ import { leadingSplit } from "./scores";
 export function Scoreboard() {
   const run = useLab((state) => state.current);
   const next = useSettings((state) => state.settings);
-  const { k, method } = run?.settings ?? next;
+  const { k, method, baselines } = run?.settings ?? next;
   const split = leadingSplit(run);
 
   function score(title: string, kind: "linear" | "deep") {
@@ -15,11 +15,11 @@ export function Scoreboard() {
       <section
         className="card score"
         aria-label={title}
-        title="The sum of the components' correlations, on rows not trained on"
+        title={`The sum of the components' correlations, on ${split === "train" ? "the training rows" : "rows not trained on"}`}
       >
         <h2>{title}</h2>
         <strong style={{ color: `var(--${kind})` }}>
-          {correlations ? sum(correlations).toFixed(1) : "–"}
+          {correlations ? sum(correlations).toFixed(k < 20 ? 2 : 1) : "–"}
         </strong>{" "}
         <span className="note">
           of {correlations?.length ?? k}, {split}
@@ -29,7 +29,7 @@ export function Scoreboard() {
   }
   return (
     <>
-      {score("Linear CCA", "linear")}
+      {(method === "cca" || baselines === "cca") && score("Linear CCA", "linear")}
       {method === "dcca" && score("Deep CCA", "deep")}
     </>
   );

@@ -2,6 +2,7 @@ import { formatDuration } from "../../common/format";
 import { describePhase } from "../../experiment/report";
 import { sameSettings } from "../../experiment/settings";
 import { type RunRecord, lab, useLab } from "../lab-store";
+import { useDataIsReady } from "../own-store";
 import { useSettings } from "../settings-store";
 
 /** Train, Pause, Step and Reset, with the status line. */
@@ -9,10 +10,11 @@ export function Transport() {
   const run = useLab((state) => state.current);
   const unavailable = useLab(({ backend }) => backend !== undefined && "failure" in backend);
   const { settings, invalid } = useSettings();
-  const canStart = !unavailable && Object.keys(invalid).length === 0;
+  const hasData = useDataIsReady();
+  const canStart = hasData && !unavailable && Object.keys(invalid).length === 0;
   const status = run?.status;
   const underWay = status === "running" || status === "paused";
-  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : lab.start(singleStep));
+  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : void lab.start(singleStep));
   const more =
     run &&
     status === "finished" &&
@@ -67,7 +69,9 @@ function RunStatus({ run: { status, report } }: { run: RunRecord }) {
   if (status === "paused") return <>Paused{aside(phase)}</>;
   if (report && status === "finished") {
     const converged = report.converged ? `converged after ${report.iteration} iterations, in ` : "";
-    return <>Finished{aside(converged + formatDuration(report.seconds))}</>;
+    const best =
+      report.bestIteration === undefined ? "" : `; best on dev at iteration ${report.bestIteration}`;
+    return <>Finished{aside(converged + formatDuration(report.seconds) + best)}</>;
   }
   // The last report can arrive a moment before the run is over and its buttons have changed.
   if (report?.phase === "finished") return "Scoring";

@@ -9,5 +9,14 @@ export function useShownRuns() {
     useShallow((state) => state.earlier.filter(({ id }) => state.overlaid.includes(id))),
   );
   const settings = useSettings((state) => current?.settings ?? state.settings);
-  return { current, overlaid, settings, k: Math.max(settings.k, ...overlaid.map((run) => run.settings.k)) };
+  const linearOnly = [settings, ...overlaid.map((run) => run.settings)].every(
+    ({ method }) => method === "cca",
+  );
+  return {
+    current,
+    overlaid,
+    settings,
+    linearOnly,
+    k: Math.max(settings.k, ...overlaid.map((run) => run.settings.k)),
+  };
 }

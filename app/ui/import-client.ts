@@ -1,0 +1,31 @@
+import { createEndpoint, wrap } from "comlink";
+import type { Guessing, Import, ImportProgress, Importer, Review } from "../worker/importer";
+
+export interface ImportClient {
+  review(request: Import, guessing: Guessing): Promise<Review>;
+  /** A line of its own to the importer, for another worker. */
+  port(): Promise<MessagePort>;
+  stop(): void;
+}
+
+export function startImporter(onProgress: (progress: ImportProgress) => void): ImportClient {
+  const worker = new Worker(new URL("../worker/import.worker.ts", import.meta.url), { type: "module" });
+  worker.addEventListener("message", ({ data }: MessageEvent<{ progress?: ImportProgress }>) => {
+    if (data.progress) onProgress(data.progress);
+  });
+  const broken = new Promise((resolve) => worker.addEventListener("error", resolve));
+  const failure = {
+    kind: "download",
+    message: "The file readers did not start. Check the connection, close this, and try again.",
+  } as const;
+  const importer = wrap<Importer>(worker);
+  return {
+    review: (request, guessing) =>
+      Promise.race([
+        importer.review(request, guessing),
+        broken.then(() => ({ ...request, reasons: [], parts: {}, previews: {}, failure })),
+      ]),
+    port: () => importer[createEndpoint](),
+    stop: () => worker.terminate(),
+  };
+}

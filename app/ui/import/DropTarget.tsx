@@ -1,0 +1,44 @@
+import { Suspense, lazy, useEffect, useState } from "react";
+import { draft, useDraft } from "./draft-store";
+import "./DropTarget.css";
+
+const ImportDialog = lazy(() => import("./ImportDialog"));
+
+/** Takes files dropped anywhere, and cells pasted outside a field, to the import dialog. */
+export function DropTarget() {
+  const open = useDraft((state) => state.open);
+  const [dragging, setDragging] = useState(false);
+
+  useEffect(() => {
+    const controller = new AbortController();
+    const options = { signal: controller.signal };
+    function onDrag(event: DragEvent) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      if (event.type === "drop" && event.dataTransfer.files.length > 0)
+        draft.add([...event.dataTransfer.files]);
+    }
+    function onPaste(event: ClipboardEvent) {
+      if (!event.clipboardData || event.target instanceof HTMLInputElement) return;
+      // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
+      const text = event.clipboardData.getData("text/plain");
+      const files = text.trim().includes("\n")
+        ? [new File([text], "Pasted cells")]
+        : [...event.clipboardData.files];
+      if (files.length === 0) return;
+      event.preventDefault();
+      draft.add(files);
+    }
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
+    addEventListener("paste", onPaste, options);
+    return () => controller.abort();
+  }, []);
+
+  return (
+    <>
+      {dragging && <div className="drop-target">Drop your files. They stay on this computer.</div>}
+      <Suspense>{open && <ImportDialog />}</Suspense>
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { useRef } from "react";
+import { formatBytes } from "../../common/format";
+import { draft, useDraft } from "./draft-store";
+
+export function FileList() {
+  const files = useDraft((state) => state.files);
+  if (files.length === 0) return null;
+  return (
+    <>
+      {files.map((file) => (
+        <span key={file.name} className="chip" title={formatBytes(file.size)}>
+          {file.name}
+          <button className="quiet" aria-label={`Remove ${file.name}`} onClick={() => draft.remove(file)}>
+            ×
+          </button>
+        </span>
+      ))}
+      <Browse className="quiet">Add files…</Browse>
+    </>
+  );
+}
+
+export function Browse({ className, children }: { className: string; children: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button className={className} onClick={() => input.current?.click()}>
+        {children}
+      </button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.length) draft.add([...target.files]);
+          // Choosing the same file again, once it has been corrected, has to count as a change.
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { useEffect, useRef } from "react";
+import { draft, useDraft } from "./draft-store";
+import { FileList } from "./FileList";
+import "./ImportDialog.css";
+import { Outcome } from "./Outcome";
+import { Preparation } from "./Preparation";
+import { TableCard } from "./TableCard";
+import { Welcome } from "./Welcome";
+
+export default function ImportDialog() {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  const { files, slots, summary, progress } = useDraft();
+  const placed = slots.x !== undefined;
+
+  return (
+    <dialog
+      ref={dialog}
+      className={`import ${placed ? "wide" : ""}`}
+      aria-labelledby="import-title"
+      onClose={draft.cancel}
+    >
+      <header>
+        <h2 id="import-title">Your data</h2>
+        <FileList />
+      </header>
+      {files.length === 0 ? (
+        <Welcome />
+      ) : (
+        <div className="import-body">
+          {placed && (
+            <div className="tables">
+              <TableCard slot="x" />
+              <TableCard slot="y" />
+              <TableCard slot="metadata" />
+            </div>
+          )}
+          <div className="side">
+            <Outcome />
+            {placed && <Preparation />}
+          </div>
+        </div>
+      )}
+      <footer>
+        <div className="note" aria-live="polite">
+          {progress ? `${progress.doing}…` : "Nothing is uploaded. Your files stay on this computer."}
+          {progress && <progress aria-label="Import progress" value={progress.share} />}
+        </div>
+        <button onClick={draft.cancel}>Cancel</button>
+        <button className="primary" disabled={!summary || progress !== undefined} onClick={draft.accept}>
+          Use this data
+        </button>
+      </footer>
+    </dialog>
+  );
+}

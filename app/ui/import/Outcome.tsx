@@ -1,0 +1,57 @@
+import { formatCount } from "../../common/format";
+import { remarksFor } from "../../experiment/own-data";
+import { resolveSettings } from "../../experiment/settings";
+import { describeRows } from "../words";
+import { useDraft } from "./draft-store";
+
+/** What the present choices would train on, or why they cannot, and what was guessed. */
+export function Outcome() {
+  const { summary, failure, reasons, choices, progress } = useDraft();
+  const { notes, warnings } = remarksFor(summary, resolveSettings({ ...choices, dataset: "own" }, summary));
+  const { train = 0, dev = 0, test = 0 } = summary?.shape.rows ?? {};
+  return (
+    <section className="outcome" aria-label="What will be used" aria-busy={progress !== undefined}>
+      {failure && (
+        <p className="card notice" role="alert">
+          {failure.message}
+        </p>
+      )}
+      {summary && (
+        <div>
+          <h3>
+            {formatCount(train + dev + test)} pairs, {summary.features.map(formatCount).join(" and ")}{" "}
+            features
+          </h3>
+          <p className="note">
+            {describeRows(summary.shape)} · {formatCount(summary.dropped)} left out
+          </p>
+        </div>
+      )}
+      <Sentences title="Take care" className="cautions" sentences={warnings} />
+      <Sentences title="Guessed" sentences={reasons} />
+      <Sentences title="Notes" sentences={notes} />
+    </section>
+  );
+}
+
+function Sentences({
+  title,
+  sentences,
+  className,
+}: {
+  title: string;
+  sentences: string[];
+  className?: string;
+}) {
+  if (sentences.length === 0) return null;
+  return (
+    <div className={className}>
+      <h4>{title}</h4>
+      <ul>
+        {sentences.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

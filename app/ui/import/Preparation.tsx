@@ -1,0 +1,41 @@
+import { VIEWS } from "../../common/pair";
+import { SETTINGS } from "../../experiment/settings-table";
+import { Choice, FileChoice } from "./Choice";
+import { draft, useDraft } from "./draft-store";
+
+/** The rarer choices, folded away. */
+export function Preparation() {
+  const twoTables = useDraft(({ parts }) => parts.y !== undefined);
+  return (
+    <div className="preparation">
+      <details>
+        <summary>Transform, filter, scaling and missing cells</summary>
+        {VIEWS.map((view) => (
+          <fieldset key={view}>
+            <legend>View {view + 1} features</legend>
+            <Choice name="transform" views={[view]} />
+            <Choice name="top-features" views={[view]} />
+          </fieldset>
+        ))}
+        <Choice name="scale" />
+        <Choice name="missing" />
+        <p className="note">Each step is fitted on the training rows alone.</p>
+      </details>
+      <details>
+        <summary>Split and test files</summary>
+        <Choice name="split" />
+        <p className="note">{SETTINGS.split.help}</p>
+        {(twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map((slot) => (
+          <div key={slot} className="choice">
+            {SETTINGS[slot].label}
+            <FileChoice
+              slot={slot}
+              none="None"
+              onChoose={(name) => draft.change({}, "nothing", { [slot]: name })}
+            />
+          </div>
+        ))}
+      </details>
+    </div>
+  );
+}

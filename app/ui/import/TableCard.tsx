@@ -1,0 +1,67 @@
+import { formatCount } from "../../common/format";
+import { VIEWS, type ViewIndex } from "../../common/pair";
+import type { SourceName } from "../../data/own/roles";
+import { SETTINGS } from "../../experiment/settings-table";
+import { Choice, FileChoice } from "./Choice";
+import { ColumnRoles } from "./ColumnRoles";
+import { draft, useDraft } from "./draft-store";
+
+const NO_FILE = { x: undefined, y: "Among view 1's columns", metadata: "None" };
+
+/** One table: where it comes from, how it is read, and its columns. */
+export function TableCard({ slot }: { slot: SourceName }) {
+  const { slots, choices, parts, previews, failure } = useDraft();
+  const preview = previews[slot];
+  const partSetting = `${slot}-part` as const;
+  const both = slot === "x" && !parts.y;
+  const views: readonly ViewIndex[] | undefined =
+    slot === "metadata" ? undefined : both ? VIEWS : [slot === "x" ? 0 : 1];
+  const title = views ? `View ${views.map((view) => view + 1).join(" and view ")}` : "Sample details";
+  const partNames = parts[slot]?.filter(Boolean) ?? [];
+
+  return (
+    <section className={`card table-card table-${slot}`} aria-label={title}>
+      <div className="row">
+        <h3>{title}</h3>
+        <FileChoice
+          slot={slot}
+          none={NO_FILE[slot]}
+          onChoose={(name) => draft.change({ [partSetting]: "" }, "roles", { [slot]: name })}
+        />
+        {partNames.length > 1 && (
+          <select
+            aria-label={SETTINGS[partSetting].label}
+            title={SETTINGS[partSetting].help}
+            value={choices[partSetting] ?? ""}
+            onChange={({ target }) => draft.change({ [partSetting]: target.value }, "roles")}
+          >
+            <option value="" disabled>
+              Choose a part
+            </option>
+            {partNames.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+        {views && slots[slot] && <Choice name="transpose" views={views} guessing="roles" />}
+        <span className="note">
+          {preview
+            ? `${formatCount(preview.rows)} samples × ${formatCount(preview.cols)} columns`
+            : !views && "An optional third table, of ids, labels, groups or covariates"}
+        </span>
+      </div>
+      {preview && <ColumnRoles key={`${slots[slot]} ${preview.cols}`} source={slot} preview={preview} />}
+      {slots[slot] && (views || failure?.slot === slot) && (
+        <details open={failure?.slot === slot || undefined}>
+          <summary>Header and decimal mark</summary>
+          <div className="row">
+            <Choice name="header" views={views ?? VIEWS} guessing="roles" />
+            <Choice name="decimal" views={views ?? VIEWS} guessing="roles" />
+          </div>
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import { SPLITS } from "../../data/dataset";
+import { useLab } from "../lab-store";
+
+/** Linear CCA's correlations as figures. */
+export function ComponentTable() {
+  const scores = useLab(({ current }) => current?.report?.linear);
+  const splits = SPLITS.filter((split) => !scores || scores[split]);
+  return (
+    <section className="card components">
+      <h2>Canonical correlations</h2>
+      <table aria-label="Canonical correlations">
+        <thead>
+          <tr>
+            <th>Component</th>
+            {splits.map((split) => (
+              <th key={split} className="number">
+                {split}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {scores?.train.map((_, component) => (
+            <tr key={component}>
+              <th scope="row">{component + 1}</th>
+              {splits.map((split) => (
+                <td key={split} className="number">
+                  {scores[split]?.[component].toFixed(4)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
