@@ -128,7 +128,7 @@ test("pasted cells hold both views, roles are set for a range, and names stay te
   );
   await page.keyboard.press("ControlOrMeta+V");
   await expect(outcome(lab)).toContainText("3 and 4 features");
-  await expect(page.getByRole("columnheader").first()).toContainText(names[0]);
+  await expect(page.getByRole("dialog").getByRole("columnheader").first()).toContainText(names[0]);
   await page.getByLabel("Columns", { exact: true }).fill("1-4");
   await lab.press("Set");
   await expect(outcome(lab)).toContainText("4 and 3 features");
