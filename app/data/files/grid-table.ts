@@ -54,13 +54,10 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
   checkCells(source, rows * cols);
   const values = new Float64Array(rows * cols);
   const texts: DataTable["texts"] = new Map();
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) {
-      values[row * cols + col] = grid.number(first + row, col);
-      const text = grid.text(first + row, col);
-      if (text !== undefined) setText(texts, row, col, text);
-    }
-  }
+  for (let row = 0; row < rows; row++)
+    grid.copyRow(first + row, values.subarray(row * cols, (row + 1) * cols), (col, text) =>
+      setText(texts, row, col, text),
+    );
 
   const given = Array.from({ length: cols }, (_, col) =>
     headed && col >= shift ? grid.name(top, col - shift) : undefined,

@@ -25,7 +25,8 @@ export class Grid {
     let index = this.starts[this.rows];
     checkCells(this.source, index + cells.length);
     for (const cell of cells) {
-      const [block, offset] = [Math.floor(index / BLOCK), index++ % BLOCK];
+      const block = Math.floor(index / BLOCK);
+      const offset = index++ % BLOCK;
       if (offset === 0) {
         this.numbers.push(new Float64Array(BLOCK));
         this.texts.push(new Map());
@@ -54,6 +55,23 @@ export class Grid {
     return col < this.width(row) ? this.texts[Math.floor(index / BLOCK)].get(index % BLOCK) : undefined;
   }
 
+  /** Writes a row's first `out.length` numbers into `out`, and passes any text among them to `onText`. */
+  copyRow(row: number, out: Float64Array, onText: (col: number, text: string) => void): void {
+    const start = this.starts[row];
+    const count = Math.min(out.length, this.width(row));
+    for (let col = 0; col < count;) {
+      const [block, offset] = [Math.floor((start + col) / BLOCK), (start + col) % BLOCK];
+      const [piece, texts] = [this.numbers[block].subarray(offset, offset + count - col), this.texts[block]];
+      out.set(piece, col);
+      for (let i = 0; texts.size > 0 && i < piece.length; i++) {
+        const text = texts.get(offset + i);
+        if (text !== undefined) onText(col + i, text);
+      }
+      col += piece.length;
+    }
+    out.fill(NaN, count);
+  }
+
   isWord(row: number, col: number): boolean {
     return Number.isNaN(this.number(row, col)) && this.text(row, col) !== undefined;
   }
@@ -66,6 +84,8 @@ export class Grid {
 
   /** The columns of a row that hold something. */
   filled(row: number): number[] {
-    return [...Array(this.width(row)).keys()].filter((col) => this.name(row, col) !== undefined);
+    return [...Array(this.width(row)).keys()].filter(
+      (col) => !Number.isNaN(this.number(row, col)) || this.text(row, col) !== undefined,
+    );
   }
 }

@@ -3,6 +3,7 @@ import { refusal } from "./table";
 
 export type DecimalMark = "point" | "comma";
 
+const [COMMA, MINUS, POINT, ZERO] = [...",-.0"].map((each) => each.charCodeAt(0));
 const MISSING = /^(|na|n\/a|nan|#n\/a|#na|<na>|null|none|\.|-|–|—|\?)$/i;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
@@ -16,6 +17,8 @@ export function isMissing(text: string): boolean {
 
 /** NaN for text that is not a finite number. */
 export function parseNumber(text: string, mark: DecimalMark): number {
+  const short = parseShort(text, mark === "point" ? POINT : COMMA);
+  if (!Number.isNaN(short)) return short;
   if (mark === "point" && PLAIN.test(text)) return finite(Number(text));
   const percent = text.endsWith("%");
   let digits = text
@@ -27,6 +30,25 @@ export function parseNumber(text: string, mark: DecimalMark): number {
   else if (mark === "comma" && digits.includes(".")) return NaN;
   if (mark === "comma") digits = digits.replace(",", ".");
   return PLAIN.test(digits) ? finite(Number(digits) / (percent ? 100 : 1)) : NaN;
+}
+
+/**
+ * Most cells are a few digits and a mark, and reading those directly is several times as fast. Up to 15 digits are
+ * exact in a float, so one division rounds correctly. NaN for any other text.
+ */
+function parseShort(text: string, mark: number): number {
+  if (text.length > 15) return NaN;
+  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
+  let [whole, divisor] = [0, 0];
+  for (let i = start; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= ZERO && code <= ZERO + 9) {
+      whole = 10 * whole + (code - ZERO);
+      divisor *= 10;
+    } else if (code === mark && divisor === 0 && i > start) divisor = 1;
+    else return NaN;
+  }
+  return text.length > start ? (start ? -whole : whole) / (divisor || 1) : NaN;
 }
 
 function finite(value: number): number {

@@ -98,9 +98,16 @@ export function distinctNames(names: (string | undefined)[]): string[] {
 }
 
 export type ColumnKind = "numbers" | "text" | "empty";
+const knownKinds = new WeakMap<DataTable, ColumnKind[]>();
 
 /** A column counts as numbers if at least half of its filled cells are. Any words in it are then strays. */
-export function columnKinds({ rows, cols, values, texts }: DataTable): ColumnKind[] {
+export function columnKinds(table: DataTable): ColumnKind[] {
+  const kinds = knownKinds.get(table) ?? countKinds(table);
+  knownKinds.set(table, kinds);
+  return kinds;
+}
+
+function countKinds({ rows, cols, values, texts }: DataTable): ColumnKind[] {
   const numbers = new Uint32Array(cols);
   for (let i = 0; i < rows; i++)
     for (let j = 0; j < cols; j++) if (!Number.isNaN(values[i * cols + j])) numbers[j]++;

@@ -21,6 +21,8 @@ const MOST_FLOAT64_CELLS = 2e7;
 /** A spread this small beside the values themselves is rounding error. */
 const FLAT = 1e-13;
 const EXPLAINED = 1e-7;
+/** Tables are stored by rows, so neighbouring features come from memory together. */
+const BLOCK_FEATURES = 8;
 
 export function buildFeatures(
   {
@@ -35,14 +37,12 @@ export function buildFeatures(
   const { train } = pairs;
   const table = samples.table(view);
   const allNames = samples.featureNames[view];
-  const column = new Float64Array(samples.count);
   const logged = options.transform[view] === "log1p";
-  const spreadOf = () =>
-    Math.sqrt(train.reduce((sum, pair) => sum + column[pair] ** 2, 0) / (train.length - 1));
+  const inOrder = Int32Array.from(train).sort();
+  const columns = Array.from({ length: BLOCK_FEATURES }, () => new Float64Array(samples.count));
 
-  /** Leaves the feature in `column`, and returns its standard deviation, or 0 if it is constant. */
-  function load(index: number): number {
-    samples.feature(view, index, column);
+  /** Changes a feature in place, and returns its standard deviation, or 0 if it is constant. */
+  function adjust(index: number, column: Float64Array): number {
     for (let pair = 0; logged && pair < column.length; pair++) {
       if (column[pair] <= -1)
         throw badData(
@@ -50,24 +50,24 @@ export function buildFeatures(
         );
       column[pair] = Math.log1p(column[pair]);
     }
-    // Sums are taken about one of the values, so that a huge offset costs no digits.
-    const origin = column[train.find((pair) => !Number.isNaN(column[pair])) ?? train[0]];
-    let [total, count] = [0, 0];
-    for (const pair of train)
-      if (!Number.isNaN(column[pair])) [total, count] = [total + (column[pair] - origin), count + 1];
-    for (let pair = 0; pair < column.length; pair++)
-      column[pair] = column[pair] - origin - total / count || 0;
-    const before = spreadOf();
+    const mean = centre(column, inOrder);
+    const before = spreadOf(column, inOrder);
     if (!Number.isFinite(before))
       throw badData(
         `${table.source}: the values of "${allNames[index]}" are too large to square. Rescale them.`,
       );
     removeCovariates(column);
-    const after = spreadOf();
-    return before > FLAT * Math.abs(origin) && after > EXPLAINED * before ? after : 0;
+    const after = spreadOf(column, inOrder);
+    return before > FLAT * Math.abs(mean) && after > EXPLAINED * before ? after : 0;
   }
 
-  const spreads = allNames.map((_, index) => load(index));
+  /** Leaves the features in `columns`, and returns their standard deviations. */
+  function load(indices: number[]): number[] {
+    samples.features(view, indices, columns);
+    return indices.map((index, j) => adjust(index, columns[j]));
+  }
+
+  const spreads = blocksOf([...allNames.keys()]).flatMap(load);
   const constant = allNames.filter((_, index) => spreads[index] === 0);
   if (constant.length === allNames.length)
     throw badData(
@@ -101,18 +101,13 @@ export function buildFeatures(
   const random = new Random(0);
   const probes = [0, 1].map(() => Float64Array.from(train, () => random.normal() / Math.sqrt(train.length)));
 
-  const signatures = kept.map((index, j) => {
-    const spread = load(index);
-    const factor = scale === "columns" ? 1 / spread : unit;
-    for (const split of SPLITS) {
-      const [{ values }, own] = [views[split], pairs[split]];
-      for (let i = 0; i < own.length; i++) values[i * cols + j] = column[own[i]] * factor;
-    }
-    return probes
-      .map((probe) =>
-        Math.abs(train.reduce((sum, pair, i) => sum + probe[i] * column[pair], 0) / spread).toFixed(6),
-      )
-      .join();
+  const signatures = blocksOf(kept).flatMap((indices, block) => {
+    const own = load(indices);
+    const factors = own.map((spread) => (scale === "columns" ? 1 / spread : unit));
+    for (const split of SPLITS) scatter(columns, factors, pairs[split], views[split], block * BLOCK_FEATURES);
+    return own.map((spread, j) =>
+      probes.map((probe) => Math.abs(along(probe, columns[j], inOrder) / spread).toFixed(6)).join(),
+    );
   });
   const names = kept.map((index) => allNames[index]);
   function describe(j: number): string {
@@ -120,4 +115,49 @@ export function buildFeatures(
     return `${listed([names[j]])} (${table.transposed ? "in" : `column ${position} of`} ${table.source})`;
   }
   return { names, describe, signatures, views };
+}
+
+function blocksOf(indices: number[]): number[][] {
+  return Array.from({ length: Math.ceil(indices.length / BLOCK_FEATURES) }, (_, block) =>
+    indices.slice(block * BLOCK_FEATURES, (block + 1) * BLOCK_FEATURES),
+  );
+}
+
+/** Takes out the training mean, which it returns. Missing cells become 0. */
+function centre(column: Float64Array, train: Int32Array): number {
+  // Sums are taken about one of the values, so that a huge offset costs no digits.
+  const origin = column[train.find((pair) => !Number.isNaN(column[pair])) ?? train[0]];
+  let [total, count] = [0, 0];
+  for (let i = 0; i < train.length; i++) {
+    if (Number.isNaN(column[train[i]])) continue;
+    total += column[train[i]] - origin;
+    count++;
+  }
+  const shift = total / count;
+  for (let pair = 0; pair < column.length; pair++) column[pair] = column[pair] - origin - shift || 0;
+  return origin + shift;
+}
+
+function spreadOf(column: Float64Array, train: Int32Array): number {
+  let squares = 0;
+  for (let i = 0; i < train.length; i++) squares += column[train[i]] * column[train[i]];
+  return Math.sqrt(squares / (train.length - 1));
+}
+
+function along(probe: Float64Array, column: Float64Array, train: Int32Array): number {
+  let total = 0;
+  for (let i = 0; i < train.length; i++) total += probe[i] * column[train[i]];
+  return total;
+}
+
+/** Writes the scaled columns, for some pairs, into a view from its column `first` on. */
+function scatter(
+  columns: Float64Array[],
+  factors: number[],
+  pairs: number[],
+  { values, cols }: View,
+  first: number,
+): void {
+  for (let i = 0; i < pairs.length; i++)
+    for (let j = 0; j < factors.length; j++) values[i * cols + first + j] = columns[j][pairs[i]] * factors[j];
 }

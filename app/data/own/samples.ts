@@ -1,4 +1,4 @@
-/** Pairs, from the main files and then from any fixed test files, read a column at a time. */
+/** Pairs, from the main files and then from any fixed test files, read a few columns at a time. */
 import type { Pair, ViewIndex } from "../../common/pair";
 import { type DataTable, placeOf, textAt } from "../files/table";
 import type { Pairing } from "./pairing";
@@ -24,15 +24,16 @@ export class Samples {
     return sources[viewSource(sources, view)]!;
   }
 
-  /** Writes a feature's value for each pair into `out`. */
-  feature(view: ViewIndex, index: number, out: Float64Array): Float64Array {
+  /** Writes each of some features' values, pair by pair, into its own array of `out`. */
+  features(view: ViewIndex, indices: number[], out: Float64Array[]): void {
     let next = 0;
     for (const batch of this.batches) {
       const { values, cols } = this.table(view, batch);
-      const [rows, col] = [batch.rows[viewSource(batch.sources, view)], batch.roles.features[view][index]];
-      for (let i = 0; i < rows.length; i++) out[next++] = values[rows[i] * cols + col];
+      const rows = batch.rows[viewSource(batch.sources, view)];
+      const wanted = indices.map((index) => batch.roles.features[view][index]);
+      for (let i = 0; i < rows.length; i++, next++)
+        for (let j = 0; j < wanted.length; j++) out[j][next] = values[rows[i] * cols + wanted[j]];
     }
-    return out;
   }
 
   /** Where a feature's value for a pair is in its file. */
