@@ -269,3 +269,7 @@ describe("whole jobs", () => {
     );
   });
 });
+
+test("a column's name may be given in another case", async () => {
+  expectSame(await classical(X, Y, { "x-columns": "A1,A3" }), await classical(X, Y, { "x-columns": "1,3" }));
+});

@@ -47,7 +47,7 @@ export async function openFile(file: UserFile): Promise<Part[]> {
   const parts = await partsOf(name, new Uint8Array(buffer)).catch((error) => explain(name, error));
   if (parts.length === 0) throw refusal(name, "holds no table or array.");
   return parts.map((part) => ({
-    name: part.name,
+    ...part,
     read(options) {
       try {
         return part.read(options);
@@ -86,7 +86,7 @@ async function partsOf(name: string, bytes: Uint8Array, unpacked = false): Promi
   if (start.includes("\0"))
     throw refusal(
       name,
-      "is in no format that the lab reads. Save it as CSV in UTF-8, .xlsx, .npy, .npz or .mat.",
+      "holds NUL characters, so it is not text, and is in no other format that the lab reads. Save it as CSV in UTF-8, .xlsx, .npy, .npz or .mat.",
     );
   const { readText } = await import("./text");
   return [{ name: "", read: (options) => readText(name, bytes, options) }];

@@ -35,6 +35,7 @@ export interface ReadOptions {
 /** A sheet, array or variable of a file. A file of one table has one part, with no name. */
 export interface Part {
   name: string;
+  onlyWords?: boolean;
   read(options: ReadOptions): DataTable;
 }
 

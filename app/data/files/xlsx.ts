@@ -13,6 +13,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
     .filter(({ data }) => data.length > 0)
     .map(({ sheet, data }) => ({
       name: sheet,
+      onlyWords: data.every((cells) => cells.every((cell) => Number.isNaN(parseFloat(String(cell))))),
       read({ header, decimal }) {
         const source = partSource(file, sheet);
         const rows = data.map((cells) => cells.map(plainCell));

@@ -14,7 +14,7 @@ export function quoteName(name: string): string {
 
 /**
  * The columns that one item names. A number is a position if the table has that many columns. A prefix, as in `y:3`,
- * confines the item to the table that is that `source`.
+ * confines the item to the table that is that `source`. Case matters only between names that differ in nothing else.
  */
 export function findColumns(
   { names, cols }: Pick<DataTable, "names" | "cols">,
@@ -29,8 +29,9 @@ export function findColumns(
   if (from >= 1 && from <= to && to <= cols)
     return Array.from({ length: to - from + 1 }, (_, index) => from - 1 + index);
   const name = (/^".*"$/.test(item) ? item.slice(1, -1).replaceAll('""', '"') : item).normalize();
-  const col = names.indexOf(name);
-  return col < 0 ? [] : [col];
+  if (names.includes(name)) return [names.indexOf(name)];
+  const alike = names.flatMap((each, col) => (each.toLowerCase() === name.toLowerCase() ? col : []));
+  return alike.length === 1 ? alike : [];
 }
 
 export function noSuchColumn(setting: string, item: string, tables: DataTable[]): Error {

@@ -52,7 +52,7 @@ export class Library {
     const setting = PART_SETTING[slot];
     const parts = await this.parts(file);
     const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
-    const part = wanted === "" && parts.length === 1 ? parts[0] : parts.find(({ name }) => name === wanted);
+    const part = wanted === "" ? onlyTable(parts) : parts.find(({ name }) => name === wanted);
     if (!part) {
       const held = parts[0].name
         ? listed(
@@ -81,6 +81,12 @@ export class Library {
     }
     return transpose === "yes" ? (kept.turned ??= transposed(kept.table)) : kept.table;
   }
+}
+
+/** A sheet of words alone, such as a read-me, is no rival to a workbook's one sheet of numbers. */
+function onlyTable(parts: Part[]): Part | undefined {
+  const tables = parts.length === 1 ? parts : parts.filter(({ onlyWords }) => !onlyWords);
+  return tables.length === 1 ? tables[0] : undefined;
 }
 
 /** The third table follows a choice only if both views share it. */
