@@ -33,11 +33,11 @@ export default function ImportDialog() {
               <TableCard slot="x" />
               <TableCard slot="y" />
               <TableCard slot="metadata" />
+              <Preparation />
             </div>
           )}
           <div className="side">
             <Outcome />
-            {placed && <Preparation />}
           </div>
         </div>
       )}

@@ -7,7 +7,7 @@ import { draft, useDraft } from "./draft-store";
 export function Preparation() {
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
   return (
-    <div className="preparation">
+    <div className="card preparation">
       <details>
         <summary>Transform, filter, scaling and missing cells</summary>
         {VIEWS.map((view) => (
