@@ -8,7 +8,9 @@ const USAGE = `Deep Canonical Correlation Analysis
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
          or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse
 
-Settings:
+Settings follow. With your own files, the defaults for method, k, ridge, hidden, weight-decay,
+iterations and patience come from the data's size instead: see docs/data.md.
+
 `;
 
 export function helpText(): string {

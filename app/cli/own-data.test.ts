@@ -1,4 +1,5 @@
 /** Situations that a user's data gets into, through the command. */
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { csv, idx, npy } from "../../tests/file-writers";
 import { runOn } from "../../tests/own-files";
@@ -272,4 +273,35 @@ describe("whole jobs", () => {
 
 test("a column's name may be given in another case", async () => {
   expectSame(await classical(X, Y, { "x-columns": "A1,A3" }), await classical(X, Y, { "x-columns": "1,3" }));
+});
+
+describe("a row of empty cells", () => {
+  const empty = (rows) => rows[0].map(() => "");
+
+  test("is a missing sample if the other file has a row for it", async () => {
+    const result = await classical(X.with(4, empty(X)), Y);
+    expectSame(result, await classical(X.toSpliced(4, 1), Y.toSpliced(4, 1)));
+    expect(result.rows.dropped).toBe(1);
+  });
+
+  test("is a spacer if it has none", async () => {
+    expectSame(await classical(X.toSpliced(4, 0, empty(X)), Y), await classical(X, Y));
+  });
+
+  test("is refused if it could be either", async () => {
+    await expect(classical(X.with(4, empty(X)), Y.with(50, empty(Y)))).rejects.toThrow("spacers or samples");
+  });
+});
+
+test("an id that repeats across a transposed table's header is a repeat", async () => {
+  const ids = IDS.with(1, "s0");
+  const x = csv([["gene", ...ids], ...X[0].map((_, col) => [`g${col}`, ...X.map((row) => row[col])])]);
+  await expect(
+    runOn({ x, y: keyed("b", Y, ids) }, { "id-column": "id", transpose: "yes/no" }),
+  ).rejects.toThrow("repeat in both");
+});
+
+test("a workbook's one sheet of numbers needs no name beside a read-me", async () => {
+  const x = readFileSync("tests/files/with-read-me.xlsx");
+  expect((await runOn({ x }, { ...CLASSICAL, "x-columns": "a" })).rows.train).toBe(6);
 });

@@ -1,5 +1,5 @@
 import type { Backend } from "../backend/backend";
-import { formatCount } from "../common/format";
+import { counted, formatCount } from "../common/format";
 import { SPLITS, mapSplits } from "../data/dataset";
 import type { OwnSummary } from "../experiment/own-data";
 import type { Report } from "../experiment/report";
@@ -45,5 +45,5 @@ export function describeResult({ method, k, rows, total }: Result): string {
       ? []
       : `  ${split.padEnd(5)} ${value.toFixed(3).padStart(8)}   ${formatCount(rows[split])} rows\n`;
   });
-  return `${method === "cca" ? "Linear" : "Deep"} CCA, total correlation of ${k} components\n${lines.join("")}`;
+  return `${method === "cca" ? "Linear" : "Deep"} CCA, total correlation of ${counted(k, "component")}\n${lines.join("")}`;
 }

@@ -2,6 +2,10 @@ export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }
 
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** A user's text on one line, with nothing in it that a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");

@@ -61,3 +61,10 @@ for row in [
     untidy.append(row)
 book.create_sheet("Empty")
 book.save("book.xlsx")
+
+book = openpyxl.Workbook()
+book.active.append(["The measurements are on the next sheet."])
+measured = book.create_sheet("Data")
+for row in [["a", "b"], *([n, n * n] for n in range(6))]:
+    measured.append(row)
+book.save("with-read-me.xlsx")

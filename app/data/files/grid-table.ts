@@ -1,6 +1,7 @@
 /** Finds the table in a grid: under any title, above any footer, and with or without a header. */
 import type { Grid } from "./grid";
 import { hasHeader } from "./header";
+import { isNone } from "./numbers";
 import {
   type DataTable,
   ROW_NAMES,
@@ -12,7 +13,8 @@ import {
 } from "./table";
 
 const SAMPLE_ROWS = 100;
-const SUMMARY = /^(grand )?(totals?|sum|mean|average)\W*$/i;
+const SUMMARY =
+  /^(grand )?(totals?|sum|mean|average|avg|median|sd|st(d|dev|d\.? dev)|standard deviation|sem|variance|min(imum)?|max(imum)?|count)\W*$/i;
 
 export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
   const { source } = grid;
@@ -59,6 +61,12 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
       setText(texts, row, col, text),
     );
 
+  for (const [col, cells] of texts) {
+    const words = [...cells].filter(([row]) => Number.isNaN(values[row * cols + col]));
+    const nones = words.filter(([, text]) => isNone(text));
+    if (words.length - nones.length <= rows - words.length) for (const [row] of nones) cells.delete(row);
+  }
+
   const given = Array.from({ length: cols }, (_, col) =>
     headed && col >= shift ? grid.name(top, col - shift) : undefined,
   );
@@ -73,6 +81,10 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
   const hasRowNames =
     headed && cols > 1 && (given[0] === undefined || given[0] === "Unnamed: 0") && !corner.has(undefined);
   if (hasRowNames) given[0] = ROW_NAMES;
+  if (hasRowNames && rowsFrom(first, end).some((row) => grid.number(row, 0) % 1))
+    notes.push(
+      `${source}: the first column has no name, so it is taken for row names. Name it if it is a feature.`,
+    );
   return {
     source,
     rows,
@@ -82,6 +94,8 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
     texts,
     hasRowNames,
     lines: grid.lines.slice(first, end),
+    gaps: grid.gaps.filter((row) => row >= first + Number(!headed) && row < end).map((row) => row - first),
+    givenNames: given,
     notes,
   };
 }
@@ -107,9 +121,12 @@ function bodyOf(grid: Grid, notes: string[]): [number, number] {
     2 * grid.filled(row).filter((col) => grid.isWord(row, col)).length > grid.filled(row).length;
 
   let [top, end] = [0, grid.rows];
+  const looksLikeTitle = (row: number) =>
+    onlyWords(row + 1) &&
+    (grid.lines[row + 1] > grid.lines[row] + 1 || grid.filled(row).length < grid.filled(row + 1).length);
   // A title can split into any number of cells, but then a header follows it.
   const aboveHeader = (row: number) =>
-    grid.width(row) !== usualWidth &&
+    (grid.width(row) !== usualWidth || looksLikeTitle(row)) &&
     mostlyWords(row + 1) &&
     !mostlyWords(grid.rows - 1) &&
     !mostlyWords(middle);
@@ -121,6 +138,8 @@ function bodyOf(grid: Grid, notes: string[]): [number, number] {
     isSummary(row) ||
     (isRemark(row) && onlyWords(row) && /\s/.test(grid.text(row, grid.filled(row)[0]) ?? ""));
   while (end > middle + 1 && isFooter(end - 1)) end--;
+  // Max and SD can also be a person and a state, so alone they are samples.
+  if (end === grid.rows - 1 && /^(sd|sem|min|max)$/i.test(grid.text(end, grid.filled(end)[0]) ?? "")) end++;
 
   if (top > 0)
     notes.push(

@@ -1,4 +1,4 @@
-import { type DecimalMark, isMissing, losesItsForm, parseNumber } from "./numbers";
+import { type DecimalMark, isMissing, isNone, losesItsForm, parseNumber } from "./numbers";
 import { checkCells } from "./table";
 
 const BLOCK = 2 ** 16;
@@ -7,6 +7,8 @@ const BLOCK = 2 ** 16;
 export class Grid {
   /** Each row's line in the file. Blank rows are not kept. */
   readonly lines: number[] = [];
+  /** For each row of empty cells, as against an empty line, the row that follows it. */
+  readonly gaps: number[] = [];
   private readonly starts = [0];
   private readonly numbers: Float64Array[] = [];
   private readonly texts: Map<number, string>[] = [];
@@ -21,7 +23,10 @@ export class Grid {
   }
 
   add(cells: (string | number)[], line: number): void {
-    if (cells.every((cell) => typeof cell === "string" && cell.trim() === "")) return;
+    if (cells.every((cell) => typeof cell === "string" && cell.trim() === "")) {
+      if (cells.length > 1) this.gaps.push(this.rows);
+      return;
+    }
     let index = this.starts[this.rows];
     checkCells(this.source, index + cells.length);
     for (const cell of cells) {
@@ -34,7 +39,10 @@ export class Grid {
       const text = typeof cell === "string" ? cell.trim() : undefined;
       const value = text === undefined ? (cell as number) : parseNumber(text, this.mark);
       this.numbers[block][offset] = value;
-      if (text && (Number.isNaN(value) ? !isMissing(text) : losesItsForm(text)))
+      if (
+        text &&
+        (Number.isNaN(value) ? !isMissing(text) : losesItsForm(text, index - 1 === this.starts[this.rows]))
+      )
         this.texts[block].set(offset, text.normalize());
     }
     this.starts.push(index);
@@ -73,7 +81,8 @@ export class Grid {
   }
 
   isWord(row: number, col: number): boolean {
-    return Number.isNaN(this.number(row, col)) && this.text(row, col) !== undefined;
+    const text = this.text(row, col);
+    return Number.isNaN(this.number(row, col)) && text !== undefined && !isNone(text);
   }
 
   /** A cell as a name. Undefined if it is blank or marked as missing. */

@@ -4,7 +4,7 @@ import { refusal } from "./table";
 export type DecimalMark = "point" | "comma";
 
 const [COMMA, MINUS, POINT, ZERO] = [...",-.0"].map((each) => each.charCodeAt(0));
-const MISSING = /^(|na|n\/a|nan|#n\/a|#na|<na>|null|none|\.|-|–|—|\?)$/i;
+const MISSING = /^(|na|n\/a|nan|#n\/a|#na|<na>|null|\.|-|–|—|\?)$/i;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
   point: /^[+-]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
@@ -13,6 +13,11 @@ const GROUPED = {
 
 export function isMissing(text: string): boolean {
   return MISSING.test(text);
+}
+
+/** Among numbers it is Python's mark for a missing value. Among words it is a category like any other. */
+export function isNone(text: string): boolean {
+  return /^none$/i.test(text);
 }
 
 /** NaN for text that is not a finite number. */
@@ -55,16 +60,20 @@ function finite(value: number): number {
   return Number.isFinite(value) ? value : NaN;
 }
 
-/** Whether a number's own text would be lost, which matters in an id: 007, or more digits than a float holds. */
-export function losesItsForm(text: string): boolean {
+/**
+ * Whether a number's own text would be lost, which matters in an id: 007, or more digits than a float holds.
+ * Measurements often look like 1.10, so that counts only in the first column.
+ */
+export function losesItsForm(text: string, inFirstColumn: boolean): boolean {
+  if (inFirstColumn && /^\d+\.[1-9]0$/.test(text)) return true;
   return (text[0] === "0" || text.length > 15) && /^\d{2,}$/.test(text);
 }
 
 /** Cells that can be read only one way decide. Throws if the only evidence is like 1,234. */
-export function guessDecimalMark(source: string, cells: string[], delimiter: string): DecimalMark {
+export function guessDecimalMark(source: string, rows: string[][], delimiter: string): DecimalMark {
   const votes = { point: 0, comma: 0 };
   let either: string | undefined;
-  for (const text of cells) {
+  for (const text of rows.flat()) {
     if (!/[.,]/.test(text)) continue;
     const [point, comma] = [parseNumber(text, "point"), parseNumber(text, "comma")].map(Number.isFinite);
     if (point && comma) either = text.includes(",") ? text : either;
@@ -72,10 +81,23 @@ export function guessDecimalMark(source: string, cells: string[], delimiter: str
     else if (comma) votes.comma++;
   }
   if (votes.point + votes.comma > 0) return votes.comma > votes.point ? "comma" : "point";
-  if (either === undefined) return "point";
-  if (delimiter === ";") return "comma";
+  const grouped = likelyGrouped(rows);
+  if (!grouped && either === undefined) return "point";
+  if (!grouped && delimiter === ";") return "comma";
+  const example = grouped ?? either!;
   throw refusal(
     source,
-    `has numbers such as "${either}", where the comma could mark decimals or thousands. Set decimal to comma or point.`,
+    `has numbers such as "${example}", where the ${example.includes(",") ? "comma" : "point"} could mark decimals or thousands. Set decimal to comma or point.`,
   );
+}
+
+/** A cell such as 1.038, in a column that also holds the likes of 954. */
+function likelyGrouped(rows: string[][]): string | undefined {
+  const body = rows.slice(1);
+  const inHundreds = new Set(
+    body.flatMap((cells) => cells.flatMap((text, col) => (/^-?[1-9]\d\d$/.test(text) ? col : []))),
+  );
+  return body.flatMap((cells) =>
+    cells.filter((text, col) => inHundreds.has(col) && /^-?\d[.,]\d{3}$/.test(text)),
+  )[0];
 }

@@ -19,6 +19,10 @@ export interface DataTable {
   hasRowNames: boolean;
   /** Each row's line in the file, where that is not simply its place. */
   lines?: number[];
+  /** For each row of empty cells that was skipped within the table, the row that follows it. */
+  gaps?: number[];
+  /** The header as it stands, repeats and all. */
+  givenNames?: (string | undefined)[];
   transposed?: boolean;
   /** The size of each row's picture, for a stack of images. */
   image?: { height: number; width: number; channels: number };

@@ -40,6 +40,10 @@ test.each(
     "a title with a comma": `Spring study, 2024\n${csv(TABLE)}`,
     "a title padded by a spreadsheet": `Spring study,,\n,,\n${csv(TABLE)}`,
     comments: `# made on Monday\n# by the sequencer\n${csv(TABLE)}`,
+    "a title as wide as the table": `Spring study, wave 2, final\n\n${csv(TABLE)}`,
+    "headings over groups of columns": `Weight,,Size\n${csv(TABLE)}`,
+    "a comment among the rows": `${csv(TABLE.slice(0, 9))}# second day\n${csv(TABLE.slice(9))}`,
+    "rows of means and spreads": csv([...TABLE, ["Mean", 5, 6], ["SD", 1, 1]]),
     "NumPy's commented header": `# ${csv(TABLE, " ")}`,
     "Excel's separator line": `sep=;\n${csv(TABLE, ";")}`,
     "trailing empty columns": csv(TABLE.map((cells) => [...cells, "", ""])),
@@ -91,6 +95,30 @@ test("an ambiguous file is refused with the cause, and a setting settles it", as
   await expect(readTable(grouped)).rejects.toThrow(/"2,500".*decimals or thousands/);
   expect((await readTable(grouped, { decimal: "comma" })).values[0]).toBe(1.234);
   expect((await readTable(grouped, { decimal: "point" })).values[0]).toBe(1234);
+});
+
+test("a comment is a header only if it has a name for each column", async () => {
+  expect(rowsOf(await readTable(`# exported by instrument 7\n${csv(ROWS, " ")}`))).toEqual(ROWS);
+  const keyed = csv([["#id", ...NAMES], ...ROWS.map((row, i) => [`s${i}`, ...row])], "\t");
+  expect(await readTable(keyed)).toMatchObject({ names: ["id", ...NAMES], rows: 30 });
+});
+
+test.each([".", ","])("a %s that may separate thousands is not guessed at", async (mark) => {
+  await expect(readTable(`a;b\n886;1${mark}038\n932;948\n`)).rejects.toThrow("decimals or thousands");
+});
+
+test("None is missing among numbers and a category among words, and 1.10 is not the id 1.1", async () => {
+  const table = await readTable("id,drug,a\n1.1,None,None\n1.10,A,2\n1.2,B,3\n");
+  expect([textAt(table, 1, 0), textAt(table, 0, 1), textAt(table, 0, 2)]).toEqual([
+    "1.10",
+    "None",
+    undefined,
+  ]);
+});
+
+test("fractions in an unnamed first column are not left out silently", async () => {
+  const { notes } = await readTable(csv([["", "b", "c"], ...ROWS]));
+  expect(notes).toEqual([expect.stringContaining("taken for row names")]);
 });
 
 test("marks for missing cells are missing, and ids keep their form", async () => {

@@ -30,7 +30,7 @@ export function readText(
       text = withoutPreamble(text);
       const delimiter = guessDelimiter(text, decimal);
       const mark =
-        decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter).flat(), delimiter) : decimal;
+        decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter), delimiter) : decimal;
       format = { delimiter, grid: new Grid(source, mark) };
     }
     const parsed = split(text, format.delimiter, last);
@@ -39,7 +39,9 @@ export function readText(
         source,
         `has a quote that is out of place, or never closed, in row ${line + parsed.badQuote + 1}.`,
       );
-    for (const cells of parsed.rows) format.grid.add(cells, ++line);
+    const comment = format.delimiter === " " ? /^#$/ : /^# /;
+    for (const cells of parsed.rows)
+      format.grid.add(format.grid.rows > 0 && comment.test(cells[0]) ? [] : cells, ++line);
     rest = parsed.rest + held;
     if (rest.length > 4 * PIECE_BYTES)
       throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);
@@ -48,14 +50,18 @@ export function readText(
   return tableOf(format!.grid, header);
 }
 
-/** Blanks Excel's "sep=;" line and comment lines, and takes the "# " off a header as NumPy writes it. */
+/** Blanks Excel's "sep=;" line and comment lines, and takes the "# " off a header as NumPy and QIIME write it. */
 function withoutPreamble(text: string): string {
   return text.replace(/^sep=.(?=\n)/i, "").replace(/^\n*(#.*\n+)+/, (comments: string) => {
     const next = text.slice(text.indexOf(comments) + comments.length).split("\n", 1)[0];
-    const startsWithNumber = /^\s*[+-]?\.?\d/.test(next);
+    const separator = [/\t/, /;/, /,/].find((each) => each.test(next)) ?? /\s+/;
+    const cellsOf = (line: string) => line.trim().split(separator);
+    const namesNext = (words: string) =>
+      cellsOf(words).length === cellsOf(next).length &&
+      cellsOf(next).some((cell) => /^\s*[+-]?\.?\d/.test(cell));
     if (/^#(N\/A|[,;\t])/im.test(comments)) return comments;
     return comments.replace(/^# ?(.*)/gm, (whole, words, at) =>
-      startsWithNumber && comments.slice(at + whole.length).trim() === "" ? words : "",
+      namesNext(words) && comments.slice(at + whole.length).trim() === "" ? words : "",
     );
   });
 }

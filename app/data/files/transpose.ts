@@ -22,7 +22,7 @@ export function transposed(table: DataTable): DataTable {
   samples.forEach((col, sample) => {
     for (let row = 0; row < rows; row++) out[sample * width + shift + row] = values[row * cols + col];
     for (const [row, text] of table.texts.get(col) ?? []) setText(texts, sample, shift + row, text);
-    if (named) setText(texts, sample, 0, names[col]);
+    if (named) setText(texts, sample, 0, table.givenNames?.[col] ?? names[col]);
   });
 
   const features = Array.from({ length: rows }, (_, row) =>

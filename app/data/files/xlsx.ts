@@ -20,8 +20,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
         // Numbers are often stored as text.
         const words = rows
           .slice(0, 200)
-          .flat()
-          .filter((cell) => typeof cell === "string");
+          .map((cells) => cells.map((cell) => (typeof cell === "string" ? cell : "")));
         const grid = new Grid(source, decimal === "auto" ? guessDecimalMark(source, words, "") : decimal);
         rows.forEach((cells, index) => grid.add(cells, index + 1));
         return tableOf(grid, header);

@@ -1,4 +1,4 @@
-import { formatCount } from "../../common/format";
+import { counted, formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import type { DataOptions, Remarks } from "./options";
 import { viewSource } from "./roles";
@@ -36,7 +36,7 @@ export function dropIncomplete(
 
   const unusable = usable.filter((each) => !each).length;
   if (unusable > 0)
-    notes.push(`${formatCount(unusable)} pairs are dropped, since a whole view or a covariate is missing.`);
+    notes.push(`${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`);
   if (holed.length > 0) {
     const cells = formatCount(holed.reduce((count, pair) => count + blanks[0][pair] + blanks[1][pair], 0));
     const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;

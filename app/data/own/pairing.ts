@@ -1,5 +1,5 @@
 /** Which row of each table belongs to each pair. */
-import { formatCount } from "../../common/format";
+import { counted, formatCount } from "../../common/format";
 import { type DataTable, textAt } from "../files/table";
 import { idsOf, likelyIds } from "./likely-ids";
 import { type Remarks, badData, listed } from "./options";
@@ -18,8 +18,10 @@ export function pairRows(sources: Sources, id: Roles["id"], remarks: Remarks): P
   return id.x === undefined ? byOrder(sources, remarks) : byId(sources, id, remarks);
 }
 
-function byOrder(sources: Sources, { warnings }: Remarks): Pairing {
-  const { x } = sources;
+function byOrder(sources: Sources, remarks: Remarks): Pairing {
+  const [{ x }, { warnings }] = [sources, remarks];
+  const aroundGaps = pairAroundGaps(sources, remarks);
+  if (aroundGaps) return aroundGaps;
   for (const [source, table] of entriesOf(sources)) {
     if (source === "x") continue;
     const likely = likelyIds(x, table);
@@ -43,6 +45,41 @@ function byOrder(sources: Sources, { warnings }: Remarks): Pairing {
   }
   const all = [...Array(x.rows).keys()];
   return { rows: { x: all, y: all, metadata: all }, unmatched: 0 };
+}
+
+/** A row of empty cells is a spacer, or a sample with nothing measured. The tables' lengths say which. */
+function pairAroundGaps(sources: Sources, { notes }: Remarks): Pairing | undefined {
+  const tables = entriesOf(sources).map(([, table]) => table);
+  const alike = (of: (table: DataTable) => unknown) => new Set(tables.map(of)).size === 1;
+  if (alike(({ gaps = [] }) => gaps.join())) return undefined;
+  const where = tables
+    .flatMap(({ source, gaps = [], lines }) =>
+      gaps.length > 0 ? `${source}, above row ${lines?.[gaps[0]]}` : [],
+    )
+    .join("; ");
+  const [asSpacers, asSamples] = [
+    alike(({ rows }) => rows),
+    alike(({ rows, gaps = [] }) => rows + gaps.length),
+  ];
+  if (asSpacers && asSamples)
+    throw badData(
+      `Rows of empty cells stand in different places (${where}), and could be spacers or samples. Delete the spacers, write NA in the samples, or set id-column.`,
+    );
+  if (asSpacers) notes.push(`Rows of empty cells are skipped as spacers (${where}).`);
+  if (!asSamples) return undefined;
+
+  const [x, y, metadata] = [sources.x, sources.y ?? sources.x, sources.metadata ?? sources.x].map(
+    ({ rows, gaps = [] }) => {
+      const places = [...Array(rows).keys()];
+      for (const row of gaps.toReversed()) places.splice(row, 0, -1);
+      return places;
+    },
+  );
+  const whole = (rows: number[]) =>
+    rows.filter((_, place) => Math.min(x[place], y[place], metadata[place]) >= 0);
+  const unmatched = x.length - whole(x).length;
+  notes.push(`Dropped for a row of empty cells: ${counted(unmatched, "pair")} (${where}).`);
+  return { rows: { x: whole(x), y: whole(y), metadata: whole(metadata) }, unmatched };
 }
 
 function indexIds(table: DataTable, col: number) {
@@ -99,7 +136,7 @@ function byId(sources: Sources, id: Roles["id"], { notes }: Remarks): Pairing {
     const left = index?.ids.filter((_, row) => !used.has(row)).map((each) => each ?? "") ?? [];
     if (left.length > 0)
       notes.push(
-        `${index!.table.source}: ${formatCount(left.length)} rows are left out, since their id is not in every table: ${listed(left, 3)}.`,
+        `${index!.table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(left, 3)}.`,
       );
     unmatched += left.length;
   }

@@ -131,7 +131,7 @@ export function checkFeatures(table: DataTable, columns: number[], view: number,
     throw badData(
       alone
         ? `Both views are in ${table.source}. Say which columns are view ${view + 1} with ${VIEW_COLUMNS[view]}, or give a second file.`
-        : `${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, set transpose.`,
+        : `${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, set transpose. If the files' decimal marks differ, set decimal for each, as in comma/point.`,
     );
   }
   for (const col of columns) checkNumeric(table, col);
