@@ -1,12 +1,13 @@
 // The activations and their derivatives. Every derivative is a function of the activation's output (§3.1),
 // so the backward pass needs only what the forward pass kept.
 
-// In the order of ACTIVATIONS in app/backend/operations.ts.
+// In the order of FUNCTIONS in app/backend/operations.ts.
 const CUBE_ROOT = 0u;
 const TANH = 1u;
 const SIGMOID = 2u;
 const RELU = 3u;
 const LINEAR = 4u;
+const EXP = 5u;
 
 fn newtonStep(y: vec4f, x: vec4f) -> vec4f {
   let square = y * y;
@@ -30,6 +31,7 @@ fn activate(activation: u32, x: vec4f) -> vec4f {
     case TANH: { return tanh(clamp(x, vec4f(-15.0), vec4f(15.0))); }
     case SIGMOID: { return 1.0 / (1.0 + exp(-clamp(x, vec4f(-60.0), vec4f(60.0)))); }
     case RELU: { return max(x, vec4f(0.0)); }
+    case EXP: { return exp(clamp(x, vec4f(-30.0), vec4f(0.0))); }
     default: { return x; }
   }
 }

@@ -1,4 +1,4 @@
-// out = activate(A · B + bias + factor · plus) ⊙ slope(outputs), in the three shapes that training needs:
+// out = activate(A · B + bias + factor · plus)^POWER ⊙ slope(outputs), in the three shapes that training needs:
 //
 //   forward          X · W
 //   backward         D · W′    TRANSPOSE_B
@@ -60,7 +60,9 @@ fn finish(sum: vec4f, row: u32, col: u32, index: u32) -> vec4f {
   var value = sum;
   if HAS_BIAS { value += bias[shape.biasOffset + col]; }
   if HAS_PLUS { value += shape.factor * plus[index]; }
-  value = activate(ACTIVATION, value);
+  let base = activate(ACTIVATION, value);
+  value = base;
+  for (var p = 1u; p < POWER; p++) { value *= base; }
   if SLOPE != LINEAR { value *= slope(SLOPE, outputs[index]); }
   // A bias or a sigmoid would otherwise leak into the padding.
   let inside = (4u * col + vec4u(0u, 1u, 2u, 3u) < vec4u(shape.cols)) & vec4(row < shape.rows);

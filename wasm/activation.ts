@@ -1,13 +1,14 @@
 // The activations and their derivatives, as in shaders/activation.wgsl.
 import { multiplyAdd, splat } from "./simd";
 
-// In the order of ACTIVATIONS in app/backend/operations.ts.
+// In the order of FUNCTIONS in app/backend/operations.ts.
 export const enum Activation {
   CubeRoot,
   Tanh,
   Sigmoid,
   Relu,
   Linear,
+  Exp,
 }
 
 function newtonStep(y: v128, x: v128): v128 {
@@ -53,6 +54,7 @@ export function activate(activation: Activation, x: v128): v128 {
   if (activation == Activation.Sigmoid)
     return f32x4.div(splat(1), f32x4.add(splat(2), expMinusOne(f32x4.neg(x))));
   if (activation == Activation.Linear) return x;
+  if (activation == Activation.Exp) return f32x4.add(splat(1), expMinusOne(f32x4.pmin(x, splat(0))));
   const rise = expMinusOne(f32x4.add(x, x));
   return f32x4.div(rise, f32x4.add(rise, splat(2)));
 }

@@ -4,4 +4,4 @@ export { findBase, makeLists } from "./lists";
 export { addTransposeTimes, multiply, pack, packTransposed } from "./product";
 export { addRows, centre, finishProduct } from "./rows";
 export { packWide, sparseMultiply } from "./sparse";
-export { combine, dot } from "./vectors";
+export { adam, combine, dot } from "./vectors";

@@ -2,7 +2,7 @@
 import { Activation, activate, timesSlope } from "./activation";
 import { multiplyAdd, rowBytes, splat } from "./simd";
 
-/** The end of a product: out ← activate(out + bias + factor · plus) ⊙ slope(outputs). An address of 0 means none. */
+/** The end of a product: out ← activate(out + bias + factor · plus)^power ⊙ slope(outputs). An address of 0 means none. */
 export function finishProduct(
   out: usize,
   rows: usize,
@@ -11,6 +11,7 @@ export function finishProduct(
   plus: usize,
   factor: f32,
   activation: Activation,
+  power: u32,
   slope: Activation,
   outputs: usize,
 ): void {
@@ -20,7 +21,8 @@ export function finishProduct(
       let value = v128.load(out + row + col);
       if (bias) value = f32x4.add(value, v128.load(bias + col));
       if (plus) value = multiplyAdd(splat(factor), v128.load(plus + row + col), value);
-      value = activate(activation, value);
+      const base = (value = activate(activation, value));
+      for (let p: u32 = 1; p < power; p++) value = f32x4.mul(value, base);
       if (outputs) value = timesSlope(slope, value, v128.load(outputs + row + col));
       v128.store(out + row + col, value);
     }

@@ -1,4 +1,5 @@
 import type { Gate } from "../common/gate";
+import type { AdamFactors, AdamVectors } from "../optimize/adam";
 import type { Operation, Table, Vector } from "./operations";
 
 /** Where the float32 arithmetic runs. Models are written once against this. */
@@ -44,6 +45,7 @@ export interface Workspace {
 
   /** target ← keep · target + Σ factor · vector. With `keep` 0, the old target is not read. */
   combine(target: Vector, keep: number, terms: readonly Term[]): void;
+  adam(vectors: AdamVectors<Vector>, factors: AdamFactors): void;
   dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]>;
 
   /**

@@ -46,6 +46,15 @@ export class Packed {
     }));
   }
 
+  static holding(workspace: Workspace, matrices: readonly Matrix[]): Packed {
+    const packed = new Packed(
+      workspace,
+      matrices.map(({ rows, cols }) => [rows, cols]),
+    );
+    packed.write(matrices);
+    return packed;
+  }
+
   write(matrices: readonly Matrix[]): void {
     const floats = new Float32Array(this.vector.length);
     this.blocks.forEach(({ offset, rows, cols }, index) => {

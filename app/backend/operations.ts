@@ -2,6 +2,8 @@
 
 export const ACTIVATIONS = ["cube-root", "tanh", "sigmoid", "relu", "linear"] as const;
 export type Activation = (typeof ACTIVATIONS)[number];
+/** What can follow a product. `exp` is for kernels, and takes anything above 0 as 0. */
+export const FUNCTIONS = [...ACTIVATIONS, "exp"] as const;
 
 /** Floats that every chunk sees: weights, gradients, moments. The length is a multiple of 4. */
 export interface Vector {
@@ -32,7 +34,9 @@ export interface Product {
   transposed?: boolean;
   bias?: Block;
   plus?: { factor: number; table: Table };
-  activation?: Activation;
+  activation?: (typeof FUNCTIONS)[number];
+  /** A whole power, taken after the activation. */
+  power?: number;
   /** The derivative of an activation, at the points where it gave `output`. */
   slope?: { activation: Activation; output: Table };
   out: Table;

@@ -23,18 +23,20 @@ function momentShapes([c1, c2]: Pair<number>) {
   ] as const;
 }
 
-/** The rows must be nearly centred already. This takes out what is left of their means. */
+/** From summed products and column sums. The rows must be nearly centred: this takes out what is left of their means. */
+export function covarianceFrom(products: Matrix, leftSums: Matrix, rightSums: Matrix, rows: number): Matrix {
+  return scaled(plus(products, transposeTimes(leftSums, rightSums), -1 / rows), 1 / (rows - 1));
+}
+
 function covariancesFrom(
   [first, second, cross, sum1, sum2]: Moments,
   rows: number,
   noise: number,
 ): Covariances {
-  const covariance = (products: Matrix, a: Matrix, b: Matrix) =>
-    scaled(plus(products, transposeTimes(a, b), -1 / rows), 1 / (rows - 1));
   return {
-    first: covariance(first, sum1, sum1),
-    second: covariance(second, sum2, sum2),
-    cross: covariance(cross, sum1, sum2),
+    first: covarianceFrom(first, sum1, sum1, rows),
+    second: covarianceFrom(second, sum2, sum2, rows),
+    cross: covarianceFrom(cross, sum1, sum2, rows),
     noise,
   };
 }

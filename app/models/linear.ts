@@ -84,11 +84,7 @@ async function covariancePasses(workspace: Workspace, inputs: Pair<Input>, proje
   const { rows, tables } = await uploadPair(workspace, inputs);
   if (!projection) return new CovariancePasses(workspace, rows, tables);
 
-  const weights = new Packed(
-    workspace,
-    projection.map((a) => [a.rows, a.cols]),
-  );
-  weights.write(projection);
+  const weights = Packed.holding(workspace, projection);
   const outputs = mapPair(projection, ({ cols }) => workspace.table(rows, cols));
   const project = VIEWS.map((v): Operation => ({
     kind: "product",

@@ -12,6 +12,7 @@ export type Kernels = Record<
   | "finishProduct"
   | "centre"
   | "addRows"
+  | "adam"
   | "combine"
   | "dot",
   Kernel

@@ -1,6 +1,6 @@
 import { padded } from "../layout";
 import {
-  ACTIVATIONS,
+  FUNCTIONS,
   type Block,
   type Operation,
   type OuterSum,
@@ -87,8 +87,9 @@ function product(operation: Product, { heap, table, block, chunkRows }: Site): S
         bias ? block(bias) : 0,
         plus ? table(plus.table, chunk) : 0,
         plus?.factor ?? 0,
-        ACTIVATIONS.indexOf(activation),
-        ACTIVATIONS.indexOf(slope?.activation ?? "linear"),
+        FUNCTIONS.indexOf(activation),
+        operation.power ?? 1,
+        FUNCTIONS.indexOf(slope?.activation ?? "linear"),
         slope ? table(slope.output, chunk) : 0,
       );
     },

@@ -1,3 +1,4 @@
+import type { AdamFactors, AdamVectors } from "../../optimize/adam";
 import type { Term } from "../backend";
 import type { Vector } from "../operations";
 import { Heap } from "./heap";
@@ -54,6 +55,12 @@ export class Vectors {
       });
     }
     this.versions[target.id]++;
+  }
+
+  adam({ point, gradient, mean, square }: AdamVectors<Vector>, factors: AdamFactors): void {
+    const addresses = [point, gradient, mean, square].map(({ id }) => this.addresses[id]);
+    this.heap.kernels.adam(...addresses, point.length, ...factors);
+    for (const { id } of [point, mean, square]) this.versions[id]++;
   }
 
   dots(pairs: readonly (readonly [Vector, Vector])[]): number[] {

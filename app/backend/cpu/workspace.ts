@@ -1,5 +1,6 @@
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
+import type { AdamFactors, AdamVectors } from "../../optimize/adam";
 import type { Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, readVectors, summedVectors } from "../operations";
@@ -77,6 +78,10 @@ export class CpuWorkspace implements Workspace {
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
     this.vectors.combine(target, keep, terms);
+  }
+
+  adam(vectors: AdamVectors<Vector>, factors: AdamFactors): void {
+    this.vectors.adam(vectors, factors);
   }
 
   async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {

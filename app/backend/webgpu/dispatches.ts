@@ -1,6 +1,6 @@
 import { padded } from "../layout";
 import {
-  ACTIVATIONS,
+  FUNCTIONS,
   type Operation,
   type OuterSum,
   type Product,
@@ -86,8 +86,9 @@ function productConstants(tile: Tile, transposeA: boolean, options: Partial<Prod
     TRANSPOSE_B: options.transposed ?? false,
     HAS_BIAS: options.bias !== undefined,
     HAS_PLUS: options.plus !== undefined,
-    ACTIVATION: ACTIVATIONS.indexOf(options.activation ?? "linear"),
-    SLOPE: ACTIVATIONS.indexOf(options.slope?.activation ?? "linear"),
+    ACTIVATION: FUNCTIONS.indexOf(options.activation ?? "linear"),
+    POWER: options.power ?? 1,
+    SLOPE: FUNCTIONS.indexOf(options.slope?.activation ?? "linear"),
   };
 }
 

@@ -1,4 +1,5 @@
 import activation from "../../../shaders/activation.wgsl?raw";
+import adam from "../../../shaders/adam.wgsl?raw";
 import addSplits from "../../../shaders/add-splits.wgsl?raw";
 import centre from "../../../shaders/centre.wgsl?raw";
 import combine from "../../../shaders/combine.wgsl?raw";
@@ -25,6 +26,7 @@ const LAYOUTS = {
   fiveInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ, READ],
   read: [READ],
   written: [WRITTEN],
+  threeWritten: [WRITTEN, WRITTEN, WRITTEN],
   uniformSlot: [{ ...UNIFORM, hasDynamicOffset: true }],
   writtenSlot: [{ ...WRITTEN, hasDynamicOffset: true }],
 };
@@ -36,6 +38,7 @@ const KERNELS = {
   addSplits: { source: addSplits, groups: ["oneInput"] },
   centre: { source: centre, groups: ["twoInputs"] },
   combine: { source: combine, groups: ["uniformSlot", "written", "read"] },
+  adam: { source: adam, groups: ["uniformSlot", "threeWritten", "read"] },
   dot: { source: dot, groups: ["writtenSlot", "read", "read"] },
 } satisfies Record<string, { source: string; groups: LayoutName[] }>;
 export type KernelName = keyof typeof KERNELS;

@@ -1,4 +1,5 @@
 import { sum } from "../../math/matrix";
+import type { AdamFactors, AdamVectors } from "../../optimize/adam";
 import type { Term } from "../backend";
 import type { Vector } from "../operations";
 import type { Commands } from "./commands";
@@ -53,6 +54,18 @@ export class VectorOperations {
       pass.setBindGroup(2, this.groups[vector.id].read);
       pass.dispatchWorkgroups(groupsFor(target.length / 16));
     });
+  }
+
+  adam({ point, gradient, mean, square }: AdamVectors<Vector>, factors: AdamFactors): void {
+    const offset = this.nextSlot() * SLOT_BYTES;
+    this.queue.writeBuffer(this.factors, offset, Float32Array.from(factors));
+    const written = [point, mean, square].map((vector) => ({ buffer: this.storage.buffer(vector) }));
+    const pass = this.commands.compute();
+    pass.setPipeline(this.kernels.pipeline("adam"));
+    pass.setBindGroup(0, this.factorsGroup, [offset]);
+    pass.setBindGroup(1, this.kernels.bind("adam", 1, written));
+    pass.setBindGroup(2, this.groups[gradient.id].read);
+    pass.dispatchWorkgroups(groupsFor(point.length / 16));
   }
 
   async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {

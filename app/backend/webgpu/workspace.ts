@@ -1,4 +1,5 @@
 import type { Gate } from "../../common/gate";
+import type { AdamFactors, AdamVectors } from "../../optimize/adam";
 import type { Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, summedVectors } from "../operations";
@@ -79,6 +80,10 @@ export class GpuWorkspace implements Workspace {
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
     this.vectors.combine(target, keep, terms);
+  }
+
+  adam(vectors: AdamVectors<Vector>, factors: AdamFactors): void {
+    this.vectors.adam(vectors, factors);
   }
 
   dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {

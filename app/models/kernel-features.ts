@@ -1,0 +1,61 @@
+/**
+ * Nyström features: φ(x) = W · k(landmarks, x), where W whitens the landmarks' own Gram matrix. Then φ(x) · φ(y) is
+ * k(x, y) whenever x or y is a landmark, so with every training row as one, linear CCA on φ is exactly eq. 8.
+ */
+import type { Workspace } from "../backend/backend";
+import { Packed } from "../backend/layout";
+import type { Operation, Table } from "../backend/operations";
+import type { Gate } from "../common/gate";
+import type { Input } from "../data/scaling";
+import { type Matrix, plusIdentity, sum, transpose, zeros } from "../math/matrix";
+import { type Tiles, tiledWhitener } from "../math/tiles";
+import type { LandmarkKernel } from "./kernel";
+
+/** Added to the Gram matrix's diagonal. It bounds how far W can magnify float32's rounding of the kernel. */
+const JITTER = 1e-5;
+
+export class KernelFeatures {
+  static async fit(kernel: LandmarkKernel, gate: Gate): Promise<KernelFeatures> {
+    const count = sum(kernel.landmarks.map(({ rows }) => rows));
+    const means = kernel.landmarks.map(({ rows }) => zeros(1, rows));
+    const gram: Tiles = [];
+    for (let i = 0; i < means.length; i++) {
+      const row = kernel.gramRow(i);
+      row.forEach(({ cols, values }, j) => {
+        for (let p = 0; p < values.length; p++) {
+          means[j].values[p % cols] += values[p] / count;
+          if (j < i) means[i].values[Math.floor(p / cols)] += values[p] / count;
+        }
+      });
+      gram.push(row.with(i, plusIdentity(row[i], JITTER)));
+      await gate.pass();
+    }
+    return new KernelFeatures(kernel, means, await tiledWhitener(gram, 0, gate));
+  }
+
+  private constructor(
+    readonly kernel: LandmarkKernel,
+    /** The kernel's mean over the landmarks. It is taken out first, so that covariances are summed nearly centred. */
+    private readonly means: Matrix[],
+    readonly whitener: Tiles,
+  ) {}
+
+  /** Operations that put (kernel values) · M′ in `outs`, which has a table for each row of M's tiles. */
+  async operations(workspace: Workspace, input: Input, map: Tiles, outs: Table[]): Promise<Operation[]> {
+    const { operations, values } = await this.kernel.onRows(workspace, input, this.means);
+    map.forEach((tiles, i) => {
+      const { blocks } = Packed.holding(workspace, tiles.map(transpose));
+      const partial = [workspace.scratch(outs[i].cols), workspace.scratch(outs[i].cols)];
+      blocks.forEach((weights, j) =>
+        operations.push({
+          kind: "product",
+          input: values[j],
+          weights,
+          plus: j > 0 ? { factor: 1, table: partial[(j - 1) % 2] } : undefined,
+          out: j === blocks.length - 1 ? outs[i] : partial[j % 2],
+        }),
+      );
+    });
+    return operations;
+  }
+}

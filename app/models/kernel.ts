@@ -1,0 +1,106 @@
+/**
+ * The kernels of §4.2 and §4.3, between rows and a set of landmark rows:
+ *
+ *   RBF  k(x, l) = exp(−‖x − l‖² / 2σ²)        polynomial  k(x, l) = (x · l + c)ᵈ
+ *
+ * Each is a function of one inner product once ‖x‖² is appended to x, so a back end computes it as a layer.
+ */
+import type { Workspace } from "../backend/backend";
+import { Packed } from "../backend/layout";
+import type { Operation, Table } from "../backend/operations";
+import { type Input, writeScaled } from "../data/scaling";
+import { type Matrix, matrixOf, sum, timesTranspose, transpose, zeros } from "../math/matrix";
+
+export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };
+
+/** Landmarks go in groups of at most this many, which keeps every matrix small enough for any device. */
+export const LANDMARK_GROUP = 256;
+
+/** The given rows, in groups of nearly equal size. */
+export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
+  const groups = Math.ceil(rows.length / LANDMARK_GROUP);
+  const { cols } = input.view;
+  return Array.from({ length: groups }, (_, group) => {
+    const own = rows.filter((_, index) => index % groups === group);
+    const matrix = zeros(own.length, cols);
+    own.forEach((row, i) => writeScaled(input, row, 1, matrix.values.subarray(i * cols), cols));
+    return matrix;
+  });
+}
+
+export function squaredLengths({ rows, cols, values }: Matrix): number[] {
+  return Array.from({ length: rows }, (_, i) =>
+    sum(values.subarray(i * cols, (i + 1) * cols).map((x) => x * x)),
+  );
+}
+
+/** A kernel against fixed landmarks. Its values are divided by `unit`, so that they are near 1 whatever the data. */
+export class LandmarkKernel {
+  readonly unit: number;
+  /** For each group of landmarks, the weights (a row for each) and the biases of the layer. */
+  private readonly layers: { weights: Matrix; bias: Matrix }[];
+  private readonly ending: { activation: "exp" } | { power: number };
+
+  constructor(
+    kernel: Kernel,
+    readonly landmarks: Matrix[],
+  ) {
+    const lengths = landmarks.map(squaredLengths);
+    const rbf = kernel.name === "rbf";
+    const scale = rbf
+      ? kernel.bandwidth ** 2
+      : sum(lengths.flat()) / lengths.flat().length + kernel.offset || 1;
+    this.unit = rbf ? 1 : scale ** kernel.degree;
+    this.ending = rbf ? { activation: "exp" } : { power: kernel.degree };
+    this.layers = landmarks.map(({ rows, cols, values }, group) => ({
+      weights: matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : rbf ? -0.5 : 0) / scale),
+      bias: matrixOf(1, rows, (_, i) => (rbf ? -0.5 * lengths[group][i] : kernel.offset) / scale),
+    }));
+  }
+
+  /** The kernel between one group of landmarks and each group up to it, in float64. */
+  gramRow(group: number): Matrix[] {
+    const { rows, cols, values } = this.landmarks[group];
+    const lengths = squaredLengths(this.landmarks[group]);
+    const extended = matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : lengths[i]));
+    const { ending } = this;
+    return this.layers.slice(0, group + 1).map(({ weights, bias }) => {
+      const tile = timesTranspose(extended, weights);
+      for (let i = 0; i < tile.values.length; i++) {
+        const inner = tile.values[i] + bias.values[i % tile.cols];
+        tile.values[i] = "power" in ending ? inner ** ending.power : Math.exp(inner);
+      }
+      return tile;
+    });
+  }
+
+  /** Uploads the rows. The operations leave each group's kernel values, less `means`, in a scratch table. */
+  async onRows(
+    workspace: Workspace,
+    input: Input,
+    means: Matrix[],
+  ): Promise<{ operations: Operation[]; values: Table[] }> {
+    const { rows, cols } = input.view;
+    const table = workspace.table(rows, cols + 1);
+    await workspace.fill(table, (first, count, out, stride) => {
+      writeScaled(input, first, count, out, stride);
+      for (let row = 0; row < count * stride; row += stride) {
+        let length = 0;
+        for (let j = 0; j < cols; j++) length += out[row + j] ** 2;
+        out[row + cols] = length;
+      }
+    });
+    const operations: Operation[] = [];
+    const values = this.layers.map(({ weights, bias }, group) => {
+      const sums = matrixOf(1, bias.cols, (_, j) => rows * means[group].values[j]);
+      const { blocks } = Packed.holding(workspace, [transpose(weights), bias, sums]);
+      const [raw, out] = [workspace.scratch(bias.cols), workspace.scratch(bias.cols)];
+      operations.push(
+        { kind: "product", input: table, weights: blocks[0], bias: blocks[1], ...this.ending, out: raw },
+        { kind: "centre", input: raw, sums: blocks[2], out },
+      );
+      return out;
+    });
+    return { operations, values };
+  }
+}
