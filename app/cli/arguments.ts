@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { LabError } from "../common/errors";
+import { type Choices, checkChoice } from "../experiment/settings";
 
 export interface Arguments {
   switches: Set<string>;
@@ -31,4 +32,8 @@ export function parseFlags(args: string[], switches: string[], valued: string[])
 
 export function usageError(problem: string): LabError {
   return new LabError("bad-input", `${problem} See dcca-lab --help.`);
+}
+
+export function choicesOf(values: Arguments["values"]): Choices {
+  return Object.assign({}, ...values.map(([name, text]) => checkChoice(name, text)));
 }

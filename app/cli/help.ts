@@ -4,6 +4,8 @@ const USAGE = `Deep Canonical Correlation Analysis
 
   dcca-lab [--port N]              serve the lab on localhost and print its address
   dcca-lab run SETTINGS [--json]   fit a model, with the same engine as the page
+  dcca-lab tune SETTINGS [--trials N] [--json]
+                                   search for better settings on dev rows, and fit the best
 
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
          or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse

@@ -2,9 +2,8 @@ import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { LabError } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
-import { type Files, Library } from "../data/own/library";
+import { type Files, Library, type Tables } from "../data/own/library";
 import { SLOTS } from "../data/own/options";
-import { type Prepared, prepare } from "../data/own/prepare";
 import type { Settings } from "../experiment/settings-table";
 
 async function userFile(path: string, name: string): Promise<UserFile> {
@@ -21,12 +20,12 @@ async function userFile(path: string, name: string): Promise<UserFile> {
   return { name, size, arrayBuffer };
 }
 
-export async function loadOwnData(settings: Settings): Promise<Prepared> {
+export async function readTables(settings: Settings): Promise<Tables> {
   const paths = [...new Set(SLOTS.map((slot) => settings[slot]).filter(Boolean))];
   const shortNamesDiffer = new Set(paths.map((path) => basename(path))).size === paths.length;
   const opened = await Promise.all(
     paths.map((path) => userFile(path, shortNamesDiffer ? basename(path) : path)),
   );
   const files: Files = Object.fromEntries(SLOTS.map((slot) => [slot, opened[paths.indexOf(settings[slot])]]));
-  return prepare(await new Library().tables(files, settings), settings);
+  return new Library().tables(files, settings);
 }

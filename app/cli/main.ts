@@ -10,6 +10,7 @@ import { helpText } from "./help";
 import { nodeHost } from "./node-host";
 import { runCommand } from "./run-command";
 import { serve } from "./serve";
+import { tuneCommand } from "./tune-command";
 
 const siteFolder = fileURLToPath(new URL("../site", import.meta.url));
 const threadFile = fileURLToPath(new URL("thread.js", import.meta.url));
@@ -33,6 +34,7 @@ async function main(args: string[]): Promise<void> {
   if (args.includes("--help") || args.includes("-h")) exit(0, helpText());
   else if (args[0] === "--version") exit(0, `${version}\n`);
   else if (args[0] === "run") exit(0, await runCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
+  else if (args[0] === "tune") exit(0, await tuneCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
   else await serveCommand(args);
 }
 

@@ -1,6 +1,7 @@
 import type { Backend } from "../backend/backend";
-import { counted, formatCount } from "../common/format";
-import { SPLITS, mapSplits } from "../data/dataset";
+import { mapSplits } from "../data/dataset";
+import { trueTotal } from "../data/synthetic";
+import { METHODS } from "../experiment/methods";
 import type { OwnSummary } from "../experiment/own-data";
 import type { Report } from "../experiment/report";
 import { formatSettings } from "../experiment/settings";
@@ -17,7 +18,7 @@ export function resultOf(
   backend: Backend["name"],
 ) {
   const { shape, features = shape.features, dropped = 0, notes = [] } = data;
-  const correlations = settings.method === "cca" ? report.linear : report.deep;
+  const correlations = report[METHODS[settings.method].kind];
   if (!correlations) throw new Error("The run has not finished.");
   return {
     method: settings.method,
@@ -33,17 +34,11 @@ export function resultOf(
       converged: report.converged,
       bestIteration: report.bestIteration,
     }),
+    ...(report.kernelChoice && { kernel: report.kernelChoice }),
+    ...(settings.dataset === "synthetic" && {
+      trueTotal: trueTotal(settings["data-noise"], correlations.train.length),
+    }),
     warnings: [...data.warnings, ...report.warnings],
     notes,
   };
-}
-
-export function describeResult({ method, k, rows, total }: Result): string {
-  const lines = SPLITS.flatMap((split) => {
-    const value = total[split];
-    return value === null
-      ? []
-      : `  ${split.padEnd(5)} ${value.toFixed(3).padStart(8)}   ${formatCount(rows[split])} rows\n`;
-  });
-  return `${method === "cca" ? "Linear" : "Deep"} CCA, total correlation of ${counted(k, "component")}\n${lines.join("")}`;
 }

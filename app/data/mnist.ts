@@ -1,6 +1,6 @@
 import { LabError } from "../common/errors";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import { type DataShape, type Dataset, SPLITS, type SplitName, type View } from "./dataset";
+import { type DataShape, type Dataset, SPLITS, type SplitName, type View, mapSplits } from "./dataset";
 import {
   INDEX_FILE,
   MNIST_ROWS,
@@ -30,7 +30,7 @@ export function mnistShape(trainRows: number): DataShape {
   return { rows: { ...MNIST_ROWS, train: trainRows }, features: [SIDE * HALF, SIDE * HALF] };
 }
 
-/** MNIST as left and right halves. Each shard is fetched when it is first needed, and then kept. */
+/** MNIST's digits. Each shard is fetched when it is first needed, and then kept. */
 export class Mnist {
   private index: ShardIndex | undefined;
   private readonly shards = new Map<string, Promise<Uint8Array>>();
@@ -53,29 +53,36 @@ export class Mnist {
   }
 
   async samples(count: number): Promise<Digit[]> {
-    const shard = await this.shard(shardFiles("train", count)[0]);
-    return Array.from({ length: count }, (_, row) => ({
-      label: shard[row],
-      pixels: pixelsOf(shard, row).slice(),
-    }));
+    const digits = await this.digitsIn(shardFiles("train", count), count);
+    return digits.map(({ label, pixels }) => ({ label, pixels: pixels.slice() }));
   }
 
-  async load(trainRows: number): Promise<Dataset> {
-    const { rows } = mnistShape(trainRows);
-    const [train, dev, test] = await Promise.all(SPLITS.map((split) => this.halves(split, rows[split])));
+  /** The training and dev digits form a ring, and `rotation` is how far round it the splits start, from 0 to 1. */
+  async digits(trainRows: number, rotation = 0): Promise<Record<SplitName, Digit[]>> {
+    const ring = [...shardFiles("train", MNIST_ROWS.train), ...shardFiles("dev", MNIST_ROWS.dev)];
+    ring.push(...ring.splice(0, Math.round(rotation * ring.length)));
+    const [train, dev, test] = await Promise.all([
+      this.digitsIn(ring, trainRows),
+      this.digitsIn(ring.slice(MNIST_ROWS.train / SHARD_ROWS), MNIST_ROWS.dev),
+      this.digitsIn(shardFiles("test", MNIST_ROWS.test), MNIST_ROWS.test),
+    ]);
     return { train, dev, test };
   }
 
-  private async halves(split: SplitName, rows: number): Promise<Pair<View>> {
-    const shards = await Promise.all(shardFiles(split, rows).map((file) => this.shard(file)));
-    return mapPair(VIEWS, (view) => {
-      const values = new Uint8Array(rows * SIDE * HALF);
-      for (let row = 0, next = 0; row < rows; row++) {
-        const pixels = pixelsOf(shards[Math.floor(row / SHARD_ROWS)], row % SHARD_ROWS);
-        for (let y = 0; y < SIDE; y++)
-          for (let x = 0; x < HALF; x++) values[next++] = pixels[y * SIDE + view * HALF + x];
-      }
-      return { rows, cols: SIDE * HALF, values, unit: 1 / 255 };
+  async load(trainRows: number): Promise<Dataset> {
+    return mapSplits(await this.digits(trainRows), halvesOf);
+  }
+
+  private async digitsIn(files: string[], rows: number): Promise<Digit[]> {
+    const shards = await Promise.all(
+      files.slice(0, Math.ceil(rows / SHARD_ROWS)).map((file) => this.shard(file)),
+    );
+    return Array.from({ length: rows }, (_, index) => {
+      const [shard, row] = [shards[Math.floor(index / SHARD_ROWS)], index % SHARD_ROWS];
+      return {
+        label: shard[row],
+        pixels: shard.subarray(SHARD_ROWS + row * PIXELS, SHARD_ROWS + (row + 1) * PIXELS),
+      };
     });
   }
 
@@ -121,6 +128,13 @@ export class Mnist {
   }
 }
 
-function pixelsOf(shard: Uint8Array, row: number): Uint8Array {
-  return shard.subarray(SHARD_ROWS + row * PIXELS, SHARD_ROWS + (row + 1) * PIXELS);
+export function halvesOf(digits: Digit[]): Pair<View> {
+  return mapPair(VIEWS, (view) => {
+    const values = new Uint8Array(digits.length * SIDE * HALF);
+    let next = 0;
+    for (const { pixels } of digits)
+      for (let y = 0; y < SIDE; y++)
+        for (let x = 0; x < HALF; x++) values[next++] = pixels[y * SIDE + view * HALF + x];
+    return { rows: digits.length, cols: SIDE * HALF, values, unit: 1 / 255 };
+  });
 }

@@ -3,7 +3,7 @@ import type { DataOptions, Slot } from "../data/own/options";
 import type { Setting } from "./settings-table";
 import { choice, percentages, perView, text, whole } from "./value-types";
 
-export type DataSettings = Record<Slot, string> & Omit<DataOptions, "train-rows" | "seed">;
+export type DataSettings = Record<Slot, string> & Omit<DataOptions, "train-rows" | "folds" | "fold" | "seed">;
 
 const none = { rule: "none", value: () => "" };
 const file = (label: string, help: string) => ({
@@ -107,7 +107,7 @@ export const DATA_SETTINGS: { [Name in keyof DataSettings]: Setting<DataSettings
   },
   split: {
     label: "Train/dev/test split",
-    help: "Percentages, shuffled by the seed. Automatic is 60/20/20, or 80/20/0 with test files. 100/0/0 is the classical analysis.",
+    help: "Percentages, shuffled by the seed. Automatic is 60/20/20, or 80/20/0 with test files. With folds, it holds each row out once. 100/0/0 is the classical analysis.",
     type: percentages(),
     fallback: "auto",
   },
@@ -116,4 +116,4 @@ export const DATA_SETTINGS: { [Name in keyof DataSettings]: Setting<DataSettings
 export const DATA_SETTING_NAMES = Object.keys(DATA_SETTINGS) as (keyof DataSettings)[];
 
 /** The settings that decide which rows and features a user's files give. */
-export const SHAPING_NAMES = [...DATA_SETTING_NAMES, "train-rows", "seed"] as const;
+export const SHAPING_NAMES = [...DATA_SETTING_NAMES, "train-rows", "folds", "fold", "seed"] as const;

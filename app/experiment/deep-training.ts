@@ -1,56 +1,53 @@
 import type { Workspace } from "../backend/backend";
 import type { Vector } from "../backend/operations";
 import type { Pair } from "../common/pair";
-import type { BySplit } from "../data/dataset";
+import type { BySplit, SplitName } from "../data/dataset";
 import type { Input } from "../data/scaling";
 import { type Covariances, componentLimit, correlationsOf } from "../models/cca";
 import type { Correlation } from "../models/correlation";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../models/dcca";
+import type { Scores } from "../models/linear";
 import type { Parameters } from "../models/network";
 import { uploadPair } from "../models/upload";
 import { Lbfgs } from "../optimize/lbfgs";
 
-type HeldOut = "dev" | "test";
+/** The final linear CCA (§4) on the networks' outputs. */
+export type Fit = Pick<Correlation, "pairs" | "covariances">;
 
 export interface Snapshot {
   weights: Parameters;
-  fit: Correlation;
+  fit: Fit;
 }
 
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
-export class DeepTraining {
-  private readonly heldOut = new Map<HeldOut, () => Promise<Covariances>>();
+export abstract class DeepTraining {
+  private readonly watched = new Map<SplitName, () => Promise<Covariances>>();
 
-  static async start(
-    workspace: Workspace,
-    inputs: BySplit<Pair<Input>>,
-    options: DccaOptions,
-    weights: Parameters,
-  ): Promise<DeepTraining> {
-    const model = new Dcca(workspace, await uploadPair(workspace, inputs.train), options);
-    model.parameters.write(weights);
-    return new DeepTraining(workspace, inputs, model, await Lbfgs.start(model));
-  }
-
-  private constructor(
-    private readonly workspace: Workspace,
-    private readonly inputs: BySplit<Pair<Input>>,
-    private readonly model: Dcca,
-    private readonly optimiser: Lbfgs<Vector, DccaEvaluation>,
+  constructor(
+    protected readonly workspace: Workspace,
+    protected readonly inputs: BySplit<Pair<Input>>,
+    protected readonly model: Dcca,
   ) {}
 
-  /** False once training has converged. */
-  step(): Promise<boolean> {
-    return this.optimiser.step();
-  }
+  /** Does iteration `index`, counted from 0, of a stretch of `count`. False once training has converged. */
+  abstract step(stretch: { index: number; count: number }): Promise<boolean>;
+
+  /** At the present weights. */
+  protected abstract get fit(): Fit;
+
+  /** The fit to all training rows, at the weights in place, given the one that their curve was drawn with. */
+  protected abstract wholeFit(drawn: Fit): Promise<Fit>;
 
   weights(): Promise<Parameters> {
     return this.model.parameters.read();
   }
 
-  /** The evaluation that the optimiser accepted has already done the final CCA (§4) on the training rows. */
   trainScores(): number[] {
-    return this.score(this.fit.covariances);
+    return score(this.fit, this.fit.covariances);
+  }
+
+  devScores(): Promise<number[] | null> {
+    return this.heldOutScores("dev", this.fit);
   }
 
   /** The present weights with their final CCA: all that it takes to score them later. */
@@ -58,30 +55,67 @@ export class DeepTraining {
     return { weights: await this.weights(), fit: this.fit };
   }
 
-  /** Scores earlier weights, and leaves the training as it was. */
-  async heldOutScoresAt({ weights, fit }: Snapshot, split: HeldOut): Promise<number[] | null> {
-    const present = await this.weights();
+  /** Scores earlier weights or else the present ones on every split, and leaves the training as it was. */
+  async finalScores(earlier?: Snapshot): Promise<Scores> {
+    const present = await this.snapshot();
+    const { weights, fit: drawn } = earlier ?? present;
     this.model.parameters.write(weights);
-    const scores = await this.heldOutScores(split, fit);
-    this.model.parameters.write(present);
-    return scores;
+    const fit = await this.wholeFit(drawn);
+    const [dev, test] = [await this.heldOutScores("dev", fit), await this.heldOutScores("test", fit)];
+    this.model.parameters.write(present.weights);
+    return { train: score(fit, fit.covariances), dev, test };
   }
 
-  async heldOutScores(split: HeldOut, fit = this.fit): Promise<number[] | null> {
+  protected async measure(split: SplitName, rows: Pair<Input>): Promise<Covariances> {
+    const measure = this.watched.get(split) ?? this.model.watch(await uploadPair(this.workspace, rows));
+    this.watched.set(split, measure);
+    return measure();
+  }
+
+  private async heldOutScores(split: "dev" | "test", fit: Fit): Promise<number[] | null> {
     const rows = this.inputs[split];
-    if (!rows) return null;
-    const measure = this.heldOut.get(split) ?? this.model.watch(await uploadPair(this.workspace, rows));
-    this.heldOut.set(split, measure);
-    return this.score(await measure(), fit);
+    return rows && score(fit, await this.measure(split, rows));
+  }
+}
+
+function score(fit: Fit, covariances: Covariances): number[] {
+  return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
+}
+
+/** The paper's training: L-BFGS on all the rows at once. */
+export class FullBatchTraining extends DeepTraining {
+  static async start(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    options: DccaOptions,
+    weights: Parameters,
+  ) {
+    const model = new Dcca(workspace, await uploadPair(workspace, inputs.train), options);
+    model.parameters.write(weights);
+    return new FullBatchTraining(workspace, inputs, model, await Lbfgs.start(model));
   }
 
-  private score(covariances: Covariances, fit = this.fit): number[] {
-    return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
+  private constructor(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    model: Dcca,
+    private readonly optimiser: Lbfgs<Vector, DccaEvaluation>,
+  ) {
+    super(workspace, inputs, model);
   }
 
-  private get fit() {
+  step(): Promise<boolean> {
+    return this.optimiser.step();
+  }
+
+  /** The evaluation that the optimiser accepted has already done the final CCA. */
+  protected get fit(): Fit {
     const { correlation } = this.optimiser.current;
     if (!correlation) throw new Error("The optimiser accepted a step whose loss is not finite.");
     return correlation;
+  }
+
+  protected async wholeFit(drawn: Fit): Promise<Fit> {
+    return drawn;
   }
 }

@@ -5,7 +5,7 @@ import { type DataShape, shapeOf } from "../data/dataset";
 import type { Remarks } from "../data/own/options";
 import type { Prepared } from "../data/own/prepare";
 import { chooseRidge, meanVariance } from "../models/choose-ridge";
-import { type Choices, baselineRidge, formatSetting } from "./settings";
+import { type Choices, formatSetting } from "./settings";
 import type { Settings } from "./settings-table";
 
 /** All that is known of a user's prepared data, but for its rows. */
@@ -13,8 +13,6 @@ export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "droppe
   /** As the models see it. */
   shape: DataShape;
   defaults: Choices;
-  /** Linear CCA's default ridge. Deep CCA's is on the networks' outputs, and so has another scale. */
-  linearRidge: string;
   ridgeWasSearched: boolean;
 }
 
@@ -46,6 +44,10 @@ export function summarise(
     k,
     hidden: rows < 2000 ? 32 : rows < 20_000 ? 128 : 256,
     ridge: 0.001,
+    "linear-ridge": formatSetting(
+      "ridge",
+      mapPair(ridge, (each) => Math.min(each, 1e6)),
+    ),
     "weight-decay": rounded(clamp(20 / rows, 1e-4, 0.1)),
     gain: rounded(clamp(1 / Math.sqrt(Math.max(...variances)), 0.001, 3)),
     iterations: 200,
@@ -56,10 +58,6 @@ export function summarise(
     shape,
     ridgeWasSearched,
     defaults: Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, String(value)])),
-    linearRidge: formatSetting(
-      "ridge",
-      mapPair(ridge, (each) => Math.min(each, 1e6)),
-    ),
   };
 }
 
@@ -67,10 +65,11 @@ export function summarise(
 export function remarksFor(own: OwnSummary | undefined, settings: Settings): Remarks {
   if (!own) return { notes: [], warnings: [] };
   const [notes, warnings] = [[...own.notes], [...own.warnings]];
-  const { ridge, method } = settings;
+  const { "linear-ridge": ridge, method } = settings;
+  const searched = own.defaults["linear-ridge"];
   const { train, dev, test } = own.shape.rows;
-  if (own.ridgeWasSearched && formatSetting("ridge", baselineRidge(settings, own)) === own.linearRidge) {
-    notes.push(`Linear CCA's ridge, ${own.linearRidge}, scored best on held-out training rows.`);
+  if (own.ridgeWasSearched && formatSetting("ridge", ridge) === searched) {
+    notes.push(`Linear CCA's ridge, ${searched}, scored best on held-out training rows.`);
   }
   if (train < FEW_ROWS && (method === "dcca" || dev + test > 0)) {
     notes.push(
@@ -78,6 +77,8 @@ export function remarksFor(own: OwnSummary | undefined, settings: Settings): Rem
     );
   }
   const total = own.features[0] + own.features[1];
+  if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)
+    notes.push("So few held-out rows give a noisy score. Folds, such as 5, give a steadier one.");
   if (total >= train) {
     const crowded = `The views have ${formatCount(total)} features and only ${formatCount(train)} training rows.`;
     warnings.push(

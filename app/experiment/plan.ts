@@ -6,7 +6,10 @@ import { type Pair, mapPair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import { sum } from "../math/matrix";
 import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../models/network";
+import { kernelWeights } from "../models/kcca";
+import { ADAM_VECTORS } from "../optimize/adam";
 import { LBFGS_VECTORS } from "../optimize/lbfgs";
+import { methodsOf } from "./methods";
 import type { Settings } from "./settings-table";
 
 /** Hidden values beyond this are computed again on the way back, not kept. */
@@ -14,13 +17,25 @@ export const HIDDEN_BUDGET_BYTES = 800e6;
 /** The weights are one vector, which must fit WebGPU's default limit on a binding. */
 const MOST_WEIGHTS = 2 ** 25;
 const TYPICAL_CHUNK_ROWS = 4096;
+/** Kernel CCA's matrices are on the back end, in its threads, and in float64 on the host. */
+const KERNEL_COPIES = 8;
 /** Scoring dev rows may add this share to the cost of training. */
 const SCORING_SHARE = 0.07;
 /** An evaluation this small is over so soon that a smooth curve matters more than the cost of scoring. */
 const SLIGHT_WORK = 1e9;
 
+/** With Adam, the curves come from a final CCA on at most this many training rows. */
+export const CURVE_ROWS = 10_000;
+/** The first key of each random stream, so that no two streams coincide. Splits and built-in data take 3, 6 and 7. */
+export const STREAMS = { weights: 1, noise: 2, landmarks: 4, batches: 5, search: 8 };
+
 export interface Plan {
   k: number;
+  landmarks: number;
+  /** What kernel CCA holds, on the back end and in float64, roughly. */
+  kernelBytes: number;
+  /** The rows in one evaluation of the deep objective. */
+  batchRows: number;
   networks: Pair<LayerShape[]>;
   weights: number;
   keepHidden: boolean;
@@ -29,7 +44,7 @@ export interface Plan {
   /** Dev rows are scored after every so many iterations. */
   scoreEvery: number;
   pretrainRows: number;
-  /** Multiply-adds in one evaluation of the deep objective. */
+  /** Multiply-adds in taking every training row through the networks and back. */
   evaluationWork: number;
 }
 
@@ -41,13 +56,16 @@ export function planRun(settings: Settings, { rows, features }: DataShape): Plan
   const layers = networks.flat();
   const weights = parameterCount(layers);
   const hiddenWidth = sum(settings.hidden.flat().map(padded));
-  const keepHidden = 4 * rows.train * hiddenWidth <= HIDDEN_BUDGET_BYTES;
+  const adam = settings.optimizer === "adam";
+  const batchRows = adam ? Math.min(settings["batch-size"], rows.train) : rows.train;
+  const landmarks = Math.min(settings.landmarks, rows.train);
+  const keepHidden = 4 * batchRows * hiddenWidth <= HIDDEN_BUDGET_BYTES;
 
   const floats =
     (rows.train + rows.dev + rows.test) * (sum(features.map(padded)) + 2 * padded(k)) +
-    (keepHidden ? rows.train : TYPICAL_CHUNK_ROWS) * hiddenWidth +
+    (keepHidden ? batchRows : TYPICAL_CHUNK_ROWS) * hiddenWidth +
     TYPICAL_CHUNK_ROWS * (hiddenWidth + 10 * padded(k)) +
-    (LBFGS_VECTORS + 3) * storedLength(parameterShapes(layers));
+    ((adam ? ADAM_VECTORS : LBFGS_VECTORS) + 3) * storedLength(parameterShapes(layers));
 
   const pretrainRows = Math.min(settings["pretrain-rows"], rows.train);
   // A layer's autoencoder holds its input, clean and noisy, and its output.
@@ -62,11 +80,14 @@ export function planRun(settings: Settings, { rows, features }: DataShape): Plan
   const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
   return {
     k,
+    landmarks,
+    kernelBytes: 4 * rows.train * sum(features) + KERNEL_COPIES * 4 * kernelWeights(landmarks, sum(features)),
+    batchRows,
     networks,
     weights,
     keepHidden,
     bytes: 4 * Math.max(floats, ...pretrainingFloats),
-    scoreEvery: Math.max(1, Math.min(affordable, evaluationWork < SLIGHT_WORK ? 2 : 10)),
+    scoreEvery: adam ? 1 : Math.max(1, Math.min(affordable, evaluationWork < SLIGHT_WORK ? 2 : 10)),
     pretrainRows,
     evaluationWork,
   };
@@ -86,7 +107,34 @@ export function chunkShape(layers: LayerShape[]): { largestMatrix: number; wides
 
 /** Refuses a run that cannot work, before anything is loaded or allocated for it. */
 export function checkPlan(plan: Plan, settings: Settings, memoryLimit: number): void {
-  if (settings.method !== "dcca") return;
+  if (methodsOf(settings).includes("kcca")) checkKernel(plan, settings, memoryLimit);
+  if (settings.method === "dcca") checkNetworks(plan, settings, memoryLimit);
+}
+
+function checkKernel({ landmarks, kernelBytes }: Plan, settings: Settings, memoryLimit: number): void {
+  if (settings["kernel-ridge"].includes(0))
+    throw new LabError(
+      "bad-input",
+      "Kernel CCA needs a ridge above 0, or any data would correlate perfectly. Only linear CCA allows 0.",
+    );
+  if (kernelBytes > memoryLimit) {
+    throw new LabError(
+      "out-of-memory",
+      `Kernel CCA with ${formatCount(landmarks)} landmarks needs about ${formatBytes(kernelBytes)} of memory, and ` +
+        `this computer can spare ${formatBytes(memoryLimit)}. Use fewer landmarks.`,
+    );
+  }
+}
+
+function checkNetworks(plan: Plan, settings: Settings, memoryLimit: number): void {
+  if (settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
+    throw new LabError(
+      "bad-input",
+      `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than the two views ` +
+        `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
+        `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, or a smaller k.`,
+    );
+  }
   if (Math.min(...settings.ridge) === 0) {
     throw new LabError(
       "bad-input",

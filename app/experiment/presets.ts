@@ -1,11 +1,18 @@
-export const PRESET_NAMES = ["tiny", "classroom", "paper"] as const;
+export const PRESET_NAMES = ["tiny", "classroom", "paper", "best"] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 /** Recipes for split MNIST, written as a link would write them. What they leave out keeps its default. */
 export const PRESETS: Record<PresetName, { summary: string; settings: Record<string, string> }> = {
   tiny: {
     summary: "A first look, quick on any computer.",
-    settings: { "train-rows": "2000", hidden: "64", k: "20", iterations: "40", "weight-decay": "0.01" },
+    settings: {
+      "train-rows": "2000",
+      hidden: "64",
+      k: "20",
+      iterations: "40",
+      "weight-decay": "0.01",
+      landmarks: "256",
+    },
   },
   classroom: {
     summary: "Beats the paper on a fifth of its rows.",
@@ -19,6 +26,18 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       iterations: "200",
       "weight-decay": "0.0001",
       "pretrain-iterations": "20",
+    },
+  },
+  best: {
+    summary: "Our highest score. Minutes on a CPU.",
+    settings: {
+      hidden: "512,512,512",
+      activation: "relu",
+      k: "50",
+      optimizer: "adam",
+      epochs: "30",
+      "learning-rate": "0.004",
+      "weight-decay": "0.0015",
     },
   },
 };

@@ -1,7 +1,8 @@
 import type { ViewIndex } from "../common/pair";
 import type { Scores } from "../models/linear";
+import type { KernelChoice } from "./kernel-method";
 
-export type Phase = "linear" | "pretraining" | "training" | "finished";
+export type Phase = "linear" | "kernel" | "pretraining" | "training" | "finished";
 
 /** Total correlation after an iteration. Dev rows are not scored after every one. */
 export interface CurvePoint {
@@ -22,11 +23,15 @@ export interface Report {
   phase: Phase;
   iteration: number;
   iterations: number;
+  /** What the iterations are. */
+  unit: "iteration" | "epoch";
   /** Whether training stopped early, because no step lowered the loss by more than its rounding error. */
   converged: boolean;
   pretraining: PretrainingCurve[];
   curve: CurvePoint[];
   linear?: Scores;
+  kernel?: Scores;
+  kernelChoice?: KernelChoice;
   /** At the last iteration that was scored. Test rows are scored only when the run finishes. */
   deep?: Scores;
   /** With patience, the iteration whose weights scored best on dev rows. A finished run's scores are theirs. */
@@ -42,17 +47,21 @@ export interface Report {
   secondsLeft?: number;
 }
 
-export function describePhase({ phase, pretraining, iteration, iterations, curve }: Report): string {
+export function describePhase({ phase, pretraining, iteration, iterations, unit, curve }: Report): string {
   const layer = pretraining.at(-1);
   switch (phase) {
     case "linear":
       return "Fitting linear CCA";
+    case "kernel":
+      return "Fitting kernel CCA";
     case "pretraining":
       return layer
         ? `Pretraining view ${layer.view + 1}, layer ${layer.layer + 1}: iteration ${Math.max(0, layer.losses.length - 1)}`
         : "Pretraining";
     case "training":
-      return curve.length > 0 ? `Iteration ${iteration} of ${iterations}` : "Evaluating the starting weights";
+      return curve.length > 0
+        ? `${unit === "epoch" ? "Epoch" : "Iteration"} ${iteration} of ${iterations}`
+        : "Evaluating the starting weights";
     case "finished":
       return "Finished";
   }

@@ -7,8 +7,15 @@ import { resolveSettings } from "./settings";
 
 onEachBackend("a run", (context) => {
   function start(choices = {}, data = pairedData()) {
-    const settings = resolveSettings({ hidden: "12", k: "3", iterations: "12", gain: "1", ...choices });
-    return new Run(settings, data, context.backend, { baseline: true });
+    const settings = resolveSettings({
+      hidden: "12",
+      k: "3",
+      iterations: "12",
+      gain: "1",
+      baselines: "cca",
+      ...choices,
+    });
+    return new Run(settings, data, context.backend, { baselines: true });
   }
   async function finish(run) {
     while (!run.finished) await run.advance();

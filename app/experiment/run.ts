@@ -1,31 +1,33 @@
 import type { Backend, Workspace } from "../backend/backend";
+import { LabError } from "../common/errors";
 import { Gate } from "../common/gate";
 import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
 import { type BySplit, type Dataset, firstRows, mapSplits, shapeOf } from "../data/dataset";
 import { type Input, fitScaling } from "../data/scaling";
 import { sum } from "../math/matrix";
 import { Random } from "../math/random";
-import { type Scores, linearCca } from "../models/linear";
+import { linearCca } from "../models/linear";
 import { type LayerShape, type Parameters, parameterCount, randomLayer } from "../models/network";
 import { pretrainLayer } from "../models/pretrain";
-import { DeepTraining, type Snapshot } from "./deep-training";
-import { type Plan, chunkShape, planRun, pretrainingWork } from "./plan";
+import { type DeepTraining, FullBatchTraining, type Snapshot } from "./deep-training";
+import { fitKernel } from "./kernel-method";
+import { METHODS, type Method, lengthSetting, methodsOf } from "./methods";
+import { MinibatchTraining } from "./minibatch-training";
+import { type Plan, STREAMS, chunkShape, planRun, pretrainingWork } from "./plan";
 import type { PretrainingCurve, Report } from "./report";
 import type { Settings } from "./settings-table";
 import { Stopwatch } from "./stopwatch";
 import { fewerComponents } from "./warnings";
 
 export interface RunOptions {
-  /** Fit linear CCA first, for comparison, even when it is not the method. */
-  baseline?: boolean;
-  /** The baseline's ridge, if it is not the method's. */
-  baselineRidge?: Pair<number>;
+  /** Also fit the baselines that the settings name. */
+  baselines?: boolean;
   gate?: Gate;
   onChange?: (report: Report) => void;
 }
 
-/** The first key of each random stream, so that no two streams coincide. */
-const STREAMS = { weights: 1, noise: 2 };
+/** Kernel CCA waits for this share of the iterations, or for `most` of them, so that the deep curve starts first. */
+const KERNEL_WAIT = { share: 0.1, most: 10 };
 
 /** Each yield ends one `advance`, and gives the work done since the last, in multiply-adds. */
 type Steps = AsyncGenerator<number, void>;
@@ -41,7 +43,11 @@ export class Run {
   private readonly stopwatch = new Stopwatch();
   private workspace: Workspace | undefined;
   private steps: Steps;
-  private best: (Snapshot & { scores: Scores; total: number }) | undefined;
+  private readonly methods: Method[];
+  private kernelFailure: string | undefined;
+  private best: (Snapshot & { total: number }) | undefined;
+  /** The iteration at which the run was last continued. Adam's rate rises and falls again from there. */
+  private continuedAt = 0;
   /** Patience runs out this many iterations after the best score, or after the run was last continued. */
   private patienceFrom = 0;
   private scoreAsked = () => false;
@@ -53,13 +59,15 @@ export class Run {
     private readonly options: RunOptions = {},
   ) {
     this.gate = options.gate ?? new Gate();
+    this.methods = options.baselines ? methodsOf(settings) : [settings.method];
     this.plan = planRun(settings, shapeOf(data));
     const scalings = mapPair(data.train, fitScaling);
     this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
     this.report = {
       phase: "linear",
       iteration: 0,
-      iterations: settings.method === "dcca" ? settings.iterations : 0,
+      iterations: settings.method === "dcca" ? settings[lengthSetting(settings)] : 0,
+      unit: settings.optimizer === "adam" ? "epoch" : "iteration",
       converged: false,
       pretraining: [],
       curve: [],
@@ -92,10 +100,10 @@ export class Run {
     });
   }
 
-  /** Lets a finished run go on. It ends just as if it had been given all the iterations from the start. */
+  /** Lets a finished run go on. With L-BFGS, it ends just as if it had been given all the iterations from the start. */
   extend(iterations: number): void {
     const { deep, iteration } = this.report;
-    this.patienceFrom = iteration;
+    this.patienceFrom = this.continuedAt = iteration;
     this.update({
       phase: "training",
       iterations: iteration + iterations,
@@ -116,17 +124,35 @@ export class Run {
   }
 
   private async *allSteps(): Steps {
-    const { method } = this.settings;
-    const ridge = this.options.baselineRidge ?? this.settings.ridge;
-    if (!this.report.linear && (method === "cca" || this.options.baseline)) {
+    const { settings, plan } = this;
+    if (this.methods.includes("cca") && !this.report.linear) {
       this.update({ phase: "linear" });
-      this.update({
-        linear: await linearCca(this.inputs, { k: this.plan.k, ridge }, this.backend, this.gate),
-      });
+      const options = { k: plan.k, ridge: settings["linear-ridge"] };
+      this.update({ linear: await linearCca(this.inputs, options, this.backend, this.gate) });
     }
-    if (method === "cca") return this.finish();
+    if (settings.method !== "dcca") {
+      await this.fitKernel();
+      return this.finish();
+    }
     this.kept ??= { iteration: 0, weights: yield* this.startingWeights() };
     yield* this.train(this.kept.weights, this.kept.iteration);
+  }
+
+  private async fitKernel(): Promise<void> {
+    const { phase, kernel } = this.report;
+    if (kernel || !this.methods.includes("kcca") || this.kernelFailure) return;
+    const start = this.gate.now();
+    this.update({ phase: "kernel" });
+    try {
+      this.update(await fitKernel(this.inputs, this.settings, this.plan, this.backend, this.gate));
+    } catch (error) {
+      // A baseline that cannot be fitted is no reason to lose the run.
+      if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed())
+        throw error;
+      this.kernelFailure = `Kernel CCA is left out. ${error.message}`;
+    }
+    this.stopwatch.setAside(this.gate.now() - start);
+    this.update({ phase });
   }
 
   private async *startingWeights(): AsyncGenerator<number, Parameters> {
@@ -175,21 +201,19 @@ export class Run {
 
   private async *train(weights: Parameters, from: number): Steps {
     const { settings, plan, report } = this;
-    const { networks, keepHidden, scoreEvery } = plan;
+    const { scoreEvery } = plan;
     this.update({ phase: "training", iteration: from, keptIteration: from });
-    const options = { networks, keepHidden, ridge: settings.ridge, weightDecay: settings["weight-decay"] };
-    const training = await DeepTraining.start(
-      this.openWorkspace(networks.flat()),
-      this.inputs,
-      options,
-      weights,
-    );
+    const training = await this.startTraining(weights, from);
     await this.record(training, true, true);
 
     // The evaluation at the starting weights counts towards the first iteration's work.
-    for (let evaluations = 2; ; evaluations = 1) {
+    for (let evaluations = settings.optimizer === "lbfgs" ? 2 : 1; ; evaluations = 1) {
       if (report.iteration < report.iterations) {
-        if (await training.step()) report.iteration++;
+        const stretch = {
+          index: report.iteration - this.continuedAt,
+          count: report.iterations - this.continuedAt,
+        };
+        if (await training.step(stretch)) report.iteration++;
         else report.converged = true;
       }
       const atEnd = report.converged || report.iteration === report.iterations;
@@ -199,14 +223,29 @@ export class Run {
       await this.record(training, atEnd || due || this.scoreAsked(), atEnd || due);
       const { best } = this;
       const stalled = best && due && report.iteration - this.patienceFrom >= settings.patience;
-      if ((atEnd || stalled) && report.deep) {
-        report.deep = best
-          ? { ...best.scores, test: await training.heldOutScoresAt(best, "test") }
-          : { ...report.deep, test: await training.heldOutScores("test") };
+      const waited = report.iteration >= Math.min(KERNEL_WAIT.most, KERNEL_WAIT.share * report.iterations);
+      if (waited || atEnd || stalled) await this.fitKernel();
+      if (atEnd || stalled) {
+        report.deep = await training.finalScores(best);
         this.finish();
       }
       yield evaluations * plan.evaluationWork;
     }
+  }
+
+  private startTraining(weights: Parameters, epoch: number): Promise<DeepTraining> {
+    const { settings, inputs } = this;
+    const { networks, keepHidden, batchRows } = this.plan;
+    const workspace = this.openWorkspace(networks.flat());
+    const options = { networks, keepHidden, ridge: settings.ridge, weightDecay: settings["weight-decay"] };
+    if (settings.optimizer === "lbfgs") return FullBatchTraining.start(workspace, inputs, options, weights);
+    const batches = {
+      batchRows,
+      epoch,
+      peakRate: settings["learning-rate"],
+      keys: [STREAMS.batches, settings.seed],
+    };
+    return MinibatchTraining.start(workspace, inputs, { ...options, ...batches }, weights);
   }
 
   /** Adds this iteration to the curve. When it is `scored`, also scores the dev rows and keeps the weights. */
@@ -214,13 +253,13 @@ export class Run {
     const { iteration } = this.report;
     const start = this.gate.now();
     const train = training.trainScores();
-    const dev = scored ? await training.heldOutScores("dev") : null;
+    const dev = scored ? await training.devScores() : null;
     if (scored) {
       this.kept = { iteration, weights: await training.weights() };
       Object.assign(this.report, { deep: { train, dev, test: null }, keptIteration: iteration });
     }
     if (dev && mayBeBest && this.settings.patience > 0 && sum(dev) > (this.best?.total ?? -Infinity)) {
-      this.best = { ...(await training.snapshot()), scores: { train, dev, test: null }, total: sum(dev) };
+      this.best = { ...(await training.snapshot()), total: sum(dev) };
       this.patienceFrom = this.report.bestIteration = iteration;
     }
     const point = { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) };
@@ -232,9 +271,9 @@ export class Run {
 
   private finish(): void {
     const { k, method } = this.settings;
-    const found = (method === "cca" ? this.report.linear : this.report.deep)?.train.length ?? 0;
+    const found = this.report[METHODS[method].kind]?.train.length ?? 0;
     const warnings = found < k ? [fewerComponents(found, this.settings, this.plan)] : [];
-    Object.assign(this.report, { phase: "finished", warnings });
+    Object.assign(this.report, { phase: "finished", warnings: warnings.concat(this.kernelFailure ?? []) });
   }
 
   private workload(): { done: number; left: number } {

@@ -1,26 +1,34 @@
 /** Every setting. The form, the link, the flags and docs/settings.md all come from this table. */
 import { ACTIVATIONS, type Activation } from "../backend/operations";
 import type { Pair } from "../common/pair";
+import { BUILT_IN_NAMES } from "./built-in";
 import { DATA_SETTINGS, type DataSettings } from "./data-settings";
+import { METHOD_NAMES, type Method } from "./methods";
+import { ADAM_SETTINGS, type AdamSettings, KERNEL_SETTINGS, type KernelSettings } from "./model-settings";
 import { PRESET_NAMES, type PresetName } from "./presets";
 import { type ValueType, choice, decimal, perView, whole, widths } from "./value-types";
 
-const MOST_ROWS = 100_000_000;
+export const MOST_ROWS = 100_000_000;
 export const WIDEST_LAYER = 8192;
 export const MOST_HIDDEN_LAYERS = 12;
 
-export interface Settings extends DataSettings {
+export interface Settings extends DataSettings, KernelSettings, AdamSettings {
   preset: PresetName | "none";
-  dataset: "mnist" | "own";
+  dataset: (typeof BUILT_IN_NAMES)[number] | "own";
+  nonlinearity: number;
+  "data-noise": number;
   "train-rows": number;
-  method: "cca" | "dcca";
-  baselines: "cca" | "none";
+  folds: number;
+  fold: number;
+  method: Method;
+  baselines: "both" | "cca" | "kcca" | "none";
   k: number;
   ridge: Pair<number>;
+  "linear-ridge": Pair<number>;
   hidden: Pair<number[]>;
   activation: Activation;
   "output-activation": Activation;
-  optimizer: "lbfgs";
+  optimizer: "lbfgs" | "adam";
   iterations: number;
   patience: number;
   "weight-decay": number;
@@ -55,9 +63,21 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
   ...DATA_SETTINGS,
   dataset: {
     label: "Data set",
-    help: "The left and right halves of 70,000 handwritten digits, or your own files.",
-    type: choice(["mnist", "own"]),
+    help: "Halves of handwritten digits, turned and noisy digits, pairs with known correlations, or your own files.",
+    type: choice([...BUILT_IN_NAMES, "own"]),
     fallback: { rule: "own with x, else mnist", value: ({ x }) => (x ? "own" : "mnist") },
+  },
+  nonlinearity: {
+    label: "Nonlinearity",
+    help: "For synthetic pairs. At 0 each cause lies along a line, and at 1 it is the radius of a ring.",
+    type: decimal(0, 1),
+    fallback: "0.75",
+  },
+  "data-noise": {
+    label: "Noise",
+    help: "For synthetic pairs: each view's noise, beside a cause of spread 1. It sets the true correlations.",
+    type: decimal(0, 10),
+    fallback: "0.35",
   },
   "train-rows": {
     label: "Training rows",
@@ -65,17 +85,32 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     type: whole(3, MOST_ROWS),
     fallback: { rule: "all", value: () => MOST_ROWS },
   },
+  folds: {
+    label: "Folds",
+    help: "Repeat the run over this many rotations of the split. It is the sound way to score few rows.",
+    type: whole(1, 20),
+    fallback: "1",
+  },
+  fold: {
+    label: "Fold",
+    help: "Run only this one of the folds. 0 runs them all.",
+    type: whole(0, 20),
+    fallback: "0",
+  },
   method: {
     label: "Method",
-    help: "Deep CCA or linear CCA.",
-    type: choice(["cca", "dcca"]),
+    help: "Linear, kernel or Deep CCA.",
+    type: choice(METHOD_NAMES),
     fallback: "dcca",
   },
   baselines: {
     label: "Compare with",
     help: "What the page fits beside the method, on the same rows. The command fits only the method.",
-    type: choice(["cca", "none"]),
-    fallback: "cca",
+    type: choice(["both", "cca", "kcca", "none"]),
+    fallback: {
+      rule: "the simpler methods",
+      value: ({ method }) => (({ cca: "none", kcca: "cca", dcca: "both" }) as const)[method],
+    },
   },
   k: {
     label: "Components (k)",
@@ -89,6 +124,13 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     type: perView(decimal(0, 1e6)),
     fallback: "0.0001",
   },
+  "linear-ridge": {
+    label: "Linear ridge (r)",
+    help: "Linear CCA's ridge, which may be 0. With method cca, ridge sets it too.",
+    type: perView(decimal(0, 1e6)),
+    fallback: "0.0001",
+  },
+  ...KERNEL_SETTINGS,
   hidden: {
     label: "Hidden layers",
     help: "The width of each hidden layer, from the input up.",
@@ -112,8 +154,8 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
   },
   optimizer: {
     label: "Optimiser",
-    help: "L-BFGS on all training rows at once, as in the paper.",
-    type: choice(["lbfgs"]),
+    help: "L-BFGS on all training rows at once, as in the paper, or Adam on batches of them.",
+    type: choice(["lbfgs", "adam"]),
     fallback: "lbfgs",
   },
   iterations: {
@@ -122,9 +164,10 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     type: whole(0, 100_000),
     fallback: "100",
   },
+  ...ADAM_SETTINGS,
   patience: {
     label: "Patience",
-    help: "Keep the weights that scored best on dev rows, and stop after this many iterations without a better score. 0 keeps the last weights.",
+    help: "Keep the weights that scored best on dev rows, and stop after this many iterations or epochs without a better score. 0 keeps the last weights.",
     type: whole(0, 100_000),
     fallback: "0",
   },

@@ -1,9 +1,17 @@
 import { LabError } from "../common/errors";
-import { MNIST_ROWS } from "../data/mnist-format";
+import { BUILT_IN } from "./built-in";
 import { DATA_SETTINGS } from "./data-settings";
+import { METHODS } from "./methods";
 import type { OwnSummary } from "./own-data";
 import { PRESETS } from "./presets";
-import { SETTINGS, SETTING_NAMES, type Setting, type SettingName, type Settings } from "./settings-table";
+import {
+  MOST_ROWS,
+  SETTINGS,
+  SETTING_NAMES,
+  type Setting,
+  type SettingName,
+  type Settings,
+} from "./settings-table";
 
 /** The settings that a user has set, as text. The rest come from the preset and the defaults. */
 export type Choices = Partial<Record<SettingName, string>>;
@@ -28,14 +36,19 @@ export function formatSetting<Name extends SettingName>(name: Name, value: Setti
 /** Every setting that bears on the data set in use. Paths are left out, so that a result does not depend on them. */
 export function formatSettings(settings: Settings): Choices {
   const names = SETTING_NAMES.filter(
-    (name) => !SETTINGS[name].commandOnly && (settings.dataset === "own" || !(name in DATA_SETTINGS)),
+    (name) => !SETTINGS[name].commandOnly && [undefined, settings.dataset].includes(onlyFor(name)),
   );
-  return Object.fromEntries(names.map((name) => [name, formatSetting(name, settings[name])]));
+  const texts: Choices = Object.fromEntries(names.map((name) => [name, formatSetting(name, settings[name])]));
+  const ridge = texts[METHODS[settings.method].ridge]!;
+  if (SETTINGS.ridge.type.parse(ridge)) texts.ridge = ridge;
+  else delete texts.ridge;
+  return texts;
 }
 
-/** Beside a network on a user's data, linear CCA keeps the ridge that suits that data. */
-export function baselineRidge({ method, ridge }: Settings, own?: OwnSummary): Settings["ridge"] {
-  return own && method !== "cca" ? parseSetting("ridge", own.linearRidge) : ridge;
+/** The one data set that a setting bears on, if it does not bear on all. */
+export function onlyFor(name: SettingName): Settings["dataset"] | undefined {
+  if (name === "nonlinearity" || name === "data-noise") return "synthetic";
+  return name in DATA_SETTINGS ? "own" : undefined;
 }
 
 export function sameSettings(
@@ -50,6 +63,10 @@ export function onlyChoices(choices: Choices, names: readonly SettingName[]): Ch
   return Object.fromEntries(Object.entries(choices).filter(([name]) => names.includes(name as SettingName)));
 }
 
+export function withoutChoices(choices: Choices, names: readonly SettingName[]): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([name]) => !names.includes(name as SettingName)));
+}
+
 /** Checks one named value from outside, such as a link parameter or a flag. */
 export function checkChoice(name: string, text: string): Choices {
   if (!isSettingName(name)) {
@@ -62,16 +79,22 @@ export function checkChoice(name: string, text: string): Choices {
   return { [name]: text.trim() };
 }
 
-/** The user's choices come first, then the preset, then the defaults that fit their own data, and then the table's. */
+/** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
 export function resolveSettings(choices: Choices, own?: OwnSummary): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
-  const linear = own && (choices.method ?? own.defaults.method) === "cca" && { ridge: own.linearRidge };
+  const dataset = parseSetting("dataset", choices.dataset ?? (choices.x ? "own" : "mnist"));
+  const { defaults, mostRows = Infinity } =
+    dataset === "own" ? { defaults: own?.defaults, mostRows: own?.availableRows } : BUILT_IN[dataset];
+  const method = parseSetting("method", choices.method ?? defaults?.method ?? "dcca");
   const texts: Choices = {
-    ...own?.defaults,
-    ...linear,
+    ...defaults,
     ...(preset === "none" ? {} : PRESETS[preset].settings),
+    ...(choices.ridge && { [METHODS[method].ridge]: choices.ridge }),
     ...choices,
   };
+  texts["train-rows"] = String(
+    Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
+  );
   const settings = {} as Settings;
   const resolve = <Name extends SettingName>(name: Name) => {
     const { fallback }: Setting<Settings[Name]> = SETTINGS[name];
@@ -79,6 +102,5 @@ export function resolveSettings(choices: Choices, own?: OwnSummary): Settings {
     settings[name] = typeof source === "string" ? parseSetting(name, source) : source.value(settings);
   };
   SETTING_NAMES.forEach(resolve);
-  const available = settings.dataset === "mnist" ? MNIST_ROWS.train : (own?.availableRows ?? Infinity);
-  return { ...settings, "train-rows": Math.min(settings["train-rows"], available) };
+  return settings;
 }

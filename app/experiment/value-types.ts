@@ -24,7 +24,7 @@ export function choice<const T extends string>(choices: readonly T[]): ValueType
 
 export function decimal(least: number, most: number): ValueType<number> {
   return {
-    expects: `a number from ${least} to ${formatCount(most)}`,
+    expects: `a number from ${least} to ${most > 1e12 ? most : formatCount(most)}`,
     parse(text) {
       const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
       return value >= least && value <= most ? value : undefined;
@@ -87,5 +87,13 @@ export function percentages(): ValueType<number[] | "auto"> {
         : undefined;
     },
     format: (value) => (value === "auto" ? value : value.join("/")),
+  };
+}
+
+export function orAuto<T>(type: ValueType<T>): ValueType<T | "auto"> {
+  return {
+    expects: `${type.expects}, or auto`,
+    parse: (given) => (given === "auto" ? given : type.parse(given)),
+    format: (value) => (value === "auto" ? "auto" : type.format(value)),
   };
 }

@@ -7,6 +7,8 @@ export function fewerComponents(found: number, { method, k }: Settings, plan: Pl
   if (found === plan.k) return `${capped}: there are too few training rows for more.`;
   if (method === "cca")
     return `${capped}: on the training rows, the views vary in no more directions than that.`;
+  if (method === "kcca")
+    return `${capped}: the kernel finds no more correlated directions. Try more landmarks, a narrower bandwidth or a higher degree.`;
   const narrowest = Math.min(...plan.networks.flat().map(({ outputs }) => outputs));
   const advice =
     narrowest < plan.k

@@ -64,7 +64,7 @@ export async function kernelCca(
   const { values, projections } = await topPairs(
     covariances,
     mapPair(ridge, (r, view) => r / kernels[view].unit),
-    k,
+    Math.min(k, kernels[0].dimensions, kernels[1].dimensions),
     gate,
   );
   if (values.length === 0)

@@ -37,6 +37,8 @@ export function squaredLengths({ rows, cols, values }: Matrix): number[] {
 /** A kernel against fixed landmarks. Its values are divided by `unit`, so that they are near 1 whatever the data. */
 export class LandmarkKernel {
   readonly unit: number;
+  /** The most directions in which the kernel's features can vary. A polynomial has one for each monomial. */
+  readonly dimensions: number = Infinity;
   /** For each group of landmarks, the weights (a row for each) and the biases of the layer. */
   private readonly layers: { weights: Matrix; bias: Matrix }[];
   private readonly ending: { activation: "exp" } | { power: number };
@@ -51,6 +53,11 @@ export class LandmarkKernel {
       ? kernel.bandwidth ** 2
       : sum(lengths.flat()) / lengths.flat().length + kernel.offset || 1;
     this.unit = rbf ? 1 : scale ** kernel.degree;
+    if (!rbf) {
+      let monomials = 1;
+      for (let d = 1; d <= kernel.degree; d++) monomials = (monomials * (landmarks[0].cols + d)) / d;
+      this.dimensions = monomials - 1;
+    }
     this.ending = rbf ? { activation: "exp" } : { power: kernel.degree };
     this.layers = landmarks.map(({ rows, cols, values }, group) => ({
       weights: matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : rbf ? -0.5 : 0) / scale),

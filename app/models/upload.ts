@@ -1,6 +1,6 @@
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import type { Pair } from "../common/pair";
+import { type Pair, VIEWS } from "../common/pair";
 import { type Input, writeScaled } from "../data/scaling";
 
 export async function upload(workspace: Workspace, input: Input): Promise<Table> {
@@ -17,4 +17,19 @@ export async function uploadPair(workspace: Workspace, [first, second]: Pair<Inp
 export interface Rows {
   rows: number;
   tables: Pair<Table>;
+}
+
+/** Fills the tables with the first so many of the `chosen` rows. */
+export async function fillChosen(
+  workspace: Workspace,
+  { tables }: Rows,
+  inputs: Pair<Input>,
+  chosen: Int32Array,
+): Promise<void> {
+  for (const view of VIEWS) {
+    await workspace.fill(tables[view], (first, count, out, stride) => {
+      for (let i = 0; i < count; i++)
+        writeScaled(inputs[view], chosen[first + i], 1, out.subarray(i * stride), stride);
+    });
+  }
 }

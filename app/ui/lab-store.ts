@@ -76,7 +76,7 @@ export const lab = {
     });
     const port = await loaded?.importer.port();
     if (useLab.getState().current?.id !== id) return;
-    await engine.start(id, settings, singleStep, port && summary && transfer({ summary, port }, [port]));
+    await engine.start(id, settings, { singleStep }, port && summary && transfer({ summary, port }, [port]));
   },
   play: (singleStep: boolean) => void engine.play(singleStep),
   pause: () => void engine.pause(),

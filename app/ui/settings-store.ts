@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { DataShape } from "../data/dataset";
-import { mnistShape } from "../data/mnist";
+import { builtInShape } from "../experiment/built-in";
 import { formatLink, parseLink } from "../experiment/link";
 import type { OwnSummary } from "../experiment/own-data";
 import {
@@ -38,7 +38,7 @@ addEventListener("hashchange", () => useSettings.setState(({ own }) => fromLink(
 
 /** Undefined for a user's data that has not been loaded. */
 export function shapeFor({ settings, own }: Pick<SettingsState, "settings" | "own">): DataShape | undefined {
-  return settings.dataset === "own" ? own?.shape : mnistShape(settings["train-rows"]);
+  return settings.dataset === "own" ? own?.shape : builtInShape(settings);
 }
 
 export function describeOwn(own: OwnSummary): void {

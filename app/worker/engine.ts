@@ -1,11 +1,11 @@
 import { wrap } from "comlink";
 import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
-import { type Digit, type Download, Mnist, mnistShape } from "../data/mnist";
+import { type Digit, type Download, Mnist } from "../data/mnist";
+import { builtInShape, loadBuiltIn, usesMnist } from "../experiment/built-in";
 import { type Host, openBackend } from "../experiment/host";
 import type { OwnSummary } from "../experiment/own-data";
 import { checkPlan, planRun } from "../experiment/plan";
-import { baselineRidge } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
 import type { Importer } from "./importer";
 import { Job, type JobState } from "./job";
@@ -23,6 +23,11 @@ export type EngineEvent =
 export interface OwnData {
   summary: OwnSummary;
   port: MessagePort;
+}
+
+export interface StartOptions {
+  singleStep: boolean;
+  isTrial?: boolean;
 }
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
@@ -51,7 +56,7 @@ export class Engine {
 
   /** Tells the page what these settings would run on, and how much of their data is here. */
   async preview(settings: Settings): Promise<void> {
-    if (settings.dataset === "mnist") this.trainRows = settings["train-rows"];
+    if (usesMnist(settings)) this.trainRows = settings["train-rows"];
     if (settings.backend !== this.choice) this.send({ type: "backend", backend: undefined });
     this.choice = settings.backend;
     await Promise.allSettled([this.liveBackend(settings.backend), this.sendDownload()]);
@@ -62,30 +67,32 @@ export class Engine {
     this.downloadFailure = undefined;
     try {
       this.send({ type: "samples", samples: await this.mnist.samples(SAMPLES) });
-      if (settings) await this.mnist.load(settings["train-rows"]);
+      if (settings) await this.mnist.digits(settings["train-rows"]);
     } catch (error) {
       this.downloadFailure = describeFailure(error);
     }
     await this.sendDownload();
   }
 
-  start(id: number, settings: Settings, singleStep: boolean, own?: OwnData): void {
+  /** A trial of the tuner is given no test rows. */
+  start(id: number, settings: Settings, { singleStep, isTrial }: StartOptions, own?: OwnData): void {
     this.reset();
     const { freed } = this;
     const announce = throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS);
     this.job = new Job(settings, {
       data: async () => {
         checkPlan(
-          planRun(settings, own?.summary.shape ?? mnistShape(settings["train-rows"])),
+          planRun(settings, own?.summary.shape ?? builtInShape(settings)),
           settings,
           this.host.memoryLimit,
         );
-        if (own) return wrap<Importer>(own.port).dataset(settings);
-        void this.load();
-        return this.mnist.load(settings["train-rows"]);
+        if (usesMnist(settings)) void this.load();
+        const data = await (own
+          ? wrap<Importer>(own.port).dataset(settings)
+          : loadBuiltIn(settings, this.mnist));
+        return isTrial ? { ...data, test: null } : data;
       },
       backend: () => freed.then(() => this.liveBackend(settings.backend)),
-      baselineRidge: baselineRidge(settings, own?.summary),
       onChange: announce,
     });
     this.job.play(singleStep);

@@ -17,7 +17,6 @@ export interface JobState {
 export interface JobNeeds {
   data(): Promise<Dataset>;
   backend(): Promise<Backend>;
-  baselineRidge: Settings["ridge"];
   /** `urgent` marks a change of status, as against more progress. */
   onChange(state: JobState, urgent: boolean): void;
 }
@@ -86,10 +85,8 @@ export class Job {
   private async createRun(): Promise<Run> {
     const [data, backend] = await Promise.all([this.needs.data(), this.backend()]);
     const onChange = (report: Report) => this.change({ report });
-    const baseline = this.settings.baselines === "cca";
     return new Run(this.settings, data, backend, {
-      baseline,
-      baselineRidge: this.needs.baselineRidge,
+      baselines: true,
       gate: this.gate,
       onChange,
     });

@@ -29,6 +29,9 @@ export interface DataOptions {
   /** Percentages for train, dev and test. */
   split: number[] | "auto";
   "train-rows": number;
+  folds: number;
+  /** Counted from 1. With 0, the rows are the first fold's. */
+  fold: number;
   seed: number;
 }
 
@@ -54,4 +57,10 @@ export function badData(message: string): LabError {
 export function listed(names: string[], most = 5): string {
   const shown = names.slice(0, most).map((name) => `"${name.length > 60 ? `${name.slice(0, 60)}…` : name}"`);
   return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+/** How far this fold turns the splits round the rows, from 0 to 1. */
+export function rotationOf({ fold, folds }: Pick<DataOptions, "fold" | "folds">): number {
+  if (fold > folds) throw badData(`There is no fold ${fold} among ${folds}. Raise folds, or set fold to 0.`);
+  return Math.max(0, fold - 1) / folds;
 }

@@ -1,7 +1,7 @@
 import { formatCount } from "../../common/format";
 import { Random } from "../../math/random";
 import { SPLITS, type SplitName } from "../dataset";
-import { type DataOptions, type Remarks, badData, listed } from "./options";
+import { type DataOptions, type Remarks, badData, listed, rotationOf } from "./options";
 import type { Samples } from "./samples";
 
 export interface Splits {
@@ -32,11 +32,15 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
   const own = main.rows.x.length;
   if (main.roles.split && (fixed || options.split !== "auto"))
     throw badData(`split-column cannot be used together with ${fixed ? "test files" : "split"}.`);
-  const shares = options.split === "auto" ? (fixed ? [80, 20, 0] : [60, 20, 20]) : options.split;
+  const shares = options.split === "auto" ? usualShares(options.folds, Boolean(fixed)) : options.split;
+  if (options.folds > 1 && (main.roles.split || shares[0] === 100))
+    throw badData(
+      `folds rotates the held-out rows, so it cannot be used with ${main.roles.split ? "split-column" : "split 100/0/0"}.`,
+    );
   if (fixed && shares[2] > 0)
     throw badData("With test files, the last share of split must be 0, as in 80/20/0.");
 
-  const pairs = main.roles.split ? fromColumn(samples) : shuffled(groups.slice(0, own), shares, options.seed);
+  const pairs = main.roles.split ? fromColumn(samples) : shuffled(groups.slice(0, own), shares, options);
   for (let pair = own; pair < samples.count; pair++) pairs.test.push(pair);
   const available = pairs.train.length;
   pairs.train = pairs.train.slice(0, options["train-rows"]);
@@ -63,6 +67,12 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
   return { pairs, groups, available };
 }
 
+function usualShares(folds: number, hasTestFiles: boolean): number[] {
+  const rotated = folds > 1 ? 100 / folds : 20;
+  const [dev, test] = hasTestFiles ? [rotated, 0] : [Math.min(20, rotated), rotated];
+  return [100 - dev - test, dev, test];
+}
+
 /** Pairs stay together if they share a group or a repeated id, directly or through other pairs. */
 function groupsOf(samples: Samples): number[] {
   const parent = [...Array(samples.count).keys()];
@@ -81,15 +91,17 @@ function groupsOf(samples: Samples): number[] {
   return parent.map((_, pair) => root(pair));
 }
 
-function shuffled(groups: number[], shares: number[], seed: number): Splits["pairs"] {
+function shuffled(groups: number[], shares: number[], options: DataOptions): Splits["pairs"] {
   const members = new Map<number, number[]>();
   groups.forEach((group, pair) => (members.get(group) ?? members.set(group, []).get(group))?.push(pair));
   const lists = [...members.values()];
   const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
   let placed = 0;
-  for (const index of new Random(SHUFFLE_STREAM, seed).permutation(lists.length)) {
+  for (const index of new Random(SHUFFLE_STREAM, options.seed).permutation(lists.length)) {
     // A group goes to the split that its middle falls in.
-    const middle = (100 * (placed + lists[index].length / 2)) / groups.length;
+    // The nudge keeps rounding from putting a group that lies on a boundary in two folds' test rows.
+    const middle =
+      100 * (((placed + lists[index].length / 2) / groups.length + rotationOf(options) + 1e-12) % 1);
     const split = middle < shares[0] ? "train" : middle < shares[0] + shares[1] ? "dev" : "test";
     for (const pair of lists[index]) pairs[split].push(pair);
     placed += lists[index].length;

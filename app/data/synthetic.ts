@@ -1,0 +1,81 @@
+/**
+ * Pairs whose true correlations are known. Each view sees three normal causes through its own noise, and shows each
+ * as the distance of a point from the origin of a plane. The point's angle is random: with no spread the points lie
+ * on a line, and with a full turn on a ring, where no linear map finds the distance.
+ */
+import { type Pair, VIEWS, mapPair } from "../common/pair";
+import { sum } from "../math/matrix";
+import { Random } from "../math/random";
+import type { DataShape, Dataset, View } from "./dataset";
+
+export interface SyntheticOptions {
+  /** The spread of the angles, as a share of a full turn. */
+  nonlinearity: number;
+  "data-noise": number;
+  "train-rows": number;
+  seed: number;
+}
+
+/** Each cause's share of the noise. They are close enough that the causes are the three best components. */
+const NOISE_SHARES = [1, 1.15, 1.3];
+/** In standard deviations, so that a distance is all but never negative. */
+const MEAN_DISTANCE = 4;
+const HELD_OUT_ROWS = 5000;
+const FEATURES = 2 * NOISE_SHARES.length;
+const STREAM = 6;
+
+export function syntheticShape(train: number): DataShape {
+  return { rows: { train, dev: HELD_OUT_ROWS, test: HELD_OUT_ROWS }, features: [FEATURES, FEATURES] };
+}
+
+/** Rows come from the seed and their own number, so each fold is a fresh stretch of one endless table. */
+export function syntheticData(options: SyntheticOptions, fold: number): Dataset {
+  const split = (key: number, rows: number) => syntheticRows(options, rows, [fold, key]);
+  return {
+    train: split(0, options["train-rows"]),
+    dev: split(1, HELD_OUT_ROWS),
+    test: split(2, HELD_OUT_ROWS),
+  };
+}
+
+export function syntheticRows(options: SyntheticOptions, rows: number, keys: number[]): Pair<View> {
+  const views = mapPair(VIEWS, () => ({
+    rows,
+    cols: FEATURES,
+    values: new Float32Array(rows * FEATURES),
+    unit: 0.5,
+  }));
+  const random = new Random(STREAM, options.seed, ...keys);
+  for (let row = 0; row < rows; row++) {
+    NOISE_SHARES.forEach((share, index) => {
+      const [cause, noise] = [random.normal(), share * options["data-noise"]];
+      for (const { values } of views) {
+        const distance = MEAN_DISTANCE + (cause + noise * random.normal()) / Math.hypot(1, noise);
+        const angle = Math.PI * options.nonlinearity * (2 * random.uniform() - 1);
+        values.set([distance * Math.cos(angle), distance * Math.sin(angle)], row * FEATURES + 2 * index);
+      }
+    });
+  }
+  return views;
+}
+
+/**
+ * The k largest correlations that any functions of the two views can have. For normal causes they are the products
+ * of powers of the causes' own correlations (Mehler's formula).
+ */
+export function trueCorrelations(noise: number, k: number): number[] {
+  let products = [1];
+  for (const share of NOISE_SHARES) {
+    const own = 1 / (1 + (share * noise) ** 2);
+    const powers = Array.from({ length: k + 1 }, (_, power) => own ** power);
+    products = products
+      .flatMap((each) => powers.map((power) => each * power))
+      .sort((a, b) => b - a)
+      .slice(0, k + 1);
+  }
+  return products.slice(1);
+}
+
+export function trueTotal(noise: number, k: number): number {
+  return sum(trueCorrelations(noise, k));
+}

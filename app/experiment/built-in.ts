@@ -1,0 +1,41 @@
+/** The data sets that come with the lab. */
+import { type DataShape, type Dataset, SPLITS } from "../data/dataset";
+import { type Mnist, halvesOf, mnistShape } from "../data/mnist";
+import { MNIST_ROWS, PIXELS } from "../data/mnist-format";
+import { noisyPairs } from "../data/noisy-mnist";
+import { rotationOf } from "../data/own/options";
+import { syntheticData, syntheticShape } from "../data/synthetic";
+import type { Choices } from "./settings";
+import type { Settings } from "./settings-table";
+
+export const BUILT_IN_NAMES = ["mnist", "noisy-mnist", "synthetic"] as const;
+
+export const BUILT_IN: Record<(typeof BUILT_IN_NAMES)[number], { mostRows: number; defaults: Choices }> = {
+  mnist: { mostRows: MNIST_ROWS.train, defaults: {} },
+  "noisy-mnist": {
+    mostRows: MNIST_ROWS.train,
+    defaults: { k: "10", "weight-decay": "0.005", "linear-ridge": "0.01" },
+  },
+  synthetic: {
+    mostRows: 1_000_000,
+    defaults: { "train-rows": "5000", k: "3", hidden: "64", activation: "relu", "weight-decay": "0.001" },
+  },
+};
+
+export function usesMnist({ dataset }: Pick<Settings, "dataset">): boolean {
+  return dataset === "mnist" || dataset === "noisy-mnist";
+}
+
+export function builtInShape({ dataset, "train-rows": rows }: Settings): DataShape {
+  if (dataset === "synthetic") return syntheticShape(rows);
+  return dataset === "mnist" ? mnistShape(rows) : { ...mnistShape(rows), features: [PIXELS, PIXELS] };
+}
+
+export async function loadBuiltIn(settings: Settings, mnist: Mnist): Promise<Dataset> {
+  if (settings.dataset === "synthetic") return syntheticData(settings, Math.max(1, settings.fold));
+  const digits = await mnist.digits(settings["train-rows"], rotationOf(settings));
+  const [train, dev, test] = SPLITS.map((split, key) =>
+    settings.dataset === "mnist" ? halvesOf(digits[split]) : noisyPairs(digits[split], key),
+  );
+  return { train, dev, test };
+}

@@ -1,0 +1,79 @@
+/** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
+import type { Backend } from "../backend/backend";
+import type { Gate } from "../common/gate";
+import { type Pair, mapPair } from "../common/pair";
+import type { BySplit } from "../data/dataset";
+import type { Input } from "../data/scaling";
+import { type Matrix, at, timesTranspose } from "../math/matrix";
+import { Random } from "../math/random";
+import { kernelCca } from "../models/kcca";
+import { LandmarkKernel, landmarksOf } from "../models/kernel";
+import type { Scores } from "../models/linear";
+import { type Plan, STREAMS } from "./plan";
+import type { Settings } from "./settings-table";
+
+/** What kernel CCA used, with every automatic value worked out. */
+export interface KernelChoice {
+  landmarks: number;
+  /** Whether every training row is a landmark. */
+  exact: boolean;
+  bandwidth?: Pair<number>;
+  ridge: Pair<number>;
+  /** What the data suggests, whether or not it was used. */
+  automatic: { bandwidth: Pair<number>; ridge: Pair<number> };
+}
+
+/** The default bandwidth, as a share of the median distance between rows. */
+const MEDIAN_SHARE = 0.6;
+
+const rounded = (value: number) => Number(value.toPrecision(2));
+
+function givenOr(given: Pair<number | "auto">, usual: Pair<number>): Pair<number> {
+  return mapPair(given, (value, view) => (value === "auto" ? usual[view] : value));
+}
+
+function medianDistance(rows: Matrix): number {
+  const products = timesTranspose(rows, rows);
+  const squares: number[] = [];
+  for (let i = 0; i < rows.rows; i++) {
+    for (let j = 0; j < i; j++) {
+      const lengths = at(products, i, i) + at(products, j, j);
+      const square = lengths - 2 * at(products, i, j);
+      if (square > 1e-12 * lengths) squares.push(square);
+    }
+  }
+  return Math.sqrt(Float64Array.from(squares).sort()[squares.length >> 1] ?? 1);
+}
+
+export async function fitKernel(
+  inputs: BySplit<Pair<Input>>,
+  settings: Settings,
+  plan: Plan,
+  backend: Backend,
+  gate: Gate,
+): Promise<{ kernel: Scores; kernelChoice: KernelChoice }> {
+  const { rows } = inputs.train[0].view;
+  const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, plan.landmarks);
+  const landmarks = mapPair(inputs.train, (input) => landmarksOf(input, chosen));
+  const usualBandwidth = mapPair(landmarks, ([group]) => rounded(MEDIAN_SHARE * medianDistance(group)));
+  const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
+  const { kernel: name, degree, offset } = settings;
+  const kernels = mapPair(
+    landmarks,
+    (own, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, own),
+  );
+  // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
+  const usualRidge = mapPair(kernels, ({ unit }) => rounded((unit * plan.landmarks) / rows ** 2));
+  const ridge = givenOr(settings["kernel-ridge"], usualRidge);
+  const { scores } = await kernelCca(inputs, { k: plan.k, kernels, ridge }, backend, gate);
+  return {
+    kernel: scores,
+    kernelChoice: {
+      landmarks: plan.landmarks,
+      exact: plan.landmarks === rows,
+      ...(name === "rbf" && { bandwidth }),
+      ridge,
+      automatic: { bandwidth: usualBandwidth, ridge: usualRidge },
+    },
+  };
+}
