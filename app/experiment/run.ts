@@ -26,9 +26,6 @@ export interface RunOptions {
   onChange?: (report: Report) => void;
 }
 
-/** Kernel CCA waits for this share of the iterations, or for `most` of them, so that the deep curve starts first. */
-const KERNEL_WAIT = { share: 0.1, most: 10 };
-
 /** Each yield ends one `advance`, and gives the work done since the last, in multiply-adds. */
 type Steps = AsyncGenerator<number, void>;
 
@@ -44,6 +41,7 @@ export class Run {
   private workspace: Workspace | undefined;
   private steps: Steps;
   private readonly methods: Method[];
+  private kernelOutcome: Promise<Error | void> | undefined;
   private kernelFailure: string | undefined;
   private best: (Snapshot & { total: number }) | undefined;
   /** The iteration at which the run was last continued. Adam's rate rises and falls again from there. */
@@ -114,6 +112,7 @@ export class Run {
   /** After a failure, goes on from the kept weights. The optimiser's memory is lost, and starts again. */
   recover(backend: Backend): void {
     this.dispose();
+    if (backend !== this.backend || this.report.phase === "kernel") this.kernelOutcome = undefined;
     this.backend = backend;
     this.steps = this.allSteps();
   }
@@ -131,28 +130,30 @@ export class Run {
       this.update({ linear: await linearCca(this.inputs, options, this.backend, this.gate) });
     }
     if (settings.method !== "dcca") {
-      await this.fitKernel();
+      await this.awaitKernel();
       return this.finish();
     }
     this.kept ??= { iteration: 0, weights: yield* this.startingWeights() };
     yield* this.train(this.kept.weights, this.kept.iteration);
   }
 
-  private async fitKernel(): Promise<void> {
-    const { phase, kernel } = this.report;
-    if (kernel || !this.methods.includes("kcca") || this.kernelFailure) return;
-    const start = this.gate.now();
-    this.update({ phase: "kernel" });
-    try {
-      this.update(await fitKernel(this.inputs, this.settings, this.plan, this.backend, this.gate));
-    } catch (error) {
-      // A baseline that cannot be fitted is no reason to lose the run.
-      if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed())
-        throw error;
-      this.kernelFailure = `Kernel CCA is left out. ${error.message}`;
-    }
-    this.stopwatch.setAside(this.gate.now() - start);
-    this.update({ phase });
+  /** Starts kernel CCA, if it is wanted. It works in a workspace of its own, beside the training. */
+  private startKernel(): void {
+    if (this.report.kernel || !this.methods.includes("kcca")) return;
+    this.kernelOutcome ??= fitKernel(this.inputs, this.settings, this.plan, this.backend, this.gate).then(
+      (found) => this.update(found),
+      (error: Error) => error,
+    );
+  }
+
+  private async awaitKernel(): Promise<void> {
+    this.startKernel();
+    if (this.kernelOutcome && !this.report.kernel) this.update({ phase: "kernel" });
+    const error = await this.kernelOutcome;
+    if (!error) return;
+    if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed()) throw error;
+    // A baseline that cannot be fitted is no reason to lose the run.
+    this.kernelFailure = `Kernel CCA is left out. ${error.message}`;
   }
 
   private async *startingWeights(): AsyncGenerator<number, Parameters> {
@@ -223,9 +224,9 @@ export class Run {
       await this.record(training, atEnd || due || this.scoreAsked(), atEnd || due);
       const { best } = this;
       const stalled = best && due && report.iteration - this.patienceFrom >= settings.patience;
-      const waited = report.iteration >= Math.min(KERNEL_WAIT.most, KERNEL_WAIT.share * report.iterations);
-      if (waited || atEnd || stalled) await this.fitKernel();
+      this.startKernel();
       if (atEnd || stalled) {
+        await this.awaitKernel();
         report.deep = await training.finalScores(best);
         this.finish();
       }

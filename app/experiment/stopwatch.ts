@@ -6,17 +6,8 @@ export class Stopwatch {
   seconds = 0;
   private recent = { seconds: 0, work: 0 };
 
-  private aside = 0;
-
-  /** This much of the next measurement went on something else, and says nothing of the pace. */
-  setAside(seconds: number): void {
-    this.aside += seconds;
-  }
-
-  add(all: number, work: number): void {
-    const seconds = all - this.aside;
-    this.seconds += all;
-    this.aside = 0;
+  add(seconds: number, work: number): void {
+    this.seconds += seconds;
     if (work === 0) return;
     this.recent = { seconds: MEMORY * this.recent.seconds + seconds, work: MEMORY * this.recent.work + work };
   }
