@@ -2,11 +2,18 @@ import { describeFailure } from "../common/errors";
 import { type Choices, checkChoice } from "./settings";
 import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
 
+export const PAGES = ["lab", "paper"] as const;
+export type Page = (typeof PAGES)[number];
+
 /** Reads `preset=classroom&hidden=512,512`. A bad parameter is reported and left out, and the rest still count. */
-export function parseLink(fragment: string): { choices: Choices; problems: string[] } {
+export function parseLink(fragment: string): { choices: Choices; problems: string[]; page?: Page } {
   const choices: Choices = {};
   const problems: string[] = [];
-  for (const [name, text] of new URLSearchParams(fragment.replace(/^#/, ""))) {
+  const parameters = new URLSearchParams(fragment.replace(/^#/, ""));
+  const page = PAGES.find((each) => each === parameters.get("page"));
+  if (parameters.has("page") && !page) problems.push(`There is no page called "${parameters.get("page")}".`);
+  parameters.delete("page");
+  for (const [name, text] of parameters) {
     try {
       const choice = checkChoice(name, text);
       if (SETTINGS[name as SettingName].commandOnly)
@@ -23,10 +30,11 @@ export function parseLink(fragment: string): { choices: Choices; problems: strin
   return {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },
     problems,
+    page,
   };
 }
 
-export function formatLink(choices: Choices): string {
+export function formatLink(choices: Choices, page: Page = "lab"): string {
   const parameters = SETTING_NAMES.flatMap((name) => {
     const text = choices[name];
     // Commas and slashes are legal in a fragment, and a link is easier to read with them.
@@ -34,5 +42,5 @@ export function formatLink(choices: Choices): string {
       ? []
       : `${name}=${encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent)}`;
   });
-  return `#${parameters.join("&")}`;
+  return `#${page === "lab" ? "" : `page=${page}&`}${parameters.join("&")}`;
 }

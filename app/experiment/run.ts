@@ -151,7 +151,8 @@ export class Run {
     if (this.kernelOutcome && !this.report.kernel) this.update({ phase: "kernel" });
     const error = await this.kernelOutcome;
     if (!error) return;
-    if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed()) throw error;
+    if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed())
+      throw error;
     // A baseline that cannot be fitted is no reason to lose the run.
     this.kernelFailure = `Kernel CCA is left out. ${error.message}`;
   }

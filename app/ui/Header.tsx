@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { formatLink } from "../experiment/link";
+import { PAGES, formatLink } from "../experiment/link";
 import "./Header.css";
 import { useLab } from "./lab-store";
 import { useSettings } from "./settings-store";
@@ -9,10 +9,24 @@ export function Header() {
   return (
     <header className="header">
       <h1>DCCA Lab</h1>
+      <Pages />
       <p className="tagline">Deep Canonical Correlation Analysis, trained in your browser</p>
       <BackendBadge />
       <CopyLink />
     </header>
+  );
+}
+
+function Pages() {
+  const { page, choices } = useSettings();
+  return (
+    <nav>
+      {PAGES.map((each) => (
+        <a key={each} href={formatLink(choices, each)} aria-current={each === page ? "page" : undefined}>
+          {nameOf(each)}
+        </a>
+      ))}
+    </nav>
   );
 }
 
@@ -34,7 +48,8 @@ function BackendBadge() {
 function CopyLink() {
   const [outcome, setOutcome] = useState<string>();
   async function copy() {
-    history.replaceState(null, "", formatLink(useSettings.getState().choices));
+    const { choices, page } = useSettings.getState();
+    history.replaceState(null, "", formatLink(choices, page));
     try {
       await navigator.clipboard.writeText(location.href);
       setOutcome("Copied");

@@ -1,19 +1,26 @@
 import { transfer } from "comlink";
 import { create } from "zustand";
-import type { Failure } from "../common/errors";
+import { type Failure, LabError } from "../common/errors";
 import type { DataShape } from "../data/dataset";
 import type { Digit, Download } from "../data/mnist";
 import type { Remarks } from "../data/own/options";
+import type { Speed } from "../experiment/estimate";
+import { lengthSetting } from "../experiment/methods";
 import { remarksFor } from "../experiment/own-data";
-import type { Choices } from "../experiment/settings";
+import { type Choices, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
-import type { BackendState, EngineEvent } from "../worker/engine";
+import type { BackendState, EngineEvent, StartOptions } from "../worker/engine";
 import type { JobState } from "../worker/job";
 import { startEngine } from "./engine-client";
-import { useOwnData } from "./own-store";
+import { ownSummaryFor, useOwnData } from "./own-store";
 import { shapeFor, useSettings } from "./settings-store";
 
-export interface RunRecord extends JobState {
+interface RunOptions extends StartOptions {
+  /** What sets the run apart within a sweep. */
+  label?: string;
+}
+
+export interface RunRecord extends JobState, Omit<RunOptions, "singleStep"> {
   id: number;
   /** Counts the runs in the table, from 1. */
   number: number;
@@ -26,6 +33,7 @@ export interface RunRecord extends JobState {
 
 interface LabState {
   backend?: BackendState;
+  speed?: Speed;
   samples: Digit[];
   download?: Download;
   downloadFailure?: Failure;
@@ -57,26 +65,65 @@ let lastId = 0;
 /** Moves the current run to the table, if it got far enough to have a score. */
 function retire(): RunRecord[] {
   const { current, earlier } = useLab.getState();
-  return current?.report?.linear || current?.report?.deep ? [current, ...earlier] : earlier;
+  const { linear, kernel, deep } = current?.report ?? {};
+  return current && !current.isTrial && (linear ?? kernel ?? deep) ? [current, ...earlier] : earlier;
+}
+
+function nextChange(): Promise<void> {
+  return new Promise((resolve) => {
+    const unsubscribe = useLab.subscribe(() => {
+      unsubscribe();
+      resolve();
+    });
+  });
 }
 
 export const lab = {
   load: () => void engine.load(useSettings.getState().settings),
-  async start(singleStep: boolean): Promise<void> {
-    const { choices, settings, own: summary } = useSettings.getState();
-    const shape = shapeFor(useSettings.getState());
-    if (!shape) return;
-    const loaded = settings.dataset === "own" ? useOwnData.getState().loaded : undefined;
+  measureSpeed: () =>
+    void engine.speed(useSettings.getState().settings).then((speed) => useLab.setState({ speed })),
+  /** Resolves to the run's id. A user's data that cannot give these rows throws. */
+  async start(choices: Choices, { label, ...options }: RunOptions): Promise<number> {
+    const id = ++lastId;
+    const summary = await ownSummaryFor(choices);
+    if (id !== lastId) return id;
+    const settings = resolveSettings(choices, summary);
+    const shape = shapeFor({ settings, own: summary })!;
+    const loaded = summary && useOwnData.getState().loaded;
     const own = loaded && { ...remarksFor(summary, settings), name: loaded.name };
     const earlier = retire();
-    const id = ++lastId;
+    const { isTrial } = options;
     useLab.setState({
       earlier,
-      current: { id, number: earlier.length + 1, choices, settings, shape, own, status: "running" },
+      current: {
+        id,
+        number: earlier.length + 1,
+        choices,
+        settings,
+        shape: isTrial ? { ...shape, rows: { ...shape.rows, test: 0 } } : shape,
+        own,
+        label,
+        isTrial,
+        status: "running",
+      },
     });
     const port = await loaded?.importer.port();
-    if (useLab.getState().current?.id !== id) return;
-    await engine.start(id, settings, { singleStep }, port && summary && transfer({ summary, port }, [port]));
+    if (id === lastId)
+      await engine.start(id, settings, options, port && summary && transfer({ summary, port }, [port]));
+    return id;
+  },
+  /** Rejects if the run fails, or is replaced, or if the signal is aborted. */
+  async runToEnd(choices: Choices, options: RunOptions, signal: AbortSignal): Promise<RunRecord> {
+    signal.throwIfAborted();
+    const id = await lab.start(choices, options);
+    for (;;) {
+      signal.throwIfAborted();
+      const { current } = useLab.getState();
+      if (current?.id !== id) throw new Error("The run was stopped.");
+      if (current.failure) throw new LabError(current.failure.kind, current.failure.message);
+      if (current.status === "finished") return current;
+      await nextChange();
+    }
   },
   play: (singleStep: boolean) => void engine.play(singleStep),
   pause: () => void engine.pause(),
@@ -84,10 +131,16 @@ export const lab = {
     const { current } = useLab.getState();
     if (current?.status !== "finished") return;
     const total = (current.report?.iteration ?? 0) + iterations;
-    useLab.setState({ current: { ...current, choices: { ...current.choices, iterations: String(total) } } });
+    useLab.setState({
+      current: {
+        ...current,
+        choices: { ...current.choices, [lengthSetting(current.settings)]: String(total) },
+      },
+    });
     void engine.extend(iterations);
   },
   reset(): void {
+    lastId++;
     useLab.setState({ earlier: retire(), current: undefined });
     void engine.reset();
   },

@@ -3,12 +3,12 @@ import { createRoot } from "react-dom/client";
 import "./theme.css";
 import { Header } from "./Header";
 import { DropTarget } from "./import/DropTarget";
-import { Lab } from "./lab/Lab";
+import { CurrentPage } from "./CurrentPage";
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
     <Header />
-    <Lab />
+    <CurrentPage />
     <DropTarget />
   </StrictMode>,
 );

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { DataShape } from "../data/dataset";
 import { builtInShape } from "../experiment/built-in";
-import { formatLink, parseLink } from "../experiment/link";
+import { type Page, formatLink, parseLink } from "../experiment/link";
 import type { OwnSummary } from "../experiment/own-data";
 import {
   type Choices,
@@ -9,10 +9,12 @@ import {
   onlyChoices,
   parseSetting,
   resolveSettings,
+  withoutChoices,
 } from "../experiment/settings";
 import { SETTINGS, type SettingName, type Settings } from "../experiment/settings-table";
 
 interface SettingsState {
+  page: Page;
   choices: Choices;
   settings: Settings;
   /** What is known of the user's data, once some is loaded. Its defaults apply while it is the data set. */
@@ -27,8 +29,8 @@ function resolve(choices: Choices, own?: OwnSummary): Settings {
 }
 
 function fromLink(own?: OwnSummary): SettingsState {
-  const { choices, problems } = parseLink(location.hash);
-  return { choices, settings: resolve(choices, own), invalid: {}, linkProblems: problems };
+  const { choices, problems, page = "lab" } = parseLink(location.hash);
+  return { page, choices, settings: resolve(choices, own), invalid: {}, linkProblems: problems };
 }
 
 /** The settings for the next run. The link always holds them. */
@@ -52,11 +54,11 @@ function commit(choices: Choices, invalid: Choices): void {
     invalid,
     linkProblems: [],
   }));
-  history.replaceState(null, "", formatLink(choices));
+  history.replaceState(null, "", formatLink(choices, useSettings.getState().page));
 }
 
-function without(choices: Choices, name: SettingName): Choices {
-  return Object.fromEntries(Object.entries(choices).filter(([key]) => key !== name));
+export function showPage(page: Page): void {
+  location.hash = formatLink(useSettings.getState().choices, page);
 }
 
 export function choose(name: SettingName, text: string): void {
@@ -66,10 +68,10 @@ export function choose(name: SettingName, text: string): void {
     return;
   }
   // The link holds only what differs from the preset.
-  const others = without(choices, name);
+  const others = withoutChoices(choices, [name]);
   const value = formatSetting(name, parseSetting(name, text));
   const isUsual = name !== "dataset" && value === formatSetting(name, resolve(others, own)[name]);
-  commit(isUsual ? others : { ...others, [name]: value }, without(invalid, name));
+  commit(isUsual ? others : { ...others, [name]: value }, withoutChoices(invalid, [name]));
 }
 
 /** The choices that say where and how a recipe runs, and so outlast a change of preset. */

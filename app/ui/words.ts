@@ -1,9 +1,16 @@
 import type { FailureKind } from "../common/errors";
 import { formatCount } from "../common/format";
 import { type DataShape, SPLITS } from "../data/dataset";
+import type { Choices } from "../experiment/settings";
 
 const CHOICE_NAMES: Record<string, string> = {
   mnist: "MNIST: left and right halves",
+  "noisy-mnist": "Noisy MNIST",
+  synthetic: "Synthetic pairs",
+  kcca: "Kernel CCA",
+  both: "Linear and kernel",
+  rbf: "RBF",
+  poly: "Polynomial",
   own: "Your own files",
   log1p: "log1p",
   drop: "Drop the pair",
@@ -21,6 +28,12 @@ const CHOICE_NAMES: Record<string, string> = {
 /** A setting's value as the page words it: "cube-root" is "Cube root". */
 export function nameOf(choice: string): string {
   return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
+}
+
+export function describeChoices(choices: Choices): string {
+  return Object.entries(choices)
+    .map((choice) => choice.join(" "))
+    .join(", ");
 }
 
 export function describeRows({ rows }: DataShape): string {

@@ -3,6 +3,7 @@ import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { type Digit, type Download, Mnist } from "../data/mnist";
 import { builtInShape, loadBuiltIn, usesMnist } from "../experiment/built-in";
+import { type Speed, measureSpeed } from "../experiment/estimate";
 import { type Host, openBackend } from "../experiment/host";
 import type { OwnSummary } from "../experiment/own-data";
 import { checkPlan, planRun } from "../experiment/plan";
@@ -26,13 +27,14 @@ export interface OwnData {
 }
 
 export interface StartOptions {
-  singleStep: boolean;
+  singleStep?: boolean;
   isTrial?: boolean;
 }
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
 const UPDATE_MS = 250;
-const SAMPLES = 6;
+/** Enough that a digit has another of its class to pair with. */
+const SAMPLES = 60;
 
 /** All that the page asks of its worker. Answers come back as events. */
 export class Engine {
@@ -62,6 +64,13 @@ export class Engine {
     await Promise.allSettled([this.liveBackend(settings.backend), this.sendDownload()]);
   }
 
+  /** Undefined if the back end does not work. */
+  speed({ backend }: Settings): Promise<Speed | undefined> {
+    return this.liveBackend(backend)
+      .then(measureSpeed)
+      .catch(() => undefined);
+  }
+
   /** Loads the sample pairs and, given settings, all the rows that they need. */
   async load(settings?: Settings): Promise<void> {
     this.downloadFailure = undefined;
@@ -75,7 +84,7 @@ export class Engine {
   }
 
   /** A trial of the tuner is given no test rows. */
-  start(id: number, settings: Settings, { singleStep, isTrial }: StartOptions, own?: OwnData): void {
+  start(id: number, settings: Settings, { singleStep = false, isTrial }: StartOptions, own?: OwnData): void {
     this.reset();
     const { freed } = this;
     const announce = throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS);

@@ -31,19 +31,18 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
     ...y,
     from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
   };
-  const margin = useMemo(
-    () => ({ top: 10, right: labelWidth(longestLabel) + 12, bottom: 12, left: 0 }),
-    [longestLabel],
-  );
+  const right = 12 + Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
+  const margin = useMemo(() => ({ top: 10, right, bottom: 12, left: 0 }), [right]);
 
   return (
     <>
       <Chart responsive width="100%" height="100%" data={rowsOf(drawn, x)} margin={margin}>
         <Axes x={x} y={yAxis} />
-        {drawn.map(({ label, colour, dashed, leading, points }) => (
+        {drawn.map(({ label, colour, dashed, leading, points }, index) => (
           <Line
             key={label}
-            dataKey={label}
+            name={label}
+            dataKey={`y${index}`}
             stroke={`var(--${colour})`}
             strokeWidth={leading ? 2.75 : dashed ? 1.25 : 1.75}
             strokeDasharray={dashed ? "5 4" : undefined}
@@ -72,7 +71,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
           />
         )}
       </Chart>
-      {drawn.length === 0 && empty && <p className="empty">{empty}</p>}
+      {drawn.every(({ colour }) => colour === "ink") && empty && <p className="empty">{empty}</p>}
     </>
   );
 }, sameContent);
@@ -80,8 +79,8 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
 /** Recharts wants one row for each x. The two ends are always there, so that an empty chart keeps its axes. */
 function rowsOf(series: Series[], { from, to }: Axis): Record<string, number>[] {
   const rows = new Map<number, Record<string, number>>([from, to].map((x) => [x, { x }]));
-  for (const { label, points } of series) {
-    for (const [x, y] of points) rows.set(x, { ...rows.get(x), x, [label]: y });
+  for (const [index, { points }] of series.entries()) {
+    for (const [x, y] of points) rows.set(x, { ...rows.get(x), x, [`y${index}`]: y });
   }
   return [...rows.values()].sort((a, b) => a.x - b.x);
 }

@@ -1,10 +1,16 @@
 export interface Series {
   label: string;
   /** One of the theme's colours. */
-  colour: "deep" | "linear" | "earlier" | "view-1" | "view-2";
+  colour: "deep" | "kernel" | "linear" | "ink" | "earlier" | "view-1" | "view-2" | `sweep-${number}`;
   /** For training rows. Held-out rows are solid. */
   dashed?: boolean;
   /** The line to watch: thicker, with a dot at its head. */
   leading?: boolean;
   points: [x: number, y: number][];
+}
+
+/** Each component's correlation, or their running total. */
+export function byComponent(correlations: number[] | null | undefined, running: boolean): Series["points"] {
+  let total = 0;
+  return correlations?.map((value, index) => [index + 1, running ? (total += value) : value]) ?? [];
 }

@@ -1,43 +1,40 @@
 import { useState } from "react";
+import { trueCorrelations } from "../../data/synthetic";
+import { METHODS } from "../../experiment/methods";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart, type Series } from "../chart/LineChart";
-import { leadingSplit, methodScores } from "./scores";
+import { byComponent } from "../chart/series";
+import { nameOf } from "../words";
+import { leadingSplit, methodScores, overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 
 export function ComponentChart() {
-  const { current, overlaid, k, linearOnly } = useShownRuns();
+  const { current, overlaid, settings, k, noCurves } = useShownRuns();
   const [running, setRunning] = useState(false);
   const split = leadingSplit(current);
 
-  function pointsOf(correlations?: number[] | null): Series["points"] {
-    let total = 0;
-    return correlations?.map((value, index) => [index + 1, running ? (total += value) : value]) ?? [];
-  }
+  const pointsOf = (correlations?: number[] | null) => byComponent(correlations, running);
+  const truth =
+    settings.dataset === "synthetic" ? trueCorrelations(settings["data-noise"], settings.k) : null;
   const series: Series[] = [
     ...overlaid.map((run): Series => ({
-      label: `Run ${run.number}`,
-      colour: run.settings.method === "cca" ? "linear" : "earlier",
+      ...overlayStyle(run),
       points: split === "test" && run.status !== "finished" ? [] : pointsOf(methodScores(run)?.[split]),
     })),
+    { label: "True", colour: "ink", points: pointsOf(truth) },
     // With no curve to show it, the gap between training and held-out rows is shown here.
     {
       label: "train",
-      colour: "linear",
+      colour: METHODS[settings.method].kind,
       dashed: true,
-      points: pointsOf(linearOnly && split !== "train" ? current?.report?.linear?.train : null),
+      points: pointsOf(current && noCurves && split !== "train" ? methodScores(current)?.train : null),
     },
-    {
-      label: "Linear",
+    ...Object.values(METHODS).map(({ kind }) => ({
+      label: kind === METHODS[settings.method].kind && current?.label ? current.label : nameOf(kind),
       dashed: split === "train",
-      colour: "linear",
-      points: pointsOf(current?.report?.linear?.[split]),
-    },
-    {
-      label: "Deep",
-      dashed: split === "train",
-      colour: "deep",
-      points: pointsOf(current?.report?.deep?.[split]),
-    },
+      colour: kind,
+      points: pointsOf(current?.report?.[kind]?.[split]),
+    })),
   ];
 
   const note = (
@@ -57,8 +54,8 @@ export function ComponentChart() {
         series={series}
         longestLabel="Linear"
         empty={
-          linearOnly && !current
-            ? "Press Train. Linear CCA finds the directions in the two views that agree most."
+          noCurves && !current
+            ? `Press Train. ${METHODS[settings.method].title} finds the ${settings.method === "cca" ? "directions in" : "smooth functions of"} the two views that agree most.`
             : ""
         }
         x={{ title: "Component", from: 1, to: Math.max(k, 2) }}

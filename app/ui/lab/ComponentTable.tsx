@@ -1,12 +1,13 @@
 import { SPLITS } from "../../data/dataset";
 import { useLab } from "../lab-store";
+import { methodScores } from "./scores";
 
-/** Linear CCA's correlations as figures. */
+/** The method's correlations as figures. */
 export function ComponentTable() {
-  const scores = useLab(({ current }) => current?.report?.linear);
+  const scores = useLab(({ current }) => current && methodScores(current));
   const splits = SPLITS.filter((split) => !scores || scores[split]);
   return (
-    <section className="card components">
+    <section className="card figures components">
       <h2>Canonical correlations</h2>
       <table aria-label="Canonical correlations">
         <thead>

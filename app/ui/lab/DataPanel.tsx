@@ -7,6 +7,7 @@ import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
 import { OwnDataCard } from "./OwnDataCard";
+import { SyntheticPreview } from "./SyntheticPreview";
 
 export function DataPanel() {
   const { settings, own } = useSettings();
@@ -24,9 +25,16 @@ export function DataPanel() {
       <Field name="dataset" onChoose={switchTo} />
       {settings.dataset === "own" ? (
         <OwnDataCard>{counts}</OwnDataCard>
+      ) : settings.dataset === "synthetic" ? (
+        <>
+          <SyntheticPreview />
+          {counts}
+          <Field name="nonlinearity" />
+          <Field name="data-noise" />
+        </>
       ) : (
         <>
-          <DigitPairs digits={samples} />
+          <DigitPairs digits={samples} noisy={settings.dataset === "noisy-mnist"} />
           {counts}
           <DownloadLine />
         </>
@@ -39,6 +47,8 @@ export function DataPanel() {
 function switchTo(dataset: string): void {
   const { loaded } = useOwnData.getState();
   if (dataset === "mnist") chooseData({ preset: "classroom" });
+  else if (dataset === "noisy-mnist") chooseData({ dataset, "train-rows": "10000" });
+  else if (dataset === "synthetic") chooseData({ dataset });
   else if (loaded) chooseData({ ...loaded.review.choices, dataset });
   else draft.open();
 }

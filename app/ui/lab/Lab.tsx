@@ -1,3 +1,5 @@
+import { Suspense, lazy } from "react";
+import { useStudy } from "../study/study-store";
 import { ComponentChart } from "./ComponentChart";
 import { ComponentTable } from "./ComponentTable";
 import { DataPanel } from "./DataPanel";
@@ -12,14 +14,16 @@ import { TrainingPanel } from "./TrainingPanel";
 import { Transport } from "./Transport";
 import { useShownRuns } from "./use-shown-runs";
 
-/** Linear CCA has no iterations to draw, so its components take the lead. */
+const StudyCard = lazy(() => import("../study/StudyCard"));
+
+/** Linear and kernel CCA have no iterations to draw, so their components take the lead. */
 function Charts() {
-  const { linearOnly } = useShownRuns();
+  const { noCurves } = useShownRuns();
   return (
     <div className="charts">
-      {linearOnly ? <ComponentChart /> : <TotalChart />}
+      {noCurves ? <ComponentChart /> : <TotalChart />}
       <div className="side-charts">
-        {linearOnly ? <ComponentTable /> : <ComponentChart />}
+        {noCurves ? <ComponentTable /> : <ComponentChart />}
         <PretrainingChart />
       </div>
     </div>
@@ -27,6 +31,7 @@ function Charts() {
 }
 
 export function Lab() {
+  const studying = useStudy(({ kind }) => kind !== undefined);
   return (
     <div className="lab">
       <aside className="sidebar" aria-label="Settings">
@@ -40,6 +45,7 @@ export function Lab() {
           <Scoreboard />
         </div>
         <Notices />
+        <Suspense>{studying && <StudyCard />}</Suspense>
         <Charts />
         <RunsTable />
       </main>

@@ -28,7 +28,6 @@ export function ModelPanel() {
       <Field name="method" />
       {method === "dcca" && (
         <>
-          {settings.dataset === "own" && <Field name="baselines" />}
           {shape && <NetworkDiagram shape={shape} />}
           <Field name="activation" />
         </>

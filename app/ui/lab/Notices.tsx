@@ -30,7 +30,7 @@ export function Notices() {
           </button>
         </p>
       )}
-      {run?.failure ? (
+      {run?.failure && !run.isTrial ? (
         <RunFailure run={run} failure={run.failure} />
       ) : (
         backendFailure && (

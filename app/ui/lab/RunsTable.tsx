@@ -1,16 +1,30 @@
 import { formatCount, formatDuration } from "../../common/format";
 import { mapPair } from "../../common/pair";
 import { DATA_SETTING_NAMES } from "../../experiment/data-settings";
+import { METHODS } from "../../experiment/methods";
+import { withoutChoices } from "../../experiment/settings";
+import type { SettingName } from "../../experiment/settings-table";
 import { sum } from "../../math/matrix";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { restoreChoices } from "../settings-store";
-import { nameOf } from "../words";
+import { describeChoices, nameOf } from "../words";
 import { methodScores } from "./scores";
 
-const FIGURES = ["Rows", "Iterations", "Train", "Dev", "Test", "Linear, test", "Time"];
+const FIGURES = ["Rows", "Iterations", "Train", "Dev", "Test", "Linear, test", "Kernel, test", "Time"];
 /** The settings that have no column of their own appear under the network, where a run set them. */
-const IN_COLUMNS = ["preset", "dataset", "method", "hidden", "k", "activation", "train-rows", "iterations"];
-const UNLISTED = [
+const IN_COLUMNS: SettingName[] = [
+  "preset",
+  "dataset",
+  "method",
+  "hidden",
+  "k",
+  "activation",
+  "train-rows",
+  "iterations",
+  "epochs",
+  "baselines",
+];
+const UNLISTED: SettingName[] = [
   ...IN_COLUMNS,
   ...DATA_SETTING_NAMES.filter((name) => /-(part|columns?)$|^(header|decimal|transpose)$/.test(name)),
 ];
@@ -19,7 +33,7 @@ export function RunsTable() {
   const current = useLab((state) => state.current);
   const earlier = useLab((state) => state.earlier);
   return (
-    <section className="card runs">
+    <section className="card figures runs">
       <table aria-label="Runs">
         <thead>
           <tr>
@@ -35,7 +49,7 @@ export function RunsTable() {
           </tr>
         </thead>
         <tbody>
-          {current && <RunRow run={current} isCurrent />}
+          {current && !current.isTrial && <RunRow run={current} isCurrent />}
           {earlier.map((run) => (
             <RunRow key={run.id} run={run} />
           ))}
@@ -57,14 +71,16 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
   const total = (values?: number[] | null) => (values ? sum(values).toFixed(2) : "–");
   const figures = [
     formatCount(settings["train-rows"]),
-    deep ? (report?.iteration ?? 0) : "–",
+    deep ? `${report?.iteration ?? 0}${settings.optimizer === "adam" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
     finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "when finished" : "stopped",
     finished ? total(report?.linear?.test) : "–",
+    finished ? total(report?.kernel?.test) : "–",
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];
-  const changes = Object.entries(run.choices).filter(([name]) => !UNLISTED.includes(name));
+  const changes = describeChoices(withoutChoices(run.choices, UNLISTED));
+  const data = run.own?.name ?? (settings.dataset !== "mnist" && nameOf(settings.dataset));
 
   return (
     <tr className={isCurrent ? "current" : undefined}>
@@ -81,10 +97,8 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
       </th>
       <td className="changes">
         {describeNetworks(run)}
-        {run.own && <span className="note"> · {run.own.name}</span>}
-        {changes.length > 0 && (
-          <span className="note"> · {changes.map((change) => change.join(" ")).join(", ")}</span>
-        )}
+        {data && <span className="note"> · {data}</span>}
+        {changes && <span className="note"> · {changes}</span>}
       </td>
       <td>{deep ? nameOf(settings.activation) : "–"}</td>
       {figures.map((figure, index) => (
@@ -106,7 +120,7 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
 }
 
 function describeNetworks({ settings: { method, hidden, k }, shape }: RunRecord): string {
-  if (method === "cca") return `Linear, k ${k}`;
+  if (method !== "dcca") return `${nameOf(METHODS[method].kind)}, k ${k}`;
   const shapes = mapPair(shape.features, (inputs, view) => [inputs, ...hidden[view], k].join("–"));
   return [...new Set(shapes)].join(" / ");
 }

@@ -1,3 +1,4 @@
+import { METHODS, describeLandmarks, methodsOf } from "../../experiment/methods";
 import { sum } from "../../math/matrix";
 import { useLab } from "../lab-store";
 import { useSettings } from "../settings-store";
@@ -6,18 +7,24 @@ import { leadingSplit } from "./scores";
 export function Scoreboard() {
   const run = useLab((state) => state.current);
   const next = useSettings((state) => state.settings);
-  const { k, method, baselines } = run?.settings ?? next;
+  const settings = run?.settings ?? next;
+  const { k, landmarks, "train-rows": rows } = settings;
   const split = leadingSplit(run);
 
-  function score(title: string, kind: "linear" | "deep") {
+  return methodsOf(settings).map((method) => {
+    const { title, kind } = METHODS[method];
     const correlations = run?.report?.[kind]?.[split];
     return (
       <section
+        key={method}
         className="card score"
         aria-label={title}
         title={`The sum of the components' correlations, on ${split === "train" ? "the training rows" : "rows not trained on"}`}
       >
-        <h2>{title}</h2>
+        <h2>
+          {title}
+          {method === "kcca" && `, ${describeLandmarks({ landmarks, exact: landmarks >= rows })}`}
+        </h2>
         <strong style={{ color: `var(--${kind})` }}>
           {correlations ? sum(correlations).toFixed(k < 20 ? 2 : 1) : "–"}
         </strong>{" "}
@@ -26,11 +33,5 @@ export function Scoreboard() {
         </span>
       </section>
     );
-  }
-  return (
-    <>
-      {(method === "cca" || baselines === "cca") && score("Linear CCA", "linear")}
-      {method === "dcca" && score("Deep CCA", "deep")}
-    </>
-  );
+  });
 }

@@ -1,55 +1,92 @@
 import { useMemo } from "react";
+import { formatCount } from "../../common/format";
+import { trueTotal } from "../../data/synthetic";
+import { METHODS, lengthSetting } from "../../experiment/methods";
+import { CURVE_ROWS } from "../../experiment/plan";
+import type { Settings } from "../../experiment/settings-table";
 import { sum } from "../../math/matrix";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart, type Series } from "../chart/LineChart";
 import type { RunRecord } from "../lab-store";
+import { overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 
 const watched = ({ shape }: RunRecord) => (shape.rows.dev > 0 ? "dev" : "train");
+const STEP_NAMES = { lbfgs: "L-BFGS iteration", adam: "Adam epoch" };
+
+function noteFor({ optimizer, "train-rows": rows }: Settings): string {
+  const fitted = rows > CURVE_ROWS ? `${formatCount(CURVE_ROWS)} of the training rows` : "all training rows";
+  const adam = ` Each point is scored after an epoch, with a final CCA on ${fitted}, not on a batch.`;
+  return `Solid lines are rows the model has not trained on.${optimizer === "adam" ? adam : ""}`;
+}
 
 export function TotalChart() {
   const { current, overlaid, settings, k } = useShownRuns();
   const iterations = Math.max(
     1,
-    current?.report?.iterations || settings.iterations,
+    current?.report?.iterations || settings[lengthSetting(settings)],
     ...overlaid.map((run) => run.report?.iteration ?? 0),
   );
 
   const series = useMemo(() => {
-    const level = (run: RunRecord): Series["points"] => {
-      const scores = run.report?.linear?.[watched(run)];
-      return scores ? [0, iterations].map((x) => [x, sum(scores)]) : [];
+    const flat = (total: number): Series["points"] => [0, iterations].map((x) => [x, total]);
+    const level = (run: RunRecord, method: "cca" | "kcca"): Series["points"] => {
+      const scores = run.report?.[METHODS[method].kind]?.[watched(run)];
+      return scores ? flat(sum(scores)) : [];
     };
     const curve = ({ report }: RunRecord, split: "train" | "dev"): Series["points"] =>
       report?.curve.flatMap((point) =>
         point[split] === undefined ? [] : [[point.iteration, point[split]]],
       ) ?? [];
 
-    const lines = overlaid.map((run): Series => ({
-      label: `Run ${run.number}, ${watched(run)}`,
-      dashed: watched(run) === "train",
-      colour: run.settings.method === "cca" ? "linear" : "earlier",
-      points: run.settings.method === "cca" ? level(run) : curve(run, watched(run)),
-    }));
+    const lines = overlaid.map((run): Series => {
+      const { method } = run.settings;
+      const style = overlayStyle(run);
+      return {
+        ...style,
+        label: run.label ? style.label : `${style.label}, ${watched(run)}`,
+        dashed: watched(run) === "train",
+        points: method === "dcca" ? curve(run, watched(run)) : level(run, method),
+      };
+    });
+    if (settings.dataset === "synthetic")
+      lines.push({
+        label: "True ceiling",
+        colour: "ink",
+        points: flat(trueTotal(settings["data-noise"], settings.k)),
+      });
     if (!current) return lines;
     return lines.concat(
-      {
-        label: `Linear CCA, ${watched(current)}`,
-        colour: "linear",
+      (["cca", "kcca"] as const).map((method) => ({
+        label: `${METHODS[method].title}, ${watched(current)}`,
+        colour: METHODS[method].kind,
         dashed: watched(current) === "train",
-        points: level(current),
+        points: level(current, method),
+      })),
+      {
+        label: "train",
+        colour: "deep",
+        dashed: true,
+        points: current.label && current.shape.rows.dev ? [] : curve(current, "train"),
       },
-      { label: "train", colour: "deep", dashed: true, points: curve(current, "train") },
-      { label: "Deep CCA, dev", colour: "deep", leading: true, points: curve(current, "dev") },
+      {
+        label: current.label ?? "Deep CCA, dev",
+        colour: "deep",
+        leading: true,
+        points: curve(current, "dev"),
+      },
     );
-  }, [current, overlaid, iterations]);
+  }, [current, overlaid, iterations, settings]);
 
+  const optimisers = new Set(
+    [settings, ...overlaid.map((run) => run.settings)].map(({ optimizer }) => STEP_NAMES[optimizer]),
+  );
   return (
-    <ChartCard title="Total correlation" note="Solid lines are rows the model has not trained on.">
+    <ChartCard title="Total correlation" note={noteFor(settings)}>
       <LineChart
         series={series}
         longestLabel="Linear CCA, train"
-        x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
+        x={{ title: [...optimisers].join(" or "), from: 0, to: iterations }}
         y={{ title: "Sum of correlations", from: 0, to: k }}
         empty={
           current

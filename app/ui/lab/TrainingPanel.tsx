@@ -1,41 +1,66 @@
-import type { SettingName } from "../../experiment/settings-table";
+import { METHODS, lengthSetting, methodsOf } from "../../experiment/methods";
+import type { SettingName, Settings } from "../../experiment/settings-table";
 import { useSettings } from "../settings-store";
+import { study } from "../study/study-store";
 import { Field } from "./Field";
 
-const PRETRAINING: SettingName[] = ["noise", "pretrain-decay", "pretrain-rows"];
+function kernelFields({ kernel }: Settings): SettingName[] {
+  return [
+    "kernel",
+    ...(kernel === "rbf" ? (["bandwidth"] as const) : (["degree", "offset"] as const)),
+    "landmarks",
+  ];
+}
+
+function shownFields(settings: Settings): SettingName[] {
+  const { method, optimizer } = settings;
+  if (method !== "dcca") return [...(method === "kcca" ? kernelFields(settings) : []), METHODS[method].ridge];
+  const adam: SettingName[] = optimizer === "adam" ? ["batch-size", "learning-rate"] : [];
+  return ["optimizer", lengthSetting(settings), ...adam, "pretrain-iterations"];
+}
+
+function deepFields(settings: Settings): SettingName[] {
+  const pretraining: SettingName[] =
+    settings["pretrain-iterations"] > 0 ? ["noise", "pretrain-decay", "pretrain-rows"] : [];
+  return ["ridge", "weight-decay", "patience", ...pretraining, "output-activation", "gain"];
+}
+
+const fields = (names: SettingName[]) => names.map((name) => <Field key={name} name={name} />);
 
 export function TrainingPanel() {
-  const deep = useSettings((state) => state.settings.method === "dcca");
-  const pretrains = useSettings((state) => state.settings["pretrain-iterations"] > 0);
-  const own = useSettings((state) => state.settings.dataset === "own");
-  const shown: SettingName[] = deep
-    ? ["iterations", "pretrain-iterations"]
-    : own
-      ? ["ridge", "seed"]
-      : ["ridge"];
-  const folded: SettingName[] = deep
-    ? [
-        "ridge",
-        "weight-decay",
-        "patience",
-        ...(pretrains ? PRETRAINING : []),
-        "output-activation",
-        "gain",
-        "seed",
-        ...(own ? [] : (["baselines"] as const)),
-      ]
-    : [];
-  const fields = (names: SettingName[]) => names.map((name) => <Field key={name} name={name} />);
+  const settings = useSettings((state) => state.settings);
+  const deep = settings.method === "dcca";
+  const baselines = methodsOf(settings)
+    .filter((method) => method !== settings.method)
+    .flatMap((method) => [...(method === "kcca" ? kernelFields(settings) : []), METHODS[method].ridge]);
+  const general: SettingName[] = ["seed", "backend"];
   return (
     <section>
       <h2>3 Training</h2>
-      {fields([...shown, "backend"])}
+      {fields([
+        ...shownFields(settings),
+        "folds",
+        ...(settings.fold > 0 ? (["fold"] as const) : []),
+        ...(deep ? [] : general),
+      ])}
       {deep && (
         <details>
-          <summary>Regularisation, starting weights, seed</summary>
-          {fields(folded)}
+          <summary>Regularisation, seed, back end</summary>
+          {fields([...deepFields(settings), ...general])}
         </details>
       )}
+      <details>
+        <summary>Baselines to compare with</summary>
+        {fields(["baselines", ...baselines])}
+      </details>
+      <div className="spread">
+        <button title="Search for better settings on dev rows" onClick={() => study.open("tuning")}>
+          Tune settings…
+        </button>
+        <button title="Vary one setting, and overlay the runs" onClick={() => study.open("sweep")}>
+          Sweep…
+        </button>
+      </div>
     </section>
   );
 }

@@ -1,26 +1,28 @@
 import { formatDuration } from "../../common/format";
+import { lengthSetting } from "../../experiment/methods";
 import { describePhase } from "../../experiment/report";
 import { sameSettings } from "../../experiment/settings";
 import { type RunRecord, lab, useLab } from "../lab-store";
-import { useDataIsReady } from "../own-store";
 import { useSettings } from "../settings-store";
+import { study, useStudy } from "../study/study-store";
+import { useCanStart } from "./use-can-start";
 
 /** Train, Pause, Step and Reset, with the status line. */
 export function Transport() {
   const run = useLab((state) => state.current);
-  const unavailable = useLab(({ backend }) => backend !== undefined && "failure" in backend);
-  const { settings, invalid } = useSettings();
-  const hasData = useDataIsReady();
-  const canStart = hasData && !unavailable && Object.keys(invalid).length === 0;
+  const settings = useSettings((state) => state.settings);
+  const studying = useStudy((state) => state.running);
+  const canStart = useCanStart();
   const status = run?.status;
   const underWay = status === "running" || status === "paused";
-  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : void lab.start(singleStep));
+  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : study.train(singleStep));
   const more =
     run &&
     status === "finished" &&
     run.settings.method === "dcca" &&
     !run.report?.converged &&
-    Math.max(run.settings.iterations, 10);
+    !studying &&
+    Math.max(run.settings[lengthSetting(run.settings)], 10);
 
   return (
     <section className="card transport" aria-label="Run">
@@ -33,7 +35,10 @@ export function Transport() {
           {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
         </button>
         {more ? (
-          <button title={`Train this run for ${more} more iterations`} onClick={() => lab.extend(more)}>
+          <button
+            title={`Train this run for ${more} more ${lengthSetting(run.settings)}`}
+            onClick={() => lab.extend(more)}
+          >
             Continue +{more}
           </button>
         ) : (
@@ -48,14 +53,14 @@ export function Transport() {
         <button
           title="Stop this run and clear the charts. It stays in the table."
           disabled={!run}
-          onClick={lab.reset}
+          onClick={study.stop}
         >
           Reset
         </button>
         <p role="status">{run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}</p>
       </div>
       <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
-      {run && underWay && !sameSettings(run.settings, settings) && (
+      {run && underWay && !studying && !sameSettings(run.settings, settings) && (
         <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
       )}
     </section>
@@ -70,7 +75,7 @@ function RunStatus({ run: { status, report } }: { run: RunRecord }) {
   if (report && status === "finished") {
     const converged = report.converged ? `converged after ${report.iteration} iterations, in ` : "";
     const best =
-      report.bestIteration === undefined ? "" : `; best on dev at iteration ${report.bestIteration}`;
+      report.bestIteration === undefined ? "" : `; best on dev at ${report.unit} ${report.bestIteration}`;
     return <>Finished{aside(converged + formatDuration(report.seconds) + best)}</>;
   }
   // The last report can arrive a moment before the run is over and its buttons have changed.

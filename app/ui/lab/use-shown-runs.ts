@@ -9,14 +9,14 @@ export function useShownRuns() {
     useShallow((state) => state.earlier.filter(({ id }) => state.overlaid.includes(id))),
   );
   const settings = useSettings((state) => current?.settings ?? state.settings);
-  const linearOnly = [settings, ...overlaid.map((run) => run.settings)].every(
-    ({ method }) => method === "cca",
+  const noCurves = [settings, ...overlaid.map((run) => run.settings)].every(
+    ({ method }) => method !== "dcca",
   );
   return {
     current,
     overlaid,
     settings,
-    linearOnly,
+    noCurves,
     k: Math.max(settings.k, ...overlaid.map((run) => run.settings.k)),
   };
 }

@@ -1,0 +1,20 @@
+import recipes from "../../../results/recipes.json";
+import type { BySplit } from "../../data/dataset";
+import type { Choices } from "../../experiment/settings";
+
+/** A file that scripts/record.mjs wrote. */
+export interface Recorded {
+  command: string;
+  hardware: string;
+  seconds: number;
+  result: { settings: Choices; correlations: BySplit<number[]>; total: BySplit<number> };
+}
+
+export type RecipeName = keyof typeof recipes;
+export const RECIPES: Record<RecipeName, Choices> = recipes;
+
+const files = import.meta.glob<Recorded>("../../../results/*.json", { eager: true, import: "default" });
+
+export function recorded(name: RecipeName): Recorded | undefined {
+  return files[`../../../results/${name}.json`];
+}

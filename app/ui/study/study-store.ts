@@ -1,0 +1,135 @@
+/** A study is a series of runs: the folds, the trials of a search, or a sweep. */
+import { create } from "zustand";
+import { describeFailure } from "../../common/errors";
+import { foldChanges } from "../../experiment/folds";
+import type { Method } from "../../experiment/methods";
+import { type Choices, resolveSettings, withoutChoices } from "../../experiment/settings";
+import { type SweepName, sweepRuns } from "../../experiment/sweeps";
+import { type Trial, checkTunable, tune } from "../../experiment/tuning";
+import { type RunRecord, lab, useLab } from "../lab-store";
+import { ownSummaryFor, useOwnData } from "../own-store";
+import { shapeFor, useSettings } from "../settings-store";
+
+interface StudyState {
+  kind?: "folds" | "tuning" | "sweep";
+  running: boolean;
+  /** Where the study has got to, in words. */
+  place?: string;
+  problem?: string;
+  /** Each finished fold, with the settings that tuning chose within it. */
+  folds: { run: RunRecord; tuned?: Choices }[];
+  /** The latest search, which started from `choices`. */
+  search?: { method: Method; choices: Choices; budget: number; trials: Trial[] };
+}
+
+export const useStudy = create<StudyState>(() => ({ running: false, folds: [] }));
+let controller = new AbortController();
+
+function show(kind: StudyState["kind"]): void {
+  controller.abort();
+  useStudy.setState({ kind, running: false, folds: [] }, true);
+}
+
+async function conduct(
+  kind: StudyState["kind"],
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  show(kind);
+  const { signal } = (controller = new AbortController());
+  useLab.setState({ overlaid: [] });
+  useStudy.setState({ running: true });
+  const problem = await work(signal).catch((error) => describeFailure(error).message);
+  if (!signal.aborted) useStudy.setState({ running: false, place: undefined, problem: problem ?? undefined });
+}
+
+function addFold(run: RunRecord, tuned?: Choices): void {
+  useStudy.setState(({ folds }) => ({ folds: [...folds, { run, tuned }] }));
+}
+
+export const study = {
+  open: show,
+  close(): void {
+    if (useStudy.getState().running) lab.reset();
+    show(undefined);
+  },
+  /** Ends the run and the study. What the study has found stays on show. */
+  stop(): void {
+    controller.abort();
+    useStudy.setState({ running: false, place: undefined });
+    lab.reset();
+  },
+
+  /** Trains what is in the form: one run, or each of its folds. */
+  train(singleStep: boolean): void {
+    const { choices, settings } = useSettings.getState();
+    const folds = foldChanges(settings);
+    if (folds.length === 1) {
+      if (useStudy.getState().running || useStudy.getState().kind === "folds") show(undefined);
+      return void lab.start(choices, { singleStep });
+    }
+    void conduct("folds", async (signal) => {
+      for (const [index, changes] of folds.entries()) {
+        useStudy.setState({ place: `Fold ${index + 1} of ${folds.length}` });
+        addFold(
+          await lab.runToEnd({ ...choices, ...changes }, { singleStep: singleStep && index === 0 }, signal),
+        );
+      }
+    });
+  },
+
+  tune: (method: Method, budget: number) =>
+    void conduct("tuning", async (signal) => {
+      const state = useSettings.getState();
+      checkTunable(shapeFor(state)?.rows.dev ?? 0);
+      const folds = foldChanges(state.settings);
+      // A plain ridge belongs to the method in the form, which need not be the one being tuned.
+      const start =
+        method === state.settings.method ? state.choices : withoutChoices(state.choices, ["ridge"]);
+      for (const [index, fold] of folds.entries()) {
+        const choices = { ...start, ...fold, method, baselines: "none" };
+        const own = await ownSummaryFor(choices);
+        signal.throwIfAborted();
+        const onTrial = (trials: Trial[]) =>
+          useStudy.setState({
+            search: { method, choices: state.choices, budget, trials },
+            place: `${folds.length > 1 ? `Fold ${index + 1} of ${folds.length}, trial` : "Trial"} ${Math.min(budget, trials.length + 1)} of ${budget}`,
+          });
+        onTrial([]);
+        const best = await tune(budget, {
+          settings: resolveSettings(choices, own),
+          usual: (left) => resolveSettings(withoutChoices(choices, left), own),
+          attempt: async (changes) =>
+            (await lab.runToEnd({ ...choices, ...changes }, { isTrial: true }, signal)).report!,
+          onTrial,
+          signal,
+        });
+        if (folds.length > 1)
+          addFold(await lab.runToEnd({ ...choices, ...best.settings }, {}, signal), best.settings);
+        else lab.reset();
+      }
+    }),
+
+  sweep: (name: SweepName, values: string) =>
+    void conduct("sweep", async (signal) => {
+      const state = useSettings.getState();
+      const runs = sweepRuns(name, values, state.settings, shapeFor(state)!);
+      const [firstFold] = foldChanges(state.settings);
+      const { method, k } = state.settings;
+      for (const [index, { label, changes }] of runs.entries()) {
+        useStudy.setState({ place: `Run ${index + 1} of ${runs.length}: ${label}` });
+        const choices = {
+          ...state.choices,
+          ...firstFold,
+          method,
+          k: String(k),
+          baselines: "none",
+          ...changes,
+        };
+        lab.toggleOverlay((await lab.runToEnd(choices, { label }, signal)).id);
+      }
+    }),
+};
+
+useOwnData.subscribe(({ loaded }, before) => {
+  if (loaded?.importer !== before.loaded?.importer && useStudy.getState().running) study.stop();
+});
