@@ -59,4 +59,4 @@ export const test = base.extend({
 });
 
 /** Small enough that an iteration takes a moment, even on a software adapter. */
-export const SMALL = "#preset=tiny&train-rows=200&hidden=8&k=4";
+export const SMALL = "#preset=tiny&train-rows=200&hidden=8&k=4&landmarks=16";

@@ -18,8 +18,10 @@ test("tiny overtakes linear CCA on real MNIST, with WebGPU and without, and down
   const [deep, linear] = [await lab.score("Deep CCA"), await lab.score("Linear CCA")];
   expect(deep).toBeGreaterThanOrEqual(16);
   expect(deep).toBeGreaterThanOrEqual(linear + 1);
-  await expect(lab.lines("Total correlation")).toHaveCount(3);
-  await expect(lab.lines("Correlation by component")).toHaveCount(2);
+  await expect(lab.card("Kernel CCA")).toContainText("512 landmarks");
+  expect(await lab.score("Kernel CCA")).toBeGreaterThanOrEqual(linear + 1);
+  await expect(lab.lines("Total correlation")).toHaveCount(4);
+  await expect(lab.lines("Correlation by component")).toHaveCount(3);
   expect(lab.requests.filter((url) => url.includes("mnist/train-"))).toHaveLength(1);
   expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(900);
 
@@ -57,7 +59,7 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
   await lab.finished();
   await page.getByRole("checkbox", { name: "Run 1" }).check();
   await expect(lab.card("Total correlation")).toContainText("Run 1, dev");
-  await expect(lab.lines("Total correlation")).toHaveCount(4);
+  await expect(lab.lines("Total correlation")).toHaveCount(5);
 });
 
 for (const backend of ["webgpu", "cpu"]) {

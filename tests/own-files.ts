@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { runCommand } from "../app/cli/run-command";
+import { tuneCommand } from "../app/cli/tune-command";
 import { openFile } from "../app/data/files/open-file";
 import { host } from "./backends";
 
@@ -17,11 +18,15 @@ export function rowsOf({ rows, cols, values }) {
   return Array.from({ length: rows }, (_, row) => [...values.subarray(row * cols, (row + 1) * cols)]);
 }
 
-/** `dcca-lab run --json` with these settings. */
+/** `dcca-lab run --json` with these settings, or `dcca-lab tune` if they include trials. */
 export async function runWith(settings) {
   const flags = Object.entries({ backend: "cpu", ...settings }).map(([name, value]) => `--${name}=${value}`);
   const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
-  return JSON.parse(await runCommand([...flags, "--json"], host).finally(() => quiet.mockRestore()));
+  return JSON.parse(
+    await (settings.trials ? tuneCommand : runCommand)([...flags, "--json"], host).finally(() =>
+      quiet.mockRestore(),
+    ),
+  );
 }
 
 /** The same, given each file's content by its setting. A file is named after its setting. */

@@ -1,5 +1,4 @@
 import type { Gate } from "../common/gate";
-import type { AdamFactors, AdamVectors } from "../optimize/adam";
 import type { Operation, Table, Vector } from "./operations";
 
 /** Where the float32 arithmetic runs. Models are written once against this. */
@@ -25,6 +24,17 @@ export type Pass = () => Promise<void>;
 export type RowSource = (first: number, count: number, out: Float32Array, stride: number) => void;
 
 export type Term = readonly [factor: number, vector: Vector];
+
+/** The vectors of one of Adam's updates. `mean` and `square` are running averages of the gradient and its square. */
+export interface AdamVectors<V> {
+  point: V;
+  gradient: V;
+  mean: V;
+  square: V;
+}
+
+/** The averages keep these shares of themselves, and then point ← point − rate · mean / (√square + floor). */
+export type AdamFactors = [keepMean: number, keepSquare: number, rate: number, floor: number];
 
 /**
  * Storage with one lifetime, and the arithmetic on it. Calls take effect in the order they are made, provided

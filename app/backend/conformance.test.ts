@@ -130,6 +130,27 @@ function conformance(context) {
     }
   });
 
+  test("Adam's update matches float64 loops", async () => {
+    const workspace = context.open();
+    const random = new Random(4);
+    const values = [0, 1, 2, 3].map(() => Float32Array.from({ length: 260 }, () => random.uniform() + 0.1));
+    const [point, gradient, mean, square] = values.map((each) => {
+      const vector = workspace.vector(260);
+      workspace.write(vector, each);
+      return vector;
+    });
+    workspace.adam({ point, gradient, mean, square }, [0.75, 0.5, 0.3, 0.01]);
+    const m = values[2].map((old, i) => 0.75 * old + 0.25 * values[1][i]);
+    const s = values[3].map((old, i) => 0.5 * old + 0.5 * values[1][i] ** 2);
+    expectClose(await workspace.read(mean), m, 1e-6);
+    expectClose(await workspace.read(square), s, 1e-6);
+    expectClose(
+      await workspace.read(point),
+      values[0].map((old, i) => old - (0.3 * m[i]) / (Math.sqrt(s[i]) + 0.01)),
+      1e-5,
+    );
+  });
+
   test("a long pass can be paused and abandoned part way", async () => {
     const gate = new Gate();
     const workspace = context.open(256, gate);

@@ -32,8 +32,9 @@ export function builtInShape({ dataset, "train-rows": rows }: Settings): DataSha
 }
 
 export async function loadBuiltIn(settings: Settings, mnist: Mnist): Promise<Dataset> {
-  if (settings.dataset === "synthetic") return syntheticData(settings, Math.max(1, settings.fold));
-  const digits = await mnist.digits(settings["train-rows"], rotationOf(settings));
+  const rotation = rotationOf(settings);
+  if (settings.dataset === "synthetic") return syntheticData(settings, Math.round(rotation * settings.folds));
+  const digits = await mnist.digits(settings["train-rows"], rotation);
   const [train, dev, test] = SPLITS.map((split, key) =>
     settings.dataset === "mnist" ? halvesOf(digits[split]) : noisyPairs(digits[split], key),
   );

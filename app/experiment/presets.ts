@@ -11,7 +11,7 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       k: "20",
       iterations: "40",
       "weight-decay": "0.01",
-      landmarks: "256",
+      landmarks: "512",
     },
   },
   classroom: {

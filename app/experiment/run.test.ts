@@ -33,6 +33,26 @@ onEachBackend("a run", (context) => {
     expect(sum(report.deep.test)).toBeGreaterThan(2.4);
   });
 
+  test("Adam finds it too, repeats exactly, and can be continued", async () => {
+    const choices = { optimizer: "adam", epochs: "25", "batch-size": "50", "learning-rate": "0.05" };
+    const run = await finish(start(choices));
+    expect(sum(run.report.deep.test)).toBeGreaterThan(2.4);
+    expect(run.report.curve).toEqual((await complete(choices)).report.curve);
+    run.extend(2);
+    (await finish(run)).dispose();
+    expect(run.report.iteration).toBe(27);
+    expect(sum(run.report.deep.test)).toBeGreaterThan(2.4);
+  });
+
+  test("the kernel baseline comes after the first deep point, and changes no deep score", async () => {
+    const run = start({ baselines: "both", landmarks: "100" });
+    await run.advance();
+    expect([run.report.curve.length, run.report.kernel]).toEqual([2, undefined]);
+    (await finish(run)).dispose();
+    expect(run.report.kernel).toEqual((await complete({ method: "kcca", landmarks: "100" })).report.kernel);
+    expect(run.report.deep).toEqual((await complete()).report.deep);
+  });
+
   test("one linear layer converges to linear CCA's total", async () => {
     const { report } = await complete({
       hidden: "none",

@@ -1,16 +1,6 @@
 /** Adam (Kingma and Ba, 2015), with a rate that rises and then falls to nothing. */
+import type { AdamFactors, AdamVectors } from "../backend/backend";
 import type { Evaluation, Problem } from "./problem";
-
-/** The vectors of one update. `mean` and `square` are running averages of the gradient and its square. */
-export interface AdamVectors<V> {
-  point: V;
-  gradient: V;
-  mean: V;
-  square: V;
-}
-
-/** The averages keep these shares of themselves, and then point ← point − rate · mean / (√square + floor). */
-export type AdamFactors = [keepMean: number, keepSquare: number, rate: number, floor: number];
 
 export const ADAM_VECTORS = 2;
 const [KEEP_MEAN, KEEP_SQUARE, FLOOR] = [0.9, 0.99, 1e-8];

@@ -1,5 +1,4 @@
-import type { AdamFactors, AdamVectors } from "../../optimize/adam";
-import type { Term } from "../backend";
+import type { AdamFactors, AdamVectors, Term } from "../backend";
 import type { Vector } from "../operations";
 import { Heap } from "./heap";
 import { explainMemoryError } from "./remote-share";

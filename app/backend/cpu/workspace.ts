@@ -1,7 +1,6 @@
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
-import type { AdamFactors, AdamVectors } from "../../optimize/adam";
-import type { Pass, RowSource, Term, Workspace } from "../backend";
+import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, readVectors, summedVectors } from "../operations";
 import type { RemoteShare } from "./remote-share";

@@ -1,6 +1,5 @@
 import { sum } from "../../math/matrix";
-import type { AdamFactors, AdamVectors } from "../../optimize/adam";
-import type { Term } from "../backend";
+import type { AdamFactors, AdamVectors, Term } from "../backend";
 import type { Vector } from "../operations";
 import type { Commands } from "./commands";
 import { type Kernels, groupsFor } from "./kernels";

@@ -1,6 +1,5 @@
 import type { Gate } from "../../common/gate";
-import type { AdamFactors, AdamVectors } from "../../optimize/adam";
-import type { Pass, RowSource, Term, Workspace } from "../backend";
+import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, summedVectors } from "../operations";
 import { Commands, type Pace } from "./commands";

@@ -40,7 +40,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
         <Axes x={x} y={yAxis} />
         {drawn.map(({ label, colour, dashed, leading, points }, index) => (
           <Line
-            key={label}
+            key={index}
             name={label}
             dataKey={`y${index}`}
             stroke={`var(--${colour})`}

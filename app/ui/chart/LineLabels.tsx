@@ -35,8 +35,8 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
 
   return (
     <ZIndexLayer zIndex={LAYER}>
-      {labels.map(({ line, left, head, top }) => (
-        <g key={line.label} fill={`var(--${line.colour})`}>
+      {labels.map(({ line, left, head, top }, index) => (
+        <g key={index} fill={`var(--${line.colour})`}>
           {line.leading && <circle cx={left} cy={head} r={4.5} />}
           <text
             className="line-label"

@@ -21,7 +21,7 @@ export function SyntheticPreview() {
           ))}
         </svg>
       ))}
-      <p className="note">The views share each point's distance from the centre, but not its angle.</p>
+      <p className="note">They share the radius, but not the angle.</p>
     </div>
   );
 }

@@ -24,6 +24,6 @@ export function overlayStyle({
   label,
   settings: { method },
 }: RunRecord): Pick<Series, "label" | "colour"> {
-  if (label) return { label: `${number}: ${label}`, colour: `sweep-${number % SWEEP_COLOURS}` };
+  if (label) return { label, colour: `sweep-${number % SWEEP_COLOURS}` };
   return { label: `Run ${number}`, colour: method === "dcca" ? "earlier" : METHODS[method].kind };
 }

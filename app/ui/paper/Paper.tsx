@@ -37,7 +37,7 @@ const ROWS: {
 ];
 
 export default function Paper() {
-  useEffect(lab.measureSpeed, []);
+  useEffect(() => lab.measureSpeed(), []);
   const series = ROWS.map(({ name, short, colour, published }): Series => ({
     label: short,
     colour,

@@ -66,14 +66,14 @@ export function SweepForm() {
   const offered = sweepsFor(useSettings((state) => state.settings));
   const names = Object.keys(offered) as SweepName[];
   const [chosen, setChosen] = useState<{ name: SweepName; values?: string }>();
-  const { name, values = offered[name]! } = chosen && chosen.name in offered ? chosen : { name: names[0] };
+  const kept = chosen && chosen.name in offered ? chosen : undefined;
+  const name = kept?.name ?? names[0];
+  const values = kept?.values ?? offered[name]!;
   return (
     <Form
       onStart={() => study.sweep(name, values)}
       hint={
-        name === "depth"
-          ? "Layers, with the output. Widths shrink to keep the weights constant."
-          : "One run for each value, overlaid."
+        name === "depth" ? "Layers, with the output, at equal weights." : "One run for each value, overlaid."
       }
     >
       <select

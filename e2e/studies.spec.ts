@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { runJson } from "./command";
+import { test } from "./fixtures";
+
+const SETTINGS = { dataset: "synthetic", "train-rows": 500, iterations: 15, landmarks: 32 };
+const LINK = `#${new URLSearchParams(SETTINGS)}`;
+const FLAGS = Object.entries(SETTINGS)
+  .map(([name, value]) => `--${name} ${value}`)
+  .join(" ");
+const ended = (page) => expect(page.getByRole("button", { name: "Start" })).toBeVisible({ timeout: 100_000 });
+
+test("folds fill a table with the command's figures", async ({ page, lab }) => {
+  await lab.open(`${LINK}&folds=3`);
+  await expect(lab.card("Total correlation")).toContainText("True ceiling");
+  await lab.press("Train");
+  const { total, spread } = runJson(`${FLAGS} --folds 3 --backend cpu`);
+  await expect(page.getByRole("row", { name: /^Mean/ })).toContainText(
+    `${total.test.toFixed(2)} ± ${spread.test.toFixed(2)}`,
+  );
+});
+
+test("tuning survives a failed trial, can be stopped, and its best is applied with one click", async ({
+  page,
+  lab,
+}) => {
+  await lab.open(`${LINK}&ridge=0&weight-decay=0.5`);
+  await lab.press("Tune settings…");
+  await page.getByLabel("Trials").fill("500");
+  await lab.press("Start");
+  await expect(
+    page.getByRole("table", { name: "Trials" }).getByRole("rowheader", { name: "3", exact: true }),
+  ).toBeVisible();
+  await lab.press("Stop");
+  await ended(page);
+  await expect(lab.card("Tuning")).toContainText("Your settings failed");
+  const best = Number(await lab.card("Tuning").locator("b").textContent());
+  await lab.press("Apply the best");
+  await lab.press("Train");
+  await lab.finished();
+  const dev = await page.getByRole("row", { name: /Run 1/ }).getByRole("cell").nth(5).textContent();
+  expect(Math.abs(Number(dev) - best)).toBeLessThan(0.006);
+});
+
+test("a sweep overlays its runs, and the axis says what it plots", async ({ page, lab }) => {
+  await lab.open(LINK);
+  await lab.press("Sweep…");
+  await page.getByLabel("What to vary").selectOption("optimizer");
+  await lab.press("Start");
+  await expect(page.getByRole("row", { name: /Run 2/ })).toContainText("30 epochs");
+  await ended(page);
+  await expect(lab.card("Total correlation")).toContainText("Adam epoch or L-BFGS iteration");
+  await expect(lab.lines("Total correlation")).toHaveCount(3);
+});
+
+test("the Paper page shows the recorded results, and running one here gives its figure", async ({
+  page,
+  lab,
+}) => {
+  const { result } = JSON.parse(readFileSync("results/linear.json", "utf8"));
+  await lab.open("");
+  await page.getByRole("link", { name: "Paper" }).click();
+  await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText(
+    new RegExp(`${result.total.test.toFixed(1)}Run here about \\d+ s`),
+  );
+  await expect(lab.lines("Running total by component")).toHaveCount(5);
+  await lab.press("Run Linear CCA here");
+  await lab.finished();
+  expect(await lab.score("Linear CCA")).toBe(Number(result.total.test.toFixed(1)));
+});
