@@ -42,10 +42,16 @@ test("noisy MNIST's views share the class: about nine directions, and no more", 
 test.each([
   [{ optimizer: "adam", "batch-size": 6 }, "6 rows is too small for k = 3"],
   [{ method: "kcca", ridge: 0 }, "needs a ridge above 0"],
+  [{ method: "kcca", ridge: 1e-15 }, "rounding would decide"],
   [{ dataset: "mnist", nonlinearity: 1 }, "is for --dataset synthetic"],
   [{ folds: 2, fold: 3 }, "no fold 3"],
 ])("%o is refused with the reason", async (settings, message) => {
   await expect(runWith({ ...SMALL, ...settings })).rejects.toThrow(message);
+});
+
+test("held-out copies of training pairs get a warning", async () => {
+  const { warnings } = await runOn({ x: csv(named("a", [...X, ...X])), y: csv(named("b", [...Y, ...Y])) });
+  expect(warnings).toEqual([expect.stringContaining("identical to a training pair")]);
 });
 
 describe("folds", () => {

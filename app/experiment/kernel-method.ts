@@ -1,7 +1,8 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
 import type { Backend } from "../backend/backend";
 import type { Gate } from "../common/gate";
-import { type Pair, mapPair } from "../common/pair";
+import { LabError } from "../common/errors";
+import { type Pair, VIEWS, mapPair } from "../common/pair";
 import type { BySplit } from "../data/dataset";
 import type { Input } from "../data/scaling";
 import { type Matrix, at, timesTranspose } from "../math/matrix";
@@ -25,6 +26,9 @@ export interface KernelChoice {
 
 /** The default bandwidth, as a share of the median distance between rows. */
 const MEDIAN_SHARE = 0.6;
+
+/** As multiples of the kernel's typical value. */
+const RIDGE_RANGE = [1e-12, 1e6];
 
 const rounded = (value: number) => Number(value.toPrecision(2));
 
@@ -63,8 +67,18 @@ export async function fitKernel(
     (own, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, own),
   );
   // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
-  const usualRidge = mapPair(kernels, ({ unit }) => rounded((unit * plan.landmarks) / rows ** 2));
+  const usualRidge = mapPair(kernels, ({ unit }) =>
+    rounded(unit * Math.max(1e-9, plan.landmarks / rows ** 2)),
+  );
   const ridge = givenOr(settings["kernel-ridge"], usualRidge);
+  for (const view of VIEWS) {
+    const [least, most] = RIDGE_RANGE.map((share) => rounded(share * kernels[view].unit));
+    if (ridge[view] < least || ridge[view] > most)
+      throw new LabError(
+        "bad-input",
+        `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
+      );
+  }
   const { scores } = await kernelCca(inputs, { k: plan.k, kernels, ridge }, backend, gate);
   return {
     kernel: scores,

@@ -19,11 +19,12 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
     settings: { "train-rows": "10000", hidden: "256", k: "50", iterations: "100", "weight-decay": "0.001" },
   },
   paper: {
-    summary: "The paper's network. Best on a GPU.",
+    summary: "The paper's network, to convergence. Best on a GPU.",
     settings: {
       hidden: "2038/1608",
       k: "50",
-      iterations: "200",
+      iterations: "2000",
+      patience: "100",
       "weight-decay": "0.0001",
       "pretrain-iterations": "20",
     },

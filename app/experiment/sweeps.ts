@@ -15,7 +15,11 @@ const tenths = (rows: number) =>
   [30, 10, 3, 1].map((share) => Math.round(rows / share)).filter((each) => each >= 20);
 
 /** What can be swept for each method, with the values to offer. */
-export function sweepsFor({ method, "train-rows": rows }: Settings): Partial<Record<SweepName, string>> {
+export function sweepsFor({
+  method,
+  kernel,
+  "train-rows": rows,
+}: Settings): Partial<Record<SweepName, string>> {
   const byMethod: Record<Method, Partial<Record<SweepName, string>>> = {
     dcca: {
       depth: "2 3 4 6",
@@ -25,7 +29,11 @@ export function sweepsFor({ method, "train-rows": rows }: Settings): Partial<Rec
       hidden: "16 64 256",
       "weight-decay": "0.0001 0.001 0.01",
     },
-    kcca: { landmarks: "64 256 1024", kernel: "rbf poly", bandwidth: "1 4 16" },
+    kcca: {
+      landmarks: "64 256 1024",
+      kernel: "rbf poly",
+      ...(kernel === "rbf" ? { bandwidth: "1 4 16" } : { degree: "1 2 3" }),
+    },
     cca: { "linear-ridge": "0.0001 0.01 1" },
   };
   return { ...byMethod[method], "train-rows": tenths(rows).join(" ") };

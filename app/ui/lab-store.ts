@@ -61,6 +61,8 @@ void engine.load();
 useSettings.subscribe(({ settings }) => void engine.preview(settings));
 
 let lastId = 0;
+/** Pause can be pressed just as one run of a study gives way to the next. */
+let held = false;
 
 /** Moves the current run to the table, if it got far enough to have a score. */
 function retire(): RunRecord[] {
@@ -110,6 +112,7 @@ export const lab = {
     const port = await loaded?.importer.port();
     if (id === lastId)
       await engine.start(id, settings, options, port && summary && transfer({ summary, port }, [port]));
+    if (held) await engine.pause();
     return id;
   },
   /** Rejects if the run fails, or is replaced, or if the signal is aborted. */
@@ -125,8 +128,14 @@ export const lab = {
       await nextChange();
     }
   },
-  play: (singleStep: boolean) => void engine.play(singleStep),
-  pause: () => void engine.pause(),
+  play(singleStep: boolean): void {
+    held = false;
+    void engine.play(singleStep);
+  },
+  pause(): void {
+    held = true;
+    void engine.pause();
+  },
   extend(iterations: number): void {
     const { current } = useLab.getState();
     if (current?.status !== "finished") return;
@@ -141,6 +150,7 @@ export const lab = {
   },
   reset(): void {
     lastId++;
+    held = false;
     useLab.setState({ earlier: retire(), current: undefined });
     void engine.reset();
   },

@@ -8,7 +8,7 @@ import type { Tables } from "./library";
 import { dropIncomplete } from "./missing";
 import { type DataOptions, type Remarks, badData, listed } from "./options";
 import { pairRows } from "./pairing";
-import { remarkOnRedundancy } from "./redundancy";
+import { remarkOnRedundancy, remarkOnRepeatedPairs } from "./redundancy";
 import { type Sources, assignRoles, checkFeatures, viewSource } from "./roles";
 import { inRowSpace } from "./row-space";
 import { type Batch, Samples } from "./samples";
@@ -48,6 +48,7 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
     buildFeatures({ samples, pairs, removeCovariates }, view, options, remarks),
   );
   remarkOnRedundancy(features, remarks);
+  remarkOnRepeatedPairs(features, remarks);
 
   const views = mapPair(features, ({ views }, view) => {
     const { rows, cols } = views.train;

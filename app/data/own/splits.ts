@@ -55,7 +55,7 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
     const grouped =
       new Set(groups).size < samples.count ? ` in ${formatCount(new Set(groups).size)} groups` : "";
     throw badData(
-      `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${grouped}, and needs at least ${FEWEST_ROWS}. Give it more, or use every row for training with split 100/0/0.`,
+      `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${grouped}, and needs at least ${FEWEST_ROWS}. ${options.folds > 1 ? "Use fewer folds." : "Give it more, or use every row for training with split 100/0/0."}`,
     );
   });
   const trained = new Set(pairs.train.map((pair) => groups[pair]));

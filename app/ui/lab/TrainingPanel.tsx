@@ -1,7 +1,7 @@
 import { METHODS, lengthSetting, methodsOf } from "../../experiment/methods";
 import type { SettingName, Settings } from "../../experiment/settings-table";
 import { useSettings } from "../settings-store";
-import { study } from "../study/study-store";
+import { study, useStudy } from "../study/study-store";
 import { Field } from "./Field";
 
 function kernelFields({ kernel }: Settings): SettingName[] {
@@ -29,6 +29,7 @@ const fields = (names: SettingName[]) => names.map((name) => <Field key={name} n
 
 export function TrainingPanel() {
   const settings = useSettings((state) => state.settings);
+  const studying = useStudy((state) => state.running);
   const deep = settings.method === "dcca";
   const baselines = methodsOf(settings)
     .filter((method) => method !== settings.method)
@@ -54,10 +55,18 @@ export function TrainingPanel() {
         {fields(["baselines", ...baselines])}
       </details>
       <div className="spread">
-        <button title="Search for better settings on dev rows" onClick={() => study.open("tuning")}>
+        <button
+          disabled={studying}
+          title="Search for better settings on dev rows"
+          onClick={() => study.open("tuning")}
+        >
           Tune settings…
         </button>
-        <button title="Vary one setting, and overlay the runs" onClick={() => study.open("sweep")}>
+        <button
+          disabled={studying}
+          title="Vary one setting, and overlay the runs"
+          onClick={() => study.open("sweep")}
+        >
           Sweep…
         </button>
       </div>

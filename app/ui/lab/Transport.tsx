@@ -22,6 +22,7 @@ export function Transport() {
     run.settings.method === "dcca" &&
     !run.report?.converged &&
     !studying &&
+    run.settings.folds === 1 &&
     Math.max(run.settings[lengthSetting(run.settings)], 10);
 
   return (

@@ -64,6 +64,7 @@ export function TuningForm() {
 
 export function SweepForm() {
   const offered = sweepsFor(useSettings((state) => state.settings));
+  const folded = useSettings((state) => state.settings.folds > 1);
   const names = Object.keys(offered) as SweepName[];
   const [chosen, setChosen] = useState<{ name: SweepName; values?: string }>();
   const kept = chosen && chosen.name in offered ? chosen : undefined;
@@ -88,7 +89,7 @@ export function SweepForm() {
         ))}
       </select>
       <label>
-        Values{" "}
+        Values{folded && ", on one fold"}{" "}
         <input
           size={24}
           value={values}

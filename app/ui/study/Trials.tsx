@@ -19,13 +19,19 @@ export function Trials() {
 
   return (
     <>
-      {best && (
+      {search.fold && (
+        <p className="note">
+          Fold {search.fold}'s trials. Its dev rows are other folds' test rows, so its best settings are used
+          in it alone.
+        </p>
+      )}
+      {best && !search.fold && (
         <p className="study-bar">
           <span>
             Best so far: <b>{best.dev?.toFixed(3)}</b> on dev rows, in trial {trials.indexOf(best) + 1}. Your
             settings {trials[0].dev === null ? "failed" : `scored ${trials[0].dev.toFixed(3)}`}.
           </span>
-          <button disabled={applied} onClick={() => restoreChoices({ ...search.choices, ...best.settings })}>
+          <button disabled={applied} onClick={() => restoreChoices({ ...choices, ...best.settings })}>
             {applied ? "Applied" : "Apply the best"}
           </button>
         </p>

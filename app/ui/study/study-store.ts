@@ -1,6 +1,8 @@
 /** A study is a series of runs: the folds, the trials of a search, or a sweep. */
 import { create } from "zustand";
 import { describeFailure } from "../../common/errors";
+import { formatCount } from "../../common/format";
+import { MOST_ROWS } from "../../experiment/settings-table";
 import { foldChanges } from "../../experiment/folds";
 import type { Method } from "../../experiment/methods";
 import { type Choices, resolveSettings, withoutChoices } from "../../experiment/settings";
@@ -18,8 +20,8 @@ interface StudyState {
   problem?: string;
   /** Each finished fold, with the settings that tuning chose within it. */
   folds: { run: RunRecord; tuned?: Choices }[];
-  /** The latest search, which started from `choices`. */
-  search?: { method: Method; choices: Choices; budget: number; trials: Trial[] };
+  /** The latest search. With folds, it is one fold's. */
+  search?: { method: Method; fold?: string; trials: Trial[] };
 }
 
 export const useStudy = create<StudyState>(() => ({ running: false, folds: [] }));
@@ -36,6 +38,7 @@ async function conduct(
 ): Promise<void> {
   show(kind);
   const { signal } = (controller = new AbortController());
+  lab.reset();
   useLab.setState({ overlaid: [] });
   useStudy.setState({ running: true });
   const problem = await work(signal).catch((error) => describeFailure(error).message);
@@ -65,6 +68,7 @@ export const study = {
     const folds = foldChanges(settings);
     if (folds.length === 1) {
       if (useStudy.getState().running || useStudy.getState().kind === "folds") show(undefined);
+      lab.reset();
       return void lab.start(choices, { singleStep });
     }
     void conduct("folds", async (signal) => {
@@ -91,7 +95,7 @@ export const study = {
         signal.throwIfAborted();
         const onTrial = (trials: Trial[]) =>
           useStudy.setState({
-            search: { method, choices: state.choices, budget, trials },
+            search: { method, fold: fold.fold, trials },
             place: `${folds.length > 1 ? `Fold ${index + 1} of ${folds.length}, trial` : "Trial"} ${Math.min(budget, trials.length + 1)} of ${budget}`,
           });
         onTrial([]);
@@ -114,6 +118,12 @@ export const study = {
       const state = useSettings.getState();
       const runs = sweepRuns(name, values, state.settings, shapeFor(state)!);
       const [firstFold] = foldChanges(state.settings);
+      const most = resolveSettings({ ...state.choices, "train-rows": String(MOST_ROWS) }, state.own)[
+        "train-rows"
+      ];
+      if (runs.some(({ changes }) => Number(changes["train-rows"]) > most))
+        throw new Error(`This data has only ${formatCount(most)} training rows.`);
+      const failures: string[] = [];
       const { method, k } = state.settings;
       for (const [index, { label, changes }] of runs.entries()) {
         useStudy.setState({ place: `Run ${index + 1} of ${runs.length}: ${label}` });
@@ -125,11 +135,18 @@ export const study = {
           baselines: "none",
           ...changes,
         };
-        lab.toggleOverlay((await lab.runToEnd(choices, { label }, signal)).id);
+        await lab.runToEnd(choices, { label }, signal).then(
+          ({ id }) => lab.toggleOverlay(id),
+          (error) => failures.push(`${label}: ${describeFailure(error).message}`),
+        );
+        signal.throwIfAborted();
       }
+      if (failures.length > 0) throw new Error(failures.join(" "));
     }),
 };
 
-useOwnData.subscribe(({ loaded }, before) => {
-  if (loaded?.importer !== before.loaded?.importer && useStudy.getState().running) study.stop();
-});
+// What a study finds holds only for its data.
+useOwnData.subscribe(({ loaded }, before) => loaded?.importer !== before.loaded?.importer && study.close());
+useSettings.subscribe(
+  ({ settings }, before) => settings.dataset !== before.settings.dataset && study.close(),
+);
