@@ -13,6 +13,8 @@ const LAYERS = [
   "data",
   "models",
   "experiment",
+  "analysis",
+  "saving",
   "worker",
   "ui",
   "cli",

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { runCommand } from "../app/cli/run-command";
 import { tuneCommand } from "../app/cli/tune-command";
 import { openFile } from "../app/data/files/open-file";
@@ -20,7 +20,9 @@ export function rowsOf({ rows, cols, values }) {
 
 /** `dcca-lab run --json` with these settings, or `dcca-lab tune` if they include trials. */
 export async function runWith(settings) {
-  const flags = Object.entries({ backend: "cpu", ...settings }).map(([name, value]) => `--${name}=${value}`);
+  const flags = Object.entries({ backend: "cpu", ...settings }).map(([name, value]) =>
+    value === true ? `--${name}` : `--${name}=${value}`,
+  );
   const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
   return JSON.parse(
     await (settings.trials ? tuneCommand : runCommand)([...flags, "--json"], host).finally(() =>
@@ -29,10 +31,15 @@ export async function runWith(settings) {
   );
 }
 
-/** The same, given each file's content by its setting. A file is named after its setting. */
-export async function runOn(files, settings = {}) {
+/** Writes the files to a folder that lasts as long as the test, and gives their paths. */
+export function filesOnDisk(files) {
   const folder = mkdtempSync(join(tmpdir(), "dcca-lab-"));
-  for (const [slot, content] of Object.entries(files)) writeFileSync(join(folder, slot), content);
-  const paths = Object.fromEntries(Object.keys(files).map((slot) => [slot, join(folder, slot)]));
-  return runWith({ ...paths, ...settings }).finally(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return Object.fromEntries(Object.keys(files).map((name) => [name, join(folder, name)]));
+}
+
+/** A run, given each file's content by its setting. A file is named after its setting. */
+export function runOn(files, settings = {}) {
+  return runWith({ ...filesOnDisk(files), ...settings });
 }

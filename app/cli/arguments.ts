@@ -4,17 +4,19 @@ import { type Choices, checkChoice } from "../experiment/settings";
 
 export interface Arguments {
   switches: Set<string>;
+  paths: string[];
   /** In the order given. */
   values: [name: string, text: string][];
 }
 
 /** Splits flags into the `switches`, which stand alone, and the rest, which each take a value. */
-export function parseFlags(args: string[], switches: string[], valued: string[]): Arguments {
+export function parseFlags(args: string[], switches: string[], valued: string[], mostPaths = 0): Arguments {
   const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  const result: Arguments = { switches: new Set(), values: [] };
+  const result: Arguments = { switches: new Set(), values: [], paths: [] };
   for (const token of tokens) {
-    if (token.kind === "positional") throw usageError(`"${token.value}" was not expected.`);
+    if (token.kind === "positional" && result.paths.push(token.value) > mostPaths)
+      throw usageError(`"${token.value}" was not expected.`);
     if (token.kind !== "option") continue;
     if (switches.includes(token.name)) {
       if (token.value !== undefined) throw usageError(`${token.rawName} takes no value.`);

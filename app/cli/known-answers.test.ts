@@ -48,6 +48,22 @@ describe.skipIf(!existsSync(FOLDER))("known answers", () => {
     expect(correlations.train).toEqual(expected.map((value) => expect.closeTo(value, 6)));
   });
 
+  test("Wilks' lambda, Rao's F and p are those that SAS publishes", async () => {
+    const [first] = (await classical("sales.csv", "", { "x-columns": "growth,profit,new", k: 1 })).wilks;
+    expect(first).toMatchObject({
+      lambda: expect.closeTo(0.00214847, 8),
+      f: expect.closeTo(87.3915, 4),
+      df1: 12,
+      df2: expect.closeTo(114.0588, 4),
+    });
+    const { wilks } = await classical(
+      "linnerud/linnerud_exercise.csv",
+      "linnerud/linnerud_physiological.csv",
+    );
+    expect(wilks.map(({ lambda }) => lambda.toFixed(8))).toEqual(["0.35039053", "0.95472266", "0.99473355"]);
+    expect(wilks.map(({ p }) => p.toFixed(4))).toEqual(["0.0635", "0.9491", "0.7748"]);
+  });
+
   test("nutrimouse with no ridge gives correlations of 1, and a warning", async () => {
     const { correlations, warnings } = await classical(...NUTRIMOUSE, { k: 3 });
     expect(correlations.train).toEqual([1, 1, 1].map((value) => expect.closeTo(value, 6)));

@@ -6,18 +6,19 @@ import { type Files, Library, type Tables } from "../data/own/library";
 import { SLOTS } from "../data/own/options";
 import type { Settings } from "../experiment/settings-table";
 
-async function userFile(path: string, name: string): Promise<UserFile> {
-  const { size } = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
+export async function userFile(path: string, name = basename(path)): Promise<UserFile> {
+  const found = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
     throw new LabError(
       "bad-input",
       `${path} ${code === "ENOENT" ? "does not exist" : `cannot be opened (${code})`}.`,
     );
   });
+  if (found.isDirectory()) throw new LabError("bad-input", `${path} is a folder, not a file.`);
   async function arrayBuffer() {
     const { buffer, byteOffset, byteLength } = await readFile(path);
     return byteLength === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + byteLength);
   }
-  return { name, size, arrayBuffer };
+  return { name, size: found.size, arrayBuffer };
 }
 
 export async function readTables(settings: Settings): Promise<Tables> {

@@ -5,6 +5,7 @@ import { version } from "../../package.json";
 import { describeFailure } from "../common/errors";
 import { printable } from "../common/format";
 import { whole } from "../experiment/value-types";
+import { applyCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
 import { nodeHost } from "./node-host";
@@ -35,6 +36,7 @@ async function main(args: string[]): Promise<void> {
   else if (args[0] === "--version") exit(0, `${version}\n`);
   else if (args[0] === "run") exit(0, await runCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
   else if (args[0] === "tune") exit(0, await tuneCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
+  else if (args[0] === "apply") exit(0, await applyCommand(args.slice(1)));
   else await serveCommand(args);
 }
 

@@ -1,4 +1,5 @@
 /** What a command prints of its results, which are one for each fold. */
+import type { Verdict } from "../analysis/verdict";
 import { counted, formatCount } from "../common/format";
 import { SPLITS, type SplitName } from "../data/dataset";
 import { mean, spread } from "../experiment/folds";
@@ -8,11 +9,38 @@ import type { Result } from "./result";
 
 type Outcome = Result & { best?: Choices };
 
-export function printed(results: Outcome[], json: boolean): string {
+export function printed(results: Outcome[], verdict: Verdict | undefined, json: boolean): string {
   const [first] = results;
-  if (json) return `${JSON.stringify(results.length > 1 ? overFolds(results) : first, null, 2)}\n`;
-  if (results.length > 1) return describeFolds(results);
-  return describeResult(first) + (first.best ? `Best settings: ${flagsOf(first.best)}\n` : "");
+  if (json)
+    return `${JSON.stringify({ ...(results.length > 1 ? overFolds(results) : first), verdict }, null, 2)}\n`;
+  const lines = [
+    first.best && results.length === 1 ? [`Best settings: ${flagsOf(first.best)}`] : [],
+    verdict?.sentences ?? [],
+  ];
+  const totals = results.length > 1 ? describeFolds(results) : describeResult(first) + describeWilks(first);
+  return (
+    totals +
+    lines
+      .flat()
+      .map((line) => `${line}\n`)
+      .join("")
+  );
+}
+
+function describeWilks({ wilks, correlations }: Result): string {
+  if (!wilks) return "";
+  const rows = wilks.map(({ lambda, f, df1, df2, p }, i) => [
+    i + 1,
+    correlations.train[i].toFixed(6),
+    lambda.toPrecision(6),
+    f.toFixed(4),
+    df1,
+    df2.toFixed(2),
+    p.toPrecision(3),
+  ]);
+  return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows]
+    .map((cells) => `${cells.map((cell) => String(cell).padStart(12)).join("")}\n`)
+    .join("");
 }
 
 export function flagsOf(choices: Choices): string {

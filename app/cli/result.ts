@@ -1,4 +1,7 @@
+import type { Coefficients } from "../analysis/meaning";
+import type { Classification, Retrieval } from "../analysis/uses";
 import type { Backend } from "../backend/backend";
+import type { Pair } from "../common/pair";
 import { mapSplits } from "../data/dataset";
 import { trueTotal } from "../data/synthetic";
 import { METHODS } from "../experiment/methods";
@@ -8,7 +11,7 @@ import { formatSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
 import { sum } from "../math/matrix";
 
-export type Result = ReturnType<typeof resultOf>;
+export type Result = ReturnType<typeof resultOf> & { retrieval?: Retrieval; classification?: Classification };
 
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
 export function resultOf(
@@ -16,6 +19,7 @@ export function resultOf(
   settings: Settings,
   data: Pick<OwnSummary, "shape" | "warnings"> & Partial<OwnSummary>,
   backend: Backend["name"],
+  coefficients?: Pair<Coefficients>,
 ) {
   const { shape, features = shape.features, dropped = 0, notes = [] } = data;
   const correlations = report[METHODS[settings.method].kind];
@@ -34,6 +38,7 @@ export function resultOf(
       converged: report.converged,
       bestIteration: report.bestIteration,
     }),
+    ...(coefficients && { wilks: report.wilks, coefficients: { x: coefficients[0], y: coefficients[1] } }),
     ...(report.kernelChoice && { kernel: report.kernelChoice }),
     ...(settings.dataset === "synthetic" && {
       trueTotal: trueTotal(settings["data-noise"], correlations.train.length),

@@ -1,4 +1,5 @@
 import type { Pair } from "../common/pair";
+import type { Details } from "./details";
 
 /** One view's raw values, a sample to a row. */
 export interface View {
@@ -23,7 +24,7 @@ export function mapSplits<T, U>({ train, dev, test }: BySplit<T>, map: (value: T
   return { train: map(train), dev: dev === null ? null : map(dev), test: test === null ? null : map(test) };
 }
 
-export type Dataset = BySplit<Pair<View>>;
+export type Dataset = BySplit<Pair<View>> & { details?: Details };
 
 export interface DataShape {
   rows: Record<SplitName, number>;

@@ -12,6 +12,7 @@ import {
 } from "./mnist-format";
 
 const HALF = SIDE / 2;
+const ALL_SHARDS = SPLITS.toReversed().flatMap((split) => shardFiles(split, MNIST_ROWS[split]));
 
 /** Opens a file of the built site, by its path from the site's root. */
 export type OpenAsset = (path: string) => Promise<Response>;
@@ -22,6 +23,8 @@ export interface Download {
 }
 
 export interface Digit {
+  /** No two digits have the same. */
+  key: number;
   label: number;
   pixels: Uint8Array;
 }
@@ -54,7 +57,7 @@ export class Mnist {
 
   async samples(count: number): Promise<Digit[]> {
     const digits = await this.digitsIn(shardFiles("train", count), count);
-    return digits.map(({ label, pixels }) => ({ label, pixels: pixels.slice() }));
+    return digits.map((digit) => ({ ...digit, pixels: digit.pixels.slice() }));
   }
 
   /** The training and dev digits form a ring, and `rotation` is how far round it the splits start, from 0 to 1. */
@@ -77,9 +80,11 @@ export class Mnist {
     const shards = await Promise.all(
       files.slice(0, Math.ceil(rows / SHARD_ROWS)).map((file) => this.shard(file)),
     );
+    const places = files.map((file) => ALL_SHARDS.indexOf(file));
     return Array.from({ length: rows }, (_, index) => {
       const [shard, row] = [shards[Math.floor(index / SHARD_ROWS)], index % SHARD_ROWS];
       return {
+        key: SHARD_ROWS * places[Math.floor(index / SHARD_ROWS)] + row,
         label: shard[row],
         pixels: shard.subarray(SHARD_ROWS + row * PIXELS, SHARD_ROWS + (row + 1) * PIXELS),
       };

@@ -6,7 +6,7 @@
 import { type Pair, VIEWS, mapPair } from "../common/pair";
 import { sum } from "../math/matrix";
 import { Random } from "../math/random";
-import type { DataShape, Dataset, View } from "./dataset";
+import { type DataShape, type Dataset, type View, mapSplits } from "./dataset";
 
 export interface SyntheticOptions {
   /** The spread of the angles, as a share of a full turn. */
@@ -28,13 +28,18 @@ export function syntheticShape(train: number): DataShape {
   return { rows: { train, dev: HELD_OUT_ROWS, test: HELD_OUT_ROWS }, features: [FEATURES, FEATURES] };
 }
 
-/** Rows come from the seed and their own number, so each fold is a fresh stretch of one endless table. */
+/** Each fold draws fresh training and dev rows. */
 export function syntheticData(options: SyntheticOptions, fold: number): Dataset {
-  const split = (key: number, rows: number) => syntheticRows(options, rows, [fold, key]);
+  const streams = { train: 1 + 2 * fold, dev: 2 + 2 * fold, test: 0 };
+  const rowsIn = (stream: number) => (stream === streams.train ? options["train-rows"] : HELD_OUT_ROWS);
+  const keys = (stream: number) => Array.from({ length: rowsIn(stream) }, (_, row) => stream * 1e6 + row);
   return {
-    train: split(0, options["train-rows"]),
-    dev: split(1, HELD_OUT_ROWS),
-    test: split(2, HELD_OUT_ROWS),
+    ...mapSplits(streams, (stream) => syntheticRows(options, rowsIn(stream), [stream])),
+    details: {
+      views: [{}, {}],
+      rows: mapSplits(streams, (stream) => ({ keys: keys(stream) })),
+      fixedTest: true,
+    },
   };
 }
 

@@ -1,7 +1,8 @@
 /** The data sets that come with the lab. */
-import { type DataShape, type Dataset, SPLITS } from "../data/dataset";
+import { type DataShape, type Dataset, SPLITS, mapSplits } from "../data/dataset";
+import { wholePicture } from "../data/details";
 import { type Mnist, halvesOf, mnistShape } from "../data/mnist";
-import { MNIST_ROWS, PIXELS } from "../data/mnist-format";
+import { MNIST_ROWS, PIXELS, SIDE } from "../data/mnist-format";
 import { noisyPairs } from "../data/noisy-mnist";
 import { rotationOf } from "../data/own/options";
 import { syntheticData, syntheticShape } from "../data/synthetic";
@@ -34,9 +35,14 @@ export function builtInShape({ dataset, "train-rows": rows }: Settings): DataSha
 export async function loadBuiltIn(settings: Settings, mnist: Mnist): Promise<Dataset> {
   const rotation = rotationOf(settings);
   if (settings.dataset === "synthetic") return syntheticData(settings, Math.round(rotation * settings.folds));
+  const picture = wholePicture(SIDE, settings.dataset === "mnist" ? SIDE / 2 : SIDE);
   const digits = await mnist.digits(settings["train-rows"], rotation);
   const [train, dev, test] = SPLITS.map((split, key) =>
     settings.dataset === "mnist" ? halvesOf(digits[split]) : noisyPairs(digits[split], key),
   );
-  return { train, dev, test };
+  const rows = mapSplits(digits, (own) => ({
+    keys: own.map(({ key }) => key),
+    labels: own.map(({ label }) => String(label)),
+  }));
+  return { train, dev, test, details: { views: [{ picture }, { picture }], rows, fixedTest: true } };
 }

@@ -7,6 +7,7 @@ import type { BySplit } from "../data/dataset";
 import type { Input } from "../data/scaling";
 import { type Matrix, at, timesTranspose } from "../math/matrix";
 import { Random } from "../math/random";
+import type { Layer } from "../models/encoder";
 import { kernelCca } from "../models/kcca";
 import { LandmarkKernel, landmarksOf } from "../models/kernel";
 import type { Scores } from "../models/linear";
@@ -55,7 +56,7 @@ export async function fitKernel(
   plan: Plan,
   backend: Backend,
   gate: Gate,
-): Promise<{ kernel: Scores; kernelChoice: KernelChoice }> {
+): Promise<{ kernel: Scores; kernelChoice: KernelChoice; layers: Pair<Layer[]> }> {
   const { rows } = inputs.train[0].view;
   const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, plan.landmarks);
   const landmarks = mapPair(inputs.train, (input) => landmarksOf(input, chosen));
@@ -79,9 +80,10 @@ export async function fitKernel(
         `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
       );
   }
-  const { scores } = await kernelCca(inputs, { k: plan.k, kernels, ridge }, backend, gate);
+  const { scores, layers } = await kernelCca(inputs, { k: plan.k, kernels, ridge }, backend, gate);
   return {
     kernel: scores,
+    layers,
     kernelChoice: {
       landmarks: plan.landmarks,
       exact: plan.landmarks === rows,

@@ -1,7 +1,7 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
 import { formatCount } from "../common/format";
 import { mapPair } from "../common/pair";
-import { type DataShape, shapeOf } from "../data/dataset";
+import { type DataShape, type Dataset, SPLITS, shapeOf } from "../data/dataset";
 import type { Remarks } from "../data/own/options";
 import type { Prepared } from "../data/own/prepare";
 import { chooseRidge, meanVariance } from "../models/choose-ridge";
@@ -12,6 +12,8 @@ import type { Settings } from "./settings-table";
 export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows"> {
   /** As the models see it. */
   shape: DataShape;
+  /** Changes with any value or split, so that a saved run can know its data again. */
+  fingerprint: number;
   defaults: Choices;
   ridgeWasSearched: boolean;
 }
@@ -23,6 +25,18 @@ const AMPLE_ROWS_PER_FEATURE = 20;
 
 const clamp = (value: number, least: number, most: number) => Math.min(most, Math.max(least, value));
 const rounded = (value: number) => Number(value.toPrecision(2));
+
+function fingerprintOf(data: Dataset): number {
+  let total = 0;
+  for (const { values } of SPLITS.flatMap((split) => data[split] ?? []))
+    for (let i = 0; i < values.length; i++) total += values[i] * (((i * 0.618034) % 1) - 0.5);
+  return total;
+}
+
+/** Engines round log1p differently, so the last digits do not count. */
+export function sameFingerprint(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-6 * (1 + Math.abs(a));
+}
 
 export function summarise(
   { data, trainGroups, ...known }: Prepared,
@@ -56,6 +70,7 @@ export function summarise(
   return {
     ...known,
     shape,
+    fingerprint: fingerprintOf(data),
     ridgeWasSearched,
     defaults: Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, String(value)])),
   };

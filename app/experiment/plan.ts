@@ -26,8 +26,8 @@ const SLIGHT_WORK = 1e9;
 
 /** With Adam, the curves come from a final CCA on at most this many training rows. */
 export const CURVE_ROWS = 10_000;
-/** The first key of each random stream, so that no two streams coincide. Splits and built-in data take 3, 6 and 7. */
-export const STREAMS = { weights: 1, noise: 2, landmarks: 4, batches: 5, search: 8 };
+/** The first key of each random stream, so that no two streams coincide. Those of app/data are 3, 6, 7 and 9. */
+export const STREAMS = { weights: 1, noise: 2, landmarks: 4, batches: 5, search: 8, resampling: 10 };
 
 export interface Plan {
   k: number;

@@ -32,13 +32,13 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
   best: {
     summary: "Our highest score. Minutes on a CPU.",
     settings: {
-      hidden: "512,512,512",
+      hidden: "640,640,640",
       activation: "relu",
       k: "50",
       optimizer: "adam",
-      epochs: "30",
-      "learning-rate": "0.004",
-      "weight-decay": "0.0015",
+      epochs: "40",
+      "learning-rate": "0.003",
+      "weight-decay": "0.0025",
     },
   },
 };

@@ -1,5 +1,6 @@
 import type { ViewIndex } from "../common/pair";
 import type { Scores } from "../models/linear";
+import type { WilksTest } from "../models/wilks";
 import type { KernelChoice } from "./kernel-method";
 
 export type Phase = "linear" | "kernel" | "pretraining" | "training" | "finished";
@@ -30,6 +31,8 @@ export interface Report {
   pretraining: PretrainingCurve[];
   curve: CurvePoint[];
   linear?: Scores;
+  /** For linear CCA with no ridge. */
+  wilks?: WilksTest[];
   kernel?: Scores;
   kernelChoice?: KernelChoice;
   /** At the last iteration that was scored. Test rows are scored only when the run finishes. */

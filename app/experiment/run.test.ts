@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { onEachBackend } from "../../tests/backends";
 import { pairedData, pairedRows } from "../../tests/paired-data";
+import { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { Run } from "./run";
 import { resolveSettings } from "./settings";
@@ -15,7 +16,7 @@ onEachBackend("a run", (context) => {
       baselines: "cca",
       ...choices,
     });
-    return new Run(settings, data, context.backend, { baselines: true });
+    return new Run(settings, new Features(data), context.backend, { baselines: true });
   }
   async function finish(run) {
     while (!run.finished) await run.advance();
@@ -73,7 +74,7 @@ onEachBackend("a run", (context) => {
       dev: pairedRows(8, 90),
       test: pairedRows(9, 700),
     });
-    expect(second.kept.weights).toEqual(first.kept.weights);
+    expect(second.state.kept.weights).toEqual(first.state.kept.weights);
     expect(second.report.deep.train).toEqual(first.report.deep.train);
     expect(second.report.deep.test).not.toEqual(first.report.deep.test);
   });
@@ -110,7 +111,7 @@ onEachBackend("a run", (context) => {
   test("recovery goes on from the kept weights, with the curve so far", async () => {
     const run = start();
     for (let i = 0; i < 6; i++) await run.advance();
-    const before = run.report.curve.slice(0, run.kept.iteration + 1);
+    const before = run.report.curve.slice(0, run.state.kept.iteration + 1);
     run.recover(context.backend);
     await finish(run);
     run.dispose();

@@ -1,27 +1,31 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { LabError } from "../common/errors";
 import { Gate } from "../common/gate";
-import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
-import { type BySplit, type Dataset, firstRows, mapSplits, shapeOf } from "../data/dataset";
-import { type Input, fitScaling } from "../data/scaling";
+import { type Pair, mapPair } from "../common/pair";
+import { shapeOf } from "../data/dataset";
+import type { Features } from "../data/features";
 import { sum } from "../math/matrix";
-import { Random } from "../math/random";
+import { type Layer, fromFeatures } from "../models/encoder";
 import { linearCca } from "../models/linear";
-import { type LayerShape, type Parameters, parameterCount, randomLayer } from "../models/network";
-import { pretrainLayer } from "../models/pretrain";
-import { type DeepTraining, FullBatchTraining, type Snapshot } from "./deep-training";
+import { type LayerShape, parameterCount } from "../models/network";
+import { wilksTests } from "../models/wilks";
+import { type DeepTraining, FullBatchTraining } from "./deep-training";
 import { fitKernel } from "./kernel-method";
 import { METHODS, type Method, lengthSetting, methodsOf } from "./methods";
 import { MinibatchTraining } from "./minibatch-training";
 import { type Plan, STREAMS, chunkShape, planRun, pretrainingWork } from "./plan";
-import type { PretrainingCurve, Report } from "./report";
+import type { Report } from "./report";
+import type { RunState, Snapshot } from "./run-state";
 import type { Settings } from "./settings-table";
+import { startingWeights } from "./starting-weights";
 import { Stopwatch } from "./stopwatch";
 import { fewerComponents } from "./warnings";
 
 export interface RunOptions {
   /** Also fit the baselines that the settings name. */
   baselines?: boolean;
+  /** Go on from here, with the optimiser's memory empty. */
+  from?: RunState;
   gate?: Gate;
   onChange?: (report: Report) => void;
 }
@@ -31,11 +35,9 @@ type Steps = AsyncGenerator<number, void>;
 
 /** One experiment. It owns its weights and buffers until it is disposed of, and advances an iteration at a time. */
 export class Run {
+  readonly state: RunState;
   readonly report: Report;
-  /** The last weights that were scored. They are on the host, so they outlive a failed device. */
-  kept: { iteration: number; weights: Parameters } | undefined;
   private readonly plan: Plan;
-  private readonly inputs: BySplit<Pair<Input>>;
   private readonly gate: Gate;
   private readonly stopwatch = new Stopwatch();
   private workspace: Workspace | undefined;
@@ -43,25 +45,18 @@ export class Run {
   private readonly methods: Method[];
   private kernelOutcome: Promise<Error | void> | undefined;
   private kernelFailure: string | undefined;
-  private best: (Snapshot & { total: number }) | undefined;
-  /** The iteration at which the run was last continued. Adam's rate rises and falls again from there. */
-  private continuedAt = 0;
-  /** Patience runs out this many iterations after the best score, or after the run was last continued. */
-  private patienceFrom = 0;
   private scoreAsked = () => false;
 
   constructor(
     private readonly settings: Settings,
-    data: Dataset,
+    private readonly features: Features,
     private backend: Backend,
     private readonly options: RunOptions = {},
   ) {
     this.gate = options.gate ?? new Gate();
     this.methods = options.baselines ? methodsOf(settings) : [settings.method];
-    this.plan = planRun(settings, shapeOf(data));
-    const scalings = mapPair(data.train, fitScaling);
-    this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
-    this.report = {
+    this.plan = planRun(settings, shapeOf(features.data));
+    this.report = options.from?.report ?? {
       phase: "linear",
       iteration: 0,
       iterations: settings.method === "dcca" ? settings[lengthSetting(settings)] : 0,
@@ -74,6 +69,8 @@ export class Run {
       seconds: 0,
       scoringSeconds: 0,
     };
+    this.state = options.from ?? { report: this.report, encoders: {}, continuedAt: 0 };
+    this.stopwatch.seconds = this.report.seconds;
     this.steps = this.allSteps();
   }
 
@@ -101,7 +98,7 @@ export class Run {
   /** Lets a finished run go on. With L-BFGS, it ends just as if it had been given all the iterations from the start. */
   extend(iterations: number): void {
     const { deep, iteration } = this.report;
-    this.patienceFrom = this.continuedAt = iteration;
+    this.state.continuedAt = iteration;
     this.update({
       phase: "training",
       iterations: iteration + iterations,
@@ -123,32 +120,68 @@ export class Run {
   }
 
   private async *allSteps(): Steps {
-    const { settings, plan } = this;
-    if (this.methods.includes("cca") && !this.report.linear) {
-      this.update({ phase: "linear" });
-      const options = { k: plan.k, ridge: settings["linear-ridge"] };
-      this.update({ linear: await linearCca(this.inputs, options, this.backend, this.gate) });
-    }
+    const { settings, state, report } = this;
+    if (this.methods.includes("cca") && !state.encoders.cca) await this.fitLinear();
     if (settings.method !== "dcca") {
       await this.awaitKernel();
       return this.finish();
     }
-    this.kept ??= { iteration: 0, weights: yield* this.startingWeights() };
-    yield* this.train(this.kept.weights, this.kept.iteration);
+    if (!state.kept) {
+      if (settings["pretrain-iterations"] > 0) this.update({ phase: "pretraining", pretraining: [] });
+      const open = (layers: LayerShape[]) => this.openWorkspace(layers);
+      const weights = yield* startingWeights(
+        this.features.inputs.train,
+        settings,
+        this.plan,
+        report.pretraining,
+        open,
+      );
+      state.kept = { iteration: 0, weights };
+    }
+    yield* this.train(state.kept);
+  }
+
+  private async fitLinear(): Promise<void> {
+    const { inputs, preparations } = this.features;
+    const options = { k: this.plan.k, ridge: this.settings["linear-ridge"] };
+    this.update({ phase: "linear" });
+    const { scores, layers, classical } = await linearCca(inputs, options, this.backend, this.gate);
+    this.keepEncoders("cca", layers);
+    // Each covariate term has used up a row's worth of freedom.
+    const rows = inputs.train[0].view.rows - (preparations[0].covariates?.terms.length ?? 0);
+    const wilks =
+      classical && wilksTests(classical.correlations, classical.ranks, rows)?.slice(0, scores.train.length);
+    this.update({ linear: scores, wilks });
+  }
+
+  private keepEncoders(method: Method, layers: Pair<Layer[]>): void {
+    const { details } = this.features.data;
+    this.state.encoders[method] = mapPair(layers, (own, view) =>
+      fromFeatures(own, details?.views[view].basis),
+    );
   }
 
   /** Starts kernel CCA, if it is wanted. It works in a workspace of its own, beside the training. */
   private startKernel(): void {
-    if (this.report.kernel || !this.methods.includes("kcca")) return;
-    this.kernelOutcome ??= fitKernel(this.inputs, this.settings, this.plan, this.backend, this.gate).then(
-      (found) => this.update(found),
+    if (this.state.encoders.kcca || !this.methods.includes("kcca")) return;
+    this.kernelOutcome ??= fitKernel(
+      this.features.inputs,
+      this.settings,
+      this.plan,
+      this.backend,
+      this.gate,
+    ).then(
+      ({ layers, ...found }) => {
+        this.keepEncoders("kcca", layers);
+        this.update(found);
+      },
       (error: Error) => error,
     );
   }
 
   private async awaitKernel(): Promise<void> {
     this.startKernel();
-    if (this.kernelOutcome && !this.report.kernel) this.update({ phase: "kernel" });
+    if (this.kernelOutcome && !this.state.encoders.kcca) this.update({ phase: "kernel" });
     const error = await this.kernelOutcome;
     if (!error) return;
     if (this.settings.method === "kcca" || !(error instanceof LabError) || this.backend.hasFailed())
@@ -157,63 +190,19 @@ export class Run {
     this.kernelFailure = `Kernel CCA is left out. ${error.message}`;
   }
 
-  private async *startingWeights(): AsyncGenerator<number, Parameters> {
-    if (this.settings["pretrain-iterations"] === 0) {
-      return VIEWS.flatMap((view) => this.plan.networks[view].flatMap((_, l) => this.randomLayer(view, l)));
-    }
-    this.update({ phase: "pretraining", pretraining: [] });
-    return [...(yield* this.pretrain(0)), ...(yield* this.pretrain(1))];
-  }
-
-  private randomLayer(view: ViewIndex, l: number): Parameters {
-    const { gain, seed, "pretrain-iterations": pretraining } = this.settings;
-    return randomLayer(
-      this.plan.networks[view][l],
-      gain,
-      new Random(STREAMS.weights, seed, view, l),
-      pretraining > 0,
-    );
-  }
-
-  private async *pretrain(view: ViewIndex): AsyncGenerator<number, Parameters> {
-    const { settings, plan } = this;
-    const all = this.inputs.train[view];
-    let input: Input = { ...all, view: firstRows(all.view, plan.pretrainRows) };
-    const weights: Parameters = [];
-
-    for (const [l, layer] of plan.networks[view].entries()) {
-      const curve: PretrainingCurve = { view, layer: l, losses: [] };
-      this.report.pretraining.push(curve);
-      const steps = pretrainLayer(this.openWorkspace([layer]), input, layer, this.randomLayer(view, l), {
-        iterations: settings["pretrain-iterations"],
-        noise: settings.noise[view],
-        decay: settings["pretrain-decay"][view],
-        keys: [STREAMS.noise, settings.seed, view, l],
-      });
-      let step = await steps.next();
-      for (; !step.done; step = await steps.next()) {
-        curve.losses.push(step.value);
-        if (curve.losses.length > 1) yield pretrainingWork(plan, layer);
-      }
-      weights.push(...step.value.parameters);
-      input = step.value.output;
-    }
-    return weights;
-  }
-
-  private async *train(weights: Parameters, from: number): Steps {
-    const { settings, plan, report } = this;
+  private async *train(from: Snapshot): Steps {
+    const { settings, plan, report, state } = this;
     const { scoreEvery } = plan;
-    this.update({ phase: "training", iteration: from, keptIteration: from });
-    const training = await this.startTraining(weights, from);
+    this.update({ phase: "training", iteration: from.iteration, keptIteration: from.iteration });
+    const training = await this.startTraining(from);
     await this.record(training, true, true);
 
     // The evaluation at the starting weights counts towards the first iteration's work.
     for (let evaluations = settings.optimizer === "lbfgs" ? 2 : 1; ; evaluations = 1) {
       if (report.iteration < report.iterations) {
         const stretch = {
-          index: report.iteration - this.continuedAt,
-          count: report.iterations - this.continuedAt,
+          index: report.iteration - this.state.continuedAt,
+          count: report.iterations - this.state.continuedAt,
         };
         if (await training.step(stretch)) report.iteration++;
         else report.converged = true;
@@ -223,31 +212,33 @@ export class Run {
       const due = report.iteration < scoreEvery || report.iteration % scoreEvery === 0;
       // A score that Step asked for is only shown, so that stepping cannot change which weights are kept.
       await this.record(training, atEnd || due || this.scoreAsked(), atEnd || due);
-      const { best } = this;
-      const stalled = best && due && report.iteration - this.patienceFrom >= settings.patience;
+      const { best, continuedAt } = state;
+      const stalled =
+        best && due && report.iteration - Math.max(best.iteration, continuedAt) >= settings.patience;
       this.startKernel();
       if (atEnd || stalled) {
         await this.awaitKernel();
-        report.deep = await training.finalScores(best);
+        const { scores, layers } = await training.final(best);
+        this.keepEncoders("dcca", layers);
+        report.deep = scores;
         this.finish();
       }
       yield evaluations * plan.evaluationWork;
     }
   }
 
-  private startTraining(weights: Parameters, epoch: number): Promise<DeepTraining> {
-    const { settings, inputs } = this;
+  private startTraining(from: Snapshot): Promise<DeepTraining> {
+    const [{ settings }, { inputs }] = [this, this.features];
     const { networks, keepHidden, batchRows } = this.plan;
     const workspace = this.openWorkspace(networks.flat());
     const options = { networks, keepHidden, ridge: settings.ridge, weightDecay: settings["weight-decay"] };
-    if (settings.optimizer === "lbfgs") return FullBatchTraining.start(workspace, inputs, options, weights);
+    if (settings.optimizer === "lbfgs") return FullBatchTraining.start(workspace, inputs, options, from);
     const batches = {
       batchRows,
-      epoch,
       peakRate: settings["learning-rate"],
       keys: [STREAMS.batches, settings.seed],
     };
-    return MinibatchTraining.start(workspace, inputs, { ...options, ...batches }, weights);
+    return MinibatchTraining.start(workspace, inputs, { ...options, ...batches }, from);
   }
 
   /** Adds this iteration to the curve. When it is `scored`, also scores the dev rows and keeps the weights. */
@@ -257,12 +248,18 @@ export class Run {
     const train = training.trainScores();
     const dev = scored ? await training.devScores() : null;
     if (scored) {
-      this.kept = { iteration, weights: await training.weights() };
+      const kept = (this.state.kept = await training.snapshot(iteration));
+      this.keepEncoders("dcca", training.layersOf(kept.weights));
       Object.assign(this.report, { deep: { train, dev, test: null }, keptIteration: iteration });
-    }
-    if (dev && mayBeBest && this.settings.patience > 0 && sum(dev) > (this.best?.total ?? -Infinity)) {
-      this.best = { ...(await training.snapshot()), total: sum(dev) };
-      this.patienceFrom = this.report.bestIteration = iteration;
+      if (
+        dev &&
+        mayBeBest &&
+        this.settings.patience > 0 &&
+        sum(dev) > (this.state.best?.total ?? -Infinity)
+      ) {
+        this.state.best = { ...kept, total: sum(dev) };
+        this.report.bestIteration = iteration;
+      }
     }
     const point = { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) };
     this.update({
@@ -297,7 +294,10 @@ export class Run {
   /** One stage's storage is freed before the next stage's is allocated. */
   private openWorkspace(layers: LayerShape[]): Workspace {
     this.dispose();
-    const chunkRows = this.backend.chunkRows({ ...chunkShape(layers), rows: this.inputs.train[0].view.rows });
+    const chunkRows = this.backend.chunkRows({
+      ...chunkShape(layers),
+      rows: this.features.inputs.train[0].view.rows,
+    });
     return (this.workspace = this.backend.open(chunkRows, this.gate, parameterCount(layers)));
   }
 

@@ -20,6 +20,7 @@ export interface Settings extends DataSettings, KernelSettings, AdamSettings {
   "train-rows": number;
   folds: number;
   fold: number;
+  "shuffle-pairs": "no" | "yes";
   method: Method;
   baselines: "both" | "cca" | "kcca" | "none";
   k: number;
@@ -96,6 +97,12 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     help: "Run only this one of the folds. 0 runs them all.",
     type: whole(0, 20),
     fallback: "0",
+  },
+  "shuffle-pairs": {
+    label: "Shuffle pairs",
+    help: "Break the pairs within each split. Whatever the model then finds is overfitting.",
+    type: choice(["no", "yes"]),
+    fallback: "no",
   },
   method: {
     label: "Method",

@@ -98,3 +98,40 @@ export function allFinite({ values }: Matrix): boolean {
   for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
   return true;
 }
+
+export function rowOf({ cols, values }: Matrix, row: number): Float64Array {
+  return values.subarray(row * cols, (row + 1) * cols);
+}
+
+export function columnOf({ rows, cols, values }: Matrix, col: number): Float64Array {
+  return Float64Array.from({ length: rows }, (_, row) => values[row * cols + col]);
+}
+
+/** The matrices, one under another. */
+export function stacked(parts: Matrix[]): Matrix {
+  const result = zeros(sum(parts.map(({ rows }) => rows)), parts[0].cols);
+  let next = 0;
+  for (const { values } of parts) {
+    result.values.set(values, next);
+    next += values.length;
+  }
+  return result;
+}
+
+export function pickRows(a: Matrix, rows: ArrayLike<number>): Matrix {
+  const result = zeros(rows.length, a.cols);
+  for (let i = 0; i < rows.length; i++) result.values.set(rowOf(a, rows[i]), i * a.cols);
+  return result;
+}
+
+/** Each column with mean 0 and length 1, or all zeros if it does not vary. */
+export function unitColumns({ rows, cols, values }: Matrix): Matrix {
+  const means = new Float64Array(cols);
+  for (let i = 0; i < values.length; i++) means[i % cols] += values[i] / rows;
+  const centred = { rows, cols, values: values.map((value, i) => value - means[i % cols]) };
+  const lengths = columnDots(centred, centred).map(Math.sqrt);
+  return scaleColumns(
+    centred,
+    lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0)),
+  );
+}

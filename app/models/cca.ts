@@ -23,6 +23,8 @@ export interface Covariances {
   first: Matrix;
   second: Matrix;
   cross: Matrix;
+  /** A row for each view, where they were measured. */
+  means?: Pair<Matrix>;
   /** A feature's variance is rounding error once the others explain all but this share of it. */
   noise: number;
 }

@@ -67,10 +67,11 @@ export class CovariancePasses {
       sums: sums[v],
       out: this.centred[v],
     }));
-    this.moments = new Packed(workspace, momentShapes(mapPair(outputs, ({ cols }) => cols)));
+    const shapes = momentShapes(mapPair(outputs, ({ cols }) => cols));
+    this.moments = new Packed(workspace, [...shapes, ...shapes.slice(3)]);
 
     const [h1, h2] = this.centred;
-    const [first, second, cross, sum1, sum2] = this.moments.blocks;
+    const [first, second, cross, sum1, sum2, ...uncentred] = this.moments.blocks;
     this.passes = [
       workspace.compile(rows, [
         ...produce,
@@ -83,6 +84,8 @@ export class CovariancePasses {
         { kind: "outer-sum", left: h1, right: h2, into: cross },
         { kind: "row-sum", input: h1, into: sum1 },
         { kind: "row-sum", input: h2, into: sum2 },
+        // Summing these again saves a readback.
+        ...VIEWS.map((v): Operation => ({ kind: "row-sum", input: outputs[v], into: uncentred[v] })),
       ]),
     ];
   }
@@ -92,7 +95,10 @@ export class CovariancePasses {
     for (const pass of this.passes) await pass();
     const moments = await this.moments.read();
     return {
-      covariances: covariancesFrom(moments, this.rows, FLOAT32_NOISE),
+      covariances: {
+        ...covariancesFrom(moments, this.rows, FLOAT32_NOISE),
+        means: mapPair(VIEWS, (view) => scaled(moments[5 + view], 1 / this.rows)),
+      },
       leftover: mapPair(VIEWS, (view) => scaled(moments[3 + view], 1 / this.rows)),
     };
   }

@@ -39,7 +39,7 @@ onEachBackend("kernel CCA", (context) => {
     const inputs = mapSplits(pairedData(), (views) => views.map(unscaled));
     const { scores } = await fit(inputs, { name: "poly", degree: 1, offset: 1 }, 9, 0.01);
     const linear = await linearCca(inputs, { k: 9, ridge: [0.01, 0.01] }, context.backend, new Gate());
-    expectClose(scores.test, linear.test, 1e-3);
+    expectClose(scores.test, linear.scores.test, 1e-3);
     expect(context.backend.bytesInUse()).toBe(0);
   });
 });

@@ -8,10 +8,11 @@ import { type Pair, VIEWS, mapPair } from "../common/pair";
 import type { BySplit } from "../data/dataset";
 import type { Input } from "../data/scaling";
 import { leadingVectors } from "../math/leading-vectors";
-import { type Matrix, allFinite, plusIdentity, sum, transpose } from "../math/matrix";
+import { type Matrix, allFinite, matrixOf, plusIdentity, sum, transpose } from "../math/matrix";
 import { type Tiles, tiledProduct, tiledWhitener, timesLower } from "../math/tiles";
 import { correlationsOfProjected } from "./cca";
 import { CovariancePasses, covarianceFrom } from "./covariances";
+import { type Layer, fused, projection } from "./encoder";
 import { LANDMARK_GROUP, type LandmarkKernel } from "./kernel";
 import { KernelFeatures } from "./kernel-features";
 import type { Scores } from "./linear";
@@ -37,7 +38,7 @@ export async function kernelCca(
   { k, kernels, ridge }: KernelOptions,
   backend: Backend,
   gate: Gate,
-): Promise<{ scores: Scores; objective: number[] }> {
+): Promise<{ scores: Scores; objective: number[]; layers: Pair<Layer[]> }> {
   const count = sum(kernels[0].landmarks.map(({ rows }) => rows));
   const widest = Math.max(LANDMARK_GROUP, ...inputs.train.map(({ view }) => view.cols + 1));
   async function inWorkspace<T>(rows: number, weights: number, work: (workspace: Workspace) => Promise<T>) {
@@ -76,21 +77,28 @@ export async function kernelCca(
   for (const view of VIEWS)
     coefficients.push(await timesLower(projections[view], features[view].whitener, gate));
 
-  const score = (rows: Pair<Input>) =>
+  const measure = (rows: Pair<Input>) =>
     inWorkspace(rows[0].view.rows, count * (widest + k), async (workspace) => {
       const outputs = mapPair(rows, ({ view }) => workspace.table(view.rows, values.length));
       const produce: Operation[] = [];
       for (const v of VIEWS)
         produce.push(...(await features[v].operations(workspace, rows[v], [coefficients[v]], [outputs[v]])));
       const passes = new CovariancePasses(workspace, rows[0].view.rows, outputs, produce);
-      return correlationsOfProjected((await passes.measure()).covariances);
+      return (await passes.measure()).covariances;
     });
+  const score = async (rows: Pair<Input> | null) => rows && correlationsOfProjected(await measure(rows));
+  const onTrain = await measure(inputs.train);
+  const identity = matrixOf(values.length, values.length, (i, j) => Number(i === j));
   return {
     scores: {
-      train: await score(inputs.train),
-      dev: inputs.dev && (await score(inputs.dev)),
-      test: inputs.test && (await score(inputs.test)),
+      train: correlationsOfProjected(onTrain),
+      dev: await score(inputs.dev),
+      test: await score(inputs.test),
     },
+    layers: mapPair(features, (own, view) => {
+      const [kernel, combination] = own.layers(coefficients[view]);
+      return [kernel, fused(combination, projection(identity, onTrain, view))];
+    }),
     objective: values,
   };
 }

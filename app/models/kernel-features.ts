@@ -7,8 +7,18 @@ import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
-import { type Matrix, plusIdentity, sum, transpose, zeros } from "../math/matrix";
+import {
+  type Matrix,
+  plusIdentity,
+  scaled,
+  stacked,
+  sum,
+  timesTranspose,
+  transpose,
+  zeros,
+} from "../math/matrix";
 import { type Tiles, tiledWhitener } from "../math/tiles";
+import type { Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 
 /** Added to the Gram matrix's diagonal. It bounds how far W can magnify float32's rounding of the kernel. */
@@ -39,6 +49,21 @@ export class KernelFeatures {
     private readonly means: Matrix[],
     readonly whitener: Tiles,
   ) {}
+
+  /** The kernel as one layer, and then the layer that combines its centred values by these coefficients. */
+  layers(coefficients: Matrix[]): Layer[] {
+    const sideBySide = (tiles: Matrix[]) => transpose(stacked(tiles.map(transpose)));
+    const { layers } = this.kernel;
+    const weights = sideBySide(coefficients);
+    return [
+      {
+        ...layers[0],
+        weights: stacked(layers.map((each) => each.weights)),
+        bias: sideBySide(layers.map(({ bias }) => bias)),
+      },
+      { weights, bias: scaled(timesTranspose(sideBySide(this.means), weights), -1) },
+    ];
+  }
 
   /** Operations that put (kernel values) · M′ in `outs`, which has a table for each row of M's tiles. */
   async operations(workspace: Workspace, input: Input, map: Tiles, outs: Table[]): Promise<Operation[]> {

@@ -9,7 +9,8 @@ import type { Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
-import { type Matrix, matrixOf, sum, timesTranspose, transpose, zeros } from "../math/matrix";
+import { type Matrix, matrixOf, sum, transpose, zeros } from "../math/matrix";
+import { type Layer, applyLayer } from "./encoder";
 
 export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };
 
@@ -28,7 +29,7 @@ export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
   });
 }
 
-export function squaredLengths({ rows, cols, values }: Matrix): number[] {
+function squaredLengths({ rows, cols, values }: Matrix): number[] {
   return Array.from({ length: rows }, (_, i) =>
     sum(values.subarray(i * cols, (i + 1) * cols).map((x) => x * x)),
   );
@@ -39,9 +40,8 @@ export class LandmarkKernel {
   readonly unit: number;
   /** The most directions in which the kernel's features can vary. A polynomial has one for each monomial. */
   readonly dimensions: number = Infinity;
-  /** For each group of landmarks, the weights (a row for each) and the biases of the layer. */
-  private readonly layers: { weights: Matrix; bias: Matrix }[];
-  private readonly ending: { activation: "exp" } | { power: number };
+  /** One for each group of landmarks. */
+  readonly layers: Layer[];
 
   constructor(
     kernel: Kernel,
@@ -58,8 +58,9 @@ export class LandmarkKernel {
       for (let d = 1; d <= kernel.degree; d++) monomials = (monomials * (landmarks[0].cols + d)) / d;
       this.dimensions = monomials - 1;
     }
-    this.ending = rbf ? { activation: "exp" } : { power: kernel.degree };
     this.layers = landmarks.map(({ rows, cols, values }, group) => ({
+      ...(rbf ? { activation: "exp" } : { power: kernel.degree }),
+      withSquaredLength: true,
       weights: matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : rbf ? -0.5 : 0) / scale),
       bias: matrixOf(1, rows, (_, i) => (rbf ? -0.5 * lengths[group][i] : kernel.offset) / scale),
     }));
@@ -67,18 +68,7 @@ export class LandmarkKernel {
 
   /** The kernel between one group of landmarks and each group up to it, in float64. */
   gramRow(group: number): Matrix[] {
-    const { rows, cols, values } = this.landmarks[group];
-    const lengths = squaredLengths(this.landmarks[group]);
-    const extended = matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : lengths[i]));
-    const { ending } = this;
-    return this.layers.slice(0, group + 1).map(({ weights, bias }) => {
-      const tile = timesTranspose(extended, weights);
-      for (let i = 0; i < tile.values.length; i++) {
-        const inner = tile.values[i] + bias.values[i % tile.cols];
-        tile.values[i] = "power" in ending ? inner ** ending.power : Math.exp(inner);
-      }
-      return tile;
-    });
+    return this.layers.slice(0, group + 1).map((layer) => applyLayer(layer, this.landmarks[group]));
   }
 
   /** Uploads the rows. The operations leave each group's kernel values, less `means`, in a scratch table. */
@@ -98,12 +88,12 @@ export class LandmarkKernel {
       }
     });
     const operations: Operation[] = [];
-    const values = this.layers.map(({ weights, bias }, group) => {
+    const values = this.layers.map(({ weights, bias, activation, power }, group) => {
       const sums = matrixOf(1, bias.cols, (_, j) => rows * means[group].values[j]);
       const { blocks } = Packed.holding(workspace, [transpose(weights), bias, sums]);
       const [raw, out] = [workspace.scratch(bias.cols), workspace.scratch(bias.cols)];
       operations.push(
-        { kind: "product", input: table, weights: blocks[0], bias: blocks[1], ...this.ending, out: raw },
+        { kind: "product", input: table, weights: blocks[0], bias: blocks[1], activation, power, out: raw },
         { kind: "centre", input: raw, sums: blocks[2], out },
       );
       return out;

@@ -7,6 +7,7 @@ import { type Pair, VIEWS, mapPair } from "../common/pair";
 import type { BySplit } from "../data/dataset";
 import { type Input, writeScaled } from "../data/scaling";
 import { type Matrix, times, zeros } from "../math/matrix";
+import { rankOf } from "../math/whiten";
 import {
   type Covariances,
   canonicalPairs,
@@ -15,10 +16,18 @@ import {
   correlationsOfProjected,
 } from "./cca";
 import { CovariancePasses, hostCovariances } from "./covariances";
+import { type Layer, projection as unitProjection } from "./encoder";
 import { uploadPair } from "./upload";
 
 /** Each component's Pearson correlation, on each split. */
 export type Scores = BySplit<number[]>;
+
+export interface LinearFit {
+  scores: Scores;
+  layers: Pair<Layer[]>;
+  /** With no ridge: every canonical correlation, however few were asked for, and each view's rank. */
+  classical?: { correlations: number[]; ranks: number[] };
+}
 
 /** The covariances of some rows, projected first if a projection is given. */
 type Measure = (inputs: Pair<Input>, projection?: Pair<Matrix>) => Promise<Covariances>;
@@ -33,7 +42,7 @@ export async function linearCca(
   { k, ridge }: { k: number; ridge: Pair<number> },
   backend: Backend,
   gate: Gate,
-): Promise<Scores> {
+): Promise<LinearFit> {
   const [{ view: first }, { view: second }] = inputs.train;
   const modest = (first.rows * (first.cols + second.cols) ** 2) / 2 <= MODEST_WORK;
   const measure =
@@ -43,10 +52,18 @@ export async function linearCca(
   const pairs = canonicalPairs(covariances, ridge, Math.min(k, first.rows - 1, componentLimit(covariances)));
   const score = async (rows: Pair<Input> | null) =>
     rows && correlationsOfProjected(await measure(rows, [pairs.a1, pairs.a2]));
+  const classical = () => ({
+    correlations: [...canonicalPairs(covariances, ridge).values],
+    ranks: [covariances.first, covariances.second].map((own) => rankOf(own, covariances.noise)),
+  });
   return {
-    train: correlationsOf(pairs, covariances),
-    dev: await score(inputs.dev),
-    test: await score(inputs.test),
+    scores: {
+      train: correlationsOf(pairs, covariances),
+      dev: await score(inputs.dev),
+      test: await score(inputs.test),
+    },
+    layers: mapPair([pairs.a1, pairs.a2], (a, view) => [unitProjection(a, covariances, view)]),
+    classical: Math.max(...ridge) === 0 ? classical() : undefined,
   };
 }
 

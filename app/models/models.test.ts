@@ -50,7 +50,8 @@ onEachBackend("models", (context) => {
       unit: 1,
     }));
     const inputs = { train: inputsOf(views), dev: inputsOf(views), test: null };
-    const fit = (ridge) => linearCca(inputs, { k: 4, ridge: [ridge, ridge] }, context.backend, new Gate());
+    const fit = async (ridge) =>
+      (await linearCca(inputs, { k: 4, ridge: [ridge, ridge] }, context.backend, new Gate())).scores;
     const [onBackend, onHost] = [await fit(1e-6), await fit(0)];
     expect(onBackend.train).not.toEqual(onHost.train);
     expectClose(onBackend.train, onHost.train, 1e-5);

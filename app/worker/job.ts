@@ -2,6 +2,7 @@ import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { Gate } from "../common/gate";
 import type { Dataset } from "../data/dataset";
+import { featuresFor } from "../experiment/features-for";
 import type { Report } from "../experiment/report";
 import { Run } from "../experiment/run";
 import type { Settings } from "../experiment/settings-table";
@@ -85,7 +86,7 @@ export class Job {
   private async createRun(): Promise<Run> {
     const [data, backend] = await Promise.all([this.needs.data(), this.backend()]);
     const onChange = (report: Report) => this.change({ report });
-    return new Run(this.settings, data, backend, {
+    return new Run(this.settings, featuresFor(data, this.settings), backend, {
       baselines: true,
       gate: this.gate,
       onChange,

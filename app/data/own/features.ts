@@ -1,19 +1,23 @@
 /** Turns one view's columns into model inputs. Every step is fitted on the training rows, in float64. */
 import { formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
+import { matrixOf } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { SPLITS, type SplitName, type View } from "../dataset";
+import { type ViewDetails, pictureOf } from "../details";
+import type { CovariateRemover } from "./covariates";
 import { type DataOptions, type Remarks, badData, listed } from "./options";
 import type { Samples } from "./samples";
 import type { Splits } from "./splits";
 
-export interface Features {
+export interface ViewFeatures {
   names: string[];
   /** A feature's name, and where it is in its file. */
   describe(feature: number): string;
   /** Alike for two features that are the same, up to units and sign, on the training rows. */
   signatures: string[];
   views: Record<SplitName, View>;
+  details: ViewDetails;
 }
 
 /** Larger views are rounded to float32 once they are centred and scaled, as a back end would round them. */
@@ -25,21 +29,18 @@ const EXPLAINED = 1e-7;
 const BLOCK_FEATURES = 8;
 
 export function buildFeatures(
-  {
-    samples,
-    pairs,
-    removeCovariates,
-  }: { samples: Samples; pairs: Splits["pairs"]; removeCovariates(feature: Float64Array): void },
+  { samples, pairs, covariates }: { samples: Samples; pairs: Splits["pairs"]; covariates: CovariateRemover },
   view: ViewIndex,
   options: DataOptions,
   { notes }: Remarks,
-): Features {
+): ViewFeatures {
   const { train } = pairs;
   const table = samples.table(view);
   const allNames = samples.featureNames[view];
   const logged = options.transform[view] === "log1p";
   const inOrder = Int32Array.from(train).sort();
   const columns = Array.from({ length: BLOCK_FEATURES }, () => new Float64Array(samples.count));
+  const fitted: { mean: number; coefficients: Float64Array }[] = [];
 
   /** Changes a feature in place, and returns its standard deviation, or 0 if it is constant. */
   function adjust(index: number, column: Float64Array): number {
@@ -56,7 +57,7 @@ export function buildFeatures(
       throw badData(
         `${table.source}: the values of "${allNames[index]}" are too large to square. Rescale them.`,
       );
-    removeCovariates(column);
+    fitted[index] = { mean, coefficients: covariates.remove(column) };
     const after = spreadOf(column, inOrder);
     return before > FLAT * Math.abs(mean) && after > EXPLAINED * before ? after : 0;
   }
@@ -101,20 +102,35 @@ export function buildFeatures(
   const random = new Random(0);
   const probes = [0, 1].map(() => Float64Array.from(train, () => random.normal() / Math.sqrt(train.length)));
 
+  const factorOf = (index: number) => (scale === "columns" ? 1 / spreads[index] : unit);
   const signatures = blocksOf(kept).flatMap((indices, block) => {
     const own = load(indices);
-    const factors = own.map((spread) => (scale === "columns" ? 1 / spread : unit));
+    const factors = indices.map(factorOf);
     for (const split of SPLITS) scatter(columns, factors, pairs[split], views[split], block * BLOCK_FEATURES);
     return own.map((spread, j) =>
       probes.map((probe) => Math.abs(along(probe, columns[j], inOrder) / spread).toFixed(6)).join(),
     );
   });
   const names = kept.map((index) => allNames[index]);
+  const allPositions = samples.batches[0].roles.features[view];
+  const positions = kept.map((index) => allPositions[index]);
   function describe(j: number): string {
-    const position = samples.batches[0].roles.features[view][kept[j]] + 1;
+    const position = positions[j] + 1;
     return `${listed([names[j]])} (${table.transposed ? "in" : `column ${position} of`} ${table.source})`;
   }
-  return { names, describe, signatures, views };
+  const { terms } = covariates;
+  const coefficients = matrixOf(cols, terms.length, (j, t) => fitted[kept[j]].coefficients[t]);
+  const preparation = {
+    names,
+    positions,
+    tableCols: table.cols,
+    log1p: logged,
+    mean: Float64Array.from(kept, (index) => fitted[index].mean),
+    factor: Float64Array.from(kept, factorOf),
+    ...(terms.length > 0 && { covariates: { terms, coefficients } }),
+  };
+  const picture = table.image && pictureOf(table.image, allPositions, positions);
+  return { names, describe, signatures, views, details: { preparation, picture } };
 }
 
 function blocksOf(indices: number[]): number[][] {

@@ -1,7 +1,8 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
 import { formatCount } from "../../common/format";
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import type { Dataset, SplitName } from "../dataset";
+import { type BySplit, type Dataset, type SplitName, mapSplits } from "../dataset";
+import type { RowDetails } from "../details";
 import { covariateRemover } from "./covariates";
 import { buildFeatures } from "./features";
 import type { Tables } from "./library";
@@ -9,7 +10,7 @@ import { dropIncomplete } from "./missing";
 import { type DataOptions, type Remarks, badData, listed } from "./options";
 import { pairRows } from "./pairing";
 import { remarkOnRedundancy, remarkOnRepeatedPairs } from "./redundancy";
-import { type Sources, assignRoles, checkFeatures, viewSource } from "./roles";
+import { type Column, type Sources, assignRoles, checkFeatures, viewSource } from "./roles";
 import { inRowSpace } from "./row-space";
 import { type Batch, Samples } from "./samples";
 import { assignSplits } from "./splits";
@@ -43,32 +44,46 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
   const paired = new Samples(batches);
   const samples = dropIncomplete(paired, options.missing, remarks);
   const { pairs, groups, available } = assignSplits(samples, options, remarks);
-  const removeCovariates = covariateRemover(samples, pairs.train, remarks);
+  const covariates = covariateRemover(samples, pairs.train, remarks);
   const features = mapPair(VIEWS, (view) =>
-    buildFeatures({ samples, pairs, removeCovariates }, view, options, remarks),
+    buildFeatures({ samples, pairs, covariates }, view, options, remarks),
   );
   remarkOnRedundancy(features, remarks);
   remarkOnRepeatedPairs(features, remarks);
 
-  const views = mapPair(features, ({ views }, view) => {
+  const rotated = mapPair(features, ({ views }, view) => {
     const { rows, cols } = views.train;
     if (Math.min(rows, cols) > MOST_DIMENSIONS) {
       throw badData(
         `View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: set top-features or train-rows.`,
       );
     }
-    if (cols < rows) return views;
+    if (cols < rows) return { views, basis: undefined };
     remarks.notes.push(
       `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this.`,
     );
     return inRowSpace(views);
   });
-  const inSplit = (split: SplitName) => mapPair(views, (each) => each[split]);
+  const present: BySplit<SplitName> = {
+    train: "train",
+    dev: pairs.dev.length > 0 ? "dev" : null,
+    test: pairs.test.length > 0 ? "test" : null,
+  };
+  const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
+  const rowsOf = (split: SplitName): RowDetails => ({
+    keys: pairs[split],
+    ids: pairs[split].map((pair) => ids[pair]),
+    labels: labels && pairs[split].map((pair) => labels[pair]),
+    groups: pairs[split].map((pair) => groups[pair]),
+  });
   return {
     data: {
-      train: inSplit("train"),
-      dev: pairs.dev.length > 0 ? inSplit("dev") : null,
-      test: pairs.test.length > 0 ? inSplit("test") : null,
+      ...mapSplits(present, (split) => mapPair(rotated, ({ views }) => views[split])),
+      details: {
+        views: mapPair(features, ({ details }, view) => ({ ...details, basis: rotated[view].basis })),
+        rows: mapSplits(present, rowsOf),
+        fixedTest: batches.length > 1,
+      },
     },
     features: mapPair(features, ({ names }) => names.length),
     dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
@@ -92,14 +107,15 @@ function testBatch(main: Batch, sources: Sources, options: DataOptions, remarks:
   if (needsMetadata && main.roles.id.x === undefined)
     throw badData("Covariates from a third table need an id-column to reach the test files' rows.");
   const all = needsMetadata ? { ...sources, metadata: main.sources.metadata } : sources;
-  const { group } = main.roles;
-  const hasGroup = group && all[group.source]?.names.includes(main.sources[group.source]!.names[group.col]);
+  const { group, label } = main.roles;
+  const has = (column?: Column) =>
+    column && all[column.source]?.names.includes(main.sources[column.source]!.names[column.col]);
   const plain = {
-    "label-column": "",
+    "label-column": has(label) ? options["label-column"] : "",
     "split-column": "",
     "x-columns": "",
     "y-columns": "",
-    "group-column": hasGroup ? options["group-column"] : "",
+    "group-column": has(group) ? options["group-column"] : "",
   };
   const roles = assignRoles(all, { ...options, ...plain }, { notes: [], warnings: [] });
   roles.features = mapPair(main.roles.features, (columns, view) => {

@@ -4,13 +4,13 @@ import type { SplitName } from "../dataset";
 import type { Pair } from "../../common/pair";
 import { transposeTimes } from "../../math/matrix";
 import { rankOf } from "../../math/whiten";
-import type { Features } from "./features";
+import type { ViewFeatures } from "./features";
 import { type Remarks, listed } from "./options";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
 const MOST_RANK_WORK = 1e9;
 
-export function remarkOnRedundancy(features: Pair<Features>, { notes, warnings }: Remarks): void {
+export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnings }: Remarks): void {
   features.forEach(({ names, signatures, views: { train } }, view) => {
     const seen = new Set<string>();
     const repeats = names.filter((_, j) => seen.has(signatures[j]) || !seen.add(signatures[j]));
@@ -42,7 +42,7 @@ export function remarkOnRedundancy(features: Pair<Features>, { notes, warnings }
 }
 
 /** A flexible model remembers its training pairs, so copies of them among the held-out rows flatter it. */
-export function remarkOnRepeatedPairs([first, second]: Pair<Features>, { warnings }: Remarks): void {
+export function remarkOnRepeatedPairs([first, second]: Pair<ViewFeatures>, { warnings }: Remarks): void {
   const weights = Float64Array.from({ length: first.names.length + second.names.length }, (_, j) =>
     Math.sin(j + 1),
   );

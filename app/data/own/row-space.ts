@@ -4,29 +4,39 @@
  *
  *   K = X X′        W K W′ = I        a row x becomes x X′ W′
  */
-import { type Matrix, matrixOf, plus, timesTranspose, zeros } from "../../math/matrix";
+import { type Matrix, matrixOf, plus, rowOf, times, timesTranspose, zeros } from "../../math/matrix";
 import { whitener } from "../../math/whiten";
 import type { SplitName, View } from "../dataset";
 
 const BLOCK_COLS = 512;
 
-export function inRowSpace({ train, dev, test }: Record<SplitName, View>): Record<SplitName, View> {
+export function inRowSpace({ train, dev, test }: Record<SplitName, View>): {
+  views: Record<SplitName, View>;
+  basis: Matrix;
+} {
   const gram = innerProducts(train, train);
-  const basis = whitener(gram, 1e-10);
+  const w = whitener(gram, 1e-10);
   const project = (view: View) => ({
-    ...timesTranspose(view === train ? gram : innerProducts(view, train), basis),
+    ...timesTranspose(view === train ? gram : innerProducts(view, train), w),
     unit: 1,
   });
-  return { train: project(train), dev: project(dev), test: project(test) };
+  const basis = zeros(w.rows, train.cols);
+  for (let first = 0; first < train.cols; first += BLOCK_COLS) {
+    const part = times(w, blockOf(train, first));
+    for (let i = 0; i < part.rows; i++) basis.values.set(rowOf(part, i), i * basis.cols + first);
+  }
+  return { views: { train: project(train), dev: project(dev), test: project(test) }, basis };
+}
+
+function blockOf({ rows, cols, values }: View, first: number): Matrix {
+  return matrixOf(rows, Math.min(BLOCK_COLS, cols - first), (i, j) => values[i * cols + first + j]);
 }
 
 function innerProducts(a: View, b: View): Matrix {
   let total = zeros(a.rows, b.rows);
   for (let first = 0; first < a.cols; first += BLOCK_COLS) {
-    const block = ({ rows, cols, values }: View) =>
-      matrixOf(rows, Math.min(BLOCK_COLS, cols - first), (i, j) => values[i * cols + first + j]);
-    const left = block(a);
-    total = plus(total, timesTranspose(left, a === b ? left : block(b)));
+    const left = blockOf(a, first);
+    total = plus(total, timesTranspose(left, a === b ? left : blockOf(b, first)));
   }
   return total;
 }

@@ -57,6 +57,16 @@ export class Samples {
     });
   }
 
+  /** Each pair's id or row name, or else its place among view 1's rows. */
+  ids(): string[] {
+    return this.batches.flatMap(({ sources: { x }, roles, rows }, batch) => {
+      const col = roles.id.x ?? (x.hasRowNames ? 0 : undefined);
+      return rows.x.map(
+        (row) => (col !== undefined && textAt(x, row, col)) || `${batch > 0 ? "test " : ""}row ${row + 1}`,
+      );
+    });
+  }
+
   /** The pairs for which `keep` is true. */
   where(keep: boolean[]): Samples {
     let offset = 0;

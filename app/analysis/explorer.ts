@@ -1,0 +1,240 @@
+/** Answers the page's questions about one run, finished or not. Each answer is kept until the encoders change. */
+import type { Gate } from "../common/gate";
+import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
+import type { SplitName } from "../data/dataset";
+import type { Picture } from "../data/details";
+import { type Features, prepared } from "../data/features";
+import type { Method } from "../experiment/methods";
+import type { RunState } from "../experiment/run-state";
+import { type Matrix, matrixOf, pickRows, rowOf } from "../math/matrix";
+import { type Layer, encode } from "../models/encoder";
+import {
+  MOST_JUDGED_ROWS,
+  type OutOfFold,
+  type Sample,
+  componentsOf,
+  samplesOf,
+  scoreRows,
+} from "./held-out";
+import { type Coefficients, coefficientsOf, loadingsOf } from "./meaning";
+import { distanceFor, nearest } from "./neighbours";
+import {
+  type Classification,
+  GALLERY_ROWS,
+  type Retrieval,
+  classificationOf,
+  galleryOf,
+  rawRecalls,
+  retrievalOf,
+} from "./uses";
+import { type Verdict, judge } from "./verdict";
+
+/** A sample with, for images, each view's ink from 0 to 1. */
+export interface Shown extends Sample {
+  inks?: Pair<Float32Array | undefined>;
+}
+
+export interface Cloud {
+  rows: SplitName | "out-of-fold";
+  samples: Shown[];
+  components: Pair<Matrix>;
+}
+
+export interface Meaning {
+  names: Pair<string[]>;
+  loadings: Pair<Matrix>;
+}
+
+export type Query = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
+
+export interface Matches {
+  /** Every sample that can be asked about. */
+  gallery: Sample[];
+  query?: Shown;
+  partners: Shown[];
+}
+
+const PARTNERS = 6;
+const LIVE_LOADING_ROWS = 1000;
+
+export class Explorer {
+  private readonly answers = new WeakMap<object, Map<string, Promise<unknown>>>();
+
+  constructor(
+    private readonly features: Features,
+    private readonly state: () => RunState,
+    private readonly gate: Gate,
+    private readonly folds?: OutOfFold,
+  ) {}
+
+  get pictures(): Pair<Picture | undefined> {
+    return mapPair(VIEWS, (view) => this.features.data.details?.views[view].picture);
+  }
+
+  /** Test rows stay out of sight until the run has finished. */
+  private get split(): SplitName {
+    const { dev, test } = this.features.data;
+    return test && this.finished ? "test" : dev ? "dev" : "train";
+  }
+
+  private get finished(): boolean {
+    return this.state().report.phase === "finished";
+  }
+
+  async cloud(method: Method): Promise<Cloud | undefined> {
+    const pooled = this.folds?.complete ? this.folds.pooled() : undefined;
+    if (pooled?.components[method])
+      return { rows: "out-of-fold", samples: pooled.samples, components: pooled.components[method] };
+    return this.about(method, "cloud", async (layers, split) => {
+      const rows = this.features.sample(split, GALLERY_ROWS);
+      return {
+        rows: split,
+        samples: samplesOf(this.features, split, rows),
+        components: await componentsOf(layers, this.features, split, rows, this.gate),
+      };
+    });
+  }
+
+  /** Adds the pictures of those samples that this run's data holds. */
+  async withInks(samples: Sample[]): Promise<Shown[]> {
+    const { details } = this.features.data;
+    return samples.map((sample) => {
+      for (const split of ["test", "dev", "train"] as const) {
+        const row =
+          this.features.count(split) > 0 ? (details?.rows[split]?.keys.indexOf(sample.key) ?? -1) : -1;
+        if (row >= 0) return { ...sample, inks: mapPair(VIEWS, (view) => this.inkOf(split, view, row)) };
+      }
+      return sample;
+    });
+  }
+
+  meaning(method: Method): Promise<Meaning | undefined> {
+    return this.about(method, "meaning", async (layers) => ({
+      names: mapPair(this.features.preparations, ({ names }) => names),
+      loadings: await loadingsOf(
+        layers,
+        this.features,
+        this.gate,
+        this.finished ? Infinity : LIVE_LOADING_ROWS,
+      ),
+    }));
+  }
+
+  async matches(method: Method, query: Query): Promise<Matches | undefined> {
+    const found = await this.gallery(method);
+    if (!found) return undefined;
+    const { samples, components, layers } = found;
+    const index =
+      "drawing" in query
+        ? -1
+        : Math.max(
+            0,
+            samples.findIndex(({ key }) => key === query.key),
+          );
+    const point =
+      "drawing" in query
+        ? await this.encodeDrawing(layers[query.view], query.view, query.drawing)
+        : pickRows(components[query.view], [index]);
+    const [rows] = await nearest(point, components[1 - query.view], PARTNERS, distanceFor(point), this.gate);
+    const [asked] = await this.withInks(index < 0 ? [] : [samples[index]]);
+    return { gallery: samples, query: asked, partners: await this.withInks(rows.map((row) => samples[row])) };
+  }
+
+  retrieval(method: Method): Promise<Retrieval | undefined> {
+    return this.about(method, "retrieval", async (_, split) => {
+      const { rows, components } = (await this.gallery(method))!;
+      const raw = await this.remember(this, `raw ${split}`, () =>
+        rawRecalls(this.features, split, rows, this.gate),
+      );
+      return split === "train" ? undefined : retrievalOf(components, raw, this.gate);
+    });
+  }
+
+  classification(method: Method): Promise<Classification | undefined> {
+    return this.about(method, "classification", (layers, split) =>
+      classificationOf(layers, this.features, split, this.gate),
+    );
+  }
+
+  async coefficients(): Promise<Pair<Coefficients> | undefined> {
+    return (
+      this.state().report.wilks &&
+      this.about("cca", "coefficients", async (layers) => coefficientsOf(layers, this.features))
+    );
+  }
+
+  /** Undefined until the run has finished, and with no held-out rows. */
+  async verdict(seed: number): Promise<(Verdict & { on: Cloud["rows"] }) | undefined> {
+    const [{ split, features, gate, folds }, { encoders }] = [this, this.state()];
+    if (!this.finished || split === "train") return undefined;
+    return this.remember(encoders.dcca ?? this, `verdict ${folds?.complete}`, async () => {
+      if (folds?.complete)
+        return { ...(await judge(folds.pooled(), seed, gate)), on: "out-of-fold" as const };
+      const scored = await scoreRows(
+        encoders,
+        features,
+        split,
+        features.sample(split, MOST_JUDGED_ROWS),
+        gate,
+      );
+      return { ...(await judge(scored, seed, gate)), on: split };
+    });
+  }
+
+  private gallery(method: Method) {
+    return this.about(method, "gallery", async (layers, split) => {
+      const rows = await this.remember(this, `gallery ${split}`, async () => galleryOf(this.features, split));
+      const cloud = await this.cloud(method);
+      // Unless some rows repeat, the cloud has done the work.
+      const same = cloud?.rows === split && cloud.samples.length === rows.length;
+      const components = same
+        ? cloud.components
+        : await componentsOf(layers, this.features, split, rows, this.gate);
+      return { rows, layers, components, samples: samplesOf(this.features, split, rows) };
+    });
+  }
+
+  private inkOf(split: SplitName, view: ViewIndex, row: number): Float32Array | undefined {
+    const picture = this.pictures[view];
+    if (!picture) return undefined;
+    const raw = rowOf(this.features.unscaled(view, this.features.rows(split, view, [row])), 0);
+    const [least, most] = this.inkRange(view);
+    const ink = new Float32Array(picture.height * picture.width);
+    picture.cells.forEach((cell, j) => (ink[cell] = Math.max(ink[cell], (raw[j] - least) / (most - least))));
+    return ink;
+  }
+
+  private readonly inkRanges: [number, number][] = [];
+
+  private inkRange(view: ViewIndex): [number, number] {
+    const { features } = this;
+    return (this.inkRanges[view] ??= features
+      .unscaled(view, features.rows("train", view, features.sample("train", 100)))
+      .values.reduce<[number, number]>(
+        ([least, most], value) => [Math.min(least, value), Math.max(most, value)],
+        [Infinity, -Infinity],
+      ));
+  }
+
+  private encodeDrawing(layers: Layer[], view: ViewIndex, drawing: Float32Array): Promise<Matrix> {
+    const [{ cells }, [least, most]] = [this.pictures[view]!, this.inkRange(view)];
+    const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
+    return encode(layers, [raw], () => prepared(this.features.preparations[view], raw), this.gate);
+  }
+
+  private async about<T>(
+    method: Method,
+    question: string,
+    answer: (layers: Pair<Layer[]>, split: SplitName) => Promise<T>,
+  ): Promise<T | undefined> {
+    const [layers, { split, finished }] = [this.state().encoders[method], this];
+    return layers && this.remember(layers, `${question} ${finished}`, () => answer(layers, split));
+  }
+
+  private remember<T>(subject: object, question: string, answer: () => Promise<T>): Promise<T> {
+    const known = this.answers.get(subject) ?? new Map<string, Promise<unknown>>();
+    this.answers.set(subject, known);
+    if (!known.has(question)) known.set(question, answer());
+    return known.get(question) as Promise<T>;
+  }
+}

@@ -1,0 +1,145 @@
+/** Components of rows that the models did not train on: one run's, or those of all the folds together. */
+import type { Gate } from "../common/gate";
+import { type Pair, type ViewIndex, mapPair } from "../common/pair";
+import { SPLITS, type SplitName } from "../data/dataset";
+import type { Features } from "../data/features";
+import type { Method } from "../experiment/methods";
+import type { RunState } from "../experiment/run-state";
+import {
+  type Matrix,
+  at,
+  columnDots,
+  matrixOf,
+  pickRows,
+  scaleColumns,
+  scaled,
+  stacked,
+  unitColumns,
+} from "../math/matrix";
+import { type Layer, encode } from "../models/encoder";
+
+export interface Sample {
+  key: number;
+  name: string;
+  label?: string;
+  group: number;
+  fold: number;
+}
+
+export interface Scored {
+  samples: Sample[];
+  components: Partial<Record<Method, Pair<Matrix>>>;
+}
+
+/** More rows than this would barely narrow an interval, and would keep the user waiting. */
+export const MOST_JUDGED_ROWS = 10_000;
+/** Folds are aligned on the rows whose keys are below this. */
+const PROBE_KEYS = 500;
+
+export async function componentsOf(
+  layers: Pair<Layer[]>,
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Pair<Matrix>> {
+  const of = (view: ViewIndex) =>
+    encode(layers[view], rows, (chunk) => features.rows(split, view, chunk), gate);
+  return [await of(0), await of(1)];
+}
+
+export function samplesOf(features: Features, split: SplitName, rows: number[]): Sample[] {
+  const details = features.data.details?.rows[split];
+  return rows.map((row) => {
+    const key = details?.keys[row] ?? row;
+    return {
+      key,
+      name: features.nameOf(split, row),
+      label: details?.labels?.[row],
+      group: details?.groups?.[row] ?? key,
+      fold: 0,
+    };
+  });
+}
+
+export async function scoreRows(
+  encoders: RunState["encoders"],
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Scored> {
+  const components: Scored["components"] = {};
+  for (const [method, layers] of Object.entries(encoders))
+    components[method as Method] = await componentsOf(layers, features, split, rows, gate);
+  return { samples: samplesOf(features, split, rows), components };
+}
+
+/** Gathers each fold's held-out rows, with every component's sign following the first fold's. */
+export class OutOfFold {
+  private readonly folds: Scored[] = [];
+  private readonly seen = new Set<number>();
+  private readonly probes = new Map<Method, Matrix>();
+  split: "dev" | "test" = "test";
+
+  constructor(private readonly count: number) {}
+
+  get complete(): boolean {
+    return this.folds.length === this.count;
+  }
+
+  async add(encoders: RunState["encoders"], features: Features, gate: Gate): Promise<void> {
+    const { details, dev, test } = features.data;
+    const split = (this.split = dev && (details?.fixedTest || !test) ? "dev" : "test");
+    const keys = details!.rows[split]!.keys;
+    const rows = features
+      .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
+      .filter((row) => !this.seen.has(keys[row]));
+    const { samples, components } = await scoreRows(encoders, features, split, rows, gate);
+    for (const [method, layers] of Object.entries(encoders) as [Method, Pair<Layer[]>][]) {
+      const probe = await probeOf(layers[0], features, gate);
+      const first = this.probes.get(method) ?? probe;
+      this.probes.set(method, first);
+      const signs = columnDots(probe, withColumns(first, probe.cols)).map((each) => (each < 0 ? -1 : 1));
+      // Folds differ in the mean and spread of their held-out components, which is no evidence of anything.
+      components[method] = mapPair(components[method]!, (own) =>
+        withColumns(scaled(scaleColumns(unitColumns(own), signs), Math.sqrt(rows.length)), first.cols),
+      );
+    }
+    for (const { key } of samples) this.seen.add(key);
+    this.folds.push({
+      samples: samples.map((sample) => ({ ...sample, fold: this.folds.length })),
+      components,
+    });
+  }
+
+  pooled(): Scored {
+    const components: Scored["components"] = {};
+    for (const method of this.probes.keys()) {
+      const parts = this.folds.flatMap((fold) => (fold.components[method] ? [fold.components[method]] : []));
+      if (parts.length === this.folds.length)
+        components[method] = mapPair(parts[0], (_, view) => stacked(parts.map((part) => part[view])));
+    }
+    return { samples: this.folds.flatMap(({ samples }) => samples), components };
+  }
+}
+
+/** View 1 alone, so that the choice of sign knows nothing of how well the views agree. A row's place is its key. */
+async function probeOf(layers: Layer[], features: Features, gate: Gate): Promise<Matrix> {
+  const [parts, keys]: [Matrix[], number[]] = [[], []];
+  for (const split of SPLITS) {
+    const own = features.data.details?.rows[split]?.keys ?? [];
+    const rows = [...own.keys()].filter((row) => own[row] < PROBE_KEYS);
+    parts.push(await encode(layers, rows, (chunk) => features.rows(split, 0, chunk), gate));
+    keys.push(...rows.map((row) => own[row]));
+  }
+  const zero = matrixOf(1, parts[0].cols, () => 0);
+  return pickRows(
+    stacked([zero, ...parts]),
+    Array.from({ length: PROBE_KEYS }, (_, key) => keys.indexOf(key) + 1),
+  );
+}
+
+function withColumns(a: Matrix, cols: number): Matrix {
+  return matrixOf(a.rows, cols, (i, j) => (j < a.cols ? at(a, i, j) : 0));
+}

@@ -1,0 +1,117 @@
+/** What the components are good for, on held-out rows. */
+import type { Gate } from "../common/gate";
+import { type Pair, VIEWS, mapPair } from "../common/pair";
+import type { SplitName } from "../data/dataset";
+import type { Features } from "../data/features";
+import type { Matrix } from "../math/matrix";
+import type { Layer } from "../models/encoder";
+import { componentsOf } from "./held-out";
+import {
+  type Distance,
+  type Recall,
+  accuracy,
+  distanceFor,
+  distinctRows,
+  majority,
+  recalls,
+} from "./neighbours";
+
+export const GALLERY_ROWS = 1000;
+const KNOWN_ROWS = 2000;
+/** With more values than this, a label is a measurement, and not a class. */
+export const MOST_CLASSES = 30;
+
+export interface Retrieval {
+  gallery: number;
+  distance: Distance;
+  /** From view 1 to view 2, and back. */
+  components: Pair<Recall>;
+  /** By the cosine of the views' own values, if they are equally wide. */
+  raw?: Pair<Recall>;
+  chance: Recall;
+}
+
+export interface Classification {
+  rows: number;
+  /** Accuracies, for each view. */
+  components: number[];
+  raw: number[];
+  /** Of always guessing the commonest training label. */
+  commonest: number;
+}
+
+/** A split's rows that retrieval searches. */
+export function galleryOf(features: Features, split: SplitName): number[] {
+  const rows = features.sample(split, GALLERY_ROWS);
+  return distinctRows(mapPair(VIEWS, (view) => features.rows(split, view, rows))).map((index) => rows[index]);
+}
+
+export async function retrievalOf(
+  components: Pair<Matrix>,
+  raw: Pair<Recall> | undefined,
+  gate: Gate,
+): Promise<Retrieval> {
+  const [gallery, distance] = [components[0].rows, distanceFor(components[0])];
+  return {
+    gallery,
+    distance,
+    components: await recalls(components, distance, gate),
+    raw,
+    chance: { at1: 1 / gallery, at10: Math.min(1, 10 / gallery) },
+  };
+}
+
+export async function rawRecalls(
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Pair<Recall> | undefined> {
+  const raw = mapPair(VIEWS, (view) => features.unscaled(view, features.rows(split, view, rows)));
+  return raw[0].cols === raw[1].cols ? recalls(raw, "cosine", gate) : undefined;
+}
+
+export async function classificationOf(
+  layers: Pair<Layer[]>,
+  features: Features,
+  split: SplitName,
+  gate: Gate,
+): Promise<Classification | undefined> {
+  const splits: Pair<SplitName> = ["train", split];
+  const labelAt = (own: SplitName, row: number) => features.data.details?.rows[own]?.labels?.[row];
+  const rows = mapPair(splits, (own, held) =>
+    features.sample(own, held ? GALLERY_ROWS : KNOWN_ROWS).filter((row) => labelAt(own, row) !== undefined),
+  );
+  const labels = mapPair(splits, (own, held) => rows[held].map((row) => labelAt(own, row)!));
+  const classes = new Set(labels[0]).size;
+  if (
+    split === "train" ||
+    rows[1].length === 0 ||
+    classes < 2 ||
+    classes > Math.min(MOST_CLASSES, rows[0].length / 2)
+  )
+    return undefined;
+
+  const [known, held] = [
+    await componentsOf(layers, features, "train", rows[0], gate),
+    await componentsOf(layers, features, split, rows[1], gate),
+  ];
+  const guess = majority(labels[0]);
+  const result: Classification = {
+    rows: rows[1].length,
+    components: [],
+    raw: [],
+    commonest: labels[1].filter((label) => label === guess).length / rows[1].length,
+  };
+  for (const view of VIEWS) {
+    result.components.push(await accuracy([known[view], held[view]], labels, gate));
+    result.raw.push(
+      await accuracy(
+        mapPair(splits, (own, index) => features.rows(own, view, rows[index])),
+        labels,
+        gate,
+      ),
+    );
+  }
+  return result;
+}

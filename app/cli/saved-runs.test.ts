@@ -1,0 +1,172 @@
+/** Saving a run, and using it on rows again: through `apply`, and through ONNX Runtime. */
+import { readFileSync } from "node:fs";
+import { InferenceSession, Tensor, env } from "onnxruntime-web";
+import { describe, expect, test, vi } from "vitest";
+import { csv, npy } from "../../tests/file-writers";
+import { expectClose, fromRows } from "../../tests/matrices";
+import { filesOnDisk, runWith } from "../../tests/own-files";
+import { linkedRows, named, omicsStudy } from "../../tests/own-studies";
+import { columnDots, unitColumns } from "../math/matrix";
+import { onnxOf } from "../saving/onnx";
+import { readRunFile } from "../saving/run-file";
+import { applyCommand } from "./apply-command";
+
+env.wasm.numThreads = 1;
+const [X, Y] = linkedRows(1, 300, [6, 5], 3).map((rows) =>
+  rows.map((row) => row.map((value, j) => Math.fround(10 * j + value * (j + 1)))),
+);
+const FILES = { x: csv(named("a", X)), y: csv(named("b", Y)) };
+const read = (text) => readRunFile(new File([text], "run.json"));
+
+async function saved(files, settings) {
+  const { save, ...paths } = filesOnDisk({ ...files, save: "" });
+  const result = await runWith({
+    ...paths,
+    split: "100/0/0",
+    k: 3,
+    iterations: 15,
+    "weight-decay": 0.001,
+    save,
+    ...settings,
+  });
+  return { ...paths, save, result };
+}
+
+async function apply(...args) {
+  const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
+  const [header, ...rows] = (await applyCommand(args).finally(() => quiet.mockRestore()))
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(","));
+  const view = (letter) =>
+    fromRows(rows.map((row) => row.filter((_, j) => header[j][0] === letter).map(Number)));
+  return { header, rows, x: view("x"), y: view("y") };
+}
+const correlations = ({ x, y }) => columnDots(unitColumns(x), unitColumns(y));
+
+async function throughOnnx(path, method, features, covariates?) {
+  const { preparations, state } = await read(readFileSync(path));
+  const session = await InferenceSession.create(onnxOf(preparations[0], state.encoders[method][0]));
+  const tensor = (rows) => new Tensor("float32", rows.flat(), [rows.length, rows[0].length]);
+  const { components } = await session.run({
+    features: tensor(features),
+    ...(covariates && { covariates: tensor(covariates) }),
+  });
+  return components.data;
+}
+
+test.each([
+  { method: "cca" },
+  { method: "kcca" },
+  { method: "kcca", kernel: "poly", degree: 3, landmarks: 280 },
+  ...["cube-root", "tanh", "sigmoid", "relu"].map((activation) => ({
+    method: "dcca",
+    activation,
+    hidden: "9,7/8",
+  })),
+  { method: "dcca", optimizer: "adam", epochs: 3 },
+])("%o: apply gives the run's correlations, and ONNX Runtime the same components", async (settings) => {
+  const { x, y, save, result } = await saved(FILES, settings);
+  const applied = await apply(save, "--x", x, "--y", y);
+  expectClose(correlations(applied), result.correlations.train, 1e-4);
+  expectClose(columnDots(applied.x, applied.x), [299, 299, 299], 1e-3);
+  expectClose(await throughOnnx(save, settings.method, X), applied.x, 1e-5);
+});
+
+test.each(["cca", "kcca", "dcca"])(
+  "%s on wide, transposed, logged data with covariates is reproduced too",
+  async (method) => {
+    const { x, y, metadata, save, result } = await saved(
+      omicsStudy({ biology: 1, genes: 300, samples: 60 }),
+      {
+        method,
+        transpose: "yes/no",
+        "id-column": "sample",
+        covariates: "batch",
+        transform: "log1p",
+        "top-features": 100,
+        ridge: 1,
+      },
+    );
+    const applied = await apply(save, "--x", x, "--y", y, "--metadata", metadata);
+    expectClose(correlations(applied), result.correlations.train, 1e-4);
+    expect(applied.rows[0][0]).toBe("P1");
+    await expect(apply(save, "--x", x)).rejects.toThrow('covariate "batch"');
+  },
+);
+
+test("the ONNX model takes logs, fills blanks and takes out covariates", async () => {
+  const rows = X.map((row, i) => row.map((value, j) => (i === j ? NaN : Math.abs(value))));
+  const ages = X.map(([first], i) => [Math.fround(first + (i % 17) / 4)]);
+  const files = {
+    ...FILES,
+    x: csv([[...named("a", X)[0], "age"], ...rows.map((row, i) => [...row, ...ages[i]])]),
+  };
+  const { x, save } = await saved(files, {
+    method: "cca",
+    covariates: "age",
+    transform: "log1p/none",
+    missing: "mean",
+  });
+  expectClose(await throughOnnx(save, "cca", rows, ages), (await apply(save, "--x", x)).x, 1e-5);
+});
+
+test("linear CCA's raw coefficients, on the file's own values, give its components", async () => {
+  const { x, save, result } = await saved(FILES, { method: "cca" });
+  const { raw } = result.coefficients.x;
+  const step = raw.reduce((total, [weight], j) => total + weight * (X[1][j] - X[0][j]), 0);
+  const { rows } = await apply(save, "--x", x);
+  expect(rows[1][0] - rows[0][0]).toBeCloseTo(step, 7);
+});
+
+describe("apply", () => {
+  test("matches columns by name, keeps ids as text, and names what is absent", async () => {
+    const { x, save } = await saved(FILES);
+    const ids = ["id", "=1+1", "007"];
+    const files = filesOnDisk({
+      turned: csv(named("a", X.slice(0, 2)).map((row, i) => [ids[i], ...row.toReversed()])),
+      short: csv(named("a", X).map((row) => row.slice(1))),
+      bare: npy(X),
+    });
+    const [all, turned] = [await apply(save, "--x", x), await apply(save, "--x", files.turned)];
+    expect(turned.header).toEqual(["id", "x1", "x2", "x3"]);
+    expect(turned.rows).toEqual([
+      ['"\'=1+1"', ...all.rows[0]],
+      ["007", ...all.rows[1]],
+    ]);
+    expect((await apply(save, "--x", files.bare)).rows).toEqual(all.rows);
+    await expect(apply(save, "--x", files.short)).rejects.toThrow(
+      'lacks columns that view 1 of this run needs: "a1"',
+    );
+  });
+
+  test.each(["linear", "kernel", "deep"])("gives what it always gave for format 1's %s run", async (name) => {
+    const { x, y } = await apply(
+      `tests/saved/format-1-${name}.json`,
+      "--x",
+      "tests/saved/rows.csv",
+      "--y",
+      "tests/saved/rows.csv",
+    );
+    const { state } = await read(readFileSync(`tests/saved/format-1-${name}.json`));
+    expectClose(correlations({ x, y }), state.report[name].train, 1e-4);
+  });
+});
+
+describe("a run's file", () => {
+  const text = readFileSync("tests/saved/format-1-deep.json", "utf8");
+
+  test("is refused if cut short or changed anywhere", async () => {
+    for (let at = 1; at < text.length - 2; at += 97) {
+      await expect(read(text.slice(0, at))).rejects.toMatchObject({ kind: "bad-input" });
+      await expect(read(`${text.slice(0, at)}~${text.slice(at + 1)}`)).rejects.toMatchObject({
+        kind: "bad-input",
+      });
+    }
+  });
+
+  test("is refused if newer, and opens if only laid out afresh", async () => {
+    await expect(read(text.replace('"version":1', '"version":2'))).rejects.toThrow("newer DCCA Lab");
+    expect(await read(JSON.stringify(JSON.parse(text), null, 2))).toEqual(await read(text));
+  });
+});

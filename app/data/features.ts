@@ -1,0 +1,82 @@
+/** A data set's rows as the features that encoders take. */
+import { type Pair, type ViewIndex, mapPair } from "../common/pair";
+import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
+import { type BySplit, type Dataset, type SplitName, mapSplits } from "./dataset";
+import type { Preparation } from "./details";
+import { type Input, fitScaling, writeScaled } from "./scaling";
+
+export class Features {
+  /** What the models train on. */
+  readonly inputs: BySplit<Pair<Input>>;
+  readonly preparations: Pair<Preparation>;
+
+  constructor(readonly data: Dataset) {
+    const scalings = mapPair(data.train, fitScaling);
+    this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
+    this.preparations = mapPair(data.train, ({ cols }, view) => {
+      const positions = [...Array(cols).keys()];
+      const names = positions.map((col) => `column ${col + 1}`);
+      return (
+        data.details?.views[view].preparation ?? {
+          ...scalings[view],
+          names,
+          positions,
+          tableCols: cols,
+          log1p: false,
+        }
+      );
+    });
+  }
+
+  count(split: SplitName): number {
+    return this.data[split]?.[0].rows ?? 0;
+  }
+
+  rows(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
+    const input = this.inputs[split]![view];
+    const { cols } = input.view;
+    const rows = zeros(chosen.length, cols);
+    for (let i = 0; i < chosen.length; i++)
+      writeScaled(input, chosen[i], 1, rows.values.subarray(i * cols), cols);
+    const basis = this.data.details?.views[view].basis;
+    return basis ? times(rows, basis) : rows;
+  }
+
+  /** Features back in their file's units. Covariates stay taken out. */
+  unscaled(view: ViewIndex, { rows, cols, values }: Matrix): Matrix {
+    const { mean, factor, log1p } = this.preparations[view];
+    const raw = values.map((value, i) => value / factor[i % cols] + mean[i % cols]);
+    return { rows, cols, values: log1p ? raw.map(Math.expm1) : raw };
+  }
+
+  /** Up to `most` rows of a split, evenly spaced. */
+  sample(split: SplitName, most: number): number[] {
+    const [rows, count] = [this.count(split), Math.min(most, this.count(split))];
+    return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+  }
+
+  nameOf(split: SplitName, row: number): string {
+    const details = this.data.details?.rows[split];
+    return details?.ids?.[row] ?? `${split} row ${row + 1}`;
+  }
+}
+
+/** A file's values as features. `terms` has a column for each covariate term. Missing values count as the mean. */
+export function prepared(
+  { mean, factor, log1p, covariates }: Preparation,
+  raw: Matrix,
+  terms?: Matrix,
+): Matrix {
+  const { rows, cols } = raw;
+  const values = raw.values.map((value, i) => (log1p ? Math.log1p(value) : value) - mean[i % cols] || 0);
+  if (covariates && terms) {
+    const centred = {
+      ...terms,
+      values: terms.values.map((value, i) => value - covariates.terms[i % terms.cols].mean),
+    };
+    timesTranspose(centred, covariates.coefficients).values.forEach(
+      (explained, i) => (values[i] -= explained),
+    );
+  }
+  return { rows, cols, values: values.map((value, i) => value * factor[i % cols]) };
+}

@@ -1,0 +1,107 @@
+/** What every method leaves behind: layers that turn one view's features into its components, here in float64. */
+import type { FUNCTIONS } from "../backend/operations";
+import type { Gate } from "../common/gate";
+import type { ViewIndex } from "../common/pair";
+import {
+  type Matrix,
+  columnDots,
+  matrixOf,
+  rowOf,
+  scaleColumns,
+  stacked,
+  sum,
+  times,
+  timesTranspose,
+  transpose,
+  zeros,
+} from "../math/matrix";
+import type { Covariances } from "./cca";
+
+/** activation(x · weights′ + bias) ^ power. */
+export interface Layer {
+  /** A row for each output. */
+  weights: Matrix;
+  bias: Matrix;
+  activation?: (typeof FUNCTIONS)[number];
+  power?: number;
+  /** Whether ‖x‖² is first appended to x, as a kernel needs. */
+  withSquaredLength?: boolean;
+}
+
+const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = {
+  "cube-root"(x) {
+    const u = Math.cbrt(1.5 * Math.abs(x) + Math.sqrt(2.25 * x * x + 1));
+    return Math.sign(x) * (u - 1 / u);
+  },
+  tanh: Math.tanh,
+  sigmoid: (x) => 1 / (1 + Math.exp(-x)),
+  relu: (x) => Math.max(x, 0),
+  linear: (x) => x,
+  exp: Math.exp,
+};
+
+export function applyLayer(
+  { weights, bias, activation = "linear", power = 1, withSquaredLength }: Layer,
+  x: Matrix,
+): Matrix {
+  const out = timesTranspose(withSquaredLength ? appendSquaredLength(x) : x, weights);
+  const [{ cols, values }, activate] = [out, EXACT[activation]];
+  for (let i = 0; i < values.length; i++) values[i] = activate(values[i] + bias.values[i % cols]);
+  for (let i = 0; power !== 1 && i < values.length; i++) values[i] **= power;
+  return out;
+}
+
+function appendSquaredLength(x: Matrix): Matrix {
+  const out = zeros(x.rows, x.cols + 1);
+  for (let i = 0; i < x.rows; i++) {
+    const row = rowOf(x, i);
+    out.values.set(row, i * out.cols);
+    out.values[i * out.cols + x.cols] = sum(row.map((value) => value * value));
+  }
+  return out;
+}
+
+const CHUNK_ROWS = 128;
+
+/** The components of some rows, a chunk at a time. */
+export async function encode<Row>(
+  layers: Layer[],
+  rows: Row[],
+  featuresOf: (chunk: Row[]) => Matrix,
+  gate: Gate,
+): Promise<Matrix> {
+  const parts = [zeros(0, layers[layers.length - 1].weights.rows)];
+  for (let first = 0; first < rows.length; first += CHUNK_ROWS) {
+    parts.push(
+      layers.reduce((x, layer) => applyLayer(layer, x), featuresOf(rows.slice(first, first + CHUNK_ROWS))),
+    );
+    await gate.pass();
+  }
+  return stacked(parts);
+}
+
+/** The layer that projects on the columns of `a`, scaled so that training rows have mean 0 and variance 1. */
+export function projection(a: Matrix, covariances: Covariances, view: ViewIndex): Layer {
+  const variances = columnDots(a, times(view === 0 ? covariances.first : covariances.second, a));
+  const weights = scaleColumns(
+    a,
+    variances.map((variance) => (variance > 0 ? variance ** -0.5 : 0)),
+  );
+  const means = times(covariances.means?.[view] ?? zeros(1, a.rows), weights);
+  return { weights: transpose(weights), bias: matrixOf(1, a.cols, (_, j) => -means.values[j]) };
+}
+
+/** One layer that does what a plain linear layer and then another do. */
+export function fused(first: Layer, second: Layer): Layer {
+  const bias = applyLayer({ weights: second.weights, bias: second.bias }, first.bias);
+  return { ...second, weights: times(second.weights, first.weights), bias };
+}
+
+/** Layers that took coordinates along `basis`, made to take the features themselves. */
+export function fromFeatures(layers: Layer[], basis?: Matrix): Layer[] {
+  if (!basis) return layers;
+  const rotation = { weights: basis, bias: zeros(1, basis.rows) };
+  return layers[0].withSquaredLength
+    ? [rotation, ...layers]
+    : [fused(rotation, layers[0]), ...layers.slice(1)];
+}

@@ -1,0 +1,191 @@
+/** A saved run's components for new rows. */
+import { counted } from "../common/format";
+import type { Gate } from "../common/gate";
+import type { Pair, ViewIndex } from "../common/pair";
+import type { Preparation } from "../data/details";
+import { prepared } from "../data/features";
+import type { UserFile } from "../data/files/open-file";
+import { type DataTable, placeOf, textAt } from "../data/files/table";
+import { findColumns, splitList } from "../data/own/column-lists";
+import { Library } from "../data/own/library";
+import { badData, listed } from "../data/own/options";
+import { isNameless } from "../data/own/role-names";
+import { checkNumeric } from "../data/own/roles";
+import { METHODS, type Method } from "../experiment/methods";
+import { type Choices, resolveSettings } from "../experiment/settings";
+import type { Settings } from "../experiment/settings-table";
+import { type Matrix, allFinite, matrixOf } from "../math/matrix";
+import { type Layer, encode } from "../models/encoder";
+import type { SavedRun } from "./saved-run";
+
+export interface Applied {
+  view: ViewIndex;
+  id?: { name: string; values: string[] };
+  components: Matrix;
+  notes: string[];
+}
+
+export function encodersOf({ state }: Pick<SavedRun, "state">, method: Method): Pair<Layer[]> {
+  const layers = state.encoders[method];
+  if (layers) return layers;
+  throw badData(
+    state.report[METHODS[method].kind]
+      ? "This run was kept without kernel CCA's landmarks, which are rows of your data. Train it again to use them."
+      : `This run holds no weights for ${METHODS[method].title}.`,
+  );
+}
+
+/** Files are read as the run's own were, unless `reading` says otherwise. */
+export async function applyRun(
+  run: SavedRun,
+  method: Method,
+  files: { view: ViewIndex; rows: UserFile; metadata?: UserFile },
+  reading: Choices,
+  gate: Gate,
+): Promise<Applied> {
+  const { view } = files;
+  const [layers, preparation] = [encodersOf(run, method)[view], run.preparations[view]];
+  const settings = resolveSettings({ ...run.settings, header: "auto", decimal: "auto", ...reading });
+  const notes: string[] = [];
+  const table = await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
+  const columns = columnsOf(table, preparation, view, notes);
+  const idCol = idColumn(table, settings);
+  const metadata = files.metadata && (await tableFor(files.metadata, "metadata", settings));
+  const termsAt = preparation.covariates && covariatesOf(preparation, table, metadata, settings, notes);
+
+  let missing = 0;
+  const components = await encode(
+    layers,
+    [...Array(table.rows).keys()],
+    (rows) => {
+      const raw = matrixOf(rows.length, columns.length, (i, j) => {
+        const value = table.values[rows[i] * table.cols + columns[j]];
+        if (preparation.log1p && value <= -1)
+          throw badData(
+            `${placeOf(table, rows[i], columns[j])} is ${value}, and this run's log1p needs values above −1.`,
+          );
+        missing += Number(Number.isNaN(value));
+        return value;
+      });
+      return prepared(preparation, raw, termsAt?.(rows));
+    },
+    gate,
+  );
+  if (!allFinite(components))
+    throw badData(`${table.source} has values so large that the components overflow. Check its units.`);
+  if (missing > 0)
+    notes.push(`${table.source}: the training mean stands in for ${counted(missing, "missing cell")}.`);
+  const id =
+    idCol === undefined
+      ? undefined
+      : {
+          name: table.hasRowNames && idCol === 0 ? "id" : table.names[idCol],
+          values: Array.from({ length: table.rows }, (_, row) => textAt(table, row, idCol) ?? ""),
+        };
+  return { view, id, components, notes: [...table.notes, ...notes] };
+}
+
+/** A file of one part needs no name for it, and a table may lie either way round. */
+async function tableFor(
+  file: UserFile,
+  slot: "x" | "y" | "metadata",
+  settings: Settings,
+  preparation?: Preparation,
+): Promise<DataTable> {
+  const library = new Library();
+  const single = (await library.parts(file)).length === 1;
+  const parts = {
+    "x-part": single ? "" : settings["x-part"],
+    "y-part": single ? "" : settings["y-part"] || settings["x-part"],
+    "metadata-part": single ? "" : settings["metadata-part"],
+  };
+  const upright = await library.table(slot, file, { ...settings, ...parts, transpose: ["no", "no"] });
+  const named =
+    preparation && !isNameless(preparation.names[0]) && upright.names.includes(preparation.names[0]);
+  return named ? upright : library.table(slot, file, { ...settings, ...parts });
+}
+
+function columnsOf(
+  table: DataTable,
+  { names, positions, tableCols }: Preparation,
+  view: ViewIndex,
+  notes: string[],
+): number[] {
+  const places = new Map(table.names.map((name, col) => [name, col]));
+  const headless = table.names.every(isNameless);
+  let columns: number[];
+  if (headless || names.every(isNameless)) {
+    const shift = Number(table.hasRowNames && table.cols === tableCols + 1);
+    if (table.cols - shift === tableCols) columns = positions.map((position) => position + shift);
+    else if (table.cols === names.length) columns = [...names.keys()];
+    else if (table.image && table.cols === 2 * names.length)
+      columns = [...places.values()].filter(
+        (col) => Number(col % table.image!.width >= table.image!.width / 2) === view,
+      );
+    else
+      throw badData(
+        `${table.source} has ${counted(table.cols, "column")}, and view ${view + 1} of this run had ${tableCols}. With no names to match, they must be the same.`,
+      );
+    if (headless !== names.every(isNameless))
+      notes.push(`${table.source}: columns are matched by position, since one side has no header.`);
+  } else {
+    columns = names.map(
+      (name) => places.get(name) ?? findColumns(table, `"${name.replaceAll('"', '""')}"`)[0],
+    );
+    const absent = names.filter((_, j) => columns[j] === undefined);
+    if (absent.length > 0)
+      throw badData(
+        `${table.source} lacks columns that view ${view + 1} of this run needs: ${listed(absent)}.`,
+      );
+  }
+  for (const col of columns) checkNumeric(table, col);
+  return columns;
+}
+
+function idColumn(table: DataTable, { "id-column": list }: Settings): number | undefined {
+  const named = list
+    ? [list, ...splitList(list)].flatMap((item) => findColumns(table, item.replace(/^(x|y|metadata):/, "")))
+    : [];
+  const likely = table.names.findIndex((name) => /^(sample[ _]?)?id$/i.test(name));
+  return named[0] ?? (table.hasRowNames ? 0 : likely < 0 ? undefined : likely);
+}
+
+/** The covariates' terms for some rows, from the table itself or else from the third table. */
+function covariatesOf(
+  { covariates }: Preparation,
+  table: DataTable,
+  metadata: DataTable | undefined,
+  settings: Settings,
+  notes: string[],
+) {
+  const { terms } = covariates!;
+  const [ours, theirs] = [table, metadata].map((each) => each && idColumn(each, settings));
+  const byId =
+    metadata && ours !== undefined && theirs !== undefined
+      ? new Map(Array.from({ length: metadata.rows }, (_, row) => [textAt(metadata, row, theirs), row]))
+      : undefined;
+  if (metadata && !byId && metadata.rows !== table.rows)
+    throw badData(`${metadata.source} and ${table.source} share no id, and differ in length.`);
+  const readers = terms.map(({ name, level, base, mean }) => {
+    const source = [table, metadata].find((each) => each?.names.includes(name));
+    if (!source)
+      throw badData(
+        `This run takes out the covariate "${name}", so new rows need that column too, in their own file or in a metadata file.`,
+      );
+    const col = source.names.indexOf(name);
+    if (level === undefined) checkNumeric(source, col);
+    return (row: number) => {
+      const own = source === table || !byId ? row : byId.get(textAt(table, row, ours!));
+      const cell = own === undefined ? undefined : textAt(source, own, col);
+      const known =
+        cell !== undefined &&
+        (level === undefined ||
+          cell === base ||
+          terms.some((term) => term.name === name && term.level === cell));
+      const note = `Some rows have no "${name}" that training saw, so its average effect is taken out of them.`;
+      if (!known && !notes.includes(note)) notes.push(note);
+      return !known ? mean : level === undefined ? Number(cell) : Number(cell === level);
+    };
+  });
+  return (rows: number[]) => matrixOf(rows.length, terms.length, (i, t) => readers[t](rows[i]));
+}

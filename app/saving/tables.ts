@@ -1,0 +1,78 @@
+/** Results as CSV and .npy files. */
+import Papa from "papaparse";
+import { VIEWS, type ViewIndex } from "../common/pair";
+import type { Meaning } from "../analysis/explorer";
+import { badData } from "../data/own/options";
+import type { Report } from "../experiment/report";
+import { type Matrix, rowOf } from "../math/matrix";
+import type { Applied } from "./apply";
+
+type Cell = string | number | undefined;
+
+/** Text that a spreadsheet would take for a formula gets an apostrophe. A plain number, as text, is safe. */
+const FORMULA = /^(?![+-]?\d+(\.\d+)?$)(\s*[=+\-@]|[\t\r])/;
+
+export function csvOf(rows: Cell[][]): string {
+  return `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
+}
+
+export function componentNames({ cols }: Matrix, view: ViewIndex): string[] {
+  return Array.from({ length: cols }, (_, j) => `${"xy"[view]}${j + 1}`);
+}
+
+export function figures(matrix: Matrix, row: number): number[] {
+  return Array.from(rowOf(matrix, row), (value) => Number(value.toPrecision(10)));
+}
+
+/** The id, and then each view's components. Two views are joined on their ids, or else by order. */
+export function appliedCsv([first, second]: Applied[]): string {
+  let partnerOf = (row: number): number | undefined => row;
+  if (second?.id && first.id && second.id.values.join("\n") !== first.id.values.join("\n")) {
+    const [ids, rows] = [first.id.values, new Map(second.id.values.map((id, row) => [id, row]))];
+    if (
+      rows.size < second.id.values.length ||
+      new Set(ids).size !== rows.size ||
+      !ids.every((id) => rows.has(id))
+    )
+      throw badData(
+        "The two files do not hold the same ids, once each. Apply the run to each file on its own.",
+      );
+    partnerOf = (row) => rows.get(ids[row]);
+  } else if (second && second.components.rows !== first.components.rows) {
+    throw badData("The two files differ in length. Apply the run to each file on its own.");
+  }
+  const id = first.id ?? second?.id;
+  const views = second ? [first, second] : [first];
+  return csvOf([
+    [...(id ? [id.name] : []), ...views.flatMap(({ components, view }) => componentNames(components, view))],
+    ...Array.from({ length: first.components.rows }, (_, row) => [
+      ...(id ? [id.values[row]] : []),
+      ...views.flatMap(({ components }, index) => figures(components, index === 0 ? row : partnerOf(row)!)),
+    ]),
+  ]);
+}
+
+export function loadingsCsv({ names, loadings }: Meaning): string {
+  return csvOf([
+    ["view", "feature", ...Array.from({ length: loadings[0].cols }, (_, j) => `component ${j + 1}`)],
+    ...VIEWS.flatMap((view) =>
+      names[view].map((name, row) => [view + 1, name, ...figures(loadings[view], row)]),
+    ),
+  ]);
+}
+
+export function curvesCsv({ unit, curve }: Report): string {
+  return csvOf([
+    [unit, "train", "dev"],
+    ...curve.map(({ iteration, train, dev }) => [iteration, train, dev]),
+  ]);
+}
+
+/** Version 1.0, little-endian float32. */
+export function npyOf({ rows, cols, values }: Matrix): Uint8Array<ArrayBuffer> {
+  const header = `{'descr': '<f4', 'fortran_order': False, 'shape': (${rows}, ${cols}), }`.padEnd(117);
+  const bytes = new Uint8Array(128 + 4 * values.length);
+  bytes.set(Array.from(`\x93NUMPY\x01\x00\x76\x00${header}\n`, (each) => each.charCodeAt(0)));
+  new Float32Array(bytes.buffer, 128).set(values);
+  return bytes;
+}
