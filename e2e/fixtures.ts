@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test as base, expect } from "@playwright/test";
 import sirv from "sirv";
@@ -48,6 +49,13 @@ export const test = base.extend({
           .workers()
           .find((worker) => /engine\.worker/.test(worker.url()))
           .evaluate(script),
+      /** Drags files from the disk onto the page, through the browser's own input handling. */
+      async drop(files) {
+        await expect(page.getByRole("heading", { name: "DCCA Lab" })).toBeAttached();
+        const session = await context.newCDPSession(page);
+        for (const type of ["dragEnter", "dragOver", "drop"])
+          await session.send("Input.dispatchDragEvent", { type, x: 700, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+      },
       press: (name) => page.getByRole("button", { name, exact: typeof name === "string" }).click(),
       finished: () => expect(page.getByRole("status")).toContainText("Finished", { timeout: 200_000 }),
       score: async (name) => Number(await card(name).locator("strong").textContent()),
@@ -60,3 +68,14 @@ export const test = base.extend({
 
 /** Small enough that an iteration takes a moment, even on a software adapter. */
 export const SMALL = "#preset=tiny&train-rows=200&hidden=8&k=4&landmarks=16";
+
+/** Writes files, drops them on the page, and returns their paths. */
+export async function dropNew(lab, contents) {
+  mkdirSync(test.info().outputDir, { recursive: true });
+  const files = Object.entries(contents).map(([name, content]) => {
+    writeFileSync(test.info().outputPath(name), content);
+    return test.info().outputPath(name);
+  });
+  await lab.drop(files);
+  return files;
+}

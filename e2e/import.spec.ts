@@ -1,32 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { csv, npy } from "../tests/file-writers";
 import { linkedRows, named, omicsStudy } from "../tests/own-studies";
 import { runJson } from "./command";
-import { test } from "./fixtures";
+import { dropNew, test } from "./fixtures";
 
 const [X, Y] = linkedRows(1, 120, [4, 3]);
 const PAIR = { "first.csv": csv(named("a", X)), "second.csv": csv(named("b", Y)) };
-
-/** Drags files from the disk onto the page, through the browser's own input handling. Returns their paths. */
-async function drop(page, contents) {
-  mkdirSync(test.info().outputDir, { recursive: true });
-  const files = Object.entries(contents).map(([name, content]) => {
-    writeFileSync(test.info().outputPath(name), content);
-    return test.info().outputPath(name);
-  });
-  await expect(page.getByRole("heading", { name: "DCCA Lab" })).toBeAttached();
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", {
-      type,
-      x: 700,
-      y: 500,
-      data: { items: [], files, dragOperationsMask: 1 },
-    });
-  }
-  return files;
-}
 
 const outcome = (lab) => lab.card("What will be used");
 
@@ -40,7 +20,7 @@ test("two dropped files give the command's result, and nothing is uploaded", asy
   const methods = new Set();
   page.context().on("request", (request) => methods.add(request.method()));
   await lab.open("");
-  const [x, y] = await drop(page, PAIR);
+  const [x, y] = await dropNew(lab, PAIR);
   await expect(outcome(lab)).toContainText("120 pairs, 4 and 3 features");
   await expect(outcome(lab)).toContainText("a deep model is unlikely to help");
   await acceptAndTrain(lab);
@@ -54,7 +34,7 @@ test("omics: the layout, roles and preparation are guessed, and batch can be tak
 }) => {
   const { x, y, metadata } = omicsStudy({ biology: 0 });
   await lab.open("");
-  await drop(page, { "genes.tsv": x, "metabolites.csv": y, "samples.csv": metadata });
+  await dropNew(lab, { "genes.tsv": x, "metabolites.csv": y, "samples.csv": metadata });
   await expect(outcome(lab)).toContainText("150 pairs, 2,000 and 60 features");
   for (const guess of [
     "samples in columns",
@@ -81,7 +61,7 @@ test("arrays with test files of their own", async ({ page, lab }) => {
     (rows) => npy(rows.slice(800), { type: "f4" }),
   ];
   await lab.open("");
-  await drop(page, {
+  await dropNew(lab, {
     "image_train.npy": train(x),
     "text_train.npy": train(y),
     "image_test.npy": held(x),
@@ -100,7 +80,7 @@ for (const [name, part, other] of [
 ]) {
   test(`${name} opens in the page, with a choice of parts`, async ({ page, lab }) => {
     await lab.open("");
-    await drop(page, { [name]: readFileSync(`tests/files/${name}`) });
+    await dropNew(lab, { [name]: readFileSync(`tests/files/${name}`) });
     await page.getByLabel("View 1 part").selectOption(other);
     await page.getByLabel("View 1 part").selectOption(part);
     await expect(
@@ -141,15 +121,15 @@ test("a refused file and a cancelled import leave the data and the run as they w
   lab,
 }) => {
   await lab.open("");
-  await drop(page, PAIR);
+  await dropNew(lab, PAIR);
   await acceptAndTrain(lab);
   const score = await lab.score("Linear CCA");
 
-  await drop(page, { "short.npy": npy(X).subarray(0, 500) });
+  await dropNew(lab, { "short.npy": npy(X).subarray(0, 500) });
   await expect(lab.alert).toContainText("short.npy is damaged or cut short");
   await expect(page.getByRole("button", { name: "Use this data" })).toBeDisabled();
   await lab.press("Cancel");
-  await drop(page, { "long.csv": csv(X).repeat(5000) });
+  await dropNew(lab, { "long.csv": csv(X).repeat(5000) });
   await expect(page.getByLabel("Import progress")).toBeVisible();
   await lab.press("Cancel");
 
@@ -171,7 +151,7 @@ test("the example files can be downloaded and dropped, and Deep CCA beats linear
     const [download] = await Promise.all([page.waitForEvent("download"), lab.press(name)]);
     files[download.suggestedFilename()] = readFileSync(await download.path());
   }
-  await drop(page, files);
+  await dropNew(lab, files);
   await expect(outcome(lab)).toContainText('Rows are joined on "id"');
   await acceptAndTrain(lab);
   expect(await lab.score("Deep CCA")).toBeGreaterThan((await lab.score("Linear CCA")) + 1);

@@ -25,7 +25,7 @@ test("tuning survives a failed trial, can be stopped, and its best is applied wi
   lab,
 }) => {
   await lab.open(`${LINK}&ridge=0&weight-decay=0.5`);
-  await lab.press("Tune settings…");
+  await lab.press("Tune…");
   await page.getByLabel("Trials").fill("500");
   await lab.press("Start");
   await expect(

@@ -58,6 +58,7 @@ const PARTNERS = 6;
 const LIVE_LOADING_ROWS = 1000;
 
 export class Explorer {
+  private readonly inkRanges: [number, number][] = [];
   private readonly answers = new WeakMap<object, Map<string, Promise<unknown>>>();
 
   constructor(
@@ -67,7 +68,7 @@ export class Explorer {
     private readonly folds?: OutOfFold,
   ) {}
 
-  get pictures(): Pair<Picture | undefined> {
+  pictures(): Pair<Picture | undefined> {
     return mapPair(VIEWS, (view) => this.features.data.details?.views[view].picture);
   }
 
@@ -195,7 +196,7 @@ export class Explorer {
   }
 
   private inkOf(split: SplitName, view: ViewIndex, row: number): Float32Array | undefined {
-    const picture = this.pictures[view];
+    const picture = this.pictures()[view];
     if (!picture) return undefined;
     const raw = rowOf(this.features.unscaled(view, this.features.rows(split, view, [row])), 0);
     const [least, most] = this.inkRange(view);
@@ -203,8 +204,6 @@ export class Explorer {
     picture.cells.forEach((cell, j) => (ink[cell] = Math.max(ink[cell], (raw[j] - least) / (most - least))));
     return ink;
   }
-
-  private readonly inkRanges: [number, number][] = [];
 
   private inkRange(view: ViewIndex): [number, number] {
     const { features } = this;
@@ -217,7 +216,7 @@ export class Explorer {
   }
 
   private encodeDrawing(layers: Layer[], view: ViewIndex, drawing: Float32Array): Promise<Matrix> {
-    const [{ cells }, [least, most]] = [this.pictures[view]!, this.inkRange(view)];
+    const [{ cells }, [least, most]] = [this.pictures()[view]!, this.inkRange(view)];
     const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
     return encode(layers, [raw], () => prepared(this.features.preparations[view], raw), this.gate);
   }

@@ -2,6 +2,7 @@
 import type { Verdict } from "../analysis/verdict";
 import { counted, formatCount } from "../common/format";
 import { SPLITS, type SplitName } from "../data/dataset";
+import { flagsOf } from "../experiment/command-line";
 import { mean, spread } from "../experiment/folds";
 import { METHODS, describeLandmarks } from "../experiment/methods";
 import type { Choices } from "../experiment/settings";
@@ -41,12 +42,6 @@ function describeWilks({ wilks, correlations }: Result): string {
   return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows]
     .map((cells) => `${cells.map((cell) => String(cell).padStart(12)).join("")}\n`)
     .join("");
-}
-
-export function flagsOf(choices: Choices): string {
-  return Object.entries(choices)
-    .map(([name, text]) => `--${name} ${text}`)
-    .join(" ");
 }
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */

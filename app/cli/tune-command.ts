@@ -1,10 +1,10 @@
 import { shapeOf } from "../data/dataset";
+import { flagsOf } from "../experiment/command-line";
 import type { Host } from "../experiment/host";
 import { resolveSettings, withoutChoices } from "../experiment/settings";
 import { TRIALS, type Trial, bestTrial, checkTunable, tune } from "../experiment/tuning";
 import { usageError } from "./arguments";
 import { startExperiment } from "./experiment";
-import { flagsOf } from "./printed";
 
 /** `dcca-lab tune`. Returns what goes to standard output. */
 export async function tuneCommand(args: string[], host: Host): Promise<string> {

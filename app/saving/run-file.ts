@@ -3,7 +3,7 @@ import base64 from "base64-js";
 import crc from "crc-32";
 import { LabError } from "../common/errors";
 import { checkChoice } from "../experiment/settings";
-import { FORMAT, type SavedRun, VERSION } from "./saved-run";
+import { FORMAT, type SavedRun, VERSION, looksLikeRunFile } from "./saved-run";
 
 /** The longest string that every engine can hold is a little over this. */
 export const MOST_RUN_BYTES = 5e8;
@@ -36,10 +36,6 @@ export function writeRunFile(run: SavedRun): string {
     "bad-input",
     `The saved run would pass the limit of 500 MB.${run.data ? " Save it without your files." : ""}`,
   );
-}
-
-export function looksLikeRunFile(start: string): boolean {
-  return start.includes(`"${FORMAT}"`);
 }
 
 export async function readRunFile(file: {

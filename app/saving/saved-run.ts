@@ -62,6 +62,10 @@ export function savedRun(
   };
 }
 
+export function looksLikeRunFile(start: string): boolean {
+  return start.includes(`"${FORMAT}"`);
+}
+
 export function settingsOf({ settings }: Pick<RunHeading, "settings">): Settings {
   return resolveSettings(settings);
 }

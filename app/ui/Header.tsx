@@ -1,11 +1,15 @@
-import { useState } from "react";
+import { Suspense, lazy, useState } from "react";
 import { PAGES, formatLink } from "../experiment/link";
 import "./Header.css";
 import { useLab } from "./lab-store";
 import { useSettings } from "./settings-store";
+import { useCopy } from "./use-copy";
 import { nameOf } from "./words";
 
+const ExportDialog = lazy(() => import("./keep/ExportDialog"));
+
 export function Header() {
+  const [exporting, setExporting] = useState(false);
   return (
     <header className="header">
       <h1>DCCA Lab</h1>
@@ -13,6 +17,10 @@ export function Header() {
       <p className="tagline">Deep Canonical Correlation Analysis, trained in your browser</p>
       <BackendBadge />
       <CopyLink />
+      <button title="Save, open or export a run" onClick={() => setExporting(true)}>
+        Export…
+      </button>
+      <Suspense>{exporting && <ExportDialog onClose={() => setExporting(false)} />}</Suspense>
     </header>
   );
 }
@@ -46,17 +54,11 @@ function BackendBadge() {
 }
 
 function CopyLink() {
-  const [outcome, setOutcome] = useState<string>();
-  async function copy() {
+  const [outcome, copyText] = useCopy("Copy it from the address bar");
+  function copy() {
     const { choices, page } = useSettings.getState();
-    history.replaceState(null, "", formatLink(choices, page));
-    try {
-      await navigator.clipboard.writeText(location.href);
-      setOutcome("Copied");
-    } catch {
-      setOutcome("Copy it from the address bar");
-    }
-    setTimeout(() => setOutcome(undefined), 2500);
+    history.replaceState(history.state, "", formatLink(choices, page));
+    void copyText(location.href);
   }
   return (
     <button className="copy-link" onClick={copy} title="A link that opens the lab with these settings">

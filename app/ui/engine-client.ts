@@ -1,7 +1,15 @@
 import { type Remote, wrap } from "comlink";
 import type { Engine, EngineEvent } from "../worker/engine";
 
-export function startEngine(onEvent: (event: EngineEvent) => void): Remote<Engine> {
+const listeners: ((event: EngineEvent) => void)[] = [];
+
+export function onEngineEvent(listener: (event: EngineEvent) => void): void {
+  listeners.push(listener);
+}
+
+export const engine = startEngine((event) => listeners.forEach((listener) => listener(event)));
+
+function startEngine(onEvent: (event: EngineEvent) => void): Remote<Engine> {
   const worker = new Worker(new URL("../worker/engine.worker.ts", import.meta.url), {
     type: "module",
     name: document.baseURI,

@@ -1,34 +1,31 @@
 import { transfer } from "comlink";
 import { create } from "zustand";
 import { type Failure, LabError } from "../common/errors";
-import type { DataShape } from "../data/dataset";
 import type { Digit, Download } from "../data/mnist";
-import type { Remarks } from "../data/own/options";
 import type { Speed } from "../experiment/estimate";
 import { lengthSetting } from "../experiment/methods";
 import { remarksFor } from "../experiment/own-data";
 import { type Choices, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
+import type { RunHeading } from "../saving/saved-run";
 import type { BackendState, EngineEvent, StartOptions } from "../worker/engine";
 import type { JobState } from "../worker/job";
-import { startEngine } from "./engine-client";
+import { engine, onEngineEvent } from "./engine-client";
 import { ownSummaryFor, useOwnData } from "./own-store";
 import { shapeFor, useSettings } from "./settings-store";
 
-interface RunOptions extends StartOptions {
-  /** What sets the run apart within a sweep. */
-  label?: string;
-}
+type RunOptions = StartOptions & Pick<RunHeading, "label">;
 
-export interface RunRecord extends JobState, Omit<RunOptions, "singleStep"> {
+export interface RunRecord extends JobState, Omit<RunHeading, "settings"> {
   id: number;
   /** Counts the runs in the table, from 1. */
   number: number;
-  choices: Choices;
   settings: Settings;
-  shape: DataShape;
-  /** For a user's data: its files' names, and what there is to say about it. */
-  own?: Remarks & { name: string };
+  isTrial?: boolean;
+  /** Its key in the browser's storage, once it is there. */
+  key?: string;
+  /** For a saved run on a user's data, until those files are loaded again. */
+  lacksRows?: boolean;
 }
 
 interface LabState {
@@ -37,6 +34,7 @@ interface LabState {
   samples: Digit[];
   download?: Download;
   downloadFailure?: Failure;
+  storageProblem?: string;
   /** The run that the buttons control and the charts show. */
   current?: RunRecord;
   /** Newest first. */
@@ -46,16 +44,23 @@ interface LabState {
 
 export const useLab = create<LabState>(() => ({ samples: [], earlier: [], overlaid: [] }));
 
-function receive(event: EngineEvent): void {
-  const { current } = useLab.getState();
+onEngineEvent((event: EngineEvent) => {
+  const { current, earlier } = useLab.getState();
   if (event.type === "backend") useLab.setState({ backend: event.backend });
   else if (event.type === "samples") useLab.setState({ samples: event.samples });
   else if (event.type === "download")
     useLab.setState({ download: event.download, downloadFailure: event.failure });
-  else if (event.id === current?.id) useLab.setState({ current: { ...current, ...event.state } });
-}
+  else if (event.type === "stored") {
+    if ("problem" in event) return useLab.setState({ storageProblem: event.problem });
+    const keyed = (run: RunRecord) => (run.id === event.id ? { ...run, key: event.key } : run);
+    useLab.setState({
+      storageProblem: undefined,
+      current: current && keyed(current),
+      earlier: earlier.map(keyed),
+    });
+  } else if (event.id === current?.id) useLab.setState({ current: { ...current, ...event.state } });
+});
 
-const engine = startEngine(receive);
 void engine.preview(useSettings.getState().settings);
 void engine.load();
 useSettings.subscribe(({ settings }) => void engine.preview(settings));
@@ -68,7 +73,8 @@ let held = false;
 function retire(): RunRecord[] {
   const { current, earlier } = useLab.getState();
   const { linear, kernel, deep } = current?.report ?? {};
-  return current && !current.isTrial && (linear ?? kernel ?? deep) ? [current, ...earlier] : earlier;
+  const scored = current && !current.isTrial && (linear ?? kernel ?? deep);
+  return scored ? [current, ...earlier].sort((a, b) => b.number - a.number) : earlier;
 }
 
 function nextChange(): Promise<void> {
@@ -84,37 +90,48 @@ export const lab = {
   load: () => void engine.load(useSettings.getState().settings),
   measureSpeed: () =>
     void engine.speed(useSettings.getState().settings).then((speed) => useLab.setState({ speed })),
-  /** Resolves to the run's id. A user's data that cannot give these rows throws. */
-  async start(choices: Choices, { label, ...options }: RunOptions): Promise<number> {
+
+  /** Makes a run the current one, in the page and in the engine. One that is already in the table keeps its number. */
+  async show(
+    run: Omit<RunRecord, "id" | "number"> & { number?: number },
+    options: StartOptions,
+  ): Promise<number> {
     const id = ++lastId;
-    const summary = await ownSummaryFor(choices);
-    if (id !== lastId) return id;
-    const settings = resolveSettings(choices, summary);
-    const shape = shapeFor({ settings, own: summary })!;
-    const loaded = summary && useOwnData.getState().loaded;
-    const own = loaded && { ...remarksFor(summary, settings), name: loaded.name };
-    const earlier = retire();
-    const { isTrial } = options;
-    useLab.setState({
-      earlier,
-      current: {
-        id,
-        number: earlier.length + 1,
-        choices,
-        settings,
-        shape: isTrial ? { ...shape, rows: { ...shape.rows, test: 0 } } : shape,
-        own,
-        label,
-        isTrial,
-        status: "running",
-      },
-    });
-    const port = await loaded?.importer.port();
+    const earlier = retire().filter(({ number }) => number !== run.number);
+    const number = run.number ?? 1 + Math.max(0, ...earlier.map((each) => each.number));
+    useLab.setState({ earlier, current: { ...run, id, number } });
+    const { choices, shape, own, label, settings } = run;
+    // The rows go straight from the importer's worker to the engine's, and never pass through the page.
+    const port = own && !run.lacksRows ? await useOwnData.getState().loaded?.importer.port() : undefined;
     if (id === lastId)
-      await engine.start(id, settings, options, port && summary && transfer({ summary, port }, [port]));
+      await engine.start(
+        id,
+        { choices, shape, own, label },
+        settings,
+        options,
+        port && transfer(port, [port]),
+      );
     if (held) await engine.pause();
     return id;
   },
+
+  /** Resolves to the run's id. A user's data that cannot give these rows throws. */
+  async start(choices: Choices, { label, ...options }: RunOptions): Promise<number> {
+    const asked = ++lastId;
+    const summary = await ownSummaryFor(choices);
+    if (asked !== lastId) return asked;
+    const settings = resolveSettings(choices, summary);
+    const whole = shapeFor({ settings, own: summary })!;
+    const { isTrial } = options;
+    const shape = isTrial ? { ...whole, rows: { ...whole.rows, test: 0 } } : whole;
+    const own = summary && {
+      ...remarksFor(summary, settings),
+      name: useOwnData.getState().loaded!.name,
+      fingerprint: summary.fingerprint,
+    };
+    return lab.show({ choices, settings, shape, own, label, isTrial, status: "running" }, options);
+  },
+
   /** Rejects if the run fails, or is replaced, or if the signal is aborted. */
   async runToEnd(choices: Choices, options: RunOptions, signal: AbortSignal): Promise<RunRecord> {
     signal.throwIfAborted();

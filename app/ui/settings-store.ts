@@ -54,7 +54,7 @@ function commit(choices: Choices, invalid: Choices): void {
     invalid,
     linkProblems: [],
   }));
-  history.replaceState(null, "", formatLink(choices, useSettings.getState().page));
+  history.replaceState(history.state, "", formatLink(choices, useSettings.getState().page));
 }
 
 export function showPage(page: Page): void {

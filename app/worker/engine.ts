@@ -1,15 +1,25 @@
 import { wrap } from "comlink";
+import type { Explorer } from "../analysis/explorer";
+import { OutOfFold } from "../analysis/held-out";
 import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { type Digit, type Download, Mnist } from "../data/mnist";
-import { builtInShape, loadBuiltIn, usesMnist } from "../experiment/built-in";
+import { badData } from "../data/own/options";
+import { loadBuiltIn, usesMnist } from "../experiment/built-in";
 import { type Speed, measureSpeed } from "../experiment/estimate";
 import { type Host, openBackend } from "../experiment/host";
-import type { OwnSummary } from "../experiment/own-data";
+import type { Method } from "../experiment/methods";
 import { checkPlan, planRun } from "../experiment/plan";
+import type { Report } from "../experiment/report";
 import type { Settings } from "../experiment/settings-table";
+import { readRunFile } from "../saving/run-file";
+import type { RunHeading, SavedRun, StoredFiles } from "../saving/saved-run";
+import { Checkpoints, type Stored } from "./checkpoints";
+import type { ExportRequest, Exported } from "./exports";
 import type { Importer } from "./importer";
-import { Job, type JobState } from "./job";
+import type { JobState } from "./job";
+import { OpenRun } from "./open-run";
+import { type Listing, runLibrary } from "./run-library";
 import { throttle } from "./throttle";
 
 export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
@@ -18,17 +28,17 @@ export type EngineEvent =
   | { type: "backend"; backend?: BackendState }
   | { type: "samples"; samples: Digit[] }
   | { type: "download"; download?: Download; failure?: Failure }
+  | ({ type: "stored"; id: number } & Stored)
   | { type: "job"; id: number; state: JobState };
 
-/** The rows come straight from the importer's worker, and never pass through the page. */
-export interface OwnData {
-  summary: OwnSummary;
-  port: MessagePort;
-}
+export type Question = keyof Explorer;
 
 export interface StartOptions {
   singleStep?: boolean;
   isTrial?: boolean;
+  /** Whether its held-out rows join those of the folds before it. */
+  amongFolds?: boolean;
+  opensRead?: boolean;
 }
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
@@ -41,7 +51,10 @@ export class Engine {
   private readonly mnist: Mnist;
   private readonly backends = new Map<Settings["backend"], Promise<Backend>>();
   private choice: Settings["backend"] | undefined;
-  private job: Job | undefined;
+  private current: OpenRun | undefined;
+  private read: { run: SavedRun; listing?: Listing } | undefined;
+  private folds: OutOfFold | undefined;
+  private storesRows = false;
   private freed: Promise<unknown> = Promise.resolve();
   private trainRows = 0;
   private downloadFailure: Failure | undefined;
@@ -83,45 +96,100 @@ export class Engine {
     await this.sendDownload();
   }
 
-  /** A trial of the tuner is given no test rows. */
-  start(id: number, settings: Settings, { singleStep = false, isTrial }: StartOptions, own?: OwnData): void {
+  /** Starts a new run, or opens the one last read, which then waits. A trial of the tuner is given no test rows. */
+  start(
+    id: number,
+    heading: Omit<RunHeading, "settings">,
+    settings: Settings,
+    options: StartOptions,
+    port?: MessagePort,
+  ): void {
     this.reset();
     const { freed } = this;
-    const announce = throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS);
-    this.job = new Job(settings, {
+    const { singleStep = false, isTrial, amongFolds, opensRead } = options;
+    const read = opensRead ? this.read : undefined;
+    const importer = port && wrap<Importer>(port);
+    if (amongFolds && settings.fold === 1) this.folds = new OutOfFold(settings.folds);
+    this.current = new OpenRun({
+      heading,
+      settings,
+      from: read && structuredClone(read.run),
       data: async () => {
-        checkPlan(
-          planRun(settings, own?.summary.shape ?? builtInShape(settings)),
-          settings,
-          this.host.memoryLimit,
-        );
+        checkPlan(planRun(settings, heading.shape), settings, this.host.memoryLimit);
+        if (heading.own && !importer)
+          throw badData(`This needs the run's rows. Drop ${heading.own.name} on the page again.`);
         if (usesMnist(settings)) void this.load();
-        const data = await (own
-          ? wrap<Importer>(own.port).dataset(settings)
-          : loadBuiltIn(settings, this.mnist));
+        const data = await (importer ? importer.dataset(settings) : loadBuiltIn(settings, this.mnist));
         return isTrial ? { ...data, test: null } : data;
       },
       backend: () => freed.then(() => this.liveBackend(settings.backend)),
-      onChange: announce,
+      files: importer && (() => importer.storedFiles()),
+      storesRows: () => this.storesRows,
+      checkpoints: isTrial
+        ? undefined
+        : new Checkpoints((stored) => this.send({ type: "stored", id, ...stored }), read?.listing),
+      folds: amongFolds ? this.folds : undefined,
+      onChange: throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS),
     });
-    this.job.play(singleStep);
+    if (!read) this.current.job.play(singleStep);
+  }
+
+  /** Reads a run from a file or from the browser's storage, and holds it for `start`. */
+  async readRun(source: File | string): Promise<RunHeading & { report: Report; data?: StoredFiles }> {
+    const stored = typeof source === "string";
+    const listing = stored ? await runLibrary.listing(source) : undefined;
+    const run = stored ? await runLibrary.get(source) : await readRunFile(source);
+    if (!run)
+      throw badData("That run is no longer stored. Another tab may have deleted it or carried it on.");
+    this.read = { run, listing };
+    const { settings, choices, shape, own, label, data, state } = run;
+    return { settings, choices, shape, own, label, data, report: state.report };
+  }
+
+  /** Undefined while the run has no answer, or if it gives way to another meanwhile. */
+  async ask<Name extends Question>(name: Name, ...args: Parameters<Explorer[Name]>): Promise<unknown> {
+    const { current } = this;
+    try {
+      const explorer = await current?.explorer();
+      return explorer && (await Reflect.apply(explorer[name], explorer, args));
+    } catch (error) {
+      if (!current?.gate.signal.aborted) throw error;
+    }
+  }
+
+  async exportFile(method: Method, request: ExportRequest): Promise<Exported> {
+    return (await import("./exports")).exportFrom(this.current!, method, request);
+  }
+
+  async storeRows(agreed: boolean): Promise<void> {
+    this.storesRows = agreed;
+    await this.current?.store();
+  }
+
+  listStored(): Promise<Listing[]> {
+    return runLibrary.list().catch(() => []);
+  }
+
+  removeStored(keys: string[]): Promise<void> {
+    return runLibrary.remove(keys);
   }
 
   play(singleStep: boolean): void {
-    this.job?.play(singleStep);
+    this.current?.job.play(singleStep);
   }
 
   pause(): void {
-    this.job?.pause();
+    this.current?.job.pause();
+    void this.current?.store();
   }
 
   extend(iterations: number): void {
-    this.job?.extend(iterations);
+    this.current?.job.extend(iterations);
   }
 
   reset(): void {
-    this.freed = Promise.all([this.freed, this.job?.dispose()]);
-    this.job = undefined;
+    this.freed = Promise.all([this.freed, this.current?.dispose()]);
+    this.current = undefined;
   }
 
   /** Each back end is kept from run to run, with its threads or compiled kernels, for as long as it works. */

@@ -12,6 +12,7 @@ import { SHAPING_NAMES } from "../experiment/data-settings";
 import { type OwnSummary, summarise } from "../experiment/own-data";
 import { type Choices, resolveSettings, sameSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
+import type { StoredFiles } from "../saving/saved-run";
 
 /** A user's files and all that they have chosen about them. */
 export interface Import {
@@ -112,6 +113,14 @@ export class Importer {
     if (!last) throw new Error("The data has not been reviewed.");
     if (sameSettings(settings, last.settings, SHAPING_NAMES)) return last.data;
     return prepare(await this.library.tables(this.filesIn(last.slots), settings), settings).data;
+  }
+
+  async storedFiles(): Promise<StoredFiles> {
+    const files = this.files.map(async (file) => ({
+      name: file.name,
+      bytes: new Uint8Array(await file.arrayBuffer()),
+    }));
+    return { slots: this.last?.slots ?? {}, files: await Promise.all(files) };
   }
 
   private filesIn(slots: Import["slots"]): Files {

@@ -1,10 +1,10 @@
 import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { Gate } from "../common/gate";
-import type { Dataset } from "../data/dataset";
-import { featuresFor } from "../experiment/features-for";
+import type { Features } from "../data/features";
 import type { Report } from "../experiment/report";
 import { Run } from "../experiment/run";
+import type { RunState } from "../experiment/run-state";
 import type { Settings } from "../experiment/settings-table";
 
 export interface JobState {
@@ -16,10 +16,14 @@ export interface JobState {
 }
 
 export interface JobNeeds {
-  data(): Promise<Dataset>;
+  features(): Promise<Features>;
   backend(): Promise<Backend>;
+  /** A saved run to go on from. */
+  from?: RunState;
   /** `urgent` marks a change of status, as against more progress. */
   onChange(state: JobState, urgent: boolean): void;
+  /** Called between iterations, when the run's state is whole. `resting` says that no more will follow for now. */
+  onStep(resting: boolean): Promise<void>;
 }
 
 /** A run under the control of Train, Pause, Step and Reset. */
@@ -29,11 +33,19 @@ export class Job {
   private run: Run | undefined;
   private driving: Promise<void> | undefined;
   private singleStep = false;
+  private extension = 0;
 
   constructor(
     private readonly settings: Settings,
     private readonly needs: JobNeeds,
-  ) {}
+  ) {
+    const report = needs.from?.report;
+    if (report) this.change({ status: report.phase === "finished" ? "finished" : "paused", report });
+  }
+
+  get runState(): RunState | undefined {
+    return this.run?.state ?? this.needs.from;
+  }
 
   /** Starts or resumes, after a failure too. With `singleStep`, pauses again at the end of an iteration. */
   play(singleStep: boolean): void {
@@ -56,7 +68,7 @@ export class Job {
 
   extend(iterations: number): void {
     if (this.state.status !== "finished") return;
-    this.run?.extend(iterations);
+    this.extension = iterations;
     this.play(false);
   }
 
@@ -72,9 +84,12 @@ export class Job {
     try {
       if (afterFailure && this.run) this.run.recover(await this.backend());
       const run = (this.run ??= await this.createRun());
+      if (this.extension > 0) run.extend(this.extension);
+      this.extension = 0;
       do {
         await this.gate.pass();
         await run.advance({ score: () => this.singleStep });
+        await this.needs.onStep(run.finished || this.singleStep);
       } while (!run.finished && !this.singleStep);
       return { status: run.finished ? "finished" : "paused" };
     } catch (error) {
@@ -84,10 +99,11 @@ export class Job {
   }
 
   private async createRun(): Promise<Run> {
-    const [data, backend] = await Promise.all([this.needs.data(), this.backend()]);
+    const [features, backend] = await Promise.all([this.needs.features(), this.backend()]);
     const onChange = (report: Report) => this.change({ report });
-    return new Run(this.settings, featuresFor(data, this.settings), backend, {
+    return new Run(this.settings, features, backend, {
       baselines: true,
+      from: this.needs.from,
       gate: this.gate,
       onChange,
     });

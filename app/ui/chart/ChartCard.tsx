@@ -1,20 +1,36 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import "./chart.css";
 
-export function ChartCard({
-  title,
-  note,
-  children,
-}: {
+interface ChartCardProps {
   title: string;
   note: ReactNode;
   children: ReactNode;
-}) {
+  footer?: ReactNode;
+}
+
+export function ChartCard({ title, note, children, footer }: ChartCardProps) {
+  const plot = useRef<HTMLDivElement>(null);
+  async function save(format: "svg" | "png") {
+    if (plot.current?.querySelector("svg"))
+      await (await import("../keep/chart-files")).saveChart(plot.current, title, format);
+  }
   return (
     <section className="card chart-card" aria-label={title}>
-      <h2>{title}</h2>
+      <div className="spread">
+        <h2>{title}</h2>
+        <span className="save-chart">
+          {(["svg", "png"] as const).map((format) => (
+            <button key={format} className="quiet" title="Save this chart" onClick={() => void save(format)}>
+              {format.toUpperCase()}
+            </button>
+          ))}
+        </span>
+      </div>
       <p className="note">{note}</p>
-      <div className="plot">{children}</div>
+      <div className="plot" ref={plot}>
+        {children}
+      </div>
+      {footer}
     </section>
   );
 }

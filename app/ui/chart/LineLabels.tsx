@@ -11,15 +11,16 @@ export function labelWidth(label: string): number {
   return LETTER_WIDTH * label.length;
 }
 
-/** Each line's name beside its last point, moved apart where names would collide. */
+/** Each line's band, and its name beside its last point, moved apart where names would collide. */
 export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axis }) {
   const area = usePlotArea();
   if (!area) return null;
+  const across = (value: number) => area.x + (area.width * (value - x.from)) / (x.to - x.from);
+  const down = (value: number) => area.y + (area.height * (y.to - value)) / (y.to - y.from);
   const labels = series
     .map((line) => {
       const [lastX, lastY] = line.points[line.points.length - 1];
-      const left = area.x + (area.width * (lastX - x.from)) / (x.to - x.from);
-      const head = area.y + (area.height * (y.to - lastY)) / (y.to - y.from);
+      const [left, head] = [across(lastX), down(lastY)];
       return { line, left, head, top: head };
     })
     .sort((a, b) => b.head - a.head);
@@ -35,6 +36,13 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
 
   return (
     <ZIndexLayer zIndex={LAYER}>
+      {series.map(({ band: [lower, upper] = [], colour }, index) => {
+        const edge =
+          lower && [...lower, ...upper.toReversed()].map(([a, b]) => [across(a), down(Math.max(b, y.from))]);
+        return (
+          edge && <polygon key={index} points={edge.join(" ")} fill={`var(--${colour})`} opacity={0.18} />
+        );
+      })}
       {labels.map(({ line, left, head, top }, index) => (
         <g key={index} fill={`var(--${line.colour})`}>
           {line.leading && <circle cx={left} cy={head} r={4.5} />}

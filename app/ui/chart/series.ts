@@ -1,12 +1,15 @@
 export interface Series {
   label: string;
   /** One of the theme's colours. */
-  colour: "deep" | "kernel" | "linear" | "ink" | "earlier" | "view-1" | "view-2" | `sweep-${number}`;
+  colour:
+    "deep" | "kernel" | "linear" | "ink" | "muted" | "earlier" | "view-1" | "view-2" | `sweep-${number}`;
   /** For training rows. Held-out rows are solid. */
   dashed?: boolean;
   /** The line to watch: thicker, with a dot at its head. */
   leading?: boolean;
   points: [x: number, y: number][];
+  /** The lower and upper edges of a shaded band. */
+  band?: Series["points"][];
 }
 
 /** Each component's correlation, or their running total. */

@@ -17,7 +17,7 @@ export function DropTarget() {
       event.preventDefault();
       setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
       if (event.type === "drop" && event.dataTransfer.files.length > 0)
-        draft.add([...event.dataTransfer.files]);
+        void draft.take([...event.dataTransfer.files]);
     }
     function onPaste(event: ClipboardEvent) {
       if (!event.clipboardData || event.target instanceof HTMLInputElement) return;

@@ -33,7 +33,7 @@ export function Browse({ className, children }: { className: string; children: s
         multiple
         hidden
         onChange={({ target }) => {
-          if (target.files?.length) draft.add([...target.files]);
+          if (target.files?.length) void draft.take([...target.files]);
           // Choosing the same file again, once it has been corrected, has to count as a change.
           target.value = "";
         }}

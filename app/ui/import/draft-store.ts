@@ -4,9 +4,11 @@ import { distinctNames } from "../../data/files/table";
 import type { Slot } from "../../data/own/options";
 import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../experiment/data-settings";
 import { type Choices, onlyChoices } from "../../experiment/settings";
+import { looksLikeRunFile } from "../../saving/saved-run";
 import type { Guessing, ImportProgress, Review } from "../../worker/importer";
 import { type ImportClient, startImporter } from "../import-client";
-import { lab } from "../lab-store";
+import { kept } from "../keep/stored-runs";
+import { lab, useLab } from "../lab-store";
 import { useOwnData } from "../own-store";
 import { chooseData, describeOwn, restoreChoices, useSettings } from "../settings-store";
 
@@ -67,7 +69,8 @@ async function startWith(files: File[]): Promise<void> {
 
   // After a reload, the link still says how the files were prepared. It is followed if it fits them.
   const guessed = useDraft.getState();
-  const linked = choices.dataset === "own" && !useOwnData.getState().loaded;
+  const linked =
+    choices.dataset === "own" && (!useOwnData.getState().loaded || useLab.getState().current?.lacksRows);
   if (!linked || guessed.files !== files) return;
   useDraft.setState({ keepsModel: true });
   if (!DATA_SETTING_NAMES.some((name) => name in choices)) return;
@@ -87,6 +90,16 @@ export const draft = {
     if (!loaded) return;
     useDraft.setState({ ...CLOSED, ...loaded.review, open: true, files: loaded.files, keepsModel: true });
     void review("nothing");
+  },
+  /** A saved run is opened, and anything else is data. */
+  async take(files: File[]): Promise<void> {
+    const start = await files[0]
+      .slice(0, 100)
+      .text()
+      .catch(() => "");
+    if (!looksLikeRunFile(start)) return draft.add(files);
+    draft.cancel();
+    kept.openFile(files[0]);
   },
   add(added: File[]): void {
     const { files, failure } = useDraft.getState();
@@ -120,6 +133,7 @@ export const draft = {
   accept(): void {
     const { files, keepsModel, ...reviewed } = useDraft.getState();
     if (!importer || !reviewed.summary || reviewed.progress) return;
+    const { current } = useLab.getState();
     lab.reset();
     useOwnData.getState().loaded?.importer.stop();
     useOwnData.setState({ loaded: undefined });
@@ -133,5 +147,6 @@ export const draft = {
     describeOwn(reviewed.summary);
     importer = undefined;
     useDraft.setState(CLOSED);
+    if (current?.lacksRows && keepsModel) kept.rejoin(current);
   },
 };

@@ -1,4 +1,5 @@
 import { Suspense, lazy } from "react";
+import { useLab } from "../lab-store";
 import { useStudy } from "../study/study-store";
 import { ComponentChart } from "./ComponentChart";
 import { ComponentTable } from "./ComponentTable";
@@ -14,6 +15,7 @@ import { TrainingPanel } from "./TrainingPanel";
 import { Transport } from "./Transport";
 import { useShownRuns } from "./use-shown-runs";
 
+const Explore = lazy(() => import("../explore/Explore"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
 /** Linear and kernel CCA have no iterations to draw, so their components take the lead. */
@@ -31,6 +33,7 @@ function Charts() {
 }
 
 export function Lab() {
+  const explorable = useLab(({ current }) => current !== undefined && !current.isTrial && !current.lacksRows);
   const studying = useStudy(({ kind }) => kind !== undefined);
   return (
     <div className="lab">
@@ -47,6 +50,7 @@ export function Lab() {
         <Notices />
         <Suspense>{studying && <StudyCard />}</Suspense>
         <Charts />
+        <Suspense>{explorable && <Explore />}</Suspense>
         <RunsTable />
       </main>
     </div>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../../common/errors";
 import { SETTINGS, type SettingName } from "../../experiment/settings-table";
+import { useKept } from "../keep/stored-runs";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { choose, dismissLinkProblems, restoreChoices, useSettings } from "../settings-store";
 import { FAILURE_TITLES } from "../words";
@@ -12,8 +13,31 @@ export function Notices() {
   );
   const { linkProblems, invalid, choices, settings } = useSettings();
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
+  const storageProblem = useLab((state) => state.storageProblem);
+  const problem = useKept((state) => state.problem);
   return (
     <>
+      {problem && (
+        <Alert
+          title="The saved run cannot be used"
+          action={<button onClick={() => useKept.setState({ problem: undefined })}>Dismiss</button>}
+        >
+          {problem}
+        </Alert>
+      )}
+      {storageProblem && <p className="card notice">{storageProblem}</p>}
+      {run?.lacksRows && (
+        <p className="card notice">
+          This run was kept without your rows. To explore it or train it further, drop {run.own?.name} on the
+          page again.
+        </p>
+      )}
+      {run?.settings["shuffle-pairs"] === "yes" && (
+        <p className="card notice">
+          The pairs are shuffled, so there is nothing to find. Whatever the training rows score is
+          overfitting.
+        </p>
+      )}
       {linkProblems.length > 0 && (
         <Alert
           title="Part of the link was left out"

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { formatCount } from "../../common/format";
 import { remarksFor } from "../../experiment/own-data";
 import { draft } from "../import/draft-store";
+import { kept, useKept } from "../keep/stored-runs";
 import { useDataIsReady, useOwnData } from "../own-store";
 import { useSettings } from "../settings-store";
 
@@ -9,6 +10,7 @@ import { useSettings } from "../settings-store";
 export function OwnDataCard({ children }: { children: ReactNode }) {
   const loaded = useOwnData((state) => state.loaded);
   const { settings, own } = useSettings();
+  const storesRows = useKept((state) => state.storesRows);
   const ready = useDataIsReady();
   if (!loaded || !own)
     return (
@@ -35,6 +37,14 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
             {ready ? `${own.features.map(formatCount).join(" and ")} features` : "Preparing…"}
           </p>
           {children}
+          <label className="note" title="Otherwise, opening a stored run asks for the files again">
+            <input
+              type="checkbox"
+              checked={storesRows}
+              onChange={({ target }) => kept.storeRows(target.checked)}
+            />{" "}
+            Keep these files with my runs, in this browser
+          </label>
           {notes.length > 0 && (
             <details>
               <summary>Notes on this data ({notes.length})</summary>

@@ -5,6 +5,7 @@ import { METHODS } from "../../experiment/methods";
 import { withoutChoices } from "../../experiment/settings";
 import type { SettingName } from "../../experiment/settings-table";
 import { sum } from "../../math/matrix";
+import { kept } from "../keep/stored-runs";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { restoreChoices } from "../settings-store";
 import { describeChoices, nameOf } from "../words";
@@ -32,6 +33,7 @@ const UNLISTED: SettingName[] = [
 export function RunsTable() {
   const current = useLab((state) => state.current);
   const earlier = useLab((state) => state.earlier);
+  const all = [current ?? [], earlier].flat();
   return (
     <section className="card figures runs">
       <table aria-label="Runs">
@@ -55,9 +57,17 @@ export function RunsTable() {
           ))}
         </tbody>
       </table>
-      {earlier.length === 0 && (
-        <p className="note">This visit's runs are listed here. Tick an earlier one to overlay its curve.</p>
-      )}
+      <p className="note spread">
+        Runs are kept in this browser. Tick an earlier one to overlay its curve.
+        {all.length > 1 && (
+          <button
+            className="quiet"
+            onClick={() => confirm(`Delete all ${all.length} runs from this browser?`) && kept.remove(all)}
+          >
+            Delete all
+          </button>
+        )}
+      </p>
     </section>
   );
 }
@@ -113,6 +123,18 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
           onClick={() => restoreChoices(run.choices)}
         >
           Use settings
+        </button>{" "}
+        {run.key && !isCurrent && (
+          <button
+            className="quiet"
+            title="Show this run, to explore, export or resume it"
+            onClick={() => kept.open(run)}
+          >
+            Open
+          </button>
+        )}{" "}
+        <button className="quiet" title="Delete this run from the browser" onClick={() => kept.remove([run])}>
+          Delete
         </button>
       </td>
     </tr>

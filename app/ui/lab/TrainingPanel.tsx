@@ -3,6 +3,7 @@ import type { SettingName, Settings } from "../../experiment/settings-table";
 import { useSettings } from "../settings-store";
 import { study, useStudy } from "../study/study-store";
 import { Field } from "./Field";
+import { useCanStart } from "./use-can-start";
 
 function kernelFields({ kernel }: Settings): SettingName[] {
   return [
@@ -30,20 +31,20 @@ const fields = (names: SettingName[]) => names.map((name) => <Field key={name} n
 export function TrainingPanel() {
   const settings = useSettings((state) => state.settings);
   const studying = useStudy((state) => state.running);
+  const canStart = useCanStart();
   const deep = settings.method === "dcca";
   const baselines = methodsOf(settings)
     .filter((method) => method !== settings.method)
     .flatMap((method) => [...(method === "kcca" ? kernelFields(settings) : []), METHODS[method].ridge]);
   const general: SettingName[] = ["seed", "backend"];
+  const rare: SettingName[] = [
+    ...(settings.fold > 0 ? (["fold"] as const) : []),
+    ...(settings["shuffle-pairs"] === "yes" ? (["shuffle-pairs"] as const) : []),
+  ];
   return (
     <section>
       <h2>3 Training</h2>
-      {fields([
-        ...shownFields(settings),
-        "folds",
-        ...(settings.fold > 0 ? (["fold"] as const) : []),
-        ...(deep ? [] : general),
-      ])}
+      {fields([...shownFields(settings), "folds", ...rare, ...(deep ? [] : general)])}
       {deep && (
         <details>
           <summary>Regularisation, seed, back end</summary>
@@ -54,13 +55,13 @@ export function TrainingPanel() {
         <summary>Baselines to compare with</summary>
         {fields(["baselines", ...baselines])}
       </details>
-      <div className="spread">
+      <div className="studies">
         <button
           disabled={studying}
           title="Search for better settings on dev rows"
           onClick={() => study.open("tuning")}
         >
-          Tune settings…
+          Tune…
         </button>
         <button
           disabled={studying}
@@ -68,6 +69,13 @@ export function TrainingPanel() {
           onClick={() => study.open("sweep")}
         >
           Sweep…
+        </button>
+        <button
+          disabled={studying || !canStart}
+          title="Train on broken pairs. Whatever the model then finds is overfitting."
+          onClick={() => study.train(false, { "shuffle-pairs": "yes" })}
+        >
+          Shuffle pairs
         </button>
       </div>
     </section>

@@ -22,6 +22,7 @@ export function Transport() {
     run.settings.method === "dcca" &&
     !run.report?.converged &&
     !studying &&
+    !run.lacksRows &&
     run.settings.folds === 1 &&
     Math.max(run.settings[lengthSetting(run.settings)], 10);
 
@@ -30,7 +31,7 @@ export function Transport() {
       <div className="buttons">
         <button
           className="primary"
-          disabled={!underWay && !canStart}
+          disabled={underWay ? run?.lacksRows : !canStart}
           onClick={() => (status === "running" ? lab.pause() : go(false))}
         >
           {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
@@ -45,7 +46,7 @@ export function Transport() {
         ) : (
           <button
             title="Do one iteration, then pause"
-            disabled={run ? status !== "paused" : !canStart}
+            disabled={run ? status !== "paused" || run.lacksRows : !canStart}
             onClick={() => go(true)}
           >
             Step

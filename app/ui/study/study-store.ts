@@ -62,9 +62,10 @@ export const study = {
     lab.reset();
   },
 
-  /** Trains what is in the form: one run, or each of its folds. */
-  train(singleStep: boolean): void {
-    const { choices, settings } = useSettings.getState();
+  /** Trains what is in the form, with any `changes`: one run, or each of its folds. */
+  train(singleStep: boolean, changes: Choices = {}): void {
+    const { settings } = useSettings.getState();
+    const choices = { ...useSettings.getState().choices, ...changes };
     const folds = foldChanges(settings);
     if (folds.length === 1) {
       if (useStudy.getState().running || useStudy.getState().kind === "folds") show(undefined);
@@ -75,7 +76,11 @@ export const study = {
       for (const [index, changes] of folds.entries()) {
         useStudy.setState({ place: `Fold ${index + 1} of ${folds.length}` });
         addFold(
-          await lab.runToEnd({ ...choices, ...changes }, { singleStep: singleStep && index === 0 }, signal),
+          await lab.runToEnd(
+            { ...choices, ...changes },
+            { singleStep: singleStep && index === 0, amongFolds: true },
+            signal,
+          ),
         );
       }
     });
@@ -108,7 +113,10 @@ export const study = {
           signal,
         });
         if (folds.length > 1)
-          addFold(await lab.runToEnd({ ...choices, ...best.settings }, {}, signal), best.settings);
+          addFold(
+            await lab.runToEnd({ ...choices, ...best.settings }, { amongFolds: true }, signal),
+            best.settings,
+          );
         else lab.reset();
       }
     }),

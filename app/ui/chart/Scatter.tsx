@@ -1,0 +1,147 @@
+import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useSize } from "./use-size";
+
+interface ScatterProps {
+  xs: ArrayLike<number>;
+  ys: ArrayLike<number>;
+  titles: [x: string, y: string];
+  /** What the plot shows, in words. */
+  summary: string;
+  /** One of the theme's colours. */
+  colourOf(index: number): string;
+  /** The rest are drawn faintly. */
+  chosen?: Set<number>;
+  onBrush?(indices: Set<number> | undefined): void;
+  onPick?(index: number): void;
+  describe?(index: number): ReactNode;
+}
+
+/** In standard deviations. The axes never move, and a point beyond them sits on the edge. */
+const REACH = 3.5;
+const MARGIN = { left: 38, right: 6, top: 6, bottom: 32 };
+const NEAR = 10;
+
+/** Points on a canvas, under axes in SVG. */
+export function Scatter({
+  xs,
+  ys,
+  titles,
+  summary,
+  colourOf,
+  chosen,
+  onBrush,
+  onPick,
+  describe,
+}: ScatterProps) {
+  const [{ width, height }, frame] = useSize();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [hovered, setHovered] = useState<number>();
+  const [brush, setBrush] = useState<number[]>();
+  const [across, down] = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
+  const share = (value: number) => (Math.max(-REACH, Math.min(REACH, value)) + REACH) / (2 * REACH);
+  const [left, top] = [
+    (x: number) => MARGIN.left + across * share(x),
+    (y: number) => MARGIN.top + down * (1 - share(y)),
+  ];
+  const indices = [...Array(xs.length).keys()];
+
+  useEffect(() => {
+    const element = canvas.current!;
+    const [context, style, scale] = [
+      element.getContext("2d")!,
+      getComputedStyle(element),
+      Math.max(2, devicePixelRatio),
+    ];
+    Object.assign(element, { width: scale * width, height: scale * height });
+    context.scale(scale, scale);
+    const [radius, colours] = [xs.length > 300 ? 1.7 : 2.8, new Map<string, string>()];
+    for (const i of indices) {
+      const name = colourOf(i);
+      if (!colours.has(name)) colours.set(name, style.getPropertyValue(`--${name}`));
+      context.fillStyle = colours.get(name)!;
+      context.globalAlpha = !chosen ? 0.65 : chosen.has(i) ? 1 : 0.1;
+      context.beginPath();
+      context.arc(left(xs[i]), top(ys[i]), radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  });
+
+  function track({ type, nativeEvent: { offsetX: x, offsetY: y }, currentTarget, pointerId }: PointerEvent) {
+    const gap = (i: number) => Math.hypot(left(xs[i]) - x, top(ys[i]) - y);
+    const nearest = indices.reduce<number | undefined>(
+      (best, i) => (gap(i) < (best === undefined ? NEAR : gap(best)) ? i : best),
+      undefined,
+    );
+    setHovered(brush && type === "pointermove" ? undefined : nearest);
+    if (type === "pointerdown") {
+      currentTarget.setPointerCapture(pointerId);
+      return setBrush([x, y, x, y]);
+    }
+    if (!brush) return;
+    const between = (value: number, a: number, b: number) => (value - a) * (value - b) <= 0;
+    const dragged = Math.hypot(x - brush[0], y - brush[1]) > 4;
+    onBrush?.(
+      dragged
+        ? new Set(
+            indices.filter((i) => between(left(xs[i]), brush[0], x) && between(top(ys[i]), brush[1], y)),
+          )
+        : undefined,
+    );
+    setBrush(type === "pointerup" ? undefined : [brush[0], brush[1], x, y]);
+    if (type === "pointerup" && !dragged && nearest !== undefined) onPick?.(nearest);
+  }
+
+  return (
+    <>
+      <svg ref={frame} role="img" aria-label={summary} textAnchor="middle">
+        {[-2, 0, 2].map((tick) => (
+          <g key={tick}>
+            <path
+              d={`M${left(tick)} ${MARGIN.top}v${down}M${MARGIN.left} ${top(tick)}h${across}`}
+              stroke="var(--line)"
+            />
+            <text x={left(tick)} y={height - 19}>
+              {tick}
+            </text>
+            <text x={MARGIN.left - 10} y={top(tick) + 4}>
+              {tick}
+            </text>
+          </g>
+        ))}
+        <text x={left(0)} y={height - 3}>
+          {titles[0]}
+        </text>
+        <text transform={`translate(11 ${top(0)}) rotate(-90)`}>{titles[1]}</text>
+        {brush && (
+          <path
+            d={`M${brush[0]} ${brush[1]}H${brush[2]}V${brush[3]}H${brush[0]}Z`}
+            fill="none"
+            stroke="var(--ink)"
+          />
+        )}
+      </svg>
+      <canvas
+        ref={canvas}
+        className="points"
+        aria-hidden
+        onPointerDown={track}
+        onPointerMove={track}
+        onPointerUp={track}
+        onPointerCancel={() => setBrush(undefined)}
+        onPointerLeave={({ pointerType }) => pointerType === "mouse" && setHovered(undefined)}
+      />
+      {describe && hovered !== undefined && hovered < xs.length && (
+        <div
+          className="readout pointed"
+          style={{
+            left: left(xs[hovered]),
+            top: top(ys[hovered]),
+            translate: `${-100 * share(xs[hovered])}% -115%`,
+          }}
+        >
+          {describe(hovered)}
+        </div>
+      )}
+    </>
+  );
+}

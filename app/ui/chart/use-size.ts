@@ -1,0 +1,17 @@
+import { useCallback, useState } from "react";
+
+/** The size of the element that gets the ref. */
+export function useSize(): [
+  size: { width: number; height: number },
+  ref: (element: Element | null) => () => void,
+] {
+  const [size, setSize] = useState({ width: 300, height: 170 });
+  const ref = useCallback((element: Element | null) => {
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      setSize({ width: contentRect.width, height: contentRect.height }),
+    );
+    if (element) observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [size, ref];
+}

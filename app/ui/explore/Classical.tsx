@@ -1,0 +1,61 @@
+import { useState } from "react";
+import type { Report } from "../../experiment/report";
+import { FigureTable } from "./FigureTable";
+import { useAnswer } from "./use-answer";
+
+const MOST = { features: 200, components: 10 };
+
+/** What textbooks report for linear CCA with no ridge. */
+export function Classical({ report: { wilks = [], linear } }: { report: Report }) {
+  const coefficients = useAnswer("coefficients");
+  const [kind, setKind] = useState<"raw" | "standardised">("standardised");
+  const shown = Math.min(wilks.length, MOST.components);
+  return (
+    <div className="classical">
+      <section className="card figures" tabIndex={0} aria-label="Significance">
+        <h2>Wilks' lambda, with Rao's F</h2>
+        <p className="note">
+          Tests that a correlation and all after it are 0. It assumes normal, independent rows.
+        </p>
+        <FigureTable
+          title="Wilks' lambda"
+          header={["", "Correlation", "Lambda", "F", "df", "p"]}
+          rows={wilks.map(({ lambda, f, df1, df2, p }, i) => [
+            i + 1,
+            linear!.train[i].toFixed(6),
+            lambda.toPrecision(6),
+            f.toFixed(2),
+            `${df1}, ${df2.toFixed(1)}`,
+            p < 1e-4 ? "< 0.0001" : p.toFixed(4),
+          ])}
+        />
+      </section>
+      <section className="card figures" tabIndex={0} aria-label="Coefficients">
+        <div className="spread">
+          <h2>Coefficients</h2>
+          <select
+            aria-label="Kind of coefficient"
+            value={kind}
+            onChange={({ target }) => setKind(target.value as typeof kind)}
+          >
+            <option value="standardised">Standardised</option>
+            <option value="raw">Raw</option>
+          </select>
+        </div>
+        {coefficients?.map((own, view) => (
+          <FigureTable
+            key={view}
+            title={`View ${view + 1} coefficients`}
+            header={[
+              `View ${view + 1}${own.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
+              ...Array.from({ length: shown }, (_, j) => String(j + 1)),
+            ]}
+            rows={own.names
+              .slice(0, MOST.features)
+              .map((name, j) => [name, ...own[kind][j].slice(0, shown).map((value) => value.toPrecision(4))])}
+          />
+        ))}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { METHODS } from "../../experiment/methods";
+import { useLab } from "../lab-store";
+import { Evidence } from "./Evidence";
+import "./Explore.css";
+import { TABS, useExplore } from "./explore-store";
+import { Meaning } from "./Meaning";
+import { MethodChoice, useExploredMethod } from "./MethodChoice";
+import { SharedSpace } from "./SharedSpace";
+
+/** The panels under the curves. */
+export default function Explore() {
+  const { tab, components: chosen } = useExplore();
+  const method = useExploredMethod();
+  const k = useLab(({ current }) => current?.report?.[METHODS[method].kind]?.train.length ?? 1);
+  const components = chosen.map((each) => Math.min(each, k - 1)) as [number, number];
+  const choice = (which: number) => (
+    <select
+      aria-label={which === 0 ? "Component" : "Second component"}
+      value={components[which]}
+      onChange={({ target }) =>
+        useExplore.setState({ components: chosen.with(which, Number(target.value)) as [number, number] })
+      }
+    >
+      {Array.from({ length: k }, (_, index) => (
+        <option key={index} value={index}>
+          {index + 1}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <section className="explore" aria-label="Explore">
+      <div className="explore-bar">
+        {Object.entries(TABS).map(([name, title]) => (
+          <button
+            key={name}
+            className="tab"
+            aria-pressed={name === tab}
+            onClick={() => useExplore.setState({ tab: name as keyof typeof TABS })}
+          >
+            {title}
+          </button>
+        ))}
+        <span className="note">
+          <MethodChoice />
+          {tab !== "evidence" && (
+            <>
+              {" "}
+              component {choice(0)} and {choice(1)}
+            </>
+          )}
+        </span>
+      </div>
+      <div className={`panels ${tab}`}>
+        {tab === "space" && <SharedSpace {...{ method, components }} />}
+        {tab === "meaning" && <Meaning {...{ method, components }} />}
+        {tab === "evidence" && <Evidence method={method} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Shown } from "../../analysis/explorer";
+import { VIEWS } from "../../common/pair";
+import type { Picture } from "../../data/details";
+import { useAnswer } from "./use-answer";
+
+/** Draws each value as the opacity of its colour. */
+export function paint(
+  canvas: HTMLCanvasElement | null,
+  values: ArrayLike<number>,
+  colourOf: (value: number, cell: number) => string,
+): void {
+  const context = canvas?.getContext("2d");
+  if (!canvas || !context) return;
+  const style = getComputedStyle(canvas);
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  for (let cell = 0; cell < values.length; cell++) {
+    if (Math.abs(values[cell]) < 0.01) continue;
+    context.globalAlpha = Math.min(1, Math.abs(values[cell]));
+    context.fillStyle = style.getPropertyValue(`--${colourOf(values[cell], cell)}`);
+    context.fillRect(cell % canvas.width, Math.floor(cell / canvas.width), 1, 1);
+  }
+}
+
+export function Ink({
+  picture,
+  values,
+  view,
+}: {
+  picture: Picture;
+  values: ArrayLike<number>;
+  view: number;
+}) {
+  return (
+    <canvas
+      width={picture.width}
+      height={picture.height}
+      style={{ flex: picture.width }}
+      ref={(canvas) => paint(canvas, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`))}
+    />
+  );
+}
+
+export function sampleName({ name, label }: Pick<Shown, "name" | "label">): string {
+  return label === undefined ? name : `${name} (${label})`;
+}
+
+/** A sample's two views side by side if they are images, and otherwise its name. */
+export function SampleView({
+  sample,
+  pictures,
+}: {
+  sample: Shown;
+  pictures?: readonly (Picture | undefined)[];
+}) {
+  const shown = VIEWS.flatMap((view) => {
+    const [picture, values] = [pictures?.[view], sample.inks?.[view]];
+    return picture && values ? <Ink key={view} {...{ picture, values, view }} /> : [];
+  });
+  if (shown.length === 0) return <span className="sample-name">{sampleName(sample)}</span>;
+  return (
+    <span className="sample" role="img" aria-label={sampleName(sample)} title={sampleName(sample)}>
+      {shown}
+    </span>
+  );
+}
+
+export function Samples({ samples }: { samples: Shown[] }) {
+  const [shown, pictures] = [useAnswer("withInks", samples), useAnswer("pictures")];
+  return shown?.map((sample) => <SampleView key={sample.key} {...{ sample, pictures }} />);
+}
