@@ -54,7 +54,12 @@ export const test = base.extend({
         await expect(page.getByRole("heading", { name: "DCCA Lab" })).toBeAttached();
         const session = await context.newCDPSession(page);
         for (const type of ["dragEnter", "dragOver", "drop"])
-          await session.send("Input.dispatchDragEvent", { type, x: 700, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+          await session.send("Input.dispatchDragEvent", {
+            type,
+            x: 700,
+            y: 500,
+            data: { items: [], files, dragOperationsMask: 1 },
+          });
       },
       press: (name) => page.getByRole("button", { name, exact: typeof name === "string" }).click(),
       finished: () => expect(page.getByRole("status")).toContainText("Finished", { timeout: 200_000 }),

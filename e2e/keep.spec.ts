@@ -26,20 +26,28 @@ async function trainOnPair(lab, before = async () => {}) {
   return files;
 }
 
-test("a run is saved, exported, and opened again without its rows and then with them", async ({ page, lab }) => {
+test("a run is saved, exported, and opened again without its rows and then with them", async ({
+  page,
+  lab,
+}) => {
   const files = await trainOnPair(lab);
   const score = await lab.score("Linear CCA");
-  const chart = (format) => downloaded(page, () => lab.card("Do the views agree?").getByRole("button", { name: format }).click());
+  const chart = (format) =>
+    downloaded(page, () => lab.card("Do the views agree?").getByRole("button", { name: format }).click());
   expect(readFileSync(await chart("SVG"), "utf8")).toMatch(/View 1, component 1.*<image/);
   expect(readFileSync(await chart("PNG")).length).toBeGreaterThan(10_000);
 
   await lab.press("Export…");
-  await expect(page.getByRole("group", { name: "Command" })).toContainText("dcca-lab run --x first.csv --y second.csv");
+  await expect(page.getByRole("group", { name: "Command" })).toContainText(
+    "dcca-lab run --x first.csv --y second.csv",
+  );
   const exported = (name) => downloaded(page, () => lab.press(name));
   const saved = await exported("Save run");
   expect(readFileSync(await exported("Loadings CSV"), "utf8")).toContain(`1,"'=a1",`);
   expect(readFileSync(await exported("View 2 .npy"), "latin1")).toContain("(150, 3)");
-  const applied = await downloaded(page, () => page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(files[0]));
+  const applied = await downloaded(page, () =>
+    page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(files[0]),
+  );
   expect(readFileSync(applied, "utf8")).toBe(dccaLab(`apply ${saved} --x ${files[0]}`).stdout);
   expect(JSON.parse(readFileSync(saved, "utf8")).data).toBeUndefined();
   await lab.press("Close");
@@ -70,7 +78,12 @@ test("format 1 opens in the page", async ({ lab }) => {
   await expect.poll(() => lab.score("Deep CCA")).toBe(1.15);
 });
 
-test("after a reload in mid-training the run resumes, and a second tab does not overwrite it", async ({ page, context, lab, site }) => {
+test("after a reload in mid-training the run resumes, and a second tab does not overwrite it", async ({
+  page,
+  context,
+  lab,
+  site,
+}) => {
   await lab.open(LONG);
   await lab.press("Train");
   await expect(lab.status).toContainText(/Iteration [12]\d/);
@@ -94,9 +107,15 @@ test("after a reload in mid-training the run resumes, and a second tab does not 
   await expect(page.getByRole("row", { name: /stopped/ })).toHaveCount(1);
 });
 
-for (const [name, word] of [["QuotaExceededError", "full"], ["SecurityError", "blocked"]]) {
+for (const [name, word] of [
+  ["QuotaExceededError", "full"],
+  ["SecurityError", "blocked"],
+]) {
   test(`storage that is ${word} gets a message, and training goes on`, async ({ page, lab }) => {
-    await lab.open("#dataset=synthetic&train-rows=300&baselines=none", `() => (IDBObjectStore.prototype.put = () => { throw new DOMException("", "${name}"); })`);
+    await lab.open(
+      "#dataset=synthetic&train-rows=300&baselines=none",
+      `() => (IDBObjectStore.prototype.put = () => { throw new DOMException("", "${name}"); })`,
+    );
     await lab.press("Train");
     await lab.finished();
     await expect(page.getByText(`storage is ${word}`)).toBeVisible();

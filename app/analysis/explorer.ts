@@ -1,7 +1,8 @@
 /** Answers the page's questions about one run, finished or not. Each answer is kept until the encoders change. */
 import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
-import type { SplitName } from "../data/dataset";
+import { SPLITS, type SplitName } from "../data/dataset";
+import { timeIn } from "../data/speech/frames";
 import type { Picture } from "../data/details";
 import { type Features, prepared } from "../data/features";
 import type { Method } from "../experiment/methods";
@@ -37,6 +38,12 @@ export interface Shown extends Sample {
 export interface Cloud {
   rows: SplitName | "out-of-fold";
   samples: Shown[];
+  components: Pair<Matrix>;
+}
+
+export interface Course {
+  split: SplitName;
+  seconds: number[];
   components: Pair<Matrix>;
 }
 
@@ -106,6 +113,20 @@ export class Explorer {
         if (row >= 0) return { ...sample, inks: mapPair(VIEWS, (view) => this.inkOf(split, view, row)) };
       }
       return sample;
+    });
+  }
+
+  /** An utterance's frames, with the split that it fell in. */
+  overTime(method: Method, utterance: string): Promise<Course | undefined> {
+    return this.about(method, `over time ${utterance}`, async (layers) => {
+      for (const split of SPLITS) {
+        const times = this.features.data.details?.rows[split]?.ids?.map((id) => timeIn(utterance, id)) ?? [];
+        const rows = [...times.keys()].filter((row) => times[row] !== undefined);
+        if (rows.length === 0) continue;
+        const hidden = split === "test" && !this.finished;
+        const components = await componentsOf(layers, this.features, split, hidden ? [] : rows, this.gate);
+        return { split, seconds: hidden ? [] : rows.map((row) => times[row]!), components };
+      }
     });
   }
 

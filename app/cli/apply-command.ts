@@ -7,7 +7,7 @@ import { readRunFile } from "../saving/run-file";
 import { settingsOf } from "../saving/saved-run";
 import { appliedCsv } from "../saving/tables";
 import { choicesOf, parseFlags, usageError } from "./arguments";
-import { userFile } from "./load-data";
+import { filesAt, userFile } from "./load-data";
 
 const FLAGS = [
   "x",
@@ -38,7 +38,7 @@ export async function applyCommand(args: string[]): Promise<string> {
     if (!path) continue;
     const files = {
       view,
-      rows: await userFile(path),
+      rows: await filesAt(path),
       metadata: metadata ? await userFile(metadata) : undefined,
     };
     applied.push(await applyRun(run, chosen, files, reading, new Gate()));

@@ -17,6 +17,7 @@ import { foldChanges } from "../experiment/folds";
 import { type Host, openBackend } from "../experiment/host";
 import { type OwnSummary, remarksFor, summarise } from "../experiment/own-data";
 import { checkPlan, planRun } from "../experiment/plan";
+import { isSpeechPreset } from "../experiment/presets";
 import { type Report, describePhase } from "../experiment/report";
 import { Run } from "../experiment/run";
 import type { RunState } from "../experiment/run-state";
@@ -200,8 +201,8 @@ function checkDataChoices(choices: Choices, { dataset, preset, x }: Settings): v
     throw usageError(`--${stray} is for ${owner}.`);
   }
   if (dataset === "own" && !x) throw usageError("Your own data needs --x.");
-  if (dataset === "own" && preset !== "none")
-    throw usageError("A preset is a recipe for MNIST, and cannot be used with --x.");
+  if (dataset === "own" && preset !== "none" && !isSpeechPreset(preset))
+    throw usageError("That preset is a recipe for MNIST, and cannot be used with --x.");
 }
 
 function progressLine(report: Report): string {

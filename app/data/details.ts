@@ -20,6 +20,8 @@ export interface Preparation extends Scaling {
   positions: number[];
   tableCols: number;
   log1p: boolean;
+  /** Whether the features come from recordings, and not straight from a table. */
+  recordings?: boolean;
   /** The coefficients have a row for each feature. */
   covariates?: { terms: CovariateTerm[]; coefficients: Matrix };
 }

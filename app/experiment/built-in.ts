@@ -6,16 +6,22 @@ import { MNIST_ROWS, PIXELS, SIDE } from "../data/mnist-format";
 import { noisyPairs } from "../data/noisy-mnist";
 import { rotationOf } from "../data/own/options";
 import { syntheticData, syntheticShape } from "../data/synthetic";
+import { SIMULATED_SHAPE } from "../data/speech/simulated-shape";
+import { DATA_SETTINGS } from "./data-settings";
 import type { Choices } from "./settings";
 import type { Settings } from "./settings-table";
 
-export const BUILT_IN_NAMES = ["mnist", "noisy-mnist", "synthetic"] as const;
+export const BUILT_IN_NAMES = ["mnist", "noisy-mnist", "synthetic", "simulated-speech"] as const;
 
 export const BUILT_IN: Record<(typeof BUILT_IN_NAMES)[number], { mostRows: number; defaults: Choices }> = {
   mnist: { mostRows: MNIST_ROWS.train, defaults: {} },
   "noisy-mnist": {
     mostRows: MNIST_ROWS.train,
     defaults: { k: "10", "weight-decay": "0.005", "linear-ridge": "0.01" },
+  },
+  "simulated-speech": {
+    mostRows: SIMULATED_SHAPE.rows.train,
+    defaults: { "weight-decay": "0.003", gain: "1.5" },
   },
   synthetic: {
     mostRows: 1_000_000,
@@ -29,11 +35,27 @@ export function usesMnist({ dataset }: Pick<Settings, "dataset">): boolean {
 
 export function builtInShape({ dataset, "train-rows": rows }: Settings): DataShape {
   if (dataset === "synthetic") return syntheticShape(rows);
+  if (dataset === "simulated-speech")
+    return { ...SIMULATED_SHAPE, rows: { ...SIMULATED_SHAPE.rows, train: rows } };
   return dataset === "mnist" ? mnistShape(rows) : { ...mnistShape(rows), features: [PIXELS, PIXELS] };
 }
 
 export async function loadBuiltIn(settings: Settings, mnist: Mnist): Promise<Dataset> {
   const rotation = rotationOf(settings);
+  if (settings.dataset === "simulated-speech") {
+    const { folds, fold, seed, "train-rows": rows } = settings;
+    const usual = Object.entries(DATA_SETTINGS).map(([name, { type, fallback }]) => [
+      name,
+      typeof fallback === "string" ? type.parse(fallback) : "",
+    ]);
+    return (await import("../data/speech/simulated-set")).simulatedSpeech({
+      ...Object.fromEntries(usual),
+      folds,
+      fold,
+      seed,
+      "train-rows": rows,
+    });
+  }
   if (settings.dataset === "synthetic") return syntheticData(settings, Math.round(rotation * settings.folds));
   const picture = wholePicture(SIDE, settings.dataset === "mnist" ? SIDE / 2 : SIDE);
   const digits = await mnist.digits(settings["train-rows"], rotation);

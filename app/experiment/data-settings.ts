@@ -1,7 +1,7 @@
 /** The part of the settings table that turns a user's files into a data set. */
 import type { DataOptions, Slot } from "../data/own/options";
 import type { Setting } from "./settings-table";
-import { choice, percentages, perView, text, whole } from "./value-types";
+import { choice, odd, orAuto, percentages, perView, text, whole } from "./value-types";
 
 export type DataSettings = Record<Slot, string> & Omit<DataOptions, "train-rows" | "folds" | "fold" | "seed">;
 
@@ -34,8 +34,11 @@ const column = (label: string, help: string) => ({
 });
 
 export const DATA_SETTINGS: { [Name in keyof DataSettings]: Setting<DataSettings[Name]> } = {
-  x: file("View 1 file", "The file of view 1. Without y, both views are in it."),
-  y: file("View 2 file", "The file of view 2."),
+  x: file(
+    "View 1 file",
+    "The file of view 1, or a WAV file or a folder of them. Without y, both views are in it.",
+  ),
+  y: file("View 2 file", "The file of view 2, or the recordings' tracks."),
   "x-test": file(
     "View 1 test file",
     "A fixed test set for view 1. Dev rows then come out of the training rows.",
@@ -80,6 +83,12 @@ export const DATA_SETTINGS: { [Name in keyof DataSettings]: Setting<DataSettings
     help: "Columns, such as batch or age, that are regressed out of both views.",
     type: COLUMNS,
     fallback: none,
+  },
+  context: {
+    label: "Context window",
+    help: "For rows in time order: join each to its neighbours, this many in all. Automatic is 7 for recordings, and otherwise 1.",
+    type: orAuto(odd(101)),
+    fallback: "auto",
   },
   missing: {
     label: "Missing cells",

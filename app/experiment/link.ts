@@ -1,4 +1,5 @@
 import { describeFailure } from "../common/errors";
+import { isSpeechPreset } from "./presets";
 import { type Choices, checkChoice } from "./settings";
 import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
 
@@ -23,9 +24,9 @@ export function parseLink(fragment: string): { choices: Choices; problems: strin
       problems.push(describeFailure(error).message);
     }
   }
-  if (choices.dataset === "own" && choices.preset) {
+  if (choices.dataset === "own" && choices.preset && !isSpeechPreset(choices.preset)) {
     delete choices.preset;
-    problems.push("A preset is a recipe for MNIST, and does not apply to your own data.");
+    problems.push("That preset is a recipe for MNIST, and does not apply to your own data.");
   }
   return {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },

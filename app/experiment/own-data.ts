@@ -12,11 +12,14 @@ import type { Settings } from "./settings-table";
 export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows"> {
   /** As the models see it. */
   shape: DataShape;
+  recordings: boolean;
   /** Changes with any value or split, so that a saved run can know its data again. */
   fingerprint: number;
   defaults: Choices;
   ridgeWasSearched: boolean;
 }
+
+export const SIMULATED = "This speech is simulated. Its scores are not a reproduction of the paper's.";
 
 /** With fewer training rows, a network mostly learns their noise. */
 const FEW_ROWS = 500;
@@ -70,6 +73,7 @@ export function summarise(
   return {
     ...known,
     shape,
+    recordings: data.details?.views[0].preparation?.recordings ?? false,
     fingerprint: fingerprintOf(data),
     ridgeWasSearched,
     defaults: Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, String(value)])),
@@ -78,7 +82,7 @@ export function summarise(
 
 /** The data's own remarks, and those that depend on the model too. */
 export function remarksFor(own: OwnSummary | undefined, settings: Settings): Remarks {
-  if (!own) return { notes: [], warnings: [] };
+  if (!own) return { notes: settings.dataset === "simulated-speech" ? [SIMULATED] : [], warnings: [] };
   const [notes, warnings] = [[...own.notes], [...own.warnings]];
   const { "linear-ridge": ridge, method } = settings;
   const searched = own.defaults["linear-ridge"];

@@ -1,7 +1,40 @@
-export const PRESET_NAMES = ["tiny", "classroom", "paper", "best"] as const;
+export const MNIST_PRESETS = ["tiny", "classroom", "paper", "best"] as const;
+const SPEECH_MODELS = ["speech-50-2", "speech-112-3", "speech-112-8"] as const;
+export const SPEECH_PRESETS = [...SPEECH_MODELS.map((name) => `${name}-small` as const), ...SPEECH_MODELS];
+export const PRESET_NAMES = [...MNIST_PRESETS, ...SPEECH_PRESETS];
 export type PresetName = (typeof PRESET_NAMES)[number];
 
-/** Recipes for split MNIST, written as a link would write them. What they leave out keeps its default. */
+export function isSpeechPreset(name?: string): boolean {
+  return SPEECH_PRESETS.some((each) => each === name);
+}
+
+/** The paper's DCCA-k-depth, with these hidden widths. At laptop size, it has no pretraining and fewer iterations. */
+function speech(k: number, depth: number, widths: number[], small = false) {
+  const hidden = widths
+    .map((width) =>
+      Array(depth - 1)
+        .fill(width)
+        .join(),
+    )
+    .join("/");
+  const training = small
+    ? { iterations: "100", gain: "1.5" }
+    : { iterations: "2000", patience: "100", "pretrain-iterations": "20", gain: "1" };
+  return {
+    summary: `The paper's DCCA-${k}-${depth}${small ? ", narrowed for a laptop." : ". Best on a GPU."}`,
+    settings: {
+      method: "dcca",
+      k: String(k),
+      hidden,
+      ridge: "0.0001",
+      "weight-decay": "0.003",
+      patience: "0",
+      ...training,
+    } as Record<string, string>,
+  };
+}
+
+/** Recipes for split MNIST and for speech, written as a link would write them. What they leave out keeps its default. */
 export const PRESETS: Record<PresetName, { summary: string; settings: Record<string, string> }> = {
   tiny: {
     summary: "A first look, quick on any computer.",
@@ -41,4 +74,10 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       "weight-decay": "0.0025",
     },
   },
+  "speech-50-2-small": speech(50, 2, [205, 221], true),
+  "speech-112-3-small": speech(112, 3, [226, 160], true),
+  "speech-112-8-small": speech(112, 8, [123, 84], true),
+  "speech-50-2": speech(50, 2, [1641, 1769]),
+  "speech-112-3": speech(112, 3, [1811, 1280]),
+  "speech-112-8": speech(112, 8, [781, 552]),
 };

@@ -5,7 +5,7 @@ import { BUILT_IN_NAMES } from "./built-in";
 import { DATA_SETTINGS, type DataSettings } from "./data-settings";
 import { METHOD_NAMES, type Method } from "./methods";
 import { ADAM_SETTINGS, type AdamSettings, KERNEL_SETTINGS, type KernelSettings } from "./model-settings";
-import { PRESET_NAMES, type PresetName } from "./presets";
+import { PRESET_NAMES, type PresetName, isSpeechPreset } from "./presets";
 import { type ValueType, choice, decimal, perView, whole, widths } from "./value-types";
 
 export const MOST_ROWS = 100_000_000;
@@ -57,16 +57,19 @@ export interface Setting<T> {
 export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
   preset: {
     label: "Preset",
-    help: "A recipe for MNIST. Any other setting overrides it.",
+    help: "A recipe for MNIST or for speech. Any other setting overrides it.",
     type: choice([...PRESET_NAMES, "none"]),
     fallback: "none",
   },
   ...DATA_SETTINGS,
   dataset: {
     label: "Data set",
-    help: "Halves of handwritten digits, turned and noisy digits, pairs with known correlations, or your own files.",
+    help: "Halves of handwritten digits, turned and noisy digits, pairs with known correlations, simulated speech, or your own files.",
     type: choice([...BUILT_IN_NAMES, "own"]),
-    fallback: { rule: "own with x, else mnist", value: ({ x }) => (x ? "own" : "mnist") },
+    fallback: {
+      rule: "own with x, simulated-speech with a speech preset, else mnist",
+      value: ({ x, preset }) => usualDataset(x, preset),
+    },
   },
   nonlinearity: {
     label: "Nonlinearity",
@@ -234,5 +237,9 @@ export const SETTINGS: { [Name in SettingName]: Setting<Settings[Name]> } = {
     fallback: "auto",
   },
 };
+
+export function usualDataset(x: string | undefined, preset: string): Settings["dataset"] {
+  return x ? "own" : isSpeechPreset(preset) ? "simulated-speech" : "mnist";
+}
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];

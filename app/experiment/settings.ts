@@ -11,6 +11,7 @@ import {
   type Setting,
   type SettingName,
   type Settings,
+  usualDataset,
 } from "./settings-table";
 
 /** The settings that a user has set, as text. The rest come from the preset and the defaults. */
@@ -82,13 +83,14 @@ export function checkChoice(name: string, text: string): Choices {
 /** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
 export function resolveSettings(choices: Choices, own?: OwnSummary): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
-  const dataset = parseSetting("dataset", choices.dataset ?? (choices.x ? "own" : "mnist"));
+  const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
   const { defaults, mostRows = Infinity } =
     dataset === "own" ? { defaults: own?.defaults, mostRows: own?.availableRows } : BUILT_IN[dataset];
-  const method = parseSetting("method", choices.method ?? defaults?.method ?? "dcca");
+  const recipe: Choices = preset === "none" ? {} : PRESETS[preset].settings;
+  const method = parseSetting("method", choices.method ?? recipe.method ?? defaults?.method ?? "dcca");
   const texts: Choices = {
     ...defaults,
-    ...(preset === "none" ? {} : PRESETS[preset].settings),
+    ...recipe,
     ...(choices.ridge && { [METHODS[method].ridge]: choices.ridge }),
     ...choices,
   };

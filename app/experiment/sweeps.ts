@@ -10,6 +10,11 @@ import { whole } from "./value-types";
 
 export type SweepName = "depth" | SettingName;
 
+export interface Variation {
+  label: string;
+  changes: Choices;
+}
+
 const MOST_VALUES = 8;
 const tenths = (rows: number) =>
   [30, 10, 3, 1].map((share) => Math.round(rows / share)).filter((each) => each >= 20);
@@ -40,12 +45,7 @@ export function sweepsFor({
 }
 
 /** The changes for each of the values, which spaces separate. */
-export function sweepRuns(
-  name: SweepName,
-  text: string,
-  settings: Settings,
-  shape: DataShape,
-): { label: string; changes: Choices }[] {
+export function sweepRuns(name: SweepName, text: string, settings: Settings, shape: DataShape): Variation[] {
   const values = [...new Set(text.split(name === "hidden" ? /,?\s+/ : /[\s,]+/).filter(Boolean))];
   if (values.length < 2 || values.length > MOST_VALUES)
     throw new LabError("bad-input", `Give from 2 to ${MOST_VALUES} values, separated by spaces.`);

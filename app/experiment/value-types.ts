@@ -44,6 +44,14 @@ export function whole(least: number, most: number): ValueType<number> {
   };
 }
 
+export function odd(most: number): ValueType<number> {
+  return {
+    expects: `an odd number from 1 to ${most}`,
+    parse: (text) => [whole(1, most).parse(text)].find((value) => value !== undefined && value % 2 === 1),
+    format: String,
+  };
+}
+
 export function widths(widest: number, deepest: number): ValueType<number[]> {
   return {
     expects: `up to ${deepest} widths from 1 to ${formatCount(widest)} separated by commas, or none`,

@@ -5,12 +5,13 @@ import type { Pair, ViewIndex } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
 import type { UserFile } from "../data/files/open-file";
-import { type DataTable, placeOf, textAt } from "../data/files/table";
+import { type DataTable, columnKinds, placeOf, textAt } from "../data/files/table";
 import { findColumns, splitList } from "../data/own/column-lists";
 import { Library } from "../data/own/library";
 import { badData, listed } from "../data/own/options";
 import { isNameless } from "../data/own/role-names";
 import { checkNumeric } from "../data/own/roles";
+import { centresOf, contextFor, windowTable } from "../data/own/windows";
 import { METHODS, type Method } from "../experiment/methods";
 import { type Choices, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
@@ -39,7 +40,7 @@ export function encodersOf({ state }: Pick<SavedRun, "state">, method: Method): 
 export async function applyRun(
   run: SavedRun,
   method: Method,
-  files: { view: ViewIndex; rows: UserFile; metadata?: UserFile },
+  files: { view: ViewIndex; rows: UserFile[]; metadata?: UserFile },
   reading: Choices,
   gate: Gate,
 ): Promise<Applied> {
@@ -47,27 +48,30 @@ export async function applyRun(
   const [layers, preparation] = [encodersOf(run, method)[view], run.preparations[view]];
   const settings = resolveSettings({ ...run.settings, header: "auto", decimal: "auto", ...reading });
   const notes: string[] = [];
-  const table = await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
-  const columns = columnsOf(table, preparation, view, notes);
+  const table = run.preparations[0].recordings
+    ? await (await import("../data/speech/one-view")).oneViewOf(files.rows, view)
+    : await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
+  const { features, centres } = windowsOf(table, settings, notes);
+  const columns = columnsOf(features, preparation, view, notes);
   const idCol = idColumn(table, settings);
-  const metadata = files.metadata && (await tableFor(files.metadata, "metadata", settings));
+  const metadata = files.metadata && (await tableFor([files.metadata], "metadata", settings));
   const termsAt = preparation.covariates && covariatesOf(preparation, table, metadata, settings, notes);
 
   let missing = 0;
   const components = await encode(
     layers,
-    [...Array(table.rows).keys()],
+    [...centres.keys()],
     (rows) => {
       const raw = matrixOf(rows.length, columns.length, (i, j) => {
-        const value = table.values[rows[i] * table.cols + columns[j]];
+        const value = features.values[rows[i] * features.cols + columns[j]];
         if (preparation.log1p && value <= -1)
           throw badData(
-            `${placeOf(table, rows[i], columns[j])} is ${value}, and this run's log1p needs values above −1.`,
+            `${placeOf(features, rows[i], columns[j])} is ${value}, and this run's log1p needs values above −1.`,
           );
         missing += Number(Number.isNaN(value));
         return value;
       });
-      return prepared(preparation, raw, termsAt?.(rows));
+      return prepared(preparation, raw, termsAt?.(rows.map((row) => centres[row])));
     },
     gate,
   );
@@ -80,18 +84,20 @@ export async function applyRun(
       ? undefined
       : {
           name: table.hasRowNames && idCol === 0 ? "id" : table.names[idCol],
-          values: Array.from({ length: table.rows }, (_, row) => textAt(table, row, idCol) ?? ""),
+          values: centres.map((row) => textAt(table, row, idCol) ?? ""),
         };
   return { view, id, components, notes: [...table.notes, ...notes] };
 }
 
 /** A file of one part needs no name for it, and a table may lie either way round. */
 async function tableFor(
-  file: UserFile,
+  [file, ...more]: UserFile[],
   slot: "x" | "y" | "metadata",
   settings: Settings,
   preparation?: Preparation,
 ): Promise<DataTable> {
+  if (!file || more.length > 0)
+    throw badData("This run was trained on tables, so it takes a file, and not a folder.");
   const library = new Library();
   const single = (await library.parts(file)).length === 1;
   const parts = {
@@ -103,6 +109,33 @@ async function tableFor(
   const named =
     preparation && !isNameless(preparation.names[0]) && upright.names.includes(preparation.names[0]);
   return named ? upright : library.table(slot, file, { ...settings, ...parts });
+}
+
+/** `centres` are the rows of the table that the rows of `features` stand for. */
+function windowsOf(
+  table: DataTable,
+  settings: Settings,
+  notes: string[],
+): { features: DataTable; centres: number[] } {
+  const [context, rows] = [contextFor(settings, table), [...Array(table.rows).keys()]];
+  if (context === 1) return { features: table, centres: rows };
+  const [group] = findColumns(table, settings["group-column"]);
+  const segments = table.utterances ?? rows.map((row) => group !== undefined && textAt(table, row, group));
+  const places = new Map([...new Set<unknown>(segments)].map((segment, place) => [segment, place]));
+  rows.sort((a, b) => places.get(segments[a])! - places.get(segments[b])!);
+  const centres = centresOf(
+    rows.map((row) => segments[row]),
+    context,
+  );
+  const columns = columnKinds(table).flatMap((kind, col) => (kind === "text" ? [] : col));
+  for (const col of columns) checkNumeric(table, col);
+  notes.push(
+    `The first and last ${counted(context >> 1, "row")} of each series have no whole window, and are left out.`,
+  );
+  return {
+    features: windowTable(table, columns, rows, centres, context),
+    centres: centres.map((centre) => rows[centre]),
+  };
 }
 
 function columnsOf(

@@ -3,6 +3,7 @@ import type { Guessing, Import, ImportProgress, Importer, Review } from "../work
 
 export interface ImportClient {
   review(request: Import, guessing: Guessing): Promise<Review>;
+  utterance: Importer["utterance"];
   /** A line of its own to the importer, for another worker. */
   port(): Promise<MessagePort>;
   stop(): void;
@@ -25,6 +26,7 @@ export function startImporter(onProgress: (progress: ImportProgress) => void): I
         importer.review(request, guessing),
         broken.then(() => ({ ...request, reasons: [], parts: {}, previews: {}, failure })),
       ]),
+    utterance: (name) => importer.utterance(name),
     port: () => importer[createEndpoint](),
     stop: () => worker.terminate(),
   };

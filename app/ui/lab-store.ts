@@ -40,9 +40,16 @@ interface LabState {
   /** Newest first. */
   earlier: RunRecord[];
   overlaid: number[];
+  /** Whether the chart of components adds them up. */
+  runningTotal: boolean;
 }
 
-export const useLab = create<LabState>(() => ({ samples: [], earlier: [], overlaid: [] }));
+export const useLab = create<LabState>(() => ({
+  samples: [],
+  earlier: [],
+  overlaid: [],
+  runningTotal: false,
+}));
 
 onEngineEvent((event: EngineEvent) => {
   const { current, earlier } = useLab.getState();

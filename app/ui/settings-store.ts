@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { DataShape } from "../data/dataset";
 import { builtInShape } from "../experiment/built-in";
+import { DATA_SETTING_NAMES } from "../experiment/data-settings";
 import { type Page, formatLink, parseLink } from "../experiment/link";
 import type { OwnSummary } from "../experiment/own-data";
 import {
@@ -43,6 +44,10 @@ export function shapeFor({ settings, own }: Pick<SettingsState, "settings" | "ow
   return settings.dataset === "own" ? own?.shape : builtInShape(settings);
 }
 
+export function isSpeech({ settings: { dataset }, own }: Pick<SettingsState, "settings" | "own">): boolean {
+  return dataset === "simulated-speech" || (dataset === "own" && own?.recordings === true);
+}
+
 export function describeOwn(own: OwnSummary): void {
   useSettings.setState(({ choices }) => ({ own, settings: resolve(choices, own) }));
 }
@@ -75,10 +80,12 @@ export function choose(name: SettingName, text: string): void {
 }
 
 /** The choices that say where and how a recipe runs, and so outlast a change of preset. */
-export const BESIDE_PRESET: SettingName[] = ["dataset", "seed", "backend"];
+export const BESIDE_PRESET: SettingName[] = ["dataset", "seed", "backend", ...DATA_SETTING_NAMES];
 
 export function choosePreset(preset: string): void {
-  commit({ ...onlyChoices(useSettings.getState().choices, BESIDE_PRESET), preset }, {});
+  const { choices, settings } = useSettings.getState();
+  const data = settings.dataset === "mnist" ? {} : { dataset: settings.dataset };
+  commit({ ...onlyChoices(choices, BESIDE_PRESET), ...data, preset }, {});
 }
 
 /** A model's settings suit only the data that they were chosen for, so a change of data starts them afresh. */

@@ -7,6 +7,7 @@ const CHOICE_NAMES: Record<string, string> = {
   mnist: "MNIST: left and right halves",
   "noisy-mnist": "Noisy MNIST",
   synthetic: "Synthetic pairs",
+  "simulated-speech": "Speech, simulated",
   kcca: "Kernel CCA",
   both: "Linear and kernel",
   rbf: "RBF",
@@ -27,6 +28,7 @@ const CHOICE_NAMES: Record<string, string> = {
 
 /** A setting's value as the page words it: "cube-root" is "Cube root". */
 export function nameOf(choice: string): string {
+  if (choice.startsWith("speech-")) return choice.replace("speech", "DCCA").replace("-small", ", laptop");
   return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
 }
 

@@ -5,6 +5,8 @@ import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { type Digit, type Download, Mnist } from "../data/mnist";
 import { badData } from "../data/own/options";
+import type { UtterancePreview } from "../data/speech/preview";
+import { SIMULATED_UTTERANCES } from "../data/speech/simulated-shape";
 import { loadBuiltIn, usesMnist } from "../experiment/built-in";
 import { type Speed, measureSpeed } from "../experiment/estimate";
 import { type Host, openBackend } from "../experiment/host";
@@ -82,6 +84,15 @@ export class Engine {
     return this.liveBackend(backend)
       .then(measureSpeed)
       .catch(() => undefined);
+  }
+
+  async simulatedUtterance(name?: string): Promise<UtterancePreview> {
+    const [{ previewOf }, { simulatedName, simulatedRecording }] = await Promise.all([
+      import("../data/speech/preview"),
+      import("../data/speech/simulated"),
+    ]);
+    const names = Array.from({ length: SIMULATED_UTTERANCES }, (_, index) => simulatedName(index));
+    return previewOf(simulatedRecording(Math.max(0, names.indexOf(name ?? ""))), names);
   }
 
   /** Loads the sample pairs and, given settings, all the rows that they need. */

@@ -45,7 +45,7 @@ export async function exportFrom(run: OpenRun, method: Method, request: ExportRe
     return { name: `${method}-view-${request.view + 1}.onnx`, content: new Blob([model]) };
   }
   if (request.what === "applied") {
-    const applied = await applyRun(saved, method, request, {}, run.gate);
+    const applied = await applyRun(saved, method, { ...request, rows: [request.rows] }, {}, run.gate);
     return {
       ...table(`${request.rows.name.replace(/\.\w+$/, "")}-components`, appliedCsv([applied])),
       notes: applied.notes,

@@ -8,6 +8,9 @@ import type { Guess, Slot } from "../data/own/options";
 import { prepare } from "../data/own/prepare";
 import { type Preview, previewsOf } from "../data/own/preview";
 import type { SourceName } from "../data/own/roles";
+import { isAudio } from "../data/speech/pair-files";
+import { type UtterancePreview, previewOf } from "../data/speech/preview";
+import { readRecording, readRecordings } from "../data/speech/recordings";
 import { SHAPING_NAMES } from "../experiment/data-settings";
 import { type OwnSummary, summarise } from "../experiment/own-data";
 import { type Choices, resolveSettings, sameSettings } from "../experiment/settings";
@@ -32,6 +35,8 @@ export interface Review extends Pick<Import, "slots" | "choices"> {
   /** The names of each slot's parts. */
   parts: Partial<Record<Slot, string[]>>;
   previews: Partial<Record<SourceName, Preview>>;
+  /** For recordings, how many could be used. */
+  utterances?: number;
   summary?: OwnSummary;
   /** With the slot whose file could not be read, if that was the cause. */
   failure?: Failure & { slot?: Slot };
@@ -56,6 +61,7 @@ const NO_ROLES: Choices = {
 export class Importer {
   private readonly library: Library;
   private files: UserFile[] = [];
+  private heard: { files: UserFile[]; result: ReturnType<typeof readRecordings> } | undefined;
   private last: { slots: Import["slots"]; settings: Settings; data: Dataset } | undefined;
 
   constructor(private readonly onProgress: (progress: ImportProgress) => void) {
@@ -77,21 +83,27 @@ export class Importer {
       review.reasons.push(...guess.reasons);
     };
     try {
-      if (guessing === "layout") {
+      const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
+      if (recordings) {
+        const [{ audio, tracks }] = recordings.pairs;
+        const folder = audio.name.includes("/") ? audio.name.split("/")[0] : ".";
+        review.slots = recordings.pairs.length === 1 ? { x: audio.name, y: tracks.name } : { x: folder };
+        review.utterances = recordings.pairs.length;
+      } else if (guessing === "layout") {
         const layout = await guessLayout(this.library, this.files);
         review.slots = Object.fromEntries(
           Object.entries(layout.files).map(([slot, file]) => [slot, file?.name]),
         );
         adopt(layout);
       }
-      const tables = await this.read(review);
+      const tables = recordings?.tables ?? (await this.read(review));
       const { x, y, metadata } = tables;
-      if (x && guessing !== "nothing") {
+      if (x && !recordings && guessing !== "nothing") {
         const roles = guessRoles({ x, y, metadata });
         adopt({ ...roles, choices: { ...NO_ROLES, ...roles.choices } });
       }
       const settings = resolveSettings({ ...review.choices, dataset: "own" });
-      if (x) review.previews = previewsOf({ x, y, metadata }, settings);
+      if (x && !recordings) review.previews = previewsOf({ x, y, metadata }, settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
       const prepared = prepare(tables, settings);
@@ -112,7 +124,31 @@ export class Importer {
     const { last } = this;
     if (!last) throw new Error("The data has not been reviewed.");
     if (sameSettings(settings, last.settings, SHAPING_NAMES)) return last.data;
-    return prepare(await this.library.tables(this.filesIn(last.slots), settings), settings).data;
+    const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
+    return prepare(
+      recordings?.tables ?? (await this.library.tables(this.filesIn(last.slots), settings)),
+      settings,
+    ).data;
+  }
+
+  async utterance(name?: string): Promise<UtterancePreview> {
+    const { pairs } = await this.recordings();
+    const pair = pairs.find((each) => each.name === name) ?? pairs[0];
+    return previewOf(
+      await readRecording(pair),
+      pairs.map((each) => each.name),
+    );
+  }
+
+  private recordings(): ReturnType<typeof readRecordings> {
+    const { files, heard } = this;
+    if (heard?.files.length === files.length && files.every((file, index) => file === heard.files[index]))
+      return heard.result;
+    const result = readRecordings(files, (name, share) =>
+      this.onProgress({ doing: `Reading ${name}`, share }),
+    );
+    this.heard = { files, result };
+    return result;
   }
 
   async storedFiles(): Promise<StoredFiles> {

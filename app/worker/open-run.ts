@@ -59,7 +59,13 @@ export class OpenRun {
     return (this.exploring ??= new Explorer(features, () => this.job.runState!, this.gate, this.needs.folds));
   }
 
-  async saved({ withRows = false, withLandmarks = withRows }: { withRows?: boolean; withLandmarks?: boolean }): Promise<SavedRun> {
+  async saved({
+    withRows = false,
+    withLandmarks = withRows,
+  }: {
+    withRows?: boolean;
+    withLandmarks?: boolean;
+  }): Promise<SavedRun> {
     const { heading, settings, from, files } = this.needs;
     const preparations = from?.preparations ?? (await this.features()).preparations;
     const data = withRows && heading.own ? (from?.data ?? (await files?.())) : undefined;

@@ -23,6 +23,8 @@ export interface DataTable {
   gaps?: number[];
   /** The header as it stands, repeats and all. */
   givenNames?: (string | undefined)[];
+  /** For frames of speech: each row's utterance. */
+  utterances?: string[];
   transposed?: boolean;
   /** The size of each row's picture, for a stack of images. */
   image?: { height: number; width: number; channels: number };

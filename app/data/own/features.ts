@@ -125,6 +125,7 @@ export function buildFeatures(
     positions,
     tableCols: table.cols,
     log1p: logged,
+    ...(table.utterances && { recordings: true }),
     mean: Float64Array.from(kept, (index) => fitted[index].mean),
     factor: Float64Array.from(kept, factorOf),
     ...(terms.length > 0 && { covariates: { terms, coefficients } }),

@@ -1,6 +1,6 @@
 import { counted, formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import type { DataOptions, Remarks } from "./options";
+import { type DataOptions, type Remarks, badData } from "./options";
 import { viewSource } from "./roles";
 import type { Samples } from "./samples";
 
@@ -35,9 +35,19 @@ export function dropIncomplete(
   const fill = choice === "mean" || (choice === "auto" && holed.length > MOST_DROPPED * samples.count);
 
   const unusable = usable.filter((each) => !each).length;
-  if (unusable > 0)
+  if (unusable > 0 && (fill || !samples.table(0).utterances))
     notes.push(`${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`);
-  if (holed.length > 0) {
+  if (samples.table(0).utterances && !fill) {
+    const lost = holed.length + unusable;
+    if (lost === samples.count)
+      throw badData(
+        "Every frame touches a mistracked pellet. If one was lost throughout, leave it out with y-columns.",
+      );
+    if (lost > 0)
+      notes.push(
+        `Dropped for touching a mistracked pellet: ${counted(lost, "frame")} of ${formatCount(samples.count)}.`,
+      );
+  } else if (holed.length > 0) {
     const cells = formatCount(holed.reduce((count, pair) => count + blanks[0][pair] + blanks[1][pair], 0));
     const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;
     notes.push(

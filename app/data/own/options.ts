@@ -21,6 +21,8 @@ export interface DataOptions {
   "group-column": string;
   "split-column": string;
   covariates: string;
+  /** The rows in a window. */
+  context: number | "auto";
   missing: "auto" | "drop" | "mean";
   transform: Pair<"none" | "log1p">;
   /** 0 keeps all. */

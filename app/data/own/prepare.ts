@@ -14,6 +14,7 @@ import { type Column, type Sources, assignRoles, checkFeatures, viewSource } fro
 import { inRowSpace } from "./row-space";
 import { type Batch, Samples } from "./samples";
 import { assignSplits } from "./splits";
+import { inWindows } from "./windows";
 
 export interface Prepared extends Remarks {
   data: Dataset;
@@ -41,8 +42,13 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
 
   const main = batchOf({ x, y, metadata }, options, remarks);
   const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, remarks)] : [main];
-  const paired = new Samples(batches);
-  const samples = dropIncomplete(paired, options.missing, remarks);
+  const isSplit = options.split === "auto" || options.split[0] < 100;
+  const paired = new Samples(batches.map((batch) => inWindows(batch, options, isSplit, remarks)));
+  const samples = dropIncomplete(
+    paired,
+    x.utterances && options.missing === "auto" ? "drop" : options.missing,
+    remarks,
+  );
   const { pairs, groups, available } = assignSplits(samples, options, remarks);
   const covariates = covariateRemover(samples, pairs.train, remarks);
   const features = mapPair(VIEWS, (view) =>

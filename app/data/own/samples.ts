@@ -59,7 +59,9 @@ export class Samples {
 
   /** Each pair's id or row name, or else its place among view 1's rows. */
   ids(): string[] {
-    return this.batches.flatMap(({ sources: { x }, roles, rows }, batch) => {
+    return this.batches.flatMap(({ sources: { x, metadata }, roles, rows }, batch) => {
+      if (roles.id.x === undefined && roles.id.metadata !== undefined)
+        return rows.metadata.map((row) => textAt(metadata!, row, roles.id.metadata!)!);
       const col = roles.id.x ?? (x.hasRowNames ? 0 : undefined);
       return rows.x.map(
         (row) => (col !== undefined && textAt(x, row, col)) || `${batch > 0 ? "test " : ""}row ${row + 1}`,

@@ -1,4 +1,4 @@
-import { formatCount } from "../../common/format";
+import { counted, formatCount } from "../../common/format";
 import { Random } from "../../math/random";
 import { SPLITS, type SplitName } from "../dataset";
 import { type DataOptions, type Remarks, badData, listed, rotationOf } from "./options";
@@ -52,6 +52,11 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
       (!main.roles.split && shares[index] > 0) ||
       (split === "test" && fixed);
     if (!wanted || pairs[split].length >= FEWEST_ROWS) return;
+    const { utterances } = samples.table(0);
+    if (utterances && pairs[split].length === 0)
+      throw badData(
+        `With ${counted(new Set(utterances).size, "utterance")}, none is left for the ${split} split: an utterance is never divided. Add more, or ${options.folds > 1 ? "use fewer folds" : "train on all of them with split 100/0/0"}.`,
+      );
     const grouped =
       new Set(groups).size < samples.count ? ` in ${formatCount(new Set(groups).size)} groups` : "";
     throw badData(

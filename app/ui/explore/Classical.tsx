@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Report } from "../../experiment/report";
-import { FigureTable } from "./FigureTable";
+import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 
 const MOST = { features: 200, components: 10 };

@@ -1,7 +1,7 @@
 import { type Recall, VOTERS } from "../../analysis/neighbours";
 import { formatCount } from "../../common/format";
 import type { Method } from "../../experiment/methods";
-import { FigureTable } from "./FigureTable";
+import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;

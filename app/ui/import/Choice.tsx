@@ -18,7 +18,7 @@ interface ChoiceProps {
 /** The dialog's control for one setting. Typed text counts once it is left or entered, since a review can be slow. */
 export function Choice({ name, views, guessing }: ChoiceProps) {
   const { label, help, type, fallback } = SETTINGS[name];
-  const whole = useDraft((state) => state.choices[name]) ?? String(fallback);
+  const whole = useDraft((state) => state.choices[name]) ?? (typeof fallback === "string" ? fallback : "");
   const [first, second = first] = whole.split("/");
   const value = views ? [first, second][views[0]] : whole;
   const { choices, expects } = type.each ?? type;

@@ -1,5 +1,6 @@
 import { Suspense, lazy, useEffect, useState } from "react";
 import { draft, useDraft } from "./draft-store";
+import { droppedFiles } from "./dropped-files";
 import "./DropTarget.css";
 
 const ImportDialog = lazy(() => import("./ImportDialog"));
@@ -17,7 +18,7 @@ export function DropTarget() {
       event.preventDefault();
       setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
       if (event.type === "drop" && event.dataTransfer.files.length > 0)
-        void draft.take([...event.dataTransfer.files]);
+        void droppedFiles(event.dataTransfer).then(draft.take);
     }
     function onPaste(event: ClipboardEvent) {
       if (!event.clipboardData || event.target instanceof HTMLInputElement) return;

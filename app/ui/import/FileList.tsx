@@ -1,13 +1,16 @@
 import { useRef } from "react";
-import { formatBytes } from "../../common/format";
+import { counted, formatBytes } from "../../common/format";
 import { draft, useDraft } from "./draft-store";
+
+const MOST_CHIPS = 8;
 
 export function FileList() {
   const files = useDraft((state) => state.files);
   if (files.length === 0) return null;
   return (
     <>
-      {files.map((file) => (
+      {files.length > MOST_CHIPS && <span className="chip">{counted(files.length, "file")}</span>}
+      {(files.length > MOST_CHIPS ? [] : files).map((file) => (
         <span key={file.name} className="chip" title={formatBytes(file.size)}>
           {file.name}
           <button className="quiet" aria-label={`Remove ${file.name}`} onClick={() => draft.remove(file)}>

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import { Utterance } from "../speech/Utterance";
 import { draft, useDraft } from "./draft-store";
 import { FileList } from "./FileList";
 import "./ImportDialog.css";
@@ -10,7 +11,7 @@ import { Welcome } from "./Welcome";
 export default function ImportDialog() {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
-  const { files, slots, summary, progress } = useDraft();
+  const { files, slots, summary, progress, utterances } = useDraft();
   const placed = slots.x !== undefined;
 
   return (
@@ -30,9 +31,11 @@ export default function ImportDialog() {
         <div className="import-body">
           {placed && (
             <div className="tables">
-              <TableCard slot="x" />
-              <TableCard slot="y" />
-              <TableCard slot="metadata" />
+              {utterances ? (
+                <Utterance key={files.length} load={draft.utterance} />
+              ) : (
+                (["x", "y", "metadata"] as const).map((slot) => <TableCard key={slot} slot={slot} />)
+              )}
               <Preparation />
             </div>
           )}

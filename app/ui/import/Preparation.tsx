@@ -6,10 +6,11 @@ import { draft, useDraft } from "./draft-store";
 /** The rarer choices, folded away. */
 export function Preparation() {
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
+  const recordings = useDraft(({ utterances }) => utterances !== undefined);
   return (
     <div className="card preparation">
       <details>
-        <summary>Transform, filter, scaling and missing cells</summary>
+        <summary>Transform, filter, windows, scaling and missing cells</summary>
         {VIEWS.map((view) => (
           <fieldset key={view}>
             <legend>View {view + 1} features</legend>
@@ -17,6 +18,8 @@ export function Preparation() {
             <Choice name="top-features" views={[view]} />
           </fieldset>
         ))}
+        <Choice name="context" />
+        {recordings && <Choice name="y-columns" />}
         <Choice name="scale" />
         <Choice name="missing" />
         <p className="note">Each step is fitted on the training rows alone.</p>
@@ -25,16 +28,18 @@ export function Preparation() {
         <summary>Split and test files</summary>
         <Choice name="split" />
         <p className="note">{SETTINGS.split.help}</p>
-        {(twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map((slot) => (
-          <div key={slot} className="choice">
-            {SETTINGS[slot].label}
-            <FileChoice
-              slot={slot}
-              none="None"
-              onChoose={(name) => draft.change({}, "nothing", { [slot]: name })}
-            />
-          </div>
-        ))}
+        {(recordings ? [] : twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map(
+          (slot) => (
+            <div key={slot} className="choice">
+              {SETTINGS[slot].label}
+              <FileChoice
+                slot={slot}
+                none="None"
+                onChoose={(name) => draft.change({}, "nothing", { [slot]: name })}
+              />
+            </div>
+          ),
+        )}
       </details>
     </div>
   );

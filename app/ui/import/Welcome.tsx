@@ -1,13 +1,8 @@
 import { useMemo } from "react";
 import { exampleFiles } from "../../data/own/example";
+import { download } from "../keep/download";
 import { draft } from "./draft-store";
 import { Browse } from "./FileList";
-
-function download(file: File): void {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 /** The dialog before it has any files. */
 export function Welcome() {
@@ -21,7 +16,8 @@ export function Welcome() {
         <p>Drop two files with a row for each sample, or one file that holds both views.</p>
         <Browse className="primary">Browse…</Browse>
         <p className="note">
-          CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, IDX images
+          CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, IDX images.
+          For speech, WAV files with their tracks, or a folder of them.
         </p>
       </div>
       <textarea
@@ -37,11 +33,11 @@ export function Welcome() {
           Try a simulated example
         </button>
         , or download its{" "}
-        <button className="quiet" onClick={() => download(examples[0])}>
+        <button className="quiet" onClick={() => download(examples[0].name, examples[0])}>
           view 1
         </button>{" "}
         and{" "}
-        <button className="quiet" onClick={() => download(examples[1])}>
+        <button className="quiet" onClick={() => download(examples[1].name, examples[1])}>
           view 2
         </button>{" "}
         to see the layout.

@@ -1,5 +1,6 @@
 /** The import dialog's state. Nothing in it touches the loaded data or the runs until the user accepts it. */
 import { create } from "zustand";
+import { counted } from "../../common/format";
 import { distinctNames } from "../../data/files/table";
 import type { Slot } from "../../data/own/options";
 import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../experiment/data-settings";
@@ -21,7 +22,14 @@ interface Draft extends Review {
   keepsModel: boolean;
 }
 
-const UNREVIEWED = { reasons: [], parts: {}, previews: {}, summary: undefined, failure: undefined };
+const UNREVIEWED = {
+  reasons: [],
+  parts: {},
+  previews: {},
+  utterances: undefined,
+  summary: undefined,
+  failure: undefined,
+};
 const CLOSED: Draft = {
   ...UNREVIEWED,
   open: false,
@@ -84,6 +92,7 @@ async function startWith(files: File[]): Promise<void> {
 }
 
 export const draft = {
+  utterance: (name?: string) => importer?.utterance(name),
   open: () => useDraft.setState({ open: true }),
   edit(): void {
     const { loaded } = useOwnData.getState();
@@ -93,6 +102,7 @@ export const draft = {
   },
   /** A saved run is opened, and anything else is data. */
   async take(files: File[]): Promise<void> {
+    if (files.length === 0) return draft.open();
     const start = await files[0]
       .slice(0, 100)
       .text()
@@ -142,7 +152,9 @@ export const draft = {
     );
     if (keepsModel) restoreChoices({ ...Object.fromEntries(model), ...reviewed.choices });
     else chooseData({ ...reviewed.choices, dataset: "own" });
-    const name = [...new Set([reviewed.slots.x, reviewed.slots.y].filter(Boolean))].join(" and ");
+    const name = reviewed.utterances
+      ? counted(reviewed.utterances, "recording")
+      : [...new Set([reviewed.slots.x, reviewed.slots.y].filter(Boolean))].join(" and ");
     useOwnData.setState({ loaded: { name, files, importer, review: reviewed } });
     describeOwn(reviewed.summary);
     importer = undefined;

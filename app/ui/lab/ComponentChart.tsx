@@ -1,16 +1,17 @@
-import { useState } from "react";
 import { trueCorrelations } from "../../data/synthetic";
 import { METHODS } from "../../experiment/methods";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart, type Series } from "../chart/LineChart";
 import { byComponent } from "../chart/series";
+import { useLab } from "../lab-store";
 import { nameOf } from "../words";
 import { leadingSplit, methodScores, overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 
 export function ComponentChart() {
   const { current, overlaid, settings, k, noCurves } = useShownRuns();
-  const [running, setRunning] = useState(false);
+  const running = useLab((state) => state.runningTotal);
+  const setRunning = (runningTotal: boolean) => useLab.setState({ runningTotal });
   const split = leadingSplit(current);
 
   const pointsOf = (correlations?: number[] | null) => byComponent(correlations, running);

@@ -1,4 +1,5 @@
 import { formatBytes } from "../../common/format";
+import { SIMULATED } from "../../experiment/own-data";
 import { draft } from "../import/draft-store";
 import { lab, useLab } from "../lab-store";
 import { useOwnData } from "../own-store";
@@ -25,6 +26,11 @@ export function DataPanel() {
       <Field name="dataset" onChoose={switchTo} />
       {settings.dataset === "own" ? (
         <OwnDataCard>{counts}</OwnDataCard>
+      ) : settings.dataset === "simulated-speech" ? (
+        <>
+          <p className="note">{SIMULATED} To use real speech, drop WAV files with their tracks.</p>
+          {counts}
+        </>
       ) : settings.dataset === "synthetic" ? (
         <>
           <SyntheticPreview />
@@ -49,6 +55,7 @@ function switchTo(dataset: string): void {
   if (dataset === "mnist") chooseData({ preset: "classroom" });
   else if (dataset === "noisy-mnist") chooseData({ dataset, "train-rows": "10000" });
   else if (dataset === "synthetic") chooseData({ dataset });
+  else if (dataset === "simulated-speech") chooseData({ dataset, preset: "speech-50-2-small" });
   else if (loaded) chooseData({ ...loaded.review.choices, dataset });
   else draft.open();
 }

@@ -8,10 +8,12 @@ import "./Field.css";
 interface FieldProps {
   name: SettingName;
   onChoose?: (text: string) => void;
+  /** The choices that apply here, if not all do. */
+  only?: readonly string[];
 }
 
 /** The control for one setting, with its label and help, all from the settings table. */
-export function Field({ name, onChoose = (text) => choose(name, text) }: FieldProps) {
+export function Field({ name, only, onChoose = (text) => choose(name, text) }: FieldProps) {
   const { label, help, type } = SETTINGS[name];
   const id = useId();
   const value = useSettings((state) => formatSetting(name, state.settings[name]));
@@ -26,7 +28,7 @@ export function Field({ name, onChoose = (text) => choose(name, text) }: FieldPr
       <label htmlFor={id}>{label}</label>
       {type.choices ? (
         <select {...described} value={value} onChange={(event) => onChoose(event.target.value)}>
-          {type.choices.map((choice) => (
+          {[...new Set([...(only ?? type.choices), value])].map((choice) => (
             <option key={choice} value={choice}>
               {nameOf(choice)}
             </option>

@@ -1,5 +1,6 @@
 import { Suspense, lazy } from "react";
 import { useLab } from "../lab-store";
+import { isSpeech, useSettings } from "../settings-store";
 import { useStudy } from "../study/study-store";
 import { ComponentChart } from "./ComponentChart";
 import { ComponentTable } from "./ComponentTable";
@@ -16,6 +17,7 @@ import { Transport } from "./Transport";
 import { useShownRuns } from "./use-shown-runs";
 
 const Explore = lazy(() => import("../explore/Explore"));
+const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
 /** Linear and kernel CCA have no iterations to draw, so their components take the lead. */
@@ -34,6 +36,7 @@ function Charts() {
 
 export function Lab() {
   const explorable = useLab(({ current }) => current !== undefined && !current.isTrial && !current.lacksRows);
+  const speech = useSettings(isSpeech);
   const studying = useStudy(({ kind }) => kind !== undefined);
   return (
     <div className="lab">
@@ -50,6 +53,7 @@ export function Lab() {
         <Notices />
         <Suspense>{studying && <StudyCard />}</Suspense>
         <Charts />
+        <Suspense>{speech && <UtteranceCard />}</Suspense>
         <Suspense>{explorable && <Explore />}</Suspense>
         <RunsTable />
       </main>

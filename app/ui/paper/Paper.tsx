@@ -8,6 +8,7 @@ import { Differences } from "./Differences";
 import "./Paper.css";
 import { RECIPES, type RecipeName, recorded } from "./recorded";
 import { RunHere } from "./RunHere";
+import { Speech } from "./Speech";
 
 /** `published` is the dev and test total in the paper's Table 1. */
 const ROWS: {
@@ -67,6 +68,7 @@ export default function Paper() {
         />
       </ChartCard>
       <Differences />
+      <Speech />
     </main>
   );
 }

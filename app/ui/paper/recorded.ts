@@ -7,7 +7,12 @@ export interface Recorded {
   command: string;
   hardware: string;
   seconds: number;
-  result: { settings: Choices; correlations: BySplit<number[]>; total: BySplit<number> };
+  result: {
+    settings: Choices;
+    correlations: BySplit<number[]>;
+    total: BySplit<number>;
+    folds?: Recorded["result"][];
+  };
 }
 
 export type RecipeName = keyof typeof recipes;

@@ -4,7 +4,7 @@ import { study, useStudy } from "./study-store";
 import { SweepForm, TuningForm } from "./StudyForms";
 import { Trials } from "./Trials";
 
-const TITLES = { folds: "Folds", tuning: "Tuning", sweep: "Sweep" };
+const TITLES = { folds: "Folds", tuning: "Tuning", sweep: "Sweep", comparison: "Comparison" };
 
 export default function StudyCard() {
   const { kind, running, place, problem } = useStudy();

@@ -6,20 +6,27 @@ import { MOST_ROWS } from "../../experiment/settings-table";
 import { foldChanges } from "../../experiment/folds";
 import type { Method } from "../../experiment/methods";
 import { type Choices, resolveSettings, withoutChoices } from "../../experiment/settings";
-import { type SweepName, sweepRuns } from "../../experiment/sweeps";
+import { type SweepName, type Variation, sweepRuns } from "../../experiment/sweeps";
 import { type Trial, checkTunable, tune } from "../../experiment/tuning";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { ownSummaryFor, useOwnData } from "../own-store";
 import { shapeFor, useSettings } from "../settings-store";
 
+export interface Fold {
+  run: RunRecord;
+  /** One more model on the same rows. */
+  beside?: RunRecord;
+  /** The settings that tuning chose within the fold. */
+  tuned?: Choices;
+}
+
 interface StudyState {
-  kind?: "folds" | "tuning" | "sweep";
+  kind?: "folds" | "tuning" | "sweep" | "comparison";
   running: boolean;
   /** Where the study has got to, in words. */
   place?: string;
   problem?: string;
-  /** Each finished fold, with the settings that tuning chose within it. */
-  folds: { run: RunRecord; tuned?: Choices }[];
+  folds: Fold[];
   /** The latest search. With folds, it is one fold's. */
   search?: { method: Method; fold?: string; trials: Trial[] };
 }
@@ -45,8 +52,22 @@ async function conduct(
   if (!signal.aborted) useStudy.setState({ running: false, place: undefined, problem: problem ?? undefined });
 }
 
-function addFold(run: RunRecord, tuned?: Choices): void {
-  useStudy.setState(({ folds }) => ({ folds: [...folds, { run, tuned }] }));
+function addFold(fold: Fold): void {
+  useStudy.setState(({ folds }) => ({ folds: [...folds, fold] }));
+}
+
+/** A run that fails is named at the end, and the rest go on. */
+async function overlay(runs: Variation[], choices: Choices, signal: AbortSignal): Promise<void> {
+  const failures: string[] = [];
+  for (const [index, { label, changes }] of runs.entries()) {
+    useStudy.setState({ place: `Run ${index + 1} of ${runs.length}: ${label}` });
+    await lab.runToEnd({ ...choices, baselines: "none", ...changes }, { label }, signal).then(
+      ({ id }) => lab.toggleOverlay(id),
+      (error) => failures.push(`${label}: ${describeFailure(error).message}`),
+    );
+    signal.throwIfAborted();
+  }
+  if (failures.length > 0) throw new Error(failures.join(" "));
 }
 
 export const study = {
@@ -62,8 +83,8 @@ export const study = {
     lab.reset();
   },
 
-  /** Trains what is in the form, with any `changes`: one run, or each of its folds. */
-  train(singleStep: boolean, changes: Choices = {}): void {
+  /** Trains what is in the form, with any `changes`: one run, or each of its folds. Each fold can fit an `extra` first. */
+  train(singleStep: boolean, changes: Choices = {}, extra?: Variation): void {
     const { settings } = useSettings.getState();
     const choices = { ...useSettings.getState().choices, ...changes };
     const folds = foldChanges(settings);
@@ -75,13 +96,18 @@ export const study = {
     void conduct("folds", async (signal) => {
       for (const [index, changes] of folds.entries()) {
         useStudy.setState({ place: `Fold ${index + 1} of ${folds.length}` });
-        addFold(
-          await lab.runToEnd(
-            { ...choices, ...changes },
-            { singleStep: singleStep && index === 0, amongFolds: true },
+        const fold = { ...choices, ...changes };
+        const beside =
+          extra &&
+          (await lab.runToEnd(
+            { ...fold, baselines: "none", ...extra.changes },
+            { label: extra.label },
             signal,
-          ),
-        );
+          ));
+        addFold({
+          run: await lab.runToEnd(fold, { singleStep: singleStep && index === 0, amongFolds: true }, signal),
+          beside,
+        });
       }
     });
   },
@@ -113,10 +139,10 @@ export const study = {
           signal,
         });
         if (folds.length > 1)
-          addFold(
-            await lab.runToEnd({ ...choices, ...best.settings }, { amongFolds: true }, signal),
-            best.settings,
-          );
+          addFold({
+            run: await lab.runToEnd({ ...choices, ...best.settings }, { amongFolds: true }, signal),
+            tuned: best.settings,
+          });
         else lab.reset();
       }
     }),
@@ -131,26 +157,13 @@ export const study = {
       ];
       if (runs.some(({ changes }) => Number(changes["train-rows"]) > most))
         throw new Error(`This data has only ${formatCount(most)} training rows.`);
-      const failures: string[] = [];
       const { method, k } = state.settings;
-      for (const [index, { label, changes }] of runs.entries()) {
-        useStudy.setState({ place: `Run ${index + 1} of ${runs.length}: ${label}` });
-        const choices = {
-          ...state.choices,
-          ...firstFold,
-          method,
-          k: String(k),
-          baselines: "none",
-          ...changes,
-        };
-        await lab.runToEnd(choices, { label }, signal).then(
-          ({ id }) => lab.toggleOverlay(id),
-          (error) => failures.push(`${label}: ${describeFailure(error).message}`),
-        );
-        signal.throwIfAborted();
-      }
-      if (failures.length > 0) throw new Error(failures.join(" "));
+      await overlay(runs, { ...state.choices, ...firstFold, method, k: String(k) }, signal);
     }),
+
+  /** Runs these variations of what is in the form, and overlays them. */
+  compare: (runs: Variation[]) =>
+    void conduct("comparison", (signal) => overlay(runs, useSettings.getState().choices, signal)),
 };
 
 // What a study finds holds only for its data.

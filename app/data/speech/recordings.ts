@@ -1,0 +1,143 @@
+/** From recordings to two tables with a row for each frame. */
+import { LabError } from "../../common/errors";
+import { counted } from "../../common/format";
+import { type Matrix, rowOf } from "../../math/matrix";
+import { type UserFile, openFile } from "../files/open-file";
+import { type DataTable, ROW_NAMES, checkCells } from "../files/table";
+import type { Tables } from "../own/library";
+import { badData, listed } from "../own/options";
+import { HOP_SECONDS, frameName } from "./frames";
+import { type Audio, MFCC_NAMES, mfccs } from "./mfcc";
+import { type FilePair, pairFiles } from "./pair-files";
+import { type Tracks, framesCovered, onFrames, tracksOf } from "./tracks";
+
+export interface Recording {
+  name: string;
+  audio: Audio;
+  tracks: Tracks;
+}
+
+/** One view of an utterance, from its frame `first` on. */
+export interface Framed {
+  name: string;
+  first: number;
+  columns: string[];
+  values: Matrix;
+}
+
+export async function readTracks(file: UserFile): Promise<Tracks> {
+  const [part] = await openFile(file);
+  const known = /\.(txy|ema)$/i.test(file.name);
+  return tracksOf(
+    part.read(known ? { header: "no", decimal: "point" } : { header: "auto", decimal: "auto" }),
+  );
+}
+
+export async function readAudio(file: UserFile): Promise<Audio> {
+  return (await import("./wav")).readWav(file);
+}
+
+export async function readRecording({ name, audio, tracks }: FilePair): Promise<Recording> {
+  return { name, audio: await readAudio(audio), tracks: await readTracks(tracks) };
+}
+
+/** Both views, on the frames that both cover. */
+export function framesOf({ name, audio, tracks }: Recording): Framed[] {
+  const [cepstra, covered] = [mfccs(audio), framesCovered(tracks)];
+  const { first } = covered;
+  const end = Math.max(first, Math.min(covered.end, cepstra.rows));
+  return [
+    {
+      name,
+      first,
+      columns: MFCC_NAMES,
+      values: {
+        rows: end - first,
+        cols: cepstra.cols,
+        values: cepstra.values.subarray(first * cepstra.cols, end * cepstra.cols),
+      },
+    },
+    { name, first, columns: tracks.names, values: onFrames(tracks, first, end) },
+  ];
+}
+
+export function frameTable(source: string, parts: Framed[], notes: string[] = []): DataTable {
+  const cols = 1 + parts[0].columns.length;
+  const utterances = parts.flatMap(({ name, values }) => Array<string>(values.rows).fill(name));
+  checkCells(source, utterances.length * cols);
+  const [values, names] = [new Float64Array(utterances.length * cols).fill(NaN), new Map<number, string>()];
+  for (const part of parts) {
+    for (let frame = 0; frame < part.values.rows; frame++) {
+      values.set(rowOf(part.values, frame), names.size * cols + 1);
+      names.set(names.size, frameName(part.name, part.first + frame));
+    }
+  }
+  return {
+    source,
+    rows: utterances.length,
+    cols,
+    names: [ROW_NAMES, ...parts[0].columns],
+    values,
+    texts: new Map([[0, names]]),
+    hasRowNames: true,
+    utterances,
+    notes,
+  };
+}
+
+export function tablesOf(utterances: Framed[][], notes: string[] = []): Tables {
+  return {
+    x: frameTable(
+      "the audio",
+      utterances.map(([audio]) => audio),
+      notes,
+    ),
+    y: frameTable(
+      "the tracks",
+      utterances.map(([, tracks]) => tracks),
+    ),
+  };
+}
+
+/** A recording that cannot be used is named and left out, as long as another can be. */
+export async function readRecordings(
+  files: UserFile[],
+  onProgress: (name: string, share: number) => void = () => {},
+): Promise<{ tables: Tables; pairs: FilePair[] }> {
+  const { pairs, alone } = pairFiles(files);
+  if (pairs.length === 0)
+    throw badData(
+      `No WAV file has tracks of the same base name, as tp005.wav has tp005.txy.${alone.length > 0 ? ` These have no partner: ${listed(alone)}.` : ""}`,
+    );
+  const [utterances, used, problems, notes]: [Framed[][], FilePair[], string[], string[]] = [[], [], [], []];
+  for (const [index, pair] of pairs.entries()) {
+    onProgress(pair.audio.name, index / pairs.length);
+    try {
+      const recording = await readRecording(pair);
+      const [framed, { audio, tracks }] = [framesOf(recording), recording];
+      const [heard, tracked] = [audio.samples.length / audio.rate, tracks.seconds[tracks.seconds.length - 1]];
+      const spans = `${pair.audio.name} lasts ${heard.toFixed(2)} s, and its tracks run from ${tracks.seconds[0].toFixed(2)} to ${tracked.toFixed(2)} s.`;
+      if (framed[0].values.rows === 0) throw badData(`${spans} Their times must start together.`);
+      if (utterances.length > 0 && tracks.names.join() !== utterances[0][1].columns.join())
+        throw badData(`${pair.tracks.name} has other columns than ${used[0].tracks.name}.`);
+      if (Math.abs(heard - tracked) > 0.3 + 0.2 * heard)
+        notes.push(`${spans} Check that they belong together.`);
+      utterances.push(framed);
+      used.push(pair);
+    } catch (error) {
+      if (!(error instanceof LabError) || error.kind !== "bad-input") throw error;
+      problems.push(error.message);
+    }
+  }
+  if (used.length === 0) throw badData(problems[0]);
+  const seconds = HOP_SECONDS * utterances.reduce((frames, [{ values }]) => frames + values.rows, 0);
+  return {
+    pairs: used,
+    tables: tablesOf(utterances, [
+      `${counted(used.length, "utterance")}, with ${seconds.toFixed(1)} s of frames.`,
+      ...(alone.length > 0 ? [`Left out, with no partner: ${listed(alone, 100)}.`] : []),
+      ...problems.map((problem) => `Left out: ${problem}`),
+      ...notes,
+    ]),
+  };
+}

@@ -1,0 +1,181 @@
+import { useState } from "react";
+import { formatDuration } from "../../common/format";
+import { SIMULATED_SHAPE } from "../../data/speech/simulated-shape";
+import { DATA_SETTING_NAMES } from "../../experiment/data-settings";
+import { estimateSeconds } from "../../experiment/estimate";
+import { type Choices, onlyChoices, resolveSettings } from "../../experiment/settings";
+import { type Variation, sweepRuns } from "../../experiment/sweeps";
+import { sum } from "../../math/matrix";
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart, type Series } from "../chart/LineChart";
+import { byComponent } from "../chart/series";
+import { FigureTable } from "../FigureTable";
+import { useLab } from "../lab-store";
+import { useOwnData } from "../own-store";
+import { restoreChoices, showPage, useSettings } from "../settings-store";
+import { meanAndSpread } from "../study/FoldsTable";
+import { study } from "../study/study-store";
+import { type RecipeName, recorded } from "./recorded";
+
+const MODELS = { linear: "Linear", rbf: "RBF kernel", poly: "Polynomial", deep: "DCCA-50-2" };
+/** The paper's Table 2, a list of folds for each model, and its Table 3. */
+const PUBLISHED = {
+  folds: [
+    [16.8, 15.8, 16.9, 16.6, 16.2],
+    [29.2, 25.3, 30.8, 28.6, 26.2],
+    [32.3, 29.1, 34.0, 32.4, 29.9],
+    [38.2, 34.1, 39.4, 37.1, 34.0],
+  ],
+  dev: [66.7, 68.1, 70.1, 72.5, 76.0, 79.1],
+  test: [80.4, 81.9, 84.0, 86.1, 88.5, 88.6],
+};
+const DEPTHS = [3, 4, 5, 6, 7, 8];
+const POLY: Variation = { label: MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
+const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
+
+function Folds({ title, totals }: { title: string; totals: number[][] }) {
+  const rows = [0, 1, 2, 3, 4].map((fold) => [
+    `Fold ${fold + 1}`,
+    ...totals.map((own) => own[fold]?.toFixed(1) ?? "–"),
+  ]);
+  return (
+    <FigureTable
+      title={title}
+      header={[title, ...Object.values(MODELS)]}
+      rows={[...rows, ["Mean", ...totals.map((own) => meanAndSpread(own, 1))]]}
+    />
+  );
+}
+
+export function Speech() {
+  const [size, setSize] = useState("-small");
+  const loaded = useOwnData(({ loaded }) => (loaded?.review.summary?.recordings ? loaded : undefined));
+  const speed = useLab((state) => state.speed);
+  const [data, own] = [
+    loaded ? { ...onlyData(loaded.review.choices), dataset: "own" } : { dataset: "simulated-speech" },
+    loaded?.review.summary,
+  ];
+  const preset = (model: string) => ({ preset: `speech-${model}${size}` });
+  const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, own);
+  const shape = own?.shape ?? SIMULATED_SHAPE;
+
+  function runHere(title: string, base: Choices, runs: Variation[], start: () => void, repeats = 1) {
+    const seconds =
+      speed &&
+      repeats *
+        sum(runs.map(({ changes }) => estimateSeconds(settingsOf({ ...base, ...changes }), shape, speed)));
+    function run() {
+      restoreChoices({ ...onlyChoices(useSettings.getState().choices, ["backend"]), ...data, ...base });
+      showPage("lab");
+      start();
+    }
+    return (
+      <p>
+        <button aria-label={`Run ${title} here`} onClick={run}>
+          Run here
+        </button>{" "}
+        <span className="note">
+          on {loaded ? `your ${loaded.name}` : "simulated speech"}
+          {seconds && `, in about ${formatDuration(seconds)}`}
+        </span>
+      </p>
+    );
+  }
+
+  const baselines = [
+    { label: MODELS.linear, changes: { method: "cca" } },
+    { label: MODELS.rbf, changes: { method: "kcca" } },
+    POLY,
+  ];
+  const figure = [
+    ...baselines,
+    ...["50-2", "112-3", "112-8"].map((model) => ({ label: `DCCA-${model}`, changes: preset(model) })),
+  ];
+  const depths = sweepRuns("depth", DEPTHS.join(" "), settingsOf(preset("112-3")), shape);
+  const line = (
+    label: string,
+    colour: Series["colour"],
+    result = resultOf("folds-deep")?.folds?.[0],
+  ): Series => ({ label, colour, points: byComponent(result?.correlations.test, true) });
+  const byDepth = (split: "dev" | "test") =>
+    DEPTHS.map((depth) => resultOf(`depth-${depth}`)?.total[split]?.toFixed(1) ?? "–");
+  const source = recorded("speech-folds-deep");
+
+  return (
+    <>
+      <header>
+        <h2>Speech</h2>
+        <p>
+          The paper's second experiment pairs speech with the movements of the tongue, lips and jaw, from the
+          X-ray Microbeam database. We cannot ship that. The lab's figures below were recorded on{" "}
+          <b>simulated</b> speech, with laptop-size networks
+          {source && `, seed ${source.result.settings.seed} and ${source.hardware}`}. They are not a
+          reproduction, and cannot be compared with the paper's. Drop your own recordings on the page to run
+          on those.
+        </p>
+        <label>
+          Networks to run here{" "}
+          <select value={size} onChange={({ target }) => setSize(target.value)}>
+            <option value="-small">Laptop size</option>
+            <option value="">The paper's size</option>
+          </select>
+        </label>
+      </header>
+      <section className="card figures" tabIndex={0} aria-label="Table 2">
+        <h2>Table 2: test total of 50 components, in five folds</h2>
+        <Folds title="Paper, real speech" totals={PUBLISHED.folds} />
+        <Folds
+          title="Recorded, simulated"
+          totals={Object.keys(MODELS).map(
+            (model) => resultOf(`folds-${model}`)?.folds?.map(({ total }) => total.test!) ?? [],
+          )}
+        />
+        {runHere(
+          "Table 2",
+          { ...preset("50-2"), folds: "5" },
+          [...baselines, { label: "", changes: {} }],
+          () => study.train(false, {}, POLY),
+          5,
+        )}
+      </section>
+      <ChartCard
+        title="Figure 3: running total by component"
+        note="Recorded on simulated speech, on the first fold's test rows."
+        footer={runHere("Figure 3", preset("112-3"), figure, () => {
+          useLab.setState({ runningTotal: true });
+          study.compare(figure);
+        })}
+      >
+        <LineChart
+          series={[
+            line(MODELS.linear, "linear", resultOf("112-linear")),
+            line(MODELS.rbf, "kernel", resultOf("112-rbf")),
+            line(MODELS.poly, "sweep-1", resultOf("112-poly")),
+            line(MODELS.deep, "sweep-0"),
+            line("DCCA-112-3", "deep", resultOf("depth-3")),
+            line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
+          ]}
+          longestLabel="DCCA-112-8"
+          x={{ title: "Components", from: 1, to: 112 }}
+          y={{ title: "Sum of correlations", from: 0, to: 60 }}
+        />
+      </ChartCard>
+      <section className="card figures" tabIndex={0} aria-label="Table 3">
+        <h2>Table 3: total of 112 components by depth, at equal weights</h2>
+        <FigureTable
+          title="Depths"
+          header={["Layers", ...DEPTHS.map(String)]}
+          rows={(["dev", "test"] as const).flatMap((split) => [
+            [`Paper, real speech, ${split}`, ...PUBLISHED[split].map((total) => total.toFixed(1))],
+            [`Recorded, simulated, ${split}`, ...byDepth(split)],
+          ])}
+        />
+        {runHere("Table 3", preset("112-3"), depths, () => study.compare(depths))}
+      </section>
+    </>
+  );
+}
+
+function onlyData(choices: Choices): Choices {
+  return { ...onlyChoices(choices, DATA_SETTING_NAMES), ...onlyChoices(choices, ["seed", "train-rows"]) };
+}
