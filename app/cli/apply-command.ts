@@ -43,7 +43,8 @@ export async function applyCommand(args: string[]): Promise<string> {
     };
     applied.push(await applyRun(run, chosen, files, reading, new Gate()));
   }
+  const csv = appliedCsv(applied);
   for (const note of new Set(applied.flatMap(({ notes }) => notes)))
     console.error(`Note: ${printable(note)}`);
-  return appliedCsv(applied);
+  return csv;
 }

@@ -1,5 +1,6 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
+import { counted } from "../common/format";
 import { VIEWS, type ViewIndex } from "../common/pair";
 import type { Meaning } from "../analysis/explorer";
 import { badData } from "../data/own/options";
@@ -24,30 +25,31 @@ export function figures(matrix: Matrix, row: number): number[] {
   return Array.from(rowOf(matrix, row), (value) => Number(value.toPrecision(10)));
 }
 
-/** The id, and then each view's components. Two views are joined on their ids, or else by order. */
-export function appliedCsv([first, second]: Applied[]): string {
-  let partnerOf = (row: number): number | undefined => row;
-  if (second?.id && first.id && second.id.values.join("\n") !== first.id.values.join("\n")) {
-    const [ids, rows] = [first.id.values, new Map(second.id.values.map((id, row) => [id, row]))];
-    if (
-      rows.size < second.id.values.length ||
-      new Set(ids).size !== rows.size ||
-      !ids.every((id) => rows.has(id))
-    )
-      throw badData(
-        "The two files do not hold the same ids, once each. Apply the run to each file on its own.",
-      );
-    partnerOf = (row) => rows.get(ids[row]);
-  } else if (second && second.components.rows !== first.components.rows) {
-    throw badData("The two files differ in length. Apply the run to each file on its own.");
+/** For each row of the first view, its row in the second. They are joined on their ids, or else by order. */
+function pairsOf([first, second]: Applied[]): number[][] {
+  const rows = [...Array(first.components.rows).keys()];
+  if (first.id && second?.id && second.id.values.join("\n") !== first.id.values.join("\n")) {
+    const [ids, places] = [first.id.values, new Map(second.id.values.map((id, row) => [id, row]))];
+    const pairs = rows.flatMap((row) => (places.has(ids[row]) ? [[row, places.get(ids[row])!]] : []));
+    if (places.size < second.id.values.length || pairs.length === 0)
+      throw badData("The two files cannot be joined on their ids. Apply the run to each file on its own.");
+    const left = rows.length - pairs.length + places.size - new Set(pairs.map(([, row]) => row)).size;
+    if (left > 0) first.notes.push(`Left out, for an id that is not in both files: ${counted(left, "row")}.`);
+    return pairs;
   }
-  const id = first.id ?? second?.id;
-  const views = second ? [first, second] : [first];
+  if (second && second.components.rows !== rows.length)
+    throw badData("The two files differ in length. Apply the run to each file on its own.");
+  return rows.map((row) => [row, row]);
+}
+
+/** The id, and then each view's components. What a join leaves out is added to the first view's notes. */
+export function appliedCsv(views: Applied[]): string {
+  const id = views[0].id ?? views[1]?.id;
   return csvOf([
     [...(id ? [id.name] : []), ...views.flatMap(({ components, view }) => componentNames(components, view))],
-    ...Array.from({ length: first.components.rows }, (_, row) => [
-      ...(id ? [id.values[row]] : []),
-      ...views.flatMap(({ components }, index) => figures(components, index === 0 ? row : partnerOf(row)!)),
+    ...pairsOf(views).map((rows) => [
+      ...(id ? [id.values[rows[0]]] : []),
+      ...views.flatMap(({ components }, index) => figures(components, rows[index])),
     ]),
   ]);
 }

@@ -21,6 +21,7 @@ test.each(
       eachCell((cell) => cell.padStart(9)),
       "",
     ),
+    "tabs and spaces mixed": csv(TABLE, " ").replace(/^(\S+) /gm, "$1\t"),
     semicolons: csv(TABLE, ";"),
     "semicolons and decimal commas": csv(withCommas, ";"),
     "tabs and decimal commas": csv(withCommas, "\t"),

@@ -115,6 +115,8 @@ function guessDelimiter(text: string, decimal: ReadOptions["decimal"]): string {
     );
     const regular =
       rows.filter((each) => each.length === width || each.length === width - 1).length / rows.length;
+    // Tabs and spaces are sometimes mixed, and then whole runs of numbers would pass for one cell.
+    if (delimiter === "\t" && share((cell) => /^(-?\d*\.\d+ +)+-?\d*\.\d+$/.test(cell)) > 0.2) return 0;
     if (delimiter === "\0") return 0.5 + numbers / 2;
     // Tabs and semicolons seldom stand inside cells. Commas often do, and spaces more often still.
     if (delimiter === " ") return numbers > 0 ? regular + numbers - 0.1 : 0;

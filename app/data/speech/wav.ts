@@ -1,4 +1,4 @@
-import wavefile from "wavefile";
+import { WaveFile } from "wavefile";
 import type { UserFile } from "../files/open-file";
 import { checkBytes, cutShort, refusal } from "../files/table";
 import type { Audio } from "./mfcc";
@@ -17,7 +17,7 @@ export async function readWav(file: UserFile): Promise<Audio> {
       file.name,
       "is not a RIFF WAV file. If it is NIST SPHERE or compressed audio, convert it with sox or ffmpeg.",
     );
-  const wav = new wavefile.WaveFile();
+  const wav = new WaveFile();
   try {
     wav.fromBuffer(bytes);
   } catch {
