@@ -10,6 +10,8 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   use: {
+    // A service worker would answer in place of the tests' routes. The offline tests turn it on.
+    serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: browserPath(), args: BROWSER_FLAGS },
   },

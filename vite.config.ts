@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { type UserConfig, defineConfig } from "vite";
 import { writeMnistShards } from "./scripts/mnist-shards.ts";
+import { offline } from "./scripts/offline-plugin.ts";
 import { cpuKernels } from "./scripts/wasm-plugin.ts";
 
 /** Compiling the CPU kernels takes most of a first build, which is no cause for a warning. */
@@ -12,6 +13,7 @@ const site: UserConfig = {
   base: "./",
   plugins: [
     react(),
+    offline(),
     cpuKernels(),
     { name: "mnist", configResolved: ({ publicDir }) => writeMnistShards(publicDir) },
   ],

@@ -3,15 +3,18 @@ import { type Pair, type ViewIndex, mapPair } from "../common/pair";
 import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
 import { type BySplit, type Dataset, type SplitName, mapSplits } from "./dataset";
 import type { Preparation } from "./details";
-import { type Input, fitScaling, writeScaled } from "./scaling";
+import { type Input, type Scaling, fitScaling, writeScaled } from "./scaling";
 
 export class Features {
   /** What the models train on. */
   readonly inputs: BySplit<Pair<Input>>;
   readonly preparations: Pair<Preparation>;
 
-  constructor(readonly data: Dataset) {
-    const scalings = mapPair(data.train, fitScaling);
+  /** Scalings are given when the data is only a part of what a run was trained on. */
+  constructor(
+    readonly data: Dataset,
+    scalings: Pair<Scaling> = mapPair(data.train, fitScaling),
+  ) {
     this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
     this.preparations = mapPair(data.train, ({ cols }, view) => {
       const positions = [...Array(cols).keys()];

@@ -72,6 +72,10 @@ export class Mnist {
     return { train, dev, test };
   }
 
+  firstShard(split: SplitName): Promise<Digit[]> {
+    return this.digitsIn(shardFiles(split, SHARD_ROWS), SHARD_ROWS);
+  }
+
   async load(trainRows: number): Promise<Dataset> {
     return mapSplits(await this.digits(trainRows), halvesOf);
   }

@@ -1,7 +1,7 @@
 /** The data sets that come with the lab. */
-import { type DataShape, type Dataset, SPLITS, mapSplits } from "../data/dataset";
+import { type BySplit, type DataShape, type Dataset, SPLITS, mapSplits } from "../data/dataset";
 import { wholePicture } from "../data/details";
-import { type Mnist, halvesOf, mnistShape } from "../data/mnist";
+import { type Digit, type Mnist, halvesOf, mnistShape } from "../data/mnist";
 import { MNIST_ROWS, PIXELS, SIDE } from "../data/mnist-format";
 import { noisyPairs } from "../data/noisy-mnist";
 import { rotationOf } from "../data/own/options";
@@ -57,14 +57,32 @@ export async function loadBuiltIn(settings: Settings, mnist: Mnist): Promise<Dat
     });
   }
   if (settings.dataset === "synthetic") return syntheticData(settings, Math.round(rotation * settings.folds));
-  const picture = wholePicture(SIDE, settings.dataset === "mnist" ? SIDE / 2 : SIDE);
-  const digits = await mnist.digits(settings["train-rows"], rotation);
-  const [train, dev, test] = SPLITS.map((split, key) =>
-    settings.dataset === "mnist" ? halvesOf(digits[split]) : noisyPairs(digits[split], key),
+  return datasetOf(await mnist.digits(settings["train-rows"], rotation), settings.dataset === "mnist");
+}
+
+/** A shard each of training and test digits: enough to draw a saved run, without the download. */
+export async function glimpseOfMnist(mnist: Mnist): Promise<Dataset> {
+  return datasetOf(
+    { train: await mnist.firstShard("train"), dev: null, test: await mnist.firstShard("test") },
+    true,
   );
+}
+
+function datasetOf(digits: BySplit<Digit[]>, halves: boolean): Dataset {
+  const picture = wholePicture(SIDE, halves ? SIDE / 2 : SIDE);
   const rows = mapSplits(digits, (own) => ({
     keys: own.map(({ key }) => key),
     labels: own.map(({ label }) => String(label)),
   }));
-  return { train, dev, test, details: { views: [{ picture }, { picture }], rows, fixedTest: true } };
+  return {
+    ...mapSplits(digits, (own) =>
+      halves
+        ? halvesOf(own)
+        : noisyPairs(
+            own,
+            SPLITS.findIndex((split) => digits[split] === own),
+          ),
+    ),
+    details: { views: [{ picture }, { picture }], rows, fixedTest: true },
+  };
 }

@@ -3,17 +3,29 @@ import { isSpeechPreset } from "./presets";
 import { type Choices, checkChoice } from "./settings";
 import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
 
-export const PAGES = ["lab", "paper"] as const;
-export type Page = (typeof PAGES)[number];
+/** What a link can say about the page, beside the settings. Each one's first value is its default. */
+export const DISPLAY = {
+  page: ["lab", "lessons", "paper"],
+  lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist"],
+  present: ["no", "yes"],
+  controls: ["shown", "hidden"],
+} as const;
+export type Display = { [Name in keyof typeof DISPLAY]: (typeof DISPLAY)[Name][number] };
+const DISPLAY_NAMES = Object.keys(DISPLAY) as (keyof Display)[];
 
 /** Reads `preset=classroom&hidden=512,512`. A bad parameter is reported and left out, and the rest still count. */
-export function parseLink(fragment: string): { choices: Choices; problems: string[]; page?: Page } {
+export function parseLink(fragment: string): { choices: Choices; problems: string[]; display: Display } {
   const choices: Choices = {};
   const problems: string[] = [];
   const parameters = new URLSearchParams(fragment.replace(/^#/, ""));
-  const page = PAGES.find((each) => each === parameters.get("page"));
-  if (parameters.has("page") && !page) problems.push(`There is no page called "${parameters.get("page")}".`);
-  parameters.delete("page");
+  if (parameters.has("lesson") && !parameters.has("page")) parameters.set("page", "lessons");
+  const display = DISPLAY_NAMES.map((name) => {
+    const [values, text]: [readonly string[], string | null] = [DISPLAY[name], parameters.get(name)];
+    if (text !== null && !values.includes(text))
+      problems.push(`"${text}" is not a valid value for ${name}. It takes ${values.join(", ")}.`);
+    parameters.delete(name);
+    return [name, values.find((each) => each === text) ?? values[0]];
+  });
   for (const [name, text] of parameters) {
     try {
       const choice = checkChoice(name, text);
@@ -31,11 +43,14 @@ export function parseLink(fragment: string): { choices: Choices; problems: strin
   return {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },
     problems,
-    page,
+    display: Object.fromEntries(display),
   };
 }
 
-export function formatLink(choices: Choices, page: Page = "lab"): string {
+export function formatLink(choices: Choices, display: Partial<Display> = {}): string {
+  const shown = DISPLAY_NAMES.filter((name) =>
+    name === "lesson" ? display.page === "lessons" : (display[name] ?? DISPLAY[name][0]) !== DISPLAY[name][0],
+  );
   const parameters = SETTING_NAMES.flatMap((name) => {
     const text = choices[name];
     // Commas and slashes are legal in a fragment, and a link is easier to read with them.
@@ -43,5 +58,5 @@ export function formatLink(choices: Choices, page: Page = "lab"): string {
       ? []
       : `${name}=${encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent)}`;
   });
-  return `#${page === "lab" ? "" : `page=${page}&`}${parameters.join("&")}`;
+  return `#${[...shown.map((name) => `${name}=${display[name]}`), ...parameters].join("&")}`;
 }

@@ -28,7 +28,7 @@ export interface Layer {
   withSquaredLength?: boolean;
 }
 
-const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = {
+export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = {
   "cube-root"(x) {
     const u = Math.cbrt(1.5 * Math.abs(x) + Math.sqrt(2.25 * x * x + 1));
     return Math.sign(x) * (u - 1 / u);

@@ -4,6 +4,8 @@ import type { DataShape } from "../data/dataset";
 import type { Preparation } from "../data/details";
 import type { Features } from "../data/features";
 import type { Remarks, Slot } from "../data/own/options";
+import { METHODS, METHOD_NAMES, type Method } from "../experiment/methods";
+import type { Report } from "../experiment/report";
 import type { RunState } from "../experiment/run-state";
 import { type Choices, formatSettings, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
@@ -68,4 +70,20 @@ export function looksLikeRunFile(start: string): boolean {
 
 export function settingsOf({ settings }: Pick<RunHeading, "settings">): Settings {
   return resolveSettings(settings);
+}
+
+/** What the page needs to show a saved run. `without` lists the methods whose weights were left out. */
+export type Outline = RunHeading & { report: Report; data?: StoredFiles; without: Method[] };
+
+export function outlineOf({
+  settings,
+  choices,
+  shape,
+  own,
+  label,
+  data,
+  state: { report, encoders },
+}: SavedRun): Outline {
+  const without = METHOD_NAMES.filter((method) => report[METHODS[method].kind] && !encoders[method]);
+  return { settings, choices, shape, own, label, data, report, without };
 }

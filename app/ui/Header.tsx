@@ -1,8 +1,9 @@
 import { Suspense, lazy, useState } from "react";
-import { PAGES, formatLink } from "../experiment/link";
+import { DISPLAY } from "../experiment/link";
 import "./Header.css";
 import { useLab } from "./lab-store";
-import { useSettings } from "./settings-store";
+import { PresentButtons } from "./present/PresentButtons";
+import { useLinkTo, useSettings } from "./settings-store";
 import { useCopy } from "./use-copy";
 import { nameOf } from "./words";
 
@@ -10,31 +11,38 @@ const ExportDialog = lazy(() => import("./keep/ExportDialog"));
 
 export function Header() {
   const [exporting, setExporting] = useState(false);
+  const [outcome, copy] = useCopy("Copy it from the address bar");
+  const current = useSettings(({ display }) => display.page);
+  const linkTo = useLinkTo();
+  function copyLink() {
+    history.replaceState(history.state, "", linkTo({}));
+    void copy(location.href);
+  }
   return (
     <header className="header">
       <h1>DCCA Lab</h1>
-      <Pages />
-      <p className="tagline">Deep Canonical Correlation Analysis, trained in your browser</p>
+      <nav aria-label="Pages">
+        {DISPLAY.page.map((page) => (
+          <a key={page} href={linkTo({ page })} aria-current={page === current ? "page" : undefined}>
+            {nameOf(page)}
+          </a>
+        ))}
+      </nav>
+      <p className="tagline">Deep Canonical Correlation Analysis</p>
       <BackendBadge />
-      <CopyLink />
-      <button title="Save, open or export a run" onClick={() => setExporting(true)}>
+      <button
+        className="copy-link when-working"
+        onClick={copyLink}
+        title="A link that opens the lab with these settings"
+      >
+        {outcome ?? "Copy link"}
+      </button>
+      <button className="when-working" title="Save, open or export a run" onClick={() => setExporting(true)}>
         Export…
       </button>
+      <PresentButtons />
       <Suspense>{exporting && <ExportDialog onClose={() => setExporting(false)} />}</Suspense>
     </header>
-  );
-}
-
-function Pages() {
-  const { page, choices } = useSettings();
-  return (
-    <nav>
-      {PAGES.map((each) => (
-        <a key={each} href={formatLink(choices, each)} aria-current={each === page ? "page" : undefined}>
-          {nameOf(each)}
-        </a>
-      ))}
-    </nav>
   );
 }
 
@@ -50,19 +58,5 @@ function BackendBadge() {
       {nameOf(backend.name)} ({backend.device})
       <span className="privacy"> · your data stays on this computer</span>
     </p>
-  );
-}
-
-function CopyLink() {
-  const [outcome, copyText] = useCopy("Copy it from the address bar");
-  function copy() {
-    const { choices, page } = useSettings.getState();
-    history.replaceState(history.state, "", formatLink(choices, page));
-    void copyText(location.href);
-  }
-  return (
-    <button className="copy-link" onClick={copy} title="A link that opens the lab with these settings">
-      {outcome ?? "Copy link"}
-    </button>
   );
 }

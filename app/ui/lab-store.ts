@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { type Failure, LabError } from "../common/errors";
 import type { Digit, Download } from "../data/mnist";
 import type { Speed } from "../experiment/estimate";
-import { lengthSetting } from "../experiment/methods";
+import { type Method, lengthSetting } from "../experiment/methods";
 import { remarksFor } from "../experiment/own-data";
 import { type Choices, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
@@ -22,6 +22,10 @@ export interface RunRecord extends JobState, Omit<RunHeading, "settings"> {
   number: number;
   settings: Settings;
   isTrial?: boolean;
+  /** The saved run that a first visit shows. It is never stored or listed. */
+  isExample?: boolean;
+  /** The methods whose weights a saved run left out. */
+  without?: Method[];
   /** Its key in the browser's storage, once it is there. */
   key?: string;
   /** For a saved run on a user's data, until those files are loaded again. */
@@ -80,7 +84,7 @@ let held = false;
 function retire(): RunRecord[] {
   const { current, earlier } = useLab.getState();
   const { linear, kernel, deep } = current?.report ?? {};
-  const scored = current && !current.isTrial && (linear ?? kernel ?? deep);
+  const scored = current && !current.isTrial && !current.isExample && (linear ?? kernel ?? deep);
   return scored ? [current, ...earlier].sort((a, b) => b.number - a.number) : earlier;
 }
 

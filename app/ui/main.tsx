@@ -3,12 +3,20 @@ import { createRoot } from "react-dom/client";
 import "./theme.css";
 import { Header } from "./Header";
 import { DropTarget } from "./import/DropTarget";
-import { CurrentPage } from "./CurrentPage";
+import { CurrentPage, Guard } from "./CurrentPage";
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
-    <Header />
+    <Guard>
+      <Header />
+    </Guard>
     <CurrentPage />
-    <DropTarget />
+    <Guard>
+      <DropTarget />
+    </Guard>
   </StrictMode>,
 );
+
+// Storing the rest of the lab waits until the first screen has had the connection to itself.
+if (import.meta.env.PROD)
+  setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), 2000);

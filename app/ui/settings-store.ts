@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { DataShape } from "../data/dataset";
 import { builtInShape } from "../experiment/built-in";
 import { DATA_SETTING_NAMES } from "../experiment/data-settings";
-import { type Page, formatLink, parseLink } from "../experiment/link";
+import { type Display, formatLink, parseLink } from "../experiment/link";
 import type { OwnSummary } from "../experiment/own-data";
 import {
   type Choices,
@@ -15,7 +15,7 @@ import {
 import { SETTINGS, type SettingName, type Settings } from "../experiment/settings-table";
 
 interface SettingsState {
-  page: Page;
+  display: Display;
   choices: Choices;
   settings: Settings;
   /** What is known of the user's data, once some is loaded. Its defaults apply while it is the data set. */
@@ -30,8 +30,8 @@ function resolve(choices: Choices, own?: OwnSummary): Settings {
 }
 
 function fromLink(own?: OwnSummary): SettingsState {
-  const { choices, problems, page = "lab" } = parseLink(location.hash);
-  return { page, choices, settings: resolve(choices, own), invalid: {}, linkProblems: problems };
+  const { choices, problems, display } = parseLink(location.hash);
+  return { display, choices, settings: resolve(choices, own), invalid: {}, linkProblems: problems };
 }
 
 /** The settings for the next run. The link always holds them. */
@@ -59,11 +59,18 @@ function commit(choices: Choices, invalid: Choices): void {
     invalid,
     linkProblems: [],
   }));
-  history.replaceState(history.state, "", formatLink(choices, useSettings.getState().page));
+  history.replaceState(history.state, "", formatLink(choices, useSettings.getState().display));
 }
 
-export function showPage(page: Page): void {
-  location.hash = formatLink(useSettings.getState().choices, page);
+export function show(changes: Partial<Display>): void {
+  const { choices, display } = useSettings.getState();
+  location.hash = formatLink(choices, { ...display, ...changes });
+}
+
+/** Gives the present link, with some changes to what it displays. */
+export function useLinkTo(): (changes: Partial<Display>) => string {
+  const { choices, display } = useSettings();
+  return (changes) => formatLink(choices, { ...display, ...changes });
 }
 
 export function choose(name: SettingName, text: string): void {

@@ -4,6 +4,18 @@ import type { Host } from "../experiment/host";
 /** For browsers that do not say how much memory the computer has. */
 const ASSUMED_GIGABYTES = 8;
 
+/** What has been fetched once is kept, and stands in when the site cannot be reached. */
+async function fetchKept(url: URL): Promise<Response> {
+  const cache = await self.caches?.open("dcca-lab-data").catch(() => undefined);
+  try {
+    const response = await fetch(url);
+    if (response.ok) cache?.put(url, response.clone()).catch(() => {});
+    return response;
+  } catch (error) {
+    return (await cache?.match(url)) ?? Promise.reject(error);
+  }
+}
+
 export function browserHost(siteUrl: string): Host {
   const { deviceMemory = ASSUMED_GIGABYTES } = navigator as { deviceMemory?: number };
   const store = createStore("dcca-lab-cache", "values");
@@ -14,7 +26,7 @@ export function browserHost(siteUrl: string): Host {
       ? "Choose the CPU back end, or use a recent Chrome, Edge or Safari with hardware acceleration on."
       : "Browsers offer it only to pages on https or localhost. The CPU back end works anywhere.",
     pollsSlowly: navigator.userAgent.includes("Firefox"),
-    openAsset: (path) => fetch(new URL(path, siteUrl)),
+    openAsset: (path) => fetchKept(new URL(path, siteUrl)),
     cores: navigator.hardwareConcurrency,
     startThread(onError) {
       const worker = new Worker(new URL("./thread.worker.ts", import.meta.url), { type: "module" });

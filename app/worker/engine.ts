@@ -3,11 +3,12 @@ import type { Explorer } from "../analysis/explorer";
 import { OutOfFold } from "../analysis/held-out";
 import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
+import type { Dataset } from "../data/dataset";
 import { type Digit, type Download, Mnist } from "../data/mnist";
 import { badData } from "../data/own/options";
 import type { UtterancePreview } from "../data/speech/preview";
 import { SIMULATED_UTTERANCES } from "../data/speech/simulated-shape";
-import { loadBuiltIn, usesMnist } from "../experiment/built-in";
+import { glimpseOfMnist, loadBuiltIn, usesMnist } from "../experiment/built-in";
 import { type Speed, measureSpeed } from "../experiment/estimate";
 import { type Host, openBackend } from "../experiment/host";
 import type { Method } from "../experiment/methods";
@@ -15,8 +16,9 @@ import { checkPlan, planRun } from "../experiment/plan";
 import type { Report } from "../experiment/report";
 import type { Settings } from "../experiment/settings-table";
 import { readRunFile } from "../saving/run-file";
-import type { RunHeading, SavedRun, StoredFiles } from "../saving/saved-run";
+import { type Outline, type RunHeading, type SavedRun, outlineOf } from "../saving/saved-run";
 import { Checkpoints, type Stored } from "./checkpoints";
+import { type Demo, Demos } from "./demos";
 import type { ExportRequest, Exported } from "./exports";
 import type { Importer } from "./importer";
 import type { JobState } from "./job";
@@ -40,11 +42,13 @@ export interface StartOptions {
   isTrial?: boolean;
   /** Whether its held-out rows join those of the folds before it. */
   amongFolds?: boolean;
-  opensRead?: boolean;
+  /** Opens what `readRun` or `readExample` last read, in place of a new run. */
+  opensRead?: "run" | "example";
 }
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
 const UPDATE_MS = 250;
+const EXAMPLE = "classroom-run.json";
 /** Enough that a digit has another of its class to pair with. */
 const SAMPLES = 60;
 
@@ -54,7 +58,8 @@ export class Engine {
   private readonly backends = new Map<Settings["backend"], Promise<Backend>>();
   private choice: Settings["backend"] | undefined;
   private current: OpenRun | undefined;
-  private read: { run: SavedRun; listing?: Listing } | undefined;
+  private readonly read: Partial<Record<"run" | "example", { run: SavedRun; listing?: Listing }>> = {};
+  private readonly demos = new Demos();
   private folds: OutOfFold | undefined;
   private storesRows = false;
   private freed: Promise<unknown> = Promise.resolve();
@@ -118,7 +123,7 @@ export class Engine {
     this.reset();
     const { freed } = this;
     const { singleStep = false, isTrial, amongFolds, opensRead } = options;
-    const read = opensRead ? this.read : undefined;
+    const read = opensRead && this.read[opensRead];
     const importer = port && wrap<Importer>(port);
     if (amongFolds && settings.fold === 1) this.folds = new OutOfFold(settings.folds);
     this.current = new OpenRun({
@@ -136,9 +141,11 @@ export class Engine {
       backend: () => freed.then(() => this.liveBackend(settings.backend)),
       files: importer && (() => importer.storedFiles()),
       storesRows: () => this.storesRows,
-      checkpoints: isTrial
-        ? undefined
-        : new Checkpoints((stored) => this.send({ type: "stored", id, ...stored }), read?.listing),
+      glimpse: opensRead === "example" ? () => glimpseOfMnist(this.mnist) : undefined,
+      checkpoints:
+        isTrial || opensRead === "example"
+          ? undefined
+          : new Checkpoints((stored) => this.send({ type: "stored", id, ...stored }), read?.listing),
       folds: amongFolds ? this.folds : undefined,
       onChange: throttle((state: JobState) => this.send({ type: "job", id, state }), UPDATE_MS),
     });
@@ -146,22 +153,45 @@ export class Engine {
   }
 
   /** Reads a run from a file or from the browser's storage, and holds it for `start`. */
-  async readRun(source: File | string): Promise<RunHeading & { report: Report; data?: StoredFiles }> {
+  async readRun(source: File | string): Promise<Outline> {
     const stored = typeof source === "string";
     const listing = stored ? await runLibrary.listing(source) : undefined;
     const run = stored ? await runLibrary.get(source) : await readRunFile(source);
     if (!run)
       throw badData("That run is no longer stored. Another tab may have deleted it or carried it on.");
-    this.read = { run, listing };
-    const { settings, choices, shape, own, label, data, state } = run;
-    return { settings, choices, shape, own, label, data, report: state.report };
+    this.read.run = { run, listing };
+    return outlineOf(run);
+  }
+
+  async readExample(): Promise<Outline> {
+    const blob = await (await this.host.openAsset(EXAMPLE)).blob();
+    this.read.example = { run: await readRunFile(new File([blob], EXAMPLE)) };
+    return outlineOf(this.read.example.run);
+  }
+
+  demo(
+    id: number,
+    settings: Settings,
+    data: Dataset | undefined,
+    withFrames: boolean,
+    onReport: (report: Report) => void,
+  ): Promise<Demo | undefined> {
+    const needs = Promise.all([
+      data ?? loadBuiltIn(settings, this.mnist),
+      this.liveBackend(this.choice === "auto" ? "auto" : "cpu"),
+    ]);
+    return this.demos.run(id, settings, needs, withFrames, onReport);
+  }
+
+  stopDemo(id: number): void {
+    this.demos.stop(id);
   }
 
   /** Undefined while the run has no answer, or if it gives way to another meanwhile. */
   async ask<Name extends Question>(name: Name, ...args: Parameters<Explorer[Name]>): Promise<unknown> {
     const { current } = this;
     try {
-      const explorer = await current?.explorer();
+      const explorer = await current?.explorer(name);
       return explorer && (await Reflect.apply(explorer[name], explorer, args));
     } catch (error) {
       if (!current?.gate.signal.aborted) throw error;

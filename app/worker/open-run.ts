@@ -3,7 +3,7 @@ import type { OutOfFold } from "../analysis/held-out";
 import type { Backend } from "../backend/backend";
 import { Gate } from "../common/gate";
 import type { Dataset } from "../data/dataset";
-import type { Features } from "../data/features";
+import { Features } from "../data/features";
 import { badData } from "../data/own/options";
 import { featuresFor } from "../experiment/features-for";
 import type { Settings } from "../experiment/settings-table";
@@ -16,6 +16,8 @@ export interface OpenRunNeeds {
   settings: Settings;
   from?: SavedRun;
   data(): Promise<Dataset>;
+  /** A few of the rows, which serve every question but the verdict. */
+  glimpse?(): Promise<Dataset>;
   backend(): Promise<Backend>;
   /** The user's files, while they are loaded. */
   files?(): Promise<StoredFiles>;
@@ -32,6 +34,7 @@ export class OpenRun {
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
   readonly gate = new Gate();
   private loading: Promise<Features> | undefined;
+  private glimpsing: Explorer | undefined;
   private exploring: Explorer | undefined;
 
   constructor(readonly needs: OpenRunNeeds) {
@@ -53,8 +56,18 @@ export class OpenRun {
     ));
   }
 
-  async explorer(): Promise<Explorer | undefined> {
+  async explorer(question?: keyof Explorer): Promise<Explorer | undefined> {
+    const { glimpse, from } = this.needs;
     if (!this.job.runState) return undefined;
+    if (glimpse && question && question !== "verdict") {
+      if (this.glimpsing) return this.glimpsing;
+      const data = await glimpse();
+      return (this.glimpsing ??= new Explorer(
+        new Features(data, from!.preparations),
+        () => from!.state,
+        this.gate,
+      ));
+    }
     const features = await this.features();
     return (this.exploring ??= new Explorer(features, () => this.job.runState!, this.gate, this.needs.folds));
   }

@@ -2,8 +2,10 @@ import { memo } from "react";
 import { CartesianGrid, XAxis, YAxis } from "recharts";
 import { type Axis, ticksOf } from "./axis";
 import { sameContent } from "./same-content";
+import { useScale } from "./use-size";
 
 export const Axes = memo(function Axes({ x, y }: { x: Axis; y: Axis }) {
+  const scale = useScale();
   // With no interval, recharts measures every tick's text at each frame, to see which would fit.
   const shared = {
     type: "number",
@@ -18,13 +20,14 @@ export const Axes = memo(function Axes({ x, y }: { x: Axis; y: Axis }) {
       <XAxis
         {...shared}
         dataKey="x"
+        height={30 * scale}
         domain={[x.from, x.to]}
         ticks={ticksOf(x, true)}
         label={{ value: x.title, position: "insideBottom", offset: -8 }}
       />
       <YAxis
         {...shared}
-        width={50}
+        width={50 * scale}
         domain={[y.from, y.to]}
         ticks={ticksOf(y, false)}
         label={{ value: y.title, angle: -90, position: "insideLeft", style: { textAnchor: "middle" } }}

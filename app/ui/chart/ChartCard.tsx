@@ -1,5 +1,6 @@
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import "./chart.css";
+import { AsTable } from "./table-form";
 
 interface ChartCardProps {
   title: string;
@@ -10,6 +11,7 @@ interface ChartCardProps {
 
 export function ChartCard({ title, note, children, footer }: ChartCardProps) {
   const plot = useRef<HTMLDivElement>(null);
+  const [asTable, setAsTable] = useState(false);
   async function save(format: "svg" | "png") {
     if (plot.current?.querySelector("svg"))
       await (await import("../keep/chart-files")).saveChart(plot.current, title, format);
@@ -19,6 +21,14 @@ export function ChartCard({ title, note, children, footer }: ChartCardProps) {
       <div className="spread">
         <h2>{title}</h2>
         <span className="save-chart">
+          <button
+            className="quiet"
+            aria-pressed={asTable}
+            title="Show the figures"
+            onClick={() => setAsTable(!asTable)}
+          >
+            Table
+          </button>
           {(["svg", "png"] as const).map((format) => (
             <button key={format} className="quiet" title="Save this chart" onClick={() => void save(format)}>
               {format.toUpperCase()}
@@ -28,7 +38,7 @@ export function ChartCard({ title, note, children, footer }: ChartCardProps) {
       </div>
       <p className="note">{note}</p>
       <div className="plot" ref={plot}>
-        {children}
+        <AsTable value={asTable}>{children}</AsTable>
       </div>
       {footer}
     </section>

@@ -1,10 +1,12 @@
-import { memo, useMemo } from "react";
+import { memo, use, useMemo } from "react";
 import { Line, LineChart as Chart, Tooltip } from "recharts";
 import { Axes } from "./Axes";
 import type { Axis } from "./axis";
 import { LineLabels, labelWidth } from "./LineLabels";
 import { sameContent } from "./same-content";
 import type { Series } from "./series";
+import { AsTable, TableForm } from "./table-form";
+import { useScale } from "./use-size";
 
 export type { Series };
 
@@ -31,12 +33,21 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
     ...y,
     from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
   };
-  const right = 12 + Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
+  const scale = useScale();
+  const right =
+    12 + scale * Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
   const margin = useMemo(() => ({ top: 10, right, bottom: 12, left: 0 }), [right]);
 
   return (
     <>
-      <Chart responsive width="100%" height="100%" data={rowsOf(drawn, x)} margin={margin}>
+      <Chart
+        title={`${y.title} by ${x.title}`}
+        responsive
+        width="100%"
+        height="100%"
+        data={rowsOf(drawn, x)}
+        margin={margin}
+      >
         <Axes x={x} y={yAxis} />
         {drawn.map(({ label, colour, dashed, leading, points }, index) => (
           <Line
@@ -44,7 +55,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
             name={label}
             dataKey={`y${index}`}
             stroke={`var(--${colour})`}
-            strokeWidth={leading ? 2.75 : dashed ? 1.25 : 1.75}
+            strokeWidth={scale ** 2 * (leading ? 2.75 : dashed ? 1.25 : 1.75)}
             strokeDasharray={dashed ? "5 4" : undefined}
             dot={points.length === 1}
             activeDot={false}
@@ -71,6 +82,12 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
           />
         )}
       </Chart>
+      {use(AsTable) && (
+        <TableForm
+          header={[x.title, ...drawn.map(({ label }) => label)]}
+          rows={rowsOf(drawn, x).map((row) => [row.x, ...drawn.map((_, index) => row[`y${index}`])])}
+        />
+      )}
       {drawn.every(({ colour }) => colour === "ink") && empty && <p className="empty">{empty}</p>}
     </>
   );

@@ -1,6 +1,7 @@
 import { ZIndexLayer, usePlotArea } from "recharts";
 import type { Axis } from "./axis";
 import type { Series } from "./series";
+import { useScale } from "./use-size";
 
 const LINE_HEIGHT = 14;
 const LETTER_WIDTH = 7.4;
@@ -14,6 +15,7 @@ export function labelWidth(label: string): number {
 /** Each line's band, and its name beside its last point, moved apart where names would collide. */
 export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axis }) {
   const area = usePlotArea();
+  const scale = useScale();
   if (!area) return null;
   const across = (value: number) => area.x + (area.width * (value - x.from)) / (x.to - x.from);
   const down = (value: number) => area.y + (area.height * (y.to - value)) / (y.to - y.from);
@@ -29,10 +31,10 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
       const apart =
         label.left > lower.left + labelWidth(lower.line.label) ||
         lower.left > label.left + labelWidth(label.line.label);
-      if (!apart) label.top = Math.min(label.top, lower.top - LINE_HEIGHT);
+      if (!apart) label.top = Math.min(label.top, lower.top - scale * LINE_HEIGHT);
     }
   });
-  const overflow = Math.max(0, ...labels.map(({ top }) => LINE_HEIGHT / 2 - top));
+  const overflow = Math.max(0, ...labels.map(({ top }) => (scale * LINE_HEIGHT) / 2 - top));
 
   return (
     <ZIndexLayer zIndex={LAYER}>

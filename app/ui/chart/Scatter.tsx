@@ -1,4 +1,5 @@
-import { type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type PointerEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
+import { AsTable, TableForm } from "./table-form";
 import { useSize } from "./use-size";
 
 interface ScatterProps {
@@ -9,6 +10,7 @@ interface ScatterProps {
   summary: string;
   /** One of the theme's colours. */
   colourOf(index: number): string;
+  nameOf(index: number): string;
   /** The rest are drawn faintly. */
   chosen?: Set<number>;
   onBrush?(indices: Set<number> | undefined): void;
@@ -20,6 +22,7 @@ interface ScatterProps {
 const REACH = 3.5;
 const MARGIN = { left: 38, right: 6, top: 6, bottom: 32 };
 const NEAR = 10;
+const MOST_LISTED = 200;
 
 /** Points on a canvas, under axes in SVG. */
 export function Scatter({
@@ -130,6 +133,12 @@ export function Scatter({
         onPointerCancel={() => setBrush(undefined)}
         onPointerLeave={({ pointerType }) => pointerType === "mouse" && setHovered(undefined)}
       />
+      {use(AsTable) && (
+        <TableForm
+          header={["Sample", ...titles]}
+          rows={indices.slice(0, MOST_LISTED).map((i) => [nameOf(i), xs[i], ys[i]])}
+        />
+      )}
       {describe && hovered !== undefined && hovered < xs.length && (
         <div
           className="readout pointed"

@@ -77,7 +77,7 @@ function Verdict({ method, seed, finished }: { method: Method; seed: number; fin
       </section>
       <ChartCard
         title="Against chance"
-        note="With 95% intervals. Unrelated views stay in the grey 95 times in 100."
+        note="With 95% intervals. Unrelated views stay under Chance 95 times in 100."
       >
         <LineChart
           series={series}

@@ -1,8 +1,10 @@
+import { use } from "react";
 import type { Meaning as Loadings } from "../../analysis/explorer";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
 import { ChartCard } from "../chart/ChartCard";
+import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
 import { Ink, Samples } from "./Ink";
 import type { PanelProps } from "./SharedSpace";
@@ -109,6 +111,13 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
   });
   const [step, reach] = [Math.min(22, height / bars.length), 0.22 * width];
   const zero = width - 42 - reach;
+  if (use(AsTable))
+    return (
+      <TableForm
+        header={["Feature", "View", "Loading"]}
+        rows={bars.map(({ name, view, value }) => [name, view + 1, value])}
+      />
+    );
   return (
     <svg
       ref={frame}
@@ -157,6 +166,13 @@ function Circle({
       y: -radius * place(j)[1],
     }));
   });
+  if (use(AsTable))
+    return (
+      <TableForm
+        header={["Feature", "View", `Component ${first + 1}`, `Component ${second + 1}`]}
+        rows={dots.map(({ name, view, x, y }) => [name, view + 1, x / radius, -y / radius])}
+      />
+    );
   const named: typeof dots = [];
   for (const dot of dots)
     if (dot.rank < CIRCLE.names && named.every(({ x, y }) => Math.abs(y - dot.y) > 11 || x * dot.x < 0))

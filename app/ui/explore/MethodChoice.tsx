@@ -9,6 +9,7 @@ export function useExploredMethod(): Method {
 
 export function MethodChoice() {
   const settings = useLab(({ current }) => current?.settings);
+  const without = useLab(({ current }) => current?.without);
   const method = useExploredMethod();
   return (
     <select
@@ -17,7 +18,7 @@ export function MethodChoice() {
       onChange={({ target }) => useExplore.setState({ method: target.value as Method })}
     >
       {(settings ? methodsOf(settings) : [method]).map((each) => (
-        <option key={each} value={each}>
+        <option key={each} value={each} disabled={without?.includes(each)}>
           {METHODS[each].title}
         </option>
       ))}

@@ -38,9 +38,7 @@ export function Partners({ method }: { method: Method }) {
           Swap
         </button>
       </div>
-      <p className="note">
-        From view {view + 1}, the nearest of view {2 - view}. A ring marks its own.
-      </p>
+      <p className="note">Nearest in view {2 - view}. Its own is ringed.</p>
       <div className={picture ? "asked pictured" : "asked"}>
         {picture ? (
           <div>

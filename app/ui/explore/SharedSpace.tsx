@@ -4,7 +4,7 @@ import { columnOf } from "../../math/matrix";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
 import { useExplore } from "./explore-store";
-import { Samples } from "./Ink";
+import { Samples, sampleName } from "./Ink";
 import { labelColours } from "./label-colours";
 import { Partners } from "./Partners";
 import { useAnswer } from "./use-answer";
@@ -28,6 +28,7 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
     brushed && new Set(samples.flatMap((sample, index) => (brushed.has(sample.key) ? index : [])));
   const shared = {
     colourOf,
+    nameOf: (index: number) => sampleName(samples[index]),
     chosen,
     onBrush: (indices?: Set<number>) =>
       useExplore.setState({ brushed: indices && new Set([...indices].map((index) => samples[index].key)) }),

@@ -1,8 +1,9 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import { VIEWS } from "../../common/pair";
 import { commandFor } from "../../experiment/command-line";
 import type { ExportRequest } from "../../worker/exports";
+import { Dialog } from "../Dialog";
 import { engine } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useLab } from "../lab-store";
@@ -42,8 +43,6 @@ function FileButton({ onFile, children }: { onFile(file: File): void; children: 
 }
 
 export default function ExportDialog({ onClose }: { onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
   const run = useLab((state) => state.current);
   const method = useExploredMethod();
   const [outcome, setOutcome] = useState<{ text: string; busy?: boolean; failed?: boolean }>();
@@ -68,11 +67,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
   const holdsLandmarks = run?.own && (withRows || run.settings.method === "kcca");
 
   return (
-    <dialog ref={dialog} className="export" aria-labelledby="export-title" onClose={onClose}>
-      <div className="spread">
-        <h2 id="export-title">Save and export</h2>
-        <button onClick={onClose}>Close</button>
-      </div>
+    <Dialog title="Save and export" onClose={onClose}>
       <Row title="Open" note="Or drop a saved run anywhere on the page.">
         <FileButton
           onFile={(file) => {
@@ -131,7 +126,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
       <p aria-live="polite" className={outcome?.failed ? "problem" : undefined}>
         {outcome?.text}
       </p>
-    </dialog>
+    </Dialog>
   );
 }
 

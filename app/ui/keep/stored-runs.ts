@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import { describeFailure } from "../../common/errors";
 import { SHAPING_NAMES } from "../../experiment/data-settings";
+import { formatLink } from "../../experiment/link";
 import { sameFingerprint } from "../../experiment/own-data";
 import { onlyChoices } from "../../experiment/settings";
 import { type RunHeading, type StoredFiles, settingsOf } from "../../saving/saved-run";
@@ -9,7 +10,7 @@ import { engine } from "../engine-client";
 import { startImporter } from "../import-client";
 import { type RunRecord, lab, useLab } from "../lab-store";
 import { ownSummaryFor, useOwnData } from "../own-store";
-import { describeOwn, restoreChoices, showPage } from "../settings-store";
+import { describeOwn, restoreChoices, show, useSettings } from "../settings-store";
 import { study } from "../study/study-store";
 
 export const useKept = create<{ problem?: string; storesRows: boolean }>(() => ({ storesRows: false }));
@@ -35,6 +36,21 @@ async function hasRowsOf({ own, choices }: Omit<RunHeading, "settings">): Promis
   return !own || (summary !== undefined && sameFingerprint(summary.fingerprint, own.fingerprint));
 }
 
+/** The run that a first visit shows. Whatever the user starts meanwhile takes its place. */
+async function openExample(): Promise<void> {
+  const { report, ...heading } = await engine.readExample();
+  const { current } = useLab.getState();
+  if (current || !isPlainClassroom()) return;
+  await lab.show(
+    { ...heading, settings: settingsOf(heading), report, status: "finished", number: 0, isExample: true },
+    { opensRead: "example" },
+  );
+}
+
+function isPlainClassroom(): boolean {
+  return formatLink(useSettings.getState().choices) === "#preset=classroom";
+}
+
 async function open(source: File | string, number?: number): Promise<void> {
   const { data, report, ...heading } = await engine.readRun(source);
   study.close();
@@ -47,7 +63,7 @@ async function open(source: File | string, number?: number): Promise<void> {
   const lacksRows = !(await hasRowsOf(heading));
   await lab.show(
     { ...heading, settings: settingsOf(heading), report, status, key, number, lacksRows },
-    { opensRead: true },
+    { opensRead: "run" },
   );
 }
 
@@ -57,7 +73,7 @@ function reporting(work: Promise<unknown>): void {
 }
 
 export const kept = {
-  openFile: (file: File) => reporting(open(file).then(() => showPage("lab"))),
+  openFile: (file: File) => reporting(open(file).then(() => show({ page: "lab" }))),
   open: ({ key, number }: RunRecord) => reporting(open(key!, number)),
   remove(runs: RunRecord[]): void {
     if (runs.includes(useLab.getState().current!)) study.stop();
@@ -79,7 +95,7 @@ export const kept = {
   rejoin(run: RunRecord): void {
     reporting(
       hasRowsOf(run).then(async (same) => {
-        if (same) await lab.show({ ...run, lacksRows: false }, { opensRead: true });
+        if (same) await lab.show({ ...run, lacksRows: false }, { opensRead: "run" });
         else
           throw new Error(
             `These files do not give the rows that this run was trained on, which came from ${run.own?.name}.`,
@@ -88,6 +104,11 @@ export const kept = {
     );
   },
 };
+
+useSettings.subscribe(({ settings }, before) => {
+  const changed = settings.dataset !== before.settings.dataset || settings.preset !== before.settings.preset;
+  if (changed && useLab.getState().current?.isExample) lab.reset();
+});
 
 // Agreeing to keep one data set says nothing of the next.
 useOwnData.subscribe(({ loaded }, before) => {
@@ -116,4 +137,6 @@ void engine.listStored().then((listings) => {
   }));
   const interrupted = stored.find(({ key }) => key === underWay);
   if (interrupted && !useLab.getState().current) kept.open(interrupted);
+  // The example is a courtesy, so failing to fetch it is no cause for alarm.
+  else if (isPlainClassroom()) openExample().catch(() => {});
 });

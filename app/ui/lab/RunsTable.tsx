@@ -33,7 +33,7 @@ const UNLISTED: SettingName[] = [
 export function RunsTable() {
   const current = useLab((state) => state.current);
   const earlier = useLab((state) => state.earlier);
-  const all = [current ?? [], earlier].flat();
+  const all = [current ?? [], earlier].flat().filter(({ isExample }) => !isExample);
   return (
     <section className="card figures runs">
       <table aria-label="Runs">
@@ -102,7 +102,7 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
             disabled={isCurrent}
             onChange={() => lab.toggleOverlay(run.id)}
           />
-          Run {run.number}
+          {run.isExample ? "Saved" : `Run ${run.number}`}
         </label>
       </th>
       <td className="changes">
@@ -133,7 +133,12 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
             Open
           </button>
         )}{" "}
-        <button className="quiet" title="Delete this run from the browser" onClick={() => kept.remove([run])}>
+        <button
+          className="quiet"
+          hidden={run.isExample}
+          title="Delete this run from the browser"
+          onClick={() => kept.remove([run])}
+        >
           Delete
         </button>
       </td>

@@ -3,6 +3,7 @@ import { lengthSetting } from "../../experiment/methods";
 import { describePhase } from "../../experiment/report";
 import { sameSettings } from "../../experiment/settings";
 import { type RunRecord, lab, useLab } from "../lab-store";
+import { useClicker } from "../present/use-clicker";
 import { useSettings } from "../settings-store";
 import { study, useStudy } from "../study/study-store";
 import { useCanStart } from "./use-can-start";
@@ -16,6 +17,9 @@ export function Transport() {
   const status = run?.status;
   const underWay = status === "running" || status === "paused";
   const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : study.train(singleStep));
+  const press = () => (status === "running" ? lab.pause() : go(false));
+  const canPress = underWay ? !run?.lacksRows : canStart;
+  useClicker({ forward: () => canPress && press(), back: lab.pause });
   const more =
     run &&
     status === "finished" &&
@@ -23,17 +27,14 @@ export function Transport() {
     !run.report?.converged &&
     !studying &&
     !run.lacksRows &&
+    !run.isExample &&
     run.settings.folds === 1 &&
     Math.max(run.settings[lengthSetting(run.settings)], 10);
 
   return (
     <section className="card transport" aria-label="Run">
       <div className="buttons">
-        <button
-          className="primary"
-          disabled={underWay ? run?.lacksRows : !canStart}
-          onClick={() => (status === "running" ? lab.pause() : go(false))}
-        >
+        <button className="primary" disabled={!canPress} onClick={press}>
           {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
         </button>
         {more ? (
@@ -46,7 +47,7 @@ export function Transport() {
         ) : (
           <button
             title="Do one iteration, then pause"
-            disabled={run ? status !== "paused" || run.lacksRows : !canStart}
+            disabled={run && !run.isExample ? status !== "paused" || run.lacksRows : !canStart}
             onClick={() => go(true)}
           >
             Step
@@ -69,9 +70,10 @@ export function Transport() {
   );
 }
 
-function RunStatus({ run: { status, report } }: { run: RunRecord }) {
+function RunStatus({ run: { status, report, isExample } }: { run: RunRecord }) {
   const phase = report ? describePhase(report) : "Loading data";
   const aside = (text: string) => <span className="note"> · {text}</span>;
+  if (isExample) return <>A saved run{aside("Train makes your own")}</>;
   if (status === "failed") return <>Stopped{report && aside(phase)}</>;
   if (status === "paused") return <>Paused{aside(phase)}</>;
   if (report && status === "finished") {

@@ -3,7 +3,7 @@ import { builtInShape } from "../../experiment/built-in";
 import { estimateSeconds } from "../../experiment/estimate";
 import { type Choices, onlyChoices, resolveSettings } from "../../experiment/settings";
 import { useLab } from "../lab-store";
-import { restoreChoices, showPage, useSettings } from "../settings-store";
+import { restoreChoices, show, useSettings } from "../settings-store";
 import { study } from "../study/study-store";
 
 /** Puts a recipe in the Lab's form and trains it, with no baselines beside it. */
@@ -16,7 +16,7 @@ export function RunHere({ recipe, title }: { recipe: Choices; title: string }) {
       ...recipe,
       baselines: "none",
     });
-    showPage("lab");
+    show({ page: "lab" });
     study.train(false);
   }
   return (

@@ -12,7 +12,7 @@ import { byComponent } from "../chart/series";
 import { FigureTable } from "../FigureTable";
 import { useLab } from "../lab-store";
 import { useOwnData } from "../own-store";
-import { restoreChoices, showPage, useSettings } from "../settings-store";
+import { restoreChoices, show, useSettings } from "../settings-store";
 import { meanAndSpread } from "../study/FoldsTable";
 import { study } from "../study/study-store";
 import { type RecipeName, recorded } from "./recorded";
@@ -66,7 +66,7 @@ export function Speech() {
         sum(runs.map(({ changes }) => estimateSeconds(settingsOf({ ...base, ...changes }), shape, speed)));
     function run() {
       restoreChoices({ ...onlyChoices(useSettings.getState().choices, ["backend"]), ...data, ...base });
-      showPage("lab");
+      show({ page: "lab" });
       start();
     }
     return (

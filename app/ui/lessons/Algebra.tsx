@@ -1,0 +1,77 @@
+import { useState } from "react";
+import { VIEWS, mapPair } from "../../common/pair";
+import { matrixOf, times } from "../../math/matrix";
+import { svd } from "../../math/svd";
+import { Panel, type SceneProps, Slider, Tex, steps, texOf } from "./parts";
+import { Plane } from "./Plane";
+import { centred, clouds, covariancesOf, inverseRoot, meansOf, rampOf } from "./toy-data";
+
+const STAGES = ["As measured", "Centre", "Whiten", "Rotate, by the SVD"];
+
+export function Algebra({ revealed }: SceneProps) {
+  const [stage, setStage] = useState(revealed ? 3 : 0);
+  const [noise, setNoise] = useState(0.25);
+  const { views, causes } = clouds(noise);
+  const { first, second, cross } = covariancesOf(views);
+  const roots = [inverseRoot(first), inverseRoot(second)];
+  const t = times(times(roots[0], cross), roots[1]);
+  const { u, values, v } = svd(t, 2);
+  const points = mapPair(views, (view, index) => {
+    const white = times(centred(view), roots[index]);
+    return [view, centred(view), white, times(white, [u, v][index])][stage];
+  });
+  const equations = [
+    [String.raw`\mu_1 = ${texOf(meansOf(views[0]))}`, String.raw`\mu_2 = ${texOf(meansOf(views[1]))}`],
+    [
+      String.raw`\bar X = X - \mu`,
+      String.raw`\Sigma_{11} = ${texOf(first)}`,
+      String.raw`\Sigma_{22} = ${texOf(second)}`,
+    ],
+    [
+      String.raw`\Sigma_{11}^{-1/2} = ${texOf(roots[0])}`,
+      String.raw`\Sigma_{22}^{-1/2} = ${texOf(roots[1])}`,
+      String.raw`T = \Sigma_{11}^{-1/2}\,\Sigma_{12}\,\Sigma_{22}^{-1/2}`,
+    ],
+    [
+      String.raw`T = U D V'`,
+      `U = ${texOf(u)}`,
+      `D = ${texOf(matrixOf(2, 2, (i, j) => (i === j ? values[i] : 0)))}`,
+    ],
+  ][stage];
+
+  return (
+    <>
+      {VIEWS.map((view) => (
+        <Panel key={view} title={`View ${view + 1}`}>
+          <Plane
+            points={points[view]}
+            colour={rampOf(causes)}
+            reach={5}
+            summary={`View ${view + 1}: ${STAGES[stage]}. A pair has the same colour in both views.`}
+          />
+        </Panel>
+      ))}
+      <Panel title={STAGES[stage]}>
+        {equations.map((each, index) => (
+          <Tex key={index} block>
+            {each}
+          </Tex>
+        ))}
+        <p className="note">The covariance between the two clouds, as they now stand:</p>
+        <div data-between>
+          <Tex
+            block
+          >{`${[String.raw`\Sigma_{12}`, String.raw`\Sigma_{12}`, "T", "D"][stage]} = ${texOf(covariancesOf(points).cross)}`}</Tex>
+        </div>
+      </Panel>
+      <div className="across">
+        {STAGES.map((title, index) => (
+          <button key={title} aria-pressed={index === stage} onClick={() => setStage(index)}>
+            {title}
+          </button>
+        ))}
+        <Slider label="Noise" values={steps(0, 1.5, 0.05)} value={noise} onChange={setNoise} />
+      </div>
+    </>
+  );
+}

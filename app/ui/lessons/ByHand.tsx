@@ -1,0 +1,76 @@
+import { useState } from "react";
+import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { type Matrix, at, columnDots, matrixOf, scaled, times, unitColumns } from "../../math/matrix";
+import { svd } from "../../math/svd";
+import { canonicalPairs } from "../../models/cca";
+import { Panel, type SceneProps, Slider, Tex, Totals, steps } from "./parts";
+import { Plane } from "./Plane";
+import { centred, clouds, covariancesOf, sideBySide } from "./toy-data";
+
+const views = mapPair(clouds().views, centred);
+const covariances = covariancesOf(views);
+const degrees = (y: number, x: number) => ((Math.atan2(y, x) * 180) / Math.PI + 360) % 360;
+const anglesOf = (directions: Pair<Matrix>) => mapPair(directions, (a) => degrees(at(a, 1, 0), at(a, 0, 0)));
+const best = canonicalPairs(covariances, [0, 0], 1);
+const CCA = anglesOf([best.a1, best.a2]);
+const PCA = anglesOf([svd(covariances.first, 1).u, svd(covariances.second, 1).u]);
+const DEGREES = steps(0, 359);
+
+export function ByHand({ revealed }: SceneProps) {
+  const [angles, setAngles] = useState<Pair<number>>(revealed ? CCA : [0, 0]);
+  const directions = mapPair(angles, (angle) =>
+    matrixOf(2, 1, (i) => Math.cos(((angle - 90 * i) * Math.PI) / 180)),
+  );
+  const [a, b] = mapPair(views, (view, v) => unitColumns(times(view, directions[v])));
+  const turn = (view: number, angle: number) =>
+    setAngles(mapPair(angles, (old, v) => (v === view ? angle : old)));
+
+  return (
+    <>
+      {VIEWS.map((view) => {
+        const [x, y] = directions[view].values.map((each) => 3.8 * each);
+        return (
+          <Panel key={view} title={`View ${view + 1}`}>
+            <Plane
+              points={views[view]}
+              colour={`view-${view + 1}`}
+              reach={4.5}
+              summary={`View ${view + 1}'s cloud and direction`}
+              onPoint={(across, up) => turn(view, degrees(up, across))}
+            >
+              <path className="thick" d={`M${-x} ${-y}L${x} ${y}`} stroke="var(--ink)" />
+              <circle cx={x} cy={y} r={0.3} fill="var(--ink)" />
+            </Plane>
+            <Slider
+              label={`Direction ${view + 1}`}
+              values={DEGREES}
+              value={angles[view]}
+              shown={`${angles[view].toFixed(0)}°`}
+              onChange={(angle) => turn(view, angle)}
+            />
+          </Panel>
+        );
+      })}
+      <Panel title="The two shadows">
+        <Plane
+          points={scaled(sideBySide(a, b), Math.sqrt(a.rows))}
+          colour="linear"
+          reach={3.5}
+          summary="View 1's shadow against view 2's"
+        />
+        <Totals
+          most={1}
+          bars={[
+            { label: "Correlation", of: columnDots(a, b), colour: "linear" },
+            ...(revealed ? [{ label: "Best possible", of: best.values, colour: "ink" }] : []),
+          ]}
+        />
+      </Panel>
+      <div className="across">
+        <button onClick={() => setAngles(PCA)}>Use PCA's directions</button>
+        <button onClick={() => setAngles(CCA)}>Snap to the optimum</button>
+        <Tex>{String.raw`\max_{w_1,\,w_2}\ \operatorname{corr}(w_1'X_1,\ w_2'X_2)`}</Tex>
+      </div>
+    </>
+  );
+}

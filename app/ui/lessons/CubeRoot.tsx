@@ -1,0 +1,93 @@
+import { useState } from "react";
+import type { Report } from "../../experiment/report";
+import { EXACT } from "../../models/encoder";
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart, type Series } from "../chart/LineChart";
+import { FigureTable } from "../FigureTable";
+import { Panel, type SceneProps, Slider, Tex, steps } from "./parts";
+import { useDemo } from "./use-demo";
+
+const FUNCTIONS = [
+  { label: "Cube root", colour: "deep", value: EXACT["cube-root"], slope: (y: number) => 1 / (y * y + 1) },
+  { label: "tanh", colour: "sweep-0", value: EXACT.tanh, slope: (y: number) => 1 - y * y },
+] as const;
+const XS = steps(-6, 6, 0.1);
+
+export function devCurve(report?: Report): Series["points"] {
+  return report?.curve.flatMap(({ iteration, dev }) => (dev === undefined ? [] : [[iteration, dev]])) ?? [];
+}
+
+export function CubeRoot({ revealed }: SceneProps) {
+  const [x, setX] = useState(revealed ? 5 : 0.5);
+  const [racing, setRacing] = useState(revealed);
+  const choices = (activation: string) =>
+    racing ? { preset: "tiny", baselines: "none", gain: "3", activation } : undefined;
+  const runs = [useDemo(choices("cube-root")), useDemo(choices("tanh"))];
+  const newton = [x];
+  while (newton.length < 7) newton.push(((2 / 3) * newton.at(-1)! ** 3 + x) / (newton.at(-1)! ** 2 + 1));
+  const chart = (
+    title: string,
+    of: (each: (typeof FUNCTIONS)[number], at: number) => number,
+    from: number,
+    to: number,
+  ) => (
+    <ChartCard
+      title={title}
+      note={FUNCTIONS.map((each) => `${each.label}: ${of(each, x).toPrecision(3)}`).join(" · ")}
+    >
+      <LineChart
+        series={FUNCTIONS.map((each) => ({ ...each, points: XS.map((at) => [at, of(each, at)]) }))}
+        longestLabel="Cube root"
+        x={{ title: "x", from: -6, to: 6 }}
+        y={{ title, from, to }}
+      />
+    </ChartCard>
+  );
+
+  return (
+    <>
+      {chart("Value", ({ value }, at) => value(at), -3, 3)}
+      {chart("Slope", ({ value, slope }, at) => slope(value(at)), 0, 1)}
+      <Panel title="Newton's steps">
+        <Tex
+          block
+        >{String.raw`\tfrac13 y^3 + y = x \qquad y \leftarrow \frac{\frac23 y^3 + x}{y^2 + 1}`}</Tex>
+        <div className="figures">
+          <FigureTable
+            title="Newton's steps"
+            header={["Step", "y", "Error"]}
+            rows={newton.map((y, step) => [
+              step,
+              y.toFixed(6),
+              Math.abs(y - EXACT["cube-root"](x)).toExponential(0),
+            ])}
+          />
+        </div>
+      </Panel>
+      <div className="across">
+        <Slider label="x" values={steps(-6, 6, 0.5)} value={x} onChange={setX} />
+        <button disabled={racing} onClick={() => setRacing(true)}>
+          Race them on MNIST
+        </button>
+      </div>
+      {racing && (
+        <div className="wide">
+          <ChartCard
+            title="The race"
+            note={
+              runs.find(({ status }) => status)?.status ??
+              `From the same starting weights. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${devCurve(runs[i].live).at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
+            }
+          >
+            <LineChart
+              series={FUNCTIONS.map((each, i) => ({ ...each, points: devCurve(runs[i].live) }))}
+              longestLabel="Cube root"
+              x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+              y={{ title: "Total on dev rows", from: 0, to: 20 }}
+            />
+          </ChartCard>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+import { useState } from "react";
+import { VIEWS, mapPair } from "../../common/pair";
+import { wholePicture } from "../../data/details";
+import { halvesOf } from "../../data/mnist";
+import { SIDE } from "../../data/mnist-format";
+import { formatLink } from "../../experiment/link";
+import { type Matrix, matrixOf, rowOf, sum, times } from "../../math/matrix";
+import { Random } from "../../math/random";
+import { applyLayer } from "../../models/encoder";
+import type { Demo } from "../../worker/demos";
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart, type Series } from "../chart/LineChart";
+import { Ink } from "../explore/Ink";
+import { useLab } from "../lab-store";
+import { useSettings } from "../settings-store";
+import { devCurve } from "./CubeRoot";
+import { Panel, type SceneProps, Slider, Totals } from "./parts";
+import { useDemo } from "./use-demo";
+
+const SHOWN = 5;
+const HALF = wholePicture(SIDE, SIDE / 2);
+const STAGES = ["Clean", "With noise", "Rebuilt"];
+
+/** Each view's pixels at each stage, by the pretrained first layer and its tied decoder. */
+function stagesOf(
+  { frames, preparations }: Demo,
+  halves: ReturnType<typeof halvesOf>,
+  noise: number,
+): readonly Matrix[][] {
+  return mapPair(halves, ({ rows, cols, values, unit }, view) => {
+    const [[layer], random] = [frames[frames.length - 1][view], new Random(view)];
+    const mean = (j: number) => unit * preparations[view].mean[j];
+    const clean = matrixOf(rows, cols, (i, j) => unit * values[i * cols + j] - mean(j));
+    const noisy = { ...clean, values: clean.values.map((each) => each + Math.sqrt(noise) * random.normal()) };
+    return [clean, noisy, times(applyLayer(layer, noisy), layer.weights)].map((stage) => ({
+      ...stage,
+      values: stage.values.map((each, p) => Math.max(0, each + mean(p % cols))),
+    }));
+  });
+}
+
+export function Digits({ revealed }: SceneProps) {
+  const [noise, setNoise] = useState(0.1);
+  const [racing, setRacing] = useState(revealed);
+  const digits = useLab((state) => state.samples).slice(0, SHOWN);
+  const display = useSettings((state) => state.display);
+  const pretraining = useDemo(
+    {
+      preset: "tiny",
+      "train-rows": "1000",
+      baselines: "none",
+      iterations: "0",
+      "pretrain-iterations": "20",
+      noise: String(noise),
+    },
+    undefined,
+    true,
+  );
+  const { live, status } = useDemo(racing ? { preset: "tiny" } : undefined);
+  const stages = pretraining.done && stagesOf(pretraining.done, halvesOf(digits), noise);
+  const level = (scores?: number[] | null): Series["points"] =>
+    scores ? [0, 40].map((x) => [x, sum(scores)]) : [];
+
+  return (
+    <>
+      <Panel title="Pretraining: a layer learns to undo noise" status={pretraining.status}>
+        {stages &&
+          STAGES.map((title, stage) => (
+            <div key={title} className="digit-row" role="img" aria-label={`${SHOWN} digits: ${title}`}>
+              <span className="note">{title}</span>
+              {digits.map((_, row) => (
+                <span key={row} className="sample">
+                  {VIEWS.map((view) => (
+                    <Ink key={view} picture={HALF} view={view} values={rowOf(stages[view][stage], row)} />
+                  ))}
+                </span>
+              ))}
+            </div>
+          ))}
+        <Slider
+          label="Noise variance"
+          values={[0, 0.01, 0.03, 0.1, 0.3, 1]}
+          value={noise}
+          onChange={setNoise}
+        />
+      </Panel>
+      <ChartCard
+        title="The three-way race"
+        note={status ?? "2,000 training digits, and 20 components."}
+        footer={
+          live?.phase === "finished" && (
+            <Totals
+              most={20}
+              bars={(["linear", "kernel", "deep"] as const).map((kind) => ({
+                label: `Test, ${kind}`,
+                of: live[kind]?.test,
+                colour: kind,
+              }))}
+            />
+          )
+        }
+      >
+        <LineChart
+          series={[
+            { label: "Linear", colour: "linear", points: level(live?.linear?.dev) },
+            { label: "Kernel", colour: "kernel", points: level(live?.kernel?.dev) },
+            { label: "Deep", colour: "deep", leading: true, points: devCurve(live) },
+          ]}
+          longestLabel="Kernel"
+          x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+          y={{ title: "Total on dev rows", from: 0, to: 20 }}
+        />
+      </ChartCard>
+      <div className="across">
+        <button disabled={racing} onClick={() => setRacing(true)}>
+          Start the race
+        </button>
+        <a href={formatLink({ preset: "classroom" }, { ...display, page: "lab" })}>
+          Go on in the Lab, with five times the digits
+        </a>
+      </div>
+    </>
+  );
+}

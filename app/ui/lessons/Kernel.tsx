@@ -1,0 +1,86 @@
+import { useMemo, useState } from "react";
+import { formatCount } from "../../common/format";
+import { VIEWS } from "../../common/pair";
+import { trueCorrelations } from "../../data/synthetic";
+import { type Matrix, at, pickRows } from "../../math/matrix";
+import { LandmarkKernel } from "../../models/kernel";
+import { paint } from "../explore/Ink";
+import { Panel, type SceneProps, Slider, Tex, Totals } from "./parts";
+import { RING_NOISE, rings } from "./toy-data";
+import { useDemo } from "./use-demo";
+
+const SHOWN = 60;
+
+/** Of the first rows, in their order round the ring. */
+function gramOf(view: Matrix, bandwidth: number): Matrix {
+  const angle = (row: number) => Math.atan2(at(view, row, 1), at(view, row, 0));
+  const rows = pickRows(
+    view,
+    [...Array(SHOWN).keys()].sort((a, b) => angle(a) - angle(b)),
+  );
+  return new LandmarkKernel({ name: "rbf", bandwidth }, [rows]).gramRow(0)[0];
+}
+
+export function Kernel({ revealed }: SceneProps) {
+  const [bandwidth, setBandwidth] = useState(revealed ? 0.03 : 1.5);
+  const [ridge, setRidge] = useState(0.01);
+  const [rows, setRows] = useState(200);
+  const data = useMemo(() => rings(1, rows), [rows]);
+  const { done, status } = useDemo(
+    { method: "kcca", baselines: "none", k: "1", bandwidth: String(bandwidth), ridge: String(ridge) },
+    data,
+  );
+  const { kernel, kernelChoice, seconds } = done?.report ?? {};
+  return (
+    <>
+      {VIEWS.map((view) => (
+        <Panel key={view} title={`Gram matrix of view ${view + 1}`}>
+          <canvas
+            className="plane"
+            role="img"
+            aria-label={`How alike each two of ${SHOWN} rows are, at bandwidth ${bandwidth}`}
+            width={SHOWN}
+            height={SHOWN}
+            ref={(canvas) =>
+              paint(canvas, gramOf(data.train[view] as Matrix, bandwidth).values, () => `view-${view + 1}`)
+            }
+          />
+          <p className="note">{SHOWN} of the rows, in order round the ring. Strong colour is alike.</p>
+        </Panel>
+      ))}
+      <Panel title="Kernel CCA" status={status}>
+        <Tex block>{String.raw`k(x, y) = e^{-\lVert x - y\rVert^2 / 2\sigma^2}`}</Tex>
+        <Totals
+          most={1}
+          bars={[
+            { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
+            { label: "Training rows", of: kernel?.train, colour: "kernel", hollow: true },
+            { label: "New rows", of: kernel?.test, colour: "kernel" },
+          ]}
+        />
+        {kernelChoice && (
+          <p className="note">
+            Each Gram matrix has {formatCount(kernelChoice.landmarks ** 2)} entries, and the fit took{" "}
+            {seconds?.toFixed(2)} s. Twice the rows make four times the entries, and up to eight times the
+            work.
+          </p>
+        )}
+      </Panel>
+      <div className="across">
+        <Slider
+          label="Bandwidth (σ)"
+          values={[0.03, 0.06, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12]}
+          value={bandwidth}
+          onChange={setBandwidth}
+        />
+        <Slider
+          label="Ridge (r)"
+          values={[1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1]}
+          value={ridge}
+          onChange={setRidge}
+        />
+        <Slider label="Rows" values={[100, 200, 400, 800]} value={rows} onChange={setRows} />
+      </div>
+    </>
+  );
+}

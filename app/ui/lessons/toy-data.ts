@@ -1,0 +1,97 @@
+/** The lessons' small, seeded data sets, and the algebra that they show step by step. */
+import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import type { Dataset } from "../../data/dataset";
+import { syntheticRows } from "../../data/synthetic";
+import {
+  type Matrix,
+  at,
+  columnOf,
+  matrixOf,
+  scaled,
+  sum,
+  transposeTimes,
+  weightedGram,
+} from "../../math/matrix";
+import { Random } from "../../math/random";
+import { svd } from "../../math/svd";
+import type { Covariances } from "../../models/cca";
+
+export const RING_NOISE = 0.35;
+
+/** Each cloud is long in a direction of its own noise, and short in the direction that the two share. */
+export function clouds(noise = 0.25): { views: Pair<Matrix>; causes: number[] } {
+  const random = new Random(3);
+  const causes = Array.from({ length: 160 }, () => random.normal());
+  const views = mapPair([0.5, 2.2], (angle, view) => {
+    const own = causes.map((cause) => [1.5 * random.normal(), 0.6 * (cause + noise * random.normal())]);
+    const turn = (row: number, col: number) =>
+      own[row][0] * Math.cos(angle - (col * Math.PI) / 2) +
+      own[row][1] * Math.cos(angle + 1.1 - (col * Math.PI) / 2);
+    return matrixOf(causes.length, 2, (row, col) => turn(row, col) + [1.3, 0.9, -1, 1.2][2 * view + col]);
+  });
+  return { views, causes };
+}
+
+/** The first few causes of the synthetic pairs. */
+export function rings(causes: number, rows: number, nonlinearity = 1): Dataset {
+  const split = (count: number, key: number) =>
+    mapPair(
+      syntheticRows({ nonlinearity, "data-noise": RING_NOISE, "train-rows": count, seed: 1 }, count, [key]),
+      ({ cols, values }) => ({
+        ...matrixOf(count, 2 * causes, (i, j) => values[i * cols + j] / 2),
+        unit: 1,
+      }),
+    );
+  return { train: split(rows, 1), dev: null, test: split(1000, 2) };
+}
+
+/** Many features, of which each sees a little of one shared cause. */
+export function crowded(rows: number, features: number, link = 0.5): Dataset {
+  function split(count: number, key: number) {
+    const random = new Random(4, key);
+    const causes = Array.from({ length: count }, () => random.normal());
+    return mapPair(VIEWS, () => ({
+      ...matrixOf(count, features, (i) => link * causes[i] + random.normal()),
+      unit: 1,
+    }));
+  }
+  return { train: split(rows, 1), dev: null, test: split(2000, 2) };
+}
+
+export function meansOf(a: Matrix): Matrix {
+  return matrixOf(1, a.cols, (_, j) => sum(columnOf(a, j)) / a.rows);
+}
+
+export function centred(a: Matrix): Matrix {
+  const { values } = meansOf(a);
+  return matrixOf(a.rows, a.cols, (i, j) => at(a, i, j) - values[j]);
+}
+
+export function covariancesOf(views: Pair<Matrix>): Covariances {
+  const [a, b] = views.map(centred);
+  const between = (x: Matrix, y: Matrix) => scaled(transposeTimes(x, y), 1 / (x.rows - 1));
+  return { first: between(a, a), second: between(b, b), cross: between(a, b), noise: 1e-12 };
+}
+
+/** The paper's symmetric Σ^(−1/2). */
+export function inverseRoot(covariance: Matrix): Matrix {
+  const { u, values } = svd(covariance, Infinity);
+  return weightedGram(
+    u,
+    values.map((value) => value ** -0.5),
+  );
+}
+
+export function sideBySide(a: Matrix, b: Matrix, col = 0): Matrix {
+  return matrixOf(a.rows, 2, (i, j) => at(j === 0 ? a : b, i, col));
+}
+
+/** Five colours, from the lowest values to the highest. */
+export function rampOf(values: ArrayLike<number>): (row: number) => string {
+  const sorted = Float64Array.from(values).sort();
+  return (row) => `ramp-${Math.floor((5 * sorted.indexOf(values[row])) / sorted.length)}`;
+}
+
+export function radiiOf(a: Matrix): number[] {
+  return Array.from({ length: a.rows }, (_, row) => Math.hypot(at(a, row, 0), at(a, row, 1)));
+}

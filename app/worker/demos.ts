@@ -1,0 +1,65 @@
+/** The lessons' short runs. They go beside the Lab's run, and are neither stored nor listed. */
+import type { Backend } from "../backend/backend";
+import { Gate } from "../common/gate";
+import type { Pair } from "../common/pair";
+import type { Dataset } from "../data/dataset";
+import type { Preparation } from "../data/details";
+import { featuresFor } from "../experiment/features-for";
+import type { Report } from "../experiment/report";
+import { Run } from "../experiment/run";
+import type { Settings } from "../experiment/settings-table";
+import type { Layer } from "../models/encoder";
+import { throttle } from "./throttle";
+
+export interface Demo {
+  report: Report;
+  /** If asked for: the two networks, without their final projection, after each iteration. */
+  frames: Pair<Layer[]>[];
+  preparations: Pair<Preparation>;
+}
+
+export class Demos {
+  private readonly gates = new Map<number, Gate>();
+
+  stop(id: number): void {
+    this.gates.get(id)?.abort();
+  }
+
+  /** Undefined if it is stopped. */
+  async run(
+    id: number,
+    settings: Settings,
+    needs: Promise<[Dataset, Backend]>,
+    withFrames: boolean,
+    onReport: (report: Report) => void,
+  ): Promise<Demo | undefined> {
+    const gate = new Gate();
+    this.gates.set(id, gate);
+    let run: Run | undefined;
+    try {
+      const [data, backend] = await needs;
+      const [features, frames, tell] = [
+        featuresFor(data, settings),
+        [] as Demo["frames"],
+        throttle(onReport, 250),
+      ];
+      run = new Run(settings, features, backend, {
+        baselines: true,
+        gate,
+        onChange: (report) => tell(report, false),
+      });
+      while (!run.finished) {
+        await gate.pass();
+        await run.advance({ score: () => withFrames });
+        const networks = withFrames && run.state.encoders.dcca;
+        if (networks) frames.push([networks[0].slice(0, -1), networks[1].slice(0, -1)]);
+      }
+      return { report: run.report, frames, preparations: features.preparations };
+    } catch (error) {
+      if (!gate.signal.aborted) throw error;
+    } finally {
+      run?.dispose();
+      this.gates.delete(id);
+    }
+  }
+}
