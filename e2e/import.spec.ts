@@ -54,7 +54,7 @@ test("omics: the layout, roles and preparation are guessed, and batch can be tak
   expect(await lab.score("Linear CCA")).toBeGreaterThan(1.5);
 });
 
-test("arrays with test files of their own", async ({ page, lab }) => {
+test("arrays with test files of their own", async ({ lab }) => {
   const [x, y] = linkedRows(2, 900, [16, 16]);
   const [train, held] = [
     (rows) => npy(rows.slice(0, 800), { type: "f4" }),

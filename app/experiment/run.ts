@@ -8,7 +8,6 @@ import { sum } from "../math/matrix";
 import { type Layer, fromFeatures } from "../models/encoder";
 import { linearCca } from "../models/linear";
 import { type LayerShape, parameterCount } from "../models/network";
-import { wilksTests } from "../models/wilks";
 import { type DeepTraining, FullBatchTraining } from "./deep-training";
 import { fitKernel } from "./kernel-method";
 import { METHODS, type Method, lengthSetting, methodsOf } from "./methods";
@@ -150,7 +149,10 @@ export class Run {
     // Each covariate term has used up a row's worth of freedom.
     const rows = inputs.train[0].view.rows - (preparations[0].covariates?.terms.length ?? 0);
     const wilks =
-      classical && wilksTests(classical.correlations, classical.ranks, rows)?.slice(0, scores.train.length);
+      classical &&
+      (await import("../models/wilks"))
+        .wilksTests(classical.correlations, classical.ranks, rows)
+        ?.slice(0, scores.train.length);
     this.update({ linear: scores, wilks });
   }
 

@@ -31,6 +31,7 @@ export function Scatter({
   titles,
   summary,
   colourOf,
+  nameOf,
   chosen,
   onBrush,
   onPick,
