@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { VIEWS, mapPair } from "../../common/pair";
-import { matrixOf, times } from "../../math/matrix";
+import { times } from "../../math/matrix";
 import { svd } from "../../math/svd";
 import { Panel, type SceneProps, Slider, Tex, steps, texOf } from "./parts";
 import { Plane } from "./Plane";
@@ -15,7 +15,7 @@ export function Algebra({ revealed }: SceneProps) {
   const { first, second, cross } = covariancesOf(views);
   const roots = [inverseRoot(first), inverseRoot(second)];
   const t = times(times(roots[0], cross), roots[1]);
-  const { u, values, v } = svd(t, 2);
+  const { u, v } = svd(t, 2);
   const points = mapPair(views, (view, index) => {
     const white = times(centred(view), roots[index]);
     return [view, centred(view), white, times(white, [u, v][index])][stage];
@@ -32,11 +32,7 @@ export function Algebra({ revealed }: SceneProps) {
       String.raw`\Sigma_{22}^{-1/2} = ${texOf(roots[1])}`,
       String.raw`T = \Sigma_{11}^{-1/2}\,\Sigma_{12}\,\Sigma_{22}^{-1/2}`,
     ],
-    [
-      String.raw`T = U D V'`,
-      `U = ${texOf(u)}`,
-      `D = ${texOf(matrixOf(2, 2, (i, j) => (i === j ? values[i] : 0)))}`,
-    ],
+    [String.raw`T = U D V'`, `U = ${texOf(u)}`, `V = ${texOf(v)}`],
   ][stage];
 
   return (

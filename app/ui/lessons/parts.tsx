@@ -13,7 +13,7 @@ export function Tex({ children, block = false }: { children: string; block?: boo
   return (
     <span
       className={block ? "equation" : undefined}
-      dangerouslySetInnerHTML={{ __html: katex.renderToString(children) }}
+      dangerouslySetInnerHTML={{ __html: katex.renderToString(`\\displaystyle ${children}`) }}
     />
   );
 }
