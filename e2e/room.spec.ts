@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { DISPLAY } from "../app/experiment/link";
 import { test } from "./fixtures";
 
 test("a first visit shows a saved run, on two shards of digits and under 300 kB of script", async ({
@@ -98,9 +97,10 @@ for (const [colorScheme, width, height] of [
     await check("evidence", lab.card("Verdict"));
     await lab.open("#page=paper");
     await check("paper", lab.card("Table 3"));
-    for (const lesson of DISPLAY.lesson) {
-      await lab.open(`#lesson=${lesson}`);
-      await check(lesson, page.locator(".scene section"));
+    await lab.open("#page=lessons");
+    for (let lesson = 0; lesson < 8; lesson++) {
+      await page.getByRole("navigation", { name: "Lessons" }).getByRole("link").nth(lesson).click();
+      await check(`lesson ${lesson + 1}`, page.locator(".scene section"));
     }
   });
 }

@@ -15,14 +15,15 @@ const CENTRE = (SIDE - 1) / 2;
 export function noisyPairs(digits: Digit[], key: number): Pair<View> {
   const rows = digits.length;
   const [turned, noisy] = mapPair(VIEWS, () => new Uint8Array(rows * PIXELS));
+  // Neighbours among MNIST's test digits tend to share a style, so partners are drawn in a shuffled order.
+  const order = [...new Random(STREAM, key).permutation(rows)];
   const classes = Array.from({ length: 10 }, (_, label) =>
-    [...digits.keys()].filter((row) => digits[row].label === label),
+    order.filter((row) => digits[row].label === label),
   );
   for (const members of classes) {
     members.forEach((row, place) => {
       const random = new Random(STREAM, key, row);
       rotate(digits[row].pixels, (random.uniform() - 0.5) * (Math.PI / 2), turned.subarray(row * PIXELS));
-      // The digits are in no order, so the next of its class is a random partner.
       const partner = digits[members[(place + 1) % members.length]].pixels;
       for (let i = 0; i < PIXELS; i++)
         noisy[row * PIXELS + i] = Math.min(255, partner[i] + random.below(256));

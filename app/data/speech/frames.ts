@@ -2,6 +2,12 @@
 export const HOP_SECONDS = 0.01;
 export const FRAME_SECONDS = 0.025;
 
+/** The lips, four on the tongue, and two on the jaw. */
+export const PELLET_NAMES = ["UL", "LL", "T1", "T2", "T3", "T4", "MNI", "MNM"].flatMap((pellet) => [
+  `${pellet} x`,
+  `${pellet} y`,
+]);
+
 export function frameCentre(frame: number): number {
   return frame * HOP_SECONDS + FRAME_SECONDS / 2;
 }

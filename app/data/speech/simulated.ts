@@ -2,10 +2,9 @@
  * Simulated speech, which is not real speech and says nothing of it. Five gestures glide between random targets and move
  * eight pellets. The pellets set the resonances of a filter, through which a buzz and a hiss are played.
  */
-import { matrixOf } from "../../math/matrix";
 import { Random } from "../../math/random";
 import type { Recording } from "./recordings";
-import { PELLET_NAMES } from "./tracks";
+import { PELLET_NAMES } from "./frames";
 
 const STREAM = 11;
 const [RATE, TRACK_STEP] = [16_000, 0.006866];
@@ -83,12 +82,8 @@ export function simulatedRecording(index: number): Recording {
     { length: Math.ceil(SECONDS / TRACK_STEP) },
     (_, row) => row * TRACK_STEP,
   );
-  const places = Array.from(seconds, pelletsAt);
-  const values = matrixOf(
-    seconds.length,
-    PELLET_NAMES.length,
-    (row, j) => 1000 * (places[row][j] + 0.1 * random.normal()),
-  );
+  const microns = [...seconds].flatMap(pelletsAt).map((place) => 1000 * (place + 0.1 * random.normal()));
+  const values = { rows: seconds.length, cols: PELLET_NAMES.length, values: Float64Array.from(microns) };
   return {
     name: simulatedName(index),
     audio: { rate: RATE, samples },

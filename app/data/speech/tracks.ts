@@ -3,7 +3,7 @@ import { type Matrix, matrixOf, rowOf, zeros } from "../../math/matrix";
 import { type DataTable, columnKinds, placeOf, refusal } from "../files/table";
 import { isNameless } from "../own/role-names";
 import { checkNumeric } from "../own/roles";
-import { FRAME_SECONDS, HOP_SECONDS, frameCentre } from "./frames";
+import { FRAME_SECONDS, HOP_SECONDS, PELLET_NAMES, frameCentre } from "./frames";
 
 export interface Tracks {
   names: string[];
@@ -12,10 +12,6 @@ export interface Tracks {
   values: Matrix;
 }
 
-export const PELLET_NAMES = ["UL", "LL", "T1", "T2", "T3", "T4", "MNI", "MNM"].flatMap((pellet) => [
-  `${pellet} x`,
-  `${pellet} y`,
-]);
 const MISTRACKED = 1_000_000;
 const TIME = /^(t|time|times|timestamp|sec|secs|seconds|ms|msec)([ _.([].*)?$/i;
 /** A wait of this many usual steps is a gap in the recording. */

@@ -157,7 +157,7 @@ export function Speech() {
           ]}
           longestLabel="DCCA-112-8"
           x={{ title: "Components", from: 1, to: 112 }}
-          y={{ title: "Sum of correlations", from: 0, to: 60 }}
+          y={{ title: "Sum of correlations", from: 0, to: 112 }}
         />
       </ChartCard>
       <section className="card figures" tabIndex={0} aria-label="Table 3">
