@@ -23,12 +23,12 @@ test("a drawn left half finds partners of its digit, and the components beat cha
 
   const pad = page.getByRole("img", { name: /Drawing pad/ });
   await drag(page, pad, [
-    [1, 0.2],
+    [0.96, 0.2],
     [0.65, 0.33],
     [0.43, 0.6],
     [0.47, 0.78],
     [0.75, 0.82],
-    [1, 0.76],
+    [0.96, 0.76],
   ]);
   await expect
     .poll(() =>

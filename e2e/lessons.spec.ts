@@ -9,6 +9,7 @@ test.beforeEach(({ page }) => {
 
 /** A bar's figure, once no run is under way. */
 async function figure(page, name) {
+  await expect(page.getByRole("row", { name })).toBeVisible(SLOW);
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0, SLOW);
   return Number(await page.getByRole("row", { name }).getByRole("cell").first().textContent(SLOW));
 }
