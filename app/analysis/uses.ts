@@ -19,7 +19,7 @@ import {
 export const GALLERY_ROWS = 1000;
 const KNOWN_ROWS = 2000;
 /** With more values than this, a label is a measurement, and not a class. */
-export const MOST_CLASSES = 30;
+const MOST_CLASSES = 30;
 
 export interface Retrieval {
   gallery: number;

@@ -3,7 +3,7 @@ import { type Server, createServer } from "node:http";
 import sirv from "sirv";
 import { LabError } from "../common/errors";
 
-export const USUAL_PORT = 5170;
+const USUAL_PORT = 5170;
 
 /** Serves the files that are in the built site now, and nothing else, to this computer alone. */
 export async function serve(siteFolder: string, port: number | undefined): Promise<Server> {

@@ -3,7 +3,7 @@ import type { Pair } from "../common/pair";
 import type { Setting } from "./settings-table";
 import { choice, decimal, orAuto, perView, whole } from "./value-types";
 
-export const MOST_LANDMARKS = 8192;
+const MOST_LANDMARKS = 8192;
 
 export interface KernelSettings {
   kernel: "rbf" | "poly";

@@ -13,7 +13,7 @@ import { methodsOf } from "./methods";
 import type { Settings } from "./settings-table";
 
 /** Hidden values beyond this are computed again on the way back, not kept. */
-export const HIDDEN_BUDGET_BYTES = 800e6;
+const HIDDEN_BUDGET_BYTES = 800e6;
 /** The weights are one vector, which must fit WebGPU's default limit on a binding. */
 const MOST_WEIGHTS = 2 ** 25;
 const TYPICAL_CHUNK_ROWS = 4096;

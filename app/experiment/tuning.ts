@@ -101,7 +101,7 @@ function dimensionsOf(settings: Settings, kernel?: KernelChoice): Dimension[] {
   ];
 }
 
-export function tunedNames(settings: Settings): SettingName[] {
+function tunedNames(settings: Settings): SettingName[] {
   return dimensionsOf(settings).map(({ name }) => name);
 }
 

@@ -6,7 +6,7 @@ import { checkChoice } from "../experiment/settings";
 import { FORMAT, type SavedRun, VERSION, looksLikeRunFile } from "./saved-run";
 
 /** The longest string that every engine can hold is a little over this. */
-export const MOST_RUN_BYTES = 5e8;
+const MOST_RUN_BYTES = 5e8;
 
 const bytesOf = (array: ArrayBufferView) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 

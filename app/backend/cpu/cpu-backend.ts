@@ -15,7 +15,7 @@ const LARGE_MATRIX = 2 ** 18;
 const COPIES = { perThread: 6, budgetBytes: 1e9 };
 
 /** The kernels with fused multiply-add, if this engine has it. Early engines took its operands in another order. */
-export async function bestKernels(): Promise<WebAssembly.Module> {
+async function bestKernels(): Promise<WebAssembly.Module> {
   if (WebAssembly.validate(fused)) {
     const module = await WebAssembly.compile(fused);
     const heap = new Heap(module);

@@ -40,7 +40,7 @@ export function isSoftware({ info }: GPUAdapter): boolean {
   return info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render|software/i.test(names);
 }
 
-export function outOfMemory(): LabError {
+function outOfMemory(): LabError {
   return new LabError(
     "out-of-memory",
     "The GPU ran out of memory. Use narrower layers or fewer training rows, or close other programs that use it.",

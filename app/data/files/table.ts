@@ -46,7 +46,7 @@ export interface Part {
 }
 
 export const ROW_NAMES = "row names";
-export const LIMITS = { bytes: 2e9, cells: 2e8 };
+const LIMITS = { bytes: 2e9, cells: 2e8 };
 
 export function refusal(source: string, problem: string): LabError {
   return new LabError("bad-input", `${source} ${problem}`);

@@ -7,7 +7,7 @@ export type Files = Partial<Record<Slot, UserFile>>;
 export type Tables = Partial<Record<Slot, DataTable>>;
 export type Reading = Pick<ReadOptions, "header" | "decimal"> & { transpose: "no" | "yes" };
 
-export const PART_SETTING = {
+const PART_SETTING = {
   x: "x-part",
   "x-test": "x-part",
   y: "y-part",

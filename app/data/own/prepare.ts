@@ -27,7 +27,7 @@ export interface Prepared extends Remarks {
 }
 
 /** Whitening and the SVD take time that grows with the cube of this. */
-export const MOST_DIMENSIONS = 4096;
+const MOST_DIMENSIONS = 4096;
 
 export function prepare(tables: Tables, options: DataOptions): Prepared {
   const { x, y, metadata, "x-test": xTest, "y-test": yTest } = tables;

@@ -29,7 +29,7 @@ export interface Roles {
   features: Pair<number[]>;
 }
 
-export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
+const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
 
 export function viewSource({ y }: Tables, view: number): SourceName {
   return view === 1 && y ? "y" : "x";

@@ -11,7 +11,7 @@ export interface Audio {
 
 const COEFFICIENTS = 13;
 const BANDS = 26;
-export const TOP_HERTZ = 8000;
+const TOP_HERTZ = 8000;
 const LEAST_POWER = 1e-12;
 
 export const MFCC_NAMES = ["c", "Δc", "ΔΔc"].flatMap((stem) =>

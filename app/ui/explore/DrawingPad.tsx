@@ -1,6 +1,6 @@
 import { type PointerEvent, useRef } from "react";
 import type { Picture } from "../../data/details";
-import { paint } from "./Ink";
+import { paint } from "../paint";
 
 /** As a share of the picture's height: about a pen stroke of MNIST. */
 const PEN = 1.7 / 28;

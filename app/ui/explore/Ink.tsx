@@ -1,25 +1,8 @@
 import type { Shown } from "../../analysis/explorer";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
+import { paint } from "../paint";
 import { useAnswer } from "./use-answer";
-
-/** Draws each value as the opacity of its colour. */
-export function paint(
-  canvas: HTMLCanvasElement | null,
-  values: ArrayLike<number>,
-  colourOf: (value: number, cell: number) => string,
-): void {
-  const context = canvas?.getContext("2d");
-  if (!canvas || !context) return;
-  const style = getComputedStyle(canvas);
-  context.clearRect(0, 0, canvas.width, canvas.height);
-  for (let cell = 0; cell < values.length; cell++) {
-    if (Math.abs(values[cell]) < 0.01) continue;
-    context.globalAlpha = Math.min(1, Math.abs(values[cell]));
-    context.fillStyle = style.getPropertyValue(`--${colourOf(values[cell], cell)}`);
-    context.fillRect(cell % canvas.width, Math.floor(cell / canvas.width), 1, 1);
-  }
-}
 
 export function Ink({
   picture,

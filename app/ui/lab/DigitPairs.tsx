@@ -1,6 +1,7 @@
 import type { Digit } from "../../data/mnist";
 import { PIXELS, SIDE } from "../../data/mnist-format";
 import { noisyPairs } from "../../data/noisy-mnist";
+import { paint } from "../paint";
 import "./DigitPairs.css";
 
 const SHOWN = 6;
@@ -32,24 +33,15 @@ export function DigitPairs({ digits, noisy }: { digits: Digit[]; noisy: boolean 
           height={SIDE}
           role="img"
           aria-label={words}
-          ref={(canvas) => paint(canvas, pixels, view)}
+          ref={(canvas) =>
+            paint(
+              canvas,
+              Array.from(pixels, (ink) => ink / 255),
+              (_, cell) => `view-${1 + (view ?? Number(cell % SIDE >= SIDE / 2))}`,
+            )
+          }
         />
       ))}
     </div>
   );
-}
-
-/** Draws only the ink's opacity, in the colour of its view, or else of its half. */
-function paint(canvas: HTMLCanvasElement | null, pixels: Uint8Array, view?: number): void {
-  const context = canvas?.getContext("2d");
-  if (!canvas || !context) return;
-  const style = getComputedStyle(canvas);
-  const colours = [style.getPropertyValue("--view-1"), style.getPropertyValue("--view-2")];
-  context.clearRect(0, 0, SIDE, SIDE);
-  pixels.forEach((ink, index) => {
-    const x = index % SIDE;
-    context.globalAlpha = ink / 255;
-    context.fillStyle = colours[view ?? (x < SIDE / 2 ? 0 : 1)];
-    context.fillRect(x, Math.floor(index / SIDE), 1, 1);
-  });
 }

@@ -4,7 +4,7 @@ import { VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/synthetic";
 import { type Matrix, at, pickRows } from "../../math/matrix";
 import { LandmarkKernel } from "../../models/kernel";
-import { paint } from "../explore/Ink";
+import { paint } from "../paint";
 import { Panel, type SceneProps, Slider, Tex, Totals } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
 import { useDemo } from "./use-demo";
