@@ -33,7 +33,7 @@ test("a clicker reveals and advances, and localhost gets an explanation in place
   await expect(page.locator("body")).toHaveCSS("font-size", "19px");
   await expect(lab.card("Predict")).toBeVisible();
   await page.keyboard.press("PageDown");
-  await expect(lab.card("Predict")).toContainText("Next lesson");
+  await expect(lab.card("Predict")).toContainText("PCA sees one view at a time");
   await page.keyboard.press("PageDown");
   await expect(page).toHaveURL(/lesson=algebra&present=yes/);
   await lab.press("QR code…");

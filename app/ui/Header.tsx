@@ -28,7 +28,7 @@ export function Header() {
           </a>
         ))}
       </nav>
-      <p className="tagline">Deep Canonical Correlation Analysis</p>
+      <p className="tagline">Find what two views of the same data share</p>
       <BackendBadge />
       <button
         className="copy-link when-working"

@@ -38,7 +38,9 @@ export function Partners({ method }: { method: Method }) {
           Swap
         </button>
       </div>
-      <p className="note">Nearest in view {2 - view}. Its own is ringed.</p>
+      <p className="note">
+        Nearest in view {2 - view}.{!drawing && " Its own is ringed."}
+      </p>
       <div className={picture ? "asked pictured" : "asked"}>
         {picture ? (
           <div>

@@ -1,4 +1,4 @@
-import { Suspense, lazy } from "react";
+import { Suspense, lazy, useEffect, useRef } from "react";
 import { useLab } from "../lab-store";
 import { isSpeech, useSettings } from "../settings-store";
 import { useStudy } from "../study/study-store";
@@ -36,19 +36,31 @@ function Charts() {
 
 export function Lab() {
   const explorable = useLab(({ current }) => current !== undefined && !current.isTrial && !current.lacksRows);
+  const results = useRef<HTMLElement>(null);
+  const id = useLab(({ current }) => current?.id);
+  // A run that starts from far down the page, or from the settings under it, comes into view.
+  useEffect(() => {
+    if (id !== undefined && !useStudy.getState().running)
+      results.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [id]);
   const speech = useSettings(isSpeech);
   const studying = useStudy(({ kind }) => kind !== undefined);
   return (
     <div className="lab">
+      <button className="skip" onClick={() => results.current?.focus()}>
+        Skip the settings
+      </button>
       <aside className="sidebar" aria-label="Settings">
         <DataPanel />
         <ModelPanel />
         <TrainingPanel />
       </aside>
-      <main className="results">
+      <main className="results" ref={results} tabIndex={-1}>
         <div className="top-row">
           <Transport />
-          <Scoreboard />
+          <div className="scores">
+            <Scoreboard />
+          </div>
         </div>
         <Notices />
         <Suspense>{studying && <StudyCard />}</Suspense>

@@ -19,7 +19,10 @@ export function Transport() {
   const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : study.train(singleStep));
   const press = () => (status === "running" ? lab.pause() : go(false));
   const canPress = underWay ? !run?.lacksRows : canStart;
-  useClicker({ forward: () => canPress && press(), back: lab.pause });
+  useClicker({
+    forward: () => canPress && (status !== "finished" || run?.isExample) && press(),
+    back: lab.pause,
+  });
   const more =
     run &&
     status === "finished" &&

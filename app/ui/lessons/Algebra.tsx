@@ -8,8 +8,8 @@ import { centred, clouds, covariancesOf, inverseRoot, meansOf, rampOf } from "./
 
 const STAGES = ["As measured", "Centre", "Whiten", "Rotate, by the SVD"];
 
-export function Algebra({ revealed }: SceneProps) {
-  const [stage, setStage] = useState(revealed ? 3 : 0);
+export function Algebra({ revealed, beat }: SceneProps) {
+  const [stage, setStage] = useState(revealed ? 3 : beat);
   const [noise, setNoise] = useState(0.25);
   const { views, causes } = clouds(noise);
   const { first, second, cross } = covariancesOf(views);

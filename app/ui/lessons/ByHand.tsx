@@ -17,7 +17,7 @@ const PCA = anglesOf([svd(covariances.first, 1).u, svd(covariances.second, 1).u]
 const DEGREES = steps(0, 359);
 
 export function ByHand({ revealed }: SceneProps) {
-  const [angles, setAngles] = useState<Pair<number>>(revealed ? CCA : [0, 0]);
+  const [angles, setAngles] = useState<Pair<number>>(revealed ? PCA : [0, 0]);
   const directions = mapPair(angles, (angle) =>
     matrixOf(2, 1, (i) => Math.cos(((angle - 90 * i) * Math.PI) / 180)),
   );
@@ -42,7 +42,7 @@ export function ByHand({ revealed }: SceneProps) {
               <circle cx={x} cy={y} r={0.3} fill="var(--ink)" />
             </Plane>
             <Slider
-              label={`Direction ${view + 1}`}
+              label={`Angle ${view + 1}`}
               values={DEGREES}
               value={angles[view]}
               shown={`${angles[view].toFixed(0)}°`}
@@ -52,18 +52,18 @@ export function ByHand({ revealed }: SceneProps) {
         );
       })}
       <Panel title="The two shadows">
-        <Plane
-          points={scaled(sideBySide(a, b), Math.sqrt(a.rows))}
-          colour="linear"
-          reach={3.5}
-          summary="View 1's shadow against view 2's"
-        />
         <Totals
           most={1}
           bars={[
             { label: "Correlation", of: columnDots(a, b), colour: "linear" },
             ...(revealed ? [{ label: "Best possible", of: best.values, colour: "ink" }] : []),
           ]}
+        />
+        <Plane
+          points={scaled(sideBySide(a, b), Math.sqrt(a.rows))}
+          colour="linear"
+          reach={3.5}
+          summary="View 1's shadow against view 2's"
         />
       </Panel>
       <div className="across">

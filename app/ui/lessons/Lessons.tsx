@@ -1,10 +1,13 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { DISPLAY, type Display } from "../../experiment/link";
 import "../explore/Explore.css";
 import { useClicker } from "../present/use-clicker";
 import { show, useLinkTo, useSettings } from "../settings-store";
 import { LESSONS } from "./lessons";
 import "./Lessons.css";
+
+/** Less than this below the fold is only padding. */
+const MARGIN = 40;
 
 export default function Lessons() {
   const current = useSettings(({ display }) => display.lesson);
@@ -24,22 +27,39 @@ export default function Lessons() {
 }
 
 function Lesson({ name }: { name: Display["lesson"] }) {
-  const { title, idea, question, options, right, answer, Scene } = LESSONS[name];
+  const { title, idea, question, options, right, answer, beats = 0, Scene } = LESSONS[name];
   // A clicker reveals the answer with no guess, which is −1.
   const [guess, setGuess] = useState<number>();
+  const [beat, setBeat] = useState(0);
   const revealed = guess !== undefined;
   const place = DISPLAY.lesson.indexOf(name);
   const next = () =>
     show(place + 1 < DISPLAY.lesson.length ? { lesson: DISPLAY.lesson[place + 1] } : { page: "lab" });
-  useClicker({
-    forward: () => (revealed ? next() : setGuess(-1)),
-    back: () => (revealed ? setGuess(undefined) : show({ lesson: DISPLAY.lesson[Math.max(0, place - 1)] })),
-  });
+  function forward() {
+    const below = document.documentElement.scrollHeight - innerHeight - scrollY;
+    if (!revealed && beat < beats) setBeat(beat + 1);
+    else if (!revealed) setGuess(-1);
+    else if (below > MARGIN) scrollBy(0, below);
+    else next();
+  }
+  function back() {
+    if (revealed) setGuess(undefined);
+    else if (beat > 0) setBeat(beat - 1);
+    else show({ lesson: DISPLAY.lesson[Math.max(0, place - 1)] });
+  }
+  useClicker({ forward, back });
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) heading.current?.focus();
+    scrollTo(0, 0);
+  }, []);
 
   return (
     <>
-      <header>
-        <h2>{title}</h2>
+      <header data-revealed={revealed}>
+        <h2 ref={heading} tabIndex={-1}>
+          {title}
+        </h2>
         <p>{idea}</p>
       </header>
       <section className="card question" aria-label="Predict">
@@ -55,17 +75,21 @@ function Lesson({ name }: { name: Display["lesson"] }) {
         <p aria-live="polite">
           {revealed && (
             <>
-              <b>{guess === right ? "Yes." : `${options[right]}.`}</b> {answer}{" "}
-              <button onClick={next}>
-                {place + 1 < DISPLAY.lesson.length ? "Next lesson" : "To the Lab"}
-              </button>
+              <b>{guess === right ? "Yes." : `${guess < 0 ? "" : "Not quite. "}${options[right]}.`}</b>{" "}
+              {answer}
             </>
           )}
         </p>
       </section>
       <div className="scene">
-        <Scene key={String(revealed)} revealed={revealed} />
+        <Scene key={`${revealed} ${beat}`} {...{ revealed, beat }} />
       </div>
+      {revealed && (
+        <p className="onward">
+          {" "}
+          <button onClick={next}>{place + 1 < DISPLAY.lesson.length ? "Next lesson" : "To the Lab"}</button>
+        </p>
+      )}
     </>
   );
 }

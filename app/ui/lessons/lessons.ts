@@ -18,6 +18,8 @@ interface Lesson {
   options: string[];
   right: number;
   answer: string;
+  /** Steps that a clicker shows before the answer. */
+  beats?: number;
   Scene: ComponentType<SceneProps>;
 }
 
@@ -30,7 +32,7 @@ export const LESSONS: Record<Display["lesson"], Lesson> = {
     options: ["Best of all", "Fairly well", "Hardly at all"],
     right: 2,
     answer:
-      "Here each cloud is long because of its own noise. PCA sees one view at a time, and follows that noise. CCA looks across it, at what the views share.",
+      "Here each cloud is long because of its own noise. PCA sees one view at a time, and follows that noise. Now snap to the optimum: CCA looks across the noise, at what the views share.",
     Scene: ByHand,
   },
   algebra: {
@@ -41,7 +43,8 @@ export const LESSONS: Record<Display["lesson"], Lesson> = {
     options: ["Stretch each cloud", "Turn each cloud", "Nothing"],
     right: 1,
     answer:
-      "Once the spreads are all 1, a covariance is a correlation, and turning a cloud keeps it so. The SVD finds the turns that make T diagonal. That diagonal holds the canonical correlations.",
+      "Once the spreads are all 1, a covariance is a correlation, and turning a cloud keeps it so. The SVD finds the turns, or mirror images, that make T diagonal. That diagonal holds the canonical correlations.",
+    beats: 2,
     Scene: Algebra,
   },
   nonlinear: {

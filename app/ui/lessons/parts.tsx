@@ -7,6 +7,8 @@ import { type Matrix, rowOf, sum } from "../../math/matrix";
 export interface SceneProps {
   /** Once the answer is out, a scene opens on the state that shows it. */
   revealed: boolean;
+  /** How many of the lesson's `beats` a clicker has stepped through. */
+  beat: number;
 }
 
 export function Tex({ children, block = false }: { children: string; block?: boolean }) {
@@ -87,6 +89,7 @@ export interface Bar {
 export function Totals({ bars, most }: { bars: Bar[]; most: number }) {
   return (
     <table className="totals">
+      {most > 1 && <caption className="note">Out of {most}</caption>}
       <tbody>
         {bars.map(({ label, of, colour, hollow }) => {
           const total = of ? sum(Array.from(of)) : undefined;
