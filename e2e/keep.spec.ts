@@ -65,11 +65,23 @@ test("a run is saved, exported, and opened again without its rows and then with 
   await expect(lab.card("Do the views agree?")).toContainText("30 test rows");
 });
 
-test("files that the user agreed to keep come back with the run", async ({ page, lab }) => {
+test("files that the user agreed to keep come back with the run, until they change their mind", async ({
+  page,
+  lab,
+}) => {
   await trainOnPair(lab, () => page.getByLabel("Keep these files").check());
   await page.reload();
   await lab.press("Open");
   await expect(lab.card("Do the views agree?")).toContainText("30 test rows");
+
+  await lab.press("Train");
+  await lab.finished();
+  await page.getByLabel("Keep these files").uncheck();
+  await expect(async () => {
+    await page.reload();
+    await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
+    await expect(page.getByText("kept without your rows")).toBeVisible({ timeout: 3000 });
+  }).toPass();
 });
 
 test("format 1 opens in the page", async ({ lab }) => {

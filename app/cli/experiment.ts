@@ -140,7 +140,8 @@ class Experiment {
         .filter(Boolean)
         .map((path) => basename(path))
         .join(" and ");
-      const own = fold.own && { ...remarks, name, fingerprint: fold.own.fingerprint };
+      const files = [...new Set(SLOTS.flatMap((slot) => (settings[slot] ? basename(settings[slot]) : [])))];
+      const own = fold.own && { ...remarks, name, files, fingerprint: fold.own.fingerprint };
       const choices = { ...withoutChoices(fold.choices, SLOTS), dataset: settings.dataset };
       await saveTo(
         this.flags.save,

@@ -140,6 +140,26 @@ describe("apply", () => {
     );
   });
 
+  test("finds the id of a file with no header, and never takes a feature for one", async () => {
+    const keyed = (stem, rows) => named(stem, rows).map((row, i) => [i === 0 ? "who" : `s${i}`, ...row]);
+    const { x, y, save } = await saved({ x: csv(keyed("a", X)), y: csv(keyed("b", Y)) }, { "id-column": 1 });
+    const files = filesOnDisk({
+      bare: csv(keyed("a", X).slice(1).reverse()),
+      turned: csv(keyed("a", X).map((row) => row.toReversed())),
+    });
+    const { rows } = await apply(save, "--x", x, "--y", y);
+    expect((await apply(save, "--x", files.bare, "--y", y)).rows).toEqual(rows.toReversed());
+    expect((await apply(save, "--x", files.turned, "--y", y)).rows).toEqual(rows);
+  });
+
+  test("keeps windows within the groups of a third table", async () => {
+    const metadata = csv([["who"], ...X.map((_, i) => [`s${Math.floor(i / 10)}`])]);
+    const paths = await saved({ ...FILES, metadata }, { "group-column": "who", context: 3 });
+    const applied = await apply(paths.save, "--x", paths.x, "--y", paths.y, "--metadata", paths.metadata);
+    expect(applied.rows).toHaveLength(240);
+    expectClose(correlations(applied), paths.result.correlations.train, 1e-4);
+  });
+
   test.each(["linear", "kernel", "deep"])("gives what it always gave for format 1's %s run", async (name) => {
     const { x, y } = await apply(
       `tests/saved/format-1-${name}.json`,

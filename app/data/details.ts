@@ -20,6 +20,10 @@ export interface Preparation extends Scaling {
   positions: number[];
   tableCols: number;
   log1p: boolean;
+  /** The id column of the view's file, which had `tableCols` columns. */
+  id?: { name: string; position: number; tableCols: number };
+  /** For audio: the top of the band that its features cover. */
+  topHertz?: number;
   /** Whether the features come from recordings, and not straight from a table. */
   recordings?: boolean;
   /** The coefficients have a row for each feature. */

@@ -5,8 +5,8 @@ import type { Pair, ViewIndex } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
 import type { UserFile } from "../data/files/open-file";
-import { type DataTable, columnKinds, placeOf, textAt } from "../data/files/table";
-import { findColumns, splitList } from "../data/own/column-lists";
+import { type DataTable, columnKinds, placeOf } from "../data/files/table";
+import { findColumns } from "../data/own/column-lists";
 import { Library } from "../data/own/library";
 import { badData, listed } from "../data/own/options";
 import { isNameless } from "../data/own/role-names";
@@ -17,6 +17,7 @@ import { type Choices, resolveSettings } from "../experiment/settings";
 import type { Settings } from "../experiment/settings-table";
 import { type Matrix, allFinite, matrixOf } from "../math/matrix";
 import { type Layer, encode } from "../models/encoder";
+import { NewRows } from "./new-rows";
 import type { SavedRun } from "./saved-run";
 
 export interface Applied {
@@ -51,11 +52,15 @@ export async function applyRun(
   const table = run.preparations[0].recordings
     ? await (await import("../data/speech/one-view")).oneViewOf(files.rows, view)
     : await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
-  const { features, centres } = windowsOf(table, settings, notes);
-  const columns = columnsOf(features, preparation, view, notes);
-  const idCol = idColumn(table, settings);
+  if (table.topHertz !== preparation.topHertz)
+    throw badData(
+      `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${preparation.topHertz} Hz. Use audio at the run's sample rate.`,
+    );
   const metadata = files.metadata && (await tableFor([files.metadata], "metadata", settings));
-  const termsAt = preparation.covariates && covariatesOf(preparation, table, metadata, settings, notes);
+  const details = new NewRows(table, metadata, preparation, settings, notes);
+  const { features, centres } = windowsOf(table, details, settings, notes);
+  const columns = columnsOf(features, preparation, view, notes);
+  const termsAt = details.covariateTerms();
 
   let missing = 0;
   const components = await encode(
@@ -79,13 +84,7 @@ export async function applyRun(
     throw badData(`${table.source} has values so large that the components overflow. Check its units.`);
   if (missing > 0)
     notes.push(`${table.source}: the training mean stands in for ${counted(missing, "missing cell")}.`);
-  const id =
-    idCol === undefined
-      ? undefined
-      : {
-          name: table.hasRowNames && idCol === 0 ? "id" : table.names[idCol],
-          values: centres.map((row) => textAt(table, row, idCol) ?? ""),
-        };
+  const id = details.ids(centres);
   return { view, id, components, notes: [...table.notes, ...notes] };
 }
 
@@ -114,13 +113,13 @@ async function tableFor(
 /** `centres` are the rows of the table that the rows of `features` stand for. */
 function windowsOf(
   table: DataTable,
+  details: NewRows,
   settings: Settings,
   notes: string[],
 ): { features: DataTable; centres: number[] } {
   const [context, rows] = [contextFor(settings, table), [...Array(table.rows).keys()]];
   if (context === 1) return { features: table, centres: rows };
-  const [group] = findColumns(table, settings["group-column"]);
-  const segments = table.utterances ?? rows.map((row) => group !== undefined && textAt(table, row, group));
+  const segments = table.utterances ?? details.groups();
   const places = new Map([...new Set<unknown>(segments)].map((segment, place) => [segment, place]));
   rows.sort((a, b) => places.get(segments[a])! - places.get(segments[b])!);
   const centres = centresOf(
@@ -173,52 +172,4 @@ function columnsOf(
   }
   for (const col of columns) checkNumeric(table, col);
   return columns;
-}
-
-function idColumn(table: DataTable, { "id-column": list }: Settings): number | undefined {
-  const named = list
-    ? [list, ...splitList(list)].flatMap((item) => findColumns(table, item.replace(/^(x|y|metadata):/, "")))
-    : [];
-  const likely = table.names.findIndex((name) => /^(sample[ _]?)?id$/i.test(name));
-  return named[0] ?? (table.hasRowNames ? 0 : likely < 0 ? undefined : likely);
-}
-
-/** The covariates' terms for some rows, from the table itself or else from the third table. */
-function covariatesOf(
-  { covariates }: Preparation,
-  table: DataTable,
-  metadata: DataTable | undefined,
-  settings: Settings,
-  notes: string[],
-) {
-  const { terms } = covariates!;
-  const [ours, theirs] = [table, metadata].map((each) => each && idColumn(each, settings));
-  const byId =
-    metadata && ours !== undefined && theirs !== undefined
-      ? new Map(Array.from({ length: metadata.rows }, (_, row) => [textAt(metadata, row, theirs), row]))
-      : undefined;
-  if (metadata && !byId && metadata.rows !== table.rows)
-    throw badData(`${metadata.source} and ${table.source} share no id, and differ in length.`);
-  const readers = terms.map(({ name, level, base, mean }) => {
-    const source = [table, metadata].find((each) => each?.names.includes(name));
-    if (!source)
-      throw badData(
-        `This run takes out the covariate "${name}", so new rows need that column too, in their own file or in a metadata file.`,
-      );
-    const col = source.names.indexOf(name);
-    if (level === undefined) checkNumeric(source, col);
-    return (row: number) => {
-      const own = source === table || !byId ? row : byId.get(textAt(table, row, ours!));
-      const cell = own === undefined ? undefined : textAt(source, own, col);
-      const known =
-        cell !== undefined &&
-        (level === undefined ||
-          cell === base ||
-          terms.some((term) => term.name === name && term.level === cell));
-      const note = `Some rows have no "${name}" that training saw, so its average effect is taken out of them.`;
-      if (!known && !notes.includes(note)) notes.push(note);
-      return !known ? mean : level === undefined ? Number(cell) : Number(cell === level);
-    };
-  });
-  return (rows: number[]) => matrixOf(rows.length, terms.length, (i, t) => readers[t](rows[i]));
 }

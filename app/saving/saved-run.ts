@@ -21,7 +21,7 @@ export interface RunHeading {
   choices: Choices;
   shape: DataShape;
   /** For a user's data: its files' names, what there is to say about it, and a number by which to know it again. */
-  own?: Remarks & { name: string; fingerprint: number };
+  own?: Remarks & { name: string; fingerprint: number; files?: string[] };
   /** What sets the run apart within a sweep. */
   label?: string;
 }

@@ -138,6 +138,9 @@ export const lab = {
     const own = summary && {
       ...remarksFor(summary, settings),
       name: useOwnData.getState().loaded!.name,
+      files: [...new Set(Object.values(useOwnData.getState().loaded!.review.slots))].filter(
+        (name) => name && !summary.recordings,
+      ),
       fingerprint: summary.fingerprint,
     };
     return lab.show({ choices, settings, shape, own, label, isTrial, status: "running" }, options);

@@ -207,6 +207,10 @@ export class Engine {
     await this.current?.store();
   }
 
+  dropStoredRows(name: string): Promise<void> {
+    return runLibrary.dropRows(name).catch(() => {});
+  }
+
   listStored(): Promise<Listing[]> {
     return runLibrary.list().catch(() => []);
   }

@@ -53,6 +53,16 @@ export const runLibrary = {
     await set(key, listing satisfies Listing, open().listings);
   },
 
+  /** Takes a user's files, and the landmarks that came from them, out of the runs on the data of that name. */
+  async dropRows(name: string): Promise<void> {
+    for (const { key, hasFiles, own } of await runLibrary.list()) {
+      const run = hasFiles && own?.name === name ? await runLibrary.get(key) : undefined;
+      if (!run) continue;
+      delete run.state.encoders.kcca;
+      await runLibrary.put(key, { ...run, data: undefined });
+    }
+  },
+
   async remove(keys: string[]): Promise<void> {
     await delMany(keys, open().listings);
     await delMany(keys, open().runs);

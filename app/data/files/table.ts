@@ -25,6 +25,8 @@ export interface DataTable {
   givenNames?: (string | undefined)[];
   /** For frames of speech: each row's utterance. */
   utterances?: string[];
+  /** For frames of audio: the top of the band that they cover. */
+  topHertz?: number;
   transposed?: boolean;
   /** The size of each row's picture, for a stack of images. */
   image?: { height: number; width: number; channels: number };

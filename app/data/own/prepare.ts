@@ -2,7 +2,7 @@
 import { formatCount } from "../../common/format";
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
 import { type BySplit, type Dataset, type SplitName, mapSplits } from "../dataset";
-import type { RowDetails } from "../details";
+import type { Preparation, RowDetails } from "../details";
 import { covariateRemover } from "./covariates";
 import { buildFeatures } from "./features";
 import type { Tables } from "./library";
@@ -86,7 +86,11 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
     data: {
       ...mapSplits(present, (split) => mapPair(rotated, ({ views }) => views[split])),
       details: {
-        views: mapPair(features, ({ details }, view) => ({ ...details, basis: rotated[view].basis })),
+        views: mapPair(features, ({ details }, view) => ({
+          ...details,
+          preparation: { ...details.preparation!, ...originOf(main, view) },
+          basis: rotated[view].basis,
+        })),
         rows: mapSplits(present, rowsOf),
         fixedTest: batches.length > 1,
       },
@@ -97,6 +101,16 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
     trainGroups: pairs.train.map((pair) => groups[pair]),
     notes: [...new Set(remarks.notes)],
     warnings: remarks.warnings,
+  };
+}
+
+/** What new rows have to match, beyond the features themselves. */
+function originOf({ sources, roles }: Batch, view: number): Pick<Preparation, "id" | "topHertz"> {
+  const source = viewSource(sources, view);
+  const [{ names, cols, topHertz }, position] = [sources[source]!, roles.id[source]];
+  return {
+    topHertz,
+    id: position === undefined ? undefined : { name: names[position], position, tableCols: cols },
   };
 }
 

@@ -38,10 +38,14 @@ export function powerSpectra({ rate, samples }: Audio): { power: Matrix; binHert
   return { power, binHertz: rate / size };
 }
 
+export function topHertzOf({ rate }: Audio): number {
+  return Math.min(TOP_HERTZ, rate / 2);
+}
+
 /** A row of 39 for each frame. */
 export function mfccs(audio: Audio): Matrix {
   const { power, binHertz } = powerSpectra(audio);
-  const topMel = Math.log1p(Math.min(TOP_HERTZ, audio.rate / 2) / 700);
+  const topMel = Math.log1p(topHertzOf(audio) / 700);
   const edge = Array.from({ length: BANDS + 2 }, (_, i) => 700 * Math.expm1((topMel * i) / (BANDS + 1)));
   const triangles = matrixOf(BANDS, power.cols, (b, bin) => {
     const hertz = bin * binHertz;

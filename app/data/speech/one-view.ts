@@ -2,7 +2,7 @@ import type { ViewIndex } from "../../common/pair";
 import type { UserFile } from "../files/open-file";
 import type { DataTable } from "../files/table";
 import { badData } from "../own/options";
-import { MFCC_NAMES, mfccs } from "./mfcc";
+import { MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";
 import { isAudio, isTracks } from "./pair-files";
 import { type Framed, frameTable, readAudio, readTracks } from "./recordings";
 import { framesCovered, onFrames } from "./tracks";
@@ -16,7 +16,8 @@ export async function oneViewOf(files: UserFile[], view: ViewIndex): Promise<Dat
   for (const file of files.length === 1 ? files : files.filter(view === 0 ? isAudio : isTracks)) {
     const name = file.name.replace(/^.*\/|\.[^.]+$/g, "");
     if (view === 0) {
-      parts.push({ name, first: 0, columns: MFCC_NAMES, values: mfccs(await readAudio(file)) });
+      const audio = await readAudio(file);
+      parts.push({ name, first: 0, columns: MFCC_NAMES, topHertz: topHertzOf(audio), values: mfccs(audio) });
       continue;
     }
     const tracks = await readTracks(file);

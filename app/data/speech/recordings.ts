@@ -7,7 +7,7 @@ import { type DataTable, ROW_NAMES, checkCells } from "../files/table";
 import type { Tables } from "../own/library";
 import { badData, listed } from "../own/options";
 import { HOP_SECONDS, frameName } from "./frames";
-import { type Audio, MFCC_NAMES, mfccs } from "./mfcc";
+import { type Audio, MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";
 import { type FilePair, pairFiles } from "./pair-files";
 import { type Tracks, framesCovered, onFrames, tracksOf } from "./tracks";
 
@@ -22,6 +22,7 @@ export interface Framed {
   name: string;
   first: number;
   columns: string[];
+  topHertz?: number;
   values: Matrix;
 }
 
@@ -51,6 +52,7 @@ export function framesOf({ name, audio, tracks }: Recording): Framed[] {
       name,
       first,
       columns: MFCC_NAMES,
+      topHertz: topHertzOf(audio),
       values: {
         rows: end - first,
         cols: cepstra.cols,
@@ -62,6 +64,11 @@ export function framesOf({ name, audio, tracks }: Recording): Framed[] {
 }
 
 export function frameTable(source: string, parts: Framed[], notes: string[] = []): DataTable {
+  const other = parts.find(({ topHertz }) => topHertz !== parts[0].topHertz);
+  if (other)
+    throw badData(
+      `${parts[0].name} holds sound up to ${parts[0].topHertz} Hz and ${other.name} up to ${other.topHertz} Hz, so their features would differ. Below 16 kHz, give all the audio one sample rate.`,
+    );
   const cols = 1 + parts[0].columns.length;
   const utterances = parts.flatMap(({ name, values }) => Array<string>(values.rows).fill(name));
   checkCells(source, utterances.length * cols);
@@ -81,6 +88,7 @@ export function frameTable(source: string, parts: Framed[], notes: string[] = []
     texts: new Map([[0, names]]),
     hasRowNames: true,
     utterances,
+    topHertz: parts[0].topHertz,
     notes,
   };
 }

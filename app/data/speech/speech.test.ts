@@ -66,6 +66,11 @@ describe.each([16000, 22050, 44100])("at %i Hz", (rate) => {
   });
 });
 
+test("audio too coarse to share the others' features is refused", async () => {
+  const files = { ...corpus(2), "tp1.wav": wav(8000, [new Float32Array(16_000)]) };
+  await expect(readRecordings(asFiles(files))).rejects.toThrow("tp1 up to 4000 Hz");
+});
+
 test("files pair by base name, within a speaker's folder first", () => {
   const names = [
     "A/t1.wav",

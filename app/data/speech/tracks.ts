@@ -14,6 +14,7 @@ export interface Tracks {
 
 const MISTRACKED = 1_000_000;
 const TIME = /^(t|time|times|timestamp|sec|secs|seconds|ms|msec)([ _.([].*)?$/i;
+const COUNTER = /^(frame|index|sample|row)s?([ _.]?(no|number|index))?$/i;
 /** A wait of this many usual steps is a gap in the recording. */
 const GAP_STEPS = 3;
 
@@ -48,6 +49,7 @@ export function tracksOf(table: DataTable): Tracks {
   const channels = [...kinds.keys()].filter(
     (col) =>
       col !== timeCol &&
+      !COUNTER.test(table.names[col]) &&
       kinds[col] !== "text" &&
       !(col === 0 && table.hasRowNames) &&
       !(flagged && col === 1),

@@ -52,9 +52,11 @@ export function Meaning({ method, components }: PanelProps) {
           >
             <Bars meaning={meaning} component={first} />
           </ChartCard>
-          <ChartCard title="Correlation circle" note="Features that point the same way go together.">
-            <Circle {...{ meaning, components }} />
-          </ChartCard>
+          {components[0] !== components[1] && (
+            <ChartCard title="Correlation circle" note="Features that point the same way go together.">
+              <Circle {...{ meaning, components }} />
+            </ChartCard>
+          )}
         </>
       )}
       <section className="card extremes" aria-label="Extremes">

@@ -91,6 +91,11 @@ export const kept = {
     void engine.storeRows(storesRows);
   },
 
+  withdrawRows(name: string): void {
+    kept.storeRows(false);
+    void engine.dropStoredRows(name);
+  },
+
   /** Once the user has dropped a saved run's files again, gives the run its rows if they are the right ones. */
   rejoin(run: RunRecord): void {
     reporting(

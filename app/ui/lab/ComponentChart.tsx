@@ -59,7 +59,7 @@ export function ComponentChart() {
             ? `Press Train. ${METHODS[settings.method].title} finds the ${settings.method === "cca" ? "directions in" : "smooth functions of"} the two views that agree most.`
             : ""
         }
-        x={{ title: "Component", from: 1, to: Math.max(k, 2) }}
+        x={{ title: "Component", from: k > 1 ? 1 : 0, to: Math.max(k, 2) }}
         y={{
           title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,
           from: 0,

@@ -28,8 +28,8 @@ export function Notices() {
       {storageProblem && <p className="card notice">{storageProblem}</p>}
       {run?.lacksRows && (
         <p className="card notice">
-          This run was kept without your rows. To explore it or train it further, drop {run.own?.name} on the
-          page again.
+          This run was kept without your rows. To explore it or train it further, drop{" "}
+          {run.own?.files?.join(" and ") || run.own?.name} on the page again.
         </p>
       )}
       {run?.settings["shuffle-pairs"] === "yes" && (

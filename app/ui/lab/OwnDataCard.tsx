@@ -41,7 +41,9 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
             <input
               type="checkbox"
               checked={storesRows}
-              onChange={({ target }) => kept.storeRows(target.checked)}
+              onChange={({ target }) =>
+                target.checked ? kept.storeRows(true) : kept.withdrawRows(loaded.name)
+              }
             />{" "}
             Keep these files with my runs, in this browser
           </label>

@@ -51,22 +51,6 @@ export function CubeRoot({ revealed }: SceneProps) {
     <>
       {chart("Value", ({ value }, at) => value(at), -3, 3)}
       {chart("Slope", ({ value, slope }, at) => slope(value(at)), 0, 1)}
-      {racing && (
-        <ChartCard
-          title="The race"
-          note={
-            runs.find(({ status }) => status)?.status ??
-            `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${devCurve(runs[i].live).at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
-          }
-        >
-          <LineChart
-            series={FUNCTIONS.map((each, i) => ({ ...each, points: devCurve(runs[i].live) }))}
-            longestLabel="Cube root"
-            x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
-            y={{ title: "Total on dev rows", from: 0, to: 20 }}
-          />
-        </ChartCard>
-      )}
       <Panel title="Newton's steps">
         <Tex block>{String.raw`\tfrac13 y^3 + y = x,\ \ y \leftarrow \frac{\frac23 y^3 + x}{y^2 + 1}`}</Tex>
         <div className="figures">
@@ -87,6 +71,24 @@ export function CubeRoot({ revealed }: SceneProps) {
           Race them on MNIST
         </button>
       </div>
+      {racing && (
+        <div className="wide">
+          <ChartCard
+            title="The race"
+            note={
+              runs.find(({ status }) => status)?.status ??
+              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${devCurve(runs[i].live).at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
+            }
+          >
+            <LineChart
+              series={FUNCTIONS.map((each, i) => ({ ...each, points: devCurve(runs[i].live) }))}
+              longestLabel="Cube root"
+              x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+              y={{ title: "Total on dev rows", from: 0, to: 20 }}
+            />
+          </ChartCard>
+        </div>
+      )}
     </>
   );
 }
