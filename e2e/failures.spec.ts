@@ -79,7 +79,7 @@ for (const [title, fault] of [
   ["The loss blew up", () => (self.garbled = true)],
 ]) {
   test(`${title}: the curves and weights are kept, and the run resumes`, async ({ lab }) => {
-    await lab.open(ON_GPU, faultyGpu);
+    await lab.open(`${ON_GPU}&baselines=cca`, faultyGpu);
     for (const iteration of [1, 2, 3]) {
       await lab.press("Step");
       await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);

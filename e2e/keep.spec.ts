@@ -5,7 +5,7 @@ import { linkedRows, named } from "../tests/own-studies";
 import { dccaLab } from "./command";
 import { dropNew, test } from "./fixtures";
 
-const LONG = "#dataset=synthetic&train-rows=20000&iterations=60&baselines=none";
+const LONG = "#dataset=synthetic&train-rows=40000&iterations=200&baselines=none";
 const [X, Y] = linkedRows(1, 150, [4, 3]);
 const PAIR = { "first.csv": csv(named("=a", X)), "second.csv": csv(named("b", Y)) };
 
@@ -98,7 +98,7 @@ test("after a reload in mid-training the run resumes, and a second tab does not 
 }) => {
   await lab.open(LONG);
   await lab.press("Train");
-  await expect(lab.status).toContainText(/Iteration [12]\d/);
+  await page.waitForFunction(() => history.state?.underWay);
   await page.reload();
   await expect(lab.status).toContainText(/Paused · Iteration [1-9]/);
 

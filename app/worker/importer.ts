@@ -47,6 +47,9 @@ export interface ImportProgress {
   share?: number;
 }
 
+/** With fewer utterances, 60/20/20 leaves a split empty. */
+const FEWEST_TO_SPLIT = 4;
+
 const NO_ROLES: Choices = {
   "x-columns": "",
   "y-columns": "",
@@ -89,6 +92,11 @@ export class Importer {
         const folder = audio.name.includes("/") ? audio.name.split("/")[0] : ".";
         review.slots = recordings.pairs.length === 1 ? { x: audio.name, y: tracks.name } : { x: folder };
         review.utterances = recordings.pairs.length;
+        if (guessing === "layout" && review.utterances < FEWEST_TO_SPLIT)
+          adopt({
+            choices: { split: "100/0/0" },
+            reasons: ["There are too few utterances to hold any out, so all are trained on."],
+          });
       } else if (guessing === "layout") {
         const layout = await guessLayout(this.library, this.files);
         review.slots = Object.fromEntries(

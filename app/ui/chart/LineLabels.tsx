@@ -9,7 +9,8 @@ const LETTER_WIDTH = 7.4;
 const LAYER = 1500;
 
 export function labelWidth(label: string): number {
-  return LETTER_WIDTH * label.length;
+  const wide = label.replace(/[^A-Z\d]/g, "").length;
+  return LETTER_WIDTH * (label.length + 0.15 * wide);
 }
 
 /** Each line's band, and its name beside its last point, moved apart where names would collide. */

@@ -109,7 +109,7 @@ export function Speech() {
           The paper's second experiment pairs speech with the movements of the tongue, lips and jaw, from the
           X-ray Microbeam database. We cannot ship that. The lab's figures below were recorded on{" "}
           <b>simulated</b> speech, with laptop-size networks
-          {source && `, seed ${source.result.settings.seed} and ${source.hardware}`}. They are not a
+          {source && ` (seed ${source.result.settings.seed}, on ${source.hardware})`}. They are not a
           reproduction, and cannot be compared with the paper's. Drop your own recordings on the page to run
           on those.
         </p>
