@@ -32,6 +32,12 @@ export function Notices() {
           {run.own?.files?.join(" and ") || run.own?.name} on the page again.
         </p>
       )}
+      {run?.without?.includes(run.settings.method) && (
+        <p className="card notice">
+          The browser kept this run's scores but not its landmarks, which are rows of your data. Train it
+          again to use it.
+        </p>
+      )}
       {run?.settings["shuffle-pairs"] === "yes" && (
         <p className="card notice">
           The pairs are shuffled, so there is nothing to find. Whatever the training rows score is
