@@ -20,6 +20,9 @@ import type { Scores } from "./linear";
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
 const TOLERANCE = 1e-7;
 
+/** The CPU back end still gives a model this large two threads. The run's plan has allowed for their memory. */
+const TWO_THREADS_WEIGHTS = 2e7;
+
 export interface KernelOptions {
   k: number;
   kernels: Pair<LandmarkKernel>;
@@ -59,7 +62,7 @@ export async function kernelCca(
   // Most of these are sums, of which a thread holds fewer copies than of a network's weights.
   const covariances = await inWorkspace(
     inputs.train[0].view.rows,
-    kernelWeights(count, widest) / 8,
+    Math.min(kernelWeights(count, widest) / 4, TWO_THREADS_WEIGHTS),
     (workspace) => featureCovariances(workspace, inputs.train, features),
   );
   const { values, projections } = await topPairs(
