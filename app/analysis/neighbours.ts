@@ -1,7 +1,7 @@
 /** What nearest neighbours show of a space: retrieval across the views, and a simple classifier. */
 import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
-import { type Matrix, pickRows, rowOf, sum, timesTranspose } from "../math/matrix";
+import { type Matrix, pickRows, rowOf, squaredLengths, sum, timesTranspose } from "../math/matrix";
 
 export type Distance = "cosine" | "Euclidean";
 
@@ -26,9 +26,7 @@ async function* nearness(
   distance: Distance,
   gate: Gate,
 ): AsyncGenerator<Float64Array> {
-  const squares = Float64Array.from({ length: gallery.rows }, (_, i) =>
-    sum(rowOf(gallery, i).map((x) => x * x)),
-  );
+  const squares = squaredLengths(gallery);
   for (let first = 0; first < queries.rows; first += BLOCK) {
     const block = pickRows(
       queries,

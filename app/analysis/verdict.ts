@@ -1,6 +1,7 @@
 /** Whether what the methods found on held-out rows is more than chance, and whether they differ. */
 import { counted } from "../common/format";
 import type { Gate } from "../common/gate";
+import { grouped } from "../common/grouped";
 import { METHODS, METHOD_NAMES, type Method } from "../experiment/methods";
 import { STREAMS } from "../experiment/plan";
 import { sum } from "../math/matrix";
@@ -36,21 +37,14 @@ export interface Verdict {
 const FOLD_WIDENING = Math.SQRT2;
 const FEW_GROUPS = 15;
 
-function gathered<T>(items: T[], keyOf: (item: T) => number): T[][] {
-  const lists = new Map<number, T[]>();
-  for (const item of items)
-    (lists.get(keyOf(item)) ?? lists.set(keyOf(item), []).get(keyOf(item)))?.push(item);
-  return [...lists.values()];
-}
-
 /** The value that this share of the resamples, counting the observed one among them, does not pass. */
 function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.round(share * (RESAMPLES + 1)) - 1];
 }
 
 export async function judge({ samples, components }: Scored, seed: number, gate: Gate): Promise<Verdict> {
-  const groups = gathered([...samples.keys()], (row) => samples[row].group);
-  const strata = gathered(groups, ([row]) => samples[row].fold);
+  const groups = grouped(samples.keys(), (row) => samples[row].group);
+  const strata = grouped(groups, ([row]) => samples[row].fold);
   const widening = samples.some(({ fold }: Sample) => fold > 0) ? FOLD_WIDENING : 1;
   function estimate([value, ...resampled]: number[], bound = Infinity): Estimate {
     const [low, high] = [0.025, 0.975].map((share) =>

@@ -23,7 +23,7 @@ export async function userFile(path: string, name = basename(path)): Promise<Use
   return { name, size: found.size, arrayBuffer };
 }
 
-const isFolder = (path: string) =>
+export const isFolder = (path: string) =>
   stat(path).then(
     (found) => found.isDirectory(),
     () => false,

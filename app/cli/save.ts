@@ -1,4 +1,4 @@
-import { access, constants, rename, stat, writeFile } from "node:fs/promises";
+import { access, constants, rename, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { LabError } from "../common/errors";
 import { SLOTS } from "../data/own/options";
@@ -6,6 +6,7 @@ import { type Choices, resolveSettings } from "../experiment/settings";
 import { writeRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
 import { usageError } from "./arguments";
+import { isFolder } from "./load-data";
 
 function unwritable(path: string) {
   return ({ code }: NodeJS.ErrnoException) => {
@@ -23,13 +24,7 @@ export async function checkSavePath(path: string, choices: Choices): Promise<voi
   if (SLOTS.some((slot) => choices[slot] && resolve(choices[slot]) === resolve(path)))
     throw usageError(`--save would overwrite your data, ${path}.`);
   await access(dirname(path), constants.W_OK).catch(unwritable(path));
-  if (
-    await stat(path).then(
-      (found) => found.isDirectory(),
-      () => false,
-    )
-  )
-    throw usageError(`--save needs a file's name, and ${path} is a folder.`);
+  if (await isFolder(path)) throw usageError(`--save needs a file's name, and ${path} is a folder.`);
 }
 
 /** An earlier file is replaced only by a whole one. */

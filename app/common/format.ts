@@ -21,3 +21,8 @@ export function formatDuration(seconds: number): string {
   if (seconds < 90 * 60) return `${Math.round(seconds / 60)} min`;
   return `${(seconds / 3600).toFixed(1)} h`;
 }
+
+/** For a worked-out setting, which people will read and type. */
+export function toTwoDigits(value: number): number {
+  return Number(value.toPrecision(2));
+}

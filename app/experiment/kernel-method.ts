@@ -1,5 +1,6 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
 import type { Backend } from "../backend/backend";
+import { toTwoDigits } from "../common/format";
 import type { Gate } from "../common/gate";
 import { LabError } from "../common/errors";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
@@ -31,8 +32,6 @@ const MEDIAN_SHARE = 0.6;
 /** As multiples of the kernel's typical value. */
 const RIDGE_RANGE = [1e-12, 1e6];
 
-const rounded = (value: number) => Number(value.toPrecision(2));
-
 function givenOr(given: Pair<number | "auto">, usual: Pair<number>): Pair<number> {
   return mapPair(given, (value, view) => (value === "auto" ? usual[view] : value));
 }
@@ -60,7 +59,7 @@ export async function fitKernel(
   const { rows } = inputs.train[0].view;
   const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, plan.landmarks);
   const landmarks = mapPair(inputs.train, (input) => landmarksOf(input, chosen));
-  const usualBandwidth = mapPair(landmarks, ([group]) => rounded(MEDIAN_SHARE * medianDistance(group)));
+  const usualBandwidth = mapPair(landmarks, ([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
   const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
   const { kernel: name, degree, offset } = settings;
   const kernels = mapPair(
@@ -69,11 +68,11 @@ export async function fitKernel(
   );
   // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
   const usualRidge = mapPair(kernels, ({ unit }) =>
-    rounded(unit * Math.max(1e-9, plan.landmarks / rows ** 2)),
+    toTwoDigits(unit * Math.max(1e-9, plan.landmarks / rows ** 2)),
   );
   const ridge = givenOr(settings["kernel-ridge"], usualRidge);
   for (const view of VIEWS) {
-    const [least, most] = RIDGE_RANGE.map((share) => rounded(share * kernels[view].unit));
+    const [least, most] = RIDGE_RANGE.map((share) => toTwoDigits(share * kernels[view].unit));
     if (ridge[view] < least || ridge[view] > most)
       throw new LabError(
         "bad-input",

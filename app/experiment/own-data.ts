@@ -1,5 +1,5 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
-import { formatCount } from "../common/format";
+import { formatCount, toTwoDigits } from "../common/format";
 import { mapPair } from "../common/pair";
 import { type DataShape, type Dataset, SPLITS, shapeOf } from "../data/dataset";
 import type { Remarks } from "../data/own/options";
@@ -27,7 +27,6 @@ const FEW_ROWS = 500;
 const AMPLE_ROWS_PER_FEATURE = 20;
 
 const clamp = (value: number, least: number, most: number) => Math.min(most, Math.max(least, value));
-const rounded = (value: number) => Number(value.toPrecision(2));
 
 function fingerprintOf(data: Dataset): number {
   let total = 0;
@@ -55,7 +54,7 @@ export function summarise(
     searchRidge && !classical && rows < Math.max(FEW_ROWS, AMPLE_ROWS_PER_FEATURE * dimensions);
   const ridge = ridgeWasSearched
     ? chooseRidge(data.train, trainGroups, k)
-    : mapPair(variances, (variance) => (classical ? 0 : rounded(1e-4 * variance)));
+    : mapPair(variances, (variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
   const defaults = {
     method: rows < FEW_ROWS || classical ? "cca" : "dcca",
     k,
@@ -65,8 +64,8 @@ export function summarise(
       "ridge",
       mapPair(ridge, (each) => Math.min(each, 1e6)),
     ),
-    "weight-decay": rounded(clamp(20 / rows, 1e-4, 0.1)),
-    gain: rounded(clamp(1 / Math.sqrt(Math.max(...variances)), 0.001, 3)),
+    "weight-decay": toTwoDigits(clamp(20 / rows, 1e-4, 0.1)),
+    gain: toTwoDigits(clamp(1 / Math.sqrt(Math.max(...variances)), 0.001, 3)),
     iterations: 200,
     patience: 30,
   };

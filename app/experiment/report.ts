@@ -69,3 +69,11 @@ export function describePhase({ phase, pretraining, iteration, iterations, unit,
       return "Finished";
   }
 }
+
+/** The iterations at which a split was scored, each with its total. */
+export function curveOf(report: Report | undefined, split: "train" | "dev"): [number, number][] {
+  return (
+    report?.curve.flatMap((point) => (point[split] === undefined ? [] : [[point.iteration, point[split]]])) ??
+    []
+  );
+}

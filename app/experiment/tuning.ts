@@ -1,5 +1,6 @@
 /** The search of §4.1: which settings it varies, over what ranges, and its trials. */
 import { LabError, describeFailure } from "../common/errors";
+import { toTwoDigits } from "../common/format";
 import { mapPair } from "../common/pair";
 import { sum } from "../math/matrix";
 import { Random } from "../math/random";
@@ -44,7 +45,7 @@ interface Dimension {
 }
 
 function numeric(name: SettingName, range: [number, number], automatic?: readonly number[]): Dimension {
-  const round = (value: number) => (name === "degree" ? Math.round(value) : Number(value.toPrecision(2)));
+  const round = (value: number) => (name === "degree" ? Math.round(value) : toTwoDigits(value));
   return {
     name,
     range,

@@ -135,3 +135,7 @@ export function unitColumns({ rows, cols, values }: Matrix): Matrix {
     lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0)),
   );
 }
+
+export function squaredLengths(a: Matrix): number[] {
+  return Array.from({ length: a.rows }, (_, row) => sum(rowOf(a, row).map((x) => x * x)));
+}

@@ -1,4 +1,5 @@
 /** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
+import { toTwoDigits } from "../common/format";
 import { type Pair, mapPair } from "../common/pair";
 import type { View } from "../data/dataset";
 import { type Matrix, matrixOf, scaled, sum, transposeTimes } from "../math/matrix";
@@ -21,9 +22,7 @@ export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pai
   const foldOf = new Map([...new Set(groups)].map((group, index) => [group, index % FOLDS]));
   const folds = Math.min(FOLDS, Math.ceil(MOST_WORK / Math.max(views[0].cols, views[1].cols) ** 3));
   const variances = mapPair(views, meanVariance);
-  const ridges = CANDIDATES.map((share) =>
-    mapPair(variances, (variance) => Number((share * variance).toPrecision(2))),
-  );
+  const ridges = CANDIDATES.map((share) => mapPair(variances, (variance) => toTwoDigits(share * variance)));
   const totals = ridges.map(() => 0);
   for (let fold = 0; fold < folds; fold++) {
     const [fitted, held] = [false, true].map((out) =>

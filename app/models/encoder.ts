@@ -8,8 +8,8 @@ import {
   matrixOf,
   rowOf,
   scaleColumns,
+  squaredLengths,
   stacked,
-  sum,
   times,
   timesTranspose,
   transpose,
@@ -53,11 +53,10 @@ export function applyLayer(
 
 function appendSquaredLength(x: Matrix): Matrix {
   const out = zeros(x.rows, x.cols + 1);
-  for (let i = 0; i < x.rows; i++) {
-    const row = rowOf(x, i);
-    out.values.set(row, i * out.cols);
-    out.values[i * out.cols + x.cols] = sum(row.map((value) => value * value));
-  }
+  squaredLengths(x).forEach((square, i) => {
+    out.values.set(rowOf(x, i), i * out.cols);
+    out.values[i * out.cols + x.cols] = square;
+  });
   return out;
 }
 

@@ -9,7 +9,7 @@ import type { Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
-import { type Matrix, matrixOf, sum, transpose, zeros } from "../math/matrix";
+import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
 import { type Layer, applyLayer } from "./encoder";
 
 export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };
@@ -27,12 +27,6 @@ export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
     own.forEach((row, i) => writeScaled(input, row, 1, matrix.values.subarray(i * cols), cols));
     return matrix;
   });
-}
-
-function squaredLengths({ rows, cols, values }: Matrix): number[] {
-  return Array.from({ length: rows }, (_, i) =>
-    sum(values.subarray(i * cols, (i + 1) * cols).map((x) => x * x)),
-  );
 }
 
 /** A kernel against fixed landmarks. Its values are divided by `unit`, so that they are near 1 whatever the data. */

@@ -1,6 +1,7 @@
 /** A saved run's components for new rows. */
 import { counted } from "../common/format";
 import type { Gate } from "../common/gate";
+import { grouped } from "../common/grouped";
 import type { Pair, ViewIndex } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
@@ -117,11 +118,10 @@ function windowsOf(
   settings: Settings,
   notes: string[],
 ): { features: DataTable; centres: number[] } {
-  const [context, rows] = [contextFor(settings, table), [...Array(table.rows).keys()]];
-  if (context === 1) return { features: table, centres: rows };
+  const [context, all] = [contextFor(settings, table), [...Array(table.rows).keys()]];
+  if (context === 1) return { features: table, centres: all };
   const segments = table.utterances ?? details.groups();
-  const places = new Map([...new Set<unknown>(segments)].map((segment, place) => [segment, place]));
-  rows.sort((a, b) => places.get(segments[a])! - places.get(segments[b])!);
+  const rows = grouped(all, (row) => segments[row]).flat();
   const centres = centresOf(
     rows.map((row) => segments[row]),
     context,

@@ -34,6 +34,8 @@ export class OpenRun {
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
   readonly gate = new Gate();
   private loading: Promise<Features> | undefined;
+  /** Read once, and not at every checkpoint. */
+  private files: StoredFiles | undefined;
   private glimpsing: Explorer | undefined;
   private exploring: Explorer | undefined;
 
@@ -81,7 +83,7 @@ export class OpenRun {
   }): Promise<SavedRun> {
     const { heading, settings, from, files } = this.needs;
     const preparations = from?.preparations ?? (await this.features()).preparations;
-    const data = withRows && heading.own ? (from?.data ?? (await files?.())) : undefined;
+    const data = withRows && heading.own ? (from?.data ?? (this.files ??= await files?.())) : undefined;
     const state = this.job.runState;
     if (!state) throw badData("The run has nothing to save yet.");
     return { ...savedRun(heading, settings, preparations, state, withLandmarks), data };

@@ -1,4 +1,5 @@
 import { counted, formatCount } from "../../common/format";
+import { grouped } from "../../common/grouped";
 import { Random } from "../../math/random";
 import { SPLITS, type SplitName } from "../dataset";
 import { type DataOptions, type Remarks, badData, listed, rotationOf } from "./options";
@@ -57,10 +58,10 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
       throw badData(
         `With ${counted(new Set(utterances).size, "utterance")}, none is left for the ${split} split: an utterance is never divided. Add more, or ${options.folds > 1 ? "use fewer folds" : "train on all of them with split 100/0/0"}.`,
       );
-    const grouped =
+    const inGroups =
       new Set(groups).size < samples.count ? ` in ${formatCount(new Set(groups).size)} groups` : "";
     throw badData(
-      `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${grouped}, and needs at least ${FEWEST_ROWS}. ${options.folds > 1 ? "Use fewer folds." : "Give it more, or use every row for training with split 100/0/0."}`,
+      `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${inGroups}, and needs at least ${FEWEST_ROWS}. ${options.folds > 1 ? "Use fewer folds." : "Give it more, or use every row for training with split 100/0/0."}`,
     );
   });
   const trained = new Set(pairs.train.map((pair) => groups[pair]));
@@ -97,9 +98,7 @@ function groupsOf(samples: Samples): number[] {
 }
 
 function shuffled(groups: number[], shares: number[], options: DataOptions): Splits["pairs"] {
-  const members = new Map<number, number[]>();
-  groups.forEach((group, pair) => (members.get(group) ?? members.set(group, []).get(group))?.push(pair));
-  const lists = [...members.values()];
+  const lists = grouped(groups.keys(), (pair) => groups[pair]);
   const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
   let placed = 0;
   for (const index of new Random(SHUFFLE_STREAM, options.seed).permutation(lists.length)) {

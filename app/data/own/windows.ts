@@ -1,5 +1,6 @@
 /** Context windows: each row of an ordered table, side by side with its neighbours. */
 import { counted } from "../../common/format";
+import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
 import { type DataTable, ROW_NAMES, checkCells, setText, textAt } from "../files/table";
 import { type DataOptions, type Remarks, badData } from "./options";
@@ -73,8 +74,7 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
     ids.map((_, pair) => (isSplit ? `${splits[pair] ?? "stretch"} ${Math.floor(pair / stretch)}` : "all"));
 
   // A group's rows need not stand together, as when subjects take turns.
-  const places = new Map([...new Set(groups)].map((group, place) => [group, place]));
-  const order = [...groups.keys()].sort((a, b) => places.get(groups[a])! - places.get(groups[b])!);
+  const order = grouped(groups.keys(), (pair) => groups[pair]).flat();
   const centres = centresOf(
     order.map((pair) => `${groups[pair]}\n${splits[pair]}`),
     context,

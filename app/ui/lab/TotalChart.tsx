@@ -3,6 +3,7 @@ import { formatCount } from "../../common/format";
 import { trueTotal } from "../../data/synthetic";
 import { METHODS, lengthSetting } from "../../experiment/methods";
 import { CURVE_ROWS } from "../../experiment/plan";
+import { curveOf } from "../../experiment/report";
 import type { Settings } from "../../experiment/settings-table";
 import { sum } from "../../math/matrix";
 import { ChartCard } from "../chart/ChartCard";
@@ -34,10 +35,6 @@ export function TotalChart() {
       const scores = run.report?.[METHODS[method].kind]?.[watched(run)];
       return scores ? flat(sum(scores)) : [];
     };
-    const curve = ({ report }: RunRecord, split: "train" | "dev"): Series["points"] =>
-      report?.curve.flatMap((point) =>
-        point[split] === undefined ? [] : [[point.iteration, point[split]]],
-      ) ?? [];
 
     const lines = overlaid.map((run): Series => {
       const { method } = run.settings;
@@ -46,7 +43,7 @@ export function TotalChart() {
         ...style,
         label: run.label ? style.label : `${style.label}, ${watched(run)}`,
         dashed: watched(run) === "train",
-        points: method === "dcca" ? curve(run, watched(run)) : level(run, method),
+        points: method === "dcca" ? curveOf(run.report, watched(run)) : level(run, method),
       };
     });
     if (settings.dataset === "synthetic")
@@ -67,13 +64,13 @@ export function TotalChart() {
         label: "train",
         colour: "deep",
         dashed: true,
-        points: current.label && current.shape.rows.dev ? [] : curve(current, "train"),
+        points: current.label && current.shape.rows.dev ? [] : curveOf(current.report, "train"),
       },
       {
         label: current.label ?? "Deep CCA, dev",
         colour: "deep",
         leading: true,
-        points: curve(current, "dev"),
+        points: curveOf(current.report, "dev"),
       },
     );
   }, [current, overlaid, iterations, settings]);

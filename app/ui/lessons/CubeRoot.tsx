@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Report } from "../../experiment/report";
+import { curveOf } from "../../experiment/report";
 import { EXACT } from "../../models/encoder";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart, type Series } from "../chart/LineChart";
@@ -12,10 +12,6 @@ const FUNCTIONS = [
   { label: "tanh", colour: "sweep-0", value: EXACT.tanh, slope: (y: number) => 1 - y * y },
 ] as const;
 const XS = steps(-6, 6, 0.1);
-
-export function devCurve(report?: Report): Series["points"] {
-  return report?.curve.flatMap(({ iteration, dev }) => (dev === undefined ? [] : [[iteration, dev]])) ?? [];
-}
 
 export function CubeRoot({ revealed }: SceneProps) {
   const [x, setX] = useState(revealed ? 5 : 0.5);
@@ -77,11 +73,11 @@ export function CubeRoot({ revealed }: SceneProps) {
             title="The race"
             note={
               runs.find(({ status }) => status)?.status ??
-              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${devCurve(runs[i].live).at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
+              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
             }
           >
             <LineChart
-              series={FUNCTIONS.map((each, i) => ({ ...each, points: devCurve(runs[i].live) }))}
+              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live, "dev") }))}
               longestLabel="Cube root"
               x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
               y={{ title: "Total on dev rows", from: 0, to: 20 }}

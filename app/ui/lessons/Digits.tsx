@@ -4,6 +4,7 @@ import { wholePicture } from "../../data/details";
 import { halvesOf } from "../../data/mnist";
 import { SIDE } from "../../data/mnist-format";
 import { formatLink } from "../../experiment/link";
+import { curveOf } from "../../experiment/report";
 import { type Matrix, matrixOf, rowOf, sum, times } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { applyLayer } from "../../models/encoder";
@@ -13,7 +14,6 @@ import { LineChart, type Series } from "../chart/LineChart";
 import { Ink } from "../explore/Ink";
 import { useLab } from "../lab-store";
 import { useSettings } from "../settings-store";
-import { devCurve } from "./CubeRoot";
 import { Panel, type SceneProps, Slider, Totals } from "./parts";
 import { useDemo } from "./use-demo";
 
@@ -104,7 +104,7 @@ export function Digits({ revealed }: SceneProps) {
           series={[
             { label: "Linear", colour: "linear", points: level(live?.linear?.dev) },
             { label: "Kernel", colour: "kernel", points: level(live?.kernel?.dev) },
-            { label: "Deep", colour: "deep", leading: true, points: devCurve(live) },
+            { label: "Deep", colour: "deep", leading: true, points: curveOf(live, "dev") },
           ]}
           longestLabel="Kernel"
           x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
