@@ -10,11 +10,16 @@ const LAYERS = [
   "math",
   "backend",
   "optimize",
+  "settings",
   "data",
   "models",
-  "experiment",
+  "methods",
+  "run",
   "analysis",
   "saving",
+  "study",
+  "hosts",
+  "library",
   "worker",
   "ui",
   "cli",
@@ -28,12 +33,12 @@ function layerRules(layer, index) {
       message: "That folder is a later layer.",
     },
     layer !== "ui" && { regex: "^(react|recharts|zustand)|^(\\.\\./)+ui/", message: "Only ui/ knows React." },
-    layer !== "cli" && { regex: "^(node:|webgpu$)", message: "Only cli/ knows Node." },
+    layer !== "cli" && { regex: "^(node:|webgpu$)", message: "Only cli/, and files named node*, know Node." },
   ];
   const unknownGlobals = [layer !== "ui" && ["document", "window"], layer !== "cli" && ["process", "Buffer"]];
   return {
     files: [`app/${layer}/**`],
-    ignores: ["**/*.test.ts"],
+    ignores: ["**/*.test.ts", "app/{hosts,library}/node*.ts"],
     rules: {
       "no-restricted-imports": ["error", { patterns: forbidden.filter(Boolean) }],
       "no-restricted-globals": ["error", ...unknownGlobals.filter(Boolean).flat()],

@@ -1,3 +1,4 @@
+import { copyFileSync } from "node:fs";
 import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { type UserConfig, defineConfig } from "vite";
@@ -7,6 +8,8 @@ import { cpuKernels } from "./scripts/wasm-plugin.ts";
 
 /** Compiling the CPU kernels takes most of a first build, which is no cause for a warning. */
 const checks = { bundlerTimings: false };
+
+const THREAD = "app/hosts/node-thread.ts";
 
 const site: UserConfig = {
   // Relative addresses let the site be served under any path.
@@ -21,7 +24,7 @@ const site: UserConfig = {
   build: { outDir: "dist/site", target: "es2023", chunkSizeWarningLimit: 800, rolldownOptions: { checks } },
 };
 
-/** The command is bundled with all that it uses, except Dawn, which is native code. */
+/** The command, and the library for Node, are bundled with all that they use, except Dawn, which is native code. */
 const command: UserConfig = {
   publicDir: false,
   plugins: [cpuKernels()],
@@ -30,7 +33,23 @@ const command: UserConfig = {
     outDir: "dist/cli",
     target: "node20",
     ssr: true,
-    rolldownOptions: { input: ["app/cli/main.ts", "app/cli/thread.ts"], checks },
+    rolldownOptions: { input: ["app/cli/main.ts", "app/library/node.ts", THREAD], checks },
+  },
+};
+
+/** The library for browsers, and its types, which serve Node too. */
+const library: UserConfig = {
+  publicDir: false,
+  plugins: [
+    cpuKernels(),
+    { name: "types", closeBundle: () => copyFileSync("app/library/api.d.ts", "dist/library/index.d.ts") },
+  ],
+  worker: site.worker,
+  build: {
+    outDir: "dist/library",
+    target: "es2023",
+    lib: { entry: "app/library/browser.ts", formats: ["es"], fileName: "browser" },
+    rolldownOptions: { checks },
   },
 };
 
@@ -50,10 +69,15 @@ const benchCommand: UserConfig = {
   build: {
     ...command.build,
     outDir: BENCH,
-    rolldownOptions: { input: ["e2e/bench/main.ts", "app/cli/thread.ts"] },
+    rolldownOptions: { input: ["e2e/bench/main.ts", THREAD] },
   },
 };
 
-const MODES: Record<string, UserConfig> = { cli: command, "bench-page": benchPage, bench: benchCommand };
+const MODES: Record<string, UserConfig> = {
+  cli: command,
+  library,
+  "bench-page": benchPage,
+  bench: benchCommand,
+};
 
 export default defineConfig(({ mode }) => MODES[mode] ?? site);

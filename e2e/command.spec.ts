@@ -1,4 +1,5 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
 import { once } from "node:events";
 import { get } from "node:http";
 import { expect, test } from "@playwright/test";
@@ -42,6 +43,32 @@ for (const [line, named] of [
     expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(named)]);
   });
 }
+
+test("output that does not all fit on the disk is a failure", () => {
+  mkdirSync(test.info().outputDir, { recursive: true });
+  const apply = `"$0" ${COMMAND} apply tests/saved/format-1-deep.json --x tests/saved/rows.csv --y tests/saved/rows.csv`;
+  const { status, stderr } = spawnSync("sh", [
+    "-c",
+    `ulimit -f 1; ${apply} > "$1"`,
+    process.execPath,
+    test.info().outputPath("out.csv"),
+  ]);
+  expect([status, String(stderr)]).toEqual([1, expect.stringContaining("is incomplete")]);
+});
+
+test("Ctrl-C with --save keeps the weights so far", async () => {
+  const { outputDir } = test.info();
+  mkdirSync(outputDir, { recursive: true });
+  const flags = "run --dataset synthetic --optimizer adam --epochs 100000 --backend cpu --save".split(" ");
+  const command = spawn(process.execPath, [COMMAND, ...flags, `${outputDir}/run.json`]);
+  command.stderr.on(
+    "data",
+    (text) => String(text).includes("Epoch") && !command.killed && command.kill("SIGINT"),
+  );
+  expect(await once(command, "exit")).toEqual([130, null]);
+  const { finished, training, encoders } = JSON.parse(readFileSync(`${outputDir}/run.json`, "utf8"));
+  expect([finished, training.keptIteration > 0, Object.keys(encoders)]).toEqual([false, true, ["dcca"]]);
+});
 
 test("the server gives the built site and nothing beside it", async () => {
   const server = spawn(process.execPath, [COMMAND, "--port", "0"]);

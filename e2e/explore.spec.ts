@@ -62,13 +62,14 @@ test("a drawn left half finds partners of its digit, and the components beat cha
   await expect(page.getByRole("table", { name: "Accuracy" })).toBeVisible();
 });
 
-test("shuffled pairs find nothing, and folds are judged out of fold", async ({ page, lab }) => {
+test("shuffled pairs find nothing, and folds are judged together", async ({ page, lab }) => {
   await lab.open("#dataset=synthetic&train-rows=400&baselines=none&iterations=30");
   await lab.press("Shuffle pairs");
   await lab.press("Is it real?");
   await expect(lab.card("Verdict")).toContainText("found nothing above chance", { timeout: 60_000 });
   await page.getByLabel("Folds", { exact: true }).fill("2");
   await lab.press("Train");
-  await expect(lab.card("Verdict")).toContainText("10,000 out-of-fold rows", { timeout: 60_000 });
+  await expect(lab.card("Verdict")).toContainText("On 5,000 test rows", { timeout: 60_000 });
+  await expect(lab.card("Folds")).toContainText("All folds together", { timeout: 60_000 });
   await expect(lab.card("Verdict")).toContainText("components stand above chance");
 });

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { csv } from "../tests/file-writers";
 import { linkedRows, named } from "../tests/own-studies";
+import { parseStorage, released } from "../tests/released";
 import { dccaLab } from "./command";
 import { dropNew, test } from "./fixtures";
 
@@ -49,7 +50,7 @@ test("a run is saved, exported, and opened again without its rows and then with 
     page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(files[0]),
   );
   expect(readFileSync(applied, "utf8")).toBe(dccaLab(`apply ${saved} --x ${files[0]}`).stdout);
-  expect(JSON.parse(readFileSync(saved, "utf8")).data).toBeUndefined();
+  expect(JSON.parse(readFileSync(saved, "utf8")).files).toBeUndefined();
   await lab.press("Close");
   await lab.press("Delete");
 
@@ -90,6 +91,33 @@ test("format 1 opens in the page", async ({ lab }) => {
   await expect.poll(() => lab.score("Deep CCA")).toBe(1.15);
 });
 
+test("release 693a789's browser storage opens in the page, with its kept files", async ({
+  page,
+  lab,
+  site,
+}) => {
+  await page.goto(`${site}icon.svg`);
+  await page.evaluate(
+    async ([text, parse]) => {
+      for (const [name, entries] of Object.entries((0, eval)(`(${parse})`)(text))) {
+        const request = indexedDB.open(name);
+        request.onupgradeneeded = () => {
+          const store = request.result.createObjectStore("values");
+          for (const [key, value] of entries) store.put(value, key);
+        };
+        await new Promise((resolve) => (request.onsuccess = resolve));
+      }
+    },
+    [released("storage.json"), String(parseStorage)],
+  );
+  await lab.open("#dataset=synthetic");
+  await expect(page.getByRole("row", { name: /Run \d/ })).toHaveCount(4);
+  await page.getByRole("row", { name: /Run 3/ }).getByRole("button", { name: "Open" }).click();
+  await expect(lab.card("Do the views agree?")).toContainText("24 test rows");
+  expect(await lab.score("Deep CCA")).toBe(1.33);
+  await expect(page.getByLabel("Keep these files")).toBeChecked();
+});
+
 test("after a reload in mid-training the run resumes, and a second tab does not overwrite it", async ({
   page,
   context,
@@ -98,7 +126,9 @@ test("after a reload in mid-training the run resumes, and a second tab does not 
 }) => {
   await lab.open(LONG);
   await lab.press("Train");
-  await page.waitForFunction(() => history.state?.underWay);
+  await page.waitForFunction(() => sessionStorage.getItem("dcca-lab under way")?.includes("run"));
+  await page.getByRole("link", { name: "Paper" }).click();
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
   await page.reload();
   await expect(lab.status).toContainText(/Paused · Iteration [1-9]/);
 

@@ -46,11 +46,11 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
   const before = await lab.score("Deep CCA");
   await lab.press(/Continue/);
   await expect(
-    page.getByRole("row", { name: /Run 1/ }).getByRole("cell", { name: "13", exact: true }),
+    page.getByRole("row", { name: /Run 2.*continues run 1/ }).getByRole("cell", { name: "13", exact: true }),
   ).toBeVisible();
   await lab.finished();
   expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
-  await lab.press("Use settings");
+
   await expect(page).toHaveURL(/iterations=13/);
 
   await page.getByLabel("Pretraining iterations").fill("2");

@@ -29,12 +29,12 @@ function saved(method) {
 }
 
 const [run, linear, kernel] = ["dcca", "cca", "kcca"].map(saved);
-const { state } = run;
-Object.assign(state.report, { linear: linear.state.report.linear, kernel: kernel.state.report.kernel });
-state.encoders.cca = linear.state.encoders.cca;
+run.methods = { ...linear.methods, kcca: { ...kernel.methods.kcca, hasWeights: false }, ...run.methods };
+// The kernel's landmarks and the checkpoint would make the download eight times as large.
+run.encoders = { ...linear.encoders, ...run.encoders };
+run.checkpoint = { continuedAt: 0 };
 run.settings.baselines = "both";
 run.choices = { preset: "classroom" };
-// The kernel's landmarks and the checkpoint would make the download eight times as large.
-delete state.kept;
+delete run.result;
 delete run.checksum;
 writeFileSync(PATH, `${JSON.stringify({ ...run, checksum: crc.str(JSON.stringify(run)) })}\n`);

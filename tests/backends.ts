@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
 import { serveThread } from "../app/backend/cpu/thread";
-import { fileCache } from "../app/cli/file-cache";
-import { nodeHost } from "../app/cli/node-host";
+import { fileCache } from "../app/hosts/node-cache";
+import { nodeHost } from "../app/hosts/node-host";
 import { Gate } from "../app/common/gate";
-import { openBackend } from "../app/experiment/host";
+import { openBackend } from "../app/run/host";
 
 export const host = {
   ...nodeHost("public", ""),

@@ -2,8 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { runCommand } from "../app/cli/run-command";
-import { tuneCommand } from "../app/cli/tune-command";
+import { runCommand, sweepCommand, tuneCommand } from "../app/cli/study-commands";
 import { openFile } from "../app/data/files/open-file";
 import { host } from "./backends";
 
@@ -18,16 +17,17 @@ export function rowsOf({ rows, cols, values }) {
   return Array.from({ length: rows }, (_, row) => [...values.subarray(row * cols, (row + 1) * cols)]);
 }
 
-/** `dcca-lab run --json` with these settings, or `dcca-lab tune` if they include trials. */
+/** `dcca-lab run --json` with these settings, or `tune` if they include trials, or `sweep` if they include vary. */
 export async function runWith(settings) {
   const flags = Object.entries({ backend: "cpu", ...settings }).map(([name, value]) =>
     value === true ? `--${name}` : `--${name}=${value}`,
   );
   const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
   return JSON.parse(
-    await (settings.trials ? tuneCommand : runCommand)([...flags, "--json"], host).finally(() =>
-      quiet.mockRestore(),
-    ),
+    await (settings.trials ? tuneCommand : settings.vary ? sweepCommand : runCommand)(
+      [...flags, "--json"],
+      host,
+    ).finally(() => quiet.mockRestore()),
   );
 }
 

@@ -1,14 +1,14 @@
 /** Answers the page's questions about one run, finished or not. Each answer is kept until the encoders change. */
 import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
-import { SPLITS, type SplitName } from "../data/dataset";
-import { timeIn } from "../data/speech/frames";
 import type { Picture } from "../data/details";
 import { type Features, prepared } from "../data/features";
-import type { Method } from "../experiment/methods";
-import type { RunState } from "../experiment/run-state";
+import { timeIn } from "../data/speech/frames";
+import { SPLITS, type SplitName } from "../data/views";
 import { type Matrix, matrixOf, pickRows, rowOf } from "../math/matrix";
+import type { MethodName } from "../methods/registry";
 import { type Layer, encode } from "../models/encoder";
+import { type RunState, classicalMethod } from "../run/report";
 import {
   MOST_JUDGED_ROWS,
   type OutOfFold,
@@ -28,7 +28,7 @@ import {
   rawRecalls,
   retrievalOf,
 } from "./uses";
-import { type Verdict, judge } from "./verdict";
+import { type RunVerdict, judge } from "./verdict";
 
 /** A sample with, for images, each view's ink from 0 to 1. */
 export interface Shown extends Sample {
@@ -61,6 +61,8 @@ export interface Matches {
   partners: Shown[];
 }
 
+type Gallery = Pick<Cloud, "samples" | "components">;
+
 const PARTNERS = 6;
 const LIVE_LOADING_ROWS = 1000;
 
@@ -72,7 +74,8 @@ export class Explorer {
     private readonly features: Features,
     private readonly state: () => RunState,
     private readonly gate: Gate,
-    private readonly folds?: OutOfFold,
+    /** The held-out rows of all the folds, once a study that this run belongs to has them. */
+    private readonly folds: () => OutOfFold | undefined = () => undefined,
   ) {}
 
   pictures(): Pair<Picture | undefined> {
@@ -89,10 +92,18 @@ export class Explorer {
     return this.state().report.phase === "finished";
   }
 
-  async cloud(method: Method): Promise<Cloud | undefined> {
-    const pooled = this.folds?.complete ? this.folds.pooled() : undefined;
-    if (pooled?.components[method])
-      return { rows: "out-of-fold", samples: pooled.samples, components: pooled.components[method] };
+  async cloud(method: MethodName): Promise<Cloud | undefined> {
+    return (await this.pooled(method)) ?? this.ownCloud(method);
+  }
+
+  private async pooled(method: MethodName): Promise<Cloud | undefined> {
+    const folds = this.folds();
+    if (!folds) return undefined;
+    const { samples, components } = await this.remember(folds, "pooled", async () => folds.pooled());
+    return components[method] && { rows: folds.on, samples, components: components[method] };
+  }
+
+  private ownCloud(method: MethodName): Promise<Cloud | undefined> {
     return this.about(method, "cloud", async (layers, split) => {
       const rows = this.features.sample(split, GALLERY_ROWS);
       return {
@@ -117,7 +128,7 @@ export class Explorer {
   }
 
   /** An utterance's frames, with the split that it fell in. */
-  overTime(method: Method, utterance: string): Promise<Course | undefined> {
+  overTime(method: MethodName, utterance: string): Promise<Course | undefined> {
     return this.about(method, `over time ${utterance}`, async (layers) => {
       for (const split of SPLITS) {
         const times = this.features.data.details?.rows[split]?.ids?.map((id) => timeIn(utterance, id)) ?? [];
@@ -130,7 +141,7 @@ export class Explorer {
     });
   }
 
-  meaning(method: Method): Promise<Meaning | undefined> {
+  meaning(method: MethodName): Promise<Meaning | undefined> {
     return this.about(method, "meaning", async (layers) => ({
       names: mapPair(this.features.preparations, ({ names }) => names),
       loadings: await loadingsOf(
@@ -142,27 +153,40 @@ export class Explorer {
     }));
   }
 
-  async matches(method: Method, query: Query): Promise<Matches | undefined> {
+  async matches(method: MethodName, query: Query): Promise<Matches | undefined> {
     const found = await this.gallery(method);
     if (!found) return undefined;
-    const { samples, components, layers } = found;
-    const index =
-      "drawing" in query
-        ? -1
-        : Math.max(
-            0,
-            samples.findIndex(({ key }) => key === query.key),
-          );
-    const point =
-      "drawing" in query
-        ? await this.encodeDrawing(layers[query.view], query.view, query.drawing)
-        : pickRows(components[query.view], [index]);
-    const [rows] = await nearest(point, components[1 - query.view], PARTNERS, distanceFor(point), this.gate);
-    const [asked] = await this.withInks(index < 0 ? [] : [samples[index]]);
-    return { gallery: samples, query: asked, partners: await this.withInks(rows.map((row) => samples[row])) };
+    const { layers } = found;
+    if ("drawing" in query) {
+      const point = await this.encodeDrawing(layers[query.view], query.view, query.drawing);
+      return { gallery: found.samples, partners: await this.partners(point, found, query.view) };
+    }
+    // A sample is looked up among the rows on show. The gallery lacks those of other folds, and those that repeat.
+    const cloud = (await this.cloud(method))!;
+    const holds = ({ samples }: Gallery) => samples.some(({ key }) => key === query.key);
+    const shown = this.folds() || (!holds(found) && holds(cloud)) ? cloud : found;
+    const asked = shown.samples.find(({ key }) => key === query.key) ?? shown.samples[0];
+    // Each fold has a model of its own, so only its own rows lie in the same space.
+    const rows = [...shown.samples.keys()].filter((row) => shown.samples[row].fold === asked.fold);
+    const among = {
+      samples: rows.map((row) => shown.samples[row]),
+      components: mapPair(shown.components, (own) => pickRows(own, rows)),
+    };
+    const point = pickRows(among.components[query.view], [among.samples.indexOf(asked)]);
+    const [withInk] = await this.withInks([asked]);
+    return {
+      gallery: among.samples,
+      query: withInk,
+      partners: await this.partners(point, among, query.view),
+    };
   }
 
-  retrieval(method: Method): Promise<Retrieval | undefined> {
+  private async partners(point: Matrix, { samples, components }: Gallery, view: ViewIndex): Promise<Shown[]> {
+    const [rows] = await nearest(point, components[1 - view], PARTNERS, distanceFor(point), this.gate);
+    return this.withInks(rows.map((row) => samples[row]));
+  }
+
+  retrieval(method: MethodName): Promise<Retrieval | undefined> {
     return this.about(method, "retrieval", async (_, split) => {
       const { rows, components } = (await this.gallery(method))!;
       const raw = await this.remember(this, `raw ${split}`, () =>
@@ -172,26 +196,24 @@ export class Explorer {
     });
   }
 
-  classification(method: Method): Promise<Classification | undefined> {
+  classification(method: MethodName): Promise<Classification | undefined> {
     return this.about(method, "classification", (layers, split) =>
       classificationOf(layers, this.features, split, this.gate),
     );
   }
 
   async coefficients(): Promise<Pair<Coefficients> | undefined> {
+    const method = classicalMethod(this.state().report);
     return (
-      this.state().report.wilks &&
-      this.about("cca", "coefficients", async (layers) => coefficientsOf(layers, this.features))
+      method && this.about(method, "coefficients", async (layers) => coefficientsOf(layers, this.features))
     );
   }
 
   /** Undefined until the run has finished, and with no held-out rows. */
-  async verdict(seed: number): Promise<(Verdict & { on: Cloud["rows"] }) | undefined> {
-    const [{ split, features, gate, folds }, { encoders }] = [this, this.state()];
+  async verdict(seed: number): Promise<RunVerdict | undefined> {
+    const [{ split, features, gate }, { encoders }] = [this, this.state()];
     if (!this.finished || split === "train") return undefined;
-    return this.remember(encoders.dcca ?? this, `verdict ${folds?.complete}`, async () => {
-      if (folds?.complete)
-        return { ...(await judge(folds.pooled(), seed, gate)), on: "out-of-fold" as const };
+    return this.remember(this, "verdict", async () => {
       const scored = await scoreRows(
         encoders,
         features,
@@ -203,10 +225,10 @@ export class Explorer {
     });
   }
 
-  private gallery(method: Method) {
+  private gallery(method: MethodName) {
     return this.about(method, "gallery", async (layers, split) => {
       const rows = await this.remember(this, `gallery ${split}`, async () => galleryOf(this.features, split));
-      const cloud = await this.cloud(method);
+      const cloud = await this.ownCloud(method);
       // Unless some rows repeat, the cloud has done the work.
       const same = cloud?.rows === split && cloud.samples.length === rows.length;
       const components = same
@@ -243,7 +265,7 @@ export class Explorer {
   }
 
   private async about<T>(
-    method: Method,
+    method: MethodName,
     question: string,
     answer: (layers: Pair<Layer[]>, split: SplitName) => Promise<T>,
   ): Promise<T | undefined> {
@@ -254,7 +276,11 @@ export class Explorer {
   private remember<T>(subject: object, question: string, answer: () => Promise<T>): Promise<T> {
     const known = this.answers.get(subject) ?? new Map<string, Promise<unknown>>();
     this.answers.set(subject, known);
-    if (!known.has(question)) known.set(question, answer());
+    if (!known.has(question)) {
+      const asked = answer();
+      known.set(question, asked);
+      asked.catch(() => known.delete(question));
+    }
     return known.get(question) as Promise<T>;
   }
 }

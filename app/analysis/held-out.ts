@@ -1,10 +1,8 @@
 /** Components of rows that the models did not train on: one run's, or those of all the folds together. */
 import type { Gate } from "../common/gate";
 import { type Pair, type ViewIndex, mapPair } from "../common/pair";
-import { SPLITS, type SplitName } from "../data/dataset";
 import type { Features } from "../data/features";
-import type { Method } from "../experiment/methods";
-import type { RunState } from "../experiment/run-state";
+import { SPLITS, type SplitName } from "../data/views";
 import {
   type Matrix,
   at,
@@ -16,7 +14,9 @@ import {
   stacked,
   unitColumns,
 } from "../math/matrix";
+import type { MethodName } from "../methods/registry";
 import { type Layer, encode } from "../models/encoder";
+import type { RunState } from "../run/report";
 
 export interface Sample {
   key: number;
@@ -28,7 +28,7 @@ export interface Sample {
 
 export interface Scored {
   samples: Sample[];
-  components: Partial<Record<Method, Pair<Matrix>>>;
+  components: Partial<Record<MethodName, Pair<Matrix>>>;
 }
 
 /** More rows than this would barely narrow an interval, and would keep the user waiting. */
@@ -71,16 +71,20 @@ export async function scoreRows(
 ): Promise<Scored> {
   const components: Scored["components"] = {};
   for (const [method, layers] of Object.entries(encoders))
-    components[method as Method] = await componentsOf(layers, features, split, rows, gate);
+    components[method as MethodName] = await componentsOf(layers, features, split, rows, gate);
   return { samples: samplesOf(features, split, rows), components };
 }
 
-/** Gathers each fold's held-out rows, with every component's sign following the first fold's. */
+/**
+ * Gathers each fold's held-out rows, with every component's sign following the first fold's. Where the folds share
+ * their test rows, each scores its own share of them, so that no row counts twice and no dev row counts at all.
+ */
 export class OutOfFold {
   private readonly folds: Scored[] = [];
   private readonly seen = new Set<number>();
-  private readonly probes = new Map<Method, Matrix>();
-  split: "dev" | "test" = "test";
+  private readonly probes = new Map<MethodName, Matrix>();
+  /** What the rows are. */
+  on: "out-of-fold" | "test" | "dev" = "out-of-fold";
 
   constructor(private readonly count: number) {}
 
@@ -89,14 +93,20 @@ export class OutOfFold {
   }
 
   async add(encoders: RunState["encoders"], features: Features, gate: Gate): Promise<void> {
-    const { details, dev, test } = features.data;
-    const split = (this.split = dev && (details?.fixedTest || !test) ? "dev" : "test");
+    const { details, test } = features.data;
+    const split = test ? "test" : "dev";
+    this.on = !test ? "dev" : details?.fixedTest ? "test" : "out-of-fold";
     const keys = details!.rows[split]!.keys;
-    const rows = features
-      .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
-      .filter((row) => !this.seen.has(keys[row]));
+    const rows =
+      this.on === "test"
+        ? features
+            .sample(split, MOST_JUDGED_ROWS)
+            .filter((_, place) => place % this.count === this.folds.length)
+        : features
+            .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
+            .filter((row) => !this.seen.has(keys[row]));
     const { samples, components } = await scoreRows(encoders, features, split, rows, gate);
-    for (const [method, layers] of Object.entries(encoders) as [Method, Pair<Layer[]>][]) {
+    for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
       const probe = await probeOf(layers[0], features, gate);
       const first = this.probes.get(method) ?? probe;
       this.probes.set(method, first);

@@ -1,8 +1,8 @@
 /** What the components are good for, on held-out rows. */
 import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import type { SplitName } from "../data/dataset";
 import type { Features } from "../data/features";
+import type { SplitName } from "../data/views";
 import type { Matrix } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import { componentsOf } from "./held-out";

@@ -2,10 +2,11 @@
 import { counted } from "../common/format";
 import type { Gate } from "../common/gate";
 import { grouped } from "../common/grouped";
-import { METHODS, METHOD_NAMES, type Method } from "../experiment/methods";
-import { STREAMS } from "../experiment/plan";
+import type { SplitName } from "../data/views";
 import { sum } from "../math/matrix";
-import type { Sample, Scored } from "./held-out";
+import { STREAMS } from "../math/streams";
+import { METHOD_NAMES, type MethodName, inSentence, titleOf } from "../methods/registry";
+import type { OutOfFold, Sample, Scored } from "./held-out";
 import { RESAMPLES, bootstrap, chanceMaxima } from "./resampling";
 
 /** With a 95% bootstrap interval. */
@@ -16,7 +17,7 @@ export interface Estimate {
 }
 
 export interface Evidence {
-  method: Method;
+  method: MethodName;
   components: Estimate[];
   total: Estimate;
   /** With no link between the views, all the components stay below this in 95% of data sets. */
@@ -29,8 +30,15 @@ export interface Verdict {
   groups: number;
   methods: Evidence[];
   /** The total of `method`, less that of `than`, on the same resamples. */
-  differences: (Estimate & { method: Method; than: Method })[];
+  differences: (Estimate & { method: MethodName; than: MethodName })[];
   sentences: string[];
+}
+
+/** With the kind of rows that it was reached on. */
+export type RunVerdict = Verdict & { on: SplitName | "out-of-fold" };
+
+export async function judgeFolds(folds: OutOfFold, seed: number, gate: Gate): Promise<RunVerdict> {
+  return { ...(await judge(folds.pooled(), seed, gate)), on: folds.on };
 }
 
 /** Each fold's model has seen the other folds' rows, which can double the variance of a pooled correlation. */
@@ -91,14 +99,15 @@ function inWords({ methods, differences, groups, rows }: Omit<Verdict, "sentence
     .toReversed()
     .map(({ method, components, aboveChance }) =>
       aboveChance === 0
-        ? `${METHODS[method].title} found nothing above chance.`
-        : `${METHODS[method].title}: ${aboveChance} of ${counted(components.length, "component")} ${aboveChance === 1 ? "stands" : "stand"} above chance.`,
+        ? `${titleOf(method)} found nothing above chance.`
+        : `${titleOf(method)}: ${aboveChance} of ${counted(components.length, "component")} ${aboveChance === 1 ? "stands" : "stand"} above chance.`,
     );
-  const found = (method: Method) => methods.some((each) => each.method === method && each.aboveChance > 0);
+  const found = (method: MethodName) =>
+    methods.some((each) => each.method === method && each.aboveChance > 0);
   const comparisons = differences
     .filter(({ method }) => method === methods[methods.length - 1].method)
     .map(({ method, than, value, low, high }) => {
-      const [first, second] = [METHODS[method].title, `${METHODS[than].kind} CCA`];
+      const [first, second] = [titleOf(method), inSentence(than)];
       const figures = `${value.toFixed(2)}, 95% interval ${low.toFixed(2)} to ${high.toFixed(2)}`;
       if (low > 0 && found(method)) return `${first} beats ${second} here (by ${figures}).`;
       if (high < 0 && found(than)) return `${first} does worse than ${second} here (${figures}).`;

@@ -1,10 +1,9 @@
 import { printable } from "../common/format";
 import { Gate } from "../common/gate";
 import { VIEWS } from "../common/pair";
-import { parseSetting } from "../experiment/settings";
+import { parseSetting } from "../run/choices";
 import { type Applied, applyRun } from "../saving/apply";
 import { readRunFile } from "../saving/run-file";
-import { settingsOf } from "../saving/saved-run";
 import { appliedCsv } from "../saving/tables";
 import { choicesOf, parseFlags, usageError } from "./arguments";
 import { filesAt, userFile } from "./load-data";
@@ -30,7 +29,12 @@ export async function applyCommand(args: string[]): Promise<string> {
   if (paths.length === 0) throw usageError("apply needs a saved run.");
   if (!x && !y) throw usageError("apply needs new rows: --x for view 1, or --y for view 2.");
   const run = await readRunFile(await userFile(paths[0]));
-  const chosen = method ? parseSetting("method", method) : settingsOf(run).method;
+  const chosen = method ? parseSetting("method", method) : run.settings.method;
+  const { report } = run.state;
+  if (report.phase !== "finished" && chosen === run.settings.method)
+    console.error(
+      `Note: This run was not finished. Its weights are those of ${report.unit} ${report.scoredIteration ?? report.iteration}.`,
+    );
 
   const applied: Applied[] = [];
   for (const view of VIEWS) {

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { LabError } from "../common/errors";
-import { type Choices, checkChoice } from "../experiment/settings";
+import { type Choices, checkChoice } from "../run/choices";
 
 export interface Arguments {
   switches: Set<string>;

@@ -1,4 +1,4 @@
-import { SETTINGS, SETTING_NAMES } from "../experiment/settings-table";
+import { SETTINGS, SETTING_NAMES } from "../run/settings-table";
 
 const USAGE = `Deep Canonical Correlation Analysis
 
@@ -6,10 +6,12 @@ const USAGE = `Deep Canonical Correlation Analysis
   dcca-lab run SETTINGS [--json]   fit a model, with the same engine as the page
   dcca-lab tune SETTINGS [--trials N] [--json]
                                    search for better settings on dev rows, and fit the best
+  dcca-lab sweep SETTINGS --vary NAME [--values "A B C"] [--json]
+                                   repeat a run with one setting, or the depth, changed
   dcca-lab apply FILE [--x FILE] [--y FILE] [--metadata FILE]
                                    print a saved run's components for new rows, as CSV
 
-run and tune also take --save FILE, and --verdict for intervals and a test against chance.
+run and tune also take --save FILE. All three take --verdict, for intervals and a test against chance.
 
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
          or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse

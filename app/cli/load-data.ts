@@ -2,11 +2,12 @@ import { readFile, readdir, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { LabError } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
-import { type Files, Library, type Tables } from "../data/own/library";
 import { SLOTS } from "../data/own/options";
+import { type Files, TableReader, type Tables } from "../data/own/table-reader";
 import { isAudio } from "../data/speech/pair-files";
 import { readRecordings } from "../data/speech/recordings";
-import type { Settings } from "../experiment/settings-table";
+import type { Settings } from "../run/settings-table";
+import type { WorkbenchOptions } from "../study/workbench";
 
 export async function userFile(path: string, name = basename(path)): Promise<UserFile> {
   const found = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
@@ -39,7 +40,20 @@ export async function filesAt(path: string): Promise<UserFile[]> {
   return files;
 }
 
-export async function readTables(settings: Settings): Promise<Tables> {
+/** The files that the settings name. Each is opened once, however many runs read it. */
+export function ownFiles(settings: Settings): NonNullable<WorkbenchOptions["own"]> {
+  const slots = Object.fromEntries(
+    SLOTS.flatMap((slot) => (settings[slot] ? [[slot, basename(settings[slot])]] : [])),
+  );
+  const name = [slots.x, slots.y].filter(Boolean).join(" and ");
+  let opened: ReturnType<typeof openFiles> | undefined;
+  return {
+    origin: { name, slots, files: [...new Set(Object.values(slots))] },
+    tables: async (each) => (await (opened ??= openFiles(settings)))(each),
+  };
+}
+
+async function openFiles(settings: Settings): Promise<(reading: Settings) => Promise<Tables>> {
   const { x, y } = settings;
   if (isAudio({ name: x }) || (await isFolder(x))) {
     const stray = (["x-test", "y-test", "metadata"] as const).find((slot) => settings[slot]);
@@ -47,7 +61,8 @@ export async function readTables(settings: Settings): Promise<Tables> {
       throw new LabError("bad-input", `--${stray} is for tables, and cannot be used with recordings.`);
     const [first, second] = [await filesAt(x), y && resolve(y) !== resolve(x) ? await filesAt(y) : undefined];
     const files = second ? [...first.filter(isAudio), ...second.filter((file) => !isAudio(file))] : first;
-    return (await readRecordings(files)).tables;
+    const { tables } = await readRecordings(files);
+    return async () => tables;
   }
   if (isAudio({ name: y }))
     throw new LabError("bad-input", "The audio is view 1. Give it with --x, and its tracks with --y.");
@@ -57,5 +72,6 @@ export async function readTables(settings: Settings): Promise<Tables> {
     paths.map((path) => userFile(path, shortNamesDiffer ? basename(path) : path)),
   );
   const files: Files = Object.fromEntries(SLOTS.map((slot) => [slot, opened[paths.indexOf(settings[slot])]]));
-  return new Library().tables(files, settings);
+  const reader = new TableReader();
+  return (reading) => reader.tables(files, reading);
 }

@@ -2,19 +2,19 @@
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
-import { describeFailure } from "../common/errors";
+import { type FailureKind, describeFailure } from "../common/errors";
 import { printable } from "../common/format";
-import { whole } from "../experiment/value-types";
+import { nodeHost } from "../hosts/node-host";
+import { whole } from "../settings/value-types";
 import { applyCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
-import { nodeHost } from "./node-host";
-import { runCommand } from "./run-command";
+import { writeOutput } from "./output";
 import { serve } from "./serve";
-import { tuneCommand } from "./tune-command";
+import { runCommand, sweepCommand, tuneCommand } from "./study-commands";
 
 const siteFolder = fileURLToPath(new URL("../site", import.meta.url));
-const threadFile = fileURLToPath(new URL("thread.js", import.meta.url));
+const threadFile = fileURLToPath(new URL("node-thread.js", import.meta.url));
 
 async function serveCommand(args: string[]): Promise<void> {
   const text = parseFlags(args, [], ["port"]).values.at(-1)?.[1];
@@ -26,22 +26,26 @@ async function serveCommand(args: string[]): Promise<void> {
   console.log(`DCCA Lab is at http://localhost:${(server.address() as AddressInfo).port}/`);
 }
 
-/** Dawn keeps the event loop alive, so the process has to end itself, once its output has drained. */
-function exit(code: number, output = ""): void {
-  process.stdout.write(output, () => process.exit(code));
-}
+const EXIT_CODES: Partial<Record<FailureKind, number>> = { "bad-input": 2, interrupted: 130 };
+const COMMANDS = new Map([
+  ["run", runCommand],
+  ["tune", tuneCommand],
+  ["sweep", sweepCommand],
+  ["apply", applyCommand],
+  ["--version", async () => `${version}\n`],
+]);
 
 async function main(args: string[]): Promise<void> {
-  if (args.includes("--help") || args.includes("-h")) exit(0, helpText());
-  else if (args[0] === "--version") exit(0, `${version}\n`);
-  else if (args[0] === "run") exit(0, await runCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
-  else if (args[0] === "tune") exit(0, await tuneCommand(args.slice(1), nodeHost(siteFolder, threadFile)));
-  else if (args[0] === "apply") exit(0, await applyCommand(args.slice(1)));
-  else await serveCommand(args);
+  const command =
+    args.includes("--help") || args.includes("-h") ? async () => helpText() : COMMANDS.get(args[0]);
+  if (!command) return serveCommand(args);
+  await writeOutput(await command(args.slice(1), nodeHost(siteFolder, threadFile)));
+  // Dawn keeps the event loop alive, so the process has to end itself.
+  process.exit(0);
 }
 
 main(process.argv.slice(2)).catch((error) => {
   const { kind, message } = describeFailure(error);
   console.error(kind === "unexpected" ? error : `dcca-lab: ${printable(message)}`);
-  exit(kind === "bad-input" ? 2 : 1);
+  process.stderr.write("", () => process.exit(EXIT_CODES[kind] ?? 1));
 });

@@ -1,35 +1,44 @@
-/** What a command prints of its results, which are one for each fold. */
-import type { Verdict } from "../analysis/verdict";
-import { counted, formatCount } from "../common/format";
-import { SPLITS, type SplitName } from "../data/dataset";
-import { flagsOf } from "../experiment/command-line";
-import { mean, spread } from "../experiment/folds";
-import { METHODS, describeLandmarks } from "../experiment/methods";
-import type { Choices } from "../experiment/settings";
-import type { Result } from "./result";
+/** What a command prints of its result. */
+import { counted, formatCount, printable } from "../common/format";
+import { type BySplit, SPLITS, type SplitName } from "../data/views";
+import { METHODS, titleOf } from "../methods/registry";
+import { resolveSettings } from "../run/choices";
+import { flagsOf } from "../run/command-line";
+import type { FoldsResult, RunResult, StudyResult, SweepResult } from "../study/result";
 
-type Outcome = Result & { best?: Choices };
-
-export function printed(results: Outcome[], verdict: Verdict | undefined, json: boolean): string {
-  const [first] = results;
-  if (json)
-    return `${JSON.stringify({ ...(results.length > 1 ? overFolds(results) : first), verdict }, null, 2)}\n`;
-  const lines = [
-    first.best && results.length === 1 ? [`Best settings: ${flagsOf(first.best)}`] : [],
-    verdict?.sentences ?? [],
-  ];
-  const totals = results.length > 1 ? describeFolds(results) : describeResult(first) + describeWilks(first);
-  return (
-    totals +
-    lines
-      .flat()
-      .map((line) => `${line}\n`)
-      .join("")
-  );
+export function printed(result: StudyResult, json: boolean): string {
+  if (json) return `${JSON.stringify(result, null, 2)}\n`;
+  const lines =
+    "runs" in result
+      ? describeSweep(result)
+      : [
+          ...("folds" in result ? describeFolds(result) : describeRun(result)),
+          ...(result.verdict?.sentences ?? []),
+        ];
+  return lines.map((line) => `${printable(line)}\n`).join("");
 }
 
-function describeWilks({ wilks, correlations }: Result): string {
-  if (!wilks) return "";
+function title({ method, k, settings }: RunResult): string {
+  const size = METHODS[method].size?.(resolveSettings(settings));
+  return `${titleOf(method)}${size ? ` (${size})` : ""}, total correlation of ${counted(k, "component")}`;
+}
+
+function describeRun(result: RunResult): string[] {
+  const { rows, total, trueTotal, best } = result;
+  return [
+    title(result),
+    ...splitsOf(result).map(
+      (split) =>
+        `  ${split.padEnd(5)} ${total[split]!.toFixed(3).padStart(8)}   ${formatCount(rows[split])} rows`,
+    ),
+    ...(trueTotal === undefined ? [] : [`  true  ${trueTotal.toFixed(3).padStart(8)}`]),
+    ...describeWilks(result),
+    ...(best ? [`Best settings: ${flagsOf(best)}`] : []),
+  ];
+}
+
+function describeWilks({ wilks, correlations }: RunResult): string[] {
+  if (!wilks) return [];
   const rows = wilks.map(({ lambda, f, df1, df2, p }, i) => [
     i + 1,
     correlations.train[i].toFixed(6),
@@ -39,62 +48,46 @@ function describeWilks({ wilks, correlations }: Result): string {
     df2.toFixed(2),
     p.toPrecision(3),
   ]);
-  return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows]
-    .map((cells) => `${cells.map((cell) => String(cell).padStart(12)).join("")}\n`)
-    .join("");
-}
-
-/** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
-function overFolds(folds: Result[]) {
-  const [{ method, backend, settings, rows, features, total, trueTotal }] = folds;
-  const k = Math.max(...folds.map((fold) => fold.k));
-  const bySplit = <T>(figure: (split: SplitName) => T) =>
-    Object.fromEntries(SPLITS.map((split) => [split, total[split] === null ? null : figure(split)]));
-  const totals = (split: SplitName) => folds.map((fold) => fold.total[split]!);
-  // A setting that the folds chose differently is given only with each of them.
-  const shared = Object.entries(settings).filter(([name, text]) =>
-    folds.every((fold) => fold.settings[name as keyof Choices] === text),
+  return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows].map((cells) =>
+    cells.map((cell) => String(cell).padStart(12)).join(""),
   );
-  return {
-    method,
-    backend,
-    k,
-    settings: Object.fromEntries(shared),
-    rows,
-    features,
-    correlations: bySplit((split) =>
-      Array.from({ length: k }, (_, i) => mean(folds.map((fold) => fold.correlations[split]?.[i] ?? 0))),
-    ),
-    total: bySplit((split) => mean(totals(split))),
-    spread: bySplit((split) => spread(totals(split))),
-    trueTotal,
-    warnings: [...new Set(folds.flatMap(({ warnings }) => warnings))],
-    notes: [...new Set(folds.flatMap(({ notes }) => notes))],
-    folds,
-  };
 }
 
-function describeFolds(folds: Outcome[]): string {
-  const { method, k, total, spread } = overFolds(folds);
-  const splits = SPLITS.filter((split) => total[split] !== null);
-  const line = (title: string, cell: (split: SplitName) => string, best?: Choices) =>
-    `  ${title.padEnd(7)}${splits.map((split) => cell(split).padStart(9)).join("")}${best ? `   ${flagsOf(best)}` : ""}\n`;
+const splitsOf = ({ total }: RunResult | FoldsResult) => SPLITS.filter((split) => total[split] !== null);
+
+/** Returns a table's header, and a function that gives each of its lines. */
+function totalsTable(splits: SplitName[], width: number) {
+  const line = (name: string, cells: string[], remark = "") =>
+    `  ${name.padEnd(width)}${cells.map((cell) => cell.padStart(9)).join("")}${remark && `   ${remark}`}`;
+  const row = (name: string, totals?: BySplit<number>, remark?: string) =>
+    line(name, totals ? splits.map((split) => totals[split]?.toFixed(3) ?? "") : [], remark);
+  return [line("", splits), row] as const;
+}
+
+function describeFolds(result: FoldsResult): string[] {
+  const [header, row] = totalsTable(splitsOf(result), 7);
   return [
-    `${METHODS[method].title}, total correlation of ${counted(k, "component")}\n`,
-    line("", (split) => split),
-    ...folds.map((fold, i) => line(`fold ${i + 1}`, (split) => fold.total[split]!.toFixed(3), fold.best)),
-    line("mean", (split) => total[split]!.toFixed(3)),
-    line("sd", (split) => spread[split]!.toFixed(3)),
-  ].join("");
+    `${titleOf(result.method)}, total correlation of ${counted(result.k, "component")}`,
+    header,
+    ...result.folds.map(({ total, best }, i) => row(`fold ${i + 1}`, total, best && flagsOf(best))),
+    row("mean", result.total),
+    row("sd", result.spread),
+  ];
 }
 
-function describeResult({ method, k, rows, total, kernel, trueTotal }: Result): string {
-  const lines = SPLITS.flatMap((split) => {
-    const value = total[split];
-    return value === null
-      ? []
-      : `  ${split.padEnd(5)} ${value.toFixed(3).padStart(8)}   ${formatCount(rows[split])} rows\n`;
-  });
-  if (trueTotal !== undefined) lines.push(`  true  ${trueTotal.toFixed(3).padStart(8)}\n`);
-  return `${METHODS[method].title}${kernel ? ` (${describeLandmarks(kernel)})` : ""}, total correlation of ${counted(k, "component")}\n${lines.join("")}`;
+function describeSweep({ runs }: SweepResult): string[] {
+  const done = runs.flatMap((run) => ("failure" in run ? [] : run));
+  const [header, row] = totalsTable(splitsOf(done[0]), Math.max(...runs.map(({ label }) => label.length)));
+  return [
+    "Total correlation. Choose by the dev column, and not by the test column.",
+    header,
+    ...runs.map((run) =>
+      "failure" in run
+        ? row(run.label, undefined, `failed: ${run.failure}`)
+        : row(run.label, run.total, `k ${run.k}`),
+    ),
+    ...done.flatMap(
+      ({ label, verdict }) => verdict?.sentences.map((sentence) => `${label}: ${sentence}`) ?? [],
+    ),
+  ];
 }

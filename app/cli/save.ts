@@ -1,37 +1,68 @@
-import { access, constants, rename, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { LabError } from "../common/errors";
+import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { type FailureKind, LabError } from "../common/errors";
 import { SLOTS } from "../data/own/options";
-import { type Choices, resolveSettings } from "../experiment/settings";
+import { METHODS, inSentence } from "../methods/registry";
+import type { Settings } from "../run/settings-table";
+import { looksLikeRunFile } from "../saving/format";
 import { writeRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
 import { usageError } from "./arguments";
-import { isFolder } from "./load-data";
 
-function unwritable(path: string) {
+function unwritable(path: string, kind: FailureKind) {
   return ({ code }: NodeJS.ErrnoException) => {
-    throw new LabError("bad-input", `${path} cannot be written (${code}).`);
+    throw new LabError(kind, `${path} cannot be written (${code}).`);
   };
 }
 
+/** A link is written through, and not replaced. */
+const targetOf = (path: string) => realpath(path).catch(() => path);
+
 /** Finds out before the training, and not after it, that a run could not be saved. */
-export async function checkSavePath(path: string, choices: Choices): Promise<void> {
-  const { folds, fold } = resolveSettings(choices);
-  if (folds > 1 && fold === 0)
+export async function checkSavePath(path: string, settings: Settings): Promise<void> {
+  if (settings.folds > 1 && settings.fold === 0)
     throw usageError(
       "--save keeps one run, and folds make several. Name one with --fold, or leave out --folds.",
     );
-  if (SLOTS.some((slot) => choices[slot] && resolve(choices[slot]) === resolve(path)))
-    throw usageError(`--save would overwrite your data, ${path}.`);
-  await access(dirname(path), constants.W_OK).catch(unwritable(path));
-  if (await isFolder(path)) throw usageError(`--save needs a file's name, and ${path} is a folder.`);
+  if (path === "") throw usageError("--save needs a file's name.");
+  const existing = await stat(path).catch(() => undefined);
+  for (const slot of SLOTS) {
+    const input = await stat(settings[slot]).catch(() => undefined);
+    if (input && input.dev === existing?.dev && input.ino === existing.ino)
+      throw usageError(`--save would overwrite your data, ${settings[slot]}.`);
+  }
+  await checkReplaceable(path);
+  await access(dirname(await targetOf(path)), constants.W_OK).catch(unwritable(path, "bad-input"));
+}
+
+/** Only an empty file or an earlier saved run may be replaced. */
+async function checkReplaceable(path: string): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (!existing) return;
+  if (!existing.isFile())
+    throw usageError(
+      `--save needs a file's name, and ${path} is ${existing.isDirectory() ? "a folder" : "not a file"}.`,
+    );
+  const file = await open(path).catch(unwritable(path, "bad-input"));
+  const { buffer } = await file.read(Buffer.alloc(100), 0, 100, 0).finally(() => file.close());
+  if (existing.size > 0 && !looksLikeRunFile(buffer.toString()))
+    throw usageError(
+      `--save would overwrite ${path}, which is not a saved run. Choose another name, or delete it.`,
+    );
 }
 
 /** An earlier file is replaced only by a whole one. */
 export async function saveTo(path: string, run: SavedRun): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
-  await writeFile(partial, writeRunFile(run)).catch(unwritable(path));
-  await rename(partial, path).catch(unwritable(path));
-  if (run.own && run.state.encoders.kcca)
-    console.error(`Note: ${path} holds kernel CCA's landmarks, which are rows of your data.`);
+  await checkReplaceable(path);
+  const target = await targetOf(path);
+  const partial = `${target}.${process.pid}.partial`;
+  await writeFile(partial, writeRunFile(run))
+    .then(() => rename(partial, target))
+    .catch(unwritable(path, "unwritable"))
+    .finally(() => rm(partial, { force: true }));
+  const { method } = run.settings;
+  if (run.own && METHODS[method].heldRows)
+    console.error(
+      `Note: ${path} holds ${inSentence(method)}'s ${METHODS[method].heldRows}, which are rows of your data.`,
+    );
 }

@@ -1,5 +1,5 @@
 /** Saving a run, and using it on rows again: through `apply`, and through ONNX Runtime. */
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { InferenceSession, Tensor, env } from "onnxruntime-web";
 import { describe, expect, test, vi } from "vitest";
 import { csv, npy } from "../../tests/file-writers";
@@ -160,7 +160,11 @@ describe("apply", () => {
     expectClose(correlations(applied), paths.result.correlations.train, 1e-4);
   });
 
-  test.each(["linear", "kernel", "deep"])("gives what it always gave for format 1's %s run", async (name) => {
+  test.each([
+    ["linear", "cca"],
+    ["kernel", "kcca"],
+    ["deep", "dcca"],
+  ])("gives what it always gave for format 1's %s run", async (name, method) => {
     const { x, y } = await apply(
       `tests/saved/format-1-${name}.json`,
       "--x",
@@ -169,7 +173,7 @@ describe("apply", () => {
       "tests/saved/rows.csv",
     );
     const { state } = await read(readFileSync(`tests/saved/format-1-${name}.json`));
-    expectClose(correlations({ x, y }), state.report[name].train, 1e-4);
+    expectClose(correlations({ x, y }), state.report.scores[method].train, 1e-4);
   });
 });
 
@@ -186,7 +190,26 @@ describe("a run's file", () => {
   });
 
   test("is refused if newer, and opens if only laid out afresh", async () => {
-    await expect(read(text.replace('"version":1', '"version":2'))).rejects.toThrow("newer DCCA Lab");
+    await expect(read(text.replace('"version":1', '"version":3'))).rejects.toThrow("newer DCCA Lab");
     expect(await read(JSON.stringify(JSON.parse(text), null, 2))).toEqual(await read(text));
+  });
+});
+
+describe("--save", () => {
+  test("replaces neither an input reached through a link, nor a file that is not a saved run", async () => {
+    const { notes, ...paths } = filesOnDisk({ ...FILES, notes: "my notes" });
+    symlinkSync(paths.x, `${notes}.link`);
+    await expect(runWith({ ...paths, x: `${notes}.link`, save: paths.x })).rejects.toThrow(
+      "overwrite your data",
+    );
+    await expect(runWith({ ...paths, save: `${notes}.link` })).rejects.toThrow("overwrite your data");
+    await expect(runWith({ ...paths, save: notes })).rejects.toThrow("not a saved run");
+    expect([readFileSync(paths.x, "utf8"), readFileSync(notes, "utf8")]).toEqual([FILES.x, "my notes"]);
+  });
+
+  test("replaces an earlier saved run", async () => {
+    const { x, y, save } = await saved(FILES, { method: "cca" });
+    await runWith({ x, y, save, k: 1 });
+    expect((await read(readFileSync(save))).settings.k).toBe(1);
   });
 });

@@ -101,8 +101,48 @@ describe("tuning", () => {
     expect(trials[0].failure).toContain("ridge above 0");
   });
 
+  test("tries the ridge that suits the data second, whatever ridge it starts from", async () => {
+    const [usual, { trials }] = [await runOn(FILES), await runOn(FILES, { ridge: 5, trials: 2 })];
+    expect(trials.map(({ settings }) => settings["linear-ridge"])).toEqual([
+      "5",
+      usual.settings["linear-ridge"],
+    ]);
+  });
+
   test("happens inside each fold", async () => {
     const { folds } = await runOn(FILES, { folds: 3, trials: 4 });
     expect(new Set(folds.map(({ trials }) => trials[0].dev)).size).toBe(3);
+  });
+});
+
+describe("a sweep", () => {
+  test("gives each value's own run, and goes on after one that fails", async () => {
+    const { runs } = await runWith({
+      ...SMALL,
+      iterations: 3,
+      ridge: 1,
+      vary: "ridge",
+      values: "0.1 0 0.001",
+    });
+    expect(runs.map(({ label, failure }) => [label, Boolean(failure)])).toEqual([
+      ["ridge 0.1", false],
+      ["ridge 0", true],
+      ["ridge 0.001", false],
+    ]);
+    expect(runs[2].total).toEqual((await runWith({ ...SMALL, iterations: 3, ridge: 0.001 })).total);
+  });
+
+  test("can vary how the files are prepared", async () => {
+    const { runs } = await runOn(FILES, { vary: "x-columns", values: "1,2 1-5" });
+    expect(runs.map(({ features }) => features.x)).toEqual([2, 5]);
+  });
+
+  test.each([
+    [{ vary: "widht" }, "--vary takes a setting"],
+    [{ vary: "seed" }, "give --values"],
+    [{ vary: "depth", values: "2 deep" }, '"deep" is not a depth'],
+    [{ vary: "folds", values: "2 3" }, "cannot vary folds"],
+  ])("%o is refused with the reason", async (settings, message) => {
+    await expect(runWith({ ...SMALL, ...settings })).rejects.toThrow(message);
   });
 });

@@ -7,6 +7,8 @@ export type FailureKind =
   | "out-of-memory"
   | "device-lost"
   | "non-finite"
+  | "interrupted"
+  | "unwritable"
   | "unexpected";
 
 /** A failure as plain data, so that it survives the trip out of a worker. */
@@ -30,3 +32,8 @@ export function describeFailure(error: unknown): Failure {
   if (error instanceof LabError) return { kind: error.kind, message: error.message };
   return { kind: "unexpected", message: error instanceof Error ? error.message : String(error) };
 }
+
+export const READERS_FAILED: Failure = {
+  kind: "download",
+  message: "The file readers did not start. Check the connection, and try again.",
+};

@@ -1,28 +1,6 @@
 import type { Pair } from "../common/pair";
 import type { Details } from "./details";
-
-/** One view's raw values, a sample to a row. */
-export interface View {
-  readonly rows: number;
-  readonly cols: number;
-  readonly values: Uint8Array | Float32Array | Float64Array;
-  /** What a stored 1 stands for: 1/255 for pixels. */
-  readonly unit: number;
-}
-
-export const SPLITS = ["train", "dev", "test"] as const;
-export type SplitName = (typeof SPLITS)[number];
-
-/** Something for each split. A split with no rows has nothing. */
-export interface BySplit<T> {
-  train: T;
-  dev: T | null;
-  test: T | null;
-}
-
-export function mapSplits<T, U>({ train, dev, test }: BySplit<T>, map: (value: T) => U): BySplit<U> {
-  return { train: map(train), dev: dev === null ? null : map(dev), test: test === null ? null : map(test) };
-}
+import type { BySplit, SplitName, View } from "./views";
 
 export type Dataset = BySplit<Pair<View>> & { details?: Details };
 
@@ -41,4 +19,11 @@ export function shapeOf({ train, dev, test }: Dataset): DataShape {
 export function firstRows(view: View, count: number): View {
   const rows = Math.min(count, view.rows);
   return { ...view, rows, values: view.values.subarray(0, rows * view.cols) };
+}
+
+/** Of a view that is centred. */
+export function meanVariance({ rows, cols, values }: View): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i] ** 2;
+  return total / (rows - 1) / cols;
 }

@@ -1,8 +1,8 @@
 /** What there is to know about a data set beyond its numbers. */
 import type { Pair } from "../common/pair";
 import type { Matrix } from "../math/matrix";
-import type { BySplit } from "./dataset";
 import type { Scaling } from "./scaling";
+import type { BySplit } from "./views";
 
 /** A number, or whether a category has this `level`. */
 export interface CovariateTerm {

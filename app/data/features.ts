@@ -1,9 +1,10 @@
 /** A data set's rows as the features that encoders take. */
 import { type Pair, type ViewIndex, mapPair } from "../common/pair";
 import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
-import { type BySplit, type Dataset, type SplitName, mapSplits } from "./dataset";
+import type { Dataset } from "./dataset";
 import type { Preparation } from "./details";
 import { type Input, type Scaling, fitScaling, writeScaled } from "./scaling";
+import { type BySplit, type SplitName, mapSplits } from "./views";
 
 export class Features {
   /** What the models train on. */

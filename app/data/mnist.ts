@@ -1,6 +1,6 @@
 import { LabError } from "../common/errors";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import { type DataShape, type Dataset, SPLITS, type SplitName, type View, mapSplits } from "./dataset";
+import type { DataShape, Dataset } from "./dataset";
 import {
   INDEX_FILE,
   MNIST_ROWS,
@@ -10,6 +10,7 @@ import {
   type ShardIndex,
   shardFiles,
 } from "./mnist-format";
+import { SPLITS, type SplitName, type View, mapSplits } from "./views";
 
 const HALF = SIDE / 2;
 const ALL_SHARDS = SPLITS.toReversed().flatMap((split) => shardFiles(split, MNIST_ROWS[split]));

@@ -4,11 +4,11 @@
  */
 import { type Pair, VIEWS, mapPair } from "../common/pair";
 import { Random } from "../math/random";
-import type { View } from "./dataset";
+import { STREAMS } from "../math/streams";
 import type { Digit } from "./mnist";
 import { PIXELS, SIDE } from "./mnist-format";
+import type { View } from "./views";
 
-const STREAM = 7;
 const CENTRE = (SIDE - 1) / 2;
 
 /** Partners come from the given digits alone, so no image crosses between splits. */
@@ -16,13 +16,13 @@ export function noisyPairs(digits: Digit[], key: number): Pair<View> {
   const rows = digits.length;
   const [turned, noisy] = mapPair(VIEWS, () => new Uint8Array(rows * PIXELS));
   // Neighbours among MNIST's test digits tend to share a style, so partners are drawn in a shuffled order.
-  const order = [...new Random(STREAM, key).permutation(rows)];
+  const order = [...new Random(STREAMS.noisyDigits, key).permutation(rows)];
   const classes = Array.from({ length: 10 }, (_, label) =>
     order.filter((row) => digits[row].label === label),
   );
   for (const members of classes) {
     members.forEach((row, place) => {
-      const random = new Random(STREAM, key, row);
+      const random = new Random(STREAMS.noisyDigits, key, row);
       rotate(digits[row].pixels, (random.uniform() - 0.5) * (Math.PI / 2), turned.subarray(row * PIXELS));
       const partner = digits[members[(place + 1) % members.length]].pixels;
       for (let i = 0; i < PIXELS; i++)

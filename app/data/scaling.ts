@@ -1,4 +1,4 @@
-import type { View } from "./dataset";
+import type { View } from "./views";
 
 /** A feature is (stored value − mean) · factor. Both come from training rows only. */
 export interface Scaling {

@@ -1,11 +1,11 @@
 import { Random } from "../math/random";
-import { type Dataset, mapSplits } from "./dataset";
-
-const STREAM = 9;
+import { STREAMS } from "../math/streams";
+import type { Dataset } from "./dataset";
+import { mapSplits } from "./views";
 
 /** Gives each row of view 1 the view 2 of a random row of its split, so that there is nothing left to find. */
 export function withShuffledPairs(data: Dataset, seed: number): Dataset {
-  const random = new Random(STREAM, seed);
+  const random = new Random(STREAMS.shuffledPairs, seed);
   const shuffled = mapSplits(data, ([first, second]) => {
     const [{ rows, cols }, values] = [second, second.values.slice()];
     random

@@ -4,9 +4,10 @@
  * on a line, and with a full turn on a ring, where no linear map finds the distance.
  */
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import { sum } from "../math/matrix";
 import { Random } from "../math/random";
-import { type DataShape, type Dataset, type View, mapSplits } from "./dataset";
+import { STREAMS } from "../math/streams";
+import type { DataShape, Dataset } from "./dataset";
+import { type View, mapSplits } from "./views";
 
 export interface SyntheticOptions {
   /** The spread of the angles, as a share of a full turn. */
@@ -22,7 +23,6 @@ const NOISE_SHARES = [1, 1.15, 1.3];
 const MEAN_DISTANCE = 4;
 const HELD_OUT_ROWS = 5000;
 const FEATURES = 2 * NOISE_SHARES.length;
-const STREAM = 6;
 
 export function syntheticShape(train: number): DataShape {
   return { rows: { train, dev: HELD_OUT_ROWS, test: HELD_OUT_ROWS }, features: [FEATURES, FEATURES] };
@@ -50,7 +50,7 @@ export function syntheticRows(options: SyntheticOptions, rows: number, keys: num
     values: new Float32Array(rows * FEATURES),
     unit: 0.5,
   }));
-  const random = new Random(STREAM, options.seed, ...keys);
+  const random = new Random(STREAMS.synthetic, options.seed, ...keys);
   for (let row = 0; row < rows; row++) {
     NOISE_SHARES.forEach((share, index) => {
       const [cause, noise] = [random.normal(), share * options["data-noise"]];
@@ -79,8 +79,4 @@ export function trueCorrelations(noise: number, k: number): number[] {
       .slice(0, k + 1);
   }
   return products.slice(1);
-}
-
-export function trueTotal(noise: number, k: number): number {
-  return sum(trueCorrelations(noise, k));
 }

@@ -1,7 +1,7 @@
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
 import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
-import { matrixOf, scaleColumns, times, timesTranspose, transposeTimes, zeros } from "./matrix";
+import { matrixOf, scaleColumns, scaled, times, timesTranspose, transposeTimes, zeros } from "./matrix";
 import { Random } from "./random";
 import { svd } from "./svd";
 
@@ -62,4 +62,13 @@ test("refuses input that is not finite, rather than looping", () => {
       2,
     ),
   ).toThrow("finite");
+});
+
+test.each([1e-200, 1e-90, 1e90, 1e200])("a matrix scaled by %d has its values scaled alike", (scale) => {
+  const a = randomMatrix(new Random(5), 9, 7);
+  expectClose(
+    svd(scaled(a, scale), 7).values.map((value) => value / scale),
+    svd(a, 7).values,
+    1e-12,
+  );
 });

@@ -1,6 +1,6 @@
 import { type Bidiagonal, type Reflection, bidiagonalise } from "./bidiagonal";
 import { borrow } from "./loops";
-import { type Matrix, allFinite, transpose, zeros } from "./matrix";
+import { type Matrix, allFinite, scaled, transpose, zeros } from "./matrix";
 
 /** A ≈ U · diag(values) · V′, with the values in descending order. */
 export interface Svd {
@@ -20,7 +20,10 @@ export function svd(a: Matrix, count: number): Svd {
     return { u: v, values, v: u };
   }
   if (!allFinite(a)) throw new RangeError("The SVD needs finite input.");
-  const form = bidiagonalise(a);
+  // The sweeps take fourth powers, which underflow for the tiny matrices of a collapsed network. A power of 2 rounds nothing.
+  const largest = a.values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-300);
+  const unit = 2 ** Math.round(Math.log2(largest));
+  const form = bidiagonalise(scaled(a, 1 / unit));
   const [left, right] = [new Rotations(), new Rotations()];
   diagonalise(form, left, right);
 
@@ -35,7 +38,7 @@ export function svd(a: Matrix, count: number): Svd {
   });
   undo(u, left, form.left);
   undo(v, right, form.right);
-  return { u, values: Float64Array.from(order, (index) => Math.abs(diagonal[index])), v };
+  return { u, values: Float64Array.from(order, (index) => unit * Math.abs(diagonal[index])), v };
 }
 
 /** Takes vectors of the diagonal form back through the rotations and reflections that led to it. */

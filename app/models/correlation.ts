@@ -1,16 +1,16 @@
 /**
- * The objective of Deep CCA and its closed-form gradient.
+ * The objective of Deep CCA and its closed-form gradient. A sample is a row, so products are the paper's transposed.
  *
  *   corr(H₁, H₂) = ‖T‖_tr, the sum of the singular values of T        (eq. 10)
- *   ∂corr/∂H₁ = (2 H̄₁ ∇₁₁ + H̄₂ ∇₁₂′) / (m − 1)                        (eq. 11, with a sample to a row)
+ *   ∂corr/∂H₁ = (2 H̄₁ ∇₁₁ + H̄₂ ∇₁₂′) / (m − 1)                        (eq. 11)
+ *   ∇₁₂ = Σ₁₁^(−1/2) U V′ Σ₂₂^(−1/2)                                   (eq. 12)
+ *   ∇₁₁ = −½ Σ₁₁^(−1/2) U D U′ Σ₁₁^(−1/2)                              (eq. 13)
+ *
+ * correlation-objective.ts applies eq. 11 on a back end.
  */
-import type { Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
-import type { Operation, Product, Table } from "../backend/operations";
-import { type Pair, VIEWS } from "../common/pair";
+import type { Pair, ViewIndex } from "../common/pair";
 import {
   type Matrix,
-  allFinite,
   plus,
   scaled,
   sum,
@@ -19,19 +19,22 @@ import {
   transpose,
   weightedGram,
 } from "../math/matrix";
-import { type CanonicalPairs, type Covariances, canonicalPairs } from "./cca";
-import { CovariancePasses } from "./covariances";
+import type { CanonicalPairs } from "./cca";
 
-export interface Correlation {
-  /** Eq. 10. */
-  value: number;
-  covariances: Covariances;
-  pairs: CanonicalPairs;
-}
-
-interface CovarianceGradient {
+export interface CovarianceGradient {
   cross: Matrix;
   own: Pair<Matrix>;
+}
+
+/** What multiplies a view's own centred outputs, and the other view's, in its gradient. */
+export interface OutputFactors {
+  onOwn: Matrix;
+  onOther: Matrix;
+}
+
+/** Eq. 10. */
+export function totalCorrelation({ values }: CanonicalPairs): number {
+  return sum(values);
 }
 
 /** ∇₁₂ (eq. 12), and ∇₁₁ and ∇₂₂ (eq. 13). A₁ and A₂ already hold the whitening. */
@@ -42,67 +45,19 @@ export function covarianceGradient({ a1, a2, values }: CanonicalPairs): Covarian
   };
 }
 
-export class CorrelationObjective {
-  private readonly passes: CovariancePasses;
-  /** For each view, eq. 11's factor on its own outputs, its factor on the other view's, and an offset. */
-  private readonly factors: Packed;
+/** The two factors of eq. 11, for m rows. */
+export function outputFactors({ cross, own }: CovarianceGradient, view: ViewIndex, m: number): OutputFactors {
+  return {
+    onOwn: scaled(own[view], 2 / (m - 1)),
+    onOther: scaled(view === 0 ? transpose(cross) : cross, 1 / (m - 1)),
+  };
+}
 
-  constructor(
-    private readonly workspace: Workspace,
-    rows: number,
-    private readonly outputs: Pair<Table>,
-    produce: Operation[],
-    private readonly ridge: Pair<number>,
-  ) {
-    this.passes = new CovariancePasses(workspace, rows, outputs, produce);
-    this.factors = new Packed(
-      workspace,
-      VIEWS.flatMap((view) =>
-        [outputs[view].cols, outputs[1 - view].cols, 1].map(
-          (height) => [height, outputs[view].cols] as const,
-        ),
-      ),
-    );
-  }
-
-  /** Measures the correlation, and readies `gradientOperations`. Undefined if the outputs are not finite. */
-  async evaluate(): Promise<Correlation | undefined> {
-    const { covariances, leftover } = await this.passes.measure();
-    if (![covariances.first, covariances.second, covariances.cross].every(allFinite)) return undefined;
-    const pairs = canonicalPairs(covariances, this.ridge);
-
-    const { cross, own } = covarianceGradient(pairs);
-    const downhill = -1 / (this.passes.rows - 1);
-    this.factors.write(
-      VIEWS.flatMap((view) => {
-        const onOwn = scaled(own[view], 2 * downhill);
-        const onOther = scaled(view === 0 ? transpose(cross) : cross, downhill);
-        const offCentre = plus(times(leftover[view], onOwn), times(leftover[1 - view], onOther));
-        return [onOwn, onOther, scaled(offCentre, -1)];
-      }),
-    );
-    return { value: sum(pairs.values), covariances, pairs };
-  }
-
-  /** Operations that put the gradient of −corr with respect to each view's outputs, times `slope`, in `out`. */
-  gradientOperations(targets: Pair<Pick<Product, "out" | "slope">>): Operation[] {
-    const { centred, centring } = this.passes;
-    return [
-      ...centring,
-      ...VIEWS.flatMap((view): Operation[] => {
-        const [onOwn, onOther, offset] = this.factors.blocks.slice(3 * view);
-        const fromOther = this.workspace.scratch(this.outputs[view].cols);
-        return [
-          { kind: "product", input: centred[1 - view], weights: onOther, bias: offset, out: fromOther },
-          {
-            kind: "product",
-            input: centred[view],
-            weights: onOwn,
-            plus: { factor: 1, table: fromOther },
-            ...targets[view],
-          },
-        ];
-      }),
-    ];
-  }
+/** Eq. 11, for any rows of the two views' centred outputs. */
+export function outputGradient(
+  centred: Pair<Matrix>,
+  view: ViewIndex,
+  { onOwn, onOther }: OutputFactors,
+): Matrix {
+  return plus(times(centred[view], onOwn), times(centred[1 - view], onOther));
 }

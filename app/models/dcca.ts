@@ -7,7 +7,7 @@ import type { Pass, Workspace } from "../backend/backend";
 import type { Block, Table } from "../backend/operations";
 import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
 import type { Covariances } from "./cca";
-import { type Correlation, CorrelationObjective } from "./correlation";
+import { type Correlation, CorrelationObjective } from "./correlation-objective";
 import { CovariancePasses } from "./covariances";
 import { DeviceProblem } from "./device-problem";
 import { type LayerShape, backward, forward, parameterShapes } from "./network";

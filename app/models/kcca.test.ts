@@ -4,7 +4,7 @@ import { expectClose, fromRows } from "../../tests/matrices";
 import { pairedData } from "../../tests/paired-data";
 import reference from "../../tests/reference/kcca.json";
 import { Gate } from "../common/gate";
-import { mapSplits } from "../data/dataset";
+import { mapSplits } from "../data/views";
 import { kernelCca } from "./kcca";
 import { LandmarkKernel, landmarksOf } from "./kernel";
 import { linearCca } from "./linear";

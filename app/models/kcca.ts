@@ -2,19 +2,20 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
-import type { Gate } from "../common/gate";
 import { LabError } from "../common/errors";
+import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import type { BySplit } from "../data/dataset";
 import type { Input } from "../data/scaling";
+import type { BySplit } from "../data/views";
 import { leadingVectors } from "../math/leading-vectors";
 import { type Matrix, allFinite, matrixOf, plusIdentity, sum, transpose } from "../math/matrix";
 import { type Tiles, tiledProduct, tiledWhitener, timesLower } from "../math/tiles";
 import { correlationsOfProjected } from "./cca";
 import { CovariancePasses, covarianceFrom } from "./covariances";
 import { type Layer, fused, projection } from "./encoder";
-import { LANDMARK_GROUP, type LandmarkKernel } from "./kernel";
+import type { LandmarkKernel } from "./kernel";
 import { KernelFeatures } from "./kernel-features";
+import { LANDMARK_GROUP, kernelWeights } from "./kernel-size";
 import type { Scores } from "./linear";
 
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
@@ -28,11 +29,6 @@ export interface KernelOptions {
   kernels: Pair<LandmarkKernel>;
   /** Eq. 5's r, in feature space. */
   ridge: Pair<number>;
-}
-
-/** The floats that the back end holds apart from rows: two triangular whiteners and three covariances. */
-export function kernelWeights(landmarks: number, features: number): number {
-  return 3 * landmarks * (landmarks + LANDMARK_GROUP) + landmarks * features;
 }
 
 /** `objective` holds the regularised correlations. */

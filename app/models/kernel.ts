@@ -11,11 +11,9 @@ import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
 import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
 import { type Layer, applyLayer } from "./encoder";
+import { LANDMARK_GROUP } from "./kernel-size";
 
 export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };
-
-/** Landmarks go in groups of at most this many, which keeps every matrix small enough for any device. */
-export const LANDMARK_GROUP = 256;
 
 /** The given rows, in groups of nearly equal size. */
 export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {

@@ -4,8 +4,8 @@ import { Packed } from "../backend/layout";
 import type { Operation } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
-import type { BySplit } from "../data/dataset";
 import { type Input, writeScaled } from "../data/scaling";
+import type { BySplit } from "../data/views";
 import { type Matrix, times, zeros } from "../math/matrix";
 import { rankOf } from "../math/whiten";
 import {

@@ -1,8 +1,8 @@
 /** Layer-wise pretraining (§3): each layer learns to undo noise on the outputs of the layer below. */
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import type { View } from "../data/dataset";
 import { type Input, fitScaling, writeScaled } from "../data/scaling";
+import type { View } from "../data/views";
 import { plus, times } from "../math/matrix";
 import { Random } from "../math/random";
 import { Lbfgs } from "../optimize/lbfgs";

@@ -6,7 +6,7 @@ import network from "../../tests/reference/network.json";
 import objectives from "../../tests/reference/objective.json";
 import { scaled, transpose } from "../math/matrix";
 import { Autoencoder } from "./autoencoder";
-import { CorrelationObjective } from "./correlation";
+import { CorrelationObjective } from "./correlation-objective";
 import { Dcca } from "./dcca";
 import { layerShapes } from "./network";
 

@@ -6,18 +6,17 @@ import type { Pair, ViewIndex } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
 import type { UserFile } from "../data/files/open-file";
-import { type DataTable, columnKinds, placeOf } from "../data/files/table";
+import { type DataTable, columnKinds, isNameless, placeOf } from "../data/files/table";
 import { findColumns } from "../data/own/column-lists";
-import { Library } from "../data/own/library";
 import { badData, listed } from "../data/own/options";
-import { isNameless } from "../data/own/role-names";
 import { checkNumeric } from "../data/own/roles";
+import { TableReader } from "../data/own/table-reader";
 import { centresOf, contextFor, windowTable } from "../data/own/windows";
-import { METHODS, type Method } from "../experiment/methods";
-import { type Choices, resolveSettings } from "../experiment/settings";
-import type { Settings } from "../experiment/settings-table";
 import { type Matrix, allFinite, matrixOf } from "../math/matrix";
+import { METHODS, type MethodName, inSentence, titleOf } from "../methods/registry";
 import { type Layer, encode } from "../models/encoder";
+import { type Choices, formatSettings, resolveSettings } from "../run/choices";
+import type { Settings } from "../run/settings-table";
 import { NewRows } from "./new-rows";
 import type { SavedRun } from "./saved-run";
 
@@ -28,28 +27,32 @@ export interface Applied {
   notes: string[];
 }
 
-export function encodersOf({ state }: Pick<SavedRun, "state">, method: Method): Pair<Layer[]> {
+export function encodersOf({ state }: Pick<SavedRun, "state">, method: MethodName): Pair<Layer[]> {
   const layers = state.encoders[method];
   if (layers) return layers;
   throw badData(
-    state.report[METHODS[method].kind]
-      ? "This run was kept without kernel CCA's landmarks, which are rows of your data. Train it again to use them."
-      : `This run holds no weights for ${METHODS[method].title}.`,
+    state.report.scores[method]
+      ? `This run was kept without ${inSentence(method)}'s ${METHODS[method].heldRows ?? "weights"}, which are rows of the data. Train it again to use them.`
+      : `This run holds no weights for ${titleOf(method)}.`,
   );
 }
 
 /** Files are read as the run's own were, unless `reading` says otherwise. */
 export async function applyRun(
   run: SavedRun,
-  method: Method,
+  method: MethodName,
   files: { view: ViewIndex; rows: UserFile[]; metadata?: UserFile },
   reading: Choices,
   gate: Gate,
 ): Promise<Applied> {
   const { view } = files;
-  const [layers, preparation] = [encodersOf(run, method)[view], run.preparations[view]];
-  const settings = resolveSettings({ ...run.settings, header: "auto", decimal: "auto", ...reading });
-  const notes: string[] = [];
+  const preparation = run.preparations[view];
+  const settings = resolveSettings({
+    ...formatSettings(run.settings),
+    header: "auto",
+    decimal: "auto",
+    ...reading,
+  });
   const table = run.preparations[0].recordings
     ? await (await import("../data/speech/one-view")).oneViewOf(files.rows, view)
     : await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
@@ -58,6 +61,17 @@ export async function applyRun(
       `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${preparation.topHertz} Hz. Use audio at the run's sample rate.`,
     );
   const metadata = files.metadata && (await tableFor([files.metadata], "metadata", settings));
+  return applyToTable({ ...run, settings }, method, { view, table, metadata }, gate);
+}
+
+export async function applyToTable(
+  run: SavedRun,
+  method: MethodName,
+  { view, table, metadata }: { view: ViewIndex; table: DataTable; metadata?: DataTable },
+  gate: Gate,
+): Promise<Applied> {
+  const [layers, preparation, { settings }] = [encodersOf(run, method)[view], run.preparations[view], run];
+  const notes: string[] = [];
   const details = new NewRows(table, metadata, preparation, settings, notes);
   const { features, centres } = windowsOf(table, details, settings, notes);
   const columns = columnsOf(features, preparation, view, notes);
@@ -98,17 +112,17 @@ async function tableFor(
 ): Promise<DataTable> {
   if (!file || more.length > 0)
     throw badData("This run was trained on tables, so it takes a file, and not a folder.");
-  const library = new Library();
-  const single = (await library.parts(file)).length === 1;
+  const reader = new TableReader();
+  const single = (await reader.parts(file)).length === 1;
   const parts = {
     "x-part": single ? "" : settings["x-part"],
     "y-part": single ? "" : settings["y-part"] || settings["x-part"],
     "metadata-part": single ? "" : settings["metadata-part"],
   };
-  const upright = await library.table(slot, file, { ...settings, ...parts, transpose: ["no", "no"] });
+  const upright = await reader.table(slot, file, { ...settings, ...parts, transpose: ["no", "no"] });
   const named =
     preparation && !isNameless(preparation.names[0]) && upright.names.includes(preparation.names[0]);
-  return named ? upright : library.table(slot, file, { ...settings, ...parts });
+  return named ? upright : reader.table(slot, file, { ...settings, ...parts });
 }
 
 /** `centres` are the rows of the table that the rows of `features` stand for. */

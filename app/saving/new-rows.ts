@@ -1,11 +1,10 @@
 import type { Preparation } from "../data/details";
-import { type DataTable, textAt } from "../data/files/table";
+import { type DataTable, isNameless, textAt } from "../data/files/table";
 import { findColumns, splitList } from "../data/own/column-lists";
 import { badData } from "../data/own/options";
-import { isNameless } from "../data/own/role-names";
 import { checkNumeric } from "../data/own/roles";
-import type { Settings } from "../experiment/settings-table";
 import { type Matrix, matrixOf } from "../math/matrix";
+import type { Settings } from "../run/settings-table";
 
 const withoutPrefix = (item: string) => item.replace(/^(x|y|metadata):/, "");
 

@@ -2,8 +2,10 @@
 import base64 from "base64-js";
 import crc from "crc-32";
 import { LabError } from "../common/errors";
-import { checkChoice } from "../experiment/settings";
-import { FORMAT, type SavedRun, VERSION, looksLikeRunFile } from "./saved-run";
+import { fromFile, toFile } from "./conversion";
+import { FORMAT, VERSION, looksLikeRunFile } from "./format";
+import { migrated } from "./migrations";
+import type { SavedRun } from "./saved-run";
 
 /** The longest string that every engine can hold is a little over this. */
 const MOST_RUN_BYTES = 5e8;
@@ -27,14 +29,14 @@ function unpack(_key: string, value: Record<string, string> | null): unknown {
 
 export function writeRunFile(run: SavedRun): string {
   try {
-    const text = JSON.stringify(run, pack);
+    const text = JSON.stringify(toFile(run), pack);
     if (text.length < MOST_RUN_BYTES) return `${text.slice(0, -1)},"checksum":${crc.str(text)}}\n`;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
   throw new LabError(
     "bad-input",
-    `The saved run would pass the limit of 500 MB.${run.data ? " Save it without your files." : ""}`,
+    `The saved run would pass the limit of 500 MB.${run.files ? " Save it without your files." : ""}`,
   );
 }
 
@@ -61,12 +63,10 @@ export async function readRunFile(file: {
   if (rest.format !== FORMAT) throw damaged;
   if (Number(rest.version) > VERSION)
     throw refusal(
-      `was saved by a newer DCCA Lab, in format ${rest.version}. This one reads format ${VERSION}. Update it to open the file.`,
+      `was saved by a newer DCCA Lab, in format ${rest.version}. This one reads up to format ${VERSION}. Update it to open the file.`,
     );
   // Spacing does not count, so a file that an editor has laid out afresh still opens.
   const compact = JSON.stringify(rest);
   if (crc.str(compact) !== checksum) throw damaged;
-  const run: SavedRun = JSON.parse(compact, unpack);
-  for (const [name, value] of Object.entries({ ...run.settings, ...run.choices })) checkChoice(name, value);
-  return run;
+  return fromFile(migrated(JSON.parse(compact, unpack)));
 }

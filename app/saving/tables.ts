@@ -4,7 +4,7 @@ import { counted } from "../common/format";
 import { VIEWS, type ViewIndex } from "../common/pair";
 import type { Meaning } from "../analysis/explorer";
 import { badData } from "../data/own/options";
-import type { Report } from "../experiment/report";
+import type { Report } from "../run/report";
 import { type Matrix, rowOf } from "../math/matrix";
 import type { Applied } from "./apply";
 

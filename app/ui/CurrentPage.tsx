@@ -1,6 +1,6 @@
 import { Component, type ReactNode, Suspense, lazy } from "react";
 import { Lab } from "./lab/Lab";
-import { useSettings } from "./settings-store";
+import { useForm } from "./form-store";
 
 const PAGES = {
   lab: Lab,
@@ -9,7 +9,7 @@ const PAGES = {
 };
 
 export function CurrentPage() {
-  const page = useSettings(({ display }) => display.page);
+  const page = useForm(({ display }) => display.page);
   const Page = PAGES[page];
   return (
     <Guard key={page}>

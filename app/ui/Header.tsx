@@ -1,9 +1,9 @@
 import { Suspense, lazy, useState } from "react";
-import { DISPLAY } from "../experiment/link";
+import { DISPLAY } from "../run/link";
+import { useMachine, useSession } from "./engine-client";
+import { useForm, useLinkTo } from "./form-store";
 import "./Header.css";
-import { useLab } from "./lab-store";
 import { PresentButtons } from "./present/PresentButtons";
-import { useLinkTo, useSettings } from "./settings-store";
 import { useCopy } from "./use-copy";
 import { nameOf } from "./words";
 
@@ -12,7 +12,7 @@ const ExportDialog = lazy(() => import("./keep/ExportDialog"));
 export function Header() {
   const [exporting, setExporting] = useState(false);
   const [outcome, copy] = useCopy("Copy it from the address bar");
-  const current = useSettings(({ display }) => display.page);
+  const current = useForm(({ display }) => display.page);
   const linkTo = useLinkTo();
   function copyLink() {
     history.replaceState(history.state, "", linkTo({}));
@@ -48,9 +48,11 @@ export function Header() {
 
 function BackendBadge() {
   // While a run is under way, the badge names its back end, and not the one chosen for the next run.
-  const backend = useLab(({ current, backend }) =>
-    current?.status === "running" || current?.status === "paused" ? (current.backend ?? backend) : backend,
+  const inUse = useSession(
+    ({ current }) => (current?.status === "running" || current?.status === "paused") && current.backend,
   );
+  const chosen = useMachine((state) => state.backend);
+  const backend = inUse || chosen;
   if (!backend) return <p className="badge">Starting…</p>;
   if ("failure" in backend) return <p className="badge unavailable">Nothing to train on</p>;
   return (

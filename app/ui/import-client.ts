@@ -1,4 +1,5 @@
 import { createEndpoint, wrap } from "comlink";
+import { READERS_FAILED } from "../common/errors";
 import type { Guessing, Import, ImportProgress, Importer, Review } from "../worker/importer";
 
 export interface ImportClient {
@@ -15,16 +16,13 @@ export function startImporter(onProgress: (progress: ImportProgress) => void): I
     if (data.progress) onProgress(data.progress);
   });
   const broken = new Promise((resolve) => worker.addEventListener("error", resolve));
-  const failure = {
-    kind: "download",
-    message: "The file readers did not start. Check the connection, close this, and try again.",
-  } as const;
+
   const importer = wrap<Importer>(worker);
   return {
     review: (request, guessing) =>
       Promise.race([
         importer.review(request, guessing),
-        broken.then(() => ({ ...request, reasons: [], parts: {}, previews: {}, failure })),
+        broken.then(() => ({ ...request, reasons: [], parts: {}, previews: {}, failure: READERS_FAILED })),
       ]),
     utterance: (name) => importer.utterance(name),
     port: () => importer[createEndpoint](),

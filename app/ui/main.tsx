@@ -1,10 +1,12 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import "./theme.css";
+import { connect } from "./connect";
+import { CurrentPage, Guard } from "./CurrentPage";
 import { Header } from "./Header";
 import { DropTarget } from "./import/DropTarget";
-import { CurrentPage, Guard } from "./CurrentPage";
+import "./theme.css";
 
+connect();
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
     <Guard>

@@ -1,14 +1,17 @@
 import type { FailureKind } from "../common/errors";
-import { formatCount } from "../common/format";
-import { type DataShape, SPLITS } from "../data/dataset";
-import type { Choices } from "../experiment/settings";
+import { counted, formatCount } from "../common/format";
+import type { DataShape } from "../data/dataset";
+import { SLOTS } from "../data/own/options";
+import { BUILT_IN, BUILT_IN_NAMES } from "../data/sets/registry";
+import { SPLITS } from "../data/views";
+import { METHOD_NAMES, titleOf } from "../methods/registry";
+import type { Choices } from "../run/choices";
+import type { Origin } from "../run/heading";
+import { type Study, plannedRuns } from "../study/study";
 
 const CHOICE_NAMES: Record<string, string> = {
-  mnist: "MNIST: left and right halves",
-  "noisy-mnist": "Noisy MNIST",
-  synthetic: "Synthetic pairs",
-  "simulated-speech": "Speech, simulated",
-  kcca: "Kernel CCA",
+  ...Object.fromEntries(BUILT_IN_NAMES.map((name) => [name, BUILT_IN[name].title])),
+  ...Object.fromEntries(METHOD_NAMES.map((name) => [name, titleOf(name)])),
   both: "Linear and kernel",
   rbf: "RBF",
   poly: "Polynomial",
@@ -17,8 +20,7 @@ const CHOICE_NAMES: Record<string, string> = {
   drop: "Drop the pair",
   mean: "Training mean",
   columns: "Unit variance",
-  cca: "Linear CCA",
-  dcca: "Deep CCA",
+
   relu: "ReLU",
   lbfgs: "L-BFGS",
   auto: "Automatic",
@@ -51,5 +53,24 @@ export const FAILURE_TITLES: Record<FailureKind, string> = {
   "out-of-memory": "Too little memory",
   "device-lost": "The GPU was lost",
   "non-finite": "The loss blew up",
+  interrupted: "The run was stopped",
+  unwritable: "Something could not be written",
   unexpected: "Something went wrong",
 };
+
+/** The name that pasted cells get, as a file. */
+export const PASTED = "Pasted cells";
+
+/** A few files by their names, and many by what they are together. */
+export function describeFiles({ files, name }: Origin): string {
+  return files.length > 0 && files.length <= SLOTS.length ? new Intl.ListFormat("en-GB").format(files) : name;
+}
+
+export const STUDY_TITLES = { folds: "Folds", tuning: "Tuning", sweep: "Sweep", comparison: "Comparison" };
+
+export function describeExtent({ plan, outcomes, complete }: Study): string {
+  const noun = plan.kind === "tuning" && !plan.runsBest ? "trial" : "run";
+  return complete
+    ? counted(outcomes.length, noun)
+    : `Partial: ${outcomes.length} of ${counted(plannedRuns(plan), noun)}`;
+}

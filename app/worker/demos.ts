@@ -4,11 +4,13 @@ import { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { Dataset } from "../data/dataset";
 import type { Preparation } from "../data/details";
-import { featuresFor } from "../experiment/features-for";
-import type { Report } from "../experiment/report";
-import { Run } from "../experiment/run";
-import type { Settings } from "../experiment/settings-table";
+import type { Mnist } from "../data/mnist";
+import { builtInOf } from "../data/sets/registry";
 import type { Layer } from "../models/encoder";
+import { featuresFor } from "../run/features-for";
+import type { Report } from "../run/report";
+import { Run } from "../run/run";
+import type { Settings } from "../run/settings-table";
 import { throttle } from "./throttle";
 
 export interface Demo {
@@ -21,6 +23,11 @@ export interface Demo {
 export class Demos {
   private readonly gates = new Map<number, Gate>();
 
+  constructor(
+    private readonly mnist: Mnist,
+    private readonly backend: () => Promise<Backend>,
+  ) {}
+
   stop(id: number): void {
     this.gates.get(id)?.abort();
   }
@@ -29,7 +36,7 @@ export class Demos {
   async run(
     id: number,
     settings: Settings,
-    needs: Promise<[Dataset, Backend]>,
+    given: Dataset | undefined,
     withFrames: boolean,
     onReport: (report: Report) => void,
   ): Promise<Demo | undefined> {
@@ -37,7 +44,10 @@ export class Demos {
     this.gates.set(id, gate);
     let run: Run | undefined;
     try {
-      const [data, backend] = await needs;
+      const [data, backend] = await Promise.all([
+        given ?? builtInOf(settings)!.load(settings, this.mnist),
+        this.backend(),
+      ]);
       const [features, frames, tell] = [
         featuresFor(data, settings),
         [] as Demo["frames"],
@@ -51,7 +61,7 @@ export class Demos {
       while (!run.finished) {
         await gate.pass();
         await run.advance({ score: () => withFrames });
-        const networks = withFrames && run.state.encoders.dcca;
+        const networks = withFrames && run.state.encoders[settings.method];
         if (networks) frames.push([networks[0].slice(0, -1), networks[1].slice(0, -1)]);
       }
       return { report: run.report, frames, preparations: features.preparations };

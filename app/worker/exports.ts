@@ -1,12 +1,14 @@
 /** The files that the page offers for its run. This loads when the first is asked for. */
 import { type Sample, componentsOf, samplesOf } from "../analysis/held-out";
 import { type Pair, VIEWS, type ViewIndex } from "../common/pair";
-import { SPLITS, type SplitName } from "../data/dataset";
-import type { Method } from "../experiment/methods";
+import { badData } from "../data/own/options";
+import { SPLITS, type SplitName } from "../data/views";
 import { type Matrix, stacked } from "../math/matrix";
+import type { MethodName } from "../methods/registry";
 import { applyRun, encodersOf } from "../saving/apply";
 import { onnxOf } from "../saving/onnx";
 import { writeRunFile } from "../saving/run-file";
+import { type SavedRun, type StoredFile, withoutRows } from "../saving/saved-run";
 import { appliedCsv, componentNames, csvOf, curvesCsv, figures, loadingsCsv, npyOf } from "../saving/tables";
 import type { OpenRun } from "./open-run";
 
@@ -28,16 +30,21 @@ const table = (name: string, text: string) => ({
   content: new Blob([/\P{ASCII}/u.test(text) ? "\ufeff" : "", text], { type: "text/csv" }),
 });
 
-export async function exportFrom(run: OpenRun, method: Method, request: ExportRequest): Promise<Exported> {
+/** `files` reads the user's files, if the run has them. */
+export async function exportFrom(
+  { run, saved, files }: { run: OpenRun; saved: SavedRun; files?: () => Promise<StoredFile[]> },
+  method: MethodName,
+  request: ExportRequest,
+): Promise<Exported> {
   if (request.what === "run") {
-    const { withRows } = request;
-    const saved = await run.saved({
-      withRows,
-      withLandmarks: withRows || run.needs.settings.method === "kcca",
-    });
-    return { name: "dcca-run.json", content: new Blob([writeRunFile(saved)]) };
+    const withRows = request.withRows && saved.own;
+    if (withRows && !files)
+      throw badData(
+        `This run's files are not loaded, so they cannot be included. Drop ${withRows.name} on the page again.`,
+      );
+    const whole = withRows ? { ...saved, files: await files!() } : withoutRows(saved, saved.settings.method);
+    return { name: "dcca-run.json", content: new Blob([writeRunFile(whole)]) };
   }
-  const saved = await run.saved({ withLandmarks: true });
   if (request.what === "curves") return table("curves", curvesCsv(saved.state.report));
   const layers = encodersOf(saved, method);
   if (request.what === "onnx") {

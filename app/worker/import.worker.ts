@@ -2,4 +2,5 @@ import { expose } from "comlink";
 import { Importer } from "./importer";
 
 // Events share the port with Comlink, which ignores them.
-expose(new Importer((progress) => postMessage({ progress })));
+const importer = new Importer((progress) => postMessage({ progress }));
+expose(Object.assign(importer, { stop: () => self.close() }));

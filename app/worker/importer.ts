@@ -1,21 +1,22 @@
 import { type Failure, describeFailure } from "../common/errors";
+import { counted } from "../common/format";
 import type { Dataset } from "../data/dataset";
 import type { UserFile } from "../data/files/open-file";
 import { guessLayout } from "../data/own/guess-layout";
 import { guessRoles } from "../data/own/guess-roles";
-import { type Files, Library, type Tables, filesBySlot } from "../data/own/library";
-import type { Guess, Slot } from "../data/own/options";
-import { prepare } from "../data/own/prepare";
+import { type Guess, SLOTS, type Slot } from "../data/own/options";
 import { type Preview, previewsOf } from "../data/own/preview";
 import type { SourceName } from "../data/own/roles";
-import { isAudio } from "../data/speech/pair-files";
+import { type Files, TableReader, type Tables, filesBySlot } from "../data/own/table-reader";
+import { type FilePair, isAudio } from "../data/speech/pair-files";
 import { type UtterancePreview, previewOf } from "../data/speech/preview";
 import { readRecording, readRecordings } from "../data/speech/recordings";
-import { SHAPING_NAMES } from "../experiment/data-settings";
-import { type OwnSummary, summarise } from "../experiment/own-data";
-import { type Choices, resolveSettings, sameSettings } from "../experiment/settings";
-import type { Settings } from "../experiment/settings-table";
-import type { StoredFiles } from "../saving/saved-run";
+import { type Choices, resolveSettings } from "../run/choices";
+import type { Origin } from "../run/heading";
+import type { OwnSummary } from "../run/own-data";
+import { type OwnRows, Preparer } from "../run/preparer";
+import type { Settings } from "../run/settings-table";
+import { digestOf, filesKeyOf, readWhole } from "../saving/kept-files";
 
 /** A user's files and all that they have chosen about them. */
 export interface Import {
@@ -38,6 +39,8 @@ export interface Review extends Pick<Import, "slots" | "choices"> {
   /** For recordings, how many could be used. */
   utterances?: number;
   summary?: OwnSummary;
+  /** With the summary: the files that it comes from. */
+  origin?: Origin;
   /** With the slot whose file could not be read, if that was the cause. */
   failure?: Failure & { slot?: Slot };
 }
@@ -62,22 +65,30 @@ const NO_ROLES: Choices = {
 
 /** Reads and prepares a user's files. It has a worker to itself, so that Cancel can end it at any point. */
 export class Importer {
-  private readonly library: Library;
+  private readonly reader: TableReader;
   private files: UserFile[] = [];
   private heard: { files: UserFile[]; result: ReturnType<typeof readRecordings> } | undefined;
-  private last: { slots: Import["slots"]; settings: Settings; data: Dataset } | undefined;
+  private readonly digests = new WeakMap<UserFile, string>();
+  private last: { source: string; preparer: Preparer } | undefined;
 
   constructor(private readonly onProgress: (progress: ImportProgress) => void) {
-    this.library = new Library((name, share) =>
+    this.reader = new TableReader((name, share) =>
       onProgress({ doing: `Reading ${name}`, share: share || undefined }),
     );
   }
 
+  async take(files: UserFile[]): Promise<void> {
+    // Each message brings new copies of the files, and the reader knows a file by its identity.
+    const describe = (file: UserFile) => JSON.stringify([file.name, file.size, (file as File).lastModified]);
+    const same = files.map((file) => this.files.find((known) => describe(known) === describe(file)) ?? file);
+    if (same.length !== this.files.length || same.some((file) => !this.files.includes(file)))
+      this.last = undefined;
+    this.files = same;
+  }
+
   /** Goes as far as it can, so that the dialog has something to show beside a failure. */
   async review({ files, slots, choices }: Import, guessing: Guessing): Promise<Review> {
-    // Each message brings new copies of the files, and the library knows a file by its identity.
-    const describe = (file: UserFile) => JSON.stringify([file.name, file.size, (file as File).lastModified]);
-    this.files = files.map((file) => this.files.find((known) => describe(known) === describe(file)) ?? file);
+    await this.take(files);
     const review: Review = { slots, choices, reasons: [], parts: {}, previews: {} };
     const adopt = (guess: Guess) => {
       review.choices = Object.fromEntries(
@@ -98,7 +109,7 @@ export class Importer {
             reasons: ["There are too few utterances to hold any out, so all are trained on."],
           });
       } else if (guessing === "layout") {
-        const layout = await guessLayout(this.library, this.files);
+        const layout = await guessLayout(this.reader, this.files);
         review.slots = Object.fromEntries(
           Object.entries(layout.files).map(([slot, file]) => [slot, file?.name]),
         );
@@ -114,29 +125,52 @@ export class Importer {
       if (x && !recordings) review.previews = previewsOf({ x, y, metadata }, settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
-      const prepared = prepare(tables, settings);
-      review.summary = summarise(prepared);
-      this.last = {
-        slots: review.slots,
-        settings: resolveSettings({ ...review.choices, dataset: "own" }, review.summary),
-        data: prepared.data,
-      };
+      const { summary } = await this.rows(review.slots, review.choices);
+      review.origin = await this.originOf(review.slots, recordings?.pairs);
+      review.summary = summary;
     } catch (error) {
       review.failure = describeFailure(error);
     }
     return review;
   }
 
-  /** The rows for a run. They are those of the last review, unless the form has changed since the run began. */
-  async dataset(settings: Settings): Promise<Dataset> {
-    const { last } = this;
-    if (!last) throw new Error("The data has not been reviewed.");
-    if (sameSettings(settings, last.settings, SHAPING_NAMES)) return last.data;
-    const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
-    return prepare(
-      recordings?.tables ?? (await this.library.tables(this.filesIn(last.slots), settings)),
-      settings,
-    ).data;
+  /** A failure comes back as data, since an error would lose its kind on the way out of a worker. */
+  summary(slots: Import["slots"], choices: Choices): Promise<Pick<Review, "summary" | "failure">> {
+    return this.rows(slots, choices).then(
+      ({ summary }) => ({ summary }),
+      (error) => ({ failure: describeFailure(error) }),
+    );
+  }
+
+  async dataset(slots: Import["slots"], choices: Choices): Promise<Dataset> {
+    return (await this.rows(slots, choices)).data;
+  }
+
+  private rows(slots: Import["slots"], choices: Choices): Promise<OwnRows> {
+    const source = JSON.stringify(SLOTS.map((slot) => slots[slot] || ""));
+    const tablesFor = async (settings: Settings) =>
+      this.files.some(isAudio)
+        ? (await this.recordings()).tables
+        : this.reader.tables(this.filesIn(slots), settings);
+    if (this.last?.source !== source) this.last = { source, preparer: new Preparer(tablesFor) };
+    return this.last.preparer.rows(choices);
+  }
+
+  private async originOf(given: Import["slots"], recordings?: FilePair[]): Promise<Origin> {
+    const slots = Object.fromEntries(Object.entries(given).filter(([, name]) => name));
+    const used =
+      recordings?.flatMap(({ audio, tracks }) => [audio, tracks]) ?? Object.values(this.filesIn(slots));
+    const files = [...new Set(used)];
+    for (const file of files)
+      if (!this.digests.has(file)) this.digests.set(file, digestOf(await readWhole(file)));
+    return {
+      name: recordings
+        ? counted(recordings.length, "recording")
+        : [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
+      files: files.map(({ name }) => name),
+      slots,
+      filesKey: filesKeyOf(files.map((file) => this.digests.get(file)!)),
+    };
   }
 
   async utterance(name?: string): Promise<UtterancePreview> {
@@ -159,14 +193,6 @@ export class Importer {
     return result;
   }
 
-  async storedFiles(): Promise<StoredFiles> {
-    const files = this.files.map(async (file) => ({
-      name: file.name,
-      bytes: new Uint8Array(await file.arrayBuffer()),
-    }));
-    return { slots: this.last?.slots ?? {}, files: await Promise.all(files) };
-  }
-
   private filesIn(slots: Import["slots"]): Files {
     return Object.fromEntries(
       Object.entries(slots).map(([slot, name]) => [slot, this.files.find((file) => file.name === name)]),
@@ -178,8 +204,8 @@ export class Importer {
     const tables: Tables = {};
     for (const [slot, file] of filesBySlot(this.filesIn(review.slots), settings)) {
       try {
-        review.parts[slot] = (await this.library.parts(file)).map(({ name }) => name);
-        tables[slot] = await this.library.table(slot, file, settings);
+        review.parts[slot] = (await this.reader.parts(file)).map(({ name }) => name);
+        tables[slot] = await this.reader.table(slot, file, settings);
       } catch (error) {
         review.failure ??= { ...describeFailure(error), slot };
       }

@@ -2,55 +2,55 @@ import type { Backend } from "../backend/backend";
 import { type Failure, describeFailure } from "../common/errors";
 import { Gate } from "../common/gate";
 import type { Features } from "../data/features";
-import type { Report } from "../experiment/report";
-import { Run } from "../experiment/run";
-import type { RunState } from "../experiment/run-state";
-import type { Settings } from "../experiment/settings-table";
+import { sum } from "../math/matrix";
+import { type RunState, restingStatus } from "../run/report";
+import { Run, extendState } from "../run/run";
+import type { Settings } from "../run/settings-table";
 
 export interface JobState {
   status: "running" | "paused" | "finished" | "failed";
-  /** Undefined while the data loads. */
-  report?: Report;
   backend?: Pick<Backend, "name" | "device">;
   failure?: Failure;
 }
 
 export interface JobNeeds {
+  /** Throws for a run that cannot work. */
+  check(): void;
   features(): Promise<Features>;
   backend(): Promise<Backend>;
-  /** A saved run to go on from. */
-  from?: RunState;
   /** `urgent` marks a change of status, as against more progress. */
-  onChange(state: JobState, urgent: boolean): void;
-  /** Called between iterations, when the run's state is whole. `resting` says that no more will follow for now. */
+  onChange(urgent: boolean): void;
+  /** Called between iterations. `resting` says that no more will follow for now. */
   onStep(resting: boolean): Promise<void>;
 }
 
 /** A run under the control of Train, Pause, Step and Reset. */
 export class Job {
+  state: JobState;
   private readonly gate = new Gate();
-  private state: JobState = { status: "paused" };
   private run: Run | undefined;
   private driving: Promise<void> | undefined;
-  private singleStep = false;
-  private extension = 0;
+  /** After Step: the count of iterations that has to be passed. */
+  private stepFrom: number | undefined;
 
+  /** `from` is a saved run to go on from. */
   constructor(
     private readonly settings: Settings,
     private readonly needs: JobNeeds,
+    private readonly from?: RunState,
   ) {
-    const report = needs.from?.report;
-    if (report) this.change({ status: report.phase === "finished" ? "finished" : "paused", report });
+    this.state = { status: restingStatus(from?.report) };
   }
 
   get runState(): RunState | undefined {
-    return this.run?.state ?? this.needs.from;
+    return this.run?.state ?? this.from;
   }
 
-  /** Starts or resumes, after a failure too. With `singleStep`, pauses again at the end of an iteration. */
+  /** Starts or resumes, after a failure too. With `singleStep`, pauses again once the count of iterations has risen. */
   play(singleStep: boolean): void {
+    if (this.state.status === "finished") return;
     const afterFailure = this.state.status === "failed";
-    this.singleStep = singleStep;
+    this.stepFrom = singleStep ? this.steps : undefined;
     this.gate.resume();
     this.change({ status: "running", failure: undefined });
     this.driving ??= this.drive(afterFailure).then((end) => {
@@ -66,10 +66,10 @@ export class Job {
     this.change({ status: "paused" });
   }
 
+  /** Gives a finished run more iterations, and leaves it paused. */
   extend(iterations: number): void {
-    if (this.state.status !== "finished") return;
-    this.extension = iterations;
-    this.play(false);
+    extendState(this.runState!, this.settings, iterations);
+    this.state = { ...this.state, status: "paused" };
   }
 
   /** Resolves once the run's storage has been freed. */
@@ -80,18 +80,22 @@ export class Job {
     this.run.dispose();
   }
 
+  private get steps(): number {
+    const { iteration = 0, pretraining = [] } = this.runState?.report ?? {};
+    return iteration + sum(pretraining.map(({ losses }) => Math.max(0, losses.length - 1)));
+  }
+
   private async drive(afterFailure: boolean): Promise<JobState> {
     try {
       if (afterFailure && this.run) this.run.recover(await this.backend());
       const run = (this.run ??= await this.createRun());
-      if (this.extension > 0) run.extend(this.extension);
-      this.extension = 0;
+      const resting = () => run.finished || (this.stepFrom !== undefined && this.steps > this.stepFrom);
       do {
         await this.gate.pass();
-        await run.advance({ score: () => this.singleStep });
-        await this.needs.onStep(run.finished || this.singleStep);
-      } while (!run.finished && !this.singleStep);
-      return { status: run.finished ? "finished" : "paused" };
+        await run.advance({ score: () => this.stepFrom !== undefined });
+        await this.needs.onStep(resting());
+      } while (!resting());
+      return { status: restingStatus(run.report) };
     } catch (error) {
       this.run?.dispose();
       return { status: "failed", failure: describeFailure(error) };
@@ -99,11 +103,12 @@ export class Job {
   }
 
   private async createRun(): Promise<Run> {
+    this.needs.check();
     const [features, backend] = await Promise.all([this.needs.features(), this.backend()]);
-    const onChange = (report: Report) => this.change({ report });
+    const onChange = () => this.change({});
     return new Run(this.settings, features, backend, {
       baselines: true,
-      from: this.needs.from,
+      from: this.from,
       gate: this.gate,
       onChange,
     });
@@ -118,6 +123,6 @@ export class Job {
   private change(changes: Partial<JobState>): void {
     if (this.gate.signal.aborted) return;
     this.state = { ...this.state, ...changes };
-    this.needs.onChange(this.state, changes.status !== undefined);
+    this.needs.onChange(changes.status !== undefined);
   }
 }

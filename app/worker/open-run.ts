@@ -1,56 +1,85 @@
 import { Explorer } from "../analysis/explorer";
 import type { OutOfFold } from "../analysis/held-out";
 import type { Backend } from "../backend/backend";
+import { LabError } from "../common/errors";
 import { Gate } from "../common/gate";
+import type { Pair } from "../common/pair";
 import type { Dataset } from "../data/dataset";
+import type { Preparation } from "../data/details";
 import { Features } from "../data/features";
-import { badData } from "../data/own/options";
-import { featuresFor } from "../experiment/features-for";
-import type { Settings } from "../experiment/settings-table";
-import { type RunHeading, type SavedRun, type StoredFiles, savedRun } from "../saving/saved-run";
-import type { Checkpoints } from "./checkpoints";
-import { Job, type JobState } from "./job";
+import { clamp } from "../math/statistics";
+import { featuresFor } from "../run/features-for";
+import { headingIn } from "../run/heading";
+import { checkRun } from "../run/outlook";
+import { copyOfState, hasScores, restingStatus } from "../run/report";
+import { type SavedRun, lackingWeights } from "../saving/saved-run";
+import { Job, type JobNeeds } from "./job";
+import type { RunRecord } from "./session-view";
+import type { Shelf } from "./shelf";
+import { throttle } from "./throttle";
 
 export interface OpenRunNeeds {
-  heading: Omit<RunHeading, "settings">;
-  settings: Settings;
-  from?: SavedRun;
+  shelf: Shelf;
+  memoryLimit: number;
   data(): Promise<Dataset>;
   /** A few of the rows, which serve every question but the verdict. */
   glimpse?(): Promise<Dataset>;
   backend(): Promise<Backend>;
-  /** The user's files, while they are loaded. */
-  files?(): Promise<StoredFiles>;
-  /** Whether the user has agreed to the browser keeping their rows. */
-  storesRows(): boolean;
-  checkpoints?: Checkpoints;
-  folds?: OutOfFold;
-  onChange(state: JobState, urgent: boolean): void;
+  folds(): OutOfFold | undefined;
 }
 
-/** The run that the page shows: its job, its rows, and what can be asked of it. */
+/** Drawing shares the processor with training, so the page hears of progress only this often. */
+const UPDATE_MS = 250;
+/** Storing a run as it trains may take this share of the time, within these bounds on the gap. */
+const CHECKPOINTS = { share: 0.03, leastMs: 2000, mostMs: 10_000 };
+
+/** The run that the page shows: its job, its rows and its weights. It keeps its record on the shelf up to date. */
 export class OpenRun {
   readonly job: Job;
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
   readonly gate = new Gate();
+  private preparations: Pair<Preparation> | undefined;
   private loading: Promise<Features> | undefined;
-  /** Read once, and not at every checkpoint. */
-  private files: StoredFiles | undefined;
-  private glimpsing: Explorer | undefined;
-  private exploring: Explorer | undefined;
+  private explorers = new WeakMap<Features, Explorer>();
+  private glimpsing: Features | undefined;
+  private nextCheckpoint = 0;
+  /** Whether it has changed since it was last stored. */
+  private changed = false;
+  private onEnd: (() => void) | undefined;
 
-  constructor(readonly needs: OpenRunNeeds) {
-    this.job = new Job(needs.settings, {
-      ...needs,
+  constructor(
+    public id: string,
+    private readonly needs: OpenRunNeeds,
+    from?: SavedRun,
+  ) {
+    const { settings, shape } = this.record;
+    const publish = throttle<void>(() => this.publish(), UPDATE_MS);
+    this.preparations = from?.preparations;
+    const jobNeeds: JobNeeds = {
+      check: () => checkRun(settings, shape, needs.memoryLimit),
       features: () => this.features(),
-      from: needs.from?.state,
+      backend: needs.backend,
+      onChange: (urgent) => {
+        this.changed ||= !urgent;
+        publish(undefined, urgent);
+      },
       onStep: (resting) => this.afterStep(resting),
-    });
+    };
+    this.job = new Job(settings, jobNeeds, from && copyOfState(from.state));
+  }
+
+  get record(): RunRecord {
+    return this.needs.shelf.runs.get(this.id)!;
   }
 
   features(): Promise<Features> {
+    const { settings } = this.record;
     return (this.loading ??= this.needs.data().then(
-      (data) => featuresFor(data, this.needs.settings),
+      (data) => {
+        const features = featuresFor(data, settings);
+        this.preparations ??= features.preparations;
+        return features;
+      },
       (error) => {
         this.loading = undefined;
         throw error;
@@ -59,52 +88,86 @@ export class OpenRun {
   }
 
   async explorer(question?: keyof Explorer): Promise<Explorer | undefined> {
-    const { glimpse, from } = this.needs;
+    const { glimpse, folds } = this.needs;
     if (!this.job.runState) return undefined;
-    if (glimpse && question && question !== "verdict") {
-      if (this.glimpsing) return this.glimpsing;
-      const data = await glimpse();
-      return (this.glimpsing ??= new Explorer(
-        new Features(data, from!.preparations),
-        () => from!.state,
-        this.gate,
-      ));
-    }
-    const features = await this.features();
-    return (this.exploring ??= new Explorer(features, () => this.job.runState!, this.gate, this.needs.folds));
+    const glance = glimpse && question && question !== "verdict";
+    const features = glance ? (this.glimpsing ?? (await this.glimpse(glimpse))) : await this.features();
+    if (!this.explorers.has(features))
+      this.explorers.set(features, new Explorer(features, () => this.job.runState!, this.gate, folds));
+    return this.explorers.get(features);
   }
 
-  async saved({
-    withRows = false,
-    withLandmarks = withRows,
-  }: {
-    withRows?: boolean;
-    withLandmarks?: boolean;
-  }): Promise<SavedRun> {
-    const { heading, settings, from, files } = this.needs;
-    const preparations = from?.preparations ?? (await this.features()).preparations;
-    const data = withRows && heading.own ? (from?.data ?? (this.files ??= await files?.())) : undefined;
-    const state = this.job.runState;
-    if (!state) throw badData("The run has nothing to save yet.");
-    return { ...savedRun(heading, settings, preparations, state, withLandmarks), data };
+  /** A copy of the run as it stands. Undefined until it has a score. */
+  saved(): SavedRun | undefined {
+    const [{ preparations }, state] = [this, this.job.runState];
+    if (!state || !preparations || !hasScores(state.report)) return undefined;
+    return { ...headingIn(this.record), preparations, state: copyOfState(state) };
   }
 
   async store(): Promise<void> {
-    const { checkpoints, storesRows } = this.needs;
-    const report = this.job.runState?.report;
-    if (report?.linear ?? report?.kernel ?? report?.deep)
-      await checkpoints?.store(() => this.saved({ withRows: storesRows() }));
+    const run = this.gate.signal.aborted || this.record.passing ? undefined : this.saved();
+    if (!run) return;
+    this.changed = false;
+    await this.needs.shelf.store(this.id, run);
   }
 
-  dispose(): Promise<void> {
+  pause(): void {
+    this.job.pause();
+    if (this.changed) void this.store();
+  }
+
+  /** Hands the weights and the optimiser over to another record. The finished one stays as it is. */
+  continueAs(id: string, iterations: number): void {
+    this.needs.shelf.change(this.id, { backend: undefined });
+    [this.id, this.explorers] = [id, new WeakMap()];
+    this.job.extend(iterations);
+    void this.store();
+    this.job.play(false);
+  }
+
+  /** Rejects if the run fails or is closed first. */
+  async ended(): Promise<SavedRun> {
+    for (;;) {
+      this.gate.signal.throwIfAborted();
+      const { status, failure } = this.job.state;
+      if (failure) throw new LabError(failure.kind, failure.message);
+      if (status === "finished") return this.saved()!;
+      await new Promise<void>((resolve) => (this.onEnd = resolve));
+    }
+  }
+
+  /** Stores what it has, and leaves its record at rest. One with no score leaves none. Resolves once its memory is free. */
+  close(): Promise<void> {
+    const { shelf } = this.needs;
+    const report = structuredClone(this.job.runState?.report);
+    if (this.changed) void this.store();
+    if (this.record.passing || !hasScores(report)) shelf.runs.delete(this.id);
     this.gate.abort();
+    this.onEnd?.();
+    const resting = { backend: undefined, failure: undefined, lacksRows: undefined };
+    shelf.change(this.id, { ...resting, report, status: restingStatus(report) });
     return this.job.dispose();
   }
 
+  publish(): void {
+    if (this.gate.signal.aborted) return;
+    const { state, runState } = this.job;
+    const report = structuredClone(runState?.report);
+    const without = runState ? lackingWeights(runState) : [];
+    this.needs.shelf.change(this.id, { ...state, report, without });
+    this.onEnd?.();
+  }
+
+  private async glimpse(load: () => Promise<Dataset>): Promise<Features> {
+    const data = await load();
+    return (this.glimpsing ??= new Features(data, this.preparations));
+  }
+
   private async afterStep(resting: boolean): Promise<void> {
-    const { checkpoints, folds } = this.needs;
-    const { report, encoders } = this.job.runState!;
-    if (resting || checkpoints?.due) await this.store();
-    if (report.phase === "finished") await folds?.add(encoders, await this.features(), this.gate);
+    const start = performance.now();
+    if (!resting && start < this.nextCheckpoint) return;
+    await this.store();
+    const [end, { share, leastMs, mostMs }] = [performance.now(), CHECKPOINTS];
+    this.nextCheckpoint = end + clamp((end - start) / share, leastMs, mostMs);
   }
 }

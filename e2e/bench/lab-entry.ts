@@ -2,7 +2,7 @@
 import type { Backend } from "../../app/backend/backend";
 import { Packed } from "../../app/backend/layout";
 import { Gate } from "../../app/common/gate";
-import { chunkShape } from "../../app/experiment/plan";
+import { chunkShape } from "../../app/methods/dcca/plan";
 import type { Matrix } from "../../app/math/matrix";
 import { Dcca } from "../../app/models/dcca";
 import { upload, uploadPair } from "../../app/models/upload";

@@ -1,7 +1,7 @@
 /** `npm run bench`. docs/performance.md describes its flags and its method. */
 import { fileURLToPath } from "node:url";
 import { parseFlags, usageError } from "../../app/cli/arguments";
-import { nodeHost } from "../../app/cli/node-host";
+import { nodeHost } from "../../app/hosts/node-host";
 import { describeFailure } from "../../app/common/errors";
 import { ALGEBRA } from "./algebra";
 import { CASES } from "./problems";
@@ -11,7 +11,7 @@ const pageFolder = fileURLToPath(new URL("../bench-page", import.meta.url));
 
 /** Under Node the peers have no threads, so on the CPU the lab runs alone. */
 async function underNode(requests: Request[]): Promise<Measurement[]> {
-  const host = nodeHost(pageFolder, fileURLToPath(new URL("thread.js", import.meta.url)));
+  const host = nodeHost(pageFolder, fileURLToPath(new URL("node-thread.js", import.meta.url)));
   const measurements: Measurement[] = [];
   for (const request of requests) {
     const navigator = { gpu: await host.gpu(), userAgent: "" };

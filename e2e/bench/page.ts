@@ -2,7 +2,7 @@ import { setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import simd from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import threaded from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url";
 import plain from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url";
-import { browserHost } from "../../app/worker/browser-host";
+import { siteHost } from "../../app/hosts/site-host";
 import { type Measurement, type Request, runSuite } from "./suite";
 
 declare global {
@@ -18,5 +18,5 @@ setThreadsCount(navigator.hardwareConcurrency);
 
 globalThis.benchmark = (request) => {
   if (!crossOriginIsolated) throw new Error("The peers' threads need a cross-origin isolated page.");
-  return runSuite(browserHost(document.baseURI), request, console.info);
+  return runSuite(siteHost(document.baseURI), request, console.info);
 };

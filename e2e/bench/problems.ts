@@ -1,14 +1,14 @@
 /** What is timed. Every contender gets the same problem, and has to give the same answer. */
 import { type Pair, mapPair } from "../../app/common/pair";
-import type { View } from "../../app/data/dataset";
 import { Mnist, type OpenAsset, mnistShape } from "../../app/data/mnist";
 import { type Input, fitScaling } from "../../app/data/scaling";
-import { planRun } from "../../app/experiment/plan";
-import { type Choices, resolveSettings } from "../../app/experiment/settings";
+import type { View } from "../../app/data/views";
 import { type Matrix, matrixOf } from "../../app/math/matrix";
 import { Random } from "../../app/math/random";
+import { planNetworks } from "../../app/methods/dcca/plan";
 import type { DccaOptions } from "../../app/models/dcca";
 import { type Parameters, randomLayer } from "../../app/models/network";
+import { type Choices, resolveSettings } from "../../app/run/choices";
 
 export interface EvaluationProblem extends DccaOptions {
   kind: "evaluation";
@@ -49,7 +49,7 @@ function evaluation(choices: Choices, change = (view: View) => view): Case["prob
     const settings = resolveSettings(choices);
     const { train } = await new Mnist(openAsset).load(settings["train-rows"]);
     const views = mapPair(train, change);
-    const { networks, keepHidden } = planRun(settings, mnistShape(views[0].rows));
+    const { networks, keepHidden } = planNetworks(settings, mnistShape(views[0].rows));
     const random = new Random(1);
     return {
       kind: "evaluation",
@@ -57,7 +57,7 @@ function evaluation(choices: Choices, change = (view: View) => view): Case["prob
       weights: networks.flat().flatMap((layer) => randomLayer(layer, settings.gain, random)),
       networks,
       keepHidden,
-      ridge: settings.ridge,
+      ridge: settings["deep-ridge"],
       weightDecay: settings["weight-decay"],
     };
   };

@@ -1,6 +1,6 @@
 import type { Backend } from "../../app/backend/backend";
 import { findAdapter, isSoftware } from "../../app/backend/webgpu/device";
-import { type Host, openBackend } from "../../app/experiment/host";
+import { type Host, openBackend } from "../../app/run/host";
 import { ALGEBRA, algebraEntry } from "./algebra";
 import { jaxPeer } from "./jax-peer";
 import { labEntry } from "./lab-entry";

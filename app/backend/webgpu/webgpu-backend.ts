@@ -5,7 +5,7 @@ import type { Backend } from "../backend";
 import { DeviceHealth, type GpuHost, describeAdapter, isSoftware } from "./device";
 import type { Tile } from "./dispatches";
 import { Kernels } from "./kernels";
-import { TILES, fastestTile } from "./tuning";
+import { TILES, fastestTile } from "./tile-choice";
 import { type GpuContext, GpuWorkspace } from "./workspace";
 
 /**

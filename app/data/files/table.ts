@@ -126,3 +126,7 @@ function countKinds({ rows, cols, values, texts }: DataTable): ColumnKind[] {
     return count + words === 0 ? "empty" : count >= words ? "numbers" : "text";
   });
 }
+
+export function isNameless(name: string): boolean {
+  return /^column \d+$/.test(name);
+}

@@ -1,7 +1,7 @@
 /** For the import dialog: which dropped file or part holds what, and which way up. The command guesses none of this. */
 import type { UserFile } from "../files/open-file";
 import { type DataTable, type Part, columnKinds } from "../files/table";
-import type { Files, Library } from "./library";
+import type { Files, TableReader } from "./table-reader";
 import { likelyIds } from "./likely-ids";
 import type { Guess } from "./options";
 
@@ -19,12 +19,15 @@ const TEST = /(?<![a-z])(test|t10k|holdout)/i;
 const DETAILS = /meta(?!b|g)|samples?\b|pheno|label|design|annot|covar|info/i;
 const AS_IT_STANDS = { header: "auto", decimal: "auto", transpose: "no" } as const;
 
-export async function guessLayout(library: Library, dropped: UserFile[]): Promise<Guess & { files: Files }> {
+export async function guessLayout(
+  reader: TableReader,
+  dropped: UserFile[],
+): Promise<Guess & { files: Files }> {
   const candidates: Candidate[] = [];
   for (const file of dropped.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-    const parts = await library.parts(file);
+    const parts = await reader.parts(file);
     for (const part of parts.slice(0, MOST_PARTS)) {
-      const table = attempt(() => library.read(file, part, AS_IT_STANDS));
+      const table = attempt(() => reader.read(file, part, AS_IT_STANDS));
       if (parts.length === 1 || !TEST.test(part.name)) candidates.push({ file, part, table });
     }
   }
@@ -55,7 +58,7 @@ export async function guessLayout(library: Library, dropped: UserFile[]): Promis
     guess.reasons.push(`${metadata.table?.source} holds details of the samples, and is not a view.`);
   if (xTest) guess.reasons.push('Files with "test" in their names are a fixed test set.');
   const other = y ?? metadata;
-  const turns = other ? turnsFor(library, x, other, other === y) : [];
+  const turns = other ? turnsFor(reader, x, other, other === y) : [];
   if (turns.includes(true)) guess.choices.transpose = turns.map((turn) => (turn ? "yes" : "no")).join("/");
   [x, y].forEach(
     (each, view) => turns[view] && guess.reasons.push(`${each?.table?.source} has its samples in columns.`),
@@ -83,11 +86,11 @@ function unlikeAView({ file, part, table }: Candidate): number {
 }
 
 /** Tables are turned only if they do not pair up as they stand, and do once turned. */
-function turnsFor(library: Library, x: Candidate, y: Candidate, mayTurnSecond: boolean): boolean[] {
+function turnsFor(reader: TableReader, x: Candidate, y: Candidate, mayTurnSecond: boolean): boolean[] {
   const [first, second] = [x.table, y.table];
   if (!first || !second || first.rows === second.rows || likelyIds(first, second)) return [];
   const turned = (each: Candidate, turn: boolean) =>
-    library.read(each.file, each.part, { ...AS_IT_STANDS, transpose: turn ? "yes" : "no" });
+    reader.read(each.file, each.part, { ...AS_IT_STANDS, transpose: turn ? "yes" : "no" });
   // Two tables with the same columns and unequal rows are a common slip. Turning both would hide it.
   const bothLookTurned = [x, y].every(
     ({ file, table }) => /\.mat$/i.test(file.name) || table!.hasRowNames || columnKinds(table!)[0] === "text",

@@ -6,8 +6,15 @@ import type { ReadOptions } from "../files/table";
 export const SLOTS = ["x", "y", "x-test", "y-test", "metadata"] as const;
 export type Slot = (typeof SLOTS)[number];
 
+/**
+ * The present rules for reading, splitting and preparing files. A change that would give any file other rows or
+ * features raises this, and keeps the old rule for options that name an earlier version.
+ */
+export const DATA_VERSION = 1;
+
 /** The settings that turn files into a data set. Empty text means none. */
 export interface DataOptions {
+  "data-version": number;
   "x-part": string;
   "y-part": string;
   "metadata-part": string;

@@ -1,11 +1,10 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
 import { formatCount } from "../../common/format";
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type BySplit, type Dataset, type SplitName, mapSplits } from "../dataset";
+import type { Dataset } from "../dataset";
 import type { Preparation, RowDetails } from "../details";
+import { type BySplit, type SplitName, mapSplits } from "../views";
 import { covariateRemover } from "./covariates";
-import { buildFeatures } from "./features";
-import type { Tables } from "./library";
 import { dropIncomplete } from "./missing";
 import { type DataOptions, type Remarks, badData, listed } from "./options";
 import { pairRows } from "./pairing";
@@ -14,6 +13,8 @@ import { type Column, type Sources, assignRoles, checkFeatures, viewSource } fro
 import { inRowSpace } from "./row-space";
 import { type Batch, Samples } from "./samples";
 import { assignSplits } from "./splits";
+import type { Tables } from "./table-reader";
+import { buildFeatures } from "./view-features";
 import { inWindows } from "./windows";
 
 export interface Prepared extends Remarks {

@@ -1,11 +1,11 @@
 /** Columns that repeat others, within a view or across the two. */
 import { formatCount } from "../../common/format";
-import type { SplitName } from "../dataset";
 import type { Pair } from "../../common/pair";
 import { transposeTimes } from "../../math/matrix";
 import { rankOf } from "../../math/whiten";
-import type { ViewFeatures } from "./features";
+import type { SplitName } from "../views";
 import { type Remarks, listed } from "./options";
+import type { ViewFeatures } from "./view-features";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
 const MOST_RANK_WORK = 1e9;

@@ -1,4 +1,5 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
+import { isNameless } from "../files/table";
 import { formatPositions, quoteName } from "./column-lists";
 import type { DataChoices } from "./options";
 import type { Column, Roles, SourceName } from "./roles";
@@ -21,10 +22,6 @@ export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
 
 const SOURCES = ["metadata", "x", "y"] as const;
 const SINGLE = ["label", "group", "split"] as const;
-
-export function isNameless(name: string): boolean {
-  return /^column \d+$/.test(name);
-}
 
 /** How a setting refers to a column. One with no name is known by its table and position. */
 export function nameFor(tables: Named, { source, col }: Column): string {

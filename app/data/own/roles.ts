@@ -1,10 +1,9 @@
 /** What each column is for. */
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type DataTable, columnKinds, placeOf } from "../files/table";
+import { type DataTable, columnKinds, isNameless, placeOf } from "../files/table";
 import { findColumns, noSuchColumn, splitList } from "./column-lists";
-import type { Tables } from "./library";
 import { type DataOptions, type Remarks, badData, listed } from "./options";
-import { isNameless } from "./role-names";
+import type { Tables } from "./table-reader";
 
 /** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
 export interface Sources {

@@ -6,7 +6,7 @@
  */
 import { type Matrix, matrixOf, plus, rowOf, times, timesTranspose, zeros } from "../../math/matrix";
 import { whitener } from "../../math/whiten";
-import type { SplitName, View } from "../dataset";
+import type { SplitName, View } from "../views";
 
 const BLOCK_COLS = 512;
 

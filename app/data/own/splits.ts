@@ -1,7 +1,8 @@
 import { counted, formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { Random } from "../../math/random";
-import { SPLITS, type SplitName } from "../dataset";
+import { STREAMS } from "../../math/streams";
+import { SPLITS, type SplitName } from "../views";
 import { type DataOptions, type Remarks, badData, listed, rotationOf } from "./options";
 import type { Samples } from "./samples";
 
@@ -16,7 +17,6 @@ export interface Splits {
 
 /** The correlation of fewer rows than this says nothing. */
 const FEWEST_ROWS = 4;
-const SHUFFLE_STREAM = 3;
 const SPLIT_WORDS: [RegExp, SplitName][] = [
   [/^train(ing)?$/i, "train"],
   [/^(dev|development|val|valid|validation|tune)$/i, "dev"],
@@ -101,7 +101,7 @@ function shuffled(groups: number[], shares: number[], options: DataOptions): Spl
   const lists = grouped(groups.keys(), (pair) => groups[pair]);
   const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
   let placed = 0;
-  for (const index of new Random(SHUFFLE_STREAM, options.seed).permutation(lists.length)) {
+  for (const index of new Random(STREAMS.splits, options.seed).permutation(lists.length)) {
     // A group goes to the split that its middle falls in.
     // The nudge keeps rounding from putting a group that lies on a boundary in two folds' test rows.
     const middle =

@@ -4,7 +4,7 @@ import { counted } from "../../common/format";
 import { type Matrix, rowOf } from "../../math/matrix";
 import { type UserFile, openFile } from "../files/open-file";
 import { type DataTable, ROW_NAMES, checkCells } from "../files/table";
-import type { Tables } from "../own/library";
+import type { Tables } from "../own/table-reader";
 import { badData, listed } from "../own/options";
 import { HOP_SECONDS, frameName } from "./frames";
 import { type Audio, MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";

@@ -1,17 +1,29 @@
 import type { Dataset } from "../dataset";
-import type { Tables } from "../own/library";
-import type { DataOptions } from "../own/options";
 import { prepare } from "../own/prepare";
+import { DATA_SETTINGS } from "../own/settings";
+import type { Tables } from "../own/table-reader";
+import type { RowSettings } from "../sets/built-in";
+import { type UtterancePreview, previewOf } from "./preview";
 import { framesOf, tablesOf } from "./recordings";
-import { simulatedRecording } from "./simulated";
+import { simulatedName, simulatedRecording } from "./simulated";
 import { SIMULATED_UTTERANCES } from "./simulated-shape";
 
 let tables: Tables | undefined;
 
 /** The recordings never change. The seed only deals them into splits. */
-export function simulatedSpeech(options: DataOptions): Dataset {
+export function simulatedRows({ folds, fold, seed, "train-rows": rows }: RowSettings): Dataset {
   tables ??= tablesOf(
     Array.from({ length: SIMULATED_UTTERANCES }, (_, index) => framesOf(simulatedRecording(index))),
   );
-  return prepare(tables, { ...options, split: [60, 20, 20] }).data;
+  const usual = Object.entries(DATA_SETTINGS).map(([name, { type, fallback }]) => [
+    name,
+    typeof fallback === "string" ? type.parse(fallback) : "",
+  ]);
+  const options = { folds, fold, seed, "train-rows": rows, split: [60, 20, 20], "data-version": 1 };
+  return prepare(tables, { ...Object.fromEntries(usual), ...options }).data;
+}
+
+export function simulatedUtterance(name = ""): UtterancePreview {
+  const names = Array.from({ length: SIMULATED_UTTERANCES }, (_, index) => simulatedName(index));
+  return previewOf(simulatedRecording(Math.max(0, names.indexOf(name))), names);
 }

@@ -8,15 +8,16 @@ import { linkedRows, named } from "../../../tests/own-studies";
 import { chirp, corpus, txy, wav } from "../../../tests/recordings";
 import reference from "../../../tests/reference/mfcc.json";
 import { applyCommand } from "../../cli/apply-command";
-import { resolveSettings } from "../../experiment/settings";
 import { columnDots, columnOf, unitColumns } from "../../math/matrix";
 import { Random } from "../../math/random";
-import { SPLITS, shapeOf } from "../dataset";
+import { resolveSettings } from "../../run/choices";
+import { shapeOf } from "../dataset";
+import { SPLITS } from "../views";
 import { frameCentre } from "./frames";
 import { mfccs } from "./mfcc";
 import { pairFiles } from "./pair-files";
 import { readRecordings } from "./recordings";
-import { simulatedSpeech } from "./simulated-set";
+import { simulatedRows } from "./simulated-set";
 import { SIMULATED_SHAPE } from "./simulated-shape";
 import { readWav } from "./wav";
 
@@ -122,7 +123,7 @@ test("one utterance cannot be split, but can be trained on, saved and applied", 
 
 test("no simulated utterance falls in two splits, and each is tested in one of five folds", () => {
   const tested = [1, 2, 3, 4, 5].flatMap((fold) => {
-    const data = simulatedSpeech(
+    const data = simulatedRows(
       resolveSettings({ dataset: "simulated-speech", folds: "5", fold: String(fold) }),
     );
     expect(shapeOf(data)).toEqual(SIMULATED_SHAPE);

@@ -1,8 +1,7 @@
 export interface Series {
   label: string;
   /** One of the theme's colours. */
-  colour:
-    "deep" | "kernel" | "linear" | "ink" | "muted" | "earlier" | "view-1" | "view-2" | `sweep-${number}`;
+  colour: string;
   /** For training rows. Held-out rows are solid. */
   dashed?: boolean;
   /** The line to watch: thicker, with a dot at its head. */

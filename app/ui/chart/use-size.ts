@@ -1,9 +1,9 @@
 import { useCallback, useState } from "react";
-import { useSettings } from "../settings-store";
+import { useForm } from "../form-store";
 
 /** How much larger type is than usual. It matches present.css. */
 export function useScale(): number {
-  return useSettings(({ display }) => (display.present === "yes" ? 4 / 3 : 1));
+  return useForm(({ display }) => (display.present === "yes" ? 4 / 3 : 1));
 }
 
 /** The size of the element that gets the ref. */

@@ -1,12 +1,14 @@
 import { useState } from "react";
-import type { Report } from "../../experiment/report";
+import type { MethodName } from "../../methods/registry";
+import type { Report } from "../../run/report";
 import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 
 const MOST = { features: 200, components: 10 };
 
 /** What textbooks report for linear CCA with no ridge. */
-export function Classical({ report: { wilks = [], linear } }: { report: Report }) {
+export function Classical({ report, method }: { report: Report; method: MethodName }) {
+  const { wilks = [] } = report.details[method]!;
   const coefficients = useAnswer("coefficients");
   const [kind, setKind] = useState<"raw" | "standardised">("standardised");
   const shown = Math.min(wilks.length, MOST.components);
@@ -22,7 +24,7 @@ export function Classical({ report: { wilks = [], linear } }: { report: Report }
           header={["", "Correlation", "Lambda", "F", "df", "p"]}
           rows={wilks.map(({ lambda, f, df1, df2, p }, i) => [
             i + 1,
-            linear!.train[i].toFixed(6),
+            report.scores[method]!.train[i].toFixed(6),
             lambda.toPrecision(6),
             f.toFixed(2),
             `${df1}, ${df2.toFixed(1)}`,

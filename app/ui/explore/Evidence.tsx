@@ -1,44 +1,54 @@
-import type { Estimate } from "../../analysis/verdict";
+import type { Estimate, RunVerdict } from "../../analysis/verdict";
 import { formatCount } from "../../common/format";
-import { METHODS, type Method } from "../../experiment/methods";
+import { METHODS, type MethodName } from "../../methods/registry";
+import { classicalMethod } from "../../run/report";
+import type { RunRecord } from "../../worker/session-view";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
-import { useLab } from "../lab-store";
+import { LineChart } from "../chart/LineChart";
+import type { Series } from "../chart/series";
+import { useSession } from "../engine-client";
 import { Classical } from "./Classical";
 import { useAnswer } from "./use-answer";
 import { Uses } from "./Uses";
 
-export function Evidence({ method }: { method: Method }) {
-  const run = useLab((state) => state.current)!;
+export function Evidence({ method }: { method: MethodName }) {
+  const run = useSession((state) => state.current)!;
   const { dev, test } = run.shape.rows;
+  const classical = run.report && classicalMethod(run.report);
+  const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.study);
+  const pooled = run.label ? undefined : study?.verdict;
   return (
     <>
       {dev + test > 0 ? (
         <>
-          <Verdict method={method} seed={run.settings.seed} finished={run.status === "finished"} />
+          {pooled ? <Verdict method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
           <Uses method={method} />
         </>
       ) : (
-        !run.report?.wilks && (
+        !classical && (
           <p className="card note">
             Every row was trained on, so none can test the result. Use a split such as 60/20/20, or folds.
           </p>
         )
       )}
-      {run.report?.wilks && <Classical report={run.report} />}
+      {classical && <Classical report={run.report!} method={classical} />}
     </>
   );
 }
 
-function Verdict({ method, seed, finished }: { method: Method; seed: number; finished: boolean }) {
-  const verdict = useAnswer("verdict", seed);
+function OwnVerdict({ method, run: { settings, status } }: { method: MethodName; run: RunRecord }) {
+  const verdict = useAnswer("verdict", settings.seed);
+  const finished = status === "finished";
   if (!verdict || !finished)
     return (
       <p className="card note">
         {finished ? "Resampling the held-out rows…" : "The verdict comes when the run has finished."}
       </p>
     );
-  const { kind } = METHODS[method];
+  return <Verdict {...{ method, verdict }} fold={settings.folds > 1 ? settings.fold : undefined} />;
+}
+
+function Verdict({ method, verdict, fold }: { method: MethodName; verdict: RunVerdict; fold?: number }) {
   const { components = [], chance = 0 } = verdict.methods.find((each) => each.method === method) ?? {};
   const last = Math.max(2, components.length);
   const along = (pick: (estimate: Estimate) => number): Series["points"] =>
@@ -48,7 +58,7 @@ function Verdict({ method, seed, finished }: { method: Method; seed: number; fin
     { label: "Chance", colour: "muted", points: flat(chance), band: [flat(0), flat(chance)] },
     {
       label: "Found",
-      colour: kind,
+      colour: METHODS[method].colour,
       points: along(({ value }) => value),
       band: [along(({ low }) => low), along(({ high }) => high)],
     },
@@ -56,7 +66,7 @@ function Verdict({ method, seed, finished }: { method: Method; seed: number; fin
   return (
     <>
       <section className="card verdict" aria-label="Verdict">
-        <h2>Verdict</h2>
+        <h2>Verdict{fold && `, on fold ${fold} alone`}</h2>
         <ul>
           {verdict.sentences.map((sentence) => (
             <li key={sentence}>{sentence}</li>
@@ -67,7 +77,7 @@ function Verdict({ method, seed, finished }: { method: Method; seed: number; fin
           {verdict.methods
             .map(
               ({ method, total }) =>
-                `${METHODS[method].kind} ${total.value.toFixed(2)} (${total.low.toFixed(2)} to ${total.high.toFixed(2)})`,
+                `${METHODS[method].adjective.toLowerCase()} ${total.value.toFixed(2)} (${total.low.toFixed(2)} to ${total.high.toFixed(2)})`,
             )
             .join(", ")}
           . On {formatCount(verdict.rows)} {verdict.on} rows

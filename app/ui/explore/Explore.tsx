@@ -1,17 +1,16 @@
-import { METHODS } from "../../experiment/methods";
-import { useLab } from "../lab-store";
+import { useSession } from "../engine-client";
 import { Evidence } from "./Evidence";
-import "./Explore.css";
 import { TABS, useExplore } from "./explore-store";
+import "./Explore.css";
 import { Meaning } from "./Meaning";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
 
 /** The panels under the curves. */
 export default function Explore() {
-  const { tab, components: chosen } = useExplore();
+  const { tab, components: chosen, failure, attempts } = useExplore();
   const method = useExploredMethod();
-  const k = useLab(({ current }) => current?.report?.[METHODS[method].kind]?.train.length ?? 1);
+  const k = useSession(({ current }) => current?.report?.scores[method]?.train.length ?? 1);
   const components = chosen.map((each) => Math.min(each, k - 1)) as [number, number];
   const choice = (which: number) => (
     <select
@@ -36,7 +35,7 @@ export default function Explore() {
             key={name}
             className="tab"
             aria-pressed={name === tab}
-            onClick={() => useExplore.setState({ tab: name as keyof typeof TABS })}
+            onClick={() => useExplore.setState({ tab: name as keyof typeof TABS, failure: undefined })}
           >
             {title}
           </button>
@@ -51,11 +50,20 @@ export default function Explore() {
           )}
         </span>
       </div>
-      <div className={`panels ${tab}`}>
-        {tab === "space" && <SharedSpace {...{ method, components }} />}
-        {tab === "meaning" && <Meaning {...{ method, components }} />}
-        {tab === "evidence" && <Evidence method={method} />}
-      </div>
+      {failure ? (
+        <p className="card notice" role="alert">
+          {failure}
+          <button onClick={() => useExplore.setState({ failure: undefined, attempts: attempts + 1 })}>
+            Try again
+          </button>
+        </p>
+      ) : (
+        <div className={`panels ${tab}`}>
+          {tab === "space" && <SharedSpace {...{ method, components }} />}
+          {tab === "meaning" && <Meaning {...{ method, components }} />}
+          {tab === "evidence" && <Evidence method={method} />}
+        </div>
+      )}
     </section>
   );
 }

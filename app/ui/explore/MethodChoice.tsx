@@ -1,25 +1,25 @@
-import { METHODS, type Method, methodsOf } from "../../experiment/methods";
-import { useLab } from "../lab-store";
+import { type MethodName, USUAL_METHOD, methodsOf, titleOf } from "../../methods/registry";
+import { useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
 
-export function useExploredMethod(): Method {
-  const own = useLab(({ current }) => current?.settings.method ?? "dcca");
+export function useExploredMethod(): MethodName {
+  const own = useSession(({ current }) => current?.settings.method ?? USUAL_METHOD);
   return useExplore(({ method }) => method ?? own);
 }
 
 export function MethodChoice() {
-  const settings = useLab(({ current }) => current?.settings);
-  const without = useLab(({ current }) => current?.without);
+  const settings = useSession(({ current }) => current?.settings);
+  const without = useSession(({ current }) => current?.without);
   const method = useExploredMethod();
   return (
     <select
       aria-label="Result of"
       value={method}
-      onChange={({ target }) => useExplore.setState({ method: target.value as Method })}
+      onChange={({ target }) => useExplore.setState({ method: target.value as MethodName })}
     >
       {(settings ? methodsOf(settings) : [method]).map((each) => (
         <option key={each} value={each} disabled={without?.includes(each)}>
-          {METHODS[each].title}
+          {titleOf(each)}
         </option>
       ))}
     </select>

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import type { ViewIndex } from "../../common/pair";
-import type { Method } from "../../experiment/methods";
+import type { MethodName } from "../../methods/registry";
 import { DrawingPad } from "./DrawingPad";
 import { useExplore } from "./explore-store";
 import { SampleView, sampleName } from "./Ink";
 import { useAnswer } from "./use-answer";
 
 /** Cross-view retrieval, for a sample or a drawing. */
-export function Partners({ method }: { method: Method }) {
+export function Partners({ method }: { method: MethodName }) {
   const picked = useExplore((state) => state.picked);
   const pictures = useAnswer("pictures");
   const [view, setView] = useState<ViewIndex>(0);

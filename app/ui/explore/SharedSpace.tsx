@@ -1,6 +1,6 @@
 import { formatCount } from "../../common/format";
-import { METHODS, type Method } from "../../experiment/methods";
 import { columnOf } from "../../math/matrix";
+import { METHODS, type MethodName } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
 import { useExplore } from "./explore-store";
@@ -10,7 +10,7 @@ import { Partners } from "./Partners";
 import { useAnswer } from "./use-answer";
 
 export interface PanelProps {
-  method: Method;
+  method: MethodName;
   components: [number, number];
 }
 
@@ -23,7 +23,7 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
       ? columnOf(cloud.components[view], Math.min(j, cloud.components[view].cols - 1))
       : new Float64Array();
   const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
-  const { colourOf, key } = labelColours(samples, METHODS[method].kind);
+  const { colourOf, key } = labelColours(samples, METHODS[method].colour);
   const chosen =
     brushed && new Set(samples.flatMap((sample, index) => (brushed.has(sample.key) ? index : [])));
   const shared = {

@@ -1,13 +1,13 @@
 import { type Recall, VOTERS } from "../../analysis/neighbours";
 import { formatCount } from "../../common/format";
-import type { Method } from "../../experiment/methods";
+import type { MethodName } from "../../methods/registry";
 import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 /** Retrieval and classification, on held-out rows. */
-export function Uses({ method }: { method: Method }) {
+export function Uses({ method }: { method: MethodName }) {
   const [retrieval, classes] = [useAnswer("retrieval", method), useAnswer("classification", method)];
   const row = (title: string, { at1, at10 }: Recall) => [title, percent(at1), percent(at10)];
   const directions = ["1 → 2", "2 → 1"];

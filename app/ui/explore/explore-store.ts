@@ -1,23 +1,25 @@
 import { create } from "zustand";
-import type { Method } from "../../experiment/methods";
-import { useLab } from "../lab-store";
+import type { MethodName } from "../../methods/registry";
 
 export const TABS = { space: "Shared space", meaning: "What it means", evidence: "Is it real?" };
 
 interface ExploreState {
   tab: keyof typeof TABS;
   /** Undefined follows the run's own method. */
-  method?: Method;
+  method?: MethodName;
   /** Counted from 0. The first is the one that single-component panels show. */
   components: [number, number];
   /** The keys of the brushed samples. */
   brushed?: Set<number>;
   picked?: number;
+  /** Why the run's rows could not be had. Asking again is one more of the `attempts`. */
+  failure?: string;
+  attempts: number;
 }
 
-export const useExplore = create<ExploreState>(() => ({ tab: "space", components: [0, 1] }));
+export const useExplore = create<ExploreState>(() => ({ tab: "space", components: [0, 1], attempts: 0 }));
 
-useLab.subscribe(({ current }, before) => {
-  if (current?.id !== before.current?.id)
-    useExplore.setState({ brushed: undefined, picked: undefined, method: undefined });
-});
+/** What was picked in one run means nothing in the next. */
+export function forgetSelection(): void {
+  useExplore.setState({ brushed: undefined, picked: undefined, method: undefined, failure: undefined });
+}

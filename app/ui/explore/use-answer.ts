@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from "react";
 import type { Explorer } from "../../analysis/explorer";
-import type { Question } from "../../worker/engine";
-import { engine } from "../engine-client";
-import { useLab } from "../lab-store";
+import { describeFailure } from "../../common/errors";
+import type { Question } from "../../worker/session";
+import { session, useSession } from "../engine-client";
+import { useExplore } from "./explore-store";
 
 /** While a run trains, a question rests this many times as long as its answer took. */
 const REST = 8;
@@ -12,19 +13,27 @@ export function useAnswer<Name extends Question>(
   name: Name,
   ...args: Parameters<Explorer[Name]>
 ): Awaited<ReturnType<Explorer[Name]>> | undefined {
-  const id = useLab(({ current }) => current?.id);
-  const stage = useLab(
-    ({ current: run }) =>
-      run?.report && [run.status, run.report.keptIteration, !run.report.linear, !run.report.kernel].join(),
+  const id = useSession(({ current }) => current?.id);
+  const stage = useSession(
+    ({ current: run, study }) =>
+      run?.report &&
+      [
+        run.status,
+        run.lacksRows,
+        run.report.scoredIteration,
+        Object.keys(run.report.scores),
+        study?.study.complete,
+      ].join(),
   );
-  const running = useLab(({ current }) => current?.status === "running");
+  const running = useSession(({ current }) => current?.status === "running");
+  const attempts = useExplore((state) => state.attempts);
   const question = JSON.stringify(args);
-  const [latest, setLatest] = useState<{ id?: number; answer?: unknown }>({});
+  const [latest, setLatest] = useState<{ id?: string; answer?: unknown }>({});
   const line = useRef({ free: Promise.resolve(), restUntil: 0, question, args });
   useEffect(() => void (line.current.args = args));
 
   useEffect(() => {
-    if (!stage) return;
+    if (!stage || !id) return;
     const state = line.current;
     let wanted = true;
     // What the user changes is answered at once. Only the training's own progress waits.
@@ -35,9 +44,11 @@ export function useAnswer<Name extends Question>(
         if (!wanted) return;
         const start = performance.now();
         state.restUntil = start + 1000;
-        const answer = await engine
-          .ask(name, ...(state.args as Parameters<Explorer[Question]>))
-          .catch(() => undefined);
+        const answer = await session
+          .ask(id, name, ...(state.args as Parameters<Explorer[Question]>))
+          .catch(
+            (error) => void (wanted && useExplore.setState({ failure: describeFailure(error).message })),
+          );
         state.restUntil = performance.now() + REST * (performance.now() - start);
         setLatest({ id, answer });
       });
@@ -46,7 +57,7 @@ export function useAnswer<Name extends Question>(
       wanted = false;
       clearTimeout(timer);
     };
-  }, [name, id, stage, running, question]);
+  }, [name, id, stage, running, question, attempts]);
 
   return latest.id === id ? (latest.answer as Awaited<ReturnType<Explorer[Name]>>) : undefined;
 }

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { ViewIndex } from "../../common/pair";
 import type { DataOptions, Slot } from "../../data/own/options";
-import { formatSetting, parseSetting } from "../../experiment/settings";
-import { SETTINGS } from "../../experiment/settings-table";
+import { formatSetting, parseSetting } from "../../run/choices";
+import { SETTINGS } from "../../run/settings-table";
 import type { Guessing } from "../../worker/importer";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";

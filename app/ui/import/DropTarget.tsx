@@ -1,4 +1,5 @@
 import { Suspense, lazy, useEffect, useState } from "react";
+import { PASTED } from "../words";
 import { draft, useDraft } from "./draft-store";
 import { droppedFiles } from "./dropped-files";
 import "./DropTarget.css";
@@ -24,9 +25,7 @@ export function DropTarget() {
       if (!event.clipboardData || event.target instanceof HTMLInputElement) return;
       // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
       const text = event.clipboardData.getData("text/plain");
-      const files = text.trim().includes("\n")
-        ? [new File([text], "Pasted cells")]
-        : [...event.clipboardData.files];
+      const files = text.trim().includes("\n") ? [new File([text], PASTED)] : [...event.clipboardData.files];
       if (files.length === 0) return;
       event.preventDefault();
       draft.add(files);

@@ -50,7 +50,11 @@ export default function ImportDialog() {
           {progress && <progress aria-label="Import progress" value={progress.share} />}
         </div>
         <button onClick={draft.cancel}>Cancel</button>
-        <button className="primary" disabled={!summary || progress !== undefined} onClick={draft.accept}>
+        <button
+          className="primary"
+          disabled={!summary || progress !== undefined}
+          onClick={() => void draft.accept()}
+        >
           Use this data
         </button>
       </footer>

@@ -1,12 +1,12 @@
 import { formatCount } from "../../common/format";
-import { remarksFor } from "../../experiment/own-data";
-import { resolveSettings } from "../../experiment/settings";
+import { resolveSettings } from "../../run/choices";
+import { remarksFor } from "../../run/own-data";
 import { describeRows } from "../words";
-import { useDraft } from "./draft-store";
+import { draft, useDraft } from "./draft-store";
 
 /** What the present choices would train on, or why they cannot, and what was guessed. */
 export function Outcome() {
-  const { summary, failure, reasons, choices, progress } = useDraft();
+  const { summary, failure, reasons, choices, progress, linked } = useDraft();
   const { notes, warnings } = remarksFor(summary, resolveSettings({ ...choices, dataset: "own" }, summary));
   const { train = 0, dev = 0, test = 0 } = summary?.shape.rows ?? {};
   return (
@@ -14,6 +14,16 @@ export function Outcome() {
       {failure && (
         <p className="card notice" role="alert">
           {failure.message}
+        </p>
+      )}
+      {linked && (
+        <p className="card notice">
+          {linked === "followed"
+            ? "The columns and preparation are those in the link. Check that they suit these files."
+            : "The link holds columns and preparation that were chosen for other files. They are not used."}
+          <button onClick={linked === "followed" ? draft.guessAfresh : draft.followLink}>
+            {linked === "followed" ? "Guess afresh" : "Use them"}
+          </button>
         </p>
       )}
       {summary && (

@@ -1,5 +1,5 @@
 import { VIEWS } from "../../common/pair";
-import { SETTINGS } from "../../experiment/settings-table";
+import { SETTINGS } from "../../run/settings-table";
 import { Choice, FileChoice } from "./Choice";
 import { draft, useDraft } from "./draft-store";
 

@@ -1,7 +1,7 @@
 import { formatCount } from "../../common/format";
 import { VIEWS, type ViewIndex } from "../../common/pair";
 import type { SourceName } from "../../data/own/roles";
-import { SETTINGS } from "../../experiment/settings-table";
+import { SETTINGS } from "../../run/settings-table";
 import { Choice, FileChoice } from "./Choice";
 import { ColumnRoles } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";

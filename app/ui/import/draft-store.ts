@@ -1,17 +1,19 @@
 /** The import dialog's state. Nothing in it touches the loaded data or the runs until the user accepts it. */
+import { transfer } from "comlink";
 import { create } from "zustand";
-import { counted } from "../../common/format";
 import { distinctNames } from "../../data/files/table";
 import type { Slot } from "../../data/own/options";
-import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../experiment/data-settings";
-import { type Choices, onlyChoices } from "../../experiment/settings";
-import { looksLikeRunFile } from "../../saving/saved-run";
+import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/own/settings";
+import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
+import { layoutOf } from "../../run/heading";
+import { sameFingerprint } from "../../run/own-data";
+import { looksLikeRunFile } from "../../saving/format";
 import type { Guessing, ImportProgress, Review } from "../../worker/importer";
+import type { RunRecord } from "../../worker/session-view";
+import { lab } from "../actions";
+import { engine, useSession } from "../engine-client";
+import { OF_THE_FILES, chooseData, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
-import { kept } from "../keep/stored-runs";
-import { lab, useLab } from "../lab-store";
-import { useOwnData } from "../own-store";
-import { chooseData, describeOwn, restoreChoices, useSettings } from "../settings-store";
 
 interface Draft extends Review {
   open: boolean;
@@ -20,6 +22,8 @@ interface Draft extends Review {
   progress?: ImportProgress;
   /** Whether this is the loaded data again, or the data of the link, so that the model's settings still apply. */
   keepsModel: boolean;
+  /** Whether the choices came with the link, and were not made for these very files. */
+  linked?: "followed" | "offered";
 }
 
 const UNREVIEWED = {
@@ -28,6 +32,7 @@ const UNREVIEWED = {
   previews: {},
   utterances: undefined,
   summary: undefined,
+  origin: undefined,
   failure: undefined,
 };
 const CLOSED: Draft = {
@@ -38,6 +43,7 @@ const CLOSED: Draft = {
   choices: {},
   progress: undefined,
   keepsModel: false,
+  linked: undefined,
 };
 
 export const useDraft = create<Draft>(() => CLOSED);
@@ -70,34 +76,70 @@ function stopImporter(): void {
 
 async function startWith(files: File[]): Promise<void> {
   if (useDraft.getState().progress) stopImporter();
-  const { choices } = useSettings.getState();
+  const { choices } = useForm.getState();
   useDraft.setState({ ...CLOSED, open: true, files, choices: onlyChoices(choices, ["seed"]) });
   if (files.length === 0) return;
   await review("layout");
 
-  // After a reload, the link still says how the files were prepared. It is followed if it fits them.
-  const guessed = useDraft.getState();
-  const linked =
-    choices.dataset === "own" && (!useOwnData.getState().loaded || useLab.getState().current?.lacksRows);
-  if (!linked || guessed.files !== files) return;
-  useDraft.setState({ keepsModel: true });
-  if (!DATA_SETTING_NAMES.some((name) => name in choices)) return;
+  const { current, loaded } = useSession.getState();
+  if (useDraft.getState().files !== files) return;
+  if (current?.lacksRows && (await followRun(current, files))) return;
+  if (choices.dataset !== "own" || loaded || useDraft.getState().files !== files) return;
+
+  // The link says how some files were prepared. Its word is taken only if these may be those files.
+  const [{ files: theirs }, { origin }] = [useForm.getState(), useDraft.getState()];
+  const same = origin && theirs === layoutOf(origin);
+  const hasChoices = DATA_SETTING_NAMES.some((name) => name in choices);
   useDraft.setState({
-    choices: onlyChoices(choices, SHAPING_NAMES),
-    reasons: ["The choices are those in the link."],
+    keepsModel: same || theirs === undefined,
+    linked: hasChoices && !same ? "offered" : undefined,
   });
+  if (hasChoices && (same || theirs === undefined)) await followLink(same ? undefined : "followed");
+}
+
+/** Reviews the files under other choices, and goes back to the present ones unless the outcome `fits`. */
+async function attempt(changes: Partial<Draft>, fits: (outcome: Draft) => unknown): Promise<boolean> {
+  const before = useDraft.getState();
+  useDraft.setState({ ...changes, keepsModel: true });
   await review("nothing");
-  const followed = useDraft.getState();
-  if (followed.files === files && followed.failure) useDraft.setState(guessed);
+  const outcome = useDraft.getState();
+  if (outcome.files !== before.files || fits(outcome)) return true;
+  useDraft.setState(before);
+  return false;
+}
+
+function followLink(linked: Draft["linked"], always = false): Promise<boolean> {
+  const choices = onlyChoices(useForm.getState().choices, SHAPING_NAMES);
+  return attempt(
+    { choices, linked, reasons: ["The choices are those in the link."] },
+    ({ failure }) => always || !failure,
+  );
+}
+
+/** For a run that is open without its rows. The files are taken as its own only if they give exactly those. */
+async function followRun({ own, choices, number }: RunRecord, files: File[]): Promise<boolean> {
+  const named =
+    own!.slots.x && Object.values(own!.slots).every((name) => files.some((file) => file.name === name));
+  const changes = {
+    choices: onlyChoices(choices, SHAPING_NAMES),
+    reasons: [`These files give the rows of run ${number}, so they are prepared as they were for it.`],
+  };
+  const fits = ({ summary }: Draft) => summary && sameFingerprint(summary.fingerprint, own!.fingerprint);
+  if ((named && (await attempt({ ...changes, slots: own!.slots }, fits))) || (await attempt(changes, fits)))
+    return true;
+  const reason = `These files do not give the rows of run ${number}, which came from ${own!.name}. They are taken as new data.`;
+  useDraft.setState(({ reasons }) => ({ reasons: [reason, ...reasons] }));
+  return false;
 }
 
 export const draft = {
   utterance: (name?: string) => importer?.utterance(name),
   open: () => useDraft.setState({ open: true }),
   edit(): void {
-    const { loaded } = useOwnData.getState();
+    const { loaded } = useSession.getState();
     if (!loaded) return;
-    useDraft.setState({ ...CLOSED, ...loaded.review, open: true, files: loaded.files, keepsModel: true });
+    const { files, choices, origin } = loaded;
+    useDraft.setState({ ...CLOSED, open: true, files, choices, slots: origin.slots, keepsModel: true });
     void review("nothing");
   },
   /** A saved run is opened, and anything else is data. */
@@ -109,7 +151,7 @@ export const draft = {
       .catch(() => "");
     if (!looksLikeRunFile(start)) return draft.add(files);
     draft.cancel();
-    kept.openFile(files[0]);
+    await lab.openFile(files[0]);
   },
   add(added: File[]): void {
     const { files, failure } = useDraft.getState();
@@ -140,25 +182,26 @@ export const draft = {
     stopImporter();
     useDraft.setState(CLOSED);
   },
-  accept(): void {
-    const { files, keepsModel, ...reviewed } = useDraft.getState();
-    if (!importer || !reviewed.summary || reviewed.progress) return;
-    const { current } = useLab.getState();
-    lab.reset();
-    useOwnData.getState().loaded?.importer.stop();
-    useOwnData.setState({ loaded: undefined });
-    const model = Object.entries(useSettings.getState().choices).filter(
-      ([name]) => !DATA_SETTING_NAMES.some((each) => each === name) && name !== "train-rows",
-    );
-    if (keepsModel) restoreChoices({ ...Object.fromEntries(model), ...reviewed.choices });
-    else chooseData({ ...reviewed.choices, dataset: "own" });
-    const name = reviewed.utterances
-      ? counted(reviewed.utterances, "recording")
-      : [...new Set([reviewed.slots.x, reviewed.slots.y].filter(Boolean))].join(" and ");
-    useOwnData.setState({ loaded: { name, files, importer, review: reviewed } });
-    describeOwn(reviewed.summary);
+  followLink: () => void followLink("followed", true),
+  guessAfresh(): void {
+    const choices = onlyChoices(useForm.getState().choices, ["seed"]);
+    useDraft.setState({ choices, linked: "offered" });
+    void review("layout");
+  },
+  async accept(): Promise<void> {
+    const { files, keepsModel, choices, summary, origin, progress } = useDraft.getState();
+    const client = importer;
+    if (!client || !summary || !origin || progress) return;
     importer = undefined;
+    useDraft.setState({ progress: { doing: "Loading" } });
+    // The rows go straight from the importer's worker to the engine's, and never pass through the page.
+    const port = await client.port();
+    await engine.load(transfer(port, [port]), { origin, files, choices, summary });
+    const [form, { current }] = [useForm.getState(), useSession.getState()];
+    if (current?.own) lab.takeSettings(current);
+    else if (keepsModel)
+      restoreChoices({ ...withoutChoices(form.choices, OF_THE_FILES), ...choices, dataset: "own" });
+    else chooseData({ ...choices, dataset: "own" });
     useDraft.setState(CLOSED);
-    if (current?.lacksRows && keepsModel) kept.rejoin(current);
   },
 };

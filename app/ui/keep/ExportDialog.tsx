@@ -1,18 +1,20 @@
 import { type ReactNode, useRef, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import { VIEWS } from "../../common/pair";
-import { commandFor } from "../../experiment/command-line";
+import { METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { commandFor } from "../../run/command-line";
+import { scheduleOf } from "../../run/outlook";
 import type { ExportRequest } from "../../worker/exports";
+import type { RunRecord } from "../../worker/session-view";
+import { lab } from "../actions";
 import { Dialog } from "../Dialog";
-import { engine } from "../engine-client";
+import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
-import { useLab } from "../lab-store";
-import { useOwnData } from "../own-store";
-import { useSettings } from "../settings-store";
+import { useForm } from "../form-store";
 import { useCopy } from "../use-copy";
+import { PASTED, describeFiles } from "../words";
 import { download } from "./download";
 import "./ExportDialog.css";
-import { kept } from "./stored-runs";
 
 function Row({ title, note, children }: { title: string; note?: ReactNode; children: ReactNode }) {
   return (
@@ -43,7 +45,7 @@ function FileButton({ onFile, children }: { onFile(file: File): void; children: 
 }
 
 export default function ExportDialog({ onClose }: { onClose(): void }) {
-  const run = useLab((state) => state.current);
+  const run = useSession((state) => state.current);
   const method = useExploredMethod();
   const [outcome, setOutcome] = useState<{ text: string; busy?: boolean; failed?: boolean }>();
   const [withRows, setWithRows] = useState(false);
@@ -52,7 +54,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
   async function save(request: ExportRequest) {
     setOutcome({ text: "Working…", busy: true });
     try {
-      const { name, content, notes = [] } = await engine.exportFile(method, request);
+      const { name, content, notes = [] } = await session.exportFile(run!.id, method, request);
       download(name, content);
       setOutcome({ text: [`Saved ${name}.`, ...notes].join(" ") });
     } catch (error) {
@@ -64,39 +66,41 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
       {text}
     </button>
   );
-  const holdsLandmarks = run?.own && (withRows || run.settings.method === "kcca");
+  const includesFiles = withRows && !run?.lacksRows;
+  const { heldRows } = METHODS[method];
 
   return (
     <Dialog title="Save and export" onClose={onClose}>
       <Row title="Open" note="Or drop a saved run anywhere on the page.">
         <FileButton
           onFile={(file) => {
-            kept.openFile(file);
+            void lab.openFile(file);
             onClose();
           }}
         >
           Open a saved run…
         </FileButton>
       </Row>
-      <Command />
+      <Command run={run} />
       {!run?.report && <p className="note">Train or open a run to export it.</p>}
       <fieldset disabled={!run?.report || outcome?.busy}>
         <Row
           title="Run"
-          note={`Settings, weights, curves and scores. ${holdsLandmarks ? "Kernel CCA's landmarks are rows of your data, and are in the file." : run?.own ? "Your rows are left out, and so are kernel CCA's landmarks, which are rows." : ""}`}
+          note={`Settings, weights, curves and scores. ${run ? describePrivacy(run, includesFiles) : ""}`}
         >
-          {button("Save run", { what: "run", withRows })}
+          {button("Save run", { what: "run", withRows: includesFiles })}
           {run?.own && (
             <label>
               <input
                 type="checkbox"
-                checked={withRows}
+                checked={includesFiles}
+                disabled={run.lacksRows}
                 onChange={({ target }) => setWithRows(target.checked)}
               />{" "}
               Include my files
             </label>
           )}
-          {run?.settings.method === "dcca" && button("Curves CSV", { what: "curves" })}
+          {run && scheduleOf(run.settings) && button("Curves CSV", { what: "curves" })}
         </Row>
         <Row title="Method" note="For everything below.">
           <MethodChoice />
@@ -108,7 +112,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
         </Row>
         <Row
           title="Encoders"
-          note={`With scaling and projection, for Python or a cluster.${run?.own && method === "kcca" ? " They hold the landmarks, which are rows of your data." : ""}`}
+          note={`With scaling and projection, for Python or a cluster.${run?.own && heldRows ? ` They hold the ${heldRows}, which are rows of your data.` : ""}`}
         >
           {VIEWS.map((view) => button(`View ${view + 1} ONNX`, { what: "onnx", view }))}
         </Row>
@@ -130,13 +134,53 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
   );
 }
 
-function Command() {
-  const choices = useSettings((state) => state.choices);
-  const slots = useOwnData(({ loaded }) => loaded?.review.slots);
-  const command = commandFor(choices, choices.dataset === "own" ? slots : undefined);
+function describePrivacy({ own, settings, lacksRows, without }: RunRecord, includesFiles: boolean): string {
+  if (!own) return "";
+  const held = methodsOf(settings)
+    .filter((method) => METHODS[method].heldRows && !without.includes(method))
+    .map((method) => {
+      const kept = includesFiles || method === settings.method;
+      return ` ${titleOf(method)}'s ${METHODS[method].heldRows} are rows of your data, and ${kept ? "are in the file" : "are left out"}.`;
+    });
+  const files = lacksRows
+    ? `To include your files, drop ${describeFiles(own)} on the page first.`
+    : includesFiles
+      ? `The file will hold ${describeFiles(own)}.`
+      : "Your files are left out.";
+  return files + held.join("");
+}
+
+/** Why the command may not give this run's figures. */
+function cautionsFor({ report, own, status }: RunRecord): string {
+  return [
+    report?.interrupted &&
+      "This run was resumed or continued part of the way, so the command will not repeat it exactly.",
+    status !== "finished" && "The run has not finished, and the command will take it to its end.",
+    own && !own.slots.x && "The run does not know its files' names, so add them with --x and --y.",
+    own?.files.includes(PASTED) && `First save the pasted cells as a file called "${PASTED}".`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** With no run on show, it is the command for the form. */
+function Command({ run }: { run?: RunRecord }) {
+  const form = useForm((state) => state.choices);
+  const loaded = useSession(({ loaded }) => (form.dataset === "own" ? loaded?.origin : undefined));
+  const command = run ? commandFor(run.choices, run.own?.slots) : commandFor(form, loaded?.slots);
+  const subject = !run ? "the form's settings" : run.number ? `run ${run.number}` : "the run on show";
   const [outcome, copy] = useCopy("Select it, and copy");
   return (
-    <Row title="Command" note={<code>{command}</code>}>
+    <Row
+      title="Command"
+      note={
+        <>
+          <code>{command}</code>
+          <br />
+          This runs {subject} from a terminal. {run && cautionsFor(run)}
+        </>
+      }
+    >
       <button onClick={() => void copy(command)}>{outcome ?? "Copy command"}</button>
     </Row>
   );

@@ -1,10 +1,10 @@
-import { SPLITS } from "../../data/dataset";
-import { useLab } from "../lab-store";
+import { SPLITS } from "../../data/views";
+import { useSession } from "../engine-client";
 import { methodScores } from "./scores";
 
 /** The method's correlations as figures. */
 export function ComponentTable() {
-  const scores = useLab(({ current }) => current && methodScores(current));
+  const scores = useSession(({ current }) => current && methodScores(current));
   const splits = SPLITS.filter((split) => !scores || scores[split]);
   return (
     <section className="card figures components">

@@ -1,19 +1,24 @@
 import { formatBytes } from "../../common/format";
-import { SIMULATED } from "../../experiment/own-data";
+import { builtInOf } from "../../data/sets/registry";
+import { parseSetting } from "../../run/choices";
+import { shapeFor } from "../../run/outlook";
+import type { SettingName } from "../../run/settings-table";
+import { engine, useMachine, useSession } from "../engine-client";
+import { chooseData, useForm } from "../form-store";
 import { draft } from "../import/draft-store";
-import { lab, useLab } from "../lab-store";
-import { useOwnData } from "../own-store";
-import { chooseData, shapeFor, useSettings } from "../settings-store";
 import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
 import { OwnDataCard } from "./OwnDataCard";
-import { SyntheticPreview } from "./SyntheticPreview";
+import { PointsPreview } from "./PointsPreview";
+
+const [PREVIEW_POINTS, PREVIEW_PICTURES] = [250, 6];
 
 export function DataPanel() {
-  const { settings, own } = useSettings();
-  const samples = useLab((state) => state.samples);
-  const shape = shapeFor({ settings, own });
+  const { settings, own } = useForm();
+  const samples = useMachine((state) => state.samples);
+  const shape = shapeFor(settings, own);
+  const set = builtInOf(settings);
   const counts = shape && <p className="note">{describeRows(shape)}</p>;
   return (
     <section>
@@ -24,25 +29,23 @@ export function DataPanel() {
         </button>
       </div>
       <Field name="dataset" onChoose={switchTo} />
-      {settings.dataset === "own" ? (
+      {!set ? (
         <OwnDataCard>{counts}</OwnDataCard>
-      ) : settings.dataset === "simulated-speech" ? (
-        <>
-          <p className="note">{SIMULATED} To use real speech, drop WAV files with their tracks.</p>
-          {counts}
-        </>
-      ) : settings.dataset === "synthetic" ? (
-        <>
-          <SyntheticPreview />
-          {counts}
-          <Field name="nonlinearity" />
-          <Field name="data-noise" />
-        </>
       ) : (
         <>
-          <DigitPairs digits={samples} noisy={settings.dataset === "noisy-mnist"} />
+          {set.note && (
+            <p className="note">
+              {set.note}
+              {set.utterance && " To use real speech, drop WAV files with their tracks."}
+            </p>
+          )}
+          {set.points && <PointsPreview views={set.points(settings, PREVIEW_POINTS)} />}
+          {set.pictures && <DigitPairs pictures={set.pictures(samples, PREVIEW_PICTURES)} />}
           {counts}
-          <DownloadLine />
+          {set.pictures && <DownloadLine trainRows={settings["train-rows"]} />}
+          {Object.keys(set.settings).map((name) => (
+            <Field key={name} name={name as SettingName} />
+          ))}
         </>
       )}
       {shape && <Field name="train-rows" />}
@@ -51,23 +54,21 @@ export function DataPanel() {
 }
 
 function switchTo(dataset: string): void {
-  const { loaded } = useOwnData.getState();
-  if (dataset === "mnist") chooseData({ preset: "classroom" });
-  else if (dataset === "noisy-mnist") chooseData({ dataset, "train-rows": "10000" });
-  else if (dataset === "synthetic") chooseData({ dataset });
-  else if (dataset === "simulated-speech") chooseData({ dataset, preset: "speech-50-2-small" });
-  else if (loaded) chooseData({ ...loaded.review.choices, dataset });
+  const [{ loaded }, set] = [useSession.getState(), builtInOf({ dataset: parseSetting("dataset", dataset) })];
+  if (set) chooseData(set.start ?? { dataset });
+  else if (loaded) chooseData({ ...loaded.choices, dataset });
   else draft.open();
 }
 
-function DownloadLine() {
-  const download = useLab((state) => state.download);
-  const failure = useLab((state) => state.downloadFailure);
+function DownloadLine({ trainRows }: { trainRows: number }) {
+  const load = () => void engine.downloads.load(trainRows);
+  const download = useMachine((state) => state.download);
+  const failure = useMachine((state) => state.downloadFailure);
   if (failure) {
     return (
       <p className="problem">
         {failure.message}{" "}
-        <button className="quiet" onClick={lab.load}>
+        <button className="quiet" onClick={load}>
           Try again
         </button>
       </p>
@@ -85,7 +86,7 @@ function DownloadLine() {
             ? `Loaded, ${formatBytes(totalBytes)}`
             : `${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)} loaded`}
         {download && !complete && (
-          <button className="quiet" onClick={lab.load} title="Train loads the rest too">
+          <button className="quiet" onClick={load} title="Train loads the rest too">
             Load MNIST
           </button>
         )}

@@ -1,32 +1,12 @@
-import type { Digit } from "../../data/mnist";
-import { PIXELS, SIDE } from "../../data/mnist-format";
-import { noisyPairs } from "../../data/noisy-mnist";
+import { SIDE } from "../../data/mnist-format";
+import type { DigitPicture } from "../../data/sets/built-in";
 import { paint } from "../paint";
 import "./DigitPairs.css";
 
-const SHOWN = 6;
-
-function pictures(digits: Digit[], noisy: boolean): { words: string; pixels: Uint8Array; view?: number }[] {
-  const shown = digits.slice(0, noisy ? SHOWN / 2 : SHOWN);
-  if (!noisy)
-    return shown.map(({ label, pixels }) => ({
-      pixels,
-      words: `A handwritten ${label}, as a left half and a right half`,
-    }));
-  const views = noisyPairs(digits, 0);
-  return shown.flatMap(({ label }, row) =>
-    views.map(({ values }, view) => ({
-      view,
-      pixels: (values as Uint8Array).subarray(row * PIXELS, (row + 1) * PIXELS),
-      words: view === 0 ? `A turned ${label}` : `Another ${label}, under noise`,
-    })),
-  );
-}
-
-export function DigitPairs({ digits, noisy }: { digits: Digit[]; noisy: boolean }) {
+export function DigitPairs({ pictures }: { pictures: DigitPicture[] }) {
   return (
     <div className="digit-pairs">
-      {pictures(digits, noisy).map(({ words, pixels, view }, index) => (
+      {pictures.map(({ words, pixels, view }, index) => (
         <canvas
           key={index}
           width={SIDE}

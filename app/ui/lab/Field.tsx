@@ -1,7 +1,7 @@
 import { type ReactNode, useId, useRef, useState } from "react";
-import { formatSetting } from "../../experiment/settings";
-import { SETTINGS, type SettingName } from "../../experiment/settings-table";
-import { choose, useSettings } from "../settings-store";
+import { textOf } from "../../run/choices";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { choose, useForm } from "../form-store";
 import { nameOf } from "../words";
 import "./Field.css";
 
@@ -16,8 +16,8 @@ interface FieldProps {
 export function Field({ name, only, onChoose = (text) => choose(name, text) }: FieldProps) {
   const { label, help, type } = SETTINGS[name];
   const id = useId();
-  const value = useSettings((state) => formatSetting(name, state.settings[name]));
-  const invalid = useSettings((state) => state.invalid[name]);
+  const value = useForm((state) => textOf(state.settings, name));
+  const invalid = useForm((state) => state.invalid[name]);
   // While one types, "1e-3" must not turn into "0.001" under the cursor.
   const [typed, setTyped] = useState<string>();
   const valueAtFocus = useRef(value);

@@ -1,7 +1,6 @@
 import { Suspense, lazy, useEffect, useRef } from "react";
-import { useLab } from "../lab-store";
-import { isSpeech, useSettings } from "../settings-store";
-import { useStudy } from "../study/study-store";
+import { useSession } from "../engine-client";
+import { isSpeech, useForm } from "../form-store";
 import { ComponentChart } from "./ComponentChart";
 import { ComponentTable } from "./ComponentTable";
 import { DataPanel } from "./DataPanel";
@@ -15,6 +14,7 @@ import { TotalChart } from "./TotalChart";
 import { TrainingPanel } from "./TrainingPanel";
 import { Transport } from "./Transport";
 import { useShownRuns } from "./use-shown-runs";
+import { useView } from "./view-store";
 
 const Explore = lazy(() => import("../explore/Explore"));
 const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
@@ -35,16 +35,21 @@ function Charts() {
 }
 
 export function Lab() {
-  const explorable = useLab(({ current }) => current !== undefined && !current.isTrial && !current.lacksRows);
+  const explorable = useSession(
+    ({ current }) => current !== undefined && current.passing !== "trial" && !current.lacksRows,
+  );
   const results = useRef<HTMLElement>(null);
-  const id = useLab(({ current }) => current?.id);
+  const id = useSession(({ current }) => current?.id);
   // A run that starts from far down the page, or from the settings under it, comes into view.
   useEffect(() => {
-    if (id !== undefined && !useStudy.getState().running)
+    if (id !== undefined && !useSession.getState().study?.running)
       results.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [id]);
-  const speech = useSettings(isSpeech);
-  const studying = useStudy(({ kind }) => kind !== undefined);
+  const speech = useForm(isSpeech);
+  const studying = [
+    useSession(({ study }) => study !== undefined),
+    useView(({ studyForm }) => studyForm !== undefined),
+  ].includes(true);
   return (
     <div className="lab">
       <button className="skip" onClick={() => results.current?.focus()}>

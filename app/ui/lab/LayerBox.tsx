@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { WIDEST_LAYER } from "../../experiment/settings-table";
+import { WIDEST_LAYER } from "../../methods/dcca/settings";
 
 interface LayerBoxProps {
   name: string;

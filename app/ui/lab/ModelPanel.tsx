@@ -1,16 +1,18 @@
-import { MNIST_PRESETS, PRESETS, SPEECH_PRESETS } from "../../experiment/presets";
-import type { SettingName } from "../../experiment/settings-table";
-import { BESIDE_PRESET, choosePreset, isSpeech, shapeFor, useSettings } from "../settings-store";
+import { builtInOf } from "../../data/sets/registry";
+import { METHODS } from "../../methods/registry";
+import { shapeFor } from "../../run/outlook";
+import { PRESETS, PRESET_FAMILIES } from "../../run/presets";
+import type { SettingName } from "../../run/settings-table";
+import { BESIDE_PRESET, choosePreset, useForm } from "../form-store";
 import { Field } from "./Field";
 import { NetworkDiagram } from "./NetworkDiagram";
 
 export function ModelPanel() {
-  const { choices, settings, own } = useSettings();
-  const shape = shapeFor({ settings, own });
+  const { choices, settings, own } = useForm();
+  const shape = shapeFor(settings, own);
   const { preset, method } = settings;
-  const presets = isSpeech({ settings, own })
-    ? SPEECH_PRESETS
-    : settings.dataset === "mnist" && MNIST_PRESETS;
+  const family = own?.recordings ? "speech" : builtInOf(settings)?.presets;
+  const presets = family && PRESET_FAMILIES[family];
   const edited = Object.keys(choices).some(
     (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),
   );
@@ -29,12 +31,15 @@ export function ModelPanel() {
         </p>
       )}
       <Field name="method" />
-      {method === "dcca" && (
-        <>
-          {shape && <NetworkDiagram shape={shape} />}
-          <Field name="activation" />
-        </>
-      )}
+      {METHODS[method]
+        .fields(settings)
+        .model?.map((name) =>
+          name === "hidden" ? (
+            shape && <NetworkDiagram key={name} shape={shape} />
+          ) : (
+            <Field key={name} name={name} />
+          ),
+        )}
       <Field name="k" />
     </section>
   );

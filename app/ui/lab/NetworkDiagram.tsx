@@ -2,27 +2,29 @@ import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
 import { VIEWS, type ViewIndex, mapPair } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
-import { planRun } from "../../experiment/plan";
-import { formatSetting } from "../../experiment/settings";
-import { MOST_HIDDEN_LAYERS } from "../../experiment/settings-table";
-import { choose, useSettings } from "../settings-store";
+import { builtInOf } from "../../data/sets/registry";
+import { planNetworks } from "../../methods/dcca/plan";
+import { MOST_HIDDEN_LAYERS } from "../../methods/dcca/settings";
+import { formatSetting } from "../../run/choices";
+import { choose, useForm } from "../form-store";
 import { Help } from "./Field";
 import { LayerBox } from "./LayerBox";
 import "./NetworkDiagram.css";
 
-const SIDES = ["left", "right"];
 const FIRST_WIDTH = 256;
 
 /** The two networks, input at the bottom as in the paper's Figure 1. */
 export function NetworkDiagram({ shape }: { shape: DataShape }) {
-  const settings = useSettings((state) => state.settings);
+  const settings = useForm((state) => state.settings);
   const { hidden } = settings;
-  const plan = planRun(settings, shape);
+  const plan = planNetworks(settings, shape);
   const helpId = useId();
   const [separate, setSeparate] = useState(false);
   const linked = !separate && hidden[0].join() === hidden[1].join();
 
   function setLayers(view: ViewIndex, widths: number[], both = linked) {
+    // Two networks that are shaped apart stay apart, even if they come to be alike on the way.
+    setSeparate(!both);
     choose(
       "hidden",
       formatSetting(
@@ -39,7 +41,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
         {VIEWS.map((view) => (
           <div key={view} className={`tower view-${view + 1}`}>
             <div className="layer input">
-              {formatCount(shape.features[view])} {settings.dataset === "mnist" ? SIDES[view] : "inputs"}
+              {formatCount(shape.features[view])} {builtInOf(settings)?.views?.names[view] ?? "inputs"}
             </div>
             {hidden[view].map((width, l) => (
               <LayerBox

@@ -1,41 +1,44 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../../common/errors";
-import { SETTINGS, type SettingName } from "../../experiment/settings-table";
-import { useKept } from "../keep/stored-runs";
-import { type RunRecord, lab, useLab } from "../lab-store";
-import { choose, dismissLinkProblems, restoreChoices, useSettings } from "../settings-store";
-import { FAILURE_TITLES } from "../words";
+import { METHODS } from "../../methods/registry";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
+import type { RunRecord } from "../../worker/session-view";
+import { session, useMachine, useSession } from "../engine-client";
+import { choose, dismissLinkProblems, restoreChoices, useForm } from "../form-store";
+import { FAILURE_TITLES, describeFiles } from "../words";
+import { useView } from "./view-store";
 
 export function Notices() {
-  const run = useLab((state) => state.current);
-  const backendFailure = useLab(({ backend }) =>
+  const run = useSession((state) => state.current);
+  const backendFailure = useMachine(({ backend }) =>
     backend && "failure" in backend ? backend.failure : undefined,
   );
-  const { linkProblems, invalid, choices, settings } = useSettings();
+  const { linkProblems, invalid, choices, settings } = useForm();
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
-  const storageProblem = useLab((state) => state.storageProblem);
-  const problem = useKept((state) => state.problem);
+  const storageProblem = useSession((state) => state.storageProblem);
+  const problem = useSession((state) => state.problem);
+  const inStudyCard = [useSession(({ study }) => study), useView(({ studyForm }) => studyForm)].some(Boolean);
   return (
     <>
-      {problem && (
+      {problem && !(problem.about === "study" && inStudyCard) && (
         <Alert
-          title="The saved run cannot be used"
-          action={<button onClick={() => useKept.setState({ problem: undefined })}>Dismiss</button>}
+          title={problem.about === "saved run" ? "The saved run cannot be used" : FAILURE_TITLES["bad-input"]}
+          action={<button onClick={() => void session.dismiss()}>Dismiss</button>}
         >
-          {problem}
+          {problem.message}
         </Alert>
       )}
       {storageProblem && <p className="card notice">{storageProblem}</p>}
       {run?.lacksRows && (
         <p className="card notice">
           This run was kept without your rows. To explore it or train it further, drop{" "}
-          {run.own?.files?.join(" and ") || run.own?.name} on the page again.
+          {describeFiles(run.own!)} on the page again.
         </p>
       )}
-      {run?.without?.includes(run.settings.method) && (
+      {run?.without.includes(run.settings.method) && (
         <p className="card notice">
-          The browser kept this run's scores but not its landmarks, which are rows of your data. Train it
-          again to use it.
+          The browser kept this run's scores but not its {METHODS[run.settings.method].heldRows}, which are
+          rows of your data. Train it again to use it.
         </p>
       )}
       {run?.settings["shuffle-pairs"] === "yes" && (
@@ -60,7 +63,7 @@ export function Notices() {
           </button>
         </p>
       )}
-      {run?.failure && !run.isTrial ? (
+      {run?.failure && run.passing !== "trial" ? (
         <RunFailure run={run} failure={run.failure} />
       ) : (
         backendFailure && (
@@ -91,7 +94,9 @@ function RunFailure({ run: { report }, failure }: { run: RunRecord; failure: Fai
   const canRetry =
     failure.kind === "non-finite" ? Boolean(kept) : report !== undefined || failure.kind === "download";
   const retry = (
-    <button onClick={() => lab.play(false)}>{kept ? `Resume from iteration ${kept}` : "Try again"}</button>
+    <button onClick={() => void session.play(false)}>
+      {kept ? `Resume from iteration ${kept}` : "Try again"}
+    </button>
   );
   return (
     <Alert title={FAILURE_TITLES[failure.kind]} action={canRetry && retry}>

@@ -1,16 +1,22 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { formatCount } from "../../common/format";
-import { remarksFor } from "../../experiment/own-data";
+import { remarksFor } from "../../run/own-data";
+import { session, useSession } from "../engine-client";
+import { useDataIsReady, useForm } from "../form-store";
 import { draft } from "../import/draft-store";
-import { kept, useKept } from "../keep/stored-runs";
-import { useDataIsReady, useOwnData } from "../own-store";
-import { useSettings } from "../settings-store";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
 export function OwnDataCard({ children }: { children: ReactNode }) {
-  const loaded = useOwnData((state) => state.loaded);
-  const { settings, own } = useSettings();
-  const storesRows = useKept((state) => state.storesRows);
+  const loaded = useSession((state) => state.loaded);
+  const { settings, own } = useForm();
+  const keepsFiles = useSession((state) => state.keepsFiles);
+  // The box shows what storage holds. Only while a change is on its way does it show what was asked for.
+  const [asked, setAsked] = useState<boolean>();
+  async function keep(wanted: boolean) {
+    setAsked(wanted);
+    await session.keepFiles(wanted);
+    setAsked((now) => (now === wanted ? undefined : now));
+  }
   const ready = useDataIsReady();
   if (!loaded || !own)
     return (
@@ -19,12 +25,12 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
       </p>
     );
 
-  const { failure } = loaded.review;
+  const { failure } = loaded;
   const { notes } = remarksFor(own, settings);
   return (
     <div className="own-data">
       <p className="spread">
-        {loaded.name}
+        {loaded.origin.name}
         <button className="quiet" onClick={draft.edit}>
           Edit…
         </button>
@@ -40,10 +46,8 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
           <label className="note" title="Otherwise, opening a stored run asks for the files again">
             <input
               type="checkbox"
-              checked={storesRows}
-              onChange={({ target }) =>
-                target.checked ? kept.storeRows(true) : kept.withdrawRows(loaded.name)
-              }
+              checked={asked ?? keepsFiles}
+              onChange={({ target }) => void keep(target.checked)}
             />{" "}
             Keep these files with my runs, in this browser
           </label>

@@ -1,11 +1,13 @@
+import { scheduleOf } from "../../run/outlook";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
+import { LineChart } from "../chart/LineChart";
+import type { Series } from "../chart/series";
 import { useShownRuns } from "./use-shown-runs";
 
 export function PretrainingChart() {
   const { current, settings } = useShownRuns();
-  const iterations = settings["pretrain-iterations"];
-  if (iterations === 0 || settings.method !== "dcca") return null;
+  const iterations = scheduleOf(settings)?.pretraining;
+  if (!iterations) return null;
 
   // Layers differ in scale by orders of magnitude. As a share of its first value, each fits one steady axis.
   const series = (current?.report?.pretraining ?? []).map(({ view, layer, losses }): Series => ({

@@ -1,17 +1,27 @@
+import { memo } from "react";
 import { formatCount, formatDuration } from "../../common/format";
-import { mapPair } from "../../common/pair";
-import { DATA_SETTING_NAMES } from "../../experiment/data-settings";
-import { METHODS } from "../../experiment/methods";
-import { withoutChoices } from "../../experiment/settings";
-import type { SettingName } from "../../experiment/settings-table";
+import { DATA_SETTING_NAMES } from "../../data/own/settings";
+import { USUAL_SET } from "../../data/sets/registry";
 import { sum } from "../../math/matrix";
-import { kept } from "../keep/stored-runs";
-import { type RunRecord, lab, useLab } from "../lab-store";
-import { restoreChoices } from "../settings-store";
+import { BASELINE_NAMES, METHODS } from "../../methods/registry";
+import { withoutChoices } from "../../run/choices";
+import { dataOf } from "../../run/heading";
+import { scheduleOf } from "../../run/outlook";
+import type { SettingName } from "../../run/settings-table";
+import type { RunRecord } from "../../worker/session-view";
+import { lab, singleClick } from "../actions";
+import { session, useSession } from "../engine-client";
 import { describeChoices, nameOf } from "../words";
 import { methodScores } from "./scores";
+import { StudiesTable } from "./StudiesTable";
+import { useShownData, useShownRuns } from "./use-shown-runs";
+import { useView } from "./view-store";
 
-const FIGURES = ["Rows", "Iterations", "Train", "Dev", "Test", "Linear, test", "Kernel, test", "Time"];
+const FIGURES = [
+  ...["Rows", "Iterations", "Train", "Dev", "Test"],
+  ...BASELINE_NAMES.map((method) => `${METHODS[method].adjective}, test`),
+  "Time",
+];
 /** The settings that have no column of their own appear under the network, where a run set them. */
 const IN_COLUMNS: SettingName[] = [
   "preset",
@@ -31,11 +41,26 @@ const UNLISTED: SettingName[] = [
 ];
 
 export function RunsTable() {
-  const current = useLab((state) => state.current);
-  const earlier = useLab((state) => state.earlier);
-  const all = [current ?? [], earlier].flat().filter(({ isExample }) => !isExample);
+  const { current, earlier, studies, deleted } = useSession();
+  const [{ overlaid }, data] = [useShownRuns(), useShownData()];
+  const runs = [current ?? [], earlier]
+    .flat()
+    .filter(({ passing }) => passing !== "trial")
+    .sort((a, b) => b.number - a.number);
+  const all = [...runs.flatMap(({ id, passing }) => (passing ? [] : id)), ...studies.map(({ key }) => key)];
   return (
     <section className="card figures runs">
+      {deleted && (
+        <p className="undo" aria-live="polite">
+          Deleted {deleted}.{" "}
+          <button className="quiet" onClick={() => void session.undo()}>
+            Undo
+          </button>{" "}
+          <button className="quiet" onClick={() => void session.dismiss({ deletion: true })}>
+            Hide
+          </button>
+        </p>
+      )}
       <table aria-label="Runs">
         <thead>
           <tr>
@@ -51,18 +76,26 @@ export function RunsTable() {
           </tr>
         </thead>
         <tbody>
-          {current && !current.isTrial && <RunRow run={current} isCurrent />}
-          {earlier.map((run) => (
-            <RunRow key={run.id} run={run} />
+          {runs.map((run) => (
+            <RunRow
+              key={run.id}
+              run={run}
+              isCurrent={run === current}
+              overlaid={overlaid.includes(run)}
+              sameData={dataOf(run) === data}
+            />
           ))}
         </tbody>
       </table>
+      {studies.length > 0 && <StudiesTable studies={studies} />}
       <p className="note spread">
         Runs are kept in this browser. Tick an earlier one to overlay its curve.
         {all.length > 1 && (
           <button
             className="quiet"
-            onClick={() => confirm(`Delete all ${all.length} runs from this browser?`) && kept.remove(all)}
+            onClick={() =>
+              confirm("Delete every run and study from this browser?") && void session.remove(all)
+            }
           >
             Delete all
           </button>
@@ -72,45 +105,66 @@ export function RunsTable() {
   );
 }
 
-function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolean }) {
-  const overlaid = useLab((state) => state.overlaid.includes(run.id));
-  const { settings, report } = run;
-  const deep = settings.method === "dcca";
-  const scores = methodScores(run);
+interface RunRowProps {
+  run: RunRecord;
+  isCurrent: boolean;
+  overlaid: boolean;
+  /** Only runs on the same data can share a chart. */
+  sameData: boolean;
+}
+
+const RunRow = memo(function RunRow({ run, isCurrent, overlaid, sameData }: RunRowProps) {
+  const { settings, report, shape } = run;
+  const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.number);
+  const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
+  const network = method.network?.(settings, shape);
   const finished = run.status === "finished";
   const total = (values?: number[] | null) => (values ? sum(values).toFixed(2) : "–");
   const figures = [
     formatCount(settings["train-rows"]),
-    deep ? `${report?.iteration ?? 0}${settings.optimizer === "adam" ? " epochs" : ""}` : "–",
+    schedule ? `${report?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
     finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "when finished" : "stopped",
-    finished ? total(report?.linear?.test) : "–",
-    finished ? total(report?.kernel?.test) : "–",
+    ...BASELINE_NAMES.map((each) => (finished ? total(report?.scores[each]?.test) : "–")),
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];
-  const changes = describeChoices(withoutChoices(run.choices, UNLISTED));
-  const data = run.own?.name ?? (settings.dataset !== "mnist" && nameOf(settings.dataset));
+  const remarks = [
+    run.own?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
+    describeChoices(withoutChoices(run.choices, UNLISTED)),
+    study && `study ${study}`,
+    run.continues && `continues run ${run.continues}`,
+    !run.stored && !isCurrent && "not stored",
+  ];
 
   return (
     <tr className={isCurrent ? "current" : undefined}>
       <th scope="row">
-        <label title={isCurrent ? undefined : "Overlay this run's curves"}>
+        <label
+          title={
+            isCurrent
+              ? undefined
+              : sameData
+                ? "Overlay this run's curves"
+                : "This run is on other data than the charts"
+          }
+        >
           <input
             type="checkbox"
             checked={isCurrent || overlaid}
-            disabled={isCurrent}
-            onChange={() => lab.toggleOverlay(run.id)}
+            disabled={isCurrent || !sameData}
+            onChange={() => useView.setState(({ ticks }) => ({ ticks: { ...ticks, [run.id]: !overlaid } }))}
           />
-          {run.isExample ? "Saved" : `Run ${run.number}`}
+          {run.passing ? "Saved" : `Run ${run.number}`}
         </label>
       </th>
       <td className="changes">
-        {describeNetworks(run)}
-        {data && <span className="note"> · {data}</span>}
-        {changes && <span className="note"> · {changes}</span>}
+        {network
+          ? [...new Set(network.widths.map((widths) => widths.join("–")))].join(" / ")
+          : `${method.adjective}, k ${settings.k}`}
+        <span className="note">{remarks.map((remark) => (remark ? ` · ${remark}` : ""))}</span>
       </td>
-      <td>{deep ? nameOf(settings.activation) : "–"}</td>
+      <td>{network ? nameOf(network.activation) : "–"}</td>
       {figures.map((figure, index) => (
         <td key={index} className="number">
           {figure}
@@ -120,34 +174,29 @@ function RunRow({ run, isCurrent = false }: { run: RunRecord; isCurrent?: boolea
         <button
           className="quiet"
           title="Put this run's settings in the form"
-          onClick={() => restoreChoices(run.choices)}
+          onClick={() => lab.takeSettings(run)}
         >
           Use settings
         </button>{" "}
-        {run.key && !isCurrent && (
+        {!isCurrent && (
           <button
             className="quiet"
             title="Show this run, to explore, export or resume it"
-            onClick={() => kept.open(run)}
+            onClick={singleClick(() => lab.open(run.id))}
           >
             Open
           </button>
         )}{" "}
-        <button
-          className="quiet"
-          hidden={run.isExample}
-          title="Delete this run from the browser"
-          onClick={() => kept.remove([run])}
-        >
-          Delete
-        </button>
+        {!run.passing && (
+          <button
+            className="quiet"
+            title="Delete this run from the browser"
+            onClick={singleClick(() => session.remove([run.id]))}
+          >
+            Delete
+          </button>
+        )}
       </td>
     </tr>
   );
-}
-
-function describeNetworks({ settings: { method, hidden, k }, shape }: RunRecord): string {
-  if (method !== "dcca") return `${nameOf(METHODS[method].kind)}, k ${k}`;
-  const shapes = mapPair(shape.features, (inputs, view) => [inputs, ...hidden[view], k].join("–"));
-  return [...new Set(shapes)].join(" / ");
-}
+});

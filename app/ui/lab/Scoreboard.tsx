@@ -1,19 +1,24 @@
-import { METHODS, describeLandmarks, methodsOf } from "../../experiment/methods";
 import { sum } from "../../math/matrix";
-import { useLab } from "../lab-store";
-import { useSettings } from "../settings-store";
+import { METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { useSession } from "../engine-client";
+import { useForm } from "../form-store";
 import { leadingSplit } from "./scores";
 
 export function Scoreboard() {
-  const run = useLab((state) => state.current);
-  const next = useSettings((state) => state.settings);
+  const run = useSession((state) => state.current);
+  const next = useForm((state) => state.settings);
   const settings = run?.settings ?? next;
-  const { k, landmarks, "train-rows": rows } = settings;
+  const { k, fold, folds } = settings;
+  // One run of several says which it is.
+  const subject =
+    run?.passing === "trial"
+      ? "this trial"
+      : [run?.label, run && fold > 0 && folds > 1 && `fold ${fold} of ${folds}`].filter(Boolean).join(", ");
   const split = leadingSplit(run);
 
   return methodsOf(settings).map((method) => {
-    const { title, kind } = METHODS[method];
-    const correlations = run?.report?.[kind]?.[split];
+    const [title, { colour, size }] = [titleOf(method), METHODS[method]];
+    const correlations = run?.report?.scores[method]?.[split];
     return (
       <section
         key={method}
@@ -23,14 +28,15 @@ export function Scoreboard() {
       >
         <h2>
           {title}
-          {method === "kcca" && `, ${describeLandmarks({ landmarks, exact: landmarks >= rows })}`}
+          {size && `, ${size(settings)}`}
         </h2>
-        <strong style={{ color: `var(--${kind})` }}>
+        <strong style={{ color: `var(--${colour})` }}>
           {correlations ? sum(correlations).toFixed(k < 20 ? 2 : 1) : "–"}
         </strong>{" "}
         <span className="note">
           of {correlations?.length ?? k}, {split}
         </span>
+        {subject && <p className="note subject">For {subject} alone</p>}
       </section>
     );
   });

@@ -1,56 +1,59 @@
 import { formatDuration } from "../../common/format";
-import { lengthSetting } from "../../experiment/methods";
-import { describePhase } from "../../experiment/report";
-import { sameSettings } from "../../experiment/settings";
-import { type RunRecord, lab, useLab } from "../lab-store";
+import { MOST_ITERATIONS } from "../../methods/progress";
+import { scheduleOf } from "../../run/outlook";
+import { describePhase } from "../../run/report";
+import type { RunRecord } from "../../worker/session-view";
+import { describes, lab, singleClick } from "../actions";
+import { session, useSession } from "../engine-client";
+import { useForm } from "../form-store";
 import { useClicker } from "../present/use-clicker";
-import { useSettings } from "../settings-store";
-import { study, useStudy } from "../study/study-store";
 import { useCanStart } from "./use-can-start";
 
 /** Train, Pause, Step and Reset, with the status line. */
 export function Transport() {
-  const run = useLab((state) => state.current);
-  const settings = useSettings((state) => state.settings);
-  const studying = useStudy((state) => state.running);
+  const run = useSession((state) => state.current);
+  const settings = useForm((state) => state.settings);
+  const studying = useSession(({ study }) => study?.running);
+  const busy = useSession((state) => state.busy);
   const canStart = useCanStart();
-  const status = run?.status;
+  // Between two of its runs, a study is still running.
+  const status = studying && run?.status !== "paused" ? "running" : run?.status;
   const underWay = status === "running" || status === "paused";
-  const go = (singleStep: boolean) => (underWay ? lab.play(singleStep) : study.train(singleStep));
-  const press = () => (status === "running" ? lab.pause() : go(false));
+  const go = (singleStep: boolean) => (underWay ? void session.play(singleStep) : lab.train({ singleStep }));
+  const press = () => (status === "running" ? void session.pause() : go(false));
   const canPress = underWay ? !run?.lacksRows : canStart;
+  const isExample = run?.passing === "example";
   useClicker({
-    forward: () => canPress && (status !== "finished" || run?.isExample) && press(),
-    back: lab.pause,
+    forward: () => canPress && (status !== "finished" || isExample) && press(),
+    back: () => void session.pause(),
   });
+  const schedule = run && scheduleOf(run.settings);
   const more =
-    run &&
+    schedule &&
     status === "finished" &&
-    run.settings.method === "dcca" &&
     !run.report?.converged &&
-    !studying &&
     !run.lacksRows &&
-    !run.isExample &&
+    !isExample &&
     run.settings.folds === 1 &&
-    Math.max(run.settings[lengthSetting(run.settings)], 10);
+    Math.min(Math.max(Number(run.settings[schedule.length]), 10), MOST_ITERATIONS - run.report!.iteration);
 
   return (
     <section className="card transport" aria-label="Run">
       <div className="buttons">
-        <button className="primary" disabled={!canPress} onClick={press}>
+        <button className="primary" disabled={!canPress} onClick={singleClick(press)}>
           {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
         </button>
         {more ? (
           <button
-            title={`Train this run for ${more} more ${lengthSetting(run.settings)}`}
-            onClick={() => lab.extend(more)}
+            title={`Go on for ${more} more ${schedule.unit}s, as a new run. This one keeps its scores.`}
+            onClick={singleClick(() => lab.extend(run, more))}
           >
             Continue +{more}
           </button>
         ) : (
           <button
             title="Do one iteration, then pause"
-            disabled={run && !run.isExample ? status !== "paused" || run.lacksRows : !canStart}
+            disabled={run && !isExample ? status !== "paused" || run.lacksRows : !canStart}
             onClick={() => go(true)}
           >
             Step
@@ -58,25 +61,27 @@ export function Transport() {
         )}
         <button
           title="Stop this run and clear the charts. It stays in the table."
-          disabled={!run}
-          onClick={study.stop}
+          disabled={!run && !busy && !studying}
+          onClick={() => void session.reset()}
         >
           Reset
         </button>
-        <p role="status">{run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}</p>
+        <p role="status">
+          {busy ? `${busy}…` : run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}
+        </p>
       </div>
       <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
-      {run && underWay && !studying && !sameSettings(run.settings, settings) && (
+      {run && underWay && !studying && !run.study && !describes(settings, run) && (
         <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
       )}
     </section>
   );
 }
 
-function RunStatus({ run: { status, report, isExample } }: { run: RunRecord }) {
+function RunStatus({ run: { status, report, passing } }: { run: RunRecord }) {
   const phase = report ? describePhase(report) : "Loading data";
   const aside = (text: string) => <span className="note"> · {text}</span>;
-  if (isExample) return <>A saved run{aside("Train makes your own")}</>;
+  if (passing === "example") return <>A saved run{aside("Train makes your own")}</>;
   if (status === "failed") return <>Stopped{report && aside(phase)}</>;
   if (status === "paused") return <>Paused{aside(phase)}</>;
   if (report && status === "finished") {

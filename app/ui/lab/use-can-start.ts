@@ -1,9 +1,8 @@
-import { useLab } from "../lab-store";
-import { useDataIsReady } from "../own-store";
-import { useSettings } from "../settings-store";
+import { useMachine } from "../engine-client";
+import { useDataIsReady, useForm } from "../form-store";
 
 export function useCanStart(): boolean {
-  const unavailable = useLab(({ backend }) => backend !== undefined && "failure" in backend);
-  const valid = useSettings(({ invalid }) => Object.keys(invalid).length === 0);
+  const unavailable = useMachine(({ backend }) => backend !== undefined && "failure" in backend);
+  const valid = useForm(({ invalid }) => Object.keys(invalid).length === 0);
   return useDataIsReady() && !unavailable && valid;
 }

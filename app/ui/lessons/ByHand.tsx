@@ -2,6 +2,7 @@ import { useState } from "react";
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
 import { type Matrix, at, columnDots, matrixOf, scaled, times, unitColumns } from "../../math/matrix";
 import { svd } from "../../math/svd";
+import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Panel, type SceneProps, Slider, Tex, Totals, steps } from "./parts";
 import { Plane } from "./Plane";
@@ -55,13 +56,13 @@ export function ByHand({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            { label: "Correlation", of: columnDots(a, b), colour: "linear" },
+            { label: "Correlation", of: columnDots(a, b), colour: METHODS.cca.colour },
             ...(revealed ? [{ label: "Best possible", of: best.values, colour: "ink" }] : []),
           ]}
         />
         <Plane
           points={scaled(sideBySide(a, b), Math.sqrt(a.rows))}
-          colour="linear"
+          colour={METHODS.cca.colour}
           reach={3.5}
           summary="View 1's shadow against view 2's"
         />

@@ -1,14 +1,21 @@
 import { useState } from "react";
-import { curveOf } from "../../experiment/report";
+import { METHODS } from "../../methods/registry";
 import { EXACT } from "../../models/encoder";
+import { curveOf } from "../../run/report";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
+import { LineChart } from "../chart/LineChart";
+import type { Series } from "../chart/series";
 import { FigureTable } from "../FigureTable";
 import { Panel, type SceneProps, Slider, Tex, steps } from "./parts";
 import { useDemo } from "./use-demo";
 
 const FUNCTIONS = [
-  { label: "Cube root", colour: "deep", value: EXACT["cube-root"], slope: (y: number) => 1 / (y * y + 1) },
+  {
+    label: "Cube root",
+    colour: METHODS.dcca.colour,
+    value: EXACT["cube-root"],
+    slope: (y: number) => 1 / (y * y + 1),
+  },
   { label: "tanh", colour: "sweep-0", value: EXACT.tanh, slope: (y: number) => 1 - y * y },
 ] as const;
 const XS = steps(-6, 6, 0.1);

@@ -3,17 +3,19 @@ import { VIEWS, mapPair } from "../../common/pair";
 import { wholePicture } from "../../data/details";
 import { halvesOf } from "../../data/mnist";
 import { SIDE } from "../../data/mnist-format";
-import { formatLink } from "../../experiment/link";
-import { curveOf } from "../../experiment/report";
 import { type Matrix, matrixOf, rowOf, sum, times } from "../../math/matrix";
 import { Random } from "../../math/random";
+import { METHODS, methodsOf } from "../../methods/registry";
 import { applyLayer } from "../../models/encoder";
+import { formatLink } from "../../run/link";
+import { curveOf } from "../../run/report";
 import type { Demo } from "../../worker/demos";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
+import { LineChart } from "../chart/LineChart";
+import type { Series } from "../chart/series";
+import { useMachine } from "../engine-client";
 import { Ink } from "../explore/Ink";
-import { useLab } from "../lab-store";
-import { useSettings } from "../settings-store";
+import { useForm } from "../form-store";
 import { Panel, type SceneProps, Slider, Totals } from "./parts";
 import { useDemo } from "./use-demo";
 
@@ -42,8 +44,8 @@ function stagesOf(
 export function Digits({ revealed }: SceneProps) {
   const [noise, setNoise] = useState(0.1);
   const [racing, setRacing] = useState(revealed);
-  const digits = useLab((state) => state.samples).slice(0, SHOWN);
-  const display = useSettings((state) => state.display);
+  const digits = useMachine((state) => state.samples).slice(0, SHOWN);
+  const display = useForm((state) => state.display);
   const pretraining = useDemo(
     {
       preset: "tiny",
@@ -91,10 +93,10 @@ export function Digits({ revealed }: SceneProps) {
           live?.phase === "finished" && (
             <Totals
               most={20}
-              bars={(["linear", "kernel", "deep"] as const).map((kind) => ({
-                label: `Test, ${kind}`,
-                of: live[kind]?.test,
-                colour: kind,
+              bars={methodsOf({ method: "dcca", baselines: "both" }).map((method) => ({
+                label: `Test, ${METHODS[method].adjective.toLowerCase()}`,
+                of: live.scores[method]?.test,
+                colour: METHODS[method].colour,
               }))}
             />
           )
@@ -102,9 +104,9 @@ export function Digits({ revealed }: SceneProps) {
       >
         <LineChart
           series={[
-            { label: "Linear", colour: "linear", points: level(live?.linear?.dev) },
-            { label: "Kernel", colour: "kernel", points: level(live?.kernel?.dev) },
-            { label: "Deep", colour: "deep", leading: true, points: curveOf(live, "dev") },
+            { label: "Linear", colour: METHODS.cca.colour, points: level(live?.scores.cca?.dev) },
+            { label: "Kernel", colour: METHODS.kcca.colour, points: level(live?.scores.kcca?.dev) },
+            { label: "Deep", colour: METHODS.dcca.colour, leading: true, points: curveOf(live, "dev") },
           ]}
           longestLabel="Kernel"
           x={{ title: "L-BFGS iteration", from: 0, to: 40 }}

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Panel, type SceneProps, Slider, Totals } from "./parts";
 import { covariancesOf, crowded } from "./toy-data";
@@ -28,8 +29,13 @@ export function Fooling({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            { label: "Training rows", of: done?.report.linear?.train, colour: "linear", hollow: true },
-            { label: "New rows", of: done?.report.linear?.test, colour: "linear" },
+            {
+              label: "Training rows",
+              of: done?.report.scores.cca?.train,
+              colour: METHODS.cca.colour,
+              hollow: true,
+            },
+            { label: "New rows", of: done?.report.scores.cca?.test, colour: METHODS.cca.colour },
           ]}
         />
         <label>
@@ -46,7 +52,7 @@ export function Fooling({ revealed }: SceneProps) {
         <Totals
           most={OUTPUTS}
           bars={[
-            { label: "In the batch", of: inBatch, colour: "deep", hollow: true },
+            { label: "In the batch", of: inBatch, colour: METHODS.dcca.colour, hollow: true },
             { label: "In truth", of: [0], colour: "ink" },
           ]}
         />

@@ -3,6 +3,7 @@ import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/synthetic";
 import { type Matrix, at, pickRows } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
 import { LandmarkKernel } from "../../models/kernel";
 import { paint } from "../paint";
 import { Panel, type SceneProps, Slider, Tex, Totals } from "./parts";
@@ -30,7 +31,8 @@ export function Kernel({ revealed }: SceneProps) {
     { method: "kcca", baselines: "none", k: "1", bandwidth: String(bandwidth), ridge: String(ridge) },
     data,
   );
-  const { kernel, kernelChoice, seconds } = done?.report ?? {};
+  const { scores, details, seconds } = done?.report ?? {};
+  const [kernel, kernelChoice] = [scores?.kcca, details?.kcca?.kernel];
   return (
     <>
       {VIEWS.map((view) => (
@@ -54,8 +56,8 @@ export function Kernel({ revealed }: SceneProps) {
           most={1}
           bars={[
             { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
-            { label: "Training rows", of: kernel?.train, colour: "kernel", hollow: true },
-            { label: "New rows", of: kernel?.test, colour: "kernel" },
+            { label: "Training rows", of: kernel?.train, colour: METHODS.kcca.colour, hollow: true },
+            { label: "New rows", of: kernel?.test, colour: METHODS.kcca.colour },
           ]}
         />
         {kernelChoice && (

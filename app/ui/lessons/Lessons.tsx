@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "react";
-import { DISPLAY, type Display } from "../../experiment/link";
+import { DISPLAY, type Display } from "../../run/link";
 import "../explore/Explore.css";
 import { useClicker } from "../present/use-clicker";
-import { show, useLinkTo, useSettings } from "../settings-store";
+import { show, useLinkTo, useForm } from "../form-store";
 import { LESSONS } from "./lessons";
 import "./Lessons.css";
 
@@ -10,7 +10,7 @@ import "./Lessons.css";
 const MARGIN = 40;
 
 export default function Lessons() {
-  const current = useSettings(({ display }) => display.lesson);
+  const current = useForm(({ display }) => display.lesson);
   const linkTo = useLinkTo();
   return (
     <main className="lessons">

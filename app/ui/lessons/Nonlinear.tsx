@@ -1,7 +1,8 @@
 import { useMemo, useState } from "react";
 import { VIEWS } from "../../common/pair";
-import type { Matrix } from "../../math/matrix";
 import { trueCorrelations } from "../../data/synthetic";
+import type { Matrix } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
 import { Panel, type SceneProps, Slider, Totals, steps } from "./parts";
 import { Plane } from "./Plane";
 import { RING_NOISE, radiiOf, rampOf, rings } from "./toy-data";
@@ -32,8 +33,8 @@ export function Nonlinear({ revealed }: SceneProps) {
           most={1}
           bars={[
             { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
-            { label: "Linear CCA", of: done?.report.linear?.test, colour: "linear" },
-            { label: "Deep CCA", of: done?.report.deep?.test, colour: "deep" },
+            { label: "Linear CCA", of: done?.report.scores.cca?.test, colour: METHODS.cca.colour },
+            { label: "Deep CCA", of: done?.report.scores.dcca?.test, colour: METHODS.dcca.colour },
           ]}
         />
         <p className="note">

@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type Matrix, at, plus, plusIdentity, rowOf, scaled, times, transpose } from "../../math/matrix";
+import { type Matrix, at, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
-import { covarianceGradient } from "../../models/correlation";
+import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
 import { type Layer, applyLayer } from "../../models/encoder";
 import { Panel, type SceneProps, Slider, Tex, Totals, steps, texOf } from "./parts";
 import { Plane } from "./Plane";
@@ -29,18 +30,17 @@ function evaluate(networks: Pair<Layer[]>) {
   );
   const covariances = covariancesOf(outputs);
   const pairs = canonicalPairs(covariances, [RIDGE, RIDGE]);
-  const { cross, own } = covarianceGradient(pairs);
+  const gradient = covarianceGradient(pairs);
   const [first, second] = [covariances.first, covariances.second].map((each) =>
     inverseRoot(plusIdentity(each, RIDGE)),
   );
-  const gradients = mapPair(outputs, (h, view) =>
-    plus(scaled(times(h, own[view]), 2), times(outputs[1 - view], view === 0 ? transpose(cross) : cross)),
+  const gradients = mapPair(VIEWS, (view) =>
+    outputGradient(outputs, view, outputFactors(gradient, view, outputs[0].rows)),
   );
   return {
     outputs,
     gradients,
-    cross,
-    own,
+    ...gradient,
     values: pairs.values,
     t: times(times(first, covariances.cross), second),
   };
@@ -89,10 +89,10 @@ export function OneStep({ revealed }: SceneProps) {
             ...Array.from(values, (value, i) => ({
               label: `Singular value ${i + 1}`,
               of: [value],
-              colour: "deep",
+              colour: METHODS.dcca.colour,
               hollow: true,
             })),
-            { label: "Their sum, eq. 10", of: values, colour: "deep", hollow: true },
+            { label: "Their sum, eq. 10", of: values, colour: METHODS.dcca.colour, hollow: true },
           ]}
         />
         <Tex

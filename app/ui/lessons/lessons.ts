@@ -1,5 +1,5 @@
 import type { ComponentType } from "react";
-import type { Display } from "../../experiment/link";
+import type { Display } from "../../run/link";
 import { Algebra } from "./Algebra";
 import { ByHand } from "./ByHand";
 import { CubeRoot } from "./CubeRoot";

@@ -2,8 +2,8 @@ import { proxy } from "comlink";
 import { useEffect, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import type { Dataset } from "../../data/dataset";
-import type { Report } from "../../experiment/report";
-import { type Choices, resolveSettings } from "../../experiment/settings";
+import type { Report } from "../../run/report";
+import { type Choices, resolveSettings } from "../../run/choices";
 import type { Demo } from "../../worker/demos";
 import { engine } from "../engine-client";
 
@@ -33,7 +33,7 @@ export function useDemo(choices: Choices | undefined, data?: Dataset, withFrames
       const onReport = proxy(
         (live: Report) => void (live.phase !== "finished" && change({ live, status: "Working…" })),
       );
-      engine.demo(id, resolveSettings(JSON.parse(key)), data, withFrames, onReport).then(
+      engine.demos.run(id, resolveSettings(JSON.parse(key)), data, withFrames, onReport).then(
         (done) => {
           if (done) change({ done, live: done.report });
           wanted = false;
@@ -44,7 +44,7 @@ export function useDemo(choices: Choices | undefined, data?: Dataset, withFrames
     return () => {
       wanted = false;
       clearTimeout(timer);
-      void engine.stopDemo(id);
+      void engine.demos.stop(id);
     };
   }, [key, data, withFrames]);
   return !key || (state.key === key && state.data === data)

@@ -1,9 +1,11 @@
 import { useEffect } from "react";
 import { formatDuration } from "../../common/format";
+import { METHODS } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
-import { byComponent } from "../chart/series";
-import { lab } from "../lab-store";
+import { LineChart } from "../chart/LineChart";
+import { type Series, byComponent } from "../chart/series";
+import { engine, useMachine } from "../engine-client";
+import { useForm } from "../form-store";
 import { Differences } from "./Differences";
 import "./Paper.css";
 import { RECIPES, type RecipeName, recorded } from "./recorded";
@@ -18,27 +20,42 @@ const ROWS: {
   colour: Series["colour"];
   published?: string[];
 }[] = [
-  { name: "linear", title: "Linear CCA", short: "Linear", colour: "linear", published: ["28.1", "28.0"] },
+  {
+    name: "linear",
+    title: "Linear CCA",
+    short: "Linear",
+    colour: METHODS.cca.colour,
+    published: ["28.1", "28.0"],
+  },
   {
     name: "kernel-1024",
     title: "Kernel CCA, 1,024 landmarks",
     short: "Kernel, 1,024",
-    colour: "kernel",
+    colour: METHODS.kcca.colour,
     published: ["33.5", "33.0"],
   },
-  { name: "kernel-4096", title: "Kernel CCA, 4,096 landmarks", short: "Kernel, 4,096", colour: "kernel" },
+  {
+    name: "kernel-4096",
+    title: "Kernel CCA, 4,096 landmarks",
+    short: "Kernel, 4,096",
+    colour: METHODS.kcca.colour,
+  },
   {
     name: "paper",
     title: "Deep CCA, the paper's DCCA-50-2",
     short: "Deep, paper's",
-    colour: "deep",
+    colour: METHODS.dcca.colour,
     published: ["39.4", "39.7"],
   },
-  { name: "best", title: "Deep CCA, our best", short: "Deep, our best", colour: "deep" },
+  { name: "best", title: "Deep CCA, our best", short: "Deep, our best", colour: METHODS.dcca.colour },
 ];
 
 export default function Paper() {
-  useEffect(() => lab.measureSpeed(), []);
+  useEffect(() => {
+    void engine.machine
+      .speed(useForm.getState().settings.backend)
+      .then((speed) => useMachine.setState({ speed }));
+  }, []);
   const series = ROWS.map(({ name, short, colour, published }): Series => ({
     label: short,
     colour,

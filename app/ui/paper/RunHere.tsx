@@ -1,23 +1,24 @@
 import { formatDuration } from "../../common/format";
-import { builtInShape } from "../../experiment/built-in";
-import { estimateSeconds } from "../../experiment/estimate";
-import { type Choices, onlyChoices, resolveSettings } from "../../experiment/settings";
-import { useLab } from "../lab-store";
-import { restoreChoices, show, useSettings } from "../settings-store";
-import { study } from "../study/study-store";
+import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
+import { shapeFor } from "../../run/outlook";
+import { estimateSeconds } from "../../run/speed";
+import { lab, mayInterrupt } from "../actions";
+import { useMachine } from "../engine-client";
+import { restoreChoices, show, useForm } from "../form-store";
 
 /** Puts a recipe in the Lab's form and trains it, with no baselines beside it. */
 export function RunHere({ recipe, title }: { recipe: Choices; title: string }) {
-  const speed = useLab((state) => state.speed);
+  const speed = useMachine((state) => state.speed);
   const settings = resolveSettings(recipe);
   function run() {
+    if (!mayInterrupt()) return;
     restoreChoices({
-      ...onlyChoices(useSettings.getState().choices, ["backend"]),
+      ...onlyChoices(useForm.getState().choices, ["backend"]),
       ...recipe,
       baselines: "none",
     });
     show({ page: "lab" });
-    study.train(false);
+    lab.train();
   }
   return (
     <>
@@ -25,7 +26,7 @@ export function RunHere({ recipe, title }: { recipe: Choices; title: string }) {
         Run here
       </button>{" "}
       <span className="note">
-        {speed && `about ${formatDuration(estimateSeconds(settings, builtInShape(settings), speed))}`}
+        {speed && `about ${formatDuration(estimateSeconds(settings, shapeFor(settings)!, speed))}`}
       </span>
     </>
   );

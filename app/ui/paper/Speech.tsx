@@ -1,20 +1,21 @@
 import { useState } from "react";
 import { formatDuration } from "../../common/format";
 import { SIMULATED_SHAPE } from "../../data/speech/simulated-shape";
-import { DATA_SETTING_NAMES } from "../../experiment/data-settings";
-import { estimateSeconds } from "../../experiment/estimate";
-import { type Choices, onlyChoices, resolveSettings } from "../../experiment/settings";
-import { type Variation, sweepRuns } from "../../experiment/sweeps";
 import { sum } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
+import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
+import { estimateSeconds } from "../../run/speed";
+import type { Variation } from "../../study/study";
+import { sweepRuns } from "../../study/sweeps";
+import { lab, mayInterrupt } from "../actions";
 import { ChartCard } from "../chart/ChartCard";
-import { LineChart, type Series } from "../chart/LineChart";
-import { byComponent } from "../chart/series";
+import { LineChart } from "../chart/LineChart";
+import { type Series, byComponent } from "../chart/series";
+import { useMachine, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
-import { useLab } from "../lab-store";
-import { useOwnData } from "../own-store";
-import { restoreChoices, show, useSettings } from "../settings-store";
+import { OF_THE_FILES, restoreChoices, show, useForm } from "../form-store";
+import { useView } from "../lab/view-store";
 import { meanAndSpread } from "../study/FoldsTable";
-import { study } from "../study/study-store";
 import { type RecipeName, recorded } from "./recorded";
 
 const MODELS = { linear: "Linear", rbf: "RBF kernel", poly: "Polynomial", deep: "DCCA-50-2" };
@@ -31,6 +32,7 @@ const PUBLISHED = {
 };
 const DEPTHS = [3, 4, 5, 6, 7, 8];
 const POLY: Variation = { label: MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
+const compare = (variations: Variation[]) => void lab.study({ kind: "comparison", variations });
 const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
 
 function Folds({ title, totals }: { title: string; totals: number[][] }) {
@@ -49,11 +51,11 @@ function Folds({ title, totals }: { title: string; totals: number[][] }) {
 
 export function Speech() {
   const [size, setSize] = useState("-small");
-  const loaded = useOwnData(({ loaded }) => (loaded?.review.summary?.recordings ? loaded : undefined));
-  const speed = useLab((state) => state.speed);
+  const loaded = useSession(({ loaded }) => (loaded?.summary?.recordings ? loaded : undefined));
+  const speed = useMachine((state) => state.speed);
   const [data, own] = [
-    loaded ? { ...onlyData(loaded.review.choices), dataset: "own" } : { dataset: "simulated-speech" },
-    loaded?.review.summary,
+    loaded ? { ...onlyData(loaded.choices), dataset: "own" } : { dataset: "simulated-speech" },
+    loaded?.summary,
   ];
   const preset = (model: string) => ({ preset: `speech-${model}${size}` });
   const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, own);
@@ -65,7 +67,8 @@ export function Speech() {
       repeats *
         sum(runs.map(({ changes }) => estimateSeconds(settingsOf({ ...base, ...changes }), shape, speed)));
     function run() {
-      restoreChoices({ ...onlyChoices(useSettings.getState().choices, ["backend"]), ...data, ...base });
+      if (!mayInterrupt()) return;
+      restoreChoices({ ...onlyChoices(useForm.getState().choices, ["backend"]), ...data, ...base });
       show({ page: "lab" });
       start();
     }
@@ -75,7 +78,7 @@ export function Speech() {
           Run here
         </button>{" "}
         <span className="note">
-          on {loaded ? `your ${loaded.name}` : "simulated speech"}
+          on {loaded ? `your ${loaded.origin.name}` : "simulated speech"}
           {seconds && `, in about ${formatDuration(seconds)}`}
         </span>
       </p>
@@ -134,7 +137,7 @@ export function Speech() {
           "Table 2",
           { ...preset("50-2"), folds: "5" },
           [...baselines, { label: "", changes: {} }],
-          () => study.train(false, {}, POLY),
+          () => lab.train({ beside: POLY }),
           5,
         )}
       </section>
@@ -142,17 +145,17 @@ export function Speech() {
         title="Figure 3: running total by component"
         note="Recorded on simulated speech, on the first fold's test rows."
         footer={runHere("Figure 3", preset("112-3"), figure, () => {
-          useLab.setState({ runningTotal: true });
-          study.compare(figure);
+          useView.setState({ runningTotal: true });
+          compare(figure);
         })}
       >
         <LineChart
           series={[
-            line(MODELS.linear, "linear", resultOf("112-linear")),
-            line(MODELS.rbf, "kernel", resultOf("112-rbf")),
+            line(MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
+            line(MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
             line(MODELS.poly, "sweep-1", resultOf("112-poly")),
             line(MODELS.deep, "sweep-0"),
-            line("DCCA-112-3", "deep", resultOf("depth-3")),
+            line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
             line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
           ]}
           longestLabel="DCCA-112-8"
@@ -170,12 +173,12 @@ export function Speech() {
             [`Recorded, simulated, ${split}`, ...byDepth(split)],
           ])}
         />
-        {runHere("Table 3", preset("112-3"), depths, () => study.compare(depths))}
+        {runHere("Table 3", preset("112-3"), depths, () => compare(depths))}
       </section>
     </>
   );
 }
 
 function onlyData(choices: Choices): Choices {
-  return { ...onlyChoices(choices, DATA_SETTING_NAMES), ...onlyChoices(choices, ["seed", "train-rows"]) };
+  return onlyChoices(choices, [...OF_THE_FILES, "seed"]);
 }

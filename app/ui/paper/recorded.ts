@@ -1,6 +1,6 @@
 import recipes from "../../../results/recipes.json";
-import type { BySplit } from "../../data/dataset";
-import type { Choices } from "../../experiment/settings";
+import type { BySplit } from "../../data/views";
+import type { Choices } from "../../run/choices";
 
 /** A file that scripts/record.mjs wrote. */
 export interface Recorded {

@@ -1,11 +1,11 @@
 import { Suspense, lazy, useEffect, useState } from "react";
-import { show, useSettings } from "../settings-store";
+import { show, useForm } from "../form-store";
 import "./present.css";
 
 const ShareDialog = lazy(() => import("./ShareDialog"));
 
 export function PresentButtons() {
-  const { present, controls } = useSettings((state) => state.display);
+  const { present, controls } = useForm((state) => state.display);
   const [sharing, setSharing] = useState(false);
   const presenting = present === "yes";
   useEffect(() => {

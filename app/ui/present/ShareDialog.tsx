@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { encode } from "uqr";
 import { Dialog } from "../Dialog";
-import { useLinkTo, useSettings } from "../settings-store";
+import { useLinkTo, useForm } from "../form-store";
 import { useCopy } from "../use-copy";
 
 const LOCAL = /^(localhost|.*\.localhost|127\..*|\[::1\]|0\.0\.0\.0|)$/;
@@ -10,7 +10,7 @@ const LONGEST = 1000;
 
 export default function ShareDialog({ onClose }: { onClose(): void }) {
   const [hidden, setHidden] = useState(false);
-  const own = useSettings(({ settings }) => settings.dataset === "own");
+  const own = useForm(({ settings }) => settings.dataset === "own");
   const link = new URL(useLinkTo()({ present: "no", controls: hidden ? "hidden" : "shown" }), location.href)
     .href;
   const [outcome, copy] = useCopy("Select it, and copy");

@@ -1,12 +1,12 @@
 import { useEffect } from "react";
-import { useSettings } from "../settings-store";
+import { useForm } from "../form-store";
 
 const ARROWS: Record<string, "forward" | "back"> = { ArrowRight: "forward", ArrowLeft: "back" };
 const PAGE_KEYS: typeof ARROWS = { PageDown: "forward", PageUp: "back" };
 
 /** While presenting, a clicker's two keys. A control that is using the arrows keeps them. */
 export function useClicker(actions: { forward(): void; back(): void }): void {
-  const presenting = useSettings(({ display }) => display.present === "yes");
+  const presenting = useForm(({ display }) => display.present === "yes");
   useEffect(() => {
     if (!presenting) return;
     function onKey(event: KeyboardEvent) {

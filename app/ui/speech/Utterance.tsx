@@ -6,7 +6,7 @@ import { Strip } from "./Strip";
 import "./Utterance.css";
 
 interface UtteranceProps {
-  load(name?: string): Promise<UtterancePreview> | undefined;
+  load(name?: string): Promise<UtterancePreview | undefined> | undefined;
   /** More strips, on the same time axis. */
   children?: (name: string, seconds: number) => ReactNode;
 }

@@ -1,21 +1,21 @@
+import { useCallback } from "react";
 import { VIEWS } from "../../common/pair";
 import { columnOf } from "../../math/matrix";
-import { engine } from "../engine-client";
+import { engine, useSession } from "../engine-client";
 import { useExploredMethod } from "../explore/MethodChoice";
 import { useAnswer } from "../explore/use-answer";
-import { useOwnData } from "../own-store";
-import { useSettings } from "../settings-store";
+import { useForm } from "../form-store";
 import { Strip } from "./Strip";
 import { Utterance } from "./Utterance";
 
 const COMPONENTS = 3;
-const simulated = (name?: string) => engine.simulatedUtterance(name);
 
 export default function UtteranceCard() {
-  const own = useSettings(({ settings }) => settings.dataset === "own");
-  const importer = useOwnData(({ loaded }) => loaded?.importer);
+  const dataset = useForm(({ settings }) => settings.dataset);
+  const files = useSession(({ loaded }) => loaded?.origin.filesKey);
+  const load = useCallback((name?: string) => engine.utterance({ dataset }, name), [dataset]);
   return (
-    <Utterance load={own && importer ? importer.utterance : simulated}>
+    <Utterance key={`${dataset} ${files}`} load={load}>
       {(name, seconds) => <Components {...{ name, seconds }} />}
     </Utterance>
   );

@@ -1,35 +1,37 @@
-import { mean, spread } from "../../experiment/folds";
-import { METHODS, type Method, methodsOf } from "../../experiment/methods";
+import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
+import { mean, spread } from "../../math/statistics";
+import { METHOD_NAMES, titleOf } from "../../methods/registry";
+import type { Outcome, Study } from "../../study/study";
 import { FigureTable } from "../FigureTable";
-import type { RunRecord } from "../lab-store";
-import { leadingSplit } from "../lab/scores";
 import { describeChoices } from "../words";
-import { type Fold, useStudy } from "./study-store";
 
 export function meanAndSpread(totals: number[], digits: number): string {
   return totals.length > 1 ? `${mean(totals).toFixed(digits)} ± ${spread(totals).toFixed(digits)}` : "–";
 }
 
 /** Each fold's total for each method, as in the paper's Table 2. */
-export function FoldsTable() {
-  const folds = useStudy((state) => state.folds);
+export function FoldsTable({ study: { plan, outcomes } }: { study: Study }) {
+  const folds = outcomes.filter(({ role }) => role === "run");
   if (folds.length === 0) return null;
-  const [{ run: first, beside, tuned }] = folds;
-  const split = leadingSplit(first);
-  const totalOf = (run: RunRecord | undefined, method: Method) => {
-    const correlations = run?.report?.[METHODS[method].kind]?.[split];
+  const [{ scores, method }] = folds;
+  const split = SPLITS.findLast((each) => scores[method]?.[each])!;
+  const totalOf = (outcome: Outcome | undefined, of = outcome?.method) => {
+    const correlations = of && outcome?.scores[of]?.[split];
     return correlations ? [sum(correlations)] : [];
   };
-  const columns = methodsOf(first.settings).map((method) => ({
-    title: METHODS[method].title as string,
-    of: ({ run }: Fold) => totalOf(run, method),
+  const columns = METHOD_NAMES.filter((each) => scores[each]).map((each) => ({
+    title: titleOf(each),
+    of: (fold: Outcome) => totalOf(fold, each),
   }));
-  if (beside)
+  if (plan.kind === "folds" && plan.beside)
     columns.splice(-1, 0, {
-      title: beside.label!,
-      of: (fold) => totalOf(fold.beside, beside.settings.method),
+      title: plan.beside.label,
+      of: ({ fold }) => totalOf(outcomes.find((each) => each.role === "beside" && each.fold === fold)),
     });
+  const tuned = plan.kind === "tuning";
+  const some =
+    folds.length < plan.folds.length ? `, of ${folds.length} of the ${plan.folds.length} folds` : "";
   return (
     <div className="figures">
       <FigureTable
@@ -43,9 +45,12 @@ export function FoldsTable() {
           ...folds.map((fold, index) => [
             `Fold ${index + 1}`,
             ...columns.map(({ of }) => of(fold)[0]?.toFixed(2) ?? "–"),
-            ...(fold.tuned ? [describeChoices(fold.tuned)] : []),
+            ...(tuned ? [describeChoices(fold.changes)] : []),
           ]),
-          ["Mean ± standard deviation", ...columns.map(({ of }) => meanAndSpread(folds.flatMap(of), 2))],
+          [
+            `Mean ± standard deviation${some}`,
+            ...columns.map(({ of }) => meanAndSpread(folds.flatMap(of), 2)),
+          ],
         ]}
       />
     </div>

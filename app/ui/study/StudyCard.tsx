@@ -1,29 +1,110 @@
+import type { ReactNode } from "react";
+import { formatCount } from "../../common/format";
+import type { SplitName } from "../../data/views";
+import { sum } from "../../math/matrix";
+import { type Outcome, type Study, hasFolds } from "../../study/study";
+import type { StudyRecord } from "../../worker/session-view";
+import { mayInterrupt, singleClick } from "../actions";
+import { session, useSession } from "../engine-client";
+import { FigureTable } from "../FigureTable";
+import { useView } from "../lab/view-store";
+import { STUDY_TITLES, describeExtent } from "../words";
 import { FoldsTable } from "./FoldsTable";
 import "./Study.css";
-import { study, useStudy } from "./study-store";
 import { SweepForm, TuningForm } from "./StudyForms";
 import { Trials } from "./Trials";
 
-const TITLES = { folds: "Folds", tuning: "Tuning", sweep: "Sweep", comparison: "Comparison" };
-
+/** The form for a new study, and the table of the one on show. Opening the form leaves the table as it is. */
 export default function StudyCard() {
-  const { kind, running, place, problem } = useStudy();
+  const record = useSession((state) => state.study);
+  const refusal = useSession(({ problem }) => problem?.about === "study" && problem.message);
+  const form = useView((state) => state.studyForm);
+  const kind = form ?? record?.study.plan.kind;
   if (!kind) return null;
+  function close() {
+    useView.setState({ studyForm: undefined });
+    if (!record?.running || mayInterrupt()) void session.closeStudy();
+  }
+  const closer = (
+    <button className="quiet" onClick={close}>
+      Close
+    </button>
+  );
   return (
-    <section className="card study" aria-label={TITLES[kind]}>
+    <section className="card study" aria-label={STUDY_TITLES[kind]}>
+      {form && (
+        <div className="study-bar" hidden={record?.running}>
+          <h2>{form === "tuning" ? "Tune" : "Sweep"}</h2>
+          {form === "tuning" ? <TuningForm /> : <SweepForm />}
+          {closer}
+        </div>
+      )}
+      {refusal && (
+        <p className="problem" role="alert">
+          {refusal}
+        </p>
+      )}
+      {record && <Findings record={record}>{(!form || record.running) && closer}</Findings>}
+    </section>
+  );
+}
+
+function Findings({ record, children }: { record: StudyRecord; children: ReactNode }) {
+  const { key, number, study, running, place, problem } = record;
+  const failures = study.outcomes.filter(({ role, failure }) => failure && role !== "trial");
+  return (
+    <>
       <div className="study-bar">
-        <h2>{TITLES[kind]}</h2>
-        {kind === "tuning" && <TuningForm />}
-        {kind === "sweep" && <SweepForm />}
-        {running && <button onClick={study.stop}>Stop</button>}
-        <p aria-live="polite">{place}</p>
-        <button className="quiet" onClick={study.close}>
-          Close
-        </button>
+        <h2>
+          Study {number}: {STUDY_TITLES[study.plan.kind]}
+        </h2>
+        {running ? (
+          <button onClick={singleClick(() => session.reset())}>Stop</button>
+        ) : (
+          !study.complete && (
+            <button onClick={singleClick(() => mayInterrupt() && session.resumeStudy(key))}>
+              Resume study
+            </button>
+          )
+        )}
+        <p aria-live="polite">{running ? place : !study.complete && `${describeExtent(study)}.`}</p>
+        {children}
       </div>
       {problem && <p className="problem">{problem}</p>}
-      <Trials />
-      <FoldsTable />
-    </section>
+      {failures.map(({ label, failure }) => (
+        <p key={label} className="problem">
+          {label}: {failure}
+        </p>
+      ))}
+      {study.plan.kind === "tuning" && <Trials record={record} />}
+      {hasFolds(study.plan) && <FoldsTable study={study} />}
+      {"variations" in study.plan && <SweepTable study={study} />}
+      {study.verdict && (
+        <p>
+          <b>
+            All folds together, on {formatCount(study.verdict.rows)} {study.verdict.on} rows.
+          </b>{" "}
+          {study.verdict.sentences.join(" ")}
+        </p>
+      )}
+    </>
+  );
+}
+
+function SweepTable({ study }: { study: Study }) {
+  const done = study.outcomes.filter(({ failure }) => !failure);
+  if (done.length === 0) return null;
+  const total = ({ scores, method }: Outcome, split: SplitName) => {
+    const own = scores[method]?.[split];
+    return own ? sum(own).toFixed(2) : "–";
+  };
+  return (
+    <div className="figures" tabIndex={0}>
+      <FigureTable
+        title="Each value"
+        header={["Total", ...done.map(({ label }) => label!)]}
+        rows={(["dev", "test"] as const).map((split) => [split, ...done.map((each) => total(each, split))])}
+      />
+    </div>
   );
 }

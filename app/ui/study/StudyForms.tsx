@@ -1,25 +1,24 @@
 import { type ReactNode, useState } from "react";
-import { METHODS, METHOD_NAMES, type Method } from "../../experiment/methods";
-import { SETTINGS } from "../../experiment/settings-table";
-import { type SweepName, sweepsFor } from "../../experiment/sweeps";
-import { TRIALS } from "../../experiment/tuning";
+import { METHOD_NAMES, type MethodName, titleOf } from "../../methods/registry";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { TRIALS } from "../../study/plans";
+import { sweepsFor } from "../../study/sweeps";
+import type { StudyRequest } from "../../worker/session";
+import { lab, mayInterrupt } from "../actions";
+import { useForm } from "../form-store";
 import { useCanStart } from "../lab/use-can-start";
-import { useSettings } from "../settings-store";
-import { study, useStudy } from "./study-store";
 
-function Form({ onStart, hint, children }: { onStart?: () => void; hint: string; children: ReactNode }) {
-  const running = useStudy((state) => state.running);
+function Form({ request, hint, children }: { request?: StudyRequest; hint: string; children: ReactNode }) {
   const canStart = useCanStart();
   return (
     <form
-      hidden={running}
       onSubmit={(event) => {
         event.preventDefault();
-        onStart?.();
+        if (request && mayInterrupt()) void lab.study(request);
       }}
     >
       {children}
-      <button className="primary" disabled={!canStart || !onStart}>
+      <button className="primary" disabled={!canStart || !request}>
         Start
       </button>
       <span className="note">{hint}</span>
@@ -28,24 +27,24 @@ function Form({ onStart, hint, children }: { onStart?: () => void; hint: string;
 }
 
 export function TuningForm() {
-  const settings = useSettings((state) => state.settings);
-  const [chosen, setChosen] = useState<Method>();
+  const settings = useForm((state) => state.settings);
+  const [chosen, setChosen] = useState<MethodName>();
   const [text, setText] = useState(String(TRIALS.usual));
   const [method, budget] = [chosen ?? settings.method, TRIALS.type.parse(text.trim())];
   const hint = `Each trial is a whole run, scored on dev rows only.${settings.folds > 1 ? " Each fold gets its own search." : ""}`;
   return (
     <Form
-      onStart={budget ? () => study.tune(method, budget) : undefined}
+      request={budget ? { kind: "tuning", method, trials: budget } : undefined}
       hint={budget ? hint : `Enter ${TRIALS.type.expects}.`}
     >
       <select
         aria-label="What to tune"
         value={method}
-        onChange={({ target }) => setChosen(target.value as Method)}
+        onChange={({ target }) => setChosen(target.value as MethodName)}
       >
         {METHOD_NAMES.map((each) => (
           <option key={each} value={each}>
-            {METHODS[each].title}
+            {titleOf(each)}
           </option>
         ))}
       </select>
@@ -63,28 +62,26 @@ export function TuningForm() {
 }
 
 export function SweepForm() {
-  const offered = sweepsFor(useSettings((state) => state.settings));
-  const folded = useSettings((state) => state.settings.folds > 1);
-  const names = Object.keys(offered) as SweepName[];
-  const [chosen, setChosen] = useState<{ name: SweepName; values?: string }>();
+  const offered = sweepsFor(useForm((state) => state.settings));
+  const folded = useForm((state) => state.settings.folds > 1);
+  const names = Object.keys(offered);
+  const [chosen, setChosen] = useState<{ name: string; values?: string }>();
   const kept = chosen && chosen.name in offered ? chosen : undefined;
   const name = kept?.name ?? names[0];
-  const values = kept?.values ?? offered[name]!;
+  const values = kept?.values ?? offered[name].values;
   return (
     <Form
-      onStart={() => study.sweep(name, values)}
-      hint={
-        name === "depth" ? "Layers, with the output, at equal weights." : "One run for each value, overlaid."
-      }
+      request={{ kind: "sweep", name, values }}
+      hint={offered[name].derived?.hint ?? "One run for each value, overlaid."}
     >
       <select
         aria-label="What to vary"
         value={name}
-        onChange={({ target }) => setChosen({ name: target.value as SweepName })}
+        onChange={({ target }) => setChosen({ name: target.value })}
       >
         {names.map((each) => (
           <option key={each} value={each}>
-            {each === "depth" ? "Depth" : SETTINGS[each].label}
+            {(offered[each].derived ?? SETTINGS[each as SettingName]).label}
           </option>
         ))}
       </select>

@@ -1,37 +1,51 @@
-import { METHODS } from "../../experiment/methods";
-import { onlyChoices } from "../../experiment/settings";
-import { SETTINGS, type SettingName } from "../../experiment/settings-table";
-import { bestTrial } from "../../experiment/tuning";
-import { restoreChoices, useSettings } from "../settings-store";
-import { useStudy } from "./study-store";
+import { METHODS, inSentence, titleOf } from "../../methods/registry";
+import { resolveSettings, sameSettings, withChanges } from "../../run/choices";
+import { dataOf } from "../../run/heading";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { bestTrial, hasFolds, trialsOf } from "../../study/study";
+import { type StudyRecord, dataOfStudy } from "../../worker/session-view";
+import { useSession } from "../engine-client";
+import { restoreChoices, useForm } from "../form-store";
 
 /** A search's best trial so far, and then all of them, newest first. */
-export function Trials() {
-  const search = useStudy((state) => state.search);
-  const choices = useSettings((state) => state.choices);
-  if (!search || search.trials.length === 0) return null;
-  const { trials, method } = search;
+export function Trials({ record }: { record: StudyRecord }) {
+  const { choices, settings, own } = useForm();
+  const origin = useSession(({ loaded }) => loaded?.origin);
+  const { plan, outcomes } = record.study;
+  const fold = outcomes.at(-1)?.fold ?? 0;
+  const [trials, { method }] = [trialsOf(record.study, fold), plan];
+  if (trials.length === 0) return null;
   const best = bestTrial(trials);
   const names = Object.keys(trials[0].settings) as SettingName[];
-  const applied =
-    JSON.stringify(onlyChoices(choices, names), names) === JSON.stringify(best?.settings, names);
+  const withBest = withChanges(choices, { ...best?.settings, method }, settings.method);
+  const applied = sameSettings(settings, resolveSettings(withBest, own));
+  const sameData = dataOfStudy(record) === dataOf({ settings, own: origin });
   const bar = (dev: number) => `${Math.max(0, (100 * dev) / best!.dev!)}%`;
 
   return (
     <>
-      {search.fold && (
+      {hasFolds(plan) && (
         <p className="note">
-          Fold {search.fold}'s trials. Its dev rows are other folds' test rows, so its best settings are used
-          in it alone.
+          Fold {fold + 1}'s trials. Its dev rows are other folds' test rows, so its best settings are used in
+          it alone.
         </p>
       )}
-      {best && !search.fold && (
+      {best && !hasFolds(plan) && (
         <p className="study-bar">
           <span>
-            Best so far: <b>{best.dev?.toFixed(3)}</b> on dev rows, in trial {trials.indexOf(best) + 1}. Your
-            settings {trials[0].dev === null ? "failed" : `scored ${trials[0].dev.toFixed(3)}`}.
+            {record.study.complete ? "Best" : "Best so far"}: <b>{best.dev?.toFixed(3)}</b> on dev rows, in
+            trial {trials.indexOf(best) + 1}. Your settings{" "}
+            {trials[0].dev === null ? "failed" : `scored ${trials[0].dev.toFixed(3)}`}.
           </span>
-          <button disabled={applied} onClick={() => restoreChoices({ ...choices, ...best.settings })}>
+          <button
+            disabled={applied || !sameData}
+            title={
+              sameData
+                ? `Put ${inSentence(method)} in the form, with these settings`
+                : "These settings were found on other data"
+            }
+            onClick={() => restoreChoices(withBest)}
+          >
             {applied ? "Applied" : "Apply the best"}
           </button>
         </p>
@@ -44,7 +58,7 @@ export function Trials() {
               {names.map((name) => (
                 <th key={name}>{SETTINGS[name].label}</th>
               ))}
-              <th colSpan={2}>{METHODS[method].title}, dev</th>
+              <th colSpan={2}>{titleOf(method)}, dev</th>
             </tr>
           </thead>
           <tbody>
@@ -60,7 +74,9 @@ export function Trials() {
                     {trial.dev === null ? (
                       trial.failure
                     ) : (
-                      <div style={{ width: bar(trial.dev), background: `var(--${METHODS[method].kind})` }} />
+                      <div
+                        style={{ width: bar(trial.dev), background: `var(--${METHODS[method].colour})` }}
+                      />
                     )}
                   </td>
                 </tr>

@@ -1,0 +1,65 @@
+import type { Backend } from "../backend/backend";
+import { formatDuration, printable } from "../common/format";
+import { flagsOf } from "../run/command-line";
+import { scheduleOf } from "../run/outlook";
+import { remarksFor } from "../run/own-data";
+import { type Report, describePhase } from "../run/report";
+import type { SavedRun } from "../saving/saved-run";
+import { type Step, type Study, bestTrial, describeStep, hasFolds, trialOf, trialsOf } from "../study/study";
+
+const SECONDS_BETWEEN_LINES = 2;
+
+/** What a command says on standard error as it works. */
+export class Commentary {
+  private readonly said = new Set<string>();
+  private nextLine = 0;
+
+  onStep = (study: Study, step: Step, index: number): void => {
+    if ("variations" in study.plan) this.sayOnce(describeStep(study, step, index));
+    else if (hasFolds(study.plan)) this.sayOnce(`Fold ${step.fold + 1} of ${study.plan.folds.length}`);
+  };
+
+  onStart(backend: Backend, { own, settings }: SavedRun): void {
+    const { notes, warnings } = own ?? remarksFor(undefined, settings);
+    this.nextLine = 0;
+    this.sayOnce(`Back end: ${backend.name} (${backend.device})`);
+    for (const note of notes) this.sayOnce(`Note: ${note}`);
+    for (const warning of warnings) this.sayOnce(`Warning: ${warning}`);
+  }
+
+  onProgress = ({ role }: Step, report: Report): void => {
+    if (role === "trial" || report.phase === "finished" || report.seconds < this.nextLine) return;
+    this.nextLine = report.seconds + SECONDS_BETWEEN_LINES;
+    const scored = report.curve.findLast(({ dev }) => dev !== undefined);
+    const parts = [
+      describePhase(report),
+      scored && `dev ${scored.dev?.toFixed(2)} at ${report.unit} ${scored.iteration}`,
+      report.secondsLeft && `about ${formatDuration(report.secondsLeft)} left`,
+    ];
+    console.error(parts.filter(Boolean).join(", "));
+  };
+
+  onRun({ settings, state: { report } }: SavedRun): void {
+    const scoring = scheduleOf(settings)
+      ? `, of which live scoring took ${report.scoringSeconds.toFixed(1)} s`
+      : "";
+    console.error(`Finished in ${report.seconds.toFixed(1)} s${scoring}`);
+    for (const warning of report.warnings) console.error(`Warning: ${printable(warning)}`);
+  }
+
+  onOutcome = (study: Study): void => {
+    const [{ plan }, last] = [study, study.outcomes[study.outcomes.length - 1]];
+    if (plan.kind !== "tuning" || last.role !== "trial") return;
+    const [trials, { settings, dev, failure }] = [trialsOf(study, last.fold), trialOf(last)];
+    const outcome =
+      dev === null
+        ? `failed: ${failure}`
+        : `dev ${dev.toFixed(3)}, best ${bestTrial(trials)?.dev?.toFixed(3)}`;
+    console.error(printable(`Trial ${trials.length} of ${plan.trials}: ${flagsOf(settings)}: ${outcome}`));
+  };
+
+  private sayOnce(line: string): void {
+    if (!this.said.has(line)) console.error(printable(line));
+    this.said.add(line);
+  }
+}

@@ -1,0 +1,130 @@
+/** The part of the settings table that turns a user's files into a data set. */
+import type { SettingsPart } from "../../settings/setting";
+import { choice, odd, orAuto, perView, percentages, text, whole } from "../../settings/value-types";
+import type { DataOptions, Slot } from "./options";
+
+const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
+
+export type DataSettings = Record<Slot, string> & Omit<DataOptions, (typeof ROW_SETTING_NAMES)[number]>;
+
+const none = { rule: "none", value: () => "" };
+const file = (label: string, help: string) => ({
+  label,
+  help,
+  type: text("a path"),
+  fallback: none,
+  commandOnly: true,
+});
+const part = (label: string, of: string) => ({
+  label,
+  help: `The sheet, array or variable that holds ${of}, such as Sheet2, X1 or X{5}.`,
+  type: text("a name"),
+  fallback: { ...none, rule: "the file's only part" },
+});
+const COLUMNS = text("header names, or positions and ranges from 1, separated by commas");
+const columns = (view: number) => ({
+  label: `View ${view} columns`,
+  help: `The features of view ${view}.`,
+  type: COLUMNS,
+  fallback: { ...none, rule: "every column of numbers with no other role" },
+});
+const column = (label: string, help: string) => ({
+  label,
+  help,
+  type: text("a header name or a position"),
+  fallback: none,
+});
+
+export const DATA_SETTINGS: SettingsPart<DataSettings> = {
+  x: file(
+    "View 1 file",
+    "The file of view 1, or a WAV file or a folder of them. Without y, both views are in it.",
+  ),
+  y: file("View 2 file", "The file of view 2, or the recordings' tracks."),
+  "x-test": file(
+    "View 1 test file",
+    "A fixed test set for view 1. Dev rows then come out of the training rows.",
+  ),
+  "y-test": file("View 2 test file", "A fixed test set for view 2."),
+  metadata: file("Sample details file", "A third table, of ids, labels, groups and covariates."),
+  "x-part": part("View 1 part", "view 1"),
+  "y-part": part("View 2 part", "view 2"),
+  "metadata-part": part("Sample details part", "the third table"),
+  header: {
+    label: "Header row",
+    help: "Whether a table's first row names its columns.",
+    type: perView(choice(["auto", "yes", "no"])),
+    fallback: "auto",
+  },
+  decimal: {
+    label: "Decimal mark",
+    help: "Whether a half is written 0.5 or 0,5.",
+    type: perView(choice(["auto", "point", "comma"])),
+    fallback: "auto",
+  },
+  transpose: {
+    label: "Samples are in columns",
+    help: "For tables with a row for each feature, as in omics.",
+    type: perView(choice(["no", "yes"])),
+    fallback: "no",
+  },
+  "x-columns": columns(1),
+  "y-columns": columns(2),
+  "id-column": column(
+    "Id column",
+    "Join the tables on it, not by row order. If its name differs between them, list the names.",
+  ),
+  "label-column": column("Label column", "A class or outcome. It is kept out of both views."),
+  "group-column": column(
+    "Group column",
+    "Rows that share its value, such as one subject's, stay in one split.",
+  ),
+  "split-column": column("Split column", "Names each row's split: train, dev or test."),
+  covariates: {
+    label: "Covariates",
+    help: "Columns, such as batch or age, that are regressed out of both views.",
+    type: COLUMNS,
+    fallback: none,
+  },
+  context: {
+    label: "Context window",
+    help: "For rows in time order: join each to its neighbours, this many in all. Automatic is 7 for recordings, and otherwise 1.",
+    type: orAuto(odd(101)),
+    fallback: "auto",
+  },
+  missing: {
+    label: "Missing cells",
+    help: "Drop the pair, or fill in the training mean. Automatic drops, unless that loses over a tenth of the pairs.",
+    type: choice(["auto", "drop", "mean"]),
+    fallback: "auto",
+  },
+  transform: {
+    label: "Transform",
+    help: "log1p takes log(1 + x), which suits counts and intensities.",
+    type: perView(choice(["none", "log1p"])),
+    fallback: "none",
+  },
+  "top-features": {
+    label: "Most variable features",
+    help: "Keep only this many, by their variance on training rows. 0 keeps all.",
+    type: perView(whole(0, 1_000_000)),
+    fallback: "0",
+  },
+  scale: {
+    label: "Scaling",
+    help: "Columns gives each feature unit variance, and none only centres. Automatic scales tables but not images.",
+    type: choice(["auto", "columns", "none"]),
+    fallback: "auto",
+  },
+  split: {
+    label: "Train/dev/test split",
+    help: "Percentages, shuffled by the seed. Automatic is 60/20/20, or 80/20/0 with test files. With folds, it holds each row out once. 100/0/0 is the classical analysis.",
+    type: percentages(),
+    fallback: "auto",
+  },
+};
+
+export const DATA_SETTING_NAMES = Object.keys(DATA_SETTINGS) as (keyof DataSettings)[];
+
+/** The settings that decide which rows and features a user's files give. */
+export const SHAPING_NAMES = [...DATA_SETTING_NAMES, ...ROW_SETTING_NAMES] as const;

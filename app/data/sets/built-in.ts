@@ -1,0 +1,48 @@
+import type { Pair } from "../../common/pair";
+import type { SettingsPart } from "../../settings/setting";
+import type { DataShape, Dataset } from "../dataset";
+import type { Digit, Mnist } from "../mnist";
+import type { DataOptions } from "../own/options";
+import type { UtterancePreview } from "../speech/preview";
+import type { View } from "../views";
+
+/** The settings that every built-in set follows. */
+export type RowSettings = Pick<DataOptions, "train-rows" | "folds" | "fold" | "seed">;
+
+export interface DigitPicture {
+  words: string;
+  pixels: Uint8Array;
+  /** Undefined for a picture whose left half is view 1 and whose right half is view 2. */
+  view?: number;
+}
+
+/** A data set that comes with the lab. The optional parts say what else the lab can show of it. */
+export interface BuiltIn<Own = object> {
+  title: string;
+  /** Settings that bear on this set alone. */
+  settings: SettingsPart<Own>;
+  mostRows: number;
+  /** Defaults that suit it, for any settings. */
+  defaults: Record<string, string>;
+  /** What the form starts from when this set is picked, if not its name alone. */
+  start?: Record<string, string>;
+  /** The family of presets that is meant for it. */
+  presets?: "digits" | "speech";
+  /** Said with every result on it. */
+  note?: string;
+  /** What each view is, and a phrase for either. */
+  views?: { names: Pair<string>; each: string };
+  /** Whether its rows are mostly blank, which the CPU back end skips. */
+  mostlyBlank?: boolean;
+  shape(trainRows: number): DataShape;
+  load(settings: RowSettings & Own, mnist: Mnist): Promise<Dataset>;
+  /** A few of its rows: enough to draw a saved run, without the download. */
+  glimpse?(mnist: Mnist): Promise<Dataset>;
+  /** The best correlations that any method can reach, if they are known. */
+  ceiling?(settings: Own, k: number): number[];
+  /** Some rows to plot, by their first two features. */
+  points?(settings: RowSettings & Own, rows: number): Pair<View>;
+  /** For a set made from MNIST, which then shows its download: pictures of some pairs. */
+  pictures?(digits: Digit[], count: number): DigitPicture[];
+  utterance?(name?: string): Promise<UtterancePreview>;
+}

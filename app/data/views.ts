@@ -1,0 +1,22 @@
+/** One view's raw values, a sample to a row. */
+export interface View {
+  readonly rows: number;
+  readonly cols: number;
+  readonly values: Uint8Array | Float32Array | Float64Array;
+  /** What a stored 1 stands for: 1/255 for pixels. */
+  readonly unit: number;
+}
+
+export const SPLITS = ["train", "dev", "test"] as const;
+export type SplitName = (typeof SPLITS)[number];
+
+/** Something for each split. A split with no rows has nothing. */
+export interface BySplit<T> {
+  train: T;
+  dev: T | null;
+  test: T | null;
+}
+
+export function mapSplits<T, U>({ train, dev, test }: BySplit<T>, map: (value: T) => U): BySplit<U> {
+  return { train: map(train), dev: dev === null ? null : map(dev), test: test === null ? null : map(test) };
+}

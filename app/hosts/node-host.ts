@@ -1,0 +1,36 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism, homedir, totalmem } from "node:os";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Worker } from "node:worker_threads";
+import nodeEndpoint from "comlink/dist/esm/node-adapter";
+import type { Host } from "../run/host";
+import { fileCache } from "./node-cache";
+
+/** Dawn crashes if its instance is collected while a device is alive, so this holds it for good. */
+let dawn: Promise<GPU | undefined> | undefined;
+
+async function loadDawn(): Promise<GPU> {
+  const { create, globals } = await import("webgpu");
+  Object.assign(globalThis, globals);
+  return create([]);
+}
+
+export function nodeHost(siteFolder: string, threadFile: string): Host {
+  // Node 20 keeps relaxed SIMD behind a flag, which later versions no longer know.
+  if (parseInt(process.versions.node) === 20) setFlagsFromString("--experimental-wasm-relaxed-simd");
+  return {
+    cache: fileCache(join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "dcca-lab")),
+    gpu: () => (dawn ??= loadDawn().catch(() => undefined)),
+    gpuAdvice:
+      "The webgpu package needs a graphics driver for Vulkan, Metal or Direct3D 12. " +
+      "Without one, use --backend cpu.",
+    openAsset: async (path) => new Response(await readFile(join(siteFolder, path))),
+    cores: availableParallelism(),
+    startThread(onError) {
+      const worker = new Worker(threadFile).on("error", onError).setMaxListeners(0);
+      return { endpoint: nodeEndpoint(worker), stop: () => void worker.terminate() };
+    },
+    memoryLimit: totalmem() / 2,
+  };
+}

@@ -1,0 +1,80 @@
+/** Deep Canonical Correlation Analysis, with linear and kernel CCA beside it. */
+
+/** A row for each sample. NaN, null and undefined are missing values. */
+export type Rows = readonly ArrayLike<number | null | undefined>[];
+
+/** The values of `rows` samples, one after the other. */
+export interface Packed<Values = ArrayLike<number>> {
+  values: Values;
+  rows: number;
+  cols: number;
+}
+
+/** Settings have the names of the command's flags. `verdict: true` adds the evidence to the result. */
+export type FitSettings = Record<string, string | number | boolean | readonly number[] | undefined>;
+
+export interface FitProgress {
+  /** From 0 to 1, within the present fold. */
+  progress: number;
+  /** Counted from 1. */
+  fold: number;
+  iteration: number;
+  iterations: number;
+  /** The latest total correlations. */
+  train?: number;
+  dev?: number;
+  /** What is being done, in words. */
+  message: string;
+}
+
+export interface FitOptions {
+  /** Aborting it rejects the fit with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?(progress: FitProgress): void;
+}
+
+export interface Splits<T> {
+  train: T;
+  dev: T | null;
+  test: T | null;
+}
+
+/** What `dcca-lab run --json` prints. docs/using.md describes every field. */
+export interface FitResult {
+  method: string;
+  backend?: "cpu" | "webgpu";
+  k: number;
+  settings: Record<string, string>;
+  rows: { train: number; dev: number; test: number; dropped?: number };
+  features: { x: number; y: number };
+  correlations: Splits<number[]>;
+  total: Splits<number>;
+  warnings: string[];
+  notes: string[];
+  iterations?: number;
+  converged?: boolean;
+  bestIteration?: number;
+  folds?: FitResult[];
+  spread?: Splits<number>;
+  [field: string]: unknown;
+}
+
+export interface Model {
+  readonly result: FitResult;
+  /** One view's components for new rows, in the form in which the rows were given. */
+  transform(view: "x" | "y", rows: Rows): Promise<number[][]>;
+  transform(view: "x" | "y", rows: Packed): Promise<Packed<Float64Array>>;
+  /** The text of a saved-run file, which `open`, the page and `dcca-lab apply` all read. */
+  save(): string;
+}
+
+/** Fits a model to two views of the same samples. It leaves no thread or device open. */
+export function fit(
+  x: Rows | Packed,
+  y: Rows | Packed,
+  settings?: FitSettings,
+  options?: FitOptions,
+): Promise<Model>;
+
+/** Opens a saved run, from the library, the command or the page. */
+export function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model>;

@@ -1,0 +1,46 @@
+/** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
+import { toTwoDigits } from "../../common/format";
+import { type Pair, mapPair } from "../../common/pair";
+import { meanVariance } from "../../data/dataset";
+import type { View } from "../../data/views";
+import { type Matrix, matrixOf, scaled, sum, transposeTimes } from "../../math/matrix";
+import { type Covariances, canonicalPairs, correlationsOf } from "../../models/cca";
+
+/** As multiples of a view's mean variance. */
+const CANDIDATES = [0.001, 0.01, 0.1, 0.3, 1, 10, 100];
+const FOLDS = 5;
+/** Each fit costs the cube of the dimension, so larger problems hold out fewer of the folds. */
+const MOST_WORK = 3e7;
+
+/** The views are centred. Rows with one number in `groups` are held out together. */
+export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pair<number> {
+  const foldOf = new Map([...new Set(groups)].map((group, index) => [group, index % FOLDS]));
+  const folds = Math.min(FOLDS, Math.ceil(MOST_WORK / Math.max(views[0].cols, views[1].cols) ** 3));
+  const variances = mapPair(views, meanVariance);
+  const ridges = CANDIDATES.map((share) => mapPair(variances, (variance) => toTwoDigits(share * variance)));
+  const totals = ridges.map(() => 0);
+  for (let fold = 0; fold < folds; fold++) {
+    const [fitted, held] = [false, true].map((out) =>
+      [...groups.keys()].filter((row) => (foldOf.get(groups[row]) === fold) === out),
+    );
+    if (Math.min(fitted.length, held.length) < 3) continue;
+    const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOf(views, rows));
+    ridges.forEach(
+      (ridge, index) => (totals[index] += sum(correlationsOf(canonicalPairs(onFitted, ridge, k), onHeld))),
+    );
+  }
+  // With too few rows to hold any out, every total is 0, and a ridge as large as the variance is a safe guess.
+  return ridges[totals.some(Boolean) ? totals.indexOf(Math.max(...totals)) : CANDIDATES.indexOf(1)];
+}
+
+function covariancesOf(views: Pair<View>, rows: number[]): Covariances {
+  const [h1, h2] = views.map(({ cols, values }) => {
+    const means = Array.from(
+      { length: cols },
+      (_, j) => sum(rows.map((row) => values[row * cols + j])) / rows.length,
+    );
+    return matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j] - means[j]);
+  });
+  const covariance = (a: Matrix, b: Matrix) => scaled(transposeTimes(a, b), 1 / (rows.length - 1));
+  return { first: covariance(h1, h1), second: covariance(h2, h2), cross: covariance(h1, h2), noise: 1e-12 };
+}

@@ -1,0 +1,21 @@
+import { linearCca } from "../../models/linear";
+import type { FitContext, Fitted } from "../fitting";
+import { componentsFor } from "../method";
+import type { LinearDetails, LinearSettings } from "./method";
+
+export async function fit({
+  settings,
+  features,
+  shape,
+  backend,
+  gate,
+}: FitContext<LinearSettings>): Promise<Fitted<LinearDetails>> {
+  const options = { k: componentsFor(settings, shape), ridge: settings["linear-ridge"] };
+  const { scores, layers, classical } = await linearCca(features.inputs, options, backend, gate);
+  if (!classical) return { scores, layers };
+  // Each covariate term has used up a row's worth of freedom.
+  const rows = shape.rows.train - (features.preparations[0].covariates?.terms.length ?? 0);
+  const { wilksTests } = await import("../../models/wilks");
+  const wilks = wilksTests(classical.correlations, classical.ranks, rows)?.slice(0, scores.train.length);
+  return { scores, layers, details: { wilks } };
+}

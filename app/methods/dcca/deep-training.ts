@@ -1,0 +1,180 @@
+import type { Workspace } from "../../backend/backend";
+import type { Vector } from "../../backend/operations";
+import { LabError } from "../../common/errors";
+import { type Pair, mapPair } from "../../common/pair";
+import type { Input } from "../../data/scaling";
+import type { BySplit, SplitName } from "../../data/views";
+import {
+  type Matrix,
+  allFinite,
+  at,
+  columnDots,
+  matrixOf,
+  scaleColumns,
+  times,
+  transpose,
+} from "../../math/matrix";
+import { type Covariances, canonicalPairs, componentLimit, correlationsOf } from "../../models/cca";
+import type { Correlation } from "../../models/correlation-objective";
+import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
+import { type Layer, projection } from "../../models/encoder";
+import type { Scores } from "../../models/linear";
+import type { Parameters } from "../../models/network";
+import { type Rows, uploadPair } from "../../models/upload";
+import { Lbfgs } from "../../optimize/lbfgs";
+import type { Snapshot } from "../progress";
+
+/** The final linear CCA (§4) on the networks' outputs. */
+export type Fit = Pick<Correlation, "pairs" | "covariances">;
+
+/** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
+export abstract class DeepTraining {
+  /** At the present weights. With Adam, it may be fitted on a sample of the rows. */
+  private fit!: Fit;
+  private readonly watched = new Map<SplitName, () => Promise<Covariances>>();
+
+  constructor(
+    protected readonly workspace: Workspace,
+    protected readonly inputs: BySplit<Pair<Input>>,
+    protected readonly model: Dcca,
+    protected readonly options: DccaOptions,
+  ) {}
+
+  /** Does iteration `index`, counted from 0, of a stretch of `count`. False once training has converged. */
+  abstract step(stretch: { index: number; count: number }): Promise<boolean>;
+
+  trainScores(): number[] {
+    return score(this.fit, this.fit.covariances);
+  }
+
+  devScores(): Promise<number[] | null> {
+    return this.heldOutScores("dev", this.fit);
+  }
+
+  async snapshot(iteration: number): Promise<Snapshot> {
+    return { iteration, directions: this.fit.pairs.a1, weights: await this.model.parameters.read() };
+  }
+
+  /** Each view's network and its final projection. */
+  layersOf(weights: Parameters, { pairs, covariances }: Fit = this.fit): Pair<Layer[]> {
+    const { networks } = this.options;
+    const count = componentLimit(covariances);
+    return mapPair([pairs.a1, pairs.a2], (a, view) => {
+      const own = weights.slice(view * 2 * networks[0].length);
+      const leading = matrixOf(a.rows, Math.min(count, a.cols), (i, j) => at(a, i, j));
+      return [
+        ...networks[view].map(({ activation }, l) => ({
+          weights: transpose(own[2 * l]),
+          bias: own[2 * l + 1],
+          activation,
+        })),
+        projection(leading, covariances, view),
+      ];
+    });
+  }
+
+  /** Fits and scores earlier weights, or else the present ones, on all the rows. The training is left as it was. */
+  async final(earlier?: Snapshot): Promise<{ scores: Scores; layers: Pair<Layer[]> }> {
+    const present = await this.snapshot(0);
+    const { weights, directions } = earlier ?? present;
+    this.model.parameters.write(weights);
+    const fit = following(this.fitTo(await this.measure("train")), directions);
+    const [dev, test] = [await this.heldOutScores("dev", fit), await this.heldOutScores("test", fit)];
+    this.model.parameters.write(present.weights);
+    return { scores: { train: score(fit, fit.covariances), dev, test }, layers: this.layersOf(weights, fit) };
+  }
+
+  protected adopt(fit: Fit, directions = this.fit?.pairs.a1): void {
+    this.fit = following(fit, directions);
+  }
+
+  protected fitTo(covariances: Covariances): Fit {
+    if (![covariances.first, covariances.second].every(allFinite)) throw blewUp();
+    return { covariances, pairs: canonicalPairs(covariances, this.options.ridge) };
+  }
+
+  protected upload(split: SplitName): Promise<Rows> {
+    return uploadPair(this.workspace, this.inputs[split]!);
+  }
+
+  private async measure(split: SplitName): Promise<Covariances> {
+    const measure = this.watched.get(split) ?? this.model.watch(await this.upload(split));
+    this.watched.set(split, measure);
+    return measure();
+  }
+
+  private async heldOutScores(split: "dev" | "test", fit: Fit): Promise<number[] | null> {
+    return this.inputs[split] && score(fit, await this.measure(split));
+  }
+}
+
+function score(fit: Fit, covariances: Covariances): number[] {
+  return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
+}
+
+/** Negates any pair that opposes its earlier self, so that plots hold still as the weights move. */
+function following({ pairs, covariances }: Fit, earlier?: Matrix): Fit {
+  if (!earlier) return { pairs, covariances };
+  const shared = matrixOf(earlier.rows, pairs.a1.cols, (i, j) => (j < earlier.cols ? at(earlier, i, j) : 0));
+  const signs = columnDots(pairs.a1, times(covariances.first, shared)).map((each) => (each < 0 ? -1 : 1));
+  return {
+    covariances,
+    pairs: { ...pairs, a1: scaleColumns(pairs.a1, signs), a2: scaleColumns(pairs.a2, signs) },
+  };
+}
+
+export function blewUp(): LabError {
+  return new LabError(
+    "non-finite",
+    "The networks' outputs overflowed. Lower the learning rate or the initial gain.",
+  );
+}
+
+/** The paper's training: L-BFGS on all the rows at once. */
+export class FullBatchTraining extends DeepTraining {
+  private optimiser!: Lbfgs<Vector, DccaEvaluation>;
+
+  static async start(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    options: DccaOptions,
+    from: Snapshot,
+  ) {
+    const training = new FullBatchTraining(
+      workspace,
+      inputs,
+      await uploadPair(workspace, inputs.train),
+      options,
+    );
+    training.model.parameters.write(from.weights);
+    training.optimiser = await Lbfgs.start(training.model);
+    training.adopt(training.accepted, from.directions);
+    return training;
+  }
+
+  private constructor(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    private readonly rows: Rows,
+    options: DccaOptions,
+  ) {
+    super(workspace, inputs, new Dcca(workspace, rows, options), options);
+  }
+
+  async step(): Promise<boolean> {
+    const moved = await this.optimiser.step();
+    this.adopt(this.accepted);
+    return moved;
+  }
+
+  protected override async upload(split: SplitName): Promise<Rows> {
+    return split === "train" ? this.rows : super.upload(split);
+  }
+
+  /** The evaluation that the optimiser accepted has already done the final CCA. */
+  private get accepted(): Fit {
+    const { correlation } = this.optimiser.current;
+    if (!correlation) throw new Error("The optimiser accepted a step whose loss is not finite.");
+    return correlation;
+  }
+}

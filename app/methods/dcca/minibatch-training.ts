@@ -1,0 +1,75 @@
+import type { Workspace } from "../../backend/backend";
+import type { Vector } from "../../backend/operations";
+import { type Pair, mapPair } from "../../common/pair";
+import type { Input } from "../../data/scaling";
+import type { BySplit } from "../../data/views";
+import { Random } from "../../math/random";
+import type { Covariances } from "../../models/cca";
+import { Dcca, type DccaOptions } from "../../models/dcca";
+import { type Rows, fillChosen } from "../../models/upload";
+import { Adam, rateShare } from "../../optimize/adam";
+import type { Snapshot } from "../progress";
+import { DeepTraining, blewUp } from "./deep-training";
+import { CURVE_ROWS } from "./plan";
+
+export interface MinibatchOptions extends DccaOptions {
+  batchRows: number;
+  peakRate: number;
+  /** The keys of the random stream that shuffles the rows. */
+  keys: number[];
+}
+
+function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): Rows {
+  return { rows, tables: mapPair(inputs, ({ view }) => workspace.table(rows, view.cols)) };
+}
+
+/** Adam on the correlation within each batch. An iteration is an epoch. */
+export class MinibatchTraining extends DeepTraining {
+  private readonly adam: Adam<Vector>;
+  private measureSample!: () => Promise<Covariances>;
+  private epoch = 0;
+
+  static async start(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    options: MinibatchOptions,
+    from: Snapshot,
+  ) {
+    const batch = emptyRows(workspace, inputs.train, options.batchRows);
+    const training = new MinibatchTraining(workspace, inputs, batch, options);
+    training.model.parameters.write(from.weights);
+    training.epoch = from.iteration;
+
+    const { rows } = inputs.train[0].view;
+    const sample = emptyRows(workspace, inputs.train, Math.min(rows, CURVE_ROWS));
+    const evenly = Int32Array.from({ length: sample.rows }, (_, i) => (i * rows) / sample.rows);
+    await fillChosen(workspace, sample, inputs.train, evenly);
+    training.measureSample = training.model.watch(sample);
+    training.adopt(training.fitTo(await training.measureSample()), from.directions);
+    return training;
+  }
+
+  private constructor(
+    workspace: Workspace,
+    inputs: BySplit<Pair<Input>>,
+    private readonly batch: Rows,
+    protected override readonly options: MinibatchOptions,
+  ) {
+    super(workspace, inputs, new Dcca(workspace, batch, options), options);
+    this.adam = new Adam(this.model, (vectors, factors) => workspace.adam(vectors, factors));
+  }
+
+  /** Rows that do not fill a last batch sit this epoch out. */
+  async step({ index, count }: { index: number; count: number }): Promise<boolean> {
+    const { batchRows, peakRate, keys } = this.options;
+    const order = new Random(...keys, this.epoch++).permutation(this.inputs.train[0].view.rows);
+    const batches = Math.floor(order.length / batchRows);
+    for (let batch = 0; batch < batches; batch++) {
+      await fillChosen(this.workspace, this.batch, this.inputs.train, order.subarray(batch * batchRows));
+      if (!Number.isFinite((await this.model.evaluate()).loss)) throw blewUp();
+      this.adam.step(peakRate * rateShare((index + (batch + 0.5) / batches) / count));
+    }
+    this.adopt(this.fitTo(await this.measureSample()));
+    return true;
+  }
+}

@@ -1,0 +1,137 @@
+/** What training will do and cost, from the settings and the data's shape alone. */
+import { padded, storedLength } from "../../backend/layout";
+import { LabError } from "../../common/errors";
+import { formatCount } from "../../common/format";
+import { type Pair, mapPair } from "../../common/pair";
+import type { DataShape } from "../../data/dataset";
+import { sum } from "../../math/matrix";
+import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../../models/network";
+import { ADAM_VECTORS } from "../../optimize/adam";
+import { LBFGS_VECTORS } from "../../optimize/lbfgs";
+import type { CommonSettings } from "../common-settings";
+import { OVERHEAD, type Pace, componentsFor } from "../method";
+import { type DeepSettings, lengthSetting } from "./settings";
+
+/** Hidden values beyond this are computed again on the way back, not kept. */
+const HIDDEN_BUDGET_BYTES = 800e6;
+/** The weights are one vector, which must fit WebGPU's default limit on a binding. */
+const MOST_WEIGHTS = 2 ** 25;
+const TYPICAL_CHUNK_ROWS = 4096;
+/** The float64 algebra and the readbacks of one evaluation. */
+const SECONDS_PER_EVALUATION = 0.01;
+/** Scoring dev rows may add this share to the cost of training. */
+const SCORING_SHARE = 0.07;
+/** An evaluation this small is over so soon that a smooth curve matters more than the cost of scoring. */
+const SLIGHT_WORK = 1e9;
+
+/** With Adam, the curves come from a final CCA on at most this many training rows. */
+export const CURVE_ROWS = 10_000;
+
+export interface Plan {
+  k: number;
+  /** The rows in one evaluation of the deep objective. */
+  batchRows: number;
+  networks: Pair<LayerShape[]>;
+  weights: number;
+  keepHidden: boolean;
+  /** The most that the run holds on the back end at one time, roughly. */
+  bytes: number;
+  /** Dev rows are scored after every so many iterations. */
+  scoreEvery: number;
+  pretrainRows: number;
+  /** Multiply-adds in taking every training row through the networks and back. */
+  evaluationWork: number;
+}
+
+export function planNetworks(settings: DeepSettings & CommonSettings, shape: DataShape): Plan {
+  const [{ rows, features }, k] = [shape, componentsFor(settings, shape)];
+  const networks = mapPair(features, (inputs, view) =>
+    layerShapes([inputs, ...settings.hidden[view], k], settings.activation, settings["output-activation"]),
+  );
+  const layers = networks.flat();
+  const weights = parameterCount(layers);
+  const hiddenWidth = sum(settings.hidden.flat().map(padded));
+  const adam = settings.optimizer === "adam";
+  const batchRows = adam ? Math.min(settings["batch-size"], rows.train) : rows.train;
+  const keepHidden = 4 * batchRows * hiddenWidth <= HIDDEN_BUDGET_BYTES;
+
+  const floats =
+    (rows.train + rows.dev + rows.test) * (sum(features.map(padded)) + 2 * padded(k)) +
+    (keepHidden ? batchRows : TYPICAL_CHUNK_ROWS) * hiddenWidth +
+    TYPICAL_CHUNK_ROWS * (hiddenWidth + 10 * padded(k)) +
+    ((adam ? ADAM_VECTORS : LBFGS_VECTORS) + 3) * storedLength(parameterShapes(layers));
+
+  const pretrainRows = Math.min(settings["pretrain-rows"], rows.train);
+  // A layer's autoencoder holds its input, clean and noisy, and its output.
+  const pretrainingFloats = (settings["pretrain-iterations"] > 0 ? layers : []).map(
+    (layer) =>
+      (pretrainRows + TYPICAL_CHUNK_ROWS) * (2 * padded(layer.inputs) + padded(layer.outputs)) +
+      (LBFGS_VECTORS + 3) * storedLength(parameterShapes([layer])),
+  );
+
+  // Each layer costs a product forward, one for its weights' gradient, and one to pass the gradient down.
+  const evaluationWork = rows.train * (3 * weights - parameterCount(networks.map(([first]) => first)));
+  const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
+  return {
+    k,
+    batchRows,
+    networks,
+    weights,
+    keepHidden,
+    bytes: 4 * Math.max(floats, ...pretrainingFloats),
+    scoreEvery: adam ? 1 : Math.max(1, Math.min(affordable, evaluationWork < SLIGHT_WORK ? 2 : 10)),
+    pretrainRows,
+    evaluationWork,
+  };
+}
+
+/** Multiply-adds in one evaluation of a layer's autoencoder, which takes five products. */
+export function pretrainingWork({ pretrainRows }: Plan, { inputs, outputs }: LayerShape): number {
+  return 5 * pretrainRows * inputs * outputs;
+}
+
+export function chunkShape(layers: LayerShape[]): { largestMatrix: number; widestRow: number } {
+  return {
+    largestMatrix: Math.max(...layers.map(({ inputs, outputs }) => inputs * outputs)),
+    widestRow: Math.max(...layers.flatMap(({ inputs, outputs }) => [inputs, outputs])),
+  };
+}
+
+export function trainingSeconds(
+  settings: DeepSettings & CommonSettings,
+  shape: DataShape,
+  pace: Pace,
+): number {
+  const [plan, rows] = [planNetworks(settings, shape), shape.rows.train];
+  const firstLayers = 2 * rows * parameterCount(plan.networks.map(([first]) => first));
+  const pass = firstLayers / pace.inputs + (plan.evaluationWork - firstLayers) / pace.dense;
+  const pretraining = sum(plan.networks.flat().map((layer) => pretrainingWork(plan, layer))) / pace.dense;
+  return (
+    settings[lengthSetting(settings)] * (OVERHEAD * pass + (SECONDS_PER_EVALUATION * rows) / plan.batchRows) +
+    settings["pretrain-iterations"] * OVERHEAD * pretraining
+  );
+}
+
+export function checkNetworks(plan: Plan, settings: DeepSettings): void {
+  if (settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
+    throw new LabError(
+      "bad-input",
+      `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than the two views ` +
+        `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
+        `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, or a smaller k.`,
+    );
+  }
+  if (Math.min(...settings["deep-ridge"]) === 0) {
+    throw new LabError(
+      "bad-input",
+      "Deep CCA needs a ridge above 0, such as 0.0001. Only linear CCA allows 0.",
+    );
+  }
+  if (storedLength(parameterShapes(plan.networks.flat())) > MOST_WEIGHTS) {
+    throw new LabError(
+      "out-of-memory",
+      `These networks have ${formatCount(plan.weights)} weights, and there is memory for about ` +
+        `${formatCount(MOST_WEIGHTS)}. Use fewer or narrower hidden layers.`,
+    );
+  }
+}

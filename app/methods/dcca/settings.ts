@@ -1,0 +1,145 @@
+import { ACTIVATIONS, type Activation } from "../../backend/operations";
+import type { Pair } from "../../common/pair";
+import type { SettingsPart } from "../../settings/setting";
+import { choice, decimal, perView, whole, widths } from "../../settings/value-types";
+import type { CommonSettings } from "../common-settings";
+import { MOST_ITERATIONS } from "../progress";
+
+export const WIDEST_LAYER = 8192;
+export const MOST_HIDDEN_LAYERS = 12;
+
+export interface DeepSettings {
+  "deep-ridge": Pair<number>;
+  hidden: Pair<number[]>;
+  activation: Activation;
+  "output-activation": Activation;
+  optimizer: "lbfgs" | "adam";
+  iterations: number;
+  epochs: number;
+  "batch-size": number;
+  "learning-rate": number;
+  patience: number;
+  "weight-decay": number;
+  "pretrain-iterations": number;
+  "pretrain-rows": number;
+  noise: Pair<number>;
+  "pretrain-decay": Pair<number>;
+  gain: number;
+}
+
+export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSettings> = {
+  "deep-ridge": {
+    label: "Deep ridge (r)",
+    help: "Added to the variances of the networks' outputs, to damp chance correlations. With method dcca, ridge sets it too.",
+    type: perView(decimal(0, 1e6)),
+    fallback: "0.0001",
+  },
+  hidden: {
+    label: "Hidden layers",
+    help: "The width of each hidden layer, from the input up.",
+    type: perView(widths(WIDEST_LAYER, MOST_HIDDEN_LAYERS)),
+    fallback: "256",
+  },
+  activation: {
+    label: "Activation",
+    help: "The function that each hidden unit applies. The paper's cube root never saturates.",
+    type: choice(ACTIVATIONS),
+    fallback: "cube-root",
+  },
+  "output-activation": {
+    label: "Output activation",
+    help: "The function on the last layer. The paper uses the hidden layers' function there too.",
+    type: choice(ACTIVATIONS),
+    fallback: {
+      rule: "as activation, but linear with relu",
+      value: ({ activation }) => (activation === "relu" ? "linear" : activation),
+    },
+  },
+  optimizer: {
+    label: "Optimiser",
+    help: "L-BFGS on all training rows at once, as in the paper, or Adam on batches of them.",
+    type: choice(["lbfgs", "adam"]),
+    fallback: "lbfgs",
+  },
+  iterations: {
+    label: "Iterations",
+    help: "L-BFGS steps, each over all training rows. A run ends sooner if it converges.",
+    type: whole(0, MOST_ITERATIONS),
+    fallback: "100",
+  },
+  epochs: {
+    label: "Epochs",
+    help: "Adam's passes over the training rows.",
+    type: whole(0, MOST_ITERATIONS),
+    fallback: "30",
+  },
+  "batch-size": {
+    label: "Batch size",
+    help: "The rows in each of Adam's steps. It must be more than twice k.",
+    type: whole(3, 100_000),
+    fallback: {
+      rule: "a tenth of the training rows, from 100 to 1,000, and at least 10 k",
+      value: ({ k, "train-rows": rows }) => Math.max(10 * k, 100, Math.min(1000, Math.floor(rows / 10))),
+    },
+  },
+  "learning-rate": {
+    label: "Learning rate",
+    help: "Adam's peak rate. It rises over the first 15% of the steps, and then falls to nothing.",
+    type: decimal(1e-8, 10),
+    fallback: "0.01",
+  },
+  patience: {
+    label: "Patience",
+    help: "Keep the weights that scored best on dev rows, and stop after this many iterations or epochs without a better score. 0 keeps the last weights.",
+    type: whole(0, MOST_ITERATIONS),
+    fallback: "0",
+  },
+  "weight-decay": {
+    label: "Weight decay (λb)",
+    help: "The penalty on the sum of squared weights and biases. More gives smoother networks.",
+    type: decimal(0, 1000),
+    fallback: "0.001",
+  },
+  "pretrain-iterations": {
+    label: "Pretraining iterations",
+    help: "Steps for each layer as a denoising autoencoder, before training. 0 turns pretraining off.",
+    type: whole(0, 10_000),
+    fallback: "0",
+  },
+  "pretrain-rows": {
+    label: "Pretraining rows",
+    help: "Pretrain on at most this many of the training rows.",
+    type: whole(3, 10_000_000),
+    fallback: "10000",
+  },
+  noise: {
+    label: "Pretraining noise (σa²)",
+    help: "The variance of the noise that each layer learns to remove.",
+    type: perView(decimal(0, 1000)),
+    fallback: "0.01",
+  },
+  "pretrain-decay": {
+    label: "Pretraining decay (λa)",
+    help: "The autoencoder's weight penalty, for each row.",
+    type: perView(decimal(0, 1000)),
+    fallback: "0.0001",
+  },
+  gain: {
+    label: "Initial gain",
+    help: "Scales the first random weights. Small weights leave a cube-root network nearly linear.",
+    type: decimal(0.001, 1000),
+    fallback: {
+      rule: "4 with sigmoid, 3 with cube-root and no pretraining, else 1",
+      value({ activation, "pretrain-iterations": pretraining }) {
+        // A sigmoid's slope is at most a quarter, so with less gain each layer shrinks what it is given.
+        if (activation === "sigmoid") return 4;
+        return activation === "cube-root" && pretraining === 0 ? 3 : 1;
+      },
+    },
+  },
+};
+
+/** The setting that says how long the networks train. */
+export function lengthSetting({ optimizer }: DeepSettings): "epochs" | "iterations" {
+  return optimizer === "adam" ? "epochs" : "iterations";
+}

@@ -1,0 +1,164 @@
+/** Takes Deep CCA from its starting weights to its end: when to score, which weights to keep, and when to stop. */
+import type { Workspace } from "../../backend/backend";
+import { sum } from "../../math/matrix";
+import { STREAMS } from "../../math/streams";
+import { type LayerShape, parameterCount } from "../../models/network";
+import type { FitContext, Fitted, Training, TrainingLog } from "../fitting";
+import type { Snapshot } from "../progress";
+import { type DeepTraining, FullBatchTraining } from "./deep-training";
+import { MinibatchTraining } from "./minibatch-training";
+import { type Plan, chunkShape, planNetworks, pretrainingWork } from "./plan";
+import type { DeepSettings } from "./settings";
+import { startingWeights } from "./starting-weights";
+
+export function train(context: FitContext<DeepSettings>, log: TrainingLog): Training {
+  return new Trainer(context, log);
+}
+
+type Steps = AsyncGenerator<{ work: number; over: boolean }, never>;
+
+class Trainer implements Training {
+  private readonly plan: Plan;
+  private readonly steps: Steps;
+  private workspace: Workspace | undefined;
+  private training!: DeepTraining;
+  private scoreAsked = () => false;
+
+  constructor(
+    private readonly context: FitContext<DeepSettings>,
+    private readonly log: TrainingLog,
+  ) {
+    this.plan = planNetworks(context.settings, context.shape);
+    this.steps = this.allSteps();
+  }
+
+  async advance(score: () => boolean) {
+    this.scoreAsked = score;
+    return (await this.steps.next()).value;
+  }
+
+  final(): Promise<Fitted> {
+    return this.training.final(this.log.checkpoint.best);
+  }
+
+  workload(): { done: number; left: number } {
+    const [{ plan }, { progress }] = [this, this.log];
+    const each = this.context.settings["pretrain-iterations"];
+    const work = {
+      done: progress.iteration * plan.evaluationWork,
+      left: (progress.iterations - progress.iteration) * plan.evaluationWork,
+    };
+    plan.networks.flat().forEach((layer, index) => {
+      const underWay = progress.phase === "pretraining" && index >= progress.pretraining.length - 1;
+      const done = underWay ? (progress.pretraining.at(index)?.losses.length ?? 1) - 1 : each;
+      work.done += done * pretrainingWork(plan, layer);
+      work.left += (each - done) * pretrainingWork(plan, layer);
+    });
+    return work;
+  }
+
+  dispose(): void {
+    this.workspace?.dispose();
+    this.workspace = undefined;
+  }
+
+  private async *allSteps(): Steps {
+    const [{ settings, features }, { plan, log }] = [this.context, this];
+    if (!log.checkpoint.kept) {
+      if (settings["pretrain-iterations"] > 0) log.update({ phase: "pretraining", pretraining: [] });
+      const opening = (layers: LayerShape[]) => this.openWorkspace(layers);
+      const steps = startingWeights(features.inputs.train, settings, plan, log.progress.pretraining, opening);
+      let step = await steps.next();
+      for (; !step.done; step = await steps.next()) yield { work: step.value, over: false };
+      log.checkpoint.kept = { iteration: 0, weights: step.value };
+    }
+    return yield* this.iterations(log.checkpoint.kept);
+  }
+
+  private async *iterations(from: Snapshot): Steps {
+    const [{ settings }, { progress, checkpoint }] = [this.context, this.log];
+    const { scoreEvery, evaluationWork } = this.plan;
+    this.log.update({ phase: "training", iteration: from.iteration, keptIteration: from.iteration });
+    this.training = await this.start(from);
+    await this.record(true, from.iteration === 0);
+
+    // The evaluation at the starting weights counts towards the first iteration's work.
+    for (let evaluations = settings.optimizer === "lbfgs" ? 2 : 1; ; evaluations = 1) {
+      if (progress.iteration < progress.iterations) {
+        const { continuedAt } = checkpoint;
+        const stretch = { index: progress.iteration - continuedAt, count: progress.iterations - continuedAt };
+        const moved = await this.training.step(stretch);
+        this.log.update(moved ? { iteration: progress.iteration + 1 } : { converged: true });
+      }
+      const atEnd = progress.converged || progress.iteration === progress.iterations;
+      // The curve bends most at the start, so the first few iterations are all scored.
+      const due = progress.iteration < scoreEvery || progress.iteration % scoreEvery === 0;
+      // A score that Step asked for is only shown, so that stepping cannot change which weights are kept.
+      await this.record(atEnd || due || this.scoreAsked(), atEnd || due);
+      const { best, continuedAt } = checkpoint;
+      const stalled =
+        best && due && progress.iteration - Math.max(best.iteration, continuedAt) >= settings.patience;
+      yield { work: evaluations * evaluationWork, over: atEnd || Boolean(stalled) };
+    }
+  }
+
+  private start(from: Snapshot): Promise<DeepTraining> {
+    const { settings, features } = this.context;
+    const { networks, keepHidden, batchRows } = this.plan;
+    const workspace = this.openWorkspace(networks.flat());
+    const options = {
+      networks,
+      keepHidden,
+      ridge: settings["deep-ridge"],
+      weightDecay: settings["weight-decay"],
+    };
+    if (settings.optimizer === "lbfgs")
+      return FullBatchTraining.start(workspace, features.inputs, options, from);
+    const batches = {
+      batchRows,
+      peakRate: settings["learning-rate"],
+      keys: [STREAMS.batches, settings.seed],
+    };
+    return MinibatchTraining.start(workspace, features.inputs, { ...options, ...batches }, from);
+  }
+
+  /** Adds this iteration to the curve, and keeps its weights. When it is `scored`, also scores the dev rows. */
+  private async record(scored: boolean, mayBeBest: boolean): Promise<void> {
+    const [{ training, log }, { gate, settings }] = [this, this.context];
+    const { iteration, curve, scoringSeconds } = log.progress;
+    const start = gate.now();
+    const train = training.trainScores();
+    const dev = scored ? await training.devScores() : null;
+    if (scored) {
+      const kept = await this.keep(iteration);
+      if (dev && mayBeBest && settings.patience > 0 && sum(dev) > (log.checkpoint.best?.total ?? -Infinity))
+        log.checkpoint.best = { ...kept, total: sum(dev) };
+      log.show({ scores: { train, dev, test: null }, layers: training.layersOf(kept.weights) });
+    } else {
+      // Nothing waits for this readback, so it costs a GPU no round trip. A failure shows at the next one.
+      this.keep(iteration).catch(() => {});
+    }
+    log.update({
+      curve: [...curve.slice(0, iteration), { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) }],
+      ...(scored && { scoredIteration: iteration, bestIteration: log.checkpoint.best?.iteration }),
+      scoringSeconds: scoringSeconds + gate.now() - start,
+    });
+  }
+
+  private async keep(iteration: number): Promise<Snapshot> {
+    const snapshot = await this.training.snapshot(iteration);
+    if (iteration >= this.log.checkpoint.kept!.iteration) {
+      this.log.checkpoint.kept = snapshot;
+      this.log.update({ keptIteration: iteration });
+    }
+    return snapshot;
+  }
+
+  /** One stage's storage is freed before the next stage's is allocated. */
+  private openWorkspace(layers: LayerShape[]): Workspace {
+    const { backend, gate, shape } = this.context;
+    this.dispose();
+    const chunkRows = backend.chunkRows({ ...chunkShape(layers), rows: shape.rows.train });
+    return (this.workspace = backend.open(chunkRows, gate, parameterCount(layers)));
+  }
+}

@@ -1,0 +1,50 @@
+/** How a run and a method work together: in one call, or an iteration at a time. */
+import type { Backend } from "../backend/backend";
+import type { Gate } from "../common/gate";
+import type { Pair } from "../common/pair";
+import type { DataShape } from "../data/dataset";
+import type { Features } from "../data/features";
+import type { Layer } from "../models/encoder";
+import type { Scores } from "../models/linear";
+import type { CommonSettings } from "./common-settings";
+import type { Checkpoint, Progress } from "./progress";
+
+export interface FitContext<Own> {
+  settings: Own & CommonSettings;
+  features: Features;
+  shape: DataShape;
+  backend: Backend;
+  gate: Gate;
+}
+
+export interface Fitted<Details = object> {
+  scores: Scores;
+  layers: Pair<Layer[]>;
+  /** Plain data, which `--json` prints among its fields. */
+  details?: Details;
+}
+
+export type Fitter<Own, Details> =
+  | { fit(context: FitContext<Own>): Promise<Fitted<Details>> }
+  | { train(context: FitContext<Own>, log: TrainingLog): Training<Details> };
+
+export interface Training<Details = object> {
+  /**
+   * Does the next iteration. `score` is asked at its end whether to score dev rows even if that is not due. `work` is
+   * in multiply-adds. After `over`, it can be advanced again if the progress has been given more iterations.
+   */
+  advance(score: () => boolean): Promise<{ work: number; over: boolean }>;
+  /** The result, scored on every split. */
+  final(): Promise<Fitted<Details>>;
+  workload(): { done: number; left: number };
+  dispose(): void;
+}
+
+/** Where a training keeps what must outlive it. It goes on from the checkpoint, if that has weights. */
+export interface TrainingLog {
+  readonly progress: Readonly<Progress>;
+  readonly checkpoint: Checkpoint;
+  update(changes: Partial<Progress>): void;
+  /** Shows the fit so far. Test rows are not scored. */
+  show(fitted: Fitted): void;
+}

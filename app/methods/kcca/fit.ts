@@ -1,0 +1,81 @@
+/** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
+import { LabError } from "../../common/errors";
+import { toTwoDigits } from "../../common/format";
+import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { type Matrix, at, timesTranspose } from "../../math/matrix";
+import { Random } from "../../math/random";
+import { STREAMS } from "../../math/streams";
+import { kernelCca } from "../../models/kcca";
+import { LandmarkKernel, landmarksOf } from "../../models/kernel";
+import type { FitContext, Fitted } from "../fitting";
+import { componentsFor } from "../method";
+import type { KernelDetails } from "./method";
+import type { KernelSettings } from "./settings";
+
+/** The default bandwidth, as a share of the median distance between rows. */
+const MEDIAN_SHARE = 0.6;
+
+/** As multiples of the kernel's typical value. */
+const RIDGE_RANGE = [1e-12, 1e6];
+
+function givenOr(given: Pair<number | "auto">, usual: Pair<number>): Pair<number> {
+  return mapPair(given, (value, view) => (value === "auto" ? usual[view] : value));
+}
+
+function medianDistance(rows: Matrix): number {
+  const products = timesTranspose(rows, rows);
+  const squares: number[] = [];
+  for (let i = 0; i < rows.rows; i++) {
+    for (let j = 0; j < i; j++) {
+      const lengths = at(products, i, i) + at(products, j, j);
+      const square = lengths - 2 * at(products, i, j);
+      if (square > 1e-12 * lengths) squares.push(square);
+    }
+  }
+  return Math.sqrt(Float64Array.from(squares).sort()[squares.length >> 1] ?? 1);
+}
+
+export async function fit({
+  settings,
+  features: { inputs },
+  shape,
+  backend,
+  gate,
+}: FitContext<KernelSettings>): Promise<Fitted<KernelDetails>> {
+  const rows = shape.rows.train;
+  const count = Math.min(settings.landmarks, rows);
+  const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, count);
+  const landmarks = mapPair(inputs.train, (input) => landmarksOf(input, chosen));
+  const usualBandwidth = mapPair(landmarks, ([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
+  const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
+  const { kernel: name, degree, offset } = settings;
+  const kernels = mapPair(
+    landmarks,
+    (own, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, own),
+  );
+  // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
+  const usualRidge = mapPair(kernels, ({ unit }) => toTwoDigits(unit * Math.max(1e-9, count / rows ** 2)));
+  const ridge = givenOr(settings["kernel-ridge"], usualRidge);
+  for (const view of VIEWS) {
+    const [least, most] = RIDGE_RANGE.map((share) => toTwoDigits(share * kernels[view].unit));
+    if (ridge[view] < least || ridge[view] > most)
+      throw new LabError(
+        "bad-input",
+        `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
+      );
+  }
+  const { scores, layers } = await kernelCca(
+    inputs,
+    { k: componentsFor(settings, shape), kernels, ridge },
+    backend,
+    gate,
+  );
+  const kernel = {
+    landmarks: count,
+    exact: count === rows,
+    ...(name === "rbf" && { bandwidth }),
+    ridge,
+    automatic: { bandwidth: usualBandwidth, ridge: usualRidge },
+  };
+  return { scores, layers, details: { kernel } };
+}

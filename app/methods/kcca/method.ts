@@ -1,0 +1,79 @@
+/** Kernel CCA (§2.1): linear CCA on each row's likeness to some landmark rows. models/kcca.ts has the numerics. */
+import { LabError } from "../../common/errors";
+import { formatCount } from "../../common/format";
+import type { Pair } from "../../common/pair";
+import { sum } from "../../math/matrix";
+import { kernelWeights } from "../../models/kernel-size";
+import { type Dimension, type Method, OVERHEAD } from "../method";
+import { around, numeric } from "../search-space";
+import { KERNEL_SETTINGS, type KernelSettings } from "./settings";
+
+export interface KernelDetails {
+  /** What was used, with every automatic value worked out. */
+  kernel: {
+    landmarks: number;
+    /** Whether every training row is a landmark. */
+    exact: boolean;
+    bandwidth?: Pair<number>;
+    ridge: Pair<number>;
+    /** What the data suggests, whether or not it was used. */
+    automatic: { bandwidth: Pair<number>; ridge: Pair<number> };
+  };
+}
+
+/** Its matrices are on the back end, in its threads, and in float64 on the host. */
+const COPIES = 8;
+
+export const kcca: Method<KernelSettings, KernelDetails> = {
+  adjective: "Kernel",
+  colour: "teal",
+  summary: () => "Kernel CCA finds the smooth functions of the two views that agree most.",
+  baseline: "beside",
+  heldRows: "landmarks",
+
+  settings: KERNEL_SETTINGS,
+  ridge: "kernel-ridge",
+  fields: ({ kernel }) => ({
+    training:
+      kernel === "rbf"
+        ? ["kernel", "bandwidth", "landmarks", "kernel-ridge"]
+        : ["kernel", "degree", "offset", "landmarks", "kernel-ridge"],
+  }),
+  size: ({ landmarks, "train-rows": rows }) =>
+    landmarks >= rows ? "exact" : `${formatCount(landmarks)} landmarks`,
+
+  check(settings) {
+    if (settings["kernel-ridge"].includes(0))
+      throw new LabError(
+        "bad-input",
+        "Kernel CCA needs a ridge above 0, or any data would correlate perfectly. Only linear CCA allows 0.",
+      );
+  },
+  memory({ landmarks }, { rows, features }) {
+    const weights = kernelWeights(Math.min(landmarks, rows.train), sum(features));
+    return { bytes: 4 * (rows.train * sum(features) + COPIES * weights), advice: "fewer landmarks" };
+  },
+  seconds(settings, { rows: { train: rows }, features }, pace) {
+    const landmarks = Math.min(settings.landmarks, rows);
+    const onRows =
+      (2.5 * rows * landmarks * sum(features)) / pace.inputs + (3.2 * rows * landmarks ** 2) / pace.dense;
+    return onRows + (OVERHEAD * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
+  },
+  load: () => import("./fit"),
+  whyFewer: () =>
+    "the kernel finds no more correlated directions. Try more landmarks, a narrower bandwidth or a higher degree.",
+
+  search({ kernel }, details) {
+    const { ridge, bandwidth } = details?.kernel.automatic ?? { ridge: [1e-4, 1e-4], bandwidth: [4, 4] };
+    const shape: Dimension<KernelSettings>[] =
+      kernel === "rbf"
+        ? [numeric("bandwidth", around(bandwidth, 16), { automatic: bandwidth })]
+        : [numeric("degree", [1.5, 4.4], { round: Math.round }), numeric("offset", [0.1, 1e4])];
+    return [numeric("kernel-ridge", around(ridge, 1e4), { automatic: ridge }), ...shape];
+  },
+  sweeps: ({ kernel }) => ({
+    landmarks: { values: "64 256 1024" },
+    kernel: { values: "rbf poly" },
+    [kernel === "rbf" ? "bandwidth" : "degree"]: { values: kernel === "rbf" ? "1 4 16" : "1 2 3" },
+  }),
+};

@@ -1,0 +1,102 @@
+/** What a method is. Everything outside this folder works from this description, and names no method. */
+import type { Pair } from "../common/pair";
+import type { DataShape } from "../data/dataset";
+import type { View } from "../data/views";
+import type { SettingsPart, Texts } from "../settings/setting";
+import type { CommonSettings } from "./common-settings";
+import type { Fitter } from "./fitting";
+import type { Schedule } from "./progress";
+
+/** What defaults for a user's data are worked out from. */
+export interface DataFacts {
+  shape: DataShape;
+  train: Pair<View>;
+  /** A number for each training row, shared by the rows of one group. */
+  groups: number[];
+  /** Each view's mean variance. */
+  variances: Pair<number>;
+  k: number;
+  /** Whether every row is trained on, and the rows outnumber the features. */
+  classical: boolean;
+}
+
+/** With fewer training rows, a flexible model mostly learns their noise. */
+export const FEW_ROWS = 500;
+
+/** Multiply-adds a second: on the back end, on its rows of input, and in float64 on the host. */
+export interface Pace {
+  dense: number;
+  inputs: number;
+  host: number;
+}
+
+/** Activations, line searches, scoring and copying take this much longer than the products alone. */
+export const OVERHEAD = 1.5;
+
+/** One setting that tuning searches, on a logarithmic scale. */
+export interface Dimension<Values> {
+  name: keyof Values | "ridge";
+  range: [number, number];
+  /** Its number, or one for each view. */
+  read(settings: Values): number[];
+  write(values: number[]): string;
+  /** Whether the trial of the defaults keeps the user's value. */
+  usersOwn?: boolean;
+}
+
+export interface Sweep<Values> {
+  /** The values to offer, with spaces between. */
+  values: string;
+  /** For something that is not itself a setting. */
+  derived?: {
+    label: string;
+    hint: string;
+    vary(value: string, settings: Values, shape: DataShape): { label: string; changes: Texts<Values> };
+  };
+}
+
+export interface Method<Own = object, Details = object> {
+  /** As in "Linear CCA". */
+  adjective: string;
+  /** One of the theme's colours. */
+  colour: string;
+  /** What it does, in a sentence. `view` is a phrase for either view. */
+  summary(view: string): string;
+  /** As a baseline, it is fitted `before` the run's method or, if it is slow, `beside` it. */
+  baseline?: "before" | "beside";
+  /** If its weights hold rows of the data, what those are called. */
+  heldRows?: string;
+
+  settings: SettingsPart<Own, Own & CommonSettings>;
+  /** The setting that `ridge` sets. */
+  ridge?: keyof Own;
+  /** The form's fields: beside the method's name, under Training, and folded away. */
+  fields(settings: Own): { model?: (keyof Own)[]; training: (keyof Own)[]; folded?: (keyof Own)[] };
+  /** Defaults for a user's data. `searched` says how they were found, if that took a search. */
+  defaults?(data: DataFacts, maySearch: boolean): Promise<{ texts: Texts<Own>; searched?: string }>;
+  /** A few words on its size, for the scoreboard. */
+  size?(settings: Own & CommonSettings): string;
+  /** For a method that is a network: each view's widths from input to output, and its activation. */
+  network?(settings: Own & CommonSettings, shape: DataShape): { widths: Pair<number[]>; activation: string };
+
+  /** Throws for settings that cannot work, before anything is loaded. */
+  check?(settings: Own & CommonSettings, shape: DataShape): void;
+  /** The most that it holds at one time, roughly, and how to make that less. */
+  memory(settings: Own & CommonSettings, shape: DataShape): { bytes: number; advice: string };
+  seconds(settings: Own & CommonSettings, shape: DataShape, pace: Pace): number;
+  /** For a method that trains by iterations. */
+  schedule?(settings: Own & CommonSettings): Schedule<keyof Own>;
+  /** Its numerical code, which loads only when it is needed. */
+  load(): Promise<Fitter<Own, Details>>;
+  /** Why it found fewer than k components although there are rows enough, and what would bring more. */
+  whyFewer(settings: Own, found: number): string;
+
+  /** What tuning searches. `details` are those of the first trial that worked. */
+  search(settings: Own, details?: Details): Dimension<Own>[];
+  sweeps(settings: Own): Record<string, Sweep<Own & CommonSettings>>;
+}
+
+/** The components that these rows can hold. */
+export function componentsFor({ k }: CommonSettings, { rows }: DataShape): number {
+  return Math.min(k, rows.train - 1);
+}

@@ -1,0 +1,22 @@
+/** Pieces from which a method describes what tuning searches. */
+import { toTwoDigits } from "../common/format";
+import type { Dimension } from "./method";
+
+/** A setting that is a number, or one for each view. Where it is automatic, `automatic` holds what was used. */
+export function numeric<Values>(
+  name: keyof Values,
+  range: [number, number],
+  { automatic = [] as readonly number[], round = toTwoDigits } = {},
+): Dimension<Values> {
+  return {
+    name,
+    range,
+    read: (settings) =>
+      [settings[name]].flat().map((value, view) => (value === "auto" ? automatic[view] : Number(value))),
+    write: (values) => [...new Set(values.map(round))].join("/"),
+  };
+}
+
+export function around(values: readonly number[], factor: number): [number, number] {
+  return [Math.min(...values) / factor, Math.max(...values) * factor];
+}

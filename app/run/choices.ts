@@ -1,0 +1,123 @@
+import { LabError } from "../common/errors";
+import { DATA_SETTINGS } from "../data/own/settings";
+import { BUILT_IN, BUILT_IN_NAMES, builtInOf } from "../data/sets/registry";
+import { METHODS, type MethodName, USUAL_METHOD } from "../methods/registry";
+import type { Texts } from "../settings/setting";
+import { PRESETS } from "./presets";
+import {
+  MOST_ROWS,
+  SETTINGS,
+  SETTING_NAMES,
+  type SettingName,
+  type SettingValues,
+  type Settings,
+  usualDataset,
+} from "./settings-table";
+
+/** The settings that a user has set, as text. The rest come from the preset and the defaults. */
+export type Choices = Texts<SettingValues>;
+
+const VALUE_NAMES = SETTING_NAMES.filter((name) => name !== "ridge");
+
+export function isSettingName(name: string): name is SettingName {
+  return Object.hasOwn(SETTINGS, name);
+}
+
+export function parseSetting<Name extends SettingName>(name: Name, text: string): SettingValues[Name] {
+  const { type } = SETTINGS[name];
+  const value = type.parse(text.trim());
+  if (value === undefined) {
+    throw new LabError("bad-input", `"${text}" is not a valid value for ${name}. It takes ${type.expects}.`);
+  }
+  return value;
+}
+
+export function formatSetting<Name extends SettingName>(name: Name, value: SettingValues[Name]): string {
+  return SETTINGS[name].type.format(value);
+}
+
+/** A setting's value, as a flag would take it. */
+export function textOf(settings: Settings, name: SettingName): string {
+  const own = name === "ridge" ? METHODS[settings.method].ridge : name;
+  return own ? formatSetting(own, settings[own]) : "";
+}
+
+/** Every setting that bears on the data set in use. Paths are left out, so that a result does not depend on them. */
+export function formatSettings(settings: Settings): Choices {
+  const names = SETTING_NAMES.filter(
+    (name) =>
+      !SETTINGS[name].commandOnly &&
+      [undefined, settings.dataset].includes(onlyFor(name)) &&
+      (name !== "ridge" || SETTINGS.ridge.type.parse(textOf(settings, name))),
+  );
+  return Object.fromEntries(names.map((name) => [name, textOf(settings, name)]));
+}
+
+/** The one data set that a setting bears on, if it does not bear on all. */
+export function onlyFor(name: SettingName): Settings["dataset"] | undefined {
+  return name in DATA_SETTINGS ? "own" : BUILT_IN_NAMES.find((each) => name in BUILT_IN[each].settings);
+}
+
+export function sameSettings(a: Settings, b: Settings, names: readonly SettingName[] = VALUE_NAMES): boolean {
+  return names.every((name) => textOf(a, name) === textOf(b, name));
+}
+
+/** Turns `ridge` into the method's own setting, so that a later change of method leaves it behind. */
+export function withOwnRidge({ ridge, ...others }: Choices, method: MethodName): Choices {
+  const own = METHODS[method].ridge;
+  return ridge && own ? { [own]: ridge, ...others } : others;
+}
+
+/** Choices for `method`, with changes on top. Each side's `ridge` stays with its own method. */
+export function withChanges(choices: Choices, changes: Choices, method: MethodName): Choices {
+  const next = parseSetting("method", changes.method ?? method);
+  if (next === method && !changes.ridge) return { ...choices, ...changes };
+  return { ...withOwnRidge(choices, method), ...withOwnRidge(changes, next) };
+}
+
+export function onlyChoices(choices: Choices, names: readonly SettingName[]): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([name]) => names.includes(name as SettingName)));
+}
+
+export function withoutChoices(choices: Choices, names: readonly SettingName[]): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([name]) => !names.includes(name as SettingName)));
+}
+
+/** Checks one named value from outside, such as a link parameter or a flag. */
+export function checkChoice(name: string, text: string): Choices {
+  if (!isSettingName(name)) {
+    throw new LabError(
+      "bad-input",
+      `There is no setting called "${name}". The settings are ${SETTING_NAMES.join(", ")}.`,
+    );
+  }
+  parseSetting(name, text);
+  return { [name]: text.trim() };
+}
+
+/** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
+export function resolveSettings(
+  choices: Choices,
+  own?: { defaults: Choices; availableRows: number },
+): Settings {
+  const preset = parseSetting("preset", choices.preset ?? "none");
+  const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
+  const { defaults, mostRows = Infinity } = builtInOf({ dataset }) ?? {
+    defaults: own?.defaults,
+    mostRows: own?.availableRows,
+  };
+  const usual: Choices = { ...defaults, ...(preset === "none" ? {} : PRESETS[preset].settings) };
+  const method = parseSetting("method", choices.method ?? usual.method ?? USUAL_METHOD);
+  const texts: Choices = { ...usual, ...withOwnRidge(choices, method) };
+  texts["train-rows"] = String(
+    Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
+  );
+  const settings = {} as Settings;
+  for (const name of VALUE_NAMES) {
+    const source = texts[name] ?? SETTINGS[name].fallback;
+    Object.assign(settings, {
+      [name]: typeof source === "string" ? parseSetting(name, source) : source.value(settings),
+    });
+  }
+  return settings;
+}

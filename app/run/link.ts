@@ -1,0 +1,73 @@
+import { describeFailure } from "../common/errors";
+import { type Choices, checkChoice } from "./choices";
+import { presetFamily } from "./presets";
+import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
+
+/** What a link can say about the page, beside the settings. Each one's first value is its default. */
+export const DISPLAY = {
+  page: ["lab", "lessons", "paper"],
+  lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist"],
+  present: ["no", "yes"],
+  controls: ["shown", "hidden"],
+} as const;
+export type Display = { [Name in keyof typeof DISPLAY]: (typeof DISPLAY)[Name][number] };
+const DISPLAY_NAMES = Object.keys(DISPLAY) as (keyof Display)[];
+
+export interface Link {
+  choices: Choices;
+  display: Display;
+  /** Tells which of the user's files the choices about data were made for. It reveals nothing of them. */
+  files?: string;
+}
+
+/** Reads `preset=classroom&hidden=512,512`. A bad parameter is reported and left out, and the rest still count. */
+export function parseLink(fragment: string): Link & { problems: string[] } {
+  const choices: Choices = {};
+  const problems: string[] = [];
+  const parameters = new URLSearchParams(fragment.replace(/^#/, ""));
+  if (parameters.has("lesson") && !parameters.has("page")) parameters.set("page", "lessons");
+  const display = DISPLAY_NAMES.map((name) => {
+    const [values, text]: [readonly string[], string | null] = [DISPLAY[name], parameters.get(name)];
+    if (text !== null && !values.includes(text))
+      problems.push(`"${text}" is not a valid value for ${name}. It takes ${values.join(", ")}.`);
+    parameters.delete(name);
+    return [name, values.find((each) => each === text) ?? values[0]];
+  });
+  const files = parameters.get("files") ?? undefined;
+  parameters.delete("files");
+  for (const [name, text] of parameters) {
+    try {
+      const choice = checkChoice(name, text);
+      if (SETTINGS[name as SettingName].commandOnly)
+        problems.push(`"${name}" is for the command line. Here, drop the file on the page.`);
+      else Object.assign(choices, choice);
+    } catch (error) {
+      problems.push(describeFailure(error).message);
+    }
+  }
+  if (choices.dataset === "own" && presetFamily(choices.preset) === "digits") {
+    delete choices.preset;
+    problems.push("That preset is a recipe for MNIST, and does not apply to your own data.");
+  }
+  return {
+    choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },
+    files,
+    problems,
+    display: Object.fromEntries(display),
+  };
+}
+
+export function formatLink(choices: Choices, display: Partial<Display> = {}, files?: string): string {
+  const shown = DISPLAY_NAMES.filter((name) =>
+    name === "lesson" ? display.page === "lessons" : (display[name] ?? DISPLAY[name][0]) !== DISPLAY[name][0],
+  );
+  const parameters = SETTING_NAMES.flatMap((name) => {
+    const text = choices[name];
+    // Commas and slashes are legal in a fragment, and a link is easier to read with them.
+    return text === undefined
+      ? []
+      : `${name}=${encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent)}`;
+  });
+  if (files && choices.dataset === "own") parameters.push(`files=${encodeURIComponent(files)}`);
+  return `#${[...shown.map((name) => `${name}=${display[name]}`), ...parameters].join("&")}`;
+}

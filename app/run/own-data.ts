@@ -1,0 +1,92 @@
+/** What a user's data implies for a run: defaults that fit its size, and cautions. */
+import { formatCount } from "../common/format";
+import { mapPair } from "../common/pair";
+import { type DataShape, type Dataset, meanVariance, shapeOf } from "../data/dataset";
+import type { Remarks } from "../data/own/options";
+import type { Prepared } from "../data/own/prepare";
+import { builtInOf } from "../data/sets/registry";
+import { SPLITS } from "../data/views";
+import { sum } from "../math/matrix";
+import { clamp } from "../math/statistics";
+import { FEW_ROWS } from "../methods/method";
+import { METHODS, METHOD_NAMES, type MethodName, usualMethodFor } from "../methods/registry";
+import { type Choices, textOf } from "./choices";
+import type { SettingName, Settings } from "./settings-table";
+
+/** All that is known of a user's prepared data, but for its rows. */
+export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows"> {
+  /** As the models see it. */
+  shape: DataShape;
+  recordings: boolean;
+  /** Changes with any value or split, so that a saved run can know its data again. */
+  fingerprint: number;
+  defaults: Choices;
+  /** The defaults that took a search, each with a sentence that says so. */
+  searched: { texts: Choices; note: string }[];
+}
+
+function fingerprintOf(data: Dataset): number {
+  let total = 0;
+  for (const { values } of SPLITS.flatMap((split) => data[split] ?? []))
+    for (let i = 0; i < values.length; i++) total += values[i] * (((i * 0.618034) % 1) - 0.5);
+  return total;
+}
+
+/** Engines round log1p differently, so the last digits do not count. */
+export function sameFingerprint(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-6 * (1 + Math.abs(a));
+}
+
+/** `maySearch` says for which methods a default is worth a search. */
+export async function summarise(
+  { data, trainGroups, ...known }: Prepared,
+  maySearch: (method: MethodName) => boolean,
+): Promise<OwnSummary> {
+  const shape = shapeOf(data);
+  const rows = shape.rows.train;
+  const classical = !data.dev && !data.test && sum(shape.features) < rows - 1;
+  const k = clamp(classical ? 50 : Math.floor(Math.sqrt(rows) / 2), 1, Math.min(50, ...shape.features));
+  const variances = mapPair(data.train, meanVariance);
+  const facts = { shape, train: data.train, groups: trainGroups, variances, k, classical };
+  const summary: OwnSummary = {
+    ...known,
+    shape,
+    recordings: data.details?.views[0].preparation?.recordings ?? false,
+    fingerprint: fingerprintOf(data),
+    defaults: { method: usualMethodFor(facts), k: String(k) },
+    searched: [],
+  };
+  for (const method of METHOD_NAMES) {
+    const { texts = {}, searched } = (await METHODS[method].defaults?.(facts, maySearch(method))) ?? {};
+    Object.assign(summary.defaults, texts);
+    if (searched) summary.searched.push({ texts, note: searched });
+  }
+  return summary;
+}
+
+/** The data's own remarks, and those that depend on the model too. */
+export function remarksFor(own: OwnSummary | undefined, settings: Settings): Remarks {
+  if (!own) return { notes: [builtInOf(settings)?.note ?? []].flat(), warnings: [] };
+  const [notes, warnings] = [[...own.notes], [...own.warnings]];
+  const { train, dev, test } = own.shape.rows;
+  for (const { texts, note } of own.searched)
+    if (Object.entries(texts).every(([name, text]) => textOf(settings, name as SettingName) === text))
+      notes.push(note);
+  if (train < FEW_ROWS && (METHODS[settings.method].network || dev + test > 0)) {
+    notes.push(
+      `With ${train} training rows, a deep model is unlikely to help: it has far more weights than rows, and mostly learns their noise.`,
+    );
+  }
+  const total = own.features[0] + own.features[1];
+  if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)
+    notes.push("So few held-out rows give a noisy score. Folds, such as 5, give a steadier one.");
+  if (total >= train) {
+    const crowded = `The views have ${formatCount(total)} features and only ${formatCount(train)} training rows.`;
+    warnings.push(
+      textOf(settings, "ridge").split("/").includes("0")
+        ? `${crowded} With no ridge, training correlations of 1 arise from any data, and mean nothing.`
+        : `${crowded} A ridge is applied, since without one any data gives training correlations of 1. Trust only held-out scores.`,
+    );
+  }
+  return { notes, warnings };
+}

@@ -1,0 +1,51 @@
+import type { Dataset } from "../data/dataset";
+import { prepare } from "../data/own/prepare";
+import { SHAPING_NAMES } from "../data/own/settings";
+import type { Tables } from "../data/own/table-reader";
+import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
+import { type Choices, resolveSettings, sameSettings, withOwnRidge } from "./choices";
+import { type OwnSummary, summarise } from "./own-data";
+import type { Settings } from "./settings-table";
+
+export interface OwnRows {
+  data: Dataset;
+  summary: OwnSummary;
+}
+
+/** Gives the rows that a user's tables make under some choices. The last are kept, since every trial asks for the same. */
+export class Preparer {
+  private last: { settings: Settings; searched: MethodName[]; rows: OwnRows } | undefined;
+
+  constructor(private readonly tablesFor: (settings: Settings) => Promise<Tables>) {}
+
+  /** With `methodAlone`, no default is searched for unless the choices' own method could use it. */
+  async rows(choices: Choices, { methodAlone = false } = {}): Promise<OwnRows> {
+    const settings = resolveSettings({ ...choices, dataset: "own" });
+    const needed = METHOD_NAMES.filter((method) => {
+      const { ridge } = METHODS[method];
+      const given = ridge && withOwnRidge(choices, method)[ridge];
+      return !methodAlone || ((choices.method ?? method) === method && !given);
+    });
+    const { last } = this;
+    const serves = last && needed.every((method) => last.searched.includes(method));
+    if (serves && sameRows(last.settings, settings, last.rows.summary.availableRows)) return last.rows;
+
+    this.last = undefined;
+    const prepared = prepare(await this.tablesFor(settings), settings);
+    const rows = {
+      data: prepared.data,
+      summary: await summarise(prepared, (method) => needed.includes(method)),
+    };
+    this.last = { settings, searched: needed, rows };
+    return rows;
+  }
+}
+
+function sameRows(a: Settings, b: Settings, available: number): boolean {
+  const plain = (settings: Settings) => ({
+    ...settings,
+    fold: Math.max(1, settings.fold),
+    "train-rows": Math.min(available, settings["train-rows"]),
+  });
+  return sameSettings(plain(a), plain(b), SHAPING_NAMES);
+}

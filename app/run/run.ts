@@ -1,0 +1,220 @@
+import type { Backend } from "../backend/backend";
+import { LabError } from "../common/errors";
+import { Gate } from "../common/gate";
+import { mapPair } from "../common/pair";
+import { shapeOf } from "../data/dataset";
+import type { Features } from "../data/features";
+import type { FitContext, Fitted, Fitter, Training } from "../methods/fitting";
+import { componentsFor } from "../methods/method";
+import {
+  METHODS,
+  type MethodDetails,
+  type MethodName,
+  type MethodSettings,
+  inSentence,
+  methodsOf,
+  titleOf,
+} from "../methods/registry";
+import { fromFeatures } from "../models/encoder";
+import { scheduleOf } from "./outlook";
+import type { Report, RunState } from "./report";
+import type { Settings } from "./settings-table";
+import { Stopwatch } from "./stopwatch";
+
+export interface RunOptions {
+  /** Also fit the baselines that the settings name. */
+  baselines?: boolean;
+  /** Go on from here, with the optimiser's memory empty. */
+  from?: RunState;
+  gate?: Gate;
+  onChange?: (report: Report) => void;
+}
+
+/** Fits a method and its baselines to one data set, an iteration at a time, and keeps the report of it. */
+export class Run {
+  readonly state: RunState;
+  private readonly gate: Gate;
+  private readonly stopwatch = new Stopwatch();
+  private readonly baselines: MethodName[];
+  /** The baselines that have been started. Each gives its failure, if it has one. */
+  private readonly started = new Map<MethodName, Promise<unknown>>();
+  private training: Training<MethodDetails> | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly features: Features,
+    private backend: Backend,
+    private readonly options: RunOptions = {},
+  ) {
+    this.gate = options.gate ?? new Gate();
+    this.baselines = options.baselines ? methodsOf(settings).filter((each) => each !== settings.method) : [];
+    this.state = options.from ?? freshState(settings);
+    this.stopwatch.seconds = this.report.seconds;
+  }
+
+  get report(): Report {
+    return this.state.report;
+  }
+
+  get finished(): boolean {
+    return this.report.phase === "finished";
+  }
+
+  /**
+   * Does whatever comes before the next iteration, of pretraining or of training, and then that iteration.
+   * `score` is asked at its end whether to score the dev rows even if that is not due. Scoring changes no weight.
+   */
+  async advance({ score = (): boolean => false } = {}): Promise<void> {
+    const start = this.gate.now();
+    const work = await this.nextStep(score);
+    this.stopwatch.add(this.gate.now() - start, work);
+    const { done, left } = this.training?.workload() ?? { done: 0, left: 0 };
+    this.update({
+      progress: this.finished ? 1 : done / (done + left),
+      seconds: this.stopwatch.seconds,
+      secondsLeft: this.stopwatch.secondsFor(left),
+    });
+  }
+
+  /** After a failure, goes on from the kept weights. The optimiser's memory is lost, and starts again. */
+  recover(backend: Backend): void {
+    this.dispose();
+    if (backend !== this.backend || this.report.phase === "fitting") this.started.clear();
+    this.backend = backend;
+  }
+
+  dispose(): void {
+    this.training?.dispose();
+    this.training = undefined;
+  }
+
+  /** Returns the work that it did. */
+  private async nextStep(score: () => boolean): Promise<number> {
+    const { method } = this.settings;
+    if (!this.training) {
+      this.update({ backend: this.backend.name });
+      await this.awaitBaselines(this.baselines.filter((each) => METHODS[each].baseline === "before"));
+      const fitter = await fitterOf(method);
+      if ("fit" in fitter) {
+        this.update({ phase: "fitting", fitting: method });
+        this.keep(method, await fitter.fit(this.context));
+        this.finish(await this.awaitBaselines(this.baselines));
+        return 0;
+      }
+      this.report.interrupted ||= Boolean(this.state.checkpoint.kept?.iteration);
+      this.training = fitter.train(this.context, {
+        progress: this.report,
+        checkpoint: this.state.checkpoint,
+        update: (changes) => this.update(changes),
+        show: (fitted) => this.keep(method, fitted),
+      });
+    }
+    const { work, over } = await this.training.advance(score);
+    // Slow baselines wait for the first point of the curve, and then work beside the training.
+    if (this.report.phase === "training") for (const each of this.baselines) void this.startBaseline(each);
+    if (over) {
+      const failures = await this.awaitBaselines(this.baselines);
+      this.keep(method, await this.training.final());
+      this.finish(failures);
+    }
+    return work;
+  }
+
+  private get context(): FitContext<MethodSettings> {
+    const { settings, features, backend, gate } = this;
+    return { settings, features, backend, gate, shape: shapeOf(features.data) };
+  }
+
+  private startBaseline(method: MethodName): Promise<unknown> {
+    const fit = async () => {
+      const fitter = await fitterOf(method);
+      if ("fit" in fitter && !this.state.encoders[method]) this.keep(method, await fitter.fit(this.context));
+    };
+    if (!this.started.has(method))
+      this.started.set(
+        method,
+        fit().catch((error) => error),
+      );
+    return this.started.get(method)!;
+  }
+
+  /** A baseline that cannot be fitted is no reason to lose the run. Returns a warning for each such. */
+  private async awaitBaselines(methods: MethodName[]): Promise<string[]> {
+    const warnings: string[] = [];
+    for (const method of methods.filter((each) => !this.state.encoders[each])) {
+      this.update({ phase: "fitting", fitting: method });
+      const error = await this.startBaseline(method);
+      if (!error) continue;
+      if (!(error instanceof LabError) || this.backend.hasFailed()) throw error;
+      warnings.push(`${titleOf(method)} is left out. ${error.message}`);
+    }
+    return warnings;
+  }
+
+  private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
+    const views = this.features.data.details?.views;
+    this.state.encoders[method] = mapPair(layers, (own, view) => fromFeatures(own, views?.[view].basis));
+    this.update({
+      scores: { ...this.report.scores, [method]: scores },
+      details: { ...this.report.details, ...(details && { [method]: details }) },
+    });
+  }
+
+  private finish(warnings: string[]): void {
+    const [{ settings }, { shape }] = [this, this.context];
+    const found = this.report.scores[settings.method]!.train.length;
+    if (found < settings.k) {
+      const why =
+        found === componentsFor(settings, shape)
+          ? "there are too few training rows for more."
+          : METHODS[settings.method].whyFewer(settings, found);
+      warnings.unshift(`k is capped at ${found}, not ${settings.k}: ${why}`);
+    }
+    Object.assign(this.report, { phase: "finished", fitting: undefined, warnings });
+  }
+
+  private update(changes: Partial<Report>): void {
+    Object.assign(this.report, changes);
+    this.options.onChange?.(this.report);
+  }
+}
+
+function fitterOf(method: MethodName): Promise<Fitter<MethodSettings, MethodDetails>> {
+  return METHODS[method].load().catch(() => {
+    throw new LabError(
+      "download",
+      `The code for ${inSentence(method)} did not load. Check the connection, and reload.`,
+    );
+  });
+}
+
+function freshState(settings: Settings): RunState {
+  const schedule = scheduleOf(settings);
+  const report: Report = {
+    phase: "fitting",
+    iteration: 0,
+    iterations: schedule ? Number(settings[schedule.length]) : 0,
+    unit: schedule?.unit ?? "iteration",
+    converged: false,
+    pretraining: [],
+    curve: [],
+    scores: {},
+    details: {},
+    interrupted: false,
+    warnings: [],
+    progress: 0,
+    seconds: 0,
+    scoringSeconds: 0,
+  };
+  return { report, encoders: {}, checkpoint: { continuedAt: 0 } };
+}
+
+/** Gives a finished training more iterations. A `Run` that holds this state goes on with its optimiser's memory. */
+export function extendState({ report, checkpoint }: RunState, settings: Settings, iterations: number): void {
+  checkpoint.continuedAt = report.iteration;
+  report.phase = "training";
+  report.iterations = report.iteration + iterations;
+  report.progress = report.iteration / report.iterations;
+  report.scores = { ...report.scores, [settings.method]: { ...report.scores[settings.method], test: null } };
+  report.interrupted ||= !scheduleOf(settings)?.continuesExactly;
+}

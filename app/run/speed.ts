@@ -1,0 +1,66 @@
+/** How long a run would take here, from a moment's timing of the products that it would do. */
+import type { Backend } from "../backend/backend";
+import { Packed } from "../backend/layout";
+import { Gate } from "../common/gate";
+import type { DataShape } from "../data/dataset";
+import { builtInOf } from "../data/sets/registry";
+import { matrixOf, timesTranspose } from "../math/matrix";
+import { Random } from "../math/random";
+import { METHODS } from "../methods/registry";
+import type { Settings } from "./settings-table";
+
+/** Multiply-adds a second. `ink` is for rows that are mostly blank, like digits. */
+export interface Speed {
+  dense: number;
+  ink: number;
+  host: number;
+}
+
+const PROBE = { rows: 2048, inputs: 392, outputs: 512, seconds: 0.25 };
+const INKED_SHARE = 0.19;
+
+async function rateOf(work: number, once: () => unknown): Promise<number> {
+  await once();
+  const start = performance.now();
+  let count = 0;
+  for (; count === 0 || performance.now() - start < 1000 * PROBE.seconds; count++) await once();
+  return (1000 * count * work) / (performance.now() - start);
+}
+
+export async function measureSpeed(backend: Backend): Promise<Speed> {
+  const { rows, inputs, outputs } = PROBE;
+  const random = new Random(1);
+  const workspace = backend.open(
+    backend.chunkRows({ rows, largestMatrix: inputs * outputs, widestRow: outputs }),
+    new Gate(),
+  );
+  async function onRows(share: number): Promise<number> {
+    const input = workspace.table(rows, inputs);
+    await workspace.fill(input, (_first, _count, out) =>
+      out.set(out.map(() => (random.uniform() < share ? random.uniform() : 0))),
+    );
+    const weights = new Packed(workspace, [[inputs, outputs]]).blocks[0];
+    const [out, sums] = [workspace.scratch(outputs), new Packed(workspace, [[1, outputs]])];
+    const pass = workspace.compile(rows, [
+      { kind: "product", input, weights, out },
+      { kind: "row-sum", input: out, into: sums.blocks[0] },
+    ]);
+    return rateOf(rows * inputs * outputs, () => pass().then(() => sums.read()));
+  }
+  try {
+    const [a, b] = [0, 1].map(() => matrixOf(256, 256, () => random.uniform()));
+    return {
+      dense: await onRows(1),
+      ink: await onRows(INKED_SHARE),
+      host: await rateOf(256 ** 3, () => timesTranspose(a, b)),
+    };
+  } finally {
+    workspace.dispose();
+  }
+}
+
+/** For the method alone. */
+export function estimateSeconds(settings: Settings, shape: DataShape, speed: Speed): number {
+  const inputs = builtInOf(settings)?.mostlyBlank ? speed.ink : speed.dense;
+  return METHODS[settings.method].seconds(settings, shape, { ...speed, inputs });
+}

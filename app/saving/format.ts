@@ -1,0 +1,111 @@
+/**
+ * Format 2 of a saved run, for files and for browser storage. docs/saving.md describes it.
+ *
+ * These types are a promise to users, so they name none of the lab's own. A change to what they mean takes a new
+ * version, and a step in migrations.ts.
+ */
+
+export const FORMAT = "dcca-lab run";
+export const VERSION = 2;
+
+type Two<T> = readonly [T, T];
+
+/** By rows. */
+interface FileMatrix {
+  rows: number;
+  cols: number;
+  values: Float64Array;
+}
+
+export interface FileLayer {
+  weights: FileMatrix;
+  bias: FileMatrix;
+  activation?: "cube-root" | "tanh" | "sigmoid" | "relu" | "linear" | "exp";
+  power?: number;
+  withSquaredLength?: boolean;
+}
+
+export interface FilePreparation {
+  names: string[];
+  positions: number[];
+  tableCols: number;
+  log1p: boolean;
+  mean: Float64Array;
+  factor: Float64Array;
+  id?: { name: string; position: number; tableCols: number };
+  topHertz?: number;
+  recordings?: boolean;
+  covariates?: {
+    terms: { name: string; level?: string; base?: string; mean: number }[];
+    coefficients: FileMatrix;
+  };
+}
+
+export interface FileScores {
+  train: number[];
+  dev: number[] | null;
+  test: number[] | null;
+}
+
+export interface FileSnapshot {
+  iteration: number;
+  weights: FileMatrix[];
+  directions?: FileMatrix;
+}
+
+export interface FileTraining {
+  iteration: number;
+  iterations: number;
+  unit: "iteration" | "epoch";
+  converged: boolean;
+  curve: { iteration: number; train: number; dev?: number }[];
+  pretraining: { view: 0 | 1; layer: number; losses: number[] }[];
+  bestIteration?: number;
+  keptIteration?: number;
+  /** From 0 to 1. */
+  progress: number;
+  scoringSeconds: number;
+}
+
+/** The part that a list of runs needs. */
+export interface FileHead {
+  format: typeof FORMAT;
+  version: typeof VERSION;
+  /** Every setting, so that a change of defaults cannot change the run. */
+  settings: Record<string, string>;
+  /** Only those that the user set. */
+  choices: Record<string, string>;
+  label?: string;
+  shape: { rows: { train: number; dev: number; test: number }; features: Two<number> };
+  own?: {
+    name: string;
+    files: string[];
+    slots: Record<string, string>;
+    filesKey?: string;
+    fingerprint: number;
+    dropped?: number;
+    notes: string[];
+    warnings: string[];
+  };
+  finished: boolean;
+  interrupted: boolean;
+  backend?: "webgpu" | "cpu";
+  seconds: number;
+  warnings: string[];
+  /** Under each method's name. */
+  methods: Record<string, { scores: FileScores; details?: object; hasWeights: boolean }>;
+  training: FileTraining;
+}
+
+export interface RunFile extends FileHead {
+  preparations: Two<FilePreparation>;
+  /** Under each method's name, for each view. */
+  encoders: Record<string, Two<FileLayer[]>>;
+  checkpoint: { kept?: FileSnapshot; best?: FileSnapshot & { total: number }; continuedAt: number };
+  files?: { name: string; bytes: Uint8Array }[];
+  result?: object;
+}
+
+export function looksLikeRunFile(start: string): boolean {
+  return start.includes(`"${FORMAT}"`);
+}

@@ -1,0 +1,97 @@
+/** What `--json` prints. It holds no timing, so identical runs print identical text. */
+import type { Coefficients } from "../analysis/meaning";
+import type { Classification, Retrieval } from "../analysis/uses";
+import type { RunVerdict } from "../analysis/verdict";
+import { LabError } from "../common/errors";
+import { type SplitName, mapSplits } from "../data/views";
+import { sum } from "../math/matrix";
+import { mean, spread } from "../math/statistics";
+import { inSentence } from "../methods/registry";
+import { type Choices, formatSettings } from "../run/choices";
+import { ceilingOf, scheduleOf } from "../run/outlook";
+import { remarksFor } from "../run/own-data";
+import type { SavedRun } from "../saving/saved-run";
+import type { Trial } from "./study";
+
+export type RunResult = ReturnType<typeof resultOf> & {
+  coefficients?: { x: Coefficients; y: Coefficients };
+  retrieval?: Retrieval;
+  classification?: Classification;
+  best?: Choices;
+  trials?: Trial[];
+  verdict?: RunVerdict;
+};
+
+export function resultOf({ settings, shape, own, preparations, state: { report } }: SavedRun) {
+  const { method } = settings;
+  const correlations = report.scores[method];
+  if (!correlations)
+    throw new LabError("bad-input", `This run stopped before ${inSentence(method)} had a score.`);
+  const { notes, warnings } = own ?? remarksFor(undefined, settings);
+  const ceiling = ceilingOf(settings, correlations.train.length);
+  return {
+    method,
+    backend: report.backend,
+    k: correlations.train.length,
+    settings: formatSettings(settings),
+    rows: { ...shape.rows, dropped: own ? own.dropped : 0 },
+    features: { x: preparations[0].names.length, y: preparations[1].names.length },
+    correlations,
+    total: mapSplits(correlations, sum),
+    ...(scheduleOf(settings) && {
+      iterations: report.iteration,
+      converged: report.converged,
+      bestIteration: report.bestIteration,
+    }),
+    ...report.details[method],
+    ...(ceiling && { trueTotal: sum(ceiling) }),
+    warnings: [...warnings, ...report.warnings],
+    notes,
+  };
+}
+
+export type FoldsResult = ReturnType<typeof overFolds> & { verdict?: RunVerdict };
+
+/** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
+export function overFolds(folds: RunResult[]) {
+  const [{ method, backend, settings, rows, features, total, trueTotal }] = folds;
+  const k = Math.max(...folds.map((fold) => fold.k));
+  const bySplit = <T>(figure: (split: SplitName) => T) =>
+    mapSplits(
+      {
+        train: "train",
+        dev: total.dev === null ? null : "dev",
+        test: total.test === null ? null : "test",
+      } as const,
+      figure,
+    );
+  const totals = (split: SplitName) => folds.map((fold) => fold.total[split]!);
+  // A setting that the folds chose differently is given only with each of them.
+  const shared = Object.entries(settings).filter(([name, text]) =>
+    folds.every((fold) => fold.settings[name as keyof Choices] === text),
+  );
+  return {
+    method,
+    backend,
+    k,
+    settings: Object.fromEntries(shared),
+    rows,
+    features,
+    correlations: bySplit((split) =>
+      Array.from({ length: k }, (_, i) => mean(folds.map((fold) => fold.correlations[split]?.[i] ?? 0))),
+    ),
+    total: bySplit((split) => mean(totals(split))),
+    spread: bySplit((split) => spread(totals(split))),
+    trueTotal,
+    warnings: [...new Set(folds.flatMap(({ warnings }) => warnings))],
+    notes: [...new Set(folds.flatMap(({ notes }) => notes))],
+    folds,
+  };
+}
+
+export interface SweepResult {
+  /** A run that failed has only its reason. */
+  runs: ({ label: string; changes: Choices } & (RunResult | { failure: string }))[];
+}
+
+export type StudyResult = RunResult | FoldsResult | SweepResult;

@@ -1,0 +1,40 @@
+/** A sweep repeats a run with one setting changed. */
+import { LabError } from "../common/errors";
+import type { DataShape } from "../data/dataset";
+import { SLOTS } from "../data/own/options";
+import type { Sweep } from "../methods/method";
+import { METHODS } from "../methods/registry";
+import { checkChoice, isSettingName } from "../run/choices";
+import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import type { Variation } from "./study";
+
+const MOST_VALUES = 8;
+/** These say which rows there are, or how many runs, so the runs of a sweep share them. */
+const FIXED: SettingName[] = ["dataset", "preset", "folds", "baselines", ...SLOTS];
+
+/** The sweeps that suit the method, with the values to offer. */
+export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {
+  const tenths = [30, 10, 3, 1].map((share) => Math.round(settings["train-rows"] / share));
+  return {
+    ...METHODS[settings.method].sweeps(settings),
+    "train-rows": { values: tenths.filter((rows) => rows >= 20).join(" ") },
+  };
+}
+
+/** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
+export function sweepRuns(name: string, text: string, settings: Settings, shape: DataShape): Variation[] {
+  const derived = sweepsFor(settings)[name]?.derived;
+  if (FIXED.some((each) => each === name)) throw new LabError("bad-input", `A sweep cannot vary ${name}.`);
+  const holdsCommas = isSettingName(name) && SETTINGS[name].type.parse("1,1") !== undefined;
+  const values = [...new Set(text.split(holdsCommas ? /,?\s+/ : /[\s,]+/).filter(Boolean))];
+  const variations = values.map(
+    (value) =>
+      derived?.vary(value, settings, shape) ?? {
+        label: /^\d/.test(value) ? `${name} ${value}` : value,
+        changes: checkChoice(name, value),
+      },
+  );
+  if (values.length < 2 || values.length > MOST_VALUES)
+    throw new LabError("bad-input", `Give from 2 to ${MOST_VALUES} values, separated by spaces.`);
+  return variations;
+}

@@ -1,0 +1,180 @@
+/** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
+import { Explorer } from "../analysis/explorer";
+import { OutOfFold } from "../analysis/held-out";
+import type { Backend } from "../backend/backend";
+import { LabError } from "../common/errors";
+import { Gate } from "../common/gate";
+import { shapeOf } from "../data/dataset";
+import type { Features } from "../data/features";
+import { Mnist } from "../data/mnist";
+import { SLOTS } from "../data/own/options";
+import type { Tables } from "../data/own/table-reader";
+import { builtInOf } from "../data/sets/registry";
+import { Backends } from "../run/backends";
+import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
+import { featuresFor } from "../run/features-for";
+import { type Origin, type RunHeading, headingFor } from "../run/heading";
+import type { Host } from "../run/host";
+import { checkRun, mostRowsFor } from "../run/outlook";
+import type { OwnSummary } from "../run/own-data";
+import { Preparer } from "../run/preparer";
+import type { Report } from "../run/report";
+import { Run } from "../run/run";
+import type { Settings } from "../run/settings-table";
+import type { SavedRun } from "../saving/saved-run";
+import { type Finished, type Runner, conduct } from "./conduct";
+import { planFolds } from "./plans";
+import { type RunResult, type StudyResult, overFolds, resultOf } from "./result";
+import { type Step, type Study, type StudyPlan, hasFolds, trialsOf } from "./study";
+
+export interface WorkbenchOptions {
+  /** For a user's data. */
+  own?: { origin: Origin; tables(settings: Settings): Promise<Tables> };
+  /** Whether to judge the result against chance. */
+  verdict?: boolean;
+  signal?: AbortSignal;
+  onStep?(study: Study, step: Step, index: number): void;
+  /** `sofar` gives the run as it stands, at any time. */
+  onStart?(step: Step, backend: Backend, sofar: () => SavedRun): void;
+  onProgress?(step: Step, report: Report): void;
+  /** For each run but the trials, before it is judged. */
+  onRun?(run: SavedRun): void | Promise<void>;
+  onOutcome?(study: Study): void;
+}
+
+export type Planner = (heading: RunHeading, mostRows: number) => StudyPlan;
+
+/** Without a `planner`, it does one run, or each of its folds. It leaves no thread or device open. */
+export async function runOnWorkbench(
+  host: Host,
+  choices: Choices,
+  options: WorkbenchOptions,
+  planner?: Planner,
+): Promise<StudyResult> {
+  const bench = new Workbench(host, options, !planner);
+  try {
+    return await bench.carryOut(choices, planner ?? ((heading) => planFolds(heading)));
+  } catch (error) {
+    throw options.signal?.aborted ? options.signal.reason : error;
+  } finally {
+    await bench.close();
+  }
+}
+
+class Workbench implements Runner {
+  private readonly gate = new Gate();
+  private readonly closed = new AbortController();
+  private readonly mnist: Mnist;
+  private readonly backends: Backends;
+  private readonly preparer: Preparer | undefined;
+  /** Under each step's place in the study. */
+  private readonly results = new Map<number, RunResult>();
+  private study!: Study;
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: WorkbenchOptions,
+    private readonly methodAlone: boolean,
+  ) {
+    this.mnist = new Mnist(host.openAsset);
+    this.backends = new Backends(host);
+    this.preparer = options.own && new Preparer(options.own.tables);
+    options.signal?.addEventListener("abort", () => this.gate.abort(), { signal: this.closed.signal });
+  }
+
+  async carryOut(choices: Choices, planner: Planner): Promise<StudyResult> {
+    this.options.signal?.throwIfAborted();
+    const own = await this.summary(choices);
+    const plan = planner(this.heading(choices, own), mostRowsFor(choices, own));
+    const pool = this.options.verdict && hasFolds(plan) ? new OutOfFold(plan.folds.length) : undefined;
+    this.study = { plan, outcomes: [], complete: false };
+    const onChange = (study: Study) => {
+      this.study = study;
+      if (!study.complete) this.options.onOutcome?.(study);
+    };
+    const study = await conduct(this.study, this, { gate: this.gate, pool, onChange });
+
+    if ("variations" in plan) {
+      const runs = study.outcomes.map(({ label = "", changes, failure = "" }, index) => ({
+        label,
+        changes,
+        ...(this.results.get(index) ?? { failure }),
+      }));
+      if (this.results.size === 0)
+        throw new LabError("bad-input", `Every run failed. The first: ${study.outcomes[0].failure}`);
+      return { runs };
+    }
+    const results = [...this.results].map(([index, result]) => {
+      const { fold, changes } = study.outcomes[index];
+      return plan.kind === "tuning" ? { ...result, best: changes, trials: trialsOf(study, fold) } : result;
+    });
+    return hasFolds(plan) ? { ...overFolds(results), verdict: study.verdict } : results[0];
+  }
+
+  async summary(choices: Choices): Promise<OwnSummary | undefined> {
+    return (await this.preparer?.rows(choices, { methodAlone: this.methodAlone }))?.summary;
+  }
+
+  async run(given: Choices, step: Step, index: number): Promise<Finished> {
+    const { options, gate } = this;
+    options.onStep?.(this.study, step, index);
+    const choices = {
+      ...withoutChoices(given, ["baselines"]),
+      ...onlyChoices(this.study.plan.choices, ["baselines"]),
+    };
+    const own = await this.preparer?.rows(choices, { methodAlone: this.methodAlone });
+    const heading = this.heading(choices, own?.summary);
+    const settings: Settings = { ...heading.settings, baselines: "none" };
+    checkRun(settings, heading.shape, this.host.memoryLimit);
+    const data = own?.data ?? (await builtInOf(settings)!.load(settings, this.mnist));
+    const features = featuresFor(step.role === "trial" ? { ...data, test: null } : data, settings);
+
+    const backend = await this.backends.get(settings.backend);
+    const run = new Run(settings, features, backend, { gate });
+    const sofar = (): SavedRun => ({
+      ...heading,
+      settings,
+      choices: { ...withoutChoices(choices, SLOTS), dataset: settings.dataset },
+      shape: shapeOf(data),
+      preparations: features.preparations,
+      state: run.state,
+    });
+    options.onStart?.(step, backend, sofar);
+    try {
+      while (!run.finished) {
+        await gate.pass();
+        await run.advance();
+        options.onProgress?.(step, run.report);
+      }
+    } finally {
+      run.dispose();
+    }
+    if (step.role === "run")
+      this.results.set(index, await this.resultOf(sofar(), heading.settings, features));
+    return { run: sofar(), features: async () => features };
+  }
+
+  close(): Promise<void> {
+    this.closed.abort();
+    return this.backends.close();
+  }
+
+  private heading(choices: Choices, summary?: OwnSummary): RunHeading {
+    return headingFor(choices, summary && { summary, origin: this.options.own!.origin });
+  }
+
+  /** `settings` are those that were asked for, whatever they say of baselines. */
+  private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
+    const explorer = new Explorer(features, () => run.state, this.gate);
+    const [x, y] = (await explorer.coefficients()) ?? [];
+    const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
+    await this.options.onRun?.({ ...run, result });
+    if (!this.options.verdict) return result;
+    return {
+      ...result,
+      retrieval: await explorer.retrieval(settings.method),
+      classification: await explorer.classification(settings.method),
+      verdict: hasFolds(this.study.plan) ? undefined : await explorer.verdict(settings.seed),
+    };
+  }
+}

@@ -1,0 +1,70 @@
+/** What takes both the form and the session. Anything else goes straight to one of them. */
+import { type Choices, sameSettings, textOf } from "../run/choices";
+import { scheduleOf } from "../run/outlook";
+import type { Settings } from "../run/settings-table";
+import type { Variation } from "../study/study";
+import type { StudyRequest } from "../worker/session";
+import type { RunRecord } from "../worker/session-view";
+import { session, useSession } from "./engine-client";
+import { choose, restoreChoices, show, useForm } from "./form-store";
+import { useView } from "./lab/view-store";
+
+/** Starting something stops what is under way, so the user is asked first. */
+export function mayInterrupt(): boolean {
+  const { current, studies } = useSession.getState();
+  const study = studies.find(({ running }) => running);
+  const live = current && (current.status === "running" || (current.status === "paused" && current.backend));
+  const name = study ? `Study ${study.number}` : live && `Run ${current.number}`;
+  return (
+    !name ||
+    confirm(`${name} has not finished. Stop it? It stays in the table, and can be resumed from there.`)
+  );
+}
+
+function takeSettings(opened?: Pick<RunRecord, "choices" | "own">): void {
+  if (opened) restoreChoices(opened.choices, opened.own);
+}
+
+export const lab = {
+  /** Trains what is in the form, with any `changes`. */
+  train(options: { singleStep?: boolean; beside?: Variation } = {}, changes: Choices = {}): void {
+    void session.train({ ...useForm.getState().choices, ...changes }, options);
+  },
+
+  async study(request: StudyRequest): Promise<void> {
+    await session.study(useForm.getState().choices, request);
+    if (!useSession.getState().problem) useView.setState({ ticks: {} });
+  },
+
+  /** The form follows, unless the user has already changed it for the next run. */
+  async extend(run: RunRecord, iterations: number): Promise<void> {
+    const untouched = describes(useForm.getState().settings, run);
+    const continued = await session.extend(iterations);
+    const { length } = scheduleOf(run.settings)!;
+    if (continued && untouched) choose(length, textOf(continued.settings, length));
+  },
+
+  takeSettings,
+  open: (id: string) => void session.open(id).then(takeSettings),
+
+  async openFile(file: File): Promise<void> {
+    takeSettings(await session.openFile(file));
+    show({ page: "lab" });
+  },
+
+  async openStudy(key: string): Promise<void> {
+    const record = await session.openStudy(key);
+    takeSettings(record && { choices: record.study.plan.choices, own: record.own });
+  },
+};
+
+/** Whether the form, as it stands, is what gave this run. Shuffle pairs is a button, and no change to the form. */
+export function describes(form: Settings, { settings }: RunRecord): boolean {
+  const shuffled = form["shuffle-pairs"] === "yes" ? "yes" : settings["shuffle-pairs"];
+  return sameSettings(settings, { ...form, "shuffle-pairs": shuffled });
+}
+
+/** For a button whose meaning changes as soon as it is pressed: the second click of a double click is ignored. */
+export function singleClick(action: () => unknown): (event: { detail: number }) => void {
+  return ({ detail }) => void (detail <= 1 && action());
+}

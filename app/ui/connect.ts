@@ -1,0 +1,72 @@
+/** Every link between the page's stores, the address bar and the worker. It is made once, when the page starts. */
+import { builtInOf } from "../data/sets/registry";
+import { resolveSettings } from "../run/choices";
+import { formatLink } from "../run/link";
+import type { Settings } from "../run/settings-table";
+import type { SessionView } from "../worker/session-view";
+import { engine, listenToEngine, session, useSession } from "./engine-client";
+import { forgetSelection } from "./explore/explore-store";
+import { readLink, settleForm, useForm } from "./form-store";
+
+const UNDER_WAY = "dcca-lab under way";
+
+export function connect(): void {
+  listenToEngine();
+  addEventListener("hashchange", readLink);
+  useForm.subscribe((form, before) => onFormChange(form.settings, before.settings));
+  onFormChange(useForm.getState().settings);
+
+  const underWay = recallUnderWay();
+  useSession.subscribe((view, before) => {
+    if (view.loaded !== before.loaded) settleForm();
+    if (view.current?.id !== before.current?.id) forgetSelection();
+    if (underWayIn(view) !== underWayIn(before)) noteUnderWay(view);
+  });
+  const showsExample = () => formatLink(useForm.getState().choices) === "#preset=classroom";
+  void engine.restore(underWay, showsExample()).then(() => {
+    if (useSession.getState().current?.passing === "example" && !showsExample()) void session.reset();
+  });
+}
+
+function onFormChange(settings: Settings, before?: Settings): void {
+  const [{ choices }, { current, study, loaded }] = [useForm.getState(), useSession.getState()];
+  void engine.machine.choose(settings.backend);
+  if (settings.dataset === "own" && loaded) void session.follow(choices);
+  if (builtInOf(settings)?.pictures) void engine.downloads.watch(settings["train-rows"]);
+  if (!before) return void engine.downloads.load();
+
+  const otherData = settings.dataset !== before.dataset;
+  if (current?.passing === "example" && (otherData || settings.preset !== before.preset))
+    void session.reset();
+  if (
+    otherData &&
+    study &&
+    !study.running &&
+    resolveSettings(study.study.plan.choices).dataset !== settings.dataset
+  )
+    void session.closeStudy();
+}
+
+/** What a reload should bring back: an unfinished run, or an unfinished study. */
+function underWayIn({ current, study }: SessionView): string {
+  const partial = study && !study.study.complete ? study.key : undefined;
+  const run = current?.stored && (current.status !== "finished" || partial) ? current.key : undefined;
+  return JSON.stringify({ run, study: partial });
+}
+
+// Session storage lasts through a reload and through visits to the other pages, and other tabs do not share it.
+function noteUnderWay(view: SessionView): void {
+  try {
+    sessionStorage.setItem(UNDER_WAY, underWayIn(view));
+  } catch {
+    // Where storage is blocked, there is no run to come back to either.
+  }
+}
+
+function recallUnderWay(): { run?: string; study?: string } {
+  try {
+    return JSON.parse(sessionStorage.getItem(UNDER_WAY) ?? "{}");
+  } catch {
+    return {};
+  }
+}

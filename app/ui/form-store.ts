@@ -1,0 +1,143 @@
+/** The form is the draft of the next run, and the link always holds it. It never describes a run that has started. */
+import { create } from "zustand";
+import { DATA_SETTING_NAMES } from "../data/own/settings";
+import { USUAL_SET, builtInOf } from "../data/sets/registry";
+import {
+  type Choices,
+  formatSetting,
+  onlyChoices,
+  parseSetting,
+  resolveSettings,
+  textOf,
+  withOwnRidge,
+  withoutChoices,
+} from "../run/choices";
+import { type Origin, layoutOf } from "../run/heading";
+import { type Display, type Link, formatLink, parseLink } from "../run/link";
+import type { OwnSummary } from "../run/own-data";
+import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { isPreparedAs } from "../worker/session-view";
+import { useSession } from "./engine-client";
+
+interface FormState extends Link {
+  settings: Settings;
+  /** What is known of the loaded data, while it is the data set. */
+  own?: OwnSummary;
+  /** Fields that hold text which is not a valid value. Nothing trains while there are any. */
+  invalid: Choices;
+  linkProblems: string[];
+}
+
+/** The choices that say how files become rows. They belong to those files. */
+export const OF_THE_FILES: SettingName[] = [...DATA_SETTING_NAMES, "train-rows", "data-version"];
+
+/** Choices about `files` other than the loaded ones give way to the loaded files' own. */
+function settled(
+  given: Choices,
+  files: string | undefined,
+): Pick<FormState, "choices" | "settings" | "own" | "files"> {
+  const loaded = given.dataset === "own" ? useSession.getState().loaded : undefined;
+  const layout = loaded && layoutOf(loaded.origin);
+  const foreign = loaded && files !== undefined && files !== layout;
+  const choices = foreign
+    ? { ...withoutChoices(given, OF_THE_FILES), ...onlyChoices(loaded.choices, OF_THE_FILES) }
+    : given;
+  const settings = resolveSettings(choices, loaded?.summary);
+  const methodIsKnown = given.dataset !== "own" || loaded || given.method;
+  return {
+    choices: methodIsKnown ? withOwnRidge(choices, settings.method) : choices,
+    settings,
+    own: loaded?.summary,
+    files: given.dataset === "own" ? (layout ?? files) : undefined,
+  };
+}
+
+function fromLink(): FormState {
+  const { choices, files, problems, display } = parseLink(location.hash);
+  return { ...settled(choices, files), display, invalid: {}, linkProblems: problems };
+}
+
+export const useForm = create<FormState>(fromLink);
+
+export function readLink(): void {
+  useForm.setState(fromLink());
+}
+
+function commit(choices: Choices, invalid: Choices, files: string | undefined): void {
+  useForm.setState({ ...settled(choices, files), invalid, linkProblems: [] });
+  history.replaceState(history.state, "", linkTo({}));
+}
+
+/** The loaded data has changed, and with it the defaults. */
+export function settleForm(): void {
+  const { choices, invalid, files } = useForm.getState();
+  if (choices.dataset === "own") commit(choices, invalid, files);
+}
+
+function linkTo(changes: Partial<Display>, { choices, display, files } = useForm.getState()): string {
+  return formatLink(choices, { ...display, ...changes }, files);
+}
+
+export function show(changes: Partial<Display>): void {
+  location.hash = linkTo(changes);
+}
+
+/** Gives the present link, with some changes to what it displays. */
+export function useLinkTo(): (changes: Partial<Display>) => string {
+  const form = useForm();
+  return (changes) => linkTo(changes, form);
+}
+
+export function choose(name: SettingName, text: string): void {
+  const { choices, invalid, own, files } = useForm.getState();
+  if (SETTINGS[name].type.parse(text.trim()) === undefined) {
+    useForm.setState({ invalid: { ...invalid, [name]: text } });
+    return;
+  }
+  // The link holds only what differs from the preset.
+  const others = withoutChoices(choices, [name]);
+  const value = formatSetting(name, parseSetting(name, text));
+  const isUsual = name !== "dataset" && value === textOf(resolveSettings(others, own), name);
+  commit(isUsual ? others : { ...others, [name]: value }, withoutChoices(invalid, [name]), files);
+}
+
+/** The choices that say where and how a recipe runs, and so outlast a change of preset. */
+export const BESIDE_PRESET: SettingName[] = [
+  "dataset",
+  "seed",
+  "backend",
+  "data-version",
+  ...DATA_SETTING_NAMES,
+];
+
+export function choosePreset(preset: string): void {
+  const { choices, settings } = useForm.getState();
+  const data = settings.dataset === USUAL_SET ? {} : { dataset: settings.dataset };
+  restoreChoices({ ...onlyChoices(choices, BESIDE_PRESET), ...data, preset });
+}
+
+/** A model's settings suit only the data that they were chosen for, so a change of data starts them afresh. */
+export function chooseData(choices: Choices): void {
+  restoreChoices({ ...onlyChoices(useForm.getState().choices, ["seed", "backend"]), ...choices });
+}
+
+/** `origin` holds the files that the choices were made for, if those may not be the present ones. */
+export function restoreChoices(choices: Choices, origin?: Origin): void {
+  const { loaded } = useSession.getState();
+  commit(choices, {}, origin ? layoutOf(origin) : loaded ? undefined : useForm.getState().files);
+}
+
+export function dismissLinkProblems(): void {
+  const { choices, invalid, files } = useForm.getState();
+  commit(choices, invalid, files);
+}
+
+export function isSpeech({ settings, own }: Pick<FormState, "settings" | "own">): boolean {
+  return builtInOf(settings)?.utterance !== undefined || own?.recordings === true;
+}
+
+export function useDataIsReady(): boolean {
+  const loaded = useSession((state) => state.loaded);
+  const choices = useForm((state) => state.choices);
+  return choices.dataset !== "own" || Boolean(loaded && !loaded.failure && isPreparedAs(loaded, choices));
+}

@@ -1,0 +1,40 @@
+import type { Backend } from "../backend/backend";
+import { type Failure, describeFailure } from "../common/errors";
+import type { Backends } from "../run/backends";
+import type { Settings } from "../run/settings-table";
+import { type Speed, measureSpeed } from "../run/speed";
+
+export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
+
+/** Tells the page what the next run would run on. */
+export class Machine {
+  private choice: Settings["backend"] | undefined;
+
+  constructor(
+    private readonly backends: Backends,
+    private readonly send: (state: { backend?: BackendState }) => void,
+  ) {}
+
+  async choose(choice: Settings["backend"]): Promise<void> {
+    if (choice !== this.choice) this.send({ backend: undefined });
+    this.choice = choice;
+    const backend = await this.backends.get(choice).then(
+      ({ name, device }) => ({ name, device }),
+      (error) => ({ failure: describeFailure(error) }),
+    );
+    if (choice === this.choice) this.send({ backend });
+  }
+
+  /** Undefined if the back end does not work. */
+  speed(choice: Settings["backend"]): Promise<Speed | undefined> {
+    return this.backends
+      .get(choice)
+      .then(measureSpeed)
+      .catch(() => undefined);
+  }
+
+  /** A lesson has to be quick, so it never takes a software adapter. */
+  forLessons(): Promise<Backend> {
+    return this.backends.get(this.choice === "auto" ? "auto" : "cpu");
+  }
+}

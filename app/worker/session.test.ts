@@ -1,0 +1,413 @@
+import { describe, expect, test } from "vitest";
+import { csv } from "../../tests/file-writers";
+import { linkedRows, named } from "../../tests/own-studies";
+import { browser } from "../../tests/session";
+import { Random } from "../math/random";
+import { formatSettings, resolveSettings } from "../run/choices";
+import { fromFile, fromHead } from "../saving/conversion";
+import { readRunFile } from "../saving/run-file";
+import { trialsOf } from "../study/study";
+
+function pair(seed, widths) {
+  const [x, y] = linkedRows(seed, 80, widths);
+  return { [`first-${seed}.csv`]: csv(named("a", x)), [`second-${seed}.csv`]: csv(named("b", y)) };
+}
+const DATA = [pair(1, [4, 3]), pair(2, [5, 6])];
+const MODEL = {
+  method: "dcca",
+  hidden: "4",
+  k: "2",
+  iterations: "6",
+  landmarks: "8",
+  patience: "0",
+  backend: "cpu",
+};
+const SYNTHETIC = { ...MODEL, dataset: "synthetic", "train-rows": "100" };
+const read = async (tab, withRows) => readRunFile(await tab.savedFile(withRows));
+
+async function trained(tab, choices) {
+  await tab.session.train(choices);
+  await tab.rest();
+  return tab.view.current;
+}
+
+async function reloaded(profile, tab) {
+  await tab.session.settled();
+  tab.close();
+  const next = profile.openTab();
+  await next.ready;
+  return next;
+}
+
+describe("random actions, with replies delayed and out of order", () => {
+  test.each([1, 2, 3, 4, 5, 6])("lose and mix nothing, with seed %i", async (seed) => {
+    const [random, timing] = [new Random(seed), new Random(seed, 1)];
+    const wait = (ms) => new Promise((resolve) => (ms > 0 ? setTimeout(resolve, ms) : setImmediate(resolve)));
+    const profile = browser({ delay: () => wait(timing.below(8) === 0 ? timing.below(12) : 0) });
+    const pick = (items) => items[random.below(items.length)];
+    let tab = profile.openTab();
+    let [form, made] = [SYNTHETIC, 0];
+    /** Under a run's number: what it was made with, its scores once it has finished, and its weights. */
+    const [seeds, finished, weights, deleted] = [new Map(), new Map(), new Map(), new Set()];
+    const files = [];
+
+    function observe() {
+      for (const run of tab.runs()) {
+        expect(run.settings.seed).toBe(seeds.get(run.number) ?? run.settings.seed);
+        seeds.set(run.number, run.settings.seed);
+        if (run.status === "finished" && !finished.has(run.number))
+          finished.set(run.number, run.report.scores);
+      }
+    }
+
+    const next = (changes) => ({ ...form, ...MODEL, seed: String(1 + (++made % 7)), ...changes });
+    const actions = [
+      () => tab.session.train(next()),
+      () => tab.session.train(next({ iterations: "40" })),
+      () => tab.session.train(next(), { singleStep: true }),
+      () => tab.session.train(next({ folds: "2", iterations: "2" })),
+      () => tab.session.study(next(), { kind: "sweep", name: "hidden", values: pick(["2 3", "2 oops"]) }),
+      () => tab.session.pause(),
+      () => tab.session.play(true),
+      () => tab.session.play(false),
+      () => tab.session.extend(3),
+      () => tab.session.extend(30),
+      () => tab.session.reset(),
+      () => tab.runs().length > 0 && tab.session.open(pick(tab.runs()).id),
+      () => tab.runs().length > 0 && tab.session.open(pick(tab.runs()).id),
+      () => files.length > 0 && tab.session.openFile(pick(files)),
+      () => tab.view.studies.length > 0 && tab.session.resumeStudy(pick(tab.view.studies).key),
+      () => tab.session.keepFiles(random.below(3) > 0),
+      () => tab.session.undo(),
+      () => {
+        const run = pick(tab.runs());
+        if (run) deleted.add(run.number);
+        return run && tab.session.remove([run.id]);
+      },
+      async () => void (form = await tab.drop(pick(DATA))),
+    ];
+
+    async function check() {
+      tab.session.pause();
+      await tab.until(({ busy }) => !busy);
+      tab.session.pause();
+      // A paused run may still finish the iteration that it is in, so what is stored is compared once it is closed.
+      const { current } = tab.view;
+      if (current?.status === "finished" && !current.passing && !tab.view.study?.running) {
+        const file = await tab.savedFile(!current.lacksRows);
+        const exported = await readRunFile(file);
+        expect([exported.state.report.scores, exported.settings]).toEqual([
+          current.report.scores,
+          resolveSettings(formatSettings(current.settings)),
+        ]);
+        expect(exported.state.encoders[current.settings.method]).toEqual(
+          weights.get(current.number) ?? expect.anything(),
+        );
+        expect(exported.files?.map(({ name }) => name)).toEqual(
+          current.lacksRows ? undefined : current.own?.files,
+        );
+        files.push(file);
+      }
+      observe();
+      const stopped = random.below(2) === 0;
+      if (stopped) tab.session.reset();
+      await tab.session.settled();
+      await wait(0);
+
+      const listed = new Map(tab.runs().map((run) => [run.number, run]));
+      expect(listed.size).toBe(tab.runs().length);
+      for (const [number, scores] of finished) {
+        if (deleted.has(number) && !listed.has(number)) continue;
+        expect(listed.get(number)).toMatchObject({ status: "finished", report: { scores } });
+      }
+      const resting = tab.runs().filter((run) => run !== tab.view.current || run.status === "finished");
+      for (const { key, number, report, settings, own } of resting) {
+        const [listing, run] = [
+          profile.store("dcca-lab-listings").get(key),
+          fromFile(profile.store("dcca-lab-runs").get(key)),
+        ];
+        for (const stored of [fromHead(listing).report, run.state.report])
+          expect([stored.scores, stored.iteration, stored.iterations]).toEqual([
+            report.scores,
+            report.iteration,
+            settings.iterations,
+          ]);
+        expect([listing.place.number, run.settings.seed, run.settings.iterations]).toEqual([
+          number,
+          settings.seed,
+          settings.iterations,
+        ]);
+        if (own && !profile.store("dcca-lab-files").has(own.filesKey))
+          expect(run.state.encoders.kcca).toBeUndefined();
+        if (report.phase !== "finished") continue;
+        expect(run.state.encoders.dcca).toEqual(weights.get(number) ?? expect.anything());
+        weights.set(number, run.state.encoders.dcca);
+      }
+      if (stopped)
+        expect([...profile.store("dcca-lab-listings").keys()].sort()).toEqual(
+          resting.map(({ key }) => key).sort(),
+        );
+      expect(tab.view.keepsFiles).toBe(profile.store("dcca-lab-files").has(tab.view.loaded?.origin.filesKey));
+      expect(tab.view.current?.failure ?? tab.view.storageProblem).toBeUndefined();
+    }
+
+    for (let round = 0; round < 30; round++) {
+      // Most of the actions cut a run short, so some are let finish.
+      if (round % 4 === 0) await trained(tab, next());
+      observe();
+      const asked = [];
+      for (let count = 1 + random.below(3); count > 0; count--) {
+        asked.push(pick(actions)());
+        await wait(pick([0, 0, 5, 30, 150]));
+        observe();
+      }
+      await Promise.all(asked);
+      await check();
+      if (random.below(6) > 0) continue;
+      [tab, form] = [await reloaded(profile, tab), SYNTHETIC];
+      await check();
+    }
+    expect(finished.size).toBeGreaterThanOrEqual(8);
+    tab.close();
+  });
+});
+
+test("of two runs opened in quick succession, the second is shown, and each keeps its own weights", async () => {
+  let slow = false;
+  const profile = browser({ delay: async () => slow && new Promise((resolve) => setTimeout(resolve, 20)) });
+  let tab = profile.openTab();
+  const saved = [];
+  for (const files of DATA) {
+    const choices = await tab.drop(files);
+    await tab.session.keepFiles(true);
+    await trained(tab, { ...choices, ...MODEL });
+    saved.push(await read(tab, true));
+  }
+  tab = await reloaded(profile, tab);
+  slow = true;
+  const [first, second] = tab.runs();
+  const opening = tab.session.open(first.id);
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  expect([(await tab.session.open(second.id)).number, await opening]).toEqual([2, undefined]);
+  expect(await read(tab, true)).toEqual(saved[1]);
+  await tab.session.open(first.id);
+  expect(await read(tab, true)).toEqual(saved[0]);
+});
+
+test("Reset stores the run where it stands, and each Step then moves the count by one", async () => {
+  const tab = browser().openTab();
+  await tab.session.train({ ...SYNTHETIC, hidden: "32", iterations: "5000" });
+  await tab.until(({ current }) => current.report?.iteration > 12);
+  tab.session.reset();
+  await tab.rest();
+  const [{ id, report }] = tab.runs();
+  expect((await tab.session.open(id)).report.iteration).toBe(report.iteration);
+  expect((await read(tab)).state.checkpoint.kept.iteration).toBeGreaterThanOrEqual(report.iteration - 1);
+  for (let attempt = 0; attempt < 8; attempt++) {
+    await tab.session.play(false);
+    await new Promise((resolve) => setTimeout(resolve, 10 + 3 * attempt));
+    tab.session.pause();
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const before = tab.view.current.report.iteration;
+    await tab.session.play(true);
+    await tab.rest();
+    expect(tab.view.current.report.iteration).toBe(before + 1);
+  }
+  expect(tab.view.current.report.interrupted).toBe(true);
+});
+
+test("Continue makes a new run, which ends as a longer one would, and the finished one stays", async () => {
+  const profile = browser();
+  let tab = profile.openTab();
+  const longer = await trained(tab, { ...SYNTHETIC, iterations: "10" });
+  const first = await trained(tab, SYNTHETIC);
+  await tab.session.extend(4);
+  await tab.rest();
+  tab = await reloaded(profile, tab);
+  expect(tab.runs().slice(1)).toMatchObject([
+    { number: 2, choices: { iterations: "6" }, report: { scores: first.report.scores } },
+    {
+      number: 3,
+      continues: 2,
+      choices: { iterations: "10" },
+      settings: { iterations: 10 },
+      report: { scores: longer.report.scores, interrupted: false },
+    },
+  ]);
+});
+
+test("numbers outlast a deletion and a reload, and Undo brings back a run with its files", async () => {
+  const profile = browser();
+  let tab = profile.openTab();
+  await trained(tab, SYNTHETIC);
+  const choices = await tab.drop(DATA[0]);
+  const own = await trained(tab, { ...choices, ...MODEL });
+  await tab.session.keepFiles(true);
+  const saved = await read(tab, true);
+  await trained(tab, SYNTHETIC);
+  await tab.session.remove([tab.runs()[0].id]);
+  await tab.session.remove([own.id]);
+  expect([tab.view.deleted, tab.view.keepsFiles, profile.store("dcca-lab-files").size]).toEqual([
+    "run 2",
+    false,
+    0,
+  ]);
+  await tab.session.undo();
+  tab = await reloaded(profile, tab);
+  expect(tab.runs().map(({ number }) => number)).toEqual([2, 3]);
+  await tab.session.open(own.id);
+  expect(await read(tab, true)).toEqual(saved);
+});
+
+test("a run from a file is stored, and opening the file again lists it once", async () => {
+  const [source, profile] = [browser().openTab(), browser()];
+  const { report } = await trained(source, SYNTHETIC);
+  let tab = profile.openTab();
+  await tab.session.openFile(await source.savedFile());
+  tab = await reloaded(profile, tab);
+  await tab.session.openFile(await source.savedFile());
+  expect(tab.runs()).toMatchObject([{ number: 1, report: { scores: report.scores } }]);
+});
+
+test("a run that storage refuses can still be opened in this visit", async () => {
+  const profile = browser();
+  const tab = profile.openTab();
+  profile.state.full = true;
+  const { id, report } = await trained(tab, SYNTHETIC);
+  await trained(tab, { ...SYNTHETIC, seed: "2" });
+  expect(tab.view.storageProblem).toContain("storage is full");
+  expect(await tab.session.open(id)).toMatchObject({
+    number: 1,
+    stored: false,
+    report: { scores: report.scores },
+  });
+});
+
+test("two tabs that carry on one run each keep their own", async () => {
+  const profile = browser();
+  const first = profile.openTab();
+  await first.session.train(SYNTHETIC, { singleStep: true });
+  await first.rest();
+  const second = profile.openTab();
+  await second.ready;
+  await second.session.open(second.runs()[0].id);
+  for (const [tab, singleStep] of [
+    [first, false],
+    [second, true],
+  ]) {
+    await tab.session.play(singleStep);
+    await tab.rest();
+  }
+  expect(
+    (await reloaded(profile, first)).runs().map(({ number, report }) => [number, report.iteration]),
+  ).toEqual([
+    [1, 6],
+    [2, 2],
+  ]);
+});
+
+describe("a user's files", () => {
+  test("are kept for earlier runs too, without any that no run uses", async () => {
+    const profile = browser();
+    let tab = profile.openTab();
+    const withPrivate = () =>
+      tab.drop(
+        { ...DATA[0], "private.csv": "who,label\nsomeone,secret\n" },
+        { slots: { metadata: "" }, choices: { "label-column": "" } },
+      );
+    const { id } = await trained(tab, { ...(await withPrivate()), ...MODEL });
+    await trained(tab, SYNTHETIC);
+    await tab.session.keepFiles(true);
+    await withPrivate();
+    expect(tab.view.keepsFiles).toBe(true);
+    await tab.session.open(id);
+    expect((await read(tab, true)).files.map(({ name }) => name)).toEqual(Object.keys(DATA[0]));
+    expect([...profile.store("dcca-lab-files").values()].flat().map(({ name }) => name)).toEqual(
+      Object.keys(DATA[0]),
+    );
+    tab = await reloaded(profile, tab);
+    expect(await tab.session.open(id)).toMatchObject({ lacksRows: false });
+  });
+
+  test("are not touched by a run on other files, which cannot include them", async () => {
+    const tab = browser().openTab();
+    const { id } = await trained(tab, {
+      ...(await tab.drop(DATA[0], { choices: { "x-columns": "1-2" } })),
+      ...MODEL,
+    });
+    await tab.drop(DATA[1]);
+    const { loaded } = tab.view;
+    expect(await tab.session.open(id)).toMatchObject({ lacksRows: true });
+    expect(tab.view.loaded).toBe(loaded);
+    await expect(tab.savedFile(true)).rejects.toThrow("files are not loaded");
+  });
+});
+
+describe("a study", () => {
+  const FOLDS = { ...SYNTHETIC, folds: "3", iterations: "60" };
+
+  test("of folds resumes after a reload, and ends with the verdict of an unbroken one", async () => {
+    const [unbroken, profile] = [browser().openTab(), browser()];
+    const choices = { ...FOLDS, method: "kcca" };
+    await trained(unbroken, choices);
+    let tab = profile.openTab();
+    await tab.session.train(choices, { singleStep: true });
+    await tab.until(({ current }) => current?.settings.fold === 2);
+    tab = await reloaded(profile, tab);
+    const [{ key, study }] = tab.view.studies;
+    expect([study.complete, study.outcomes.length]).toEqual([false, 1]);
+    await tab.session.resumeStudy(key);
+    await tab.rest();
+    tab = await reloaded(profile, tab);
+    expect(tab.runs()).toHaveLength(3);
+    expect(tab.view.studies[0].study).toMatchObject({
+      complete: true,
+      verdict: unbroken.view.study.study.verdict,
+    });
+    await tab.session.open(tab.runs()[0].id);
+    expect(tab.view.study.study.outcomes).toHaveLength(3);
+  });
+
+  test("of tuning, stopped and resumed, makes the trials of an unbroken one", async () => {
+    const [unbroken, tab] = [browser().openTab(), browser().openTab()];
+    for (const each of [unbroken, tab])
+      await each.session.study(SYNTHETIC, { kind: "tuning", method: "dcca", trials: 8 });
+    await tab.until(({ study }) => study.study.outcomes.length > 2);
+    tab.session.reset();
+    await tab.rest();
+    expect(tab.view.study.study.complete).toBe(false);
+    await tab.session.resumeStudy(tab.view.study.key);
+    await Promise.all([tab.rest(), unbroken.rest()]);
+    expect(trialsOf(tab.view.study.study, 0)).toEqual(trialsOf(unbroken.view.study.study, 0));
+    expect(tab.runs()).toEqual([]);
+  });
+
+  test("that is mistyped leaves the run on show", async () => {
+    const tab = browser().openTab();
+    const run = await trained(tab, SYNTHETIC);
+    await tab.session.study(SYNTHETIC, { kind: "sweep", name: "hidden", values: "4 fuor" });
+    expect(tab.view).toMatchObject({
+      current: run,
+      studies: [],
+      problem: { message: expect.stringContaining("fuor") },
+    });
+  });
+
+  test("of folds on MNIST finds the partners of whichever point is picked", async () => {
+    const tab = browser().openTab();
+    const { id } = await trained(tab, {
+      preset: "tiny",
+      "train-rows": "500",
+      method: "cca",
+      k: "3",
+      folds: "2",
+      backend: "cpu",
+    });
+    const { samples, rows } = await tab.session.ask(id, "cloud", "cca");
+    expect(rows).toBe("test");
+    for (const { key } of [samples[7], samples.at(-7)]) {
+      const { query } = await tab.session.ask(id, "matches", "cca", { view: 0, key });
+      expect([query.key, query.inks[0].length]).toEqual([key, 392]);
+    }
+  });
+});

@@ -1,0 +1,419 @@
+import type { Explorer } from "../analysis/explorer";
+import { describeFailure } from "../common/errors";
+import type { UserFile } from "../data/files/open-file";
+import { badData } from "../data/own/options";
+import type { UtterancePreview } from "../data/speech/preview";
+import { METHOD_NAMES, type MethodName } from "../methods/registry";
+import { type Choices, sameSettings } from "../run/choices";
+import { type RunHeading, dataOf, headingIn } from "../run/heading";
+import { mostRowsFor, scheduleOf } from "../run/outlook";
+import { sameFingerprint } from "../run/own-data";
+import type { Report } from "../run/report";
+import { readRunFile } from "../saving/run-file";
+import type { SavedRun } from "../saving/saved-run";
+import { planComparison, planFolds, planSweep, planTuning } from "../study/plans";
+import { type StudyPlan, type Variation, hasFolds } from "../study/study";
+import { Archive, newKey } from "./archive";
+import { DataDesk, rowChoices } from "./data-desk";
+import type { ExportRequest, Exported } from "./exports";
+import type { OpenStore } from "./key-values";
+import type { RowService } from "./loaded-data";
+import type { OpenRun } from "./open-run";
+import {
+  EMPTY_VIEW,
+  type LoadedView,
+  type RunRecord,
+  type SessionView,
+  type StudyRecord,
+  dataOfStudy,
+} from "./session-view";
+import { Shelf } from "./shelf";
+import { Stage, type StageNeeds } from "./stage";
+import { StudyDriver } from "./study-driver";
+import { changesBetween, viewOfSession } from "./view-changes";
+
+export interface SessionNeeds extends StageNeeds {
+  openStore: OpenStore;
+  startImporter(): RowService;
+  /** Is given the parts of the view that have changed. */
+  onChange(changes: Partial<SessionView>): void;
+}
+
+export type StudyRequest =
+  | { kind: "tuning"; trials: number; method: MethodName }
+  | { kind: "sweep"; name: string; values: string }
+  | { kind: "comparison"; variations: Variation[] };
+
+export type Question = keyof Explorer;
+
+/**
+ * Owns the page's runs. The page asks for things here, and shows the view that comes back.
+ *
+ * A slow action first gathers what it needs, and changes nothing. Then it takes effect in one go, unless a later
+ * action has overtaken it. So a refused file or a mistyped sweep leaves everything as it was.
+ */
+export class Session {
+  view = EMPTY_VIEW;
+  private readonly shelf: Shelf;
+  private readonly desk: DataDesk;
+  private readonly stage: Stage;
+  private readonly loading: Promise<void>;
+  private driver: StudyDriver | undefined;
+  private shownStudy: string | undefined;
+  private pending: { doing: string; controller: AbortController } | undefined;
+  private problem: SessionView["problem"];
+  private publishing = false;
+
+  constructor(private readonly needs: SessionNeeds) {
+    const onChange = () => this.publish();
+    this.shelf = new Shelf(new Archive(needs.openStore), onChange);
+    this.desk = new DataDesk(needs, this.shelf, onChange);
+    this.stage = new Stage(needs, this.shelf, this.desk);
+    this.loading = this.shelf.load();
+  }
+
+  /** Opens what was under way before a reload. Otherwise it shows the `example`, if the user starts nothing first. */
+  async restore(
+    underWay: { run?: string; study?: string },
+    example?: () => Promise<SavedRun>,
+  ): Promise<void> {
+    await this.loading;
+    const idle = () => !this.pending && !this.stage.current && !this.shownStudy;
+    if (!idle()) return;
+    if (this.shelf.runs.has(underWay.run ?? "")) await this.open(underWay.run!);
+    else if (this.shelf.studies.has(underWay.study ?? "")) await this.openStudy(underWay.study!);
+    else {
+      // The example is a courtesy, so failing to fetch it is no cause for alarm.
+      const run = await example?.().catch(() => undefined);
+      if (run && idle())
+        this.stage.show(this.shelf.add({ ...headingIn(run), number: 0, passing: "example" }), run);
+    }
+  }
+
+  /** One run, or each of its folds. Each fold can fit one more model `beside` the chosen one. */
+  train(choices: Choices, { singleStep = false, beside = undefined as Variation | undefined } = {}) {
+    return this.act("run", "Preparing", async (signal) => {
+      const heading = await this.desk.heading(choices);
+      const plan = planFolds(heading, beside);
+      if (hasFolds(plan)) return this.beginStudy(heading, plan, signal, singleStep);
+      const number = await this.shelf.nextNumber("run");
+      signal.throwIfAborted();
+      this.put(this.shelf.add({ ...heading, number })).job.play(singleStep);
+    });
+  }
+
+  study(choices: Choices, request: StudyRequest) {
+    return this.act("study", "Preparing", async (signal) => {
+      const heading = await this.desk.heading(choices);
+      const plan =
+        request.kind === "tuning"
+          ? planTuning(heading, { ...request, runsBest: false })
+          : request.kind === "sweep"
+            ? planSweep(
+                heading,
+                request.name,
+                request.values,
+                mostRowsFor(choices, await this.desk.summary(choices)),
+              )
+            : planComparison(heading, request.variations);
+      await this.beginStudy(heading, plan, signal, false);
+    });
+  }
+
+  /** Resumes the open run, and the study that it was a part of. */
+  async play(singleStep: boolean): Promise<void> {
+    const { current } = this.stage;
+    if (this.driver?.running) this.driver.held = singleStep;
+    if (!current || current.record.lacksRows) return;
+    const { key = "", step = 0 } = current.record.study ?? {};
+    const study = this.shelf.studies.get(key)?.study;
+    if (study && !this.driver?.running && step >= study.outcomes.length)
+      await this.resumeStudy(key, singleStep);
+    else current.job.play(singleStep);
+  }
+
+  pause(): void {
+    if (this.driver) this.driver.held = true;
+    this.stage.current?.pause();
+  }
+
+  /** Trains a finished run further, as a new run. The finished one keeps its scores. Resolves to the new one. */
+  extend(iterations: number): Promise<RunRecord | undefined> {
+    const run = this.stage.current;
+    const schedule = run && scheduleOf(run.record.settings);
+    if (
+      !schedule ||
+      run.job.state.status !== "finished" ||
+      run.record.lacksRows ||
+      run.record.passing ||
+      this.driver?.running
+    )
+      return Promise.resolve(undefined);
+    return this.act("run", "Preparing", async (signal) => {
+      const number = await this.shelf.nextNumber("run");
+      signal.throwIfAborted();
+      if (this.stage.current !== run) return undefined;
+      const { settings, choices, shape, own, report, number: continues } = run.record;
+      const total = report!.iteration + iterations;
+      const heading = {
+        settings: { ...settings, [schedule.length]: total },
+        choices: { ...choices, [schedule.length]: String(total) },
+      };
+      run.continueAs(this.shelf.add({ ...heading, shape, own, number, continues }), iterations);
+      return run.record;
+    });
+  }
+
+  /** Stops whatever is under way, and clears the charts. What it had found is stored. */
+  reset(): void {
+    this.overtake();
+    this.driver?.stop();
+    this.stage.close();
+  }
+
+  /** Resolves to the run, unless it could not be opened or was overtaken. */
+  open(id: string): Promise<RunRecord | undefined> {
+    return this.act("saved run", "Opening", async (signal) =>
+      this.reopen(await this.stage.read(id), signal, id),
+    );
+  }
+
+  openFile(file: UserFile): Promise<RunRecord | undefined> {
+    return this.act("saved run", "Opening", async (signal) => {
+      const run = await readRunFile(file);
+      const marks = ({ scores, seconds, iteration }: Partial<Report> = {}) =>
+        JSON.stringify([METHOD_NAMES.map((method) => scores?.[method]), seconds, iteration]);
+      const same = [...this.shelf.runs.values()].find(
+        (each) =>
+          !each.passing &&
+          marks(each.report) === marks(run.state.report) &&
+          sameSettings(each.settings, run.settings),
+      );
+      // A file knows nothing of what this browser keeps, and the run that is here may.
+      const own = same?.own && !run.files ? same.own : run.own;
+      return this.reopen({ ...run, own }, signal, same?.id, true);
+    });
+  }
+
+  /** Shows a study's table, with its last run. */
+  async openStudy(key: string): Promise<StudyRecord | undefined> {
+    const record = this.shelf.studies.get(key);
+    if (!record) return undefined;
+    const last = [...this.shelf.runs.values()].findLast(({ study }) => study?.key === key);
+    if (last && !record.running) return (await this.open(last.id)) && record;
+    this.shownStudy = key;
+    this.publish();
+    return record;
+  }
+
+  resumeStudy(key: string, singleStep = false): Promise<void | undefined> {
+    return this.act("study", "Preparing", async (signal) => {
+      const { own, rows, study, running } = this.shelf.studies.get(key) ?? {};
+      if (!rows || !study || study.complete || running) return;
+      const found = own && (await this.desk.find({ own, rows, choices: study.plan.choices }, signal));
+      if (own && !found) throw badData(`This study needs its rows. Drop ${own.name} on the page again.`);
+      signal.throwIfAborted();
+      if (!this.shelf.studies.has(key)) return;
+      this.driver?.stop();
+      if (this.stage.current?.record.study?.key !== key || (found && found.data !== this.desk.loaded))
+        this.stage.close();
+      if (found) this.desk.adopt(found);
+      this.drive(key, singleStep);
+    });
+  }
+
+  closeStudy(): void {
+    if (this.driver?.running && this.driver.key === this.shownStudy) this.reset();
+    this.shownStudy = undefined;
+    this.dismiss();
+  }
+
+  /** Takes the ids of runs and the keys of studies. */
+  remove(ids: string[]): Promise<void> {
+    const { current } = this.stage;
+    if (this.driver?.running && ids.includes(this.driver.key)) this.reset();
+    else if (current && ids.includes(current.id)) this.reset();
+    return this.shelf.remove(ids);
+  }
+
+  undo(): Promise<void> {
+    return this.shelf.undo();
+  }
+
+  /** Clears the last problem, and gives up the chance to undo. */
+  dismiss({ deletion = false } = {}): void {
+    if (deletion) this.shelf.deleted = undefined;
+    else this.problem = undefined;
+    this.publish();
+  }
+
+  /** Takes a user's files as the loaded data. If the open run lacked its rows and these are they, it gets them. */
+  async load(importer: RowService, view: LoadedView): Promise<void> {
+    const { current } = this.stage;
+    const waiting = current?.record.lacksRows ? { id: current.id, run: current.saved()! } : undefined;
+    this.reset();
+    this.desk.load(importer, view);
+    if (waiting && sameFingerprint(waiting.run.own!.fingerprint, view.summary!.fingerprint))
+      await this.act("saved run", "Opening", (signal) => this.reopen(waiting.run, signal, waiting.id));
+  }
+
+  /** Prepares the loaded data as the form now asks. */
+  async follow(choices: Choices): Promise<void> {
+    await this.desk.loaded?.follow(choices);
+  }
+
+  /** Has the browser keep the loaded files, for every run on them, or takes them out again. */
+  async keepFiles(keep: boolean): Promise<void> {
+    const { loaded } = this.desk;
+    const key = loaded?.view.origin.filesKey;
+    if (!key) return;
+    if (!keep) return this.shelf.withdrawFiles(key);
+    const kept = this.shelf.keepFiles(key, () => loaded.usedFiles());
+    if (this.stage.current?.record.own?.filesKey === key) await this.stage.current.store();
+    await kept;
+  }
+
+  async utterance(name?: string): Promise<UtterancePreview | undefined> {
+    return this.desk.loaded?.importer.utterance(name);
+  }
+
+  /** Undefined while the run has no answer, and once it is no longer the open one. */
+  async ask<Name extends Question>(
+    id: string,
+    name: Name,
+    ...args: Parameters<Explorer[Name]>
+  ): Promise<unknown> {
+    const run = this.stage.current;
+    if (run?.id !== id || run.record.lacksRows) return undefined;
+    try {
+      const explorer = await run.explorer(name);
+      return explorer && (await Reflect.apply(explorer[name], explorer, args));
+    } catch (error) {
+      if (!run.gate.signal.aborted) throw error;
+    }
+  }
+
+  async exportFile(id: string, method: MethodName, request: ExportRequest): Promise<Exported> {
+    const [run, { loaded }] = [this.stage.current, this.desk];
+    const saved = run?.id === id ? run.saved() : undefined;
+    if (!run || !saved) throw badData("That run is no longer open, or has nothing to export yet.");
+    const files = run.record.lacksRows ? undefined : loaded && (() => loaded.usedFiles());
+    return (await import("./exports")).exportFrom({ run, saved, files }, method, request);
+  }
+
+  /** Resolves once storage has caught up. */
+  settled(): Promise<void> {
+    return this.shelf.settled();
+  }
+
+  /** Without an `id`, the run is new to this browser. */
+  private async reopen(
+    run: SavedRun,
+    signal: AbortSignal,
+    id?: string,
+    fromFile = false,
+  ): Promise<RunRecord> {
+    const { own, settings, choices, files } = run;
+    const found = own && (await this.desk.find({ own, rows: rowChoices(settings), choices, files }, signal));
+    const number = id ? 0 : await this.shelf.nextNumber("run");
+    signal.throwIfAborted();
+    if (id && !this.shelf.runs.has(id)) throw badData("That run has been deleted.");
+    // A run that is open may have moved on meanwhile.
+    const latest = (!fromFile && this.stage.current?.id === id && this.stage.current?.saved()) || run;
+    const joined = { ...latest, own: own && { ...own, ...found?.origin } };
+    const opened = this.put(
+      id ?? this.shelf.add({ ...headingIn(joined), number }),
+      joined,
+      Boolean(own && !found),
+    );
+    if (found) this.desk.adopt(found);
+    if (fromFile || joined.own?.filesKey !== own?.filesKey) void opened.store();
+    return opened.record;
+  }
+
+  /** Puts a run on the stage, in place of whatever was under way. */
+  private put(id: string, from?: SavedRun, lacksRows = false): OpenRun {
+    this.driver?.stop();
+    const run = this.stage.show(id, from, { lacksRows });
+    const shown = this.shelf.studies.get(this.shownStudy ?? "");
+    const stays = shown && !hasFolds(shown.study.plan) && dataOfStudy(shown) === dataOf(run.record);
+    this.shownStudy = run.record.study?.key ?? (stays ? shown.key : undefined);
+    return run;
+  }
+
+  private async beginStudy(
+    { settings, own }: RunHeading,
+    plan: StudyPlan,
+    signal: AbortSignal,
+    singleStep: boolean,
+  ): Promise<void> {
+    const number = await this.shelf.nextNumber("study");
+    signal.throwIfAborted();
+    this.driver?.stop();
+    this.stage.close();
+    const [key, study] = [newKey(), { plan, outcomes: [], complete: false }];
+    this.shelf.changeStudy(
+      { version: 1, key, number, rows: rowChoices(settings), own, study },
+      { stored: true },
+    );
+    this.drive(key, singleStep);
+  }
+
+  private drive(key: string, singleStep: boolean): void {
+    this.shownStudy = key;
+    this.driver = new StudyDriver(key, this.stage, this.shelf, this.desk);
+    void this.driver.drive(singleStep);
+  }
+
+  private async act<T>(
+    about: NonNullable<SessionView["problem"]>["about"],
+    doing: string,
+    work: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T | undefined> {
+    this.overtake();
+    const controller = new AbortController();
+    const { signal } = controller;
+    this.pending = { doing, controller };
+    // What an overtaken action waits for may never answer, so its caller is released at once.
+    const overtaken = new Promise<undefined>((resolve) =>
+      signal.addEventListener("abort", () => resolve(undefined)),
+    );
+    try {
+      return await Promise.race([this.loading.then(() => work(signal)), overtaken]);
+    } catch (error) {
+      if (!signal.aborted) this.problem = { about, message: describeFailure(error).message };
+    } finally {
+      if (!signal.aborted) this.pending = undefined;
+      controller.abort();
+      this.flush();
+    }
+  }
+
+  private overtake(): void {
+    this.pending?.controller.abort();
+    this.pending = this.problem = undefined;
+    this.publish();
+  }
+
+  /** Changes that are made together reach the page together. */
+  private publish(): void {
+    if (!this.publishing) queueMicrotask(() => this.flush());
+    this.publishing = true;
+  }
+
+  private flush(): void {
+    this.publishing = false;
+    const { shelf, desk, stage, pending, problem, shownStudy } = this;
+    const view = viewOfSession({
+      shelf,
+      loaded: desk.loaded?.view,
+      openId: stage.current?.id,
+      shownStudy,
+      busy: pending?.doing,
+      problem,
+    });
+    const changes = changesBetween(this.view, view);
+    this.view = { ...this.view, ...changes };
+    if (Object.keys(changes).length > 0) this.needs.onChange(changes);
+  }
+}

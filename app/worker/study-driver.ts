@@ -1,0 +1,126 @@
+import { OutOfFold } from "../analysis/held-out";
+import { describeFailure } from "../common/errors";
+import { Gate } from "../common/gate";
+import type { Choices } from "../run/choices";
+import { featuresFor } from "../run/features-for";
+import type { OwnSummary } from "../run/own-data";
+import type { SavedRun } from "../saving/saved-run";
+import { type Finished, type Runner, conduct } from "../study/conduct";
+import { type Outcome, type Step, type Study, describeStep, hasFolds } from "../study/study";
+import type { DataDesk } from "./data-desk";
+import type { OpenRun } from "./open-run";
+import type { StudyRecord } from "./session-view";
+import type { Shelf } from "./shelf";
+import type { Stage } from "./stage";
+
+/** Carries out one study in the page, with each of its runs on the stage in turn. */
+export class StudyDriver implements Runner {
+  /** Pause can be pressed just as one run gives way to the next. */
+  held = false;
+  private readonly gate = new Gate();
+  private singleStep = false;
+
+  constructor(
+    readonly key: string,
+    private readonly stage: Stage,
+    private readonly shelf: Shelf,
+    private readonly desk: DataDesk,
+  ) {}
+
+  get running(): boolean {
+    return !this.gate.signal.aborted;
+  }
+
+  /** Goes on from whatever the study has done so far. */
+  async drive(singleStep: boolean): Promise<void> {
+    const { study } = this.record;
+    const pool = hasFolds(study.plan) ? new OutOfFold(study.plan.folds.length) : undefined;
+    this.singleStep = singleStep;
+    this.change({ running: true, problem: undefined, place: "Starting" });
+    const onChange = (next: Study) => {
+      if (next.complete && pool) this.stage.pool = { study: this.key, folds: pool };
+      const judging =
+        pool && next.outcomes.filter(({ role }) => role === "run").length === next.plan.folds.length;
+      this.change({ study: next, ...(judging && { place: "Judging the folds together" }) }, { stored: true });
+    };
+    const problem = await conduct(study, this, { gate: this.gate, pool, onChange }).then(
+      () => undefined,
+      (error) => describeFailure(error).message,
+    );
+    if (!this.running) return;
+    if (this.stage.current?.record.passing === "trial") this.stage.close();
+    this.stop(problem);
+  }
+
+  stop(problem?: string): void {
+    if (!this.running) return;
+    this.gate.abort();
+    this.change({ running: false, place: undefined, problem });
+  }
+
+  summary(choices: Choices): Promise<OwnSummary | undefined> {
+    return this.desk.summary(choices);
+  }
+
+  async run(choices: Choices, step: Step, index: number): Promise<Finished> {
+    this.change({ place: describeStep(this.record.study, step, index) });
+    const run = (await this.reopen(index)) ?? (await this.start(choices, step, index));
+    this.gate.signal.throwIfAborted();
+    if (!this.held) run.job.play(this.singleStep);
+    [this.held, this.singleStep] = [this.held || this.singleStep, false];
+    const saved = await run.ended();
+    this.gate.signal.throwIfAborted();
+    const { key, passing } = run.record;
+    return { run: saved, features: () => run.features(), key: passing ? undefined : key };
+  }
+
+  async recall({ key }: Outcome): Promise<Finished | undefined> {
+    const record = [...this.shelf.runs.values()].find((each) => each.key === key);
+    const run = record && (await this.stage.read(record.id).catch(() => undefined));
+    return (
+      run && {
+        run,
+        key,
+        features: async () => featuresFor(await this.desk.rows(this.withRows(run)), run.settings),
+      }
+    );
+  }
+
+  private get record(): StudyRecord {
+    return this.shelf.studies.get(this.key)!;
+  }
+
+  /** The run that was under way at this step when the study stopped. */
+  private async reopen(index: number): Promise<OpenRun | undefined> {
+    const record = [...this.shelf.runs.values()].find(
+      ({ study }) => study?.key === this.key && study.step === index,
+    );
+    const { current } = this.stage;
+    if (!record) return undefined;
+    if (current?.id === record.id && !record.lacksRows) return current;
+    const run = await this.stage.read(record.id).catch(() => undefined);
+    this.gate.signal.throwIfAborted();
+    return run && this.shelf.runs.has(record.id) ? this.stage.show(record.id, this.withRows(run)) : undefined;
+  }
+
+  private async start(choices: Choices, { role, label }: Step, index: number): Promise<OpenRun> {
+    const heading = await this.desk.heading(choices);
+    const trial = role === "trial";
+    const number = trial ? 0 : await this.shelf.nextNumber("run");
+    this.gate.signal.throwIfAborted();
+    const shape = trial ? { ...heading.shape, rows: { ...heading.shape.rows, test: 0 } } : heading.shape;
+    const study = { key: this.key, step: index };
+    return this.stage.show(
+      this.shelf.add({ ...heading, shape, label, number, study, passing: trial ? "trial" : undefined }),
+    );
+  }
+
+  /** The study's rows are loaded, but the files may have other names than when the run began. */
+  private withRows(run: SavedRun): SavedRun {
+    return { ...run, own: run.own && { ...run.own, ...this.desk.loaded!.view.origin } };
+  }
+
+  private change(changes: Partial<StudyRecord>, options?: { stored: boolean }): void {
+    if (this.shelf.studies.has(this.key)) this.shelf.changeStudy({ ...this.record, ...changes }, options);
+  }
+}
