@@ -177,7 +177,7 @@ function Command({ run }: { run?: RunRecord }) {
         <>
           <code>{command}</code>
           <br />
-          This runs {subject} from a terminal. {run && cautionsFor(run)}
+          This is the command for {subject}. {run && cautionsFor(run)}
         </>
       }
     >
