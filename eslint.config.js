@@ -10,6 +10,7 @@ const LAYERS = [
   "math",
   "backend",
   "optimize",
+  "statistics",
   "settings",
   "data",
   "models",

@@ -12,6 +12,7 @@ export default defineConfig({
   use: {
     // A service worker would answer in place of the tests' routes. The offline tests turn it on.
     serviceWorkers: "block",
+    actionTimeout: 60_000,
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: browserPath(), args: BROWSER_FLAGS },
   },

@@ -73,9 +73,19 @@ const benchCommand: UserConfig = {
   },
 };
 
+const calibrate: UserConfig = {
+  ...command,
+  build: {
+    ...command.build,
+    outDir: "node_modules/.cache/dcca-lab/calibrate",
+    rolldownOptions: { input: "scripts/calibrate/main.ts", checks },
+  },
+};
+
 const MODES: Record<string, UserConfig> = {
   cli: command,
   library,
+  calibrate,
   "bench-page": benchPage,
   bench: benchCommand,
 };

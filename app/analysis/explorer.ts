@@ -1,34 +1,42 @@
 /** Answers the page's questions about one run, finished or not. Each answer is kept until the encoders change. */
 import type { Gate } from "../common/gate";
-import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import type { Picture } from "../data/details";
 import { type Features, prepared } from "../data/features";
 import { timeIn } from "../data/speech/frames";
-import { SPLITS, type SplitName } from "../data/views";
+import { type SplitName, SPLITS } from "../data/views";
 import { type Matrix, matrixOf, pickRows, rowOf } from "../math/matrix";
+import { largest } from "../math/statistics";
 import type { MethodName } from "../methods/registry";
-import { type Layer, encode } from "../models/encoder";
-import { type RunState, classicalMethod } from "../run/report";
+import { encode, type Layer } from "../models/encoder";
+import { shapeFor } from "../run/outlook";
+import { classicalMethod, type RunState } from "../run/report";
+import type { Settings } from "../run/settings-table";
+import type { TestOptions } from "../statistics/rank-test";
+import { componentsAtChance } from "./evidence";
 import {
+  componentsOf,
   MOST_JUDGED_ROWS,
   type OutOfFold,
+  type RowKind,
   type Sample,
-  componentsOf,
   samplesOf,
   scoreRows,
 } from "./held-out";
 import { type Coefficients, coefficientsOf, loadingsOf } from "./meaning";
 import { distanceFor, nearest } from "./neighbours";
+import { type Track, tracksFor } from "./tracks";
 import {
   type Classification,
-  GALLERY_ROWS,
-  type Retrieval,
   classificationOf,
+  GALLERY_ROWS,
   galleryOf,
   rawRecalls,
+  type Retrieval,
   retrievalOf,
 } from "./uses";
-import { type RunVerdict, judge } from "./verdict";
+import { caseOf, judge, type JudgeOptions, type Verdict } from "./verdict";
+import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
 
 /** A sample with, for images, each view's ink from 0 to 1. */
 export interface Shown extends Sample {
@@ -36,7 +44,7 @@ export interface Shown extends Sample {
 }
 
 export interface Cloud {
-  rows: SplitName | "out-of-fold";
+  rows: RowKind;
   samples: Shown[];
   components: Pair<Matrix>;
 }
@@ -52,7 +60,7 @@ export interface Meaning {
   loadings: Pair<Matrix>;
 }
 
-export type Query = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
+export type MatchQuery = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
 
 export interface Matches {
   /** Every sample that can be asked about. */
@@ -66,16 +74,24 @@ type Gallery = Pick<Cloud, "samples" | "components">;
 const PARTNERS = 6;
 const LIVE_LOADING_ROWS = 1000;
 
+export interface ExplorerOptions extends Omit<JudgeOptions, "gate"> {
+  /** The held-out rows of all the folds, once a study that this run belongs to has them. */
+  folds?(): OutOfFold | undefined;
+}
+
+/** So many standard errors above 0, a correlation of independent rows is beyond doubt, and needs no test. */
+const BEYOND_DOUBT = 8;
+
 export class Explorer {
   private readonly inkRanges: [number, number][] = [];
   private readonly answers = new WeakMap<object, Map<string, Promise<unknown>>>();
 
   constructor(
     private readonly features: Features,
+    private readonly settings: Settings,
     private readonly state: () => RunState,
     private readonly gate: Gate,
-    /** The held-out rows of all the folds, once a study that this run belongs to has them. */
-    private readonly folds: () => OutOfFold | undefined = () => undefined,
+    private readonly options: ExplorerOptions = {},
   ) {}
 
   pictures(): Pair<Picture | undefined> {
@@ -97,7 +113,11 @@ export class Explorer {
   }
 
   private async pooled(method: MethodName): Promise<Cloud | undefined> {
-    const folds = this.folds();
+    if (this.showsWhole(method)) {
+      const { samples, components } = await this.refit(method);
+      return { rows: "out-of-fold", samples, components };
+    }
+    const folds = this.options.folds?.();
     if (!folds) return undefined;
     const { samples, components } = await this.remember(folds, "pooled", async () => folds.pooled());
     return components[method] && { rows: folds.on, samples, components: components[method] };
@@ -153,7 +173,7 @@ export class Explorer {
     }));
   }
 
-  async matches(method: MethodName, query: Query): Promise<Matches | undefined> {
+  async matches(method: MethodName, query: MatchQuery): Promise<Matches | undefined> {
     const found = await this.gallery(method);
     if (!found) return undefined;
     const { layers } = found;
@@ -164,7 +184,7 @@ export class Explorer {
     // A sample is looked up among the rows on show. The gallery lacks those of other folds, and those that repeat.
     const cloud = (await this.cloud(method))!;
     const holds = ({ samples }: Gallery) => samples.some(({ key }) => key === query.key);
-    const shown = this.folds() || (!holds(found) && holds(cloud)) ? cloud : found;
+    const shown = (await this.pooled(method)) || (!holds(found) && holds(cloud)) ? cloud : found;
     const asked = shown.samples.find(({ key }) => key === query.key) ?? shown.samples[0];
     // Each fold has a model of its own, so only its own rows lie in the same space.
     const rows = [...shown.samples.keys()].filter((row) => shown.samples[row].fold === asked.fold);
@@ -209,20 +229,69 @@ export class Explorer {
     );
   }
 
-  /** Undefined until the run has finished, and with no held-out rows. */
-  async verdict(seed: number): Promise<RunVerdict | undefined> {
-    const [{ split, features, gate }, { encoders }] = [this, this.state()];
-    if (!this.finished || split === "train") return undefined;
+  /** Whether any method has rows to be judged on. */
+  canJudge(): boolean {
+    const methods = Object.keys(this.state().encoders) as MethodName[];
+    return methods.some((method) => this.split !== "train" || isRefitted(method, this.features));
+  }
+
+  /** Undefined until the run has finished, and where it cannot be judged. */
+  async verdict(): Promise<Verdict | undefined> {
+    const [{ split, features, settings, gate }, { encoders }] = [this, this.state()];
+    const judged = caseOf(settings, encoders, features, gate);
+    const refitted = Object.keys(judged.refits!) as MethodName[];
+    if (!this.finished || !this.canJudge()) return undefined;
     return this.remember(this, "verdict", async () => {
-      const scored = await scoreRows(
-        encoders,
-        features,
-        split,
-        features.sample(split, MOST_JUDGED_ROWS),
-        gate,
+      this.options.onProgress?.(0);
+      const rows = features.sample(split, MOST_JUDGED_ROWS);
+      const heldOut =
+        split === "train"
+          ? undefined
+          : { ...(await scoreRows(encoders, features, split, rows, gate)), on: split };
+      const refits = Object.fromEntries(
+        refitted.map((method) => [method, (pass: TestOptions["pass"]) => this.refit(method, pass)]),
       );
-      return { ...(await judge(scored, seed, gate)), on: split };
+      return judge({ ...judged, heldOut, refits }, { ...this.options, gate });
     });
+  }
+
+  /** The components, counted from 0, that the verdict cannot tell from chance. */
+  async atChance(method: MethodName): Promise<number[] | undefined> {
+    const [scores, { details }] = [this.state().report.scores[method]?.[this.split], this.features.data];
+    if (!this.finished || !scores) return undefined;
+    const rows = shapeFor(this.settings)?.rows[this.split];
+    if (!details?.design && rows && Math.min(...scores) > BEYOND_DOUBT / Math.sqrt(rows)) return [];
+    const evidence = (await this.verdict())?.methods.find((each) => each.method === method);
+    return evidence && componentsAtChance(evidence);
+  }
+
+  /** The two components to look at first: those that are strongest on dev rows, unless every row has a say. */
+  leading(method: MethodName): number[] {
+    const dev = this.state().report.scores[method]?.dev;
+    return dev && this.finished && !isRefitted(method, this.features)
+      ? largest(Float64Array.from(dev), 2)
+      : [0, 1];
+  }
+
+  tracks(method: MethodName): Promise<Track[] | undefined> {
+    return this.about(method, "tracks", (layers) =>
+      tracksFor(layers, this.features, !this.finished, this.gate),
+    );
+  }
+
+  /** The classical analysis holds no rows out, and plots its own fit, as textbooks do. */
+  private showsWhole(method: MethodName): boolean {
+    return (
+      this.finished &&
+      this.split !== "train" &&
+      Boolean(this.state().encoders[method]) &&
+      isRefitted(method, this.features)
+    );
+  }
+
+  private refit(method: MethodName, pass?: TestOptions["pass"]): Promise<WholeRefit> {
+    const [{ features, settings, gate }, layers] = [this, this.state().encoders[method]!];
+    return this.remember(layers, "refit", () => refitOf(method, { features, settings, layers }, gate, pass));
   }
 
   private gallery(method: MethodName) {

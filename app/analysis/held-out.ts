@@ -1,12 +1,13 @@
 /** Components of rows that the models did not train on: one run's, or those of all the folds together. */
 import type { Gate } from "../common/gate";
-import { type Pair, type ViewIndex, mapPair } from "../common/pair";
+import { grouped } from "../common/grouped";
+import { mapPair, type Pair, type ViewIndex } from "../common/pair";
 import type { Features } from "../data/features";
-import { SPLITS, type SplitName } from "../data/views";
+import { type SplitName, SPLITS } from "../data/views";
 import {
-  type Matrix,
   at,
   columnDots,
+  type Matrix,
   matrixOf,
   pickRows,
   scaleColumns,
@@ -15,16 +16,20 @@ import {
   unitColumns,
 } from "../math/matrix";
 import type { MethodName } from "../methods/registry";
-import { type Layer, encode } from "../models/encoder";
+import { encode, type Layer } from "../models/encoder";
 import type { RunState } from "../run/report";
+import type { Settings } from "../run/settings-table";
+import type { Standing } from "../statistics/re-pairing";
 
-export interface Sample {
+export interface Sample extends Standing {
   key: number;
   name: string;
   label?: string;
-  group: number;
   fold: number;
 }
+
+/** Which rows some components are of. */
+export type RowKind = SplitName | "out-of-fold";
 
 export interface Scored {
   samples: Sample[];
@@ -57,6 +62,8 @@ export function samplesOf(features: Features, split: SplitName, rows: number[]):
       name: features.nameOf(split, row),
       label: details?.labels?.[row],
       group: details?.groups?.[row] ?? key,
+      stratum: details?.strata?.[row] ?? 0,
+      block: details?.blocks?.[row] ?? 0,
       fold: 0,
     };
   });
@@ -85,6 +92,8 @@ export class OutOfFold {
   private readonly probes = new Map<MethodName, Matrix>();
   /** What the rows are. */
   on: "out-of-fold" | "test" | "dev" = "out-of-fold";
+  /** The first fold's, which stand for the design and, in a small sample, for all the rows. */
+  first: { features: Features; settings: Settings; encoders: RunState["encoders"] } | undefined;
 
   constructor(private readonly count: number) {}
 
@@ -92,16 +101,20 @@ export class OutOfFold {
     return this.folds.length === this.count;
   }
 
-  async add(encoders: RunState["encoders"], features: Features, gate: Gate): Promise<void> {
+  async add(
+    settings: Settings,
+    encoders: RunState["encoders"],
+    features: Features,
+    gate: Gate,
+  ): Promise<void> {
+    this.first ??= { features, settings, encoders };
     const { details, test } = features.data;
     const split = test ? "test" : "dev";
     this.on = !test ? "dev" : details?.fixedTest ? "test" : "out-of-fold";
     const keys = details!.rows[split]!.keys;
     const rows =
       this.on === "test"
-        ? features
-            .sample(split, MOST_JUDGED_ROWS)
-            .filter((_, place) => place % this.count === this.folds.length)
+        ? this.shareOf(features)
         : features
             .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
             .filter((row) => !this.seen.has(keys[row]));
@@ -121,6 +134,16 @@ export class OutOfFold {
       samples: samples.map((sample) => ({ ...sample, fold: this.folds.length })),
       components,
     });
+  }
+
+  /** The next fold's share of the test rows. It is a stretch of them, of whole groups if there are enough. */
+  private shareOf(features: Features): number[] {
+    const rows = features.sample("test", MOST_JUDGED_ROWS);
+    const groups = grouped(rows, (row) => features.data.details?.rows.test?.groups?.[row] ?? row);
+    const parts = groups.length >= 2 * this.count ? groups : rows.map((row) => [row]);
+    return parts
+      .filter((_, place) => Math.floor((place * this.count) / parts.length) === this.folds.length)
+      .flat();
   }
 
   pooled(): Scored {

@@ -2,6 +2,7 @@
 import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import { type Matrix, pickRows, rowOf, squaredLengths, sum, timesTranspose } from "../math/matrix";
+import { largest } from "../math/statistics";
 
 export type Distance = "cosine" | "Euclidean";
 
@@ -39,16 +40,6 @@ async function* nearness(
       );
     await gate.pass();
   }
-}
-
-function largest(values: Float64Array, count: number): number[] {
-  const best: number[] = [];
-  values.forEach((value, i) => {
-    if (best.length === count && value <= values[best[count - 1]]) return;
-    best.splice(best.findLastIndex((other) => values[other] >= value) + 1, 0, i);
-    best.length = Math.min(best.length, count);
-  });
-  return best;
 }
 
 export async function nearest(

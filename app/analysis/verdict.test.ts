@@ -19,7 +19,13 @@ function scored(seed, size, correlation = 0, groups = 30) {
   const rows = (mix) =>
     matrixOf(groups * size, 3, (i, j) => mix(3 * Math.floor(i / size) + j) + 0.01 * random.normal());
   return {
-    samples: Array.from({ length: groups * size }, (_, row) => ({ group: Math.floor(row / size), fold: 0 })),
+    samples: Array.from({ length: groups * size }, (_, row) => ({
+      key: row,
+      group: Math.floor(row / size),
+      stratum: 0,
+      block: 0,
+      fold: 0,
+    })),
     components: {
       cca: [
         rows((p) => a.values[p]),
@@ -28,6 +34,8 @@ function scored(seed, size, correlation = 0, groups = 30) {
     },
   };
 }
+
+const judged = (rows, seed) => judge({ method: "cca", seed, heldOut: { ...rows, on: "test" } }, { gate });
 
 async function share(trials, happens) {
   let count = 0;
@@ -40,7 +48,7 @@ test.each([1, 4])(
   async (size) => {
     const claims = await share(
       400,
-      async (seed) => (await judge(scored(seed, size), seed, gate)).methods[0].aboveChance > 0,
+      async (seed) => (await judged(scored(seed, size), seed)).methods[0].aboveChance > 0,
     );
     expect(claims).toBeGreaterThan(0.025);
     expect(claims).toBeLessThan(0.08);
@@ -49,7 +57,7 @@ test.each([1, 4])(
 
 test("with folds, no more than about 5% do", async () => {
   const claims = await share(80, async (seed) => {
-    const { verdict } = await runOn(filesOf(linkedRows(seed, 60, [3, 3], 0)), {
+    const { verdict } = await runOn(filesOf(linkedRows(seed, 210, [3, 3], 0)), {
       folds: 5,
       ridge: 0.1,
       verdict: true,
@@ -61,7 +69,7 @@ test("with folds, no more than about 5% do", async () => {
 
 test("intervals on grouped rows cover the true correlation about 95% of the time", async () => {
   const covered = await share(200, async (seed) => {
-    const [{ low, high }] = (await judge(scored(seed, 3, 0.6, 80), seed, gate)).methods[0].components;
+    const [{ low, high }] = (await judged(scored(seed, 3, 0.6, 80), seed)).methods[0].components;
     return low < 0.6 && 0.6 < high;
   });
   expect(covered).toBeGreaterThan(0.9);
@@ -71,7 +79,7 @@ test("intervals on grouped rows cover the true correlation about 95% of the time
 test("a method beats another only when its paired difference is clear", async () => {
   const [weak, strong] = [scored(1, 1, 0.3, 200), scored(1, 1, 0.6, 200)];
   const said = async (dcca) =>
-    (await judge({ ...weak, components: { ...weak.components, dcca } }, 1, gate)).sentences.join(" ");
+    (await judged({ ...weak, components: { ...weak.components, dcca } }, 1)).sentences.join(" ");
   expect(await said(strong.components.cca)).toContain("Deep CCA beats linear CCA here");
   expect(await said(weak.components.cca)).toContain("cannot tell Deep CCA from linear CCA");
 });

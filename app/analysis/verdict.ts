@@ -1,118 +1,137 @@
-/** Whether what the methods found on held-out rows is more than chance, and whether they differ. */
-import { counted } from "../common/format";
+/** Whether what the methods found is more than chance, and whether they differ. */
 import type { Gate } from "../common/gate";
-import { grouped } from "../common/grouped";
-import type { SplitName } from "../data/views";
+import type { Design } from "../data/details";
+import type { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { STREAMS } from "../math/streams";
-import { METHOD_NAMES, type MethodName, inSentence, titleOf } from "../methods/registry";
-import type { OutOfFold, Sample, Scored } from "./held-out";
-import { RESAMPLES, bootstrap, chanceMaxima } from "./resampling";
-
-/** With a 95% bootstrap interval. */
-export interface Estimate {
-  value: number;
-  low: number;
-  high: number;
-}
-
-export interface Evidence {
-  method: MethodName;
-  components: Estimate[];
-  total: Estimate;
-  /** With no link between the views, all the components stay below this in 95% of data sets. */
-  chance: number;
-  aboveChance: number;
-}
+import { METHOD_NAMES, type MethodName } from "../methods/registry";
+import type { ByMethod, RunState } from "../run/report";
+import type { Settings } from "../run/settings-table";
+import { bootstrap } from "../statistics/bootstrap";
+import type { TestOptions } from "../statistics/rank-test";
+import { Arrangement, type Estimate, type Evidence, standsOut } from "./evidence";
+import type { OutOfFold, RowKind, Scored } from "./held-out";
+import { type Finding, inWords } from "./verdict-words";
+import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
 
 export interface Verdict {
+  /** These four are of the run's own method. */
   rows: number;
   groups: number;
+  on: RowKind;
+  test: string;
   methods: Evidence[];
-  /** The total of `method`, less that of `than`, on the same resamples. */
+  /** The total of `method`, less that of `than`, on the same resamples of the same held-out rows. */
   differences: (Estimate & { method: MethodName; than: MethodName })[];
   sentences: string[];
 }
 
-/** With the kind of rows that it was reached on. */
-export type RunVerdict = Verdict & { on: SplitName | "out-of-fold" };
-
-export async function judgeFolds(folds: OutOfFold, seed: number, gate: Gate): Promise<RunVerdict> {
-  return { ...(await judge(folds.pooled(), seed, gate)), on: folds.on };
+export interface Case {
+  /** The run's own. */
+  method: MethodName;
+  seed: number;
+  design?: Design;
+  heldOut?: Scored & { on: RowKind };
+  /** For methods that are judged on the whole of a small sample. */
+  refits?: ByMethod<(pass: TestOptions["pass"]) => Promise<WholeRefit>>;
 }
 
-/** Each fold's model has seen the other folds' rows, which can double the variance of a pooled correlation. */
-const FOLD_WIDENING = Math.SQRT2;
-const FEW_GROUPS = 15;
-
-/** The value that this share of the resamples, counting the observed one among them, does not pass. */
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.round(share * (RESAMPLES + 1)) - 1];
+export interface JudgeOptions {
+  gate: Gate;
+  /** Whether the verdict names the command's flags. The page has buttons in their place. */
+  flags?: boolean;
+  onProgress?(share: number): void;
 }
 
-export async function judge({ samples, components }: Scored, seed: number, gate: Gate): Promise<Verdict> {
-  const groups = grouped(samples.keys(), (row) => samples[row].group);
-  const strata = grouped(groups, ([row]) => samples[row].fold);
-  const widening = samples.some(({ fold }: Sample) => fold > 0) ? FOLD_WIDENING : 1;
-  function estimate([value, ...resampled]: number[], bound = Infinity): Estimate {
-    const [low, high] = [0.025, 0.975].map((share) =>
-      Math.max(-bound, Math.min(bound, value + widening * (quantile(resampled, share) - value))),
-    );
-    return { value, low, high };
-  }
+export async function judge(
+  { method: own, seed, design, heldOut, refits = {} }: Case,
+  { gate, flags, onProgress }: JudgeOptions,
+): Promise<Verdict> {
+  const methods = METHOD_NAMES.filter((method) => heldOut?.components[method] ?? refits[method]);
+  const stage = (place: number) => (share: number) => {
+    onProgress?.((place + share) / (2 * methods.length));
+    return gate.pass();
+  };
+  const keys = [STREAMS.resampling, seed, 0];
+  const held = heldOut && new Arrangement(heldOut.samples, heldOut.on, design);
+  const units = held?.units(Object.values(heldOut!.components));
 
-  const methods: Evidence[] = [];
-  const totals: number[][] = [];
-  for (const method of METHOD_NAMES) {
-    const pair = components[method];
-    if (!pair) continue;
-    const draws = await bootstrap(pair, groups, [STREAMS.resampling, seed, 0], gate);
-    const level = quantile(await chanceMaxima(pair, strata, [STREAMS.resampling, seed, 1], gate), 0.95);
-    const chance = Math.tanh(widening * Math.atanh(level));
-    totals.push(draws.map(sum));
-    methods.push({
-      method,
-      components: draws[0].map((_, j) =>
-        estimate(
-          draws.map((draw) => draw[j]),
-          1,
-        ),
+  const findings: (Finding & { totals?: number[] })[] = [];
+  for (const [index, method] of methods.entries()) {
+    const [first, second] = [stage(2 * index), stage(2 * index + 1)];
+    const pair = heldOut?.components[method];
+    const heldDraws = pair && (await bootstrap(pair, units!, keys, first));
+    const refit = await refits[method]?.(second);
+    const rows = refit ? new Arrangement(refit.samples, "out-of-fold", design) : held!;
+    const draws = refit
+      ? await bootstrap(refit.components, rows.groups, keys, () => gate.pass())
+      : heldDraws!;
+    const result = await rows.test(refit?.components ?? pair!, seed, refit ? () => gate.pass() : second);
+    const { p, movable } = refit ?? result;
+    const components = p.map((each, j) => ({
+      ...rows.estimate(
+        draws.map((draw) => draw[j]),
+        1,
       ),
-      total: estimate(totals[totals.length - 1]),
-      chance,
-      aboveChance: draws[0].filter((value) => value > chance + 1e-9).length,
-    });
-  }
-  const differences = methods.flatMap(({ method }, i) =>
-    methods.slice(0, i).map((other, j) => ({
+      p: each,
+    }));
+    const evidence = {
       method,
-      than: other.method,
-      ...estimate(totals[i].map((total, r) => total - totals[j][r])),
-    })),
+      components,
+      total: rows.estimate(draws.map(sum)),
+      chance: result.chance,
+      aboveChance: components.filter(standsOut).length,
+      rows: rows.samples.length,
+      on: rows.on,
+      test: refit ? `${refit.how}${rows.keeping}, ${refit.after}.` : rows.described,
+    };
+    findings.push({ evidence, rows, movable, totals: heldDraws?.map(sum) });
+  }
+
+  const differences = findings.flatMap(({ evidence: { method }, totals }, i) =>
+    findings
+      .slice(0, i)
+      .flatMap(({ evidence, totals: others }) =>
+        totals && others
+          ? { method, than: evidence.method, ...held!.estimate(totals.map((total, r) => total - others[r])) }
+          : [],
+      ),
   );
-  const verdict = { rows: samples.length, groups: groups.length, methods, differences };
-  return { ...verdict, sentences: inWords(verdict) };
+  const main = findings.find(({ evidence }) => evidence.method === own) ?? findings[findings.length - 1];
+  const { rows, on, test } = main.evidence;
+  return {
+    ...{ rows, groups: main.rows.groups.length, on, test },
+    methods: findings.map(({ evidence }) => evidence),
+    differences,
+    sentences: inWords({ findings, main, differences, unanswered: design?.unanswered ?? [], flags }),
+  };
 }
 
-function inWords({ methods, differences, groups, rows }: Omit<Verdict, "sentences">): string[] {
-  const findings = methods
-    .toReversed()
-    .map(({ method, components, aboveChance }) =>
-      aboveChance === 0
-        ? `${titleOf(method)} found nothing above chance.`
-        : `${titleOf(method)}: ${aboveChance} of ${counted(components.length, "component")} ${aboveChance === 1 ? "stands" : "stand"} above chance.`,
-    );
-  const found = (method: MethodName) =>
-    methods.some((each) => each.method === method && each.aboveChance > 0);
-  const comparisons = differences
-    .filter(({ method }) => method === methods[methods.length - 1].method)
-    .map(({ method, than, value, low, high }) => {
-      const [first, second] = [titleOf(method), inSentence(than)];
-      const figures = `${value.toFixed(2)}, 95% interval ${low.toFixed(2)} to ${high.toFixed(2)}`;
-      if (low > 0 && found(method)) return `${first} beats ${second} here (by ${figures}).`;
-      if (high < 0 && found(than)) return `${first} does worse than ${second} here (${figures}).`;
-      return `These rows cannot tell ${first} from ${second} (difference ${figures}).`;
-    });
-  const caution = `With only ${counted(groups, groups < rows ? "held-out group" : "held-out row")}, the intervals are rough, and a real link can be missed.`;
-  return [...findings, ...comparisons, ...(groups < FEW_GROUPS ? [caution] : [])];
+/** What is judged of a run on these rows. */
+export function caseOf(
+  settings: Settings,
+  encoders: RunState["encoders"],
+  features: Features,
+  gate: Gate,
+): Case {
+  const refitted = METHOD_NAMES.filter((method) => encoders[method] && isRefitted(method, features));
+  const refits = refitted.map((method) => [
+    method,
+    (pass: TestOptions["pass"]) =>
+      refitOf(method, { features, settings, layers: encoders[method]! }, gate, pass),
+  ]);
+  return {
+    method: settings.method,
+    seed: settings.seed,
+    design: features.data.details?.design,
+    refits: Object.fromEntries(refits),
+  };
+}
+
+export function judgeFolds(folds: OutOfFold, options: JudgeOptions): Promise<Verdict> {
+  const { settings, encoders, features } = folds.first!;
+  return judge(
+    { ...caseOf(settings, encoders, features, options.gate), heldOut: { ...folds.pooled(), on: folds.on } },
+    options,
+  );
 }

@@ -1,11 +1,11 @@
 import type { Backend } from "../backend/backend";
 import { formatDuration, printable } from "../common/format";
-import { flagsOf } from "../run/command-line";
+import { flagsOf, withFlags } from "../run/command-line";
 import { scheduleOf } from "../run/outlook";
 import { remarksFor } from "../run/own-data";
-import { type Report, describePhase } from "../run/report";
+import { describePhase, type Report } from "../run/report";
 import type { SavedRun } from "../saving/saved-run";
-import { type Step, type Study, bestTrial, describeStep, hasFolds, trialOf, trialsOf } from "../study/study";
+import { bestTrial, describeStep, hasFolds, type Step, type Study, trialOf, trialsOf } from "../study/study";
 
 const SECONDS_BETWEEN_LINES = 2;
 
@@ -13,6 +13,7 @@ const SECONDS_BETWEEN_LINES = 2;
 export class Commentary {
   private readonly said = new Set<string>();
   private nextLine = 0;
+  private nextJudging: number | undefined;
 
   onStep = (study: Study, step: Step, index: number): void => {
     if ("variations" in study.plan) this.sayOnce(describeStep(study, step, index));
@@ -24,7 +25,8 @@ export class Commentary {
     this.nextLine = 0;
     this.sayOnce(`Back end: ${backend.name} (${backend.device})`);
     for (const note of notes) this.sayOnce(`Note: ${note}`);
-    for (const warning of warnings) this.sayOnce(`Warning: ${warning}`);
+    for (const warning of [...(own?.queries ?? []).map(withFlags), ...warnings])
+      this.sayOnce(`Warning: ${warning}`);
   }
 
   onProgress = ({ role }: Step, report: Report): void => {
@@ -46,6 +48,13 @@ export class Commentary {
     console.error(`Finished in ${report.seconds.toFixed(1)} s${scoring}`);
     for (const warning of report.warnings) console.error(`Warning: ${printable(warning)}`);
   }
+
+  onJudging = (share: number): void => {
+    const now = performance.now() / 1000;
+    if (now < (this.nextJudging ??= now + SECONDS_BETWEEN_LINES / 4)) return;
+    this.nextJudging = now + SECONDS_BETWEEN_LINES;
+    console.error(`Testing against chance: ${Math.round(100 * share)}%`);
+  };
 
   onOutcome = (study: Study): void => {
     const [{ plan }, last] = [study, study.outcomes[study.outcomes.length - 1]];

@@ -67,14 +67,25 @@ describe.skipIf(!existsSync(FOLDER))("known answers", () => {
   test("nutrimouse with no ridge gives correlations of 1, and a warning", async () => {
     const { correlations, warnings } = await classical(...NUTRIMOUSE, { k: 3 });
     expect(correlations.train).toEqual([1, 1, 1].map((value) => expect.closeTo(value, 6)));
-    expect(warnings).toEqual([expect.stringContaining("mean nothing")]);
+    // The mice are sorted by genotype, which these two files do not say.
+    expect(warnings).toEqual([
+      expect.stringContaining("in time order?"),
+      expect.stringContaining("mean nothing"),
+    ]);
   });
 
   test("mfeat with its label in both views gives 1, and a warning that names the column", async () => {
     const { correlations, warnings } = await classical(...MFEAT, { k: 3 });
     expect(correlations.train[0]).toBeCloseTo(1, 6);
     expect(warnings).toEqual([
+      expect.stringContaining("in time order?"),
+      expect.stringContaining("6 rows repeat another"),
       expect.stringMatching(/same column is in both views.*column 77 of mfeat-fou.csv/),
     ]);
+  });
+
+  test("mfeat is only sorted by its label, and is not asked about its order once that is known", async () => {
+    const { warnings } = await classical(...MFEAT, { k: 3, "label-column": "x:77", duplicates: "keep" });
+    expect(warnings).toEqual([]);
   });
 });

@@ -139,6 +139,7 @@ describe("awkward columns", () => {
   test("one in both views is named in a warning", async () => {
     const [x, y] = [X, Y].map((rows) => withColumn(rows, (i) => i + 1));
     expect((await classical(x, y)).warnings).toEqual([
+      expect.stringContaining("Are the rows in time order?"),
       expect.stringMatching(/same column is in both views.*"a5".*"b4"/),
     ]);
   });

@@ -1,6 +1,8 @@
 /** What a command prints of its result. */
+import { standsOut } from "../analysis/evidence";
+import { describeTracks } from "../analysis/tracks";
 import { counted, formatCount, printable } from "../common/format";
-import { type BySplit, SPLITS, type SplitName } from "../data/views";
+import { type BySplit, type SplitName, SPLITS } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
@@ -11,11 +13,32 @@ export function printed(result: StudyResult, json: boolean): string {
   const lines =
     "runs" in result
       ? describeSweep(result)
-      : [
-          ...("folds" in result ? describeFolds(result) : describeRun(result)),
-          ...(result.verdict?.sentences ?? []),
-        ];
+      : [...("folds" in result ? describeFolds(result) : describeRun(result)), ...describeVerdict(result)];
   return lines.map((line) => `${printable(line)}\n`).join("");
+}
+
+/** Further components are left to the JSON. */
+const MOST_COMPONENTS = 10;
+
+function describeVerdict(result: RunResult | FoldsResult): string[] {
+  const { verdict } = result;
+  if (!verdict) return [];
+  const { components, on } = verdict.methods[verdict.methods.length - 1];
+  const rows = components
+    .slice(0, MOST_COMPONENTS)
+    .map((each, j) => [
+      j + 1,
+      ...[each.value, each.low, each.high, each.p].map((value) => value.toFixed(3)),
+      standsOut(each) ? "" : "at chance",
+    ]);
+  const table = [["component", on, "low", "high", "p"], ...rows].map((cells) =>
+    cells
+      .map((cell) => String(cell).padStart(12))
+      .join("")
+      .trimEnd(),
+  );
+  const { tracks = [] } = "folds" in result ? result.folds[0] : result;
+  return [...verdict.sentences, ...describeTracks(tracks), verdict.test, ...table];
 }
 
 function title({ method, k, settings }: RunResult): string {

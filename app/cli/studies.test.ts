@@ -49,9 +49,9 @@ test.each([
   await expect(runWith({ ...SMALL, ...settings })).rejects.toThrow(message);
 });
 
-test("held-out copies of training pairs get a warning", async () => {
+test("copies of pairs get a warning", async () => {
   const { warnings } = await runOn({ x: csv(named("a", [...X, ...X])), y: csv(named("b", [...Y, ...Y])) });
-  expect(warnings).toEqual([expect.stringContaining("identical to a training pair")]);
+  expect(warnings).toEqual([expect.stringContaining("100 rows repeat another in both views")]);
 });
 
 describe("folds", () => {

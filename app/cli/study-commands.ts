@@ -3,9 +3,9 @@ import { type Choices, isSettingName, onlyFor, resolveSettings } from "../run/ch
 import type { Host } from "../run/host";
 import { presetFamily } from "../run/presets";
 import { SETTING_NAMES, type SettingName } from "../run/settings-table";
-import { TRIALS, planSweep, planTuning } from "../study/plans";
+import { planSweep, planTuning, TRIALS } from "../study/plans";
 import { sweepsFor } from "../study/sweeps";
-import { type Planner, type WorkbenchOptions, runOnWorkbench } from "../study/workbench";
+import { type Planner, runOnWorkbench, type WorkbenchOptions } from "../study/workbench";
 import { choicesOf, parseFlags, usageError } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
@@ -68,6 +68,7 @@ async function studyCommand(
     onStep: commentary.onStep,
     onProgress: commentary.onProgress,
     onOutcome: commentary.onOutcome,
+    onJudging: commentary.onJudging,
     onStart(step, backend, sofar) {
       commentary.onStart(backend, sofar());
       if (save && step.role === "run") interruption.watch(sofar);
@@ -79,7 +80,12 @@ async function studyCommand(
     },
   };
   try {
-    return printed(await runOnWorkbench(host, choices, options, planner), switches.has("json"));
+    const result = await runOnWorkbench(host, choices, options, planner);
+    if (options.verdict && !("runs" in result) && !result.verdict)
+      console.error(
+        "Note: There is no verdict, since every row was trained on. Use --split 60/20/20, or --folds.",
+      );
+    return printed(result, switches.has("json"));
   } catch (error) {
     throw interruption.signal.aborted ? await interruption.keep(save!) : error;
   } finally {

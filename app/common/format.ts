@@ -26,3 +26,8 @@ export function formatDuration(seconds: number): string {
 export function toTwoDigits(value: number): number {
   return Number(value.toPrecision(2));
 }
+
+/** `toFixed`, but with no minus sign on a figure that rounds to 0. */
+export function fixed(value: number, digits: number): string {
+  return (Number(value.toFixed(digits)) + 0).toFixed(digits);
+}

@@ -1,8 +1,9 @@
 /** What there is to know about a data set beyond its numbers. */
 import type { Pair } from "../common/pair";
 import type { Matrix } from "../math/matrix";
+import type { Query } from "./own/options";
 import type { Scaling } from "./scaling";
-import type { BySplit } from "./views";
+import type { BySplit, View } from "./views";
 
 /** A number, or whether a category has this `level`. */
 export interface CovariateTerm {
@@ -26,8 +27,10 @@ export interface Preparation extends Scaling {
   topHertz?: number;
   /** Whether the features come from recordings, and not straight from a table. */
   recordings?: boolean;
-  /** The coefficients have a row for each feature. */
-  covariates?: { terms: CovariateTerm[]; coefficients: Matrix };
+  /** The coefficients have a row for each feature. With `fillsAfter`, a missing cell gets what the covariates predict. */
+  covariates?: { terms: CovariateTerm[]; coefficients: Matrix; fillsAfter?: boolean };
+  /** Numbers that mean missing. */
+  missingCodes?: number[];
 }
 
 /** For an image: the cell, counted by rows, that each feature colours. */
@@ -52,6 +55,32 @@ export interface RowDetails {
   labels?: (string | undefined)[];
   /** Rows with the same number are not independent. */
   groups?: number[];
+  /** As in statistics/re-pairing.ts. */
+  strata?: number[];
+  blocks?: number[];
+}
+
+/** A column that describes the samples. It has a value for each key: a number, or the number of a level. NaN is missing. */
+export interface DetailColumn {
+  name: string;
+  kind: "number" | "category";
+  values: Float64Array;
+}
+
+/** How a user's rows hang together, which decides how a result on them is tested. */
+export interface Design {
+  /** Whether the rows are in time order, which is that of their keys. */
+  time: boolean;
+  /** For rows in time order: the periods, in rows, of any seasons that both views have. */
+  seasons: number[];
+  /** Whether the groups are subjects or the like, each of which may be a series of its own. */
+  grouped: boolean;
+  /** What the strata are, in words. */
+  strata: string[];
+  unanswered: Query[];
+  columns: DetailColumn[];
+  /** For a small sample: its features before any rotation, and its covariates' terms, with a row for each key. */
+  small?: { views: BySplit<Pair<View>>; terms: Matrix; splitsDiffer: boolean };
 }
 
 export interface Details {
@@ -59,6 +88,7 @@ export interface Details {
   rows: BySplit<RowDetails>;
   /** Whether the test rows are the same in every fold. */
   fixedTest: boolean;
+  design?: Design;
 }
 
 export function wholePicture(height: number, width: number): Picture {

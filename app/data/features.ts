@@ -1,10 +1,10 @@
 /** A data set's rows as the features that encoders take. */
-import { type Pair, type ViewIndex, mapPair } from "../common/pair";
+import { mapPair, type Pair, type ViewIndex } from "../common/pair";
 import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
 import type { Dataset } from "./dataset";
 import type { Preparation } from "./details";
-import { type Input, type Scaling, fitScaling, writeScaled } from "./scaling";
-import { type BySplit, type SplitName, mapSplits } from "./views";
+import { fitScaling, type Input, type Scaling, writeScaled } from "./scaling";
+import { type BySplit, mapSplits, type SplitName } from "./views";
 
 export class Features {
   /** What the models train on. */
@@ -65,7 +65,7 @@ export class Features {
   }
 }
 
-/** A file's values as features. `terms` has a column for each covariate term. Missing values count as the mean. */
+/** A file's values as features. `terms` has a column for each covariate term. Missing values count as the mean, or as the covariates' prediction. */
 export function prepared(
   { mean, factor, log1p, covariates }: Preparation,
   raw: Matrix,
@@ -79,7 +79,7 @@ export function prepared(
       values: terms.values.map((value, i) => value - covariates.terms[i % terms.cols].mean),
     };
     timesTranspose(centred, covariates.coefficients).values.forEach(
-      (explained, i) => (values[i] -= explained),
+      (explained, i) => (values[i] -= covariates.fillsAfter && Number.isNaN(raw.values[i]) ? 0 : explained),
     );
   }
   return { rows, cols, values: values.map((value, i) => value * factor[i % cols]) };

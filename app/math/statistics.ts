@@ -13,3 +13,14 @@ export function spread(values: number[]): number {
 export function clamp(value: number, least: number, most: number): number {
   return Math.min(most, Math.max(least, value));
 }
+
+/** The places of the `count` largest values, largest first. */
+export function largest(values: Float64Array, count: number): number[] {
+  const best: number[] = [];
+  for (let i = 0; i < values.length; i++) {
+    if (best.length === count && values[i] <= values[best[count - 1]]) continue;
+    best.splice(best.findLastIndex((other) => values[other] >= values[i]) + 1, 0, i);
+    best.length = Math.min(best.length, count);
+  }
+  return best;
+}

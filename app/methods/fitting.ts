@@ -4,8 +4,10 @@ import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import type { Features } from "../data/features";
+import type { Matrix } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import type { Scores } from "../models/linear";
+import type { Standing } from "../statistics/re-pairing";
 import type { CommonSettings } from "./common-settings";
 import type { Checkpoint, Progress } from "./progress";
 
@@ -47,4 +49,25 @@ export interface TrainingLog {
   update(changes: Partial<Progress>): void;
   /** Shows the fit so far. Test rows are not scored. */
   show(fitted: Fitted): void;
+}
+
+/** Every row of a small sample, whatever its split. */
+export interface WholeSample {
+  rows: Standing[];
+  views: Pair<Matrix>;
+  /** A column for each covariate term. */
+  terms: Matrix;
+  /** The run's own components of these rows. */
+  components: Pair<Matrix>;
+}
+
+/** What a method finds by fitting itself again and again to a whole sample. */
+export interface Refit {
+  /** Each row's components, out of fold. */
+  components: Pair<Matrix>;
+  p: number[];
+  movable: number;
+  /** The test in words: the part before the design is named, and the part after it. */
+  how: string;
+  after: string;
 }

@@ -3,8 +3,9 @@ import type { Pair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
 import type { SettingsPart, Texts } from "../settings/setting";
+import type { TestOptions } from "../statistics/rank-test";
 import type { CommonSettings } from "./common-settings";
-import type { Fitter } from "./fitting";
+import type { Fitter, Refit, WholeSample } from "./fitting";
 import type { Schedule } from "./progress";
 
 /** What defaults for a user's data are worked out from. */
@@ -88,6 +89,8 @@ export interface Method<Own = object, Details = object> {
   schedule?(settings: Own & CommonSettings): Schedule<keyof Own>;
   /** Its numerical code, which loads only when it is needed. */
   load(): Promise<Fitter<Own, Details>>;
+  /** For a method that is cheap enough to be judged on every row of a small sample. */
+  refit?(sample: WholeSample, settings: Own & CommonSettings, pass: TestOptions["pass"]): Promise<Refit>;
   /** Why it found fewer than k components although there are rows enough, and what would bring more. */
   whyFewer(settings: Own, found: number): string;
 

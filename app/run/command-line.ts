@@ -1,4 +1,4 @@
-import { SLOTS, type Slot } from "../data/own/options";
+import { type Query, type Slot, SLOTS } from "../data/own/options";
 import { type Choices, withoutChoices } from "./choices";
 
 /** For a POSIX shell. Within single quotes, only a single quote is special. */
@@ -10,6 +10,12 @@ export function flagsOf(choices: Choices): string {
   return Object.entries(choices)
     .map(([name, text]) => `--${name}${text.startsWith("-") ? "=" : " "}${quoted(text)}`)
     .join(" ");
+}
+
+/** A question about the data, with the flags that answer it. */
+export function withFlags({ finding, question, answers }: Query): string {
+  const ways = answers.map(({ label, choices }) => `${label}: ${flagsOf(choices)}.`);
+  return [finding, question, ...ways].join(" ");
 }
 
 export function commandFor(choices: Choices, files: Partial<Record<Slot, string>> = {}): string {

@@ -1,7 +1,7 @@
 /** What a run is, apart from what it has found. */
 import crc from "crc-32";
 import type { DataShape } from "../data/dataset";
-import { type Remarks, SLOTS, type Slot } from "../data/own/options";
+import { type Query, type Remarks, type Slot, SLOTS } from "../data/own/options";
 import { type Choices, resolveSettings } from "./choices";
 import { shapeFor } from "./outlook";
 import { type OwnSummary, remarksFor } from "./own-data";
@@ -23,6 +23,8 @@ export interface OwnHeading extends Origin, Remarks {
   fingerprint: number;
   /** The pairs that were left out, where that was recorded. */
   dropped?: number;
+  /** Questions about the data that had no answer when the run began. */
+  queries?: Query[];
 }
 
 export interface RunHeading {
@@ -41,8 +43,8 @@ export function headingFor(choices: Choices, own?: { summary: OwnSummary; origin
   const heading = { settings, choices, shape: shapeFor(settings, own?.summary)! };
   if (!own) return heading;
   const { summary, origin } = own;
-  const { fingerprint, dropped } = summary;
-  return { ...heading, own: { ...origin, ...remarksFor(summary, settings), fingerprint, dropped } };
+  const { fingerprint, dropped, queries } = summary;
+  return { ...heading, own: { ...origin, ...remarksFor(summary, settings), fingerprint, dropped, queries } };
 }
 
 /** The same for two runs only if they are on the same data set, or on the same files. */

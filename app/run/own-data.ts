@@ -1,7 +1,7 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
 import { formatCount } from "../common/format";
 import { mapPair } from "../common/pair";
-import { type DataShape, type Dataset, meanVariance, shapeOf } from "../data/dataset";
+import { type Dataset, type DataShape, meanVariance, shapeOf } from "../data/dataset";
 import type { Remarks } from "../data/own/options";
 import type { Prepared } from "../data/own/prepare";
 import { builtInOf } from "../data/sets/registry";
@@ -9,12 +9,15 @@ import { SPLITS } from "../data/views";
 import { sum } from "../math/matrix";
 import { clamp } from "../math/statistics";
 import { FEW_ROWS } from "../methods/method";
-import { METHODS, METHOD_NAMES, type MethodName, usualMethodFor } from "../methods/registry";
+import { METHOD_NAMES, type MethodName, METHODS, usualMethodFor } from "../methods/registry";
 import { type Choices, textOf } from "./choices";
 import type { SettingName, Settings } from "./settings-table";
 
 /** All that is known of a user's prepared data, but for its rows. */
-export interface OwnSummary extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows"> {
+export interface OwnSummary
+  extends Remarks, Pick<Prepared, "features" | "dropped" | "availableRows" | "queries"> {
+  /** Whether the rows may be taken as independent, as Wilks' test takes them. */
+  independent: boolean;
   /** As the models see it. */
   shape: DataShape;
   recordings: boolean;
@@ -52,6 +55,8 @@ export async function summarise(
     ...known,
     shape,
     recordings: data.details?.views[0].preparation?.recordings ?? false,
+    // A few copies among many rows are no reason to distrust it.
+    independent: !data.details?.design?.time && new Set(trainGroups).size > 0.95 * trainGroups.length,
     fingerprint: fingerprintOf(data),
     defaults: { method: usualMethodFor(facts), k: String(k) },
     searched: [],
@@ -77,6 +82,10 @@ export function remarksFor(own: OwnSummary | undefined, settings: Settings): Rem
       `With ${train} training rows, a deep model is unlikely to help: it has far more weights than rows, and mostly learns their noise.`,
     );
   }
+  if (!own.independent && textOf(settings, "ridge") === "0")
+    warnings.push(
+      "Wilks' test assumes independent rows, and these come in groups or in time order. Its p-values are too small. Go by the verdict, which allows for that.",
+    );
   const total = own.features[0] + own.features[1];
   if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)
     notes.push("So few held-out rows give a noisy score. Folds, such as 5, give a steadier one.");

@@ -2,8 +2,10 @@ import type { Dataset } from "../data/dataset";
 import { prepare } from "../data/own/prepare";
 import { SHAPING_NAMES } from "../data/own/settings";
 import type { Tables } from "../data/own/table-reader";
-import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
-import { type Choices, resolveSettings, sameSettings, withOwnRidge } from "./choices";
+import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
+import { SIMPLEST } from "./cautions";
+import { type Choices, resolveSettings, sameSettings } from "./choices";
+import { scheduleOf } from "./outlook";
 import { type OwnSummary, summarise } from "./own-data";
 import type { Settings } from "./settings-table";
 
@@ -23,8 +25,10 @@ export class Preparer {
     const settings = resolveSettings({ ...choices, dataset: "own" });
     const needed = METHOD_NAMES.filter((method) => {
       const { ridge } = METHODS[method];
-      const given = ridge && withOwnRidge(choices, method)[ridge];
-      return !methodAlone || ((choices.method ?? method) === method && !given);
+      const named = (choices.method ?? method) === method;
+      const given = ridge && (choices[ridge] ?? (named && choices.ridge));
+      // A training is measured against the simplest method, which must then be at its best.
+      return !methodAlone || (!given && (named || (method === SIMPLEST && scheduleOf(settings))));
     });
     const { last } = this;
     const serves = last && needed.every((method) => last.searched.includes(method));

@@ -4,7 +4,7 @@ import { pairedData, pairedRows } from "../../tests/paired-data";
 import { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { resolveSettings } from "./choices";
-import { Run, extendState } from "./run";
+import { extendState, Run } from "./run";
 
 onEachBackend("a run", (context) => {
   function start(choices = {}, data = pairedData()) {
@@ -128,7 +128,9 @@ onEachBackend("a run", (context) => {
   ])("k is capped at the rank, with a warning: %o", async (choices, k) => {
     const { report } = await complete(choices);
     expect((report.scores.dcca ?? report.scores.cca).test).toHaveLength(k);
-    expect(report.warnings).toEqual([expect.stringContaining(`capped at ${k}`)]);
+    expect(report.warnings.filter((each) => !each.includes("ended below"))).toEqual([
+      expect.stringContaining(`capped at ${k}`),
+    ]);
   });
 
   test("networks that collapse are named as such", async () => {

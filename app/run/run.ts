@@ -7,15 +7,16 @@ import type { Features } from "../data/features";
 import type { FitContext, Fitted, Fitter, Training } from "../methods/fitting";
 import { componentsFor } from "../methods/method";
 import {
-  METHODS,
+  inSentence,
   type MethodDetails,
   type MethodName,
+  METHODS,
   type MethodSettings,
-  inSentence,
   methodsOf,
   titleOf,
 } from "../methods/registry";
 import { fromFeatures } from "../models/encoder";
+import { trainingCautions } from "./cautions";
 import { scheduleOf } from "./outlook";
 import type { Report, RunState } from "./report";
 import type { Settings } from "./settings-table";
@@ -170,7 +171,11 @@ export class Run {
           : METHODS[settings.method].whyFewer(settings, found);
       warnings.unshift(`k is capped at ${found}, not ${settings.k}: ${why}`);
     }
-    Object.assign(this.report, { phase: "finished", fitting: undefined, warnings });
+    Object.assign(this.report, {
+      phase: "finished",
+      fitting: undefined,
+      warnings: [...warnings, ...trainingCautions(settings, this.report)],
+    });
   }
 
   private update(changes: Partial<Report>): void {

@@ -6,15 +6,16 @@ import type { Pair, ViewIndex } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
 import type { UserFile } from "../data/files/open-file";
-import { type DataTable, columnKinds, isNameless, placeOf } from "../data/files/table";
+import { columnKinds, type DataTable, isNameless, placeOf } from "../data/files/table";
 import { findColumns } from "../data/own/column-lists";
+import { withMissing } from "../data/own/missing-values";
 import { badData, listed } from "../data/own/options";
 import { checkNumeric } from "../data/own/roles";
 import { TableReader } from "../data/own/table-reader";
 import { centresOf, contextFor, windowTable } from "../data/own/windows";
-import { type Matrix, allFinite, matrixOf } from "../math/matrix";
-import { METHODS, type MethodName, inSentence, titleOf } from "../methods/registry";
-import { type Layer, encode } from "../models/encoder";
+import { allFinite, type Matrix, matrixOf } from "../math/matrix";
+import { inSentence, type MethodName, METHODS, titleOf } from "../methods/registry";
+import { encode, type Layer } from "../models/encoder";
 import { type Choices, formatSettings, resolveSettings } from "../run/choices";
 import type { Settings } from "../run/settings-table";
 import { NewRows } from "./new-rows";
@@ -67,11 +68,15 @@ export async function applyRun(
 export async function applyToTable(
   run: SavedRun,
   method: MethodName,
-  { view, table, metadata }: { view: ViewIndex; table: DataTable; metadata?: DataTable },
+  { view, ...given }: { view: ViewIndex; table: DataTable; metadata?: DataTable },
   gate: Gate,
 ): Promise<Applied> {
   const [layers, preparation, { settings }] = [encodersOf(run, method)[view], run.preparations[view], run];
   const notes: string[] = [];
+  const [table, metadata] = [
+    withMissing(given.table, settings),
+    given.metadata && withMissing(given.metadata, settings),
+  ];
   const details = new NewRows(table, metadata, preparation, settings, notes);
   const { features, centres } = windowsOf(table, details, settings, notes);
   const columns = columnsOf(features, preparation, view, notes);
@@ -98,7 +103,9 @@ export async function applyToTable(
   if (!allFinite(components))
     throw badData(`${table.source} has values so large that the components overflow. Check its units.`);
   if (missing > 0)
-    notes.push(`${table.source}: the training mean stands in for ${counted(missing, "missing cell")}.`);
+    notes.push(
+      `${table.source}: ${preparation.covariates?.fillsAfter ? "what the covariates predict" : "the training mean"} stands in for ${counted(missing, "missing cell")}.`,
+    );
   const id = details.ids(centres);
   return { view, id, components, notes: [...table.notes, ...notes] };
 }

@@ -38,7 +38,9 @@ export interface FilePreparation {
   covariates?: {
     terms: { name: string; level?: string; base?: string; mean: number }[];
     coefficients: FileMatrix;
+    fillsAfter?: boolean;
   };
+  missingCodes?: number[];
 }
 
 export interface FileScores {
@@ -84,6 +86,11 @@ export interface FileHead {
     filesKey?: string;
     fingerprint: number;
     dropped?: number;
+    queries?: {
+      finding: string;
+      question: string;
+      answers: { label: string; choices: Record<string, string> }[];
+    }[];
     notes: string[];
     warnings: string[];
   };

@@ -9,7 +9,7 @@ const FAR_OFFSET = 100;
 
 export function onnxOf(preparation: Preparation, layers: Layer[]): Uint8Array {
   const graph = new Graph();
-  const { names, mean, factor, log1p, covariates } = preparation;
+  const { names, mean, factor, log1p, covariates, missingCodes } = preparation;
   const type = mean.some((each, j) => Math.abs(each * factor[j]) > FAR_OFFSET) ? TYPES.double : TYPES.float;
   const input = (name: string, cols: number) =>
     graph.node("Cast", [graph.port("input", name, type, cols)], { to: TYPES.double });
@@ -17,15 +17,20 @@ export function onnxOf(preparation: Preparation, layers: Layer[]): Uint8Array {
     graph.node("MatMul", [x, graph.constant(transpose(weights).values, [weights.cols, weights.rows])]);
 
   let x = input("features", names.length);
+  const known = (missingCodes ?? []).reduce(
+    (sofar, code) => graph.node("And", [sofar, graph.node("Not", [graph.node("Equal", [x, code])])]),
+    graph.node("Equal", [x, x]),
+  );
+  const filled = (values: string) => graph.node("Where", [known, values, 0]);
   if (log1p) x = graph.node("Log", [graph.node("Add", [x, 1])]);
-  x = graph.node("Sub", [x, graph.constant(mean)]);
-  x = graph.node("Where", [graph.node("Equal", [x, x]), x, 0]);
+  x = filled(graph.node("Sub", [x, graph.constant(mean)]));
   if (covariates) {
     const terms = graph.node("Sub", [
       input("covariates", covariates.terms.length),
       graph.constant(covariates.terms.map((term) => term.mean)),
     ]);
     x = graph.node("Sub", [x, timesTranspose(terms, covariates.coefficients)]);
+    if (covariates.fillsAfter) x = filled(x);
   }
   x = graph.node("Mul", [x, graph.constant(factor)]);
 

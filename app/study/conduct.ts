@@ -1,13 +1,12 @@
 /** Carries out a study, for any host: the page, the command or the library. */
 import type { OutOfFold } from "../analysis/held-out";
-import { judgeFolds } from "../analysis/verdict";
+import { judgeFolds, type JudgeOptions } from "../analysis/verdict";
 import { describeFailure } from "../common/errors";
-import type { Gate } from "../common/gate";
 import type { Features } from "../data/features";
 import { type Choices, resolveSettings } from "../run/choices";
 import type { OwnSummary } from "../run/own-data";
 import type { SavedRun } from "../saving/saved-run";
-import { type Outcome, type Step, type Study, choicesOfStep } from "./study";
+import { choicesOfStep, type Outcome, type Step, type Study } from "./study";
 import { tune } from "./tuning";
 
 export interface Finished {
@@ -27,9 +26,8 @@ export interface Runner {
   recall?(outcome: Outcome): Promise<Finished | undefined>;
 }
 
-export interface ConductOptions {
-  /** Aborting it ends the study. */
-  gate: Gate;
+/** Aborting the gate ends the study. */
+export interface ConductOptions extends JudgeOptions {
   /** If given, it gathers the folds' held-out rows, and the study ends with a verdict on them. */
   pool?: OutOfFold;
   onChange?(study: Study): void;
@@ -42,9 +40,9 @@ export interface ConductOptions {
 export async function conduct(
   start: Study,
   runner: Runner,
-  { gate, pool, onChange }: ConductOptions,
+  { pool, onChange, ...judging }: ConductOptions,
 ): Promise<Study> {
-  const { plan } = start;
+  const [{ plan }, { gate }] = [start, judging];
   let study = start;
   let next = 0;
   function change(changes: Partial<Study>): void {
@@ -65,7 +63,7 @@ export async function conduct(
     const outcome = { ...step, ...found };
     change({ outcomes: study.outcomes.toSpliced(index, 1, outcome) });
     if (step.role === "run" && "run" in finished)
-      await pool?.add(finished.run.state.encoders, await finished.features(), gate);
+      await pool?.add(finished.run.settings, finished.run.state.encoders, await finished.features(), gate);
     return outcome;
   }
 
@@ -97,8 +95,8 @@ export async function conduct(
       if (plan.runsBest) await take({ role: "run", fold, changes: best.settings });
     }
   }
-  const { seed } = resolveSettings(plan.choices);
-  change({ complete: true, verdict: pool && (await judgeFolds(pool, seed, gate)) });
+
+  change({ complete: true, verdict: pool && (await judgeFolds(pool, judging)) });
   return study;
 }
 

@@ -1,13 +1,15 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
 import type { Coefficients } from "../analysis/meaning";
+import type { Track } from "../analysis/tracks";
 import type { Classification, Retrieval } from "../analysis/uses";
-import type { RunVerdict } from "../analysis/verdict";
+import type { Verdict } from "../analysis/verdict";
 import { LabError } from "../common/errors";
-import { type SplitName, mapSplits } from "../data/views";
+import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
 import { type Choices, formatSettings } from "../run/choices";
+import { withFlags } from "../run/command-line";
 import { ceilingOf, scheduleOf } from "../run/outlook";
 import { remarksFor } from "../run/own-data";
 import type { SavedRun } from "../saving/saved-run";
@@ -17,9 +19,10 @@ export type RunResult = ReturnType<typeof resultOf> & {
   coefficients?: { x: Coefficients; y: Coefficients };
   retrieval?: Retrieval;
   classification?: Classification;
+  tracks?: Track[];
   best?: Choices;
   trials?: Trial[];
-  verdict?: RunVerdict;
+  verdict?: Verdict;
 };
 
 export function resultOf({ settings, shape, own, preparations, state: { report } }: SavedRun) {
@@ -45,12 +48,12 @@ export function resultOf({ settings, shape, own, preparations, state: { report }
     }),
     ...report.details[method],
     ...(ceiling && { trueTotal: sum(ceiling) }),
-    warnings: [...warnings, ...report.warnings],
+    warnings: [...(own?.queries ?? []).map(withFlags), ...warnings, ...report.warnings],
     notes,
   };
 }
 
-export type FoldsResult = ReturnType<typeof overFolds> & { verdict?: RunVerdict };
+export type FoldsResult = ReturnType<typeof overFolds> & { verdict?: Verdict };
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
 export function overFolds(folds: RunResult[]) {

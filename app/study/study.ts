@@ -1,5 +1,5 @@
 /** A study is a series of runs: the folds, the trials of a search, or a sweep. All of it is plain data. */
-import type { RunVerdict } from "../analysis/verdict";
+import type { Verdict } from "../analysis/verdict";
 import { sum } from "../math/matrix";
 import type { MethodDetails, MethodName } from "../methods/registry";
 import type { Scores } from "../models/linear";
@@ -46,7 +46,7 @@ export interface Study {
   outcomes: Outcome[];
   complete: boolean;
   /** On the held-out rows of all the folds. */
-  verdict?: RunVerdict;
+  verdict?: Verdict;
 }
 
 /** The runs in a whole study. A search may end sooner, if it runs out of new settings. */

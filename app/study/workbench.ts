@@ -1,6 +1,7 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
 import { Explorer } from "../analysis/explorer";
 import { OutOfFold } from "../analysis/held-out";
+import type { JudgeOptions } from "../analysis/verdict";
 import type { Backend } from "../backend/backend";
 import { LabError } from "../common/errors";
 import { Gate } from "../common/gate";
@@ -11,21 +12,22 @@ import { SLOTS } from "../data/own/options";
 import type { Tables } from "../data/own/table-reader";
 import { builtInOf } from "../data/sets/registry";
 import { Backends } from "../run/backends";
+import { belowBaseline, SIMPLEST } from "../run/cautions";
 import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
 import { featuresFor } from "../run/features-for";
-import { type Origin, type RunHeading, headingFor } from "../run/heading";
+import { headingFor, type Origin, type RunHeading } from "../run/heading";
 import type { Host } from "../run/host";
-import { checkRun, mostRowsFor } from "../run/outlook";
+import { checkRun, mostRowsFor, scheduleOf } from "../run/outlook";
 import type { OwnSummary } from "../run/own-data";
 import { Preparer } from "../run/preparer";
 import type { Report } from "../run/report";
 import { Run } from "../run/run";
 import type { Settings } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
-import { type Finished, type Runner, conduct } from "./conduct";
+import { conduct, type Finished, type Runner } from "./conduct";
 import { planFolds } from "./plans";
-import { type RunResult, type StudyResult, overFolds, resultOf } from "./result";
-import { type Step, type Study, type StudyPlan, hasFolds, trialsOf } from "./study";
+import { overFolds, resultOf, type RunResult, type StudyResult } from "./result";
+import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./study";
 
 export interface WorkbenchOptions {
   /** For a user's data. */
@@ -40,6 +42,7 @@ export interface WorkbenchOptions {
   /** For each run but the trials, before it is judged. */
   onRun?(run: SavedRun): void | Promise<void>;
   onOutcome?(study: Study): void;
+  onJudging?(share: number): void;
 }
 
 export type Planner = (heading: RunHeading, mostRows: number) => StudyPlan;
@@ -92,7 +95,7 @@ class Workbench implements Runner {
       this.study = study;
       if (!study.complete) this.options.onOutcome?.(study);
     };
-    const study = await conduct(this.study, this, { gate: this.gate, pool, onChange });
+    const study = await conduct(this.study, this, { ...this.judging, pool, onChange });
 
     if ("variations" in plan) {
       const runs = study.outcomes.map(({ label = "", changes, failure = "" }, index) => ({
@@ -149,8 +152,10 @@ class Workbench implements Runner {
     } finally {
       run.dispose();
     }
-    if (step.role === "run")
+    if (step.role === "run") {
+      run.report.warnings.push(...(await this.cautions(sofar(), features, backend)));
       this.results.set(index, await this.resultOf(sofar(), heading.settings, features));
+    }
     return { run: sofar(), features: async () => features };
   }
 
@@ -159,13 +164,40 @@ class Workbench implements Runner {
     return this.backends.close();
   }
 
+  private get judging(): JudgeOptions {
+    return { gate: this.gate, flags: true, onProgress: this.options.onJudging };
+  }
+
+  /** The page shows a baseline beside every training. Here one is fitted to a user's data only to warn by. */
+  private async cautions(
+    { settings, shape, own, state }: SavedRun,
+    features: Features,
+    backend: Backend,
+  ): Promise<string[]> {
+    const tuned = this.study.plan.kind === "tuning" && shape.rows.test === 0;
+    const cautions = tuned
+      ? ["The dev rows chose these settings, and there are no test rows, so the dev total is too hopeful."]
+      : [];
+    if (!own || !scheduleOf(settings) || shape.rows.dev + shape.rows.test === 0) return cautions;
+    const baseline = new Run({ ...settings, method: SIMPLEST }, features, backend, { gate: this.gate });
+    await baseline.advance();
+    return [
+      ...cautions,
+      ...belowBaseline(
+        settings.method,
+        state.report.scores[settings.method],
+        baseline.report.scores[SIMPLEST],
+      ),
+    ];
+  }
+
   private heading(choices: Choices, summary?: OwnSummary): RunHeading {
     return headingFor(choices, summary && { summary, origin: this.options.own!.origin });
   }
 
   /** `settings` are those that were asked for, whatever they say of baselines. */
   private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
-    const explorer = new Explorer(features, () => run.state, this.gate);
+    const explorer = new Explorer(features, settings, () => run.state, this.gate, this.judging);
     const [x, y] = (await explorer.coefficients()) ?? [];
     const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
     await this.options.onRun?.({ ...run, result });
@@ -174,7 +206,8 @@ class Workbench implements Runner {
       ...result,
       retrieval: await explorer.retrieval(settings.method),
       classification: await explorer.classification(settings.method),
-      verdict: hasFolds(this.study.plan) ? undefined : await explorer.verdict(settings.seed),
+      tracks: await explorer.tracks(settings.method),
+      verdict: hasFolds(this.study.plan) ? undefined : await explorer.verdict(),
     };
   }
 }

@@ -7,7 +7,7 @@ import { SPLITS } from "../data/views";
 import { METHOD_NAMES, titleOf } from "../methods/registry";
 import type { Choices } from "../run/choices";
 import type { Origin } from "../run/heading";
-import { type Study, plannedRuns } from "../study/study";
+import { plannedRuns, type Study } from "../study/study";
 
 const CHOICE_NAMES: Record<string, string> = {
   ...Object.fromEntries(BUILT_IN_NAMES.map((name) => [name, BUILT_IN[name].title])),
@@ -17,7 +17,9 @@ const CHOICE_NAMES: Record<string, string> = {
   poly: "Polynomial",
   own: "Your own files",
   log1p: "log1p",
-  drop: "Drop the pair",
+  drop: "Drop them",
+  keep: "Keep them",
+  time: "In time order",
   mean: "Training mean",
   columns: "Unit variance",
 
@@ -74,3 +76,9 @@ export function describeExtent({ plan, outcomes, complete }: Study): string {
     ? counted(outcomes.length, noun)
     : `Partial: ${outcomes.length} of ${counted(plannedRuns(plan), noun)}`;
 }
+
+export const CLASSICAL_SPLIT = "100/0/0";
+export const CLASSICAL = {
+  label: "Classical analysis: fit every row",
+  help: "Linear CCA as textbooks give it, with Wilks' test and the coefficients. No rows are held out.",
+};

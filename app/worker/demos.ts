@@ -1,12 +1,16 @@
 /** The lessons' short runs. They go beside the Lab's run, and are neither stored nor listed. */
+import { Explorer } from "../analysis/explorer";
+import type { Verdict } from "../analysis/verdict";
 import type { Backend } from "../backend/backend";
 import { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { Dataset } from "../data/dataset";
 import type { Preparation } from "../data/details";
 import type { Mnist } from "../data/mnist";
+import type { Simulation } from "../data/own/simulations";
 import { builtInOf } from "../data/sets/registry";
 import type { Layer } from "../models/encoder";
+import { type Choices, resolveSettings } from "../run/choices";
 import { featuresFor } from "../run/features-for";
 import type { Report } from "../run/report";
 import { Run } from "../run/run";
@@ -30,6 +34,26 @@ export class Demos {
 
   stop(id: number): void {
     this.gates.get(id)?.abort();
+  }
+
+  /** Takes simulated files through the lab's own preparation and verdict, as if they had been dropped on the page. */
+  async judge(simulation: Simulation, choices: Choices): Promise<Verdict> {
+    const [{ Preparer }, { tablesOfSimulation }] = await Promise.all([
+      import("../run/preparer"),
+      import("../data/own/simulations"),
+    ]);
+    const { data, summary } = await new Preparer(async () => tablesOfSimulation(simulation)).rows(choices, {
+      methodAlone: true,
+    });
+    const settings = resolveSettings({ ...choices, dataset: "own" }, summary);
+    const [features, gate] = [featuresFor(data, settings), new Gate()];
+    const run = new Run(settings, features, await this.backend(), { gate });
+    try {
+      while (!run.finished) await run.advance();
+    } finally {
+      run.dispose();
+    }
+    return (await new Explorer(features, settings, () => run.state, gate).verdict())!;
   }
 
   /** Undefined if it is stopped. */

@@ -1,15 +1,15 @@
-import { type Failure, describeFailure } from "../common/errors";
+import { describeFailure, type Failure } from "../common/errors";
 import { counted } from "../common/format";
 import type { Dataset } from "../data/dataset";
 import type { UserFile } from "../data/files/open-file";
 import { guessLayout } from "../data/own/guess-layout";
 import { guessRoles } from "../data/own/guess-roles";
-import { type Guess, SLOTS, type Slot } from "../data/own/options";
+import { type Guess, type Slot, SLOTS } from "../data/own/options";
 import { type Preview, previewsOf } from "../data/own/preview";
 import type { SourceName } from "../data/own/roles";
-import { type Files, TableReader, type Tables, filesBySlot } from "../data/own/table-reader";
+import { type Files, filesBySlot, TableReader, type Tables } from "../data/own/table-reader";
 import { type FilePair, isAudio } from "../data/speech/pair-files";
-import { type UtterancePreview, previewOf } from "../data/speech/preview";
+import { previewOf, type UtterancePreview } from "../data/speech/preview";
 import { readRecording, readRecordings } from "../data/speech/recordings";
 import { type Choices, resolveSettings } from "../run/choices";
 import type { Origin } from "../run/heading";
@@ -61,6 +61,10 @@ const NO_ROLES: Choices = {
   "group-column": "",
   "split-column": "",
   covariates: "",
+  categories: "",
+  strata: "",
+  "drop-rows": "",
+  accept: "",
 };
 
 /** Reads and prepares a user's files. It has a worker to itself, so that Cancel can end it at any point. */

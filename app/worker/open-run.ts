@@ -12,7 +12,7 @@ import { featuresFor } from "../run/features-for";
 import { headingIn } from "../run/heading";
 import { checkRun } from "../run/outlook";
 import { copyOfState, hasScores, restingStatus } from "../run/report";
-import { type SavedRun, lackingWeights } from "../saving/saved-run";
+import { lackingWeights, type SavedRun } from "../saving/saved-run";
 import { Job, type JobNeeds } from "./job";
 import type { RunRecord } from "./session-view";
 import type { Shelf } from "./shelf";
@@ -46,6 +46,10 @@ export class OpenRun {
   /** Whether it has changed since it was last stored. */
   private changed = false;
   private onEnd: (() => void) | undefined;
+
+  private readonly showJudging = throttle((judging: number) => {
+    if (!this.gate.signal.aborted) this.needs.shelf.change(this.id, { judging });
+  }, UPDATE_MS);
 
   constructor(
     public id: string,
@@ -93,7 +97,13 @@ export class OpenRun {
     const glance = glimpse && question && question !== "verdict";
     const features = glance ? (this.glimpsing ?? (await this.glimpse(glimpse))) : await this.features();
     if (!this.explorers.has(features))
-      this.explorers.set(features, new Explorer(features, () => this.job.runState!, this.gate, folds));
+      this.explorers.set(
+        features,
+        new Explorer(features, this.record.settings, () => this.job.runState!, this.gate, {
+          folds,
+          onProgress: this.showJudging,
+        }),
+      );
     return this.explorers.get(features);
   }
 
@@ -144,7 +154,7 @@ export class OpenRun {
     if (this.record.passing || !hasScores(report)) shelf.runs.delete(this.id);
     this.gate.abort();
     this.onEnd?.();
-    const resting = { backend: undefined, failure: undefined, lacksRows: undefined };
+    const resting = { backend: undefined, failure: undefined, lacksRows: undefined, judging: undefined };
     shelf.change(this.id, { ...resting, report, status: restingStatus(report) });
     return this.job.dispose();
   }

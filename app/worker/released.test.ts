@@ -1,7 +1,7 @@
 /** What users stored with a release, and what its command printed, against today's code. */
 import { describe, expect, test, vi } from "vitest";
 import { host } from "../../tests/backends";
-import { RELEASED_FILES, parseStorage, released } from "../../tests/released";
+import { parseStorage, released, RELEASED_FILES } from "../../tests/released";
 import { browser } from "../../tests/session";
 import { applyCommand } from "../cli/apply-command";
 import { runCommand, tuneCommand } from "../cli/study-commands";
@@ -21,6 +21,16 @@ function nearly(value, digits) {
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, nearly(each, digits)]));
 }
+/** These files have columns that explain much of both views, of which the release said nothing. */
+const withoutQueries = (name, value) =>
+  name === "warnings" ? value.filter((each) => !each.includes("explains much of both views")) : value;
+
+function fieldsOf(value) {
+  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(fieldsOf) : expect.any(Array);
+  if (typeof value !== "object") return expect.any(value.constructor);
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, fieldsOf(each)]));
+}
+
 const cells = (text) =>
   text
     .trim()
@@ -118,6 +128,12 @@ test.each(JSON.parse(released("commands.json")))(
     const [verb, ...flags] = inFolder(`${line} --backend cpu --json`);
     const printed = await (verb === "run" ? runCommand : tuneCommand)(flags, { ...host, cores: 2 });
     // Forty iterations of L-BFGS magnify the difference between processors with and without a fused multiply-add.
-    expect(JSON.parse(printed)).toMatchObject(nearly(json, line.includes("tiny") ? 1 : 3));
+    const [{ verdict, ...today }, { verdict: released, ...figures }] = [
+      JSON.parse(printed, withoutQueries),
+      json,
+    ];
+    expect(today).toMatchObject(nearly(figures, line.includes("tiny") ? 1 : 3));
+    // The release's test against chance was wrong on many designs, so of its verdict only the fields are held.
+    if (released) expect(verdict).toMatchObject(fieldsOf(released));
   },
 );

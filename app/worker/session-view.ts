@@ -3,7 +3,7 @@ import type { Failure } from "../common/errors";
 import { SHAPING_NAMES } from "../data/own/settings";
 import type { MethodName } from "../methods/registry";
 import { type Choices, resolveSettings } from "../run/choices";
-import { type Origin, type RunHeading, dataOf } from "../run/heading";
+import { dataOf, type Origin, type RunHeading } from "../run/heading";
 import type { OwnSummary } from "../run/own-data";
 import type { Report } from "../run/report";
 import type { Place, StoredStudy } from "./archive";
@@ -25,6 +25,8 @@ export interface RunRecord extends RunHeading, Place {
   backend?: JobState["backend"];
   failure?: Failure;
   lacksRows?: boolean;
+  /** How much of its verdict has been worked out, from 0 to 1. */
+  judging?: number;
 }
 
 export interface StudyRecord extends StoredStudy {

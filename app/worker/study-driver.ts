@@ -5,13 +5,14 @@ import type { Choices } from "../run/choices";
 import { featuresFor } from "../run/features-for";
 import type { OwnSummary } from "../run/own-data";
 import type { SavedRun } from "../saving/saved-run";
-import { type Finished, type Runner, conduct } from "../study/conduct";
-import { type Outcome, type Step, type Study, describeStep, hasFolds } from "../study/study";
+import { conduct, type Finished, type Runner } from "../study/conduct";
+import { describeStep, hasFolds, type Outcome, type Step, type Study } from "../study/study";
 import type { DataDesk } from "./data-desk";
 import type { OpenRun } from "./open-run";
 import type { StudyRecord } from "./session-view";
 import type { Shelf } from "./shelf";
 import type { Stage } from "./stage";
+import { throttle } from "./throttle";
 
 /** Carries out one study in the page, with each of its runs on the stage in turn. */
 export class StudyDriver implements Runner {
@@ -39,11 +40,12 @@ export class StudyDriver implements Runner {
     this.change({ running: true, problem: undefined, place: "Starting" });
     const onChange = (next: Study) => {
       if (next.complete && pool) this.stage.pool = { study: this.key, folds: pool };
-      const judging =
-        pool && next.outcomes.filter(({ role }) => role === "run").length === next.plan.folds.length;
-      this.change({ study: next, ...(judging && { place: "Judging the folds together" }) }, { stored: true });
+      this.change({ study: next }, { stored: true });
     };
-    const problem = await conduct(study, this, { gate: this.gate, pool, onChange }).then(
+    const onProgress = throttle((share: number) => {
+      if (this.running) this.change({ place: `Judging the folds together: ${Math.round(100 * share)}%` });
+    }, 250);
+    const problem = await conduct(study, this, { gate: this.gate, pool, onChange, onProgress }).then(
       () => undefined,
       (error) => describeFailure(error).message,
     );

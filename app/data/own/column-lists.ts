@@ -8,6 +8,15 @@ export function splitList(text: string): string[] {
   return (text.match(/\s*"(?:[^"]|"")*"|[^,]+/g) ?? []).map((item) => item.trim()).filter(Boolean);
 }
 
+export function unquoted(item: string): string {
+  return /^".*"$/.test(item) ? item.slice(1, -1).replaceAll('""', '"') : item;
+}
+
+/** A list with more items at its end. */
+export function extended(list: string, ...items: string[]): string {
+  return [...splitList(list), ...items].join(",");
+}
+
 export function quoteName(name: string): string {
   return RANGE.test(name) || /[",:]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 }
@@ -28,7 +37,7 @@ export function findColumns(
   );
   if (from >= 1 && from <= to && to <= cols)
     return Array.from({ length: to - from + 1 }, (_, index) => from - 1 + index);
-  const name = (/^".*"$/.test(item) ? item.slice(1, -1).replaceAll('""', '"') : item).normalize();
+  const name = unquoted(item).normalize();
   if (names.includes(name)) return [names.indexOf(name)];
   const alike = names.flatMap((each, col) => (each.toLowerCase() === name.toLowerCase() ? col : []));
   return alike.length === 1 ? alike : [];

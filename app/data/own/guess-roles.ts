@@ -1,18 +1,17 @@
 /** For the import dialog: what each column is probably for, and how the features might best be prepared. */
 import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { type DataTable, columnKinds } from "../files/table";
+import { columnKinds, type DataTable } from "../files/table";
 import { formatPositions } from "./column-lists";
-import { NAMED_LIKE_ID, idsOf, likelyIds } from "./likely-ids";
+import { idsOf, likelyIds, NAMED_LIKE_ID } from "./likely-ids";
 import { type Guess, listed } from "./options";
 import { idList, nameFor } from "./role-names";
-import { type Column, type Sources, entriesOf, viewSource } from "./roles";
+import { type Column, entriesOf, type Sources, viewSource } from "./roles";
+import { BATCH_NAME, GROUP_NAME } from "./sample-columns";
 import { splitNamed } from "./splits";
 
 const LABEL =
   /^(labels?|class|diagnosis|target|digit|genotype|condition|outcome|species|disease|treatment)$/i;
-const GROUP = /^(subject|patient|donor|speaker|participant|animal|family)[ _.-]?(id)?$/i;
-const COVARIATE = /^(batch|plate|site|scanner)[ _.-]?(id)?$/i;
 const MOST_LABELS = 50;
 const TOP_FEATURES = 2000;
 
@@ -55,12 +54,12 @@ export function guessRoles(sources: Sources): Guess {
   );
   give(
     "group-column",
-    (each) => GROUP.test(name(each)) && repeats(each),
+    (each) => GROUP_NAME.test(name(each)) && repeats(each),
     "is a group, whose rows stay in one split",
   );
   give(
     "covariates",
-    (each) => COVARIATE.test(name(each)),
+    (each) => BATCH_NAME.test(name(each)),
     "is a covariate, and is regressed out of both views",
   );
   const { x, y, metadata } = sources;

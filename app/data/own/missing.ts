@@ -1,19 +1,15 @@
 import { counted, formatCount } from "../../common/format";
-import { VIEWS } from "../../common/pair";
-import { type DataOptions, type Remarks, badData } from "./options";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { badData, type DataOptions, type Remarks } from "./options";
 import { viewSource } from "./roles";
 import type { Samples } from "./samples";
 
 /** Unless told otherwise, pairs with a missing cell are dropped while that loses at most this share of them. */
 const MOST_DROPPED = 0.1;
 
-/** Drops the pairs that cannot be used. Cells that are still missing get their column's training mean later. */
-export function dropIncomplete(
-  samples: Samples,
-  choice: DataOptions["missing"],
-  { notes }: Remarks,
-): Samples {
-  const blanks = VIEWS.map((view) =>
+/** For each view, how many cells each pair lacks. */
+export function blanksOf(samples: Samples): Pair<number[]> {
+  return mapPair(VIEWS, (view) =>
     samples.batches.flatMap((batch) => {
       const [{ values, cols }, features] = [samples.table(view, batch), batch.roles.features[view]];
       return batch.rows[viewSource(batch.sources, view)].map((row) => {
@@ -23,6 +19,16 @@ export function dropIncomplete(
       });
     }),
   );
+}
+
+/** Drops the pairs that cannot be used. Cells that are still missing are filled later, with `filling`. */
+export function dropIncomplete(
+  samples: Samples,
+  choice: DataOptions["missing"],
+  filling: string,
+  { notes }: Remarks,
+): Samples {
+  const blanks = blanksOf(samples);
   const covariates = samples.batches[0].roles.covariates.map((_, index) =>
     samples.texts((roles) => roles.covariates[index]),
   );
@@ -52,7 +58,7 @@ export function dropIncomplete(
     const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;
     notes.push(
       fill
-        ? `${cells} missing cells are filled with their column's training mean. Dropping them would lose ${pairs}.`
+        ? `${cells} missing cells are filled with ${filling}. Dropping them would lose ${pairs}.`
         : `${pairs} are dropped from both views for missing cells.`,
     );
   }

@@ -10,7 +10,7 @@ export type Slot = (typeof SLOTS)[number];
  * The present rules for reading, splitting and preparing files. A change that would give any file other rows or
  * features raises this, and keeps the old rule for options that name an earlier version.
  */
-export const DATA_VERSION = 1;
+export const DATA_VERSION = 2;
 
 /** The settings that turn files into a data set. Empty text means none. */
 export interface DataOptions {
@@ -28,6 +28,13 @@ export interface DataOptions {
   "group-column": string;
   "split-column": string;
   covariates: string;
+  categories: string;
+  strata: string;
+  order: "auto" | "time" | "none";
+  duplicates: "auto" | "keep" | "drop";
+  "drop-rows": string;
+  "missing-values": string;
+  accept: string;
   /** The rows in a window. */
   context: number | "auto";
   missing: "auto" | "drop" | "mean";
@@ -56,6 +63,14 @@ export interface Guess {
 export interface Remarks {
   notes: string[];
   warnings: string[];
+}
+
+/** Something in the data that can make the verdict wrong, and that only the user can settle. */
+export interface Query {
+  finding: string;
+  question: string;
+  /** Each answer's choices hold the whole new value of each setting. */
+  answers: { label: string; choices: DataChoices }[];
 }
 
 export function badData(message: string): LabError {

@@ -1,21 +1,29 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
-import { formatCount } from "../../common/format";
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { counted, formatCount } from "../../common/format";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { sum } from "../../math/matrix";
+import { type RowOf, seasonsIn } from "../checks/probes";
+import { queriesFor } from "../checks/queries";
 import type { Dataset } from "../dataset";
-import type { Preparation, RowDetails } from "../details";
-import { type BySplit, type SplitName, mapSplits } from "../views";
+import type { Design, Preparation, RowDetails } from "../details";
+import { type BySplit, mapSplits, type SplitName, SPLITS } from "../views";
+import { splitList, unquoted } from "./column-lists";
+import { copiesIn, copiesQuery } from "./copies";
 import { covariateRemover } from "./covariates";
 import { dropIncomplete } from "./missing";
-import { type DataOptions, type Remarks, badData, listed } from "./options";
+import { withMissing } from "./missing-values";
+import { badData, type DataOptions, listed, type Query, type Remarks } from "./options";
 import { pairRows } from "./pairing";
-import { remarkOnRedundancy, remarkOnRepeatedPairs } from "./redundancy";
-import { type Column, type Sources, assignRoles, checkFeatures, viewSource } from "./roles";
+import { remarkOnRedundancy } from "./redundancy";
+import { assignRoles, checkFeatures, type Column, type Sources, viewSource } from "./roles";
 import { inRowSpace } from "./row-space";
+import { detailColumns } from "./sample-columns";
 import { type Batch, Samples } from "./samples";
-import { assignSplits } from "./splits";
+import { assignSplits, type Splits } from "./splits";
+import { strataFor } from "./strata";
 import type { Tables } from "./table-reader";
-import { buildFeatures } from "./view-features";
-import { inWindows } from "./windows";
+import { buildFeatures, type ViewFeatures } from "./view-features";
+import { contextFor, inWindows } from "./windows";
 
 export interface Prepared extends Remarks {
   data: Dataset;
@@ -25,12 +33,21 @@ export interface Prepared extends Remarks {
   availableRows: number;
   /** A number for each training row, shared by the rows of one group. */
   trainGroups: number[];
+  queries: Query[];
 }
+
+/** With fewer rows than this, a method that is cheap to refit is judged on all of them. */
+export const SMALL_SAMPLE = 200;
+/** Rows in time order are cross-validated in this many blocks. */
+const TIME_BLOCKS = 5;
 
 /** Whitening and the SVD take time that grows with the cube of this. */
 const MOST_DIMENSIONS = 4096;
 
-export function prepare(tables: Tables, options: DataOptions): Prepared {
+export function prepare(given: Tables, options: DataOptions): Prepared {
+  const tables: Tables = Object.fromEntries(
+    Object.entries(given).map(([slot, table]) => [slot, withMissing(table, options)]),
+  );
   const { x, y, metadata, "x-test": xTest, "y-test": yTest } = tables;
   if (!x) throw badData("View 1 has no file. Give one with x.");
   if (Boolean(yTest) !== Boolean(xTest && y))
@@ -45,18 +62,34 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
   const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, remarks)] : [main];
   const isSplit = options.split === "auto" || options.split[0] < 100;
   const paired = new Samples(batches.map((batch) => inWindows(batch, options, isSplit, remarks)));
-  const samples = dropIncomplete(
-    paired,
-    x.utterances && options.missing === "auto" ? "drop" : options.missing,
+  // Version 1 shuffled a series with windows, parted copies, and filled cells before taking out the covariates.
+  const early = options["data-version"] === 1;
+  const time = options.order === "time" || (options.order === "auto" && !early && contextFor(options, x) > 1);
+  const filling =
+    options.covariates && !early ? "what the covariates predict" : "their column's training mean";
+  const missing = x.utterances && options.missing === "auto" ? "drop" : options.missing;
+  const usable = dropIncomplete(withoutNamed(paired, options, remarks), missing, filling, remarks);
+  const found = time || x.utterances ? [] : copiesIn(usable);
+  const [samples, copies] =
+    options.duplicates === "drop" ? [withoutCopies(usable, found, remarks), []] : [usable, found];
+  const together = !early || options.duplicates === "keep";
+
+  const { pairs, groups, available } = assignSplits(
+    samples,
+    options,
+    { time, copies: together ? copies : [] },
     remarks,
   );
-  const { pairs, groups, available } = assignSplits(samples, options, remarks);
   const covariates = covariateRemover(samples, pairs.train, remarks);
   const features = mapPair(VIEWS, (view) =>
     buildFeatures({ samples, pairs, covariates }, view, options, remarks),
   );
   remarkOnRedundancy(features, remarks);
-  remarkOnRepeatedPairs(features, remarks);
+  const { categorical } = covariates;
+  const featuresOf = rowFinder(pairs, features);
+  const queries = queriesFor({ samples, featuresOf, groups, categorical, time }, options);
+  if (options.duplicates === "auto" && copies.length > 0)
+    queries.push(copiesQuery(samples, copies, together));
 
   const rotated = mapPair(features, ({ views }, view) => {
     const { rows, cols } = views.train;
@@ -77,11 +110,34 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
     test: pairs.test.length > 0 ? "test" : null,
   };
   const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
+  const { strata, blocks, words } = strataFor(samples, groups, categorical);
+  const inGroups = new Set(groups).size < samples.count && !(time && samples.batches[0].stretches);
+  const used = sum(SPLITS.map((split) => pairs[split].length));
+  const isSmall = used < SMALL_SAMPLE && !time && batches.length === 1 && !main.roles.split;
+  const design: Design = {
+    time,
+    seasons: time && !x.utterances ? seasonsIn(samples.count, featuresOf) : [],
+    grouped: inGroups,
+    strata: words,
+    unanswered: queries,
+    columns: detailColumns(samples, time),
+    small: isSmall
+      ? {
+          views: mapSplits(present, (split) => mapPair(features, ({ views }) => views[split])),
+          terms: covariates.design,
+          splitsDiffer: options["top-features"].some(Boolean),
+        }
+      : undefined,
+  };
   const rowsOf = (split: SplitName): RowDetails => ({
     keys: pairs[split],
     ids: pairs[split].map((pair) => ids[pair]),
     labels: labels && pairs[split].map((pair) => labels[pair]),
     groups: pairs[split].map((pair) => groups[pair]),
+    ...(words.length > 0 && {
+      strata: pairs[split].map((pair) => strata[pair]),
+      blocks: pairs[split].map((pair) => blocks[pair]),
+    }),
   });
   return {
     data: {
@@ -94,14 +150,46 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
         })),
         rows: mapSplits(present, rowsOf),
         fixedTest: batches.length > 1,
+        design,
       },
     },
     features: mapPair(features, ({ names }) => names.length),
     dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
     availableRows: available,
-    trainGroups: pairs.train.map((pair) => groups[pair]),
+    trainGroups: pairs.train.map((pair, place) =>
+      time && !inGroups ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
+    ),
+    queries,
     notes: [...new Set(remarks.notes)],
     warnings: remarks.warnings,
+  };
+}
+
+function withoutNamed(samples: Samples, options: DataOptions, { notes }: Remarks): Samples {
+  const named = new Set(splitList(options["drop-rows"]).map(unquoted));
+  if (named.size === 0) return samples;
+  const ids = samples.ids();
+  const unknown = [...named].filter((id) => !ids.includes(id));
+  if (unknown.length > 0)
+    throw badData(`drop-rows: there is no row ${listed(unknown)}. The rows are called ${listed(ids, 3)}.`);
+  notes.push(`Left out as asked: ${listed([...named])}.`);
+  return samples.where(ids.map((id) => !named.has(id)));
+}
+
+/** The first of each set stays. */
+function withoutCopies(samples: Samples, copies: number[][], { notes }: Remarks): Samples {
+  const later = new Set(copies.flatMap((pairs) => pairs.slice(1)));
+  if (later.size > 0) notes.push(`Dropped as copies of others: ${counted(later.size, "row")}.`);
+  return samples.where(Array.from({ length: samples.count }, (_, pair) => !later.has(pair)));
+}
+
+function rowFinder(pairs: Splits["pairs"], features: Pair<ViewFeatures>): RowOf {
+  const [splits, places]: [SplitName[], number[]] = [[], []];
+  for (const split of SPLITS)
+    pairs[split].forEach((pair, place) => ([splits[pair], places[pair]] = [split, place]));
+  return (view, pair) => {
+    const own = splits[pair] && features[view].views[splits[pair]];
+    return own && own.values.subarray(places[pair] * own.cols, (places[pair] + 1) * own.cols);
   };
 }
 
@@ -134,6 +222,8 @@ function testBatch(main: Batch, sources: Sources, options: DataOptions, remarks:
   const plain = {
     "label-column": has(label) ? options["label-column"] : "",
     "split-column": "",
+    categories: "",
+    strata: "",
     "x-columns": "",
     "y-columns": "",
     "group-column": has(group) ? options["group-column"] : "",

@@ -3,7 +3,7 @@ import { type DataTable, textAt } from "../files/table";
 import { findColumns, splitList } from "./column-lists";
 import type { DataOptions } from "./options";
 import { type RoleName, roleNamesOf } from "./role-names";
-import { type Roles, type SourceName, type Sources, assignRoles, entriesOf } from "./roles";
+import { assignRoles, entriesOf, type Roles, type SourceName, type Sources } from "./roles";
 
 export interface Preview extends Pick<DataTable, "rows" | "cols" | "names"> {
   roles: RoleName[];
@@ -14,7 +14,7 @@ export interface Preview extends Pick<DataTable, "rows" | "cols" | "names"> {
 const PREVIEW_ROWS = 4;
 /** Further columns are listed, but with no cells. */
 const MOST_PREVIEWED = 25_000;
-const NO_ROLES: Roles = { id: {}, covariates: [], features: [[], []] };
+const NO_ROLES: Roles = { id: {}, covariates: [], categories: [], features: [[], []] };
 
 export function previewsOf(sources: Sources, options: DataOptions): Partial<Record<SourceName, Preview>> {
   const roles = rolesSoFar(sources, options);

@@ -1,10 +1,8 @@
 /** Columns that repeat others, within a view or across the two. */
-import { formatCount } from "../../common/format";
 import type { Pair } from "../../common/pair";
 import { transposeTimes } from "../../math/matrix";
 import { rankOf } from "../../math/whiten";
-import type { SplitName } from "../views";
-import { type Remarks, listed } from "./options";
+import { listed, type Remarks } from "./options";
 import type { ViewFeatures } from "./view-features";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
@@ -39,27 +37,4 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnin
   warnings.push(
     `The same column is in both views: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
   );
-}
-
-/** A flexible model remembers its training pairs, so copies of them among the held-out rows flatter it. */
-export function remarkOnRepeatedPairs([first, second]: Pair<ViewFeatures>, { warnings }: Remarks): void {
-  const weights = Float64Array.from({ length: first.names.length + second.names.length }, (_, j) =>
-    Math.sin(j + 1),
-  );
-  function fingerprints(split: SplitName): number[] {
-    const [a, b] = [first.views[split], second.views[split]];
-    return Array.from({ length: a.rows }, (_, row) => {
-      let total = 0;
-      for (let j = 0; j < a.cols; j++) total += weights[j] * a.values[row * a.cols + j];
-      for (let j = 0; j < b.cols; j++) total += weights[a.cols + j] * b.values[row * b.cols + j];
-      return total;
-    });
-  }
-  const [trained, held] = [new Set(fingerprints("train")), [...fingerprints("dev"), ...fingerprints("test")]];
-  const copies = held.filter((each) => trained.has(each)).length;
-  if (copies > 0.02 * held.length) {
-    warnings.push(
-      `${formatCount(copies)} of the ${formatCount(held.length)} held-out pairs are identical to a training pair. If they are copies, and not alike by chance, the held-out scores are too high: remove them, or set group-column.`,
-    );
-  }
 }

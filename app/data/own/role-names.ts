@@ -1,6 +1,6 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
 import { isNameless } from "../files/table";
-import { formatPositions, quoteName } from "./column-lists";
+import { findColumns, formatPositions, quoteName, splitList } from "./column-lists";
 import type { DataChoices } from "./options";
 import type { Column, Roles, SourceName } from "./roles";
 
@@ -77,7 +77,8 @@ export function withRole<Tables extends NamedRoles>(
   return Object.fromEntries(changed);
 }
 
-export function choicesFor(tables: NamedRoles): DataChoices {
+/** A column that is no longer a covariate leaves the `categories` too. */
+export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
   const having = (wanted: RoleName): Column[] =>
     SOURCES.flatMap(
       (source) =>
@@ -96,5 +97,13 @@ export function choicesFor(tables: NamedRoles): DataChoices {
     "group-column": named("group"),
     "split-column": named("split"),
     covariates: named("covariate"),
+    categories: splitList(categories)
+      .filter((item) =>
+        having("covariate").some(({ source, col }) => {
+          const { names } = tables[source]!;
+          return findColumns({ names, cols: names.length }, item, source).includes(col);
+        }),
+      )
+      .join(","),
   };
 }

@@ -1,8 +1,8 @@
 /** What each column is for. */
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type DataTable, columnKinds, isNameless, placeOf } from "../files/table";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { columnKinds, type DataTable, isNameless, placeOf } from "../files/table";
 import { findColumns, noSuchColumn, splitList } from "./column-lists";
-import { type DataOptions, type Remarks, badData, listed } from "./options";
+import { badData, type DataOptions, listed, type Remarks } from "./options";
 import type { Tables } from "./table-reader";
 
 /** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
@@ -25,6 +25,10 @@ export interface Roles {
   group?: Column;
   split?: Column;
   covariates: Column[];
+  /** Covariates that are categories although they are numbers. */
+  categories: Column[];
+  /** Undefined leaves them to the covariates. */
+  strata?: Column[];
   features: Pair<number[]>;
 }
 
@@ -32,6 +36,10 @@ const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
 
 export function viewSource({ y }: Tables, view: number): SourceName {
   return view === 1 && y ? "y" : "x";
+}
+
+export function sameColumn(a: Column | undefined, b: Column): boolean {
+  return a?.source === b.source && a.col === b.col;
 }
 
 export function entriesOf(sources: Tables): [SourceName, DataTable][] {
@@ -43,8 +51,12 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
   const entries = entriesOf(sources);
   const takenNames = new Set<string>();
   /** Each item comes from the first table that has it. A column of that name is a feature in no table. */
-  function columnsFor(setting: "label-column" | "group-column" | "split-column" | "covariates"): Column[] {
-    const items = setting === "covariates" ? splitList(options[setting]) : [options[setting]].filter(Boolean);
+  function columnsFor(
+    setting: "label-column" | "group-column" | "split-column" | "covariates" | "categories" | "strata",
+  ): Column[] {
+    const items = setting.endsWith("-column")
+      ? [options[setting]].filter(Boolean)
+      : splitList(options[setting]);
     return items.flatMap((item) => {
       const [source, table] = entries.find(([name, each]) => findColumns(each, item, name).length > 0) ?? [];
       if (!source || !table)
@@ -63,6 +75,9 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
   const [[label], [group], [split], covariates] = (
     ["label-column", "group-column", "split-column", "covariates"] as const
   ).map(columnsFor);
+
+  const categories = columnsFor("categories");
+  const strata = options.strata === "" ? undefined : options.strata === "none" ? [] : columnsFor("strata");
 
   const chosen = mapPair(VIEW_COLUMNS, (setting, view) => {
     const table = sources[viewSource(sources, view)]!;
@@ -95,7 +110,7 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
     }
     return free.filter((col) => kinds[col] === "numbers");
   });
-  return { id, label, group, split, covariates, features };
+  return { id, label, group, split, covariates, categories, strata, features };
 }
 
 /** Each table's id is the first of the listed columns that it has, or else its row names. */

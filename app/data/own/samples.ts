@@ -7,6 +7,8 @@ import { type Column, type Roles, type SourceName, type Sources, viewSource } fr
 export interface Batch extends Pairing {
   sources: Sources;
   roles: Roles;
+  /** Whether its groups are only stretches of one series, cut so that no window crosses a split. */
+  stretches?: boolean;
 }
 
 export class Samples {
@@ -36,15 +38,23 @@ export class Samples {
     }
   }
 
+  /** One pair's features in one view. */
+  row(view: ViewIndex, pair: number): number[] {
+    const { table, row, features } = this.locate(view, pair);
+    return features.map((col) => table.values[row * table.cols + col]);
+  }
+
   /** Where a feature's value for a pair is in its file. */
   place(view: ViewIndex, index: number, pair: number): string {
-    const batch = this.batches[Number(pair >= this.batches[0].rows.x.length)];
-    const own = batch === this.batches[0] ? pair : pair - this.batches[0].rows.x.length;
-    return placeOf(
-      this.table(view, batch),
-      batch.rows[viewSource(batch.sources, view)][own],
-      batch.roles.features[view][index],
-    );
+    const { table, row, features } = this.locate(view, pair);
+    return placeOf(table, row, features[index]);
+  }
+
+  private locate(view: ViewIndex, pair: number) {
+    const inMain = this.batches[0].rows.x.length;
+    const [batch, own] = pair < inMain ? [this.batches[0], pair] : [this.batches[1], pair - inMain];
+    const row = batch.rows[viewSource(batch.sources, view)][own];
+    return { table: this.table(view, batch), row, features: batch.roles.features[view] };
   }
 
   /** Each pair's cell in the column that `pick` finds among a batch's roles. */
@@ -55,6 +65,14 @@ export class Samples {
         (row) => column && textAt(sources[column.source]!, row, column.col),
       );
     });
+  }
+
+  /** Each pair's cell in a column of the main files. Test files give theirs if they have a column of that name. */
+  cells(column: Column): (string | undefined)[] {
+    const [main, fixed] = this.batches;
+    const name = main.sources[column.source]!.names[column.col];
+    const col = fixed?.sources[column.source]?.names.indexOf(name) ?? -1;
+    return this.texts((roles) => (roles === main.roles ? column : col < 0 ? undefined : { ...column, col }));
   }
 
   /** Each pair's id or row name, or else its place among view 1's rows. */

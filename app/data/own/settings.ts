@@ -1,6 +1,6 @@
 /** The part of the settings table that turns a user's files into a data set. */
 import type { SettingsPart } from "../../settings/setting";
-import { choice, odd, orAuto, perView, percentages, text, whole } from "../../settings/value-types";
+import { choice, odd, orAuto, percentages, perView, text, whole } from "../../settings/value-types";
 import type { DataOptions, Slot } from "./options";
 
 const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
@@ -86,6 +86,48 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     type: COLUMNS,
     fallback: none,
   },
+  categories: {
+    label: "Categories",
+    help: "Covariates that are categories although they are numbers, such as batches 1 to 16.",
+    type: COLUMNS,
+    fallback: none,
+  },
+  strata: {
+    label: "Strata",
+    help: "The test against chance re-pairs rows only within the levels of these columns. Give none to re-pair all rows.",
+    type: COLUMNS,
+    fallback: { ...none, rule: "the covariates that are categories" },
+  },
+  order: {
+    label: "Row order",
+    help: "With time, the rows are consecutive, so they are split into blocks and tested as a series. With none, their order means nothing. Automatic is time with context windows, and otherwise none, with a warning if neighbouring rows are alike.",
+    type: choice(["auto", "time", "none"]),
+    fallback: "auto",
+  },
+  duplicates: {
+    label: "Duplicated rows",
+    help: "Keep a row's copies with it in one split, or drop them. Automatic keeps them, with a warning.",
+    type: choice(["auto", "keep", "drop"]),
+    fallback: "auto",
+  },
+  "drop-rows": {
+    label: "Rows to leave out",
+    help: "Pairs that are not to be used. Without ids, the first pair is called row 1.",
+    type: text("ids, separated by commas"),
+    fallback: none,
+  },
+  "missing-values": {
+    label: "Codes for missing",
+    help: "More cell values that mean missing, such as -999.",
+    type: text("cell values, separated by commas"),
+    fallback: none,
+  },
+  accept: {
+    label: "Checked and accepted",
+    help: "Warnings that you have looked into, and that need no change: a column's name, or outliers.",
+    type: text("names, separated by commas"),
+    fallback: none,
+  },
   context: {
     label: "Context window",
     help: "For rows in time order: join each to its neighbours, this many in all. Automatic is 7 for recordings, and otherwise 1.",
@@ -94,7 +136,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   missing: {
     label: "Missing cells",
-    help: "Drop the pair, or fill in the training mean. Automatic drops, unless that loses over a tenth of the pairs.",
+    help: "Drop the pair, or fill in the training mean, as any covariates adjust it. Automatic drops, unless that loses over a tenth of the pairs.",
     type: choice(["auto", "drop", "mean"]),
     fallback: "auto",
   },
@@ -118,7 +160,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   split: {
     label: "Train/dev/test split",
-    help: "Percentages, shuffled by the seed. Automatic is 60/20/20, or 80/20/0 with test files. With folds, it holds each row out once. 100/0/0 is the classical analysis.",
+    help: "Percentages, shuffled by the seed unless the rows are in time order. Automatic is 60/20/20, or 80/20/0 with test files. With folds, it holds each row out once. 100/0/0 is the classical analysis.",
     type: percentages(),
     fallback: "auto",
   },

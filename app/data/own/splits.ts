@@ -1,10 +1,12 @@
 import { counted, formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
+import { sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
-import { SPLITS, type SplitName } from "../views";
-import { type DataOptions, type Remarks, badData, listed, rotationOf } from "./options";
+import { type SplitName, SPLITS } from "../views";
+import { badData, type DataOptions, listed, type Remarks, rotationOf } from "./options";
 import type { Samples } from "./samples";
+import { contextFor } from "./windows";
 
 export interface Splits {
   /** The pairs in each split. */
@@ -27,9 +29,18 @@ export function splitNamed(word = ""): SplitName | undefined {
   return SPLIT_WORDS.find(([pattern]) => pattern.test(word))?.[1];
 }
 
-export function assignSplits(samples: Samples, options: DataOptions, { warnings }: Remarks): Splits {
+/** With fewer series than this, each is cut into blocks. With more, each stays whole in one split. */
+const FEWEST_WHOLE_SERIES = 5;
+
+/** `copies` are sets of pairs that must stay together, and `time` says whether the rows are in time order. */
+export function assignSplits(
+  samples: Samples,
+  options: DataOptions,
+  { time, copies }: { time: boolean; copies: number[][] },
+  { warnings }: Remarks,
+): Splits {
   const [main, fixed] = samples.batches;
-  const groups = groupsOf(samples);
+  const groups = groupsOf(samples, copies);
   const own = main.rows.x.length;
   if (main.roles.split && (fixed || options.split !== "auto"))
     throw badData(`split-column cannot be used together with ${fixed ? "test files" : "split"}.`);
@@ -41,7 +52,23 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
   if (fixed && shares[2] > 0)
     throw badData("With test files, the last share of split must be 0, as in 80/20/0.");
 
-  const pairs = main.roles.split ? fromColumn(samples) : shuffled(groups.slice(0, own), shares, options);
+  const lists = grouped(Array(own).keys(), (pair) => groups[pair]);
+  const oneSeries = time && (main.stretches || lists.length === own);
+  const fewSeries =
+    time &&
+    !oneSeries &&
+    lists.length < FEWEST_WHOLE_SERIES &&
+    contextFor(options, main.sources.x) === 1 &&
+    !main.sources.x.utterances;
+  const shuffled = () =>
+    Array.from(new Random(STREAMS.splits, options.seed).permutation(lists.length), (index) => lists[index]);
+  const pairs = main.roles.split
+    ? fromColumn(samples)
+    : dealt(
+        fewSeries ? lists.map((list) => list.map((pair) => [pair])) : [oneSeries ? lists : shuffled()],
+        shares,
+        options,
+      );
   for (let pair = own; pair < samples.count; pair++) pairs.test.push(pair);
   const available = pairs.train.length;
   pairs.train = pairs.train.slice(0, options["train-rows"]);
@@ -65,7 +92,7 @@ export function assignSplits(samples: Samples, options: DataOptions, { warnings 
     );
   });
   const trained = new Set(pairs.train.map((pair) => groups[pair]));
-  if ([...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
+  if (!fewSeries && [...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
     warnings.push(
       "Some groups have rows both in training and held out, so the held-out scores may be too high.",
     );
@@ -79,8 +106,8 @@ function usualShares(folds: number, hasTestFiles: boolean): number[] {
   return [100 - dev - test, dev, test];
 }
 
-/** Pairs stay together if they share a group or a repeated id, directly or through other pairs. */
-function groupsOf(samples: Samples): number[] {
+/** Pairs stay together if they share a group or a repeated id, or are copies, directly or through other pairs. */
+function groupsOf(samples: Samples, copies: number[][]): number[] {
   const parent = [...Array(samples.count).keys()];
   function root(pair: number): number {
     while (parent[pair] !== pair) pair = parent[pair] = parent[parent[pair]];
@@ -94,21 +121,24 @@ function groupsOf(samples: Samples): number[] {
       parent[root(pair)] = root(firstWith.get(key)!);
     });
   }
+  for (const [first, ...others] of copies) for (const pair of others) parent[root(pair)] = root(first);
   return parent.map((_, pair) => root(pair));
 }
 
-function shuffled(groups: number[], shares: number[], options: DataOptions): Splits["pairs"] {
-  const lists = grouped(groups.keys(), (pair) => groups[pair]);
+/** Deals each sequence of groups into consecutive shares for train, dev and test. */
+function dealt(sequences: number[][][], shares: number[], options: DataOptions): Splits["pairs"] {
   const pairs: Splits["pairs"] = { train: [], dev: [], test: [] };
-  let placed = 0;
-  for (const index of new Random(STREAMS.splits, options.seed).permutation(lists.length)) {
-    // A group goes to the split that its middle falls in.
-    // The nudge keeps rounding from putting a group that lies on a boundary in two folds' test rows.
-    const middle =
-      100 * (((placed + lists[index].length / 2) / groups.length + rotationOf(options) + 1e-12) % 1);
-    const split = middle < shares[0] ? "train" : middle < shares[0] + shares[1] ? "dev" : "test";
-    for (const pair of lists[index]) pairs[split].push(pair);
-    placed += lists[index].length;
+  for (const lists of sequences) {
+    const count = sum(lists.map(({ length }) => length));
+    let placed = 0;
+    for (const list of lists) {
+      // A group goes to the split that its middle falls in.
+      // The nudge keeps rounding from putting a group that lies on a boundary in two folds' test rows.
+      const middle = 100 * (((placed + list.length / 2) / count + rotationOf(options) + 1e-12) % 1);
+      const split = middle < shares[0] ? "train" : middle < shares[0] + shares[1] ? "dev" : "test";
+      for (const pair of list) pairs[split].push(pair);
+      placed += list.length;
+    }
   }
   return pairs;
 }

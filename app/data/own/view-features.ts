@@ -3,10 +3,11 @@ import { formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
 import { matrixOf } from "../../math/matrix";
 import { Random } from "../../math/random";
-import { type ViewDetails, pictureOf } from "../details";
-import { SPLITS, type SplitName, type View } from "../views";
+import { pictureOf, type ViewDetails } from "../details";
+import { type SplitName, SPLITS, type View } from "../views";
 import type { CovariateRemover } from "./covariates";
-import { type DataOptions, type Remarks, badData, listed } from "./options";
+import { missingCodes } from "./missing-values";
+import { badData, type DataOptions, listed, type Remarks } from "./options";
 import type { Samples } from "./samples";
 import type { Splits } from "./splits";
 
@@ -38,6 +39,8 @@ export function buildFeatures(
   const table = samples.table(view);
   const allNames = samples.featureNames[view];
   const logged = options.transform[view] === "log1p";
+  // A cell filled with the mean would be left with its covariates' effect, in both views alike.
+  const fillsAfter = options["data-version"] > 1 && covariates.terms.length > 0;
   const inOrder = Int32Array.from(train).sort();
   const columns = Array.from({ length: BLOCK_FEATURES }, () => new Float64Array(samples.count));
   const fitted: { mean: number; coefficients: Float64Array }[] = [];
@@ -51,13 +54,17 @@ export function buildFeatures(
         );
       column[pair] = Math.log1p(column[pair]);
     }
+    const missing: number[] = [];
+    for (let pair = 0; fillsAfter && pair < column.length; pair++)
+      if (Number.isNaN(column[pair])) missing.push(pair);
     const mean = centre(column, inOrder);
     const before = spreadOf(column, inOrder);
     if (!Number.isFinite(before))
       throw badData(
         `${table.source}: the values of "${allNames[index]}" are too large to square. Rescale them.`,
       );
-    fitted[index] = { mean, coefficients: covariates.remove(column) };
+    const { coefficients, shift } = covariates.remove(column, missing);
+    fitted[index] = { mean: mean + shift, coefficients };
     const after = spreadOf(column, inOrder);
     return before > FLAT * Math.abs(mean) && after > EXPLAINED * before ? after : 0;
   }
@@ -128,7 +135,8 @@ export function buildFeatures(
     ...(table.utterances && { recordings: true }),
     mean: Float64Array.from(kept, (index) => fitted[index].mean),
     factor: Float64Array.from(kept, factorOf),
-    ...(terms.length > 0 && { covariates: { terms, coefficients } }),
+    ...(terms.length > 0 && { covariates: { terms, coefficients, ...(fillsAfter && { fillsAfter }) } }),
+    ...(missingCodes(options).length > 0 && { missingCodes: missingCodes(options) }),
   };
   const picture = table.image && pictureOf(table.image, allPositions, positions);
   return { names, describe, signatures, views, details: { preparation, picture } };

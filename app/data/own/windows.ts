@@ -2,9 +2,10 @@
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
-import { type DataTable, ROW_NAMES, checkCells, setText, textAt } from "../files/table";
-import { type DataOptions, type Remarks, badData } from "./options";
-import { type Column, viewSource } from "./roles";
+import { checkCells, type DataTable, ROW_NAMES, setText, textAt } from "../files/table";
+import { badData, type DataOptions, type Remarks } from "./options";
+import { type Column, sameColumn, viewSource } from "./roles";
+import { sampleColumns } from "./sample-columns";
 import { type Batch, Samples } from "./samples";
 
 /** A series with no groups is cut into about this many stretches, of at least so many windows. */
@@ -105,7 +106,14 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
   });
   const details = new Map<string, (string | undefined)[]>([
     [ROW_NAMES, ids],
-    ["group of windows", groups],
+    [
+      sources.x.utterances
+        ? "utterance"
+        : roles.group
+          ? sources[roles.group.source]!.names[roles.group.col]
+          : "stretch of rows",
+      groups,
+    ],
   ]);
   const carried = (column?: Column): Column | undefined => {
     if (!column) return undefined;
@@ -121,6 +129,10 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
     carried(roles.split),
     roles.covariates.map((each) => carried(each)!),
   ];
+  const [categories, strata] = [roles.categories, roles.strata].map((columns) =>
+    columns?.map((each) => carried(each)!),
+  );
+  for (const column of sampleColumns(batch)) if (!sameColumn(roles.group, column)) carried(column);
   const all = [...centres.keys()];
   return {
     sources: {
@@ -138,10 +150,13 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
       label,
       split,
       covariates,
+      categories: categories!,
+      strata,
       features: [[...x.names.keys()], [...y.names.keys()]],
     },
     rows: { x: all, y: all, metadata: all },
     unmatched: batch.unmatched,
+    stretches: !given,
   };
 }
 

@@ -1,10 +1,10 @@
 /** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
 import { toTwoDigits } from "../../common/format";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import type { View } from "../../data/views";
 import { type Matrix, matrixOf, scaled, sum, transposeTimes } from "../../math/matrix";
-import { type Covariances, canonicalPairs, correlationsOf } from "../../models/cca";
+import { canonicalPairs, correlationsOf, type Covariances } from "../../models/cca";
 
 /** As multiples of a view's mean variance. */
 const CANDIDATES = [0.001, 0.01, 0.1, 0.3, 1, 10, 100];
@@ -24,7 +24,7 @@ export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pai
       [...groups.keys()].filter((row) => (foldOf.get(groups[row]) === fold) === out),
     );
     if (Math.min(fitted.length, held.length) < 3) continue;
-    const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOf(views, rows));
+    const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOfRows(views, rows));
     ridges.forEach(
       (ridge, index) => (totals[index] += sum(correlationsOf(canonicalPairs(onFitted, ridge, k), onHeld))),
     );
@@ -33,14 +33,19 @@ export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pai
   return ridges[totals.some(Boolean) ? totals.indexOf(Math.max(...totals)) : CANDIDATES.indexOf(1)];
 }
 
-function covariancesOf(views: Pair<View>, rows: number[]): Covariances {
-  const [h1, h2] = views.map(({ cols, values }) => {
-    const means = Array.from(
-      { length: cols },
-      (_, j) => sum(rows.map((row) => values[row * cols + j])) / rows.length,
-    );
-    return matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j] - means[j]);
-  });
+export function covariancesOfRows(views: Pair<Pick<View, "cols" | "values">>, rows: number[]): Covariances {
+  const means = mapPair(views, ({ cols, values }) =>
+    matrixOf(1, cols, (_, j) => sum(rows.map((row) => values[row * cols + j])) / rows.length),
+  );
+  const [h1, h2] = views.map(({ cols, values }, view) =>
+    matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j] - means[view].values[j]),
+  );
   const covariance = (a: Matrix, b: Matrix) => scaled(transposeTimes(a, b), 1 / (rows.length - 1));
-  return { first: covariance(h1, h1), second: covariance(h2, h2), cross: covariance(h1, h2), noise: 1e-12 };
+  return {
+    first: covariance(h1, h1),
+    second: covariance(h2, h2),
+    cross: covariance(h1, h2),
+    means,
+    noise: 1e-12,
+  };
 }

@@ -1,6 +1,6 @@
 /** Linear CCA (§2): the directions in the two views that agree most. models/linear.ts has the numerics. */
 import { toTwoDigits } from "../../common/format";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import type { WilksTest } from "../../models/wilks";
 import { decimal, perView } from "../../settings/value-types";
@@ -62,6 +62,7 @@ export const cca: Method<LinearSettings, LinearDetails> = {
     return OVERHEAD * ((rows.train * inputs ** 2) / pace.inputs + (4 * inputs ** 3) / pace.host);
   },
   load: () => import("./fit"),
+  refit: async (...args) => (await import("./refit")).refit(...args),
   whyFewer: () => "on the training rows, the views vary in no more directions than that.",
 
   search: () => [numeric("linear-ridge", [1e-8, 1e3])],

@@ -1,4 +1,4 @@
-import { ZIndexLayer, usePlotArea } from "recharts";
+import { usePlotArea, ZIndexLayer } from "recharts";
 import type { Axis } from "./axis";
 import type { Series } from "./series";
 import { useScale } from "./use-size";
@@ -46,6 +46,18 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
           edge && <polygon key={index} points={edge.join(" ")} fill={`var(--${colour})`} opacity={0.18} />
         );
       })}
+      {series.map(({ points, crossed, colour }, index) => (
+        <path
+          key={index}
+          className="crosses"
+          stroke={`var(--${colour})`}
+          strokeWidth={2}
+          d={points
+            .filter(([a]) => crossed?.includes(a))
+            .map(([a, b]) => `M${across(a) - 4} ${down(b) - 4}l8 8m0 -8l-8 8`)
+            .join("")}
+        />
+      ))}
       {labels.map(({ line, left, head, top }, index) => (
         <g key={index} fill={`var(--${line.colour})`}>
           {line.leading && <circle cx={left} cy={head} r={4.5} />}

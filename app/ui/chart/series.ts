@@ -9,6 +9,8 @@ export interface Series {
   points: [x: number, y: number][];
   /** The lower and upper edges of a shaded band. */
   band?: Series["points"][];
+  /** The x of each point that is marked with a cross. */
+  crossed?: number[];
 }
 
 /** Each component's correlation, or their running total. */

@@ -1,55 +1,88 @@
-import type { Estimate, RunVerdict } from "../../analysis/verdict";
-import { formatCount } from "../../common/format";
-import { METHODS, type MethodName } from "../../methods/registry";
+import { type Estimate, type Evidence as MethodEvidence, standsOut } from "../../analysis/evidence";
+import type { Verdict } from "../../analysis/verdict";
+import { DOUBT } from "../../analysis/verdict-words";
+import { fixed, formatCount } from "../../common/format";
+import { type MethodName, METHODS } from "../../methods/registry";
 import { classicalMethod } from "../../run/report";
 import type { RunRecord } from "../../worker/session-view";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useSession } from "../engine-client";
+import { FigureTable } from "../FigureTable";
 import { Classical } from "./Classical";
+import { Tracks } from "./Tracks";
 import { useAnswer } from "./use-answer";
+import { usePooledVerdict } from "./use-chance";
 import { Uses } from "./Uses";
+/** With no more components than this, their p-values are shown without being asked for. */
+const FEW = 5;
 
 export function Evidence({ method }: { method: MethodName }) {
   const run = useSession((state) => state.current)!;
   const { dev, test } = run.shape.rows;
   const classical = run.report && classicalMethod(run.report);
-  const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.study);
-  const pooled = run.label ? undefined : study?.verdict;
+  const pooled = usePooledVerdict();
   return (
     <>
-      {dev + test > 0 ? (
-        <>
-          {pooled ? <Verdict method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
-          <Uses method={method} />
-        </>
-      ) : (
-        !classical && (
-          <p className="card note">
-            Every row was trained on, so none can test the result. Use a split such as 60/20/20, or folds.
-          </p>
-        )
-      )}
+      {pooled ? <VerdictCards method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
+      <div className="stacked">
+        <Tracks method={method} />
+        {dev + test > 0 && <Uses method={method} />}
+      </div>
       {classical && <Classical report={run.report!} method={classical} />}
     </>
   );
 }
 
-function OwnVerdict({ method, run: { settings, status } }: { method: MethodName; run: RunRecord }) {
-  const verdict = useAnswer("verdict", settings.seed);
-  const finished = status === "finished";
-  if (!verdict || !finished)
-    return (
-      <p className="card note">
-        {finished ? "Resampling the held-out rows…" : "The verdict comes when the run has finished."}
-      </p>
-    );
-  return <Verdict {...{ method, verdict }} fold={settings.folds > 1 ? settings.fold : undefined} />;
+function OwnVerdict({ method, run: { settings, status, judging } }: { method: MethodName; run: RunRecord }) {
+  const verdict = useAnswer("verdict");
+  const possible = useAnswer("canJudge");
+  if (status !== "finished") return <p className="card note">The verdict comes when the run has finished.</p>;
+  if (verdict)
+    return <VerdictCards {...{ method, verdict }} fold={settings.folds > 1 ? settings.fold : undefined} />;
+  return possible === false ? (
+    <p className="card note">
+      Every row was trained on, so none is left for a test that suits any data. For one, untick the classical
+      analysis, and train again.
+    </p>
+  ) : (
+    <div className="card note">
+      Testing against chance…
+      <progress aria-label="Progress of the verdict" value={judging ?? 0} />
+    </div>
+  );
 }
 
-function Verdict({ method, verdict, fold }: { method: MethodName; verdict: RunVerdict; fold?: number }) {
-  const { components = [], chance = 0 } = verdict.methods.find((each) => each.method === method) ?? {};
+function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: Verdict; fold?: number }) {
+  const evidence = verdict.methods.find((each) => each.method === method);
+  const { rows, on, test } = evidence ?? verdict;
+  const totals = verdict.methods.map(
+    ({ method, total }) =>
+      `${METHODS[method].adjective.toLowerCase()} ${fixed(total.value, 2)} (${fixed(total.low, 2)} to ${fixed(total.high, 2)})`,
+  );
+  return (
+    <>
+      <section className="card verdict" aria-label="Verdict">
+        <h2>Verdict{fold && `, on fold ${fold} alone`}</h2>
+        <ul>
+          {verdict.sentences.map((sentence) => (
+            <li key={sentence} className={sentence.startsWith(DOUBT) ? "doubt" : undefined}>
+              {sentence}
+            </li>
+          ))}
+        </ul>
+        <p className="note">
+          {test} Totals: {totals.join(", ")}. On {formatCount(rows)} {on} rows
+          {verdict.groups < verdict.rows && `, resampled as ${formatCount(verdict.groups)} groups`}.
+        </p>
+      </section>
+      {evidence && <AgainstChance evidence={evidence} />}
+    </>
+  );
+}
+
+function AgainstChance({ evidence: { method, components, chance } }: { evidence: MethodEvidence }) {
   const last = Math.max(2, components.length);
   const along = (pick: (estimate: Estimate) => number): Series["points"] =>
     components.map((each, j) => [j + 1, pick(each)]);
@@ -61,41 +94,35 @@ function Verdict({ method, verdict, fold }: { method: MethodName; verdict: RunVe
       colour: METHODS[method].colour,
       points: along(({ value }) => value),
       band: [along(({ low }) => low), along(({ high }) => high)],
+      crossed: components.flatMap((each, j) => (standsOut(each) ? [] : j + 1)),
     },
   ];
   return (
-    <>
-      <section className="card verdict" aria-label="Verdict">
-        <h2>Verdict{fold && `, on fold ${fold} alone`}</h2>
-        <ul>
-          {verdict.sentences.map((sentence) => (
-            <li key={sentence}>{sentence}</li>
-          ))}
-        </ul>
-        <p className="note">
-          Totals:{" "}
-          {verdict.methods
-            .map(
-              ({ method, total }) =>
-                `${METHODS[method].adjective.toLowerCase()} ${total.value.toFixed(2)} (${total.low.toFixed(2)} to ${total.high.toFixed(2)})`,
-            )
-            .join(", ")}
-          . On {formatCount(verdict.rows)} {verdict.on} rows
-          {verdict.groups < verdict.rows && `, resampled as ${formatCount(verdict.groups)} groups`}.
-          {verdict.on === "dev" && " Whatever was chosen on those rows makes this too hopeful."}
-        </p>
-      </section>
-      <ChartCard
-        title="Against chance"
-        note="With 95% intervals. Unrelated views stay under Chance 95 times in 100."
-      >
-        <LineChart
-          series={series}
-          longestLabel="Chance"
-          x={{ title: "Component", from: 1, to: last }}
-          y={{ title: "Correlation", from: 0, to: 1 }}
-        />
-      </ChartCard>
-    </>
+    <ChartCard
+      title="Against chance"
+      note="The band is a 95% interval. A cross marks a component that is at chance, by its p-value. The Chance line is only a guide."
+      footer={
+        <details className="figures p-values" open={components.length <= FEW} tabIndex={0}>
+          <summary className="note">Each component's adjusted p-value</summary>
+          <FigureTable
+            title="p-values"
+            header={["Component", "Correlation", "95% interval", "p"]}
+            rows={components.map((each, j) => [
+              `${j + 1}${standsOut(each) ? "" : " (at chance)"}`,
+              fixed(each.value, 2),
+              `${fixed(each.low, 2)} to ${fixed(each.high, 2)}`,
+              each.p.toFixed(3),
+            ])}
+          />
+        </details>
+      }
+    >
+      <LineChart
+        series={series}
+        longestLabel="Chance"
+        x={{ title: "Component", from: 1, to: last }}
+        y={{ title: "Correlation", from: 0, to: 1 }}
+      />
+    </ChartCard>
   );
 }

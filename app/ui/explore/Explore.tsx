@@ -1,28 +1,34 @@
+import { clamp } from "../../math/statistics";
+import { titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { Evidence } from "./Evidence";
 import { TABS, useExplore } from "./explore-store";
-import "./Explore.css";
 import { Meaning } from "./Meaning";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
+import { useAnswer } from "./use-answer";
+import { useComponentNumber } from "./use-chance";
+import "./Explore.css";
 
 /** The panels under the curves. */
 export default function Explore() {
   const { tab, components: chosen, failure, attempts } = useExplore();
   const method = useExploredMethod();
   const k = useSession(({ current }) => current?.report?.scores[method]?.train.length ?? 1);
-  const components = chosen.map((each) => Math.min(each, k - 1)) as [number, number];
+  const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
+  const numberOf = useComponentNumber(method);
+  const components = (chosen ?? [strongest, next]).map((each) => clamp(each, 0, k - 1)) as [number, number];
   const choice = (which: number) => (
     <select
       aria-label={which === 0 ? "Component" : "Second component"}
       value={components[which]}
       onChange={({ target }) =>
-        useExplore.setState({ components: chosen.with(which, Number(target.value)) as [number, number] })
+        useExplore.setState({ components: components.with(which, Number(target.value)) as [number, number] })
       }
     >
       {Array.from({ length: k }, (_, index) => (
         <option key={index} value={index}>
-          {index + 1}
+          {numberOf(index)}
         </option>
       ))}
     </select>
@@ -56,6 +62,10 @@ export default function Explore() {
           <button onClick={() => useExplore.setState({ failure: undefined, attempts: attempts + 1 })}>
             Try again
           </button>
+        </p>
+      ) : k === 0 ? (
+        <p className="card note">
+          {titleOf(method)} found no component, since its outputs do not vary. There is nothing to plot.
         </p>
       ) : (
         <div className={`panels ${tab}`}>

@@ -8,7 +8,9 @@ import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
 import { Ink, Samples } from "./Ink";
 import type { PanelProps } from "./SharedSpace";
+import { Tracks } from "./Tracks";
 import { useAnswer } from "./use-answer";
+import { useComponentNumber } from "./use-chance";
 
 const BARS = 6;
 const EXTREMES = 5;
@@ -24,6 +26,7 @@ export function Meaning({ method, components }: PanelProps) {
     useAnswer("cloud", method),
   ];
   const [first] = components;
+  const numberOf = useComponentNumber(method);
   if (
     !meaning ||
     !cloud ||
@@ -41,6 +44,7 @@ export function Meaning({ method, components }: PanelProps) {
           <LoadingPictures
             key={index}
             {...{ meaning, component }}
+            title={`Component ${numberOf(component)}`}
             pictures={pictures as readonly Picture[]}
           />
         ))
@@ -48,19 +52,19 @@ export function Meaning({ method, components }: PanelProps) {
         <>
           <ChartCard
             title="Largest loadings"
-            note={`Each feature's correlation with component ${first + 1}.`}
+            note={`Each feature's correlation with component ${numberOf(first)}.`}
           >
             <Bars meaning={meaning} component={first} />
           </ChartCard>
           {components[0] !== components[1] && (
             <ChartCard title="Correlation circle" note="Features that point the same way go together.">
-              <Circle {...{ meaning, components }} />
+              <Circle {...{ meaning, components, numberOf }} />
             </ChartCard>
           )}
         </>
       )}
       <section className="card extremes" aria-label="Extremes">
-        <h2>At either end of component {first + 1}</h2>
+        <h2>At either end of component {numberOf(first)}</h2>
         {[order.slice(0, count), order.slice(-count).reverse()].map((samples, end) => (
           <div key={end}>
             <p className="note">{end === 0 ? "Highest" : "Lowest"}</p>
@@ -70,6 +74,7 @@ export function Meaning({ method, components }: PanelProps) {
           </div>
         ))}
       </section>
+      <Tracks method={method} />
     </>
   );
 }
@@ -78,7 +83,9 @@ function LoadingPictures({
   meaning,
   component,
   pictures,
+  title,
 }: {
+  title: string;
   meaning: Loadings;
   component: number;
   pictures: readonly Picture[];
@@ -89,9 +96,10 @@ function LoadingPictures({
   );
   return (
     <section className="card loading-pictures">
-      <h2>Component {component + 1}</h2>
+      <h2>{title}</h2>
       <p className="note">
-        Ink on colour raises it, and on grey lowers it. The largest loading is {peak.toFixed(2)}.
+        Ink in the coloured areas raises this component. Ink in the grey areas lowers it. The largest loading
+        is {peak.toFixed(2)}.
       </p>
       <span className="sample" role="img" aria-label={`The pixels' loadings on component ${component + 1}`}>
         {VIEWS.map((view) => {
@@ -151,7 +159,9 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
 function Circle({
   meaning: { names, loadings },
   components: [first, second],
+  numberOf,
 }: {
+  numberOf(component: number): string;
   meaning: Loadings;
   components: number[];
 }) {
@@ -209,7 +219,7 @@ function Circle({
           </text>
         ))}
         <text y={radius + 14} textAnchor="middle">
-          Component {first + 1} across, {second + 1} up
+          Component {numberOf(first)} across, {numberOf(second)} up
         </text>
       </g>
     </svg>

@@ -1,4 +1,4 @@
-import { type MethodName, USUAL_METHOD, methodsOf, titleOf } from "../../methods/registry";
+import { type MethodName, methodsOf, titleOf, USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
 
@@ -15,7 +15,9 @@ export function MethodChoice() {
     <select
       aria-label="Result of"
       value={method}
-      onChange={({ target }) => useExplore.setState({ method: target.value as MethodName })}
+      onChange={({ target }) =>
+        useExplore.setState({ method: target.value as MethodName, components: undefined })
+      }
     >
       {(settings ? methodsOf(settings) : [method]).map((each) => (
         <option key={each} value={each} disabled={without?.includes(each)}>

@@ -1,13 +1,14 @@
 import { formatCount } from "../../common/format";
 import { columnOf } from "../../math/matrix";
-import { METHODS, type MethodName } from "../../methods/registry";
+import { type MethodName, METHODS } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
 import { useExplore } from "./explore-store";
-import { Samples, sampleName } from "./Ink";
+import { sampleName, Samples } from "./Ink";
 import { labelColours } from "./label-colours";
 import { Partners } from "./Partners";
 import { useAnswer } from "./use-answer";
+import { useComponentNumber } from "./use-chance";
 
 export interface PanelProps {
   method: MethodName;
@@ -17,6 +18,7 @@ export interface PanelProps {
 export function SharedSpace({ method, components: [first, second] }: PanelProps) {
   const cloud = useAnswer("cloud", method);
   const brushed = useExplore((state) => state.brushed);
+  const numberOf = useComponentNumber(method);
   const samples = cloud?.samples ?? [];
   const column = (view: number, j: number) =>
     cloud
@@ -47,7 +49,7 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
           {...shared}
           xs={column(0, first)}
           ys={column(1, first)}
-          titles={[`View 1, component ${first + 1}`, "View 2"]}
+          titles={[`View 1, component ${numberOf(first)}`, "View 2"]}
           summary={`Component ${first + 1} of view 1 against that of view 2, for ${rows}`}
         />
       </ChartCard>
@@ -68,7 +70,7 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
           {...shared}
           xs={middle(first)}
           ys={middle(second)}
-          titles={[`Component ${first + 1}`, `Component ${second + 1}`]}
+          titles={[`Component ${numberOf(first)}`, `Component ${numberOf(second)}`]}
           summary={`Components ${first + 1} and ${second + 1}, averaged over the views, for ${rows}`}
         />
       </ChartCard>

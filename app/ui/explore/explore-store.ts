@@ -7,8 +7,8 @@ interface ExploreState {
   tab: keyof typeof TABS;
   /** Undefined follows the run's own method. */
   method?: MethodName;
-  /** Counted from 0. The first is the one that single-component panels show. */
-  components: [number, number];
+  /** Counted from 0. The first is the one that single-component panels show. Undefined follows the dev rows' choice. */
+  components?: [number, number];
   /** The keys of the brushed samples. */
   brushed?: Set<number>;
   picked?: number;
@@ -17,9 +17,15 @@ interface ExploreState {
   attempts: number;
 }
 
-export const useExplore = create<ExploreState>(() => ({ tab: "space", components: [0, 1], attempts: 0 }));
+export const useExplore = create<ExploreState>(() => ({ tab: "space", attempts: 0 }));
 
 /** What was picked in one run means nothing in the next. */
 export function forgetSelection(): void {
-  useExplore.setState({ brushed: undefined, picked: undefined, method: undefined, failure: undefined });
+  useExplore.setState({
+    brushed: undefined,
+    picked: undefined,
+    method: undefined,
+    components: undefined,
+    failure: undefined,
+  });
 }

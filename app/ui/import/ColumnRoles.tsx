@@ -2,7 +2,7 @@ import { type FormEvent, useState } from "react";
 import { formatCount } from "../../common/format";
 import { findColumns, splitList } from "../../data/own/column-lists";
 import type { Preview } from "../../data/own/preview";
-import { ROLE_NAMES, type RoleName, choicesFor, isSingle, withRole } from "../../data/own/role-names";
+import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/own/role-names";
 import type { SourceName } from "../../data/own/roles";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
@@ -12,7 +12,7 @@ const PAGE = 8;
 function setRole(source: SourceName, columns: number[], role: RoleName): void {
   const previews = withRole(useDraft.getState().previews, source, columns, role);
   draft.showRoles(previews);
-  draft.change(choicesFor(previews));
+  draft.change(choicesFor(previews, useDraft.getState().choices.categories));
 }
 
 /** A table's first rows, a page of columns at a time, with each column's role. */

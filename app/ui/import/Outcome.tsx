@@ -1,7 +1,8 @@
 import { formatCount } from "../../common/format";
 import { resolveSettings } from "../../run/choices";
 import { remarksFor } from "../../run/own-data";
-import { describeRows } from "../words";
+import { Queries } from "../Queries";
+import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
 import { draft, useDraft } from "./draft-store";
 
 /** What the present choices would train on, or why they cannot, and what was guessed. */
@@ -37,10 +38,30 @@ export function Outcome() {
           </p>
         </div>
       )}
+      <Queries queries={summary?.queries ?? []} disabled={progress !== undefined} onAnswer={draft.change} />
+      <ClassicalChoice />
       <Sentences title="Take care" className="cautions" sentences={warnings} />
       <Sentences title="Guessed" sentences={reasons} />
       <Sentences title="Notes" sentences={notes} />
     </section>
+  );
+}
+
+function ClassicalChoice() {
+  const { choices, summary, slots } = useDraft();
+  const classical = choices.split === CLASSICAL_SPLIT;
+  if (!classical && (!summary || slots["x-test"] || choices["split-column"])) return null;
+  return (
+    <label title={CLASSICAL.help}>
+      <input
+        type="checkbox"
+        checked={classical}
+        onChange={({ target }) =>
+          draft.change({ split: target.checked ? CLASSICAL_SPLIT : "", folds: "", fold: "" })
+        }
+      />{" "}
+      {CLASSICAL.label}
+    </label>
   );
 }
 

@@ -22,7 +22,15 @@ export function Preparation() {
         {recordings && <Choice name="y-columns" />}
         <Choice name="scale" />
         <Choice name="missing" />
+        <Choice name="missing-values" />
         <p className="note">Each step is fitted on the training rows alone.</p>
+      </details>
+      <details>
+        <summary>Order, strata, copies and rows to leave out</summary>
+        {(["order", "categories", "strata", "duplicates", "drop-rows", "accept"] as const).map((name) => (
+          <Choice key={name} name={name} />
+        ))}
+        <p className="note">These say how the rows hang together, which decides the test against chance.</p>
       </details>
       <details>
         <summary>Split and test files</summary>

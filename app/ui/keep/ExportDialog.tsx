@@ -1,6 +1,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import { VIEWS } from "../../common/pair";
+import { formatPositions } from "../../data/own/column-lists";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { commandFor } from "../../run/command-line";
 import { scheduleOf } from "../../run/outlook";
@@ -10,9 +11,10 @@ import { lab } from "../actions";
 import { Dialog } from "../Dialog";
 import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
+import { useAtChance } from "../explore/use-chance";
 import { useForm } from "../form-store";
 import { useCopy } from "../use-copy";
-import { PASTED, describeFiles } from "../words";
+import { describeFiles, PASTED } from "../words";
 import { download } from "./download";
 import "./ExportDialog.css";
 
@@ -48,6 +50,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
   const run = useSession((state) => state.current);
   const method = useExploredMethod();
   const [outcome, setOutcome] = useState<{ text: string; busy?: boolean; failed?: boolean }>();
+  const atChance = useAtChance(method);
   const [withRows, setWithRows] = useState(false);
   const [metadata, setMetadata] = useState<File>();
 
@@ -105,7 +108,13 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
         <Row title="Method" note="For everything below.">
           <MethodChoice />
         </Row>
-        <Row title="Components">
+        <Row
+          title="Components"
+          note={
+            atChance.length > 0 &&
+            `These components are at chance, and are exported all the same: ${formatPositions(atChance)}.`
+          }
+        >
           {button("CSV", { what: "components" })}
           {VIEWS.map((view) => button(`View ${view + 1} .npy`, { what: "npy", view }))}
           {button("Loadings CSV", { what: "loadings" })}

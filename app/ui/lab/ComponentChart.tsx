@@ -1,8 +1,9 @@
-import { METHODS, METHOD_NAMES } from "../../methods/registry";
+import { METHOD_NAMES, METHODS } from "../../methods/registry";
 import { ceilingOf } from "../../run/outlook";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
-import { type Series, byComponent } from "../chart/series";
+import { byComponent, type Series } from "../chart/series";
+import { useAtChance } from "../explore/use-chance";
 import { invitation, leadingSplit, methodScores, overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 import { useView } from "./view-store";
@@ -12,6 +13,7 @@ export function ComponentChart() {
   const running = useView((state) => state.runningTotal);
   const setRunning = (runningTotal: boolean) => useView.setState({ runningTotal });
   const split = leadingSplit(current);
+  const crossed = useAtChance(settings.method).map((component) => component + 1);
 
   const pointsOf = (correlations?: number[] | null) => byComponent(correlations, running);
 
@@ -33,6 +35,7 @@ export function ComponentChart() {
       dashed: split === "train",
       colour: METHODS[method].colour,
       points: pointsOf(current?.report?.scores[method]?.[split]),
+      crossed: method === settings.method ? crossed : [],
     })),
   ];
 
@@ -45,6 +48,7 @@ export function ComponentChart() {
       <button className="tab" aria-pressed={running} onClick={() => setRunning(true)}>
         Running total
       </button>
+      {crossed.length > 0 && " · A cross marks a component at chance."}
     </>
   );
   return (

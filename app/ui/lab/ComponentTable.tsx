@@ -1,10 +1,13 @@
 import { SPLITS } from "../../data/views";
+import { USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
+import { useComponentNumber } from "../explore/use-chance";
 import { methodScores } from "./scores";
 
 /** The method's correlations as figures. */
 export function ComponentTable() {
   const scores = useSession(({ current }) => current && methodScores(current));
+  const numberOf = useComponentNumber(useSession(({ current }) => current?.settings.method ?? USUAL_METHOD));
   const splits = SPLITS.filter((split) => !scores || scores[split]);
   return (
     <section className="card figures components">
@@ -23,7 +26,7 @@ export function ComponentTable() {
         <tbody>
           {scores?.train.map((_, component) => (
             <tr key={component}>
-              <th scope="row">{component + 1}</th>
+              <th scope="row">{numberOf(component)}</th>
               {splits.map((split) => (
                 <td key={split} className="number">
                   {scores[split]?.[component].toFixed(4)}

@@ -1,11 +1,14 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../../common/errors";
 import { METHODS } from "../../methods/registry";
-import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { type SettingName, SETTINGS } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session-view";
+import { lab, mayInterrupt, singleClick } from "../actions";
 import { session, useMachine, useSession } from "../engine-client";
-import { choose, dismissLinkProblems, restoreChoices, useForm } from "../form-store";
-import { FAILURE_TITLES, describeFiles } from "../words";
+import { choose, dismissLinkProblems, restoreChoices, useDataIsReady, useForm } from "../form-store";
+import { Queries } from "../Queries";
+import { describeFiles, FAILURE_TITLES } from "../words";
+import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
 
 export function Notices() {
@@ -79,11 +82,42 @@ export function Notices() {
           </Alert>
         )
       )}
-      {[...(run?.own?.warnings ?? []), ...(run?.report?.warnings ?? [])].map((warning) => (
+      <DataQueries />
+      {[
+        ...(run?.own?.warnings ?? []),
+        ...(run?.passing === "trial" ? [] : (run?.report?.warnings ?? [])),
+      ].map((warning) => (
         <p key={warning} className="card notice">
           {warning}
         </p>
       ))}
+    </>
+  );
+}
+
+/** An answer changes the form, and so counts from the next run on. */
+function DataQueries() {
+  const { own, choices } = useForm();
+  const [ready, canStart] = [useDataIsReady(), useCanStart()];
+  const unanswered = useSession(({ current, loaded }) =>
+    current?.own?.filesKey === loaded?.origin.filesKey ? (current?.own?.queries?.length ?? 0) : 0,
+  );
+  if (!own) return null;
+  return (
+    <>
+      <Queries
+        queries={own.queries}
+        disabled={!ready}
+        onAnswer={(answer) => restoreChoices({ ...choices, ...answer })}
+      />
+      {ready && unanswered > 0 && own.queries.length === 0 && (
+        <p className="card notice">
+          The run on show began before you answered the questions about this data.
+          <button disabled={!canStart} onClick={singleClick(() => mayInterrupt() && lab.train())}>
+            Run again with my answers
+          </button>
+        </p>
+      )}
     </>
   );
 }

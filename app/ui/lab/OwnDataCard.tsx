@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { formatCount } from "../../common/format";
+import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
 import { remarksFor } from "../../run/own-data";
 import { session, useSession } from "../engine-client";
-import { useDataIsReady, useForm } from "../form-store";
+import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
 import { draft } from "../import/draft-store";
+import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
 export function OwnDataCard({ children }: { children: ReactNode }) {
@@ -43,6 +45,16 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
             {ready ? `${own.features.map(formatCount).join(" and ")} features` : "Preparing…"}
           </p>
           {children}
+          {!loaded.origin.slots["x-test"] && !settings["split-column"] && (
+            <label className="note" title={CLASSICAL.help}>
+              <input
+                type="checkbox"
+                checked={textOf(settings, "split") === CLASSICAL_SPLIT}
+                onChange={({ target }) => chooseClassical(target.checked)}
+              />{" "}
+              {CLASSICAL.label}
+            </label>
+          )}
           <label className="note" title="Otherwise, opening a stored run asks for the files again">
             <input
               type="checkbox"
@@ -65,4 +77,10 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
       )}
     </div>
   );
+}
+
+/** The defaults then give linear CCA with no ridge and every component, so the model's settings start afresh. */
+function chooseClassical(wanted: boolean): void {
+  const data = withoutChoices(onlyChoices(useForm.getState().choices, OF_THE_FILES), ["split"]);
+  chooseData({ ...data, dataset: "own", ...(wanted && { split: CLASSICAL_SPLIT }) });
 }

@@ -3,13 +3,34 @@ import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
+import { BatchEffect, RandomWalks } from "./FalseLinks";
 import { Panel, type SceneProps, Slider, Totals } from "./parts";
 import { covariancesOf, crowded } from "./toy-data";
 import { useDemo } from "./use-demo";
 
 const [FEATURES, OUTPUTS] = [30, 10];
 
-export function Fooling({ revealed }: SceneProps) {
+const SCENES = { "Too few rows": FewRows, "Random walks": RandomWalks, "A batch effect": BatchEffect };
+
+export function Fooling(props: SceneProps) {
+  const [name, setName] = useState<keyof typeof SCENES>("Too few rows");
+  const Scene = SCENES[name];
+  return (
+    <>
+      <div className="across" role="group" aria-label="Three ways to be fooled">
+        Three ways to be fooled:
+        {(Object.keys(SCENES) as (typeof name)[]).map((each) => (
+          <button key={each} aria-pressed={each === name} onClick={() => setName(each)}>
+            {each}
+          </button>
+        ))}
+      </div>
+      <Scene {...props} />
+    </>
+  );
+}
+
+function FewRows({ revealed }: SceneProps) {
   const [shuffled, setShuffled] = useState(revealed);
   const [rows, setRows] = useState(revealed ? 60 : 1000);
   const [ridge, setRidge] = useState(0);

@@ -100,7 +100,7 @@ export const LESSONS: Record<Display["lesson"], Lesson> = {
     options: ["Near 0", "Near 0.5", "Near 1"],
     right: 2,
     answer:
-      "Sixty weights can fit sixty rows, whatever they hold. Only new rows tell the truth. A small batch is the same trap inside training, which is why the paper uses all its rows at once.",
+      "Sixty weights can fit sixty rows, whatever they hold. Only new rows tell the truth. A small batch is the same trap inside training, which is why the paper uses all its rows at once. The other two scenes show how even new rows can mislead.",
     Scene: Fooling,
   },
   mnist: {

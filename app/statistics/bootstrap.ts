@@ -1,10 +1,10 @@
-/** How held-out correlations would vary: under fresh samples (the bootstrap), and with no link at all (permutation). */
-import type { Gate } from "../common/gate";
+/** How held-out correlations would vary under fresh samples. */
 import type { Pair } from "../common/pair";
 import { type Matrix, matrixOf, timesTranspose, zeros } from "../math/matrix";
 import { Random } from "../math/random";
+import type { TestOptions } from "./rank-test";
+import { RESAMPLES } from "./re-pairing";
 
-export const RESAMPLES = 499;
 const BLOCK = 50;
 /** A pair of columns is summed as x, y, x², y² and xy. */
 const SUMS = 5;
@@ -20,7 +20,7 @@ export async function bootstrap(
   [a, b]: Pair<Matrix>,
   groups: number[][],
   keys: number[],
-  gate: Gate,
+  pass: TestOptions["pass"],
 ): Promise<number[][]> {
   const k = a.cols;
   const sums = zeros(SUMS * k + 1, groups.length);
@@ -49,47 +49,7 @@ export async function bootstrap(
           pearsonOf(values, i * cols + SUMS * j, values[(i + 1) * cols - 1]),
         ),
       );
-    await gate.pass();
+    await pass(results.length / (RESAMPLES + 1));
   }
   return results;
-}
-
-/**
- * The largest correlation among the components, in each of many random re-pairings. A group takes its partners from
- * one other group of its stratum, going round that group's rows again if it is the longer.
- */
-export async function chanceMaxima(
-  [a, b]: Pair<Matrix>,
-  strata: number[][][],
-  keys: number[],
-  gate: Gate,
-): Promise<number[]> {
-  const [k, xs, ys] = [a.cols, a.values, b.values];
-  const random = new Random(...keys);
-  const partners = new Int32Array(a.rows);
-  const sums = new Float64Array(SUMS * k);
-  const maxima: number[] = [];
-  while (maxima.length < RESAMPLES) {
-    for (const groups of strata) {
-      random.permutation(groups.length).forEach((other, g) => {
-        for (let i = 0; i < groups[g].length; i++)
-          partners[groups[g][i]] = groups[other][i % groups[other].length];
-      });
-    }
-    sums.fill(0);
-    for (let row = 0; row < a.rows; row++) {
-      for (let j = 0, partner = partners[row] * k; j < k; j++) {
-        const x = xs[row * k + j];
-        const y = ys[partner + j];
-        sums[SUMS * j] += x;
-        sums[SUMS * j + 1] += y;
-        sums[SUMS * j + 2] += x * x;
-        sums[SUMS * j + 3] += y * y;
-        sums[SUMS * j + 4] += x * y;
-      }
-    }
-    maxima.push(Math.max(...Array.from({ length: k }, (_, j) => pearsonOf(sums, SUMS * j, a.rows))));
-    await gate.pass();
-  }
-  return maxima;
 }

@@ -1,0 +1,127 @@
+/** Columns that tie rows together in both views, although the analysis has not been told so. */
+import { formatCount } from "../../common/format";
+import { grouped } from "../../common/grouped";
+import { VIEWS } from "../../common/pair";
+import { at, matrixOf } from "../../math/matrix";
+import { mean } from "../../math/statistics";
+import { largestByChance, sharesExplained } from "../../statistics/association";
+import { columnKinds } from "../files/table";
+import { extended, findColumns, splitList } from "../own/column-lists";
+import { type DataOptions, listed, type Query } from "../own/options";
+import { nameFor } from "../own/role-names";
+import { type Column, sameColumn, viewSource } from "../own/roles";
+import { levelsOf, namesDesign, sampleColumns } from "../own/sample-columns";
+import type { Batch, Samples } from "../own/samples";
+import type { Probes } from "./probes";
+
+/** A column explains much of a view if it explains this share of some feature or leading direction. */
+const MUCH = 0.1;
+const MOST_QUERIES = 3;
+/** Fewer groups than this cannot fill three splits. */
+const FEWEST_SUBJECTS = 5;
+
+export interface Suspect {
+  query: Query;
+  /** Its level for each pair. */
+  levels: number[];
+}
+
+export function suspectColumns(
+  samples: Samples,
+  probes: Probes,
+  groups: number[],
+  categorical: Column[],
+  options: DataOptions,
+): Suspect[] {
+  const [main] = samples.batches;
+  const { sources, roles } = main;
+  const accepted = splitList(options.accept);
+  const namedFeatures = VIEWS.flatMap((view) => {
+    const source = viewSource(sources, view);
+    return roles.features[view].flatMap((col) =>
+      namesDesign(sources[source]!.names[col]) ? { source, col } : [],
+    );
+  });
+  const settled = [roles.label, roles.group, ...categorical, ...(roles.strata ?? [])];
+  const found = [...sampleColumns(main), ...namedFeatures].flatMap((column) => {
+    const [name, cells] = [sources[column.source]!.names[column.col], samples.cells(column)];
+    if (settled.some((each) => sameColumn(each, column))) return [];
+    if (
+      accepted.some((item) => findColumns(sources[column.source]!, item, column.source).includes(column.col))
+    )
+      return [];
+    const isCovariate = roles.covariates.some((each) => sameColumn(each, column));
+    const distinct = new Set(cells);
+    const fractional = [...distinct].some(
+      (cell) => Number.isFinite(Number(cell)) && !Number.isInteger(Number(cell)),
+    );
+    if (
+      distinct.size < 2 ||
+      distinct.size > 0.75 * samples.count ||
+      (fractional && distinct.size > samples.count / 4)
+    )
+      return [];
+    const levels = levelsOf(cells.map((cell, pair) => cell ?? pair));
+    const strength = strengthOf(levels, probes, groups);
+    if (strength === 0 && !(isCovariate && namesDesign(name))) return [];
+    const query = (isCovariate ? categoryQuery : unusedQuery)(main, column, distinct.size, options);
+    return [{ name, strength, levels, query }];
+  });
+  return grouped(found, ({ name }) => name)
+    .map(([first]) => first)
+    .sort((a, b) => b.strength - a.strength)
+    .slice(0, MOST_QUERIES);
+}
+
+/** The share that the levels explain, in the view where it is less. It is 0 unless that is much, and beyond chance. */
+function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]): number {
+  // Rows of one group are not independent, so for a column that is the same throughout each, a group counts once.
+  const byGroup = groups.every((group, pair) => levels[pair] === levels[group]);
+  const units = grouped(pairs.keys(), (row) => (byGroup ? groups[pairs[row]] : row));
+  const sets = grouped(units.keys(), (unit) => levels[pairs[units[unit][0]]]);
+  const shares = views.map((view) => {
+    const means = matrixOf(units.length, view.cols, (unit, j) =>
+      mean(units[unit].map((row) => at(view, row, j))),
+    );
+    const clear = sharesExplained(means, sets).filter(({ z }) => z > largestByChance(view.cols));
+    return Math.max(0, ...clear.map(({ share }) => share));
+  });
+  return Math.min(...shares) >= MUCH ? Math.min(...shares) : 0;
+}
+
+function unusedQuery({ sources, roles }: Batch, column: Column, levels: number, options: DataOptions): Query {
+  const [table, item] = [sources[column.source]!, nameFor(sources, column)];
+  const isNumber = columnKinds(table)[column.col] === "numbers";
+  const asCovariate = {
+    covariates: extended(options.covariates, item),
+    ...(isNumber && { categories: extended(options.categories, item) }),
+  };
+  const answers = [
+    !roles.group &&
+      levels >= FEWEST_SUBJECTS && {
+        label: "A subject, measured several times",
+        choices: { "group-column": item },
+      },
+    { label: "A batch or a site, to be taken out", choices: asCovariate },
+    roles.label
+      ? { label: "Something that I am studying", choices: { accept: extended(options.accept, item) } }
+      : { label: "Something that I am studying", choices: { "label-column": item } },
+  ];
+  return {
+    finding: `The column ${listed([table.names[column.col]])} has ${formatCount(levels)} values that repeat, and explains much of both views. That alone can pass for a link.`,
+    question: "What is it?",
+    answers: answers.filter((answer) => answer !== false),
+  };
+}
+
+function categoryQuery({ sources }: Batch, column: Column, levels: number, options: DataOptions): Query {
+  const item = nameFor(sources, column);
+  return {
+    finding: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in both views.`,
+    question: "Is it a category?",
+    answers: [
+      { label: "Yes, a category", choices: { categories: extended(options.categories, item) } },
+      { label: "No, a number", choices: { accept: extended(options.accept, item) } },
+    ],
+  };
+}

@@ -1,0 +1,58 @@
+/** A few columns that stand for a whole view, when looking for what its rows have in common. */
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { at, type Matrix, matrixOf, squaredLengths, times, transposeTimes } from "../../math/matrix";
+import { svd } from "../../math/svd";
+import { rankScores } from "../../statistics/ranks";
+import { seasonsOf } from "../../statistics/seasons";
+
+const MOST_FEATURES = 100;
+const DIRECTIONS = 3;
+const SEASON_PROBES = 12;
+const MOST_ROWS = 5000;
+/** More rows than that are looked at in this many stretches, so that neighbours stay neighbours. */
+const STRETCHES = 50;
+
+export interface Probes {
+  /** The pairs that are looked at, in the files' order. */
+  pairs: number[];
+  /** A row for each of them, as rank scores. */
+  views: Pair<Matrix>;
+}
+
+/** Where each pair's prepared features are. Pairs that `train-rows` leaves out have none. */
+export type RowOf = (view: ViewIndex, pair: number) => ArrayLike<number> | undefined;
+
+export function probesOf(count: number, featuresOf: RowOf): Probes {
+  const used = [...Array(count).keys()].filter((pair) => featuresOf(0, pair));
+  const period = used.length / STRETCHES;
+  const pairs =
+    used.length <= MOST_ROWS ? used : used.filter((_, place) => place % period < MOST_ROWS / STRETCHES);
+  const views = mapPair(VIEWS, (view) => {
+    const rows = pairs.map((pair) => featuresOf(view, pair)!);
+    const [width, kept] = [rows[0].length, Math.min(rows[0].length, MOST_FEATURES)];
+    const features = rankScores(
+      matrixOf(rows.length, kept, (i, j) => rows[i][Math.floor((j * width) / kept)]),
+    );
+    // The leading directions gather what is spread thinly over many features, and a row's length shows its spread.
+    const leading = times(
+      features,
+      svd(transposeTimes(features, features), kept > DIRECTIONS ? DIRECTIONS : 1).u,
+    );
+    const lengths = squaredLengths(features);
+    const entry = (i: number, j: number) =>
+      j < kept ? at(features, i, j) : j < kept + leading.cols ? at(leading, i, j - kept) : lengths[i];
+    return rankScores(matrixOf(rows.length, kept + leading.cols + 1, entry));
+  });
+  return { pairs, views };
+}
+
+/** The first rows are looked at, since they have to be consecutive. A view's last probes are its leading directions. */
+export function seasonsIn(count: number, featuresOf: RowOf): number[] {
+  const { views } = probesOf(Math.min(count, MOST_ROWS), featuresOf);
+  return seasonsOf(
+    mapPair(views, (view) => {
+      const cols = Math.min(view.cols, SEASON_PROBES);
+      return matrixOf(view.rows, cols, (i, j) => at(view, i, view.cols - cols + j));
+    }),
+  );
+}

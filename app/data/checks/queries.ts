@@ -1,0 +1,62 @@
+/** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
+import { grouped } from "../../common/grouped";
+import { mapPair } from "../../common/pair";
+import { centredWithin } from "../../statistics/series";
+import { splitList } from "../own/column-lists";
+import type { DataOptions, Query } from "../own/options";
+import { nameFor } from "../own/role-names";
+import type { Column } from "../own/roles";
+import { levelsOf, sampleColumns } from "../own/sample-columns";
+import type { Samples } from "../own/samples";
+import { suspectColumns } from "./hidden-columns";
+import { labelLevels, orderQuery } from "./neighbours";
+import { outlierQueries } from "./outliers";
+import { probesOf, type RowOf } from "./probes";
+
+export interface Inspected {
+  samples: Samples;
+  featuresOf: RowOf;
+  groups: number[];
+  categorical: Column[];
+  time: boolean;
+}
+
+/** With this many declared groups, the test moves them whole, and their inner order does not matter. */
+const ENOUGH_GROUPS = 10;
+
+export function queriesFor(
+  { samples, featuresOf, groups, categorical, time }: Inspected,
+  options: DataOptions,
+): Query[] {
+  const [{ sources, roles, stretches }] = samples.batches;
+  if (sources.x.utterances) return [];
+  const label = roles.label && labelLevels(samples.cells(roles.label));
+  const raw = probesOf(samples.count, featuresOf);
+  // What a known label explains is what the user is after.
+  const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
+  const probes = { ...raw, views: mapPair(raw.views, (view) => centredWithin(view, byLabel)) };
+
+  // In a series, any column that changes slowly explains much, and the test for series allows for that.
+  const suspects = time ? [] : suspectColumns(samples, probes, groups, categorical, options);
+  const groupCount = new Set(groups).size;
+  const inGroups = groupCount >= ENOUGH_GROUPS && groupCount <= samples.count / 2;
+  const declared = [
+    ...categorical,
+    ...(roles.strata ?? []),
+    ...(groupCount < ENOUGH_GROUPS && roles.group ? [roles.group] : []),
+  ];
+  const accepted = sampleColumns(samples.batches[0]).filter((column) =>
+    splitList(options.accept).includes(nameFor(sources, column)),
+  );
+  const known = [
+    ...suspects.map(({ levels }) => levels),
+    ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),
+  ];
+  const order =
+    options.order === "auto" && !time && !(inGroups && !stretches) ? orderQuery(probes, known) : undefined;
+  return [
+    order ?? [],
+    suspects.map(({ query }) => query),
+    stretches === undefined ? outlierQueries(samples, options) : [],
+  ].flat();
+}

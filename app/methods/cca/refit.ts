@@ -1,0 +1,185 @@
+/**
+ * Linear CCA on every row of a small sample. It is cheap enough to fit again for each re-pairing, so no row has to be
+ * set aside. Nothing in the test is chosen by looking at the pairs.
+ */
+import { grouped } from "../../common/grouped";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { meanVariance } from "../../data/dataset";
+import {
+  at,
+  type Matrix,
+  matrixOf,
+  pickRows,
+  scaled,
+  sum,
+  times,
+  timesTranspose,
+  transposeTimes,
+  zeros,
+} from "../../math/matrix";
+import { Random } from "../../math/random";
+import { basisOf, without } from "../../math/residuals";
+import { mean } from "../../math/statistics";
+import { STREAMS } from "../../math/streams";
+import { svd } from "../../math/svd";
+import { whitener } from "../../math/whiten";
+import { canonicalPairs, componentLimit } from "../../models/cca";
+import { applyLayer, projection } from "../../models/encoder";
+import { FOLD_WIDENING, type TestOptions, testRows } from "../../statistics/rank-test";
+import { rankScores } from "../../statistics/ranks";
+import { pValue, type Repairings, type Standing, strataOf, withinBlocks } from "../../statistics/re-pairing";
+import { centredWithin } from "../../statistics/series";
+import type { CommonSettings } from "../common-settings";
+import type { Refit, WholeSample } from "../fitting";
+import { covariancesOfRows } from "./choose-ridge";
+import type { LinearSettings } from "./method";
+
+const FOLDS = 10;
+/** With at least this many rows for each feature, CCA needs no ridge, and its components can be tested one by one. */
+const ROWS_PER_FEATURE = 3;
+/** A wide view is tested in its strongest directions, which the ridge favours anyway. */
+const MOST_DIRECTIONS = 40;
+
+export async function refit(
+  sample: WholeSample,
+  settings: LinearSettings & CommonSettings,
+  pass: TestOptions["pass"],
+): Promise<Refit> {
+  const { rows, views, terms, components } = sample;
+  const k = components[0].cols;
+  const random = new Random(STREAMS.resampling, settings.seed, 2);
+  const strata = strataOf(rows);
+  const covariates = basisOf(centredWithin(terms, [[...rows.keys()]]));
+  const plain = mapPair(views, (view) => without(covariates, centredWithin(view, [[...rows.keys()]])));
+  const heldOut = outOfFold(mapPair(plain, compact), rows, settings["linear-ridge"], components[0], random);
+
+  // What the covariates can still explain is taken out of the ranks too, and again after each re-pairing.
+  const nuisance = basisOf(centredWithin(terms, strata));
+  const cleaned = (a: Matrix) => without(nuisance, centredWithin(a, strata));
+  const ranked = mapPair(plain, (view) => cleaned(rankScores(view, strata)));
+  const repairings = withinBlocks(rows, random);
+  const freedom = Math.min(
+    new Set(rows.map(({ group }) => group)).size,
+    rows.length - strata.length - nuisance.cols,
+  );
+  const how = `Linear CCA was fitted again to the ranks of all ${rows.length} rows under each of ${repairings.count} re-pairings`;
+  if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom) {
+    const p = await stepwise(ranked, k, cleaned, repairings, pass);
+    return { components: heldOut, p, movable: repairings.movable, how, after: "one component at a time" };
+  }
+
+  const directions = mapPair(ranked, shrunkDirections);
+  // Cleaning a re-paired view shortens it a little, which would flatter the observed pairing.
+  const sameLength = (a: Matrix) =>
+    scaled(a, Math.hypot(...directions[1].values) / (Math.hypot(...a.values) || 1));
+  const first = await testFirst(directions, cleaned, sameLength, repairings, pass);
+  const compacted = mapPair(ranked, compact);
+  const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
+  const later = await testRows(outOfFold(compacted, rows, ridge, components[0], random), rows, random, {
+    widening: FOLD_WIDENING,
+    pass,
+  });
+  const p = later.p.map((each, j) => (j === 0 ? first : Math.max(first, each)));
+  return {
+    components: heldOut,
+    p,
+    movable: repairings.movable,
+    how,
+    after: "and later components were tested out of fold",
+  };
+}
+
+/**
+ * After Winkler, Renaud, Smith and Nichols (2020): each component is tested with those before it taken out of both
+ * views, and counts only if they do.
+ */
+async function stepwise(
+  views: Pair<Matrix>,
+  k: number,
+  cleaned: (a: Matrix) => Matrix,
+  repairings: Repairings,
+  pass: TestOptions["pass"],
+): Promise<number[]> {
+  const bases = mapPair(views, basisOf);
+  const { u, v } = svd(transposeTimes(...bases), Infinity);
+  const p: number[] = Array(k).fill(1);
+  for (let j = 0; j < Math.min(k, u.cols) && (j === 0 || p[j - 1] < 0.5); j++) {
+    const earlier = mapPair([u, v], (own, view) =>
+      times(
+        bases[view],
+        matrixOf(own.rows, j, (i, c) => at(own, i, c)),
+      ),
+    );
+    const rest = mapPair(bases, (basis, view) => basisOf(without(earlier[view], basis)));
+    p[j] = Math.max(
+      p[j - 1] ?? 0,
+      await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k)),
+    );
+  }
+  return p;
+}
+
+/** The test of the largest canonical correlation. `whitened` is what a view's CCA would do to it first. */
+async function testFirst(
+  [a, b]: Pair<Matrix>,
+  cleaned: (a: Matrix) => Matrix,
+  whitened: (a: Matrix) => Matrix,
+  repairings: Repairings,
+  pass: TestOptions["pass"],
+): Promise<number> {
+  function largest(second: Matrix): number {
+    const cross = transposeTimes(a, whitened(second));
+    return cross.values.length > 0 ? svd(cross, 1).values[0] : 0;
+  }
+  const drawn: number[] = [];
+  while (drawn.length < repairings.count) {
+    drawn.push(largest(cleaned(pickRows(b, repairings.draw(drawn.length)))));
+    await pass(drawn.length / repairings.count);
+  }
+  return pValue(largest(b), drawn);
+}
+
+/** Each row's components by a fit that left its fold out. Their signs follow the run's own, in view 1. */
+function outOfFold(
+  views: Pair<Matrix>,
+  rows: Standing[],
+  ridge: Pair<number>,
+  own: Matrix,
+  random: Random,
+): Pair<Matrix> {
+  const groups = grouped(rows.keys(), (row) => rows[row].group);
+  const folds = grouped(random.permutation(groups.length).entries(), ([place]) => place % FOLDS);
+  const result = mapPair(views, () => zeros(rows.length, own.cols));
+  for (const fold of folds) {
+    const held = new Set(fold.flatMap(([, group]) => groups[group]));
+    const fitted = [...rows.keys()].filter((row) => !held.has(row));
+    if (fitted.length < 3) continue;
+    const covariances = covariancesOfRows(views, fitted);
+    const pairs = canonicalPairs(covariances, ridge, Math.min(own.cols, componentLimit(covariances)));
+    const scores = mapPair([pairs.a1, pairs.a2], (a, view) =>
+      applyLayer(projection(a, covariances, view), views[view]),
+    );
+    for (let j = 0; j < scores[0].cols; j++) {
+      const sign = sum(fitted.map((row) => at(scores[0], row, j) * at(own, row, j))) < 0 ? -1 : 1;
+      for (const view of VIEWS)
+        for (const row of held) result[view].values[row * own.cols + j] = sign * at(scores[view], row, j);
+    }
+  }
+  return result;
+}
+
+/** The same rows, turned into no more columns than there are rows. Linear CCA is unchanged by this. */
+function compact(a: Matrix): Matrix {
+  if (a.cols < a.rows) return a;
+  const gram = timesTranspose(a, a);
+  return timesTranspose(gram, whitener(gram, 1e-10));
+}
+
+/** A view whitened under a ridge of its mean variance along the directions in which it varies. */
+function shrunkDirections(a: Matrix): Matrix {
+  const { u, values } = svd(compact(a), Infinity);
+  const variances = [...values].map((value) => value ** 2).filter((each) => each > 1e-12 * values[0] ** 2);
+  const ridge = mean(variances);
+  const kept = variances.slice(0, MOST_DIRECTIONS);
+  return matrixOf(a.rows, kept.length, (i, j) => at(u, i, j) * Math.sqrt(kept[j] / (kept[j] + ridge)));
+}

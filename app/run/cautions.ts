@@ -1,0 +1,36 @@
+/** What a finished training's own scores say against it. */
+import { sum } from "../math/matrix";
+import { BASELINE_NAMES, inSentence, type MethodName, titleOf } from "../methods/registry";
+import type { Scores } from "../models/linear";
+import { scheduleOf } from "./outlook";
+import type { Report } from "./report";
+import type { Settings } from "./settings-table";
+
+/** The baseline that a trained method has to beat. */
+export const SIMPLEST = BASELINE_NAMES[0];
+
+export function trainingCautions(
+  settings: Settings,
+  { scores, bestIteration, iteration, unit }: Report,
+): string[] {
+  const { method } = settings;
+  if (!scheduleOf(settings)) return [];
+  const first =
+    bestIteration === 0 && iteration > 0
+      ? `${titleOf(method)} kept its starting weights, since no ${unit} scored better on dev rows. It has learned nothing that carries over, and its components are those of untrained networks.`
+      : [];
+  return [first, belowBaseline(method, scores[method], scores[SIMPLEST])].flat();
+}
+
+export function belowBaseline(method: MethodName, own?: Scores, baseline?: Scores): string[] {
+  const split = own?.dev ? "dev" : "test";
+  const [ours, theirs] = [own?.[split], baseline?.[split]];
+  if (!ours || !theirs || ours.length === 0) return [];
+  const [total, target] = [ours, theirs].map((each) =>
+    sum(each.slice(0, Math.min(ours.length, theirs.length))).toFixed(2),
+  );
+  if (Number(total) >= Number(target)) return [];
+  return [
+    `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
+  ];
+}

@@ -1,0 +1,38 @@
+/** Ranks, which no single wild value can dominate. */
+import { type Matrix, unitColumns, zeros } from "../math/matrix";
+
+/** From 1 up. Equal values share the mean of their ranks. */
+export function ranksOf(values: Float64Array): Float64Array {
+  const sorted = values.toSorted();
+  const countBelow = (value: number, orEqual: boolean) => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return values.map((value) => {
+    const below = countBelow(value, false);
+    return sorted[below + 1] === value ? (below + 1 + countBelow(value, true)) / 2 : below + 1;
+  });
+}
+
+/**
+ * Each column's ranks within each stratum, centred, and scaled so that the column has length 1. Every stratum then
+ * looks alike, whatever its mean and spread were. A row that is alone in its stratum scores 0.
+ */
+export function rankScores(a: Matrix, strata: number[][] = [[...Array(a.rows).keys()]]): Matrix {
+  const scores = zeros(a.rows, a.cols);
+  for (const rows of strata) {
+    const column = new Float64Array(rows.length);
+    for (let j = 0; j < a.cols; j++) {
+      for (let i = 0; i < rows.length; i++) column[i] = a.values[rows[i] * a.cols + j];
+      const ranks = ranksOf(column);
+      for (let i = 0; i < rows.length; i++)
+        scores.values[rows[i] * a.cols + j] = ranks[i] / (rows.length + 1) - 0.5;
+    }
+  }
+  return unitColumns(scores);
+}

@@ -1,0 +1,305 @@
+/** Simulated studies. Unless a design says that it is linked, its two views have nothing to do with each other. */
+import {
+  autoregressive,
+  batches,
+  normals,
+  plusRows,
+  seriesPair,
+  type Simulation,
+} from "../../app/data/own/simulations.ts";
+import type { Random } from "../../app/math/random.ts";
+import type { Choices } from "../../app/run/choices.ts";
+
+export interface Design {
+  title: string;
+  draw(random: Random): Simulation;
+  /** The settings that declare the design. */
+  declared?: Choices;
+  /** Settings under which a warning is due, and words that it must hold. Without this, the data is clean. */
+  undeclared?: [Choices, string];
+  /** For a design with a real link: the least share of data sets in which it must be found. */
+  power?: number;
+}
+
+type Rows = number[][];
+const both = (view: () => Rows) => ({ x: view(), y: view() });
+const repeated = <T>(items: T[], count: (index: number) => number) =>
+  items.flatMap((item, i) => Array<T>(count(i)).fill(item));
+const upTo = (count: number) => [...Array(count).keys()];
+const named = (stem: string, levels: number[]) => levels.map((level) => `${stem}${level + 1}`);
+const scaledRows = (rows: Rows, factor: (row: number) => number) =>
+  rows.map((row, i) => row.map((value) => value * factor(i)));
+
+/** A normal effect for each level, of this spread, and noise of spread 1. */
+function withEffects(random: Random, levels: number[], cols: number, spread: number): Rows {
+  const effects = normals(random, Math.max(...levels) + 1, cols);
+  return plusRows(
+    normals(random, levels.length, cols),
+    levels.map((level) => effects[level].map((each) => spread * each)),
+  );
+}
+
+function inSubjects(random: Random, sizes: number[], cols = 5): Simulation {
+  const subjects = repeated(upTo(sizes.length), (i) => sizes[i]);
+  return {
+    ...both(() => withEffects(random, subjects, cols, 2)),
+    details: { subject: named("s", subjects) },
+  };
+}
+
+/** Sites of 8 to 70 people. Each has its own means, spreads and correlations among the measures. */
+function sites(random: Random): Simulation {
+  const site = repeated(upTo(17), (i) => 8 + Math.round(62 * (i / 16) ** 2));
+  function view(): Rows {
+    const [means, loadings, spreads] = [
+      normals(random, 17, 10),
+      normals(random, 17, 10),
+      normals(random, 17, 1),
+    ];
+    return normals(random, site.length, 11).map((e, i) =>
+      means[site[i]].map(
+        (mean, j) => mean + Math.exp(0.5 * spreads[site[i]][0]) * (e[j] + loadings[site[i]][j] * e[10]),
+      ),
+    );
+  }
+  return { ...both(view), details: { site: named("site ", site) } };
+}
+
+function withCopies(random: Random, rows: number): Simulation {
+  const { x, y } = both(() => normals(random, 0.8 * rows, 8));
+  const order = Array.from(random.permutation(rows), (row) => row % x.length);
+  return { x: order.map((row) => x[row]), y: order.map((row) => y[row]) };
+}
+
+function withWildRows(random: Random, rows: number, count: number): Simulation {
+  const wild = new Set(random.permutation(rows).subarray(0, count));
+  return both(() => scaledRows(normals(random, rows, 8), (row) => (wild.has(row) ? 50 : 1)));
+}
+
+function incomplete(random: Random, rows: number): Simulation {
+  const [batch, lacking] = [upTo(rows).map((row) => row % 3), upTo(rows).map(() => random.uniform() < 0.15)];
+  const view = () =>
+    withEffects(random, batch, 8, 2).map((row, i) => {
+      const gaps = new Set(random.permutation(8).subarray(0, lacking[i] ? 4 : 0));
+      return row.map((value, j) => (gaps.has(j) ? NaN : value));
+    });
+  return { ...both(view), details: { batch: named("b", batch) } };
+}
+
+function seasons(random: Random, period: number): Simulation {
+  return both(() => {
+    const [sines, cosines] = normals(random, 2, 5);
+    const wave = (t: number) =>
+      sines.map(
+        (sine, j) =>
+          2 *
+          (sine * Math.sin((2 * Math.PI * t) / period) + cosines[j] * Math.cos((2 * Math.PI * t) / period)),
+      );
+    return plusRows(autoregressive(normals(random, 500, 5), 0.5), upTo(500).map(wave));
+  });
+}
+
+/** One column of each view has this correlation with the other's, before each view's columns are mixed. */
+function linked(random: Random, rows: number, correlation: number): Simulation {
+  const { x, y } = both(() => normals(random, rows, 3));
+  y.forEach((row, i) => (row[0] = correlation * x[i][0] + Math.sqrt(1 - correlation ** 2) * row[0]));
+  const mixed = (view: Rows) => view.map(([a, b, c]) => [a + 0.5 * b, b + 0.5 * c, c + 0.5 * a]);
+  return { x: mixed(x), y: mixed(y) };
+}
+
+function linkedSeries(random: Random, memory: number): Simulation {
+  const { x, y } = seriesPair(random, memory);
+  const shared = autoregressive(normals(random, 500, 1), memory).map(([value]) => [
+    value,
+    value,
+    value,
+    0,
+    0,
+  ]);
+  return { x: plusRows(x, shared), y: plusRows(y, shared) };
+}
+
+const SERIES = { declared: { order: "time" }, undeclared: [{}, "--order time"] } satisfies Partial<Design>;
+const BATCHES = {
+  declared: { covariates: "batch" },
+  undeclared: [{}, "--covariates batch"],
+} satisfies Partial<Design>;
+const SUBJECTS = {
+  declared: { "group-column": "subject" },
+  undeclared: [{}, "--group-column subject"],
+} satisfies Partial<Design>;
+const WILD = { undeclared: [{}, "--drop-rows"] } satisfies Partial<Design>;
+const COPIES = {
+  declared: { duplicates: "keep" },
+  undeclared: [{}, "--duplicates drop"],
+} satisfies Partial<Design>;
+const IN_FOLDS = { ...SERIES, declared: { order: "time", folds: "5" } };
+
+export const DESIGNS: Record<string, Design> = {
+  independent: { title: "Independent rows, 300 × 8", draw: (random) => both(() => normals(random, 300, 8)) },
+  small: { title: "Independent rows, 50 × 3", draw: (random) => both(() => normals(random, 50, 3)) },
+  wide: { title: "Independent rows, 40 × 120", draw: (random) => both(() => normals(random, 40, 120)) },
+  skewed: {
+    title: "Skewed values and ratings, 300 × 5",
+    draw: (random) => ({
+      x: normals(random, 300, 5).map((row) => row.map((value) => Math.exp(0.6 * value))),
+      y: normals(random, 300, 5).map((row) =>
+        row.map((value) => Math.max(1, Math.min(5, Math.round(3 + value)))),
+      ),
+    }),
+  },
+  sorted: {
+    title: "Sorted by a known label, and tested within it, 300 × 8",
+    draw(random) {
+      const label = repeated(upTo(5), () => 60);
+      return { ...both(() => withEffects(random, label, 8, 2)), details: { kind: named("k", label) } };
+    },
+    declared: { "label-column": "kind", strata: "kind" },
+  },
+  age: {
+    title: "Age as a covariate of both views, 80 × 4",
+    draw(random) {
+      const age = upTo(80).map(() => 20 + random.below(50));
+      const view = () =>
+        plusRows(
+          normals(random, 80, 4),
+          age.map((years) => [0.1, -0.1, 0.05, 0].map((slope) => slope * years)),
+        );
+      return { ...both(view), details: { age } };
+    },
+    declared: { covariates: "age" },
+  },
+  walks: { title: "Random walks, 500 × 5", draw: (random) => seriesPair(random, 1), ...SERIES },
+  "walks-folds": { title: "Random walks, in 5 folds", draw: (random) => seriesPair(random, 1), ...IN_FOLDS },
+  ar: { title: "AR(0.95) series, 500 × 5", draw: (random) => seriesPair(random, 0.95), ...SERIES },
+  "ar-folds": {
+    title: "AR(0.95) series, in 5 folds",
+    draw: (random) => seriesPair(random, 0.95),
+    ...IN_FOLDS,
+  },
+  smooth: {
+    title: "Smooth series: AR(0.9) twice over, 500 × 5",
+    draw: (random) => both(() => autoregressive(autoregressive(normals(random, 500, 5), 0.9), 0.9)),
+    ...SERIES,
+  },
+  seasons: {
+    title: "Seasons of 12 rows in both views, 500 × 5",
+    draw: (random) => seasons(random, 12),
+    ...SERIES,
+  },
+  "long-seasons": {
+    title: "Seasons of 52 rows in both views, 500 × 5",
+    draw: (random) => seasons(random, 52),
+    ...SERIES,
+  },
+  numbered: {
+    title: "16 batches numbered 1 to 16, 240 × 8",
+    draw: (random) => batches(random, 16, 15),
+    declared: { covariates: "batch", categories: "batch" },
+    undeclared: [{ covariates: "batch" }, "--categories batch"],
+  },
+  incomplete: {
+    title: "3 batches, and 15% of rows half missing in both views, 300 × 8",
+    draw: (random) => incomplete(random, 300),
+    ...BATCHES,
+  },
+  "incomplete-small": {
+    title: "The same with 120 rows",
+    draw: (random) => incomplete(random, 120),
+    ...BATCHES,
+  },
+  spreads: {
+    title: "3 batches of spread 1, 2 and 4, 300 × 8",
+    draw(random) {
+      const batch = upTo(300).map((row) => row % 3);
+      return {
+        ...both(() => scaledRows(normals(random, 300, 8), (row) => 2 ** batch[row])),
+        details: { batch: named("b", batch) },
+      };
+    },
+    ...BATCHES,
+  },
+  unequal: {
+    title: "Batches of 4 to 100 rows with unequal spreads, 180 × 6",
+    draw(random) {
+      const batch = repeated(upTo(6), (i) => [100, 40, 20, 10, 6, 4][i]);
+      return {
+        ...both(() => scaledRows(withEffects(random, batch, 6, 2), (row) => 1 + batch[row])),
+        details: { batch: named("b", batch) },
+      };
+    },
+    ...BATCHES,
+  },
+  sites: {
+    title: "17 sites with their own means, spreads and correlations, 499 × 10",
+    draw: sites,
+    declared: { covariates: "site" },
+    undeclared: [{}, "--covariates site"],
+  },
+  wild: {
+    title: "One row 50 times as large in both views, 300 × 8, in 5 folds",
+    draw: (random) => withWildRows(random, 300, 1),
+    ...WILD,
+    declared: { accept: "outliers", folds: "5" },
+  },
+  "wild-small": {
+    title: "Three such rows among 60",
+    draw: (random) => withWildRows(random, 60, 3),
+    ...WILD,
+    declared: { accept: "outliers" },
+  },
+  codes: {
+    title: "−999 in a tenth of the rows of both views, 300 × 8",
+    draw(random) {
+      const coded = upTo(300).map(() => random.uniform() < 0.1);
+      return both(() => normals(random, 300, 8).map((row, i) => (coded[i] ? row.with(0, -999) : row)));
+    },
+    declared: { "missing-values": "-999" },
+    undeclared: [{}, "--missing-values=-999"],
+  },
+  subjects: {
+    title: "30 subjects with 6 rows each, 180 × 5",
+    draw: (random) => inSubjects(random, Array(30).fill(6)),
+    ...SUBJECTS,
+  },
+  "unequal-subjects": {
+    title: "80 subjects with 1 to 12 rows each",
+    draw: (random) =>
+      inSubjects(
+        random,
+        upTo(80).map(() => 1 + random.below(12)),
+      ),
+    ...SUBJECTS,
+  },
+  nested: {
+    title: "100 subjects with 4 rows each, within 4 sites, 400 × 5",
+    draw(random) {
+      const { x, y, details } = inSubjects(random, Array(100).fill(4));
+      const site = upTo(400).map((row) => Math.floor(row / 100));
+      const placed = (rows: Rows) =>
+        scaledRows(plusRows(rows, withEffects(random, site, 5, 3)), (row) => 1 + site[row]);
+      return { x: placed(x), y: placed(y), details: { ...details, site: named("site ", site) } };
+    },
+    declared: { "group-column": "subject", covariates: "site" },
+    undeclared: [{ "group-column": "subject" }, "--covariates site"],
+  },
+  copies: {
+    title: "A fifth of the rows are copies, 300 × 8",
+    draw: (random) => withCopies(random, 300),
+    ...COPIES,
+  },
+  "copies-small": { title: "The same with 100 rows", draw: (random) => withCopies(random, 100), ...COPIES },
+  "linked-50": { title: "ρ = 0.6, 50 × 3", draw: (random) => linked(random, 50, 0.6), power: 0.85 },
+  "linked-100": { title: "ρ = 0.5, 100 × 3", draw: (random) => linked(random, 100, 0.5), power: 0.85 },
+  ...Object.fromEntries(
+    [0.8, 0.95, 1].map((memory): [string, Design] => [
+      `linked-series-${memory}`,
+      {
+        title: `Linked ${memory === 1 ? "random walks" : `AR(${memory}) series`}, 500 × 5`,
+        draw: (random) => linkedSeries(random, memory),
+        ...SERIES,
+        power: 0.85,
+      },
+    ]),
+  ),
+};

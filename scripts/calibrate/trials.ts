@@ -1,0 +1,66 @@
+/** Runs one design many times, through the same code as `dcca-lab run --verdict`. */
+import { serveThread } from "../../app/backend/cpu/thread.ts";
+import { prepare } from "../../app/data/own/prepare.ts";
+import { tablesOfSimulation } from "../../app/data/own/simulations.ts";
+import { nodeHost } from "../../app/hosts/node-host.ts";
+import { Random } from "../../app/math/random.ts";
+import type { MethodName } from "../../app/methods/registry.ts";
+import { resolveSettings } from "../../app/run/choices.ts";
+import { withFlags } from "../../app/run/command-line.ts";
+import type { Host } from "../../app/run/host.ts";
+import type { RunResult } from "../../app/study/result.ts";
+import { runOnWorkbench } from "../../app/study/workbench.ts";
+import { DESIGNS } from "./designs.ts";
+
+/** The data sets are so small that one thread, and this one, is quickest. */
+const host: Host = {
+  ...nodeHost("", ""),
+  cores: 1,
+  startThread() {
+    const { port1, port2 } = new MessageChannel();
+    serveThread(port1);
+    return { endpoint: port2, stop: () => port1.close() };
+  },
+};
+
+function tablesFor(name: string, seed: number) {
+  return tablesOfSimulation(
+    DESIGNS[name].draw(new Random(seed, ...Array.from(name, (letter) => letter.charCodeAt(0)))),
+  );
+}
+
+const seedsOf = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
+
+/** In how many of the data sets the verdict finds anything, with the design declared. */
+export async function findings(name: string, method: MethodName, count: number, first = 1): Promise<number> {
+  let found = 0;
+  for (const seed of seedsOf(count, first)) {
+    const tables = tablesFor(name, seed);
+    const choices = { ...DESIGNS[name].declared, dataset: "own", method, backend: "cpu", seed: String(seed) };
+    const own = { origin: { name, files: [], slots: {} }, tables: async () => tables };
+    const { verdict } = (await runOnWorkbench(host, choices, { own, verdict: true })) as RunResult;
+    found += Number(verdict!.methods[0].aboveChance > 0);
+  }
+  return found;
+}
+
+/** In how many a warning is raised: the one that is due when the design is undeclared, and any when it is declared. */
+export function warnings(name: string, count: number, first = 1): { undeclared?: number; declared: number } {
+  const { declared, undeclared } = DESIGNS[name];
+  const raised = (choices = {}, words = "") =>
+    seedsOf(count, first).filter((seed) => {
+      const { queries } = prepare(
+        tablesFor(name, seed),
+        resolveSettings({ ...choices, dataset: "own", seed: String(seed) }),
+      );
+      return queries.some((query) => withFlags(query).includes(words));
+    }).length;
+  return { undeclared: undeclared && raised(...undeclared), declared: raised(declared) };
+}
+
+/** The most findings among so many data sets that a true rate of 5% gives, in all but 1 case in 1,000. */
+export function mostByChance(count: number): number {
+  let [most, term, below] = [0, 0.95 ** count, 0];
+  for (; (below += term) < 0.999; most++) term *= ((count - most) / (most + 1)) * (0.05 / 0.95);
+  return most;
+}
