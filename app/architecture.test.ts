@@ -1,5 +1,5 @@
 /** The rules of docs/architecture.md that the linter cannot hold. */
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN_NAMES } from "./data/sets/registry";
@@ -21,9 +21,9 @@ function naming(names, allowed) {
 }
 
 test("outside methods/, only presets, migrations and pages about particular methods name one", () => {
-  expect(naming(METHOD_NAMES, /^(methods\/|run\/presets|saving\/migrations|ui\/(lessons|paper)\/)/)).toEqual(
-    [],
-  );
+  expect(
+    naming(METHOD_NAMES, /^(methods\/|run\/presets|saving\/migrations|ui\/(lessons|paper|playground)\/)/),
+  ).toEqual([]);
 });
 
 test("nothing outside data/ switches on a built-in set", () => {

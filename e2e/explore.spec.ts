@@ -21,7 +21,7 @@ test("a drawn left half finds partners of its digit, and the components beat cha
   const partners = lab.card("Nearest partners").getByRole("listitem").getByRole("img");
   await expect(partners.first()).toHaveAccessibleName(/^test row/);
 
-  const pad = page.getByRole("img", { name: /Drawing pad/ });
+  const pad = page.getByRole("application", { name: /Drawing pad/ });
   await drag(page, pad, [
     [0.96, 0.2],
     [0.65, 0.33],
@@ -43,7 +43,7 @@ test("a drawn left half finds partners of its digit, and the components beat cha
     [0.55, 0.05],
     [0.95, 0.8],
   ]);
-  await expect(lab.card("Do the views agree?")).toContainText(/\d{3} of 1,000 test rows brushed/);
+  await expect(lab.card("Do the views agree?")).toContainText(/\d{3} of 1,000 test rows are marked/);
 
   await lab.press("What it means");
   await expect(page.getByRole("img", { name: "The pixels' loadings on component 1" })).toBeVisible();
@@ -60,6 +60,44 @@ test("a drawn left half finds partners of its digit, and the components beat cha
   expect(await recall(/^Raw cosine, 1/)).toBeLessThan(5);
   expect(await recall(/^Chance/)).toBe(1);
   await expect(page.getByRole("table", { name: "Accuracy" })).toBeVisible();
+});
+
+test("the saved run completes a digit that is drawn with the keyboard, and an empty pad gets nothing", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("");
+  const guess = page.getByRole("img", { name: /guess at the right half/ }).locator("canvas");
+  const ink = () =>
+    guess.evaluate(
+      (canvas) =>
+        canvas
+          .getContext("2d")
+          .getImageData(0, 0, 14, 28)
+          .data.filter((value, i) => i % 4 === 3 && value > 100).length,
+    );
+  const pad = page.getByRole("application", { name: /Drawing pad/ });
+  await expect(pad).toBeInViewport({ ratio: 1 });
+  await expect.poll(ink).toBeGreaterThan(15);
+  await lab.press("Clear");
+  await expect.poll(ink).toBe(0);
+  await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(0);
+
+  for (const key of "Right Right Right _ Left Left Down Down Left Down Down Down Down Down Right Right Right".split(
+    " ",
+  ))
+    await pad.press(key === "_" ? "Space" : `Arrow${key}`);
+  await expect.poll(ink).toBeGreaterThan(15);
+  await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(6);
+
+  await lab.press("Map");
+  await expect(lab.card("View 1 in deep CCA's components")).toContainText(/\d\d% share its label/, {
+    timeout: 60_000,
+  });
+  await lab.press("Inside the network");
+  await lab.press("Next units");
+  await lab.press("Unit 30");
+  await expect(lab.card("What excites the unit").getByRole("img")).toHaveCount(16);
 });
 
 test("shuffled pairs find nothing, and folds are judged together", async ({ page, lab }) => {

@@ -54,7 +54,8 @@ test("starting weights that overflow are not offered a second try", async ({ pag
 });
 
 test("a failed download can be tried again", async ({ context, lab }) => {
-  await context.route(/test-2\.bin/, (route) => route.abort(), { times: 1 });
+  let asked = 0;
+  await context.route(/test-2\.bin/, (route) => (asked++ === 0 ? route.abort() : route.continue()));
   await lab.open(`${SMALL}&iterations=1`);
   await lab.press("Train");
   await expect(lab.alert).toContainText("mnist/test-2.bin could not be reached");

@@ -63,7 +63,7 @@ test("a run is saved, exported, and opened again without its rows and then with 
   await expect.poll(() => lab.score("Linear CCA")).toBe(score);
   await lab.drop(files);
   await lab.press("Use this data");
-  await expect(lab.card("Do the views agree?")).toContainText("30 test rows");
+  await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
 });
 
 test("files that the user agreed to keep come back with the run, until they change their mind", async ({
@@ -73,7 +73,7 @@ test("files that the user agreed to keep come back with the run, until they chan
   await trainOnPair(lab, () => page.getByLabel("Keep these files").check());
   await page.reload();
   await lab.press("Open");
-  await expect(lab.card("Do the views agree?")).toContainText("30 test rows");
+  await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
 
   await lab.press("Train");
   await lab.finished();

@@ -10,33 +10,43 @@ test.use({ serviceWorkers: "allow" });
 async function visit(page, link) {
   const folder = test.info().outputPath("site");
   cpSync("dist/site", folder, { recursive: true });
-  const server = createServer(sirv(folder, { dev: true })).listen(0, "127.0.0.1");
+  let answer = sirv(folder, { dev: true });
+  const server = createServer((request, response) => answer(request, response)).listen(0, "127.0.0.1");
   await once(server, "listening");
   const [origin, faults] = [`http://localhost:${server.address().port}/`, []];
   page.on("pageerror", (error) => faults.push(error.message));
   page.context().on("request", (request) => request.url().startsWith(origin) || faults.push(request.url()));
   await page.goto(origin + link);
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  return { folder, faults, stop: () => server.close().closeAllConnections() };
+  return {
+    folder,
+    faults,
+    answerWith: (other) => (answer = other),
+    stop: () => server.close().closeAllConnections(),
+  };
 }
 
 const finished = (page) => expect(page.getByRole("status")).toContainText("Finished", { timeout: 100_000 });
 
-test("with the server gone, the lab reloads, trains on the digits it had loaded, and opens a lesson", async ({
+test("once it is available offline, the lab works whether the server fails, hangs or is gone", async ({
   page,
 }) => {
-  const { faults, stop } = await visit(page, "#preset=tiny&baselines=cca");
-  await page.getByRole("button", { name: "Load MNIST" }).click();
-  await expect(page.getByText(/^Loaded,/)).toBeVisible();
-  await expect
-    .poll(() => page.evaluate(async () => (await (await caches.open("dcca-lab-data")).keys()).length))
-    .toBe(10);
+  const { faults, stop, answerWith } = await visit(page, "#dataset=mnist&method=cca");
+  const available = () => expect(page.getByText("available offline.")).toBeVisible();
+  await page.getByRole("button", { name: "Make available offline" }).click();
+  await available();
+  for (const answer of [(_, response) => response.writeHead(503).end(), () => {}]) {
+    answerWith(answer);
+    await page.reload();
+    await available();
+    await page.getByRole("button", { name: "Train" }).click();
+    await finished(page);
+    await expect(page.getByRole("region", { name: "Linear CCA" })).toContainText("28.5");
+  }
   stop();
   await page.reload();
-  await page.getByRole("button", { name: "Train" }).click();
-  await finished(page);
-  await expect(page.getByRole("region", { name: "Deep CCA" })).toContainText(/16\.\d/);
-  await page.getByRole("link", { name: "Lessons" }).click();
+  await available();
+  await page.getByRole("link", { name: "Lessons", exact: true }).click();
   await expect(page.getByRole("heading", { name: "CCA by hand" })).toBeVisible();
   expect(faults).toEqual([]);
 });

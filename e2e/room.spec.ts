@@ -85,6 +85,8 @@ for (const [colorScheme, width, height] of [
     await check("lab", page.getByRole("listitem").getByRole("img"));
     await lab.press("What it means");
     await check("meaning", lab.card("Extremes"));
+    await lab.press("Inside the network");
+    await check("inside", lab.card("First layer"));
     await lab.press("Export…");
     await check("export", page.getByRole("dialog"));
     await lab.press("Close");
@@ -95,6 +97,8 @@ for (const [colorScheme, width, height] of [
     await lab.press("Train");
     await lab.press("Is it real?");
     await check("evidence", lab.card("Verdict"));
+    await lab.open("#page=playground&playground.k=2");
+    await check("playground", page.locator(".stage[aria-busy=false]"));
     await lab.open("#page=paper");
     await check("paper", lab.card("Table 3"));
     await lab.open("#page=lessons");

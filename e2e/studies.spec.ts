@@ -38,7 +38,7 @@ test("tuning survives a failed trial, can be stopped, and its best is applied wi
   await lab.press("Apply the best");
   await lab.press("Train");
   await lab.finished();
-  const dev = await page.getByRole("row", { name: /Run 1/ }).getByRole("cell").nth(5).textContent();
+  const dev = await page.getByRole("row", { name: /Run 1/ }).getByRole("cell").nth(3).textContent();
   expect(Math.abs(Number(dev) - best)).toBeLessThan(0.006);
 });
 
@@ -61,10 +61,15 @@ test("the Paper page shows the recorded results, and running one here gives its 
   await lab.open("");
   await page.getByRole("link", { name: "Paper" }).click();
   await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText(
-    new RegExp(`${result.total.test.toFixed(1)}Run here about \\d+ s`),
+    new RegExp(`${result.total.test.toFixed(1)}–Run here about \\d+ s`),
   );
   await expect(lab.lines("Running total by component")).toHaveCount(5);
   await lab.press("Run Linear CCA here");
   await lab.finished();
   expect(await lab.score("Linear CCA")).toBe(Number(result.total.test.toFixed(1)));
+  await expect(
+    page.getByText("the paper's Table 1 has a test total of 28.0. Your run has 28.5."),
+  ).toBeVisible();
+  await page.getByRole("link", { name: "See them side by side" }).click();
+  await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText("28.528.5Run here");
 });

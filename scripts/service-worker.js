@@ -4,6 +4,7 @@
 const PREFIX = `dcca-lab ${self.registration.scope} `;
 /** A page that is still open may ask for a part of its own release, so the last few are kept. */
 const RELEASES_KEPT = 3;
+const PATIENCE_MS = 2500;
 
 self.addEventListener("install", (event) => {
   const requests = FILES.map((file) => new Request(file, { cache: "no-cache" }));
@@ -21,14 +22,24 @@ self.addEventListener("activate", (event) =>
 
 self.addEventListener("fetch", (event) => {
   const { mode, url } = event.request;
-  if (mode === "navigate")
-    event.respondWith(
-      fetch(event.request).catch(async () =>
-        (await caches.open(PREFIX + RELEASE)).match("./", { ignoreVary: true }),
-      ),
-    );
+  if (mode === "navigate") event.respondWith(page(event.request));
   else if (/\/assets\/|\/icon\.svg$/.test(url)) event.respondWith(asset(event.request));
 });
+
+/** The site's own answer brings a new release, so it is preferred, unless the site is down, failing or hanging. */
+async function page(request) {
+  const fresh = fetch(request);
+  const kept = await (await caches.open(PREFIX + RELEASE)).match("./", { ignoreVary: true });
+  if (!kept) return fresh;
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
+  return Promise.race([
+    fresh.then(
+      (response) => (response.status >= 500 ? kept : response),
+      () => kept,
+    ),
+    late,
+  ]);
+}
 
 async function dropOldReleases() {
   const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== PREFIX + RELEASE);

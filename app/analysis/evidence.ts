@@ -118,12 +118,3 @@ export class Arrangement {
       : `The ranks of the components on ${rows} were compared with ${RESAMPLES} re-pairings${this.keeping}.`;
   }
 }
-
-export function standsOut({ p }: { p: number }): boolean {
-  return p <= 0.05 + 1e-12;
-}
-
-/** Counted from 0. */
-export function componentsAtChance({ components }: Evidence): number[] {
-  return components.flatMap((each, j) => (standsOut(each) ? [] : j));
-}

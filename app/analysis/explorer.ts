@@ -2,18 +2,20 @@
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import type { Picture } from "../data/details";
-import { type Features, prepared } from "../data/features";
+import type { Features } from "../data/features";
 import { timeIn } from "../data/speech/frames";
 import { type SplitName, SPLITS } from "../data/views";
-import { type Matrix, matrixOf, pickRows, rowOf } from "../math/matrix";
+import { type Matrix, pickRows } from "../math/matrix";
 import { largest } from "../math/statistics";
 import type { MethodName } from "../methods/registry";
-import { encode, type Layer } from "../models/encoder";
+import { type Layer, outputsOf } from "../models/encoder";
 import { shapeFor } from "../run/outlook";
 import { classicalMethod, type RunState } from "../run/report";
 import type { Settings } from "../run/settings-table";
 import type { TestOptions } from "../statistics/rank-test";
-import { componentsAtChance } from "./evidence";
+import { Answers } from "./answers";
+import { componentsAtChance } from "./chance";
+import { completed, decoderOf, explainedBy } from "./completion";
 import {
   componentsOf,
   MOST_JUDGED_ROWS,
@@ -23,9 +25,12 @@ import {
   samplesOf,
   scoreRows,
 } from "./held-out";
+import { Inks, type Shown } from "./inks";
+import type { Inside } from "./inside";
 import { type Coefficients, coefficientsOf, loadingsOf } from "./meaning";
 import { distanceFor, nearest } from "./neighbours";
-import { type Track, tracksFor } from "./tracks";
+import type { SpaceMap } from "./space-map";
+import type { Track } from "./tracks";
 import {
   type Classification,
   classificationOf,
@@ -35,13 +40,8 @@ import {
   type Retrieval,
   retrievalOf,
 } from "./uses";
-import { caseOf, judge, type JudgeOptions, type Verdict } from "./verdict";
+import type { JudgeOptions, Verdict } from "./verdict";
 import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
-
-/** A sample with, for images, each view's ink from 0 to 1. */
-export interface Shown extends Sample {
-  inks?: Pair<Float32Array | undefined>;
-}
 
 export interface Cloud {
   rows: RowKind;
@@ -67,12 +67,15 @@ export interface Matches {
   gallery: Sample[];
   query?: Shown;
   partners: Shown[];
+  /** If the other view is an image: the ink that the query's components predict for it. */
+  completion?: Float32Array;
 }
 
 type Gallery = Pick<Cloud, "samples" | "components">;
 
 const PARTNERS = 6;
-const LIVE_LOADING_ROWS = 1000;
+/** While a run trains, its answers come from this many rows. Afterwards a completion is fitted to more. */
+const [LIVE_ROWS, DECODER_ROWS] = [1000, 10_000];
 
 export interface ExplorerOptions extends Omit<JudgeOptions, "gate"> {
   /** The held-out rows of all the folds, once a study that this run belongs to has them. */
@@ -83,8 +86,8 @@ export interface ExplorerOptions extends Omit<JudgeOptions, "gate"> {
 const BEYOND_DOUBT = 8;
 
 export class Explorer {
-  private readonly inkRanges: [number, number][] = [];
-  private readonly answers = new WeakMap<object, Map<string, Promise<unknown>>>();
+  private readonly inks: Inks;
+  private readonly answers = new Answers();
 
   constructor(
     private readonly features: Features,
@@ -92,10 +95,12 @@ export class Explorer {
     private readonly state: () => RunState,
     private readonly gate: Gate,
     private readonly options: ExplorerOptions = {},
-  ) {}
+  ) {
+    this.inks = new Inks(features);
+  }
 
   pictures(): Pair<Picture | undefined> {
-    return mapPair(VIEWS, (view) => this.features.data.details?.views[view].picture);
+    return this.inks.pictures;
   }
 
   /** Test rows stay out of sight until the run has finished. */
@@ -119,7 +124,7 @@ export class Explorer {
     }
     const folds = this.options.folds?.();
     if (!folds) return undefined;
-    const { samples, components } = await this.remember(folds, "pooled", async () => folds.pooled());
+    const { samples, components } = await this.answers.remember(folds, "pooled", async () => folds.pooled());
     return components[method] && { rows: folds.on, samples, components: components[method] };
   }
 
@@ -134,17 +139,63 @@ export class Explorer {
     });
   }
 
-  /** Adds the pictures of those samples that this run's data holds. */
-  async withInks(samples: Sample[]): Promise<Shown[]> {
-    const { details } = this.features.data;
-    return samples.map((sample) => {
-      for (const split of ["test", "dev", "train"] as const) {
-        const row =
-          this.features.count(split) > 0 ? (details?.rows[split]?.keys.indexOf(sample.key) ?? -1) : -1;
-        if (row >= 0) return { ...sample, inks: mapPair(VIEWS, (view) => this.inkOf(split, view, row)) };
-      }
-      return sample;
-    });
+  withInks(samples: Sample[]): Shown[] {
+    return this.inks.added(samples);
+  }
+
+  /** All the components of one view as a flat map or, with no method, the view itself. */
+  async map(
+    method: MethodName | undefined,
+    view: ViewIndex,
+  ): Promise<(SpaceMap & Pick<Cloud, "rows" | "samples">) | undefined> {
+    const [{ split, features, gate }, { spaceMap }] = [this, await import("./space-map")];
+    const rows = features.sample(split, GALLERY_ROWS);
+    const samples = samplesOf(features, split, rows);
+    async function mapOf(points: Matrix) {
+      const map = await spaceMap(
+        points,
+        samples.map(({ label }) => label),
+        gate,
+      );
+      return map && { ...map, samples, rows: split };
+    }
+    return method
+      ? this.about(method, `map ${view}`, async () => mapOf((await this.ownCloud(method))!.components[view]))
+      : this.answers.remember(this, `map ${split} ${view}`, () => mapOf(features.rows(split, view, rows)));
+  }
+
+  async inside(method: MethodName, view: ViewIndex, unit: number): Promise<Inside | undefined> {
+    const [layers, { insideOf }] = [this.state().encoders[method], await import("./inside")];
+    return layers && insideOf(layers[view], this.features, this.split, view, unit, this.gate);
+  }
+
+  /** The share of the other view's held-out variance that a completion from `view` explains. */
+  explained(method: MethodName, view: ViewIndex, rows = LIVE_ROWS): Promise<number | undefined> {
+    return this.about(method, `explained ${view} ${rows}`, async (layers, split) =>
+      explainedBy(
+        (await this.decoder(method, view))!,
+        { layers: layers[view], features: this.features, view, gate: this.gate },
+        split,
+        rows,
+      ),
+    );
+  }
+
+  private decoder(method: MethodName, view: ViewIndex): Promise<Matrix | undefined> {
+    const { features, gate, finished } = this;
+    return this.about(method, `decoder ${view}`, (layers) =>
+      decoderOf({ layers: layers[view], features, view, gate }, finished ? DECODER_ROWS : LIVE_ROWS),
+    );
+  }
+
+  private async completion(
+    method: MethodName,
+    view: ViewIndex,
+    features: Matrix,
+  ): Promise<Float32Array | undefined> {
+    if (!this.inks.pictures[1 - view]) return undefined;
+    const [layers, decoder] = [this.state().encoders[method]![view], await this.decoder(method, view)];
+    return this.inks.ofFeatures(VIEWS[1 - view], completed(decoder!, outputsOf(layers, features).at(-1)!));
   }
 
   /** An utterance's frames, with the split that it fell in. */
@@ -164,22 +215,23 @@ export class Explorer {
   meaning(method: MethodName): Promise<Meaning | undefined> {
     return this.about(method, "meaning", async (layers) => ({
       names: mapPair(this.features.preparations, ({ names }) => names),
-      loadings: await loadingsOf(
-        layers,
-        this.features,
-        this.gate,
-        this.finished ? Infinity : LIVE_LOADING_ROWS,
-      ),
+      loadings: await loadingsOf(layers, this.features, this.gate, this.finished ? Infinity : LIVE_ROWS),
     }));
   }
 
   async matches(method: MethodName, query: MatchQuery): Promise<Matches | undefined> {
     const found = await this.gallery(method);
     if (!found) return undefined;
-    const { layers } = found;
+    const { view } = query;
     if ("drawing" in query) {
-      const point = await this.encodeDrawing(layers[query.view], query.view, query.drawing);
-      return { gallery: found.samples, partners: await this.partners(point, found, query.view) };
+      if (!query.drawing.some((ink) => ink > 0)) return { gallery: found.samples, partners: [] };
+      const drawn = this.inks.featuresOf(view, query.drawing);
+      const [completion, point] = [
+        this.completion(method, view, drawn),
+        outputsOf(found.layers[view], drawn).at(-1)!,
+      ];
+      const [partners, ink] = await Promise.all([this.partners(point, found, view), completion]);
+      return { gallery: found.samples, partners, completion: ink };
     }
     // A sample is looked up among the rows on show. The gallery lacks those of other folds, and those that repeat.
     const cloud = (await this.cloud(method))!;
@@ -193,11 +245,13 @@ export class Explorer {
       components: mapPair(shown.components, (own) => pickRows(own, rows)),
     };
     const point = pickRows(among.components[query.view], [among.samples.indexOf(asked)]);
-    const [withInk] = await this.withInks([asked]);
+    const [withInk] = this.withInks([asked]);
+    const ink = withInk.inks?.[view];
     return {
       gallery: among.samples,
       query: withInk,
-      partners: await this.partners(point, among, query.view),
+      partners: await this.partners(point, among, view),
+      completion: ink && (await this.completion(method, view, this.inks.featuresOf(view, ink))),
     };
   }
 
@@ -209,7 +263,7 @@ export class Explorer {
   retrieval(method: MethodName): Promise<Retrieval | undefined> {
     return this.about(method, "retrieval", async (_, split) => {
       const { rows, components } = (await this.gallery(method))!;
-      const raw = await this.remember(this, `raw ${split}`, () =>
+      const raw = await this.answers.remember(this, `raw ${split}`, () =>
         rawRecalls(this.features, split, rows, this.gate),
       );
       return split === "train" ? undefined : retrievalOf(components, raw, this.gate);
@@ -237,11 +291,12 @@ export class Explorer {
 
   /** Undefined until the run has finished, and where it cannot be judged. */
   async verdict(): Promise<Verdict | undefined> {
+    const { caseOf, judge } = await import("./verdict");
     const [{ split, features, settings, gate }, { encoders }] = [this, this.state()];
     const judged = caseOf(settings, encoders, features, gate);
     const refitted = Object.keys(judged.refits!) as MethodName[];
     if (!this.finished || !this.canJudge()) return undefined;
-    return this.remember(this, "verdict", async () => {
+    return this.answers.remember(this, "verdict", async () => {
       this.options.onProgress?.(0);
       const rows = features.sample(split, MOST_JUDGED_ROWS);
       const heldOut =
@@ -274,8 +329,8 @@ export class Explorer {
   }
 
   tracks(method: MethodName): Promise<Track[] | undefined> {
-    return this.about(method, "tracks", (layers) =>
-      tracksFor(layers, this.features, !this.finished, this.gate),
+    return this.about(method, "tracks", async (layers) =>
+      (await import("./tracks")).tracksFor(layers, this.features, !this.finished, this.gate),
     );
   }
 
@@ -291,12 +346,16 @@ export class Explorer {
 
   private refit(method: MethodName, pass?: TestOptions["pass"]): Promise<WholeRefit> {
     const [{ features, settings, gate }, layers] = [this, this.state().encoders[method]!];
-    return this.remember(layers, "refit", () => refitOf(method, { features, settings, layers }, gate, pass));
+    return this.answers.remember(layers, "refit", () =>
+      refitOf(method, { features, settings, layers }, gate, pass),
+    );
   }
 
   private gallery(method: MethodName) {
     return this.about(method, "gallery", async (layers, split) => {
-      const rows = await this.remember(this, `gallery ${split}`, async () => galleryOf(this.features, split));
+      const rows = await this.answers.remember(this, `gallery ${split}`, async () =>
+        galleryOf(this.features, split),
+      );
       const cloud = await this.ownCloud(method);
       // Unless some rows repeat, the cloud has done the work.
       const same = cloud?.rows === split && cloud.samples.length === rows.length;
@@ -307,49 +366,12 @@ export class Explorer {
     });
   }
 
-  private inkOf(split: SplitName, view: ViewIndex, row: number): Float32Array | undefined {
-    const picture = this.pictures()[view];
-    if (!picture) return undefined;
-    const raw = rowOf(this.features.unscaled(view, this.features.rows(split, view, [row])), 0);
-    const [least, most] = this.inkRange(view);
-    const ink = new Float32Array(picture.height * picture.width);
-    picture.cells.forEach((cell, j) => (ink[cell] = Math.max(ink[cell], (raw[j] - least) / (most - least))));
-    return ink;
-  }
-
-  private inkRange(view: ViewIndex): [number, number] {
-    const { features } = this;
-    return (this.inkRanges[view] ??= features
-      .unscaled(view, features.rows("train", view, features.sample("train", 100)))
-      .values.reduce<[number, number]>(
-        ([least, most], value) => [Math.min(least, value), Math.max(most, value)],
-        [Infinity, -Infinity],
-      ));
-  }
-
-  private encodeDrawing(layers: Layer[], view: ViewIndex, drawing: Float32Array): Promise<Matrix> {
-    const [{ cells }, [least, most]] = [this.pictures()[view]!, this.inkRange(view)];
-    const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
-    return encode(layers, [raw], () => prepared(this.features.preparations[view], raw), this.gate);
-  }
-
   private async about<T>(
     method: MethodName,
     question: string,
     answer: (layers: Pair<Layer[]>, split: SplitName) => Promise<T>,
   ): Promise<T | undefined> {
     const [layers, { split, finished }] = [this.state().encoders[method], this];
-    return layers && this.remember(layers, `${question} ${finished}`, () => answer(layers, split));
-  }
-
-  private remember<T>(subject: object, question: string, answer: () => Promise<T>): Promise<T> {
-    const known = this.answers.get(subject) ?? new Map<string, Promise<unknown>>();
-    this.answers.set(subject, known);
-    if (!known.has(question)) {
-      const asked = answer();
-      known.set(question, asked);
-      asked.catch(() => known.delete(question));
-    }
-    return known.get(question) as Promise<T>;
+    return layers && this.answers.remember(layers, `${question} ${finished}`, () => answer(layers, split));
   }
 }

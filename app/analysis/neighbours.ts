@@ -98,3 +98,6 @@ export async function accuracy(
     held.rows
   );
 }
+
+/** A flat map is built from this many neighbours of each row, so it needs more rows than that. */
+export const FEWEST_MAPPED = 15;

@@ -5,7 +5,8 @@ import type { Query } from "../data/own/options";
 import { inSentence, type MethodName, titleOf } from "../methods/registry";
 import { withFlags } from "../run/command-line";
 import { strataOf } from "../statistics/re-pairing";
-import { type Arrangement, type Estimate, type Evidence, standsOut } from "./evidence";
+import { standsOut } from "./chance";
+import type { Arrangement, Estimate, Evidence } from "./evidence";
 
 export interface Finding {
   evidence: Evidence;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
 import { runOn } from "../../tests/own-files";
 import { linkedRows, named } from "../../tests/own-studies";
-import { batches, seriesPair } from "../data/own/simulations";
+import { batches, normals, seriesPair } from "../data/own/simulations";
 import { matrixOf } from "../math/matrix";
 import { Random } from "../math/random";
 import { seasonsOf } from "../statistics/seasons";
@@ -63,6 +63,30 @@ test("a small sample is judged on every row, and only its real components stand 
   const { verdict } = await runOn(filesOf(linked(90, 2)), { verdict: true, k: 4 });
   expect(verdict).toMatchObject({ rows: 90, on: "out-of-fold", methods: [{ aboveChance: 2 }] });
   expect(verdict.methods[0].components.map(({ p }) => p <= 0.05)).toEqual([true, true, false, false]);
+});
+
+test("a p-value goes to the component that earned it, whatever order the ridge puts them in", async () => {
+  let reordered = 0;
+  for (let seed = 0; seed < 20; seed++) {
+    const random = new Random(seed);
+    // Each view's strongest direction is its own noise, and the link lies in its first column.
+    const view = () =>
+      normals(random, 150, 20).map(([own, ...rest]) => [own, ...rest.map((value) => 0.1 * value + rest[0])]);
+    const [x, y] = [view(), view()];
+    y.forEach((row, i) => (row[0] = 0.7 * x[i][0] + 0.7 * row[0]));
+    const [first, second] = (await runOn(filesOf({ x, y }), { verdict: true, ridge: 100, k: 2 })).verdict
+      .methods[0].components;
+    if (second.value < first.value + 0.3) continue;
+    expect([first.p > 0.05, second.p <= 0.05]).toEqual([true, true]);
+    reordered++;
+  }
+  expect(reordered).toBeGreaterThan(2);
+});
+
+test("context windows on rows whose order means nothing are refused", async () => {
+  await expect(runOn(filesOf(linked(300)), { context: 3, order: "none" })).rejects.toThrow(
+    "need rows in time order",
+  );
 });
 
 test("beside one real component, a second is seldom claimed", async () => {

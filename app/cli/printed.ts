@@ -1,5 +1,5 @@
 /** What a command prints of its result. */
-import { standsOut } from "../analysis/evidence";
+import { standsOut } from "../analysis/chance";
 import { describeTracks } from "../analysis/tracks";
 import { counted, formatCount, printable } from "../common/format";
 import { type BySplit, type SplitName, SPLITS } from "../data/views";

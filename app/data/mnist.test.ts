@@ -40,7 +40,8 @@ test("a damaged shard is refused, and a second try fetches it again", async () =
   await expect(mnist.load(10)).rejects.toThrow("mnist/dev-1.bin arrived damaged");
   damaged = false;
   expect((await mnist.load(10)).train[0].rows).toBe(10);
-  const { loadedBytes, totalBytes } = await mnist.download(10);
+  await mnist.fetchAll([]);
+  const { loadedBytes, totalBytes } = await mnist.download();
   expect(loadedBytes).toBe(totalBytes);
 });
 

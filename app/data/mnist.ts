@@ -1,16 +1,17 @@
 import { LabError } from "../common/errors";
-import { type Pair, VIEWS, mapPair } from "../common/pair";
-import type { DataShape, Dataset } from "./dataset";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
+import { sum } from "../math/matrix";
+import type { Dataset, DataShape } from "./dataset";
 import {
   INDEX_FILE,
   MNIST_ROWS,
   PIXELS,
   SHARD_ROWS,
-  SIDE,
-  type ShardIndex,
   shardFiles,
+  type ShardIndex,
+  SIDE,
 } from "./mnist-format";
-import { SPLITS, type SplitName, type View, mapSplits } from "./views";
+import { mapSplits, type SplitName, SPLITS, type View } from "./views";
 
 const HALF = SIDE / 2;
 const ALL_SHARDS = SPLITS.toReversed().flatMap((split) => shardFiles(split, MNIST_ROWS[split]));
@@ -21,6 +22,7 @@ export type OpenAsset = (path: string) => Promise<Response>;
 export interface Download {
   loadedBytes: number;
   totalBytes: number;
+  allKept: boolean;
 }
 
 export interface Digit {
@@ -45,15 +47,26 @@ export class Mnist {
     private readonly onProgress: () => void = () => {},
   ) {}
 
-  /** How much has arrived of what a run on this many training rows needs. */
-  async download(trainRows: number): Promise<Download> {
-    this.index ??= (await this.fetch(INDEX_FILE, (response) => response.json())) as ShardIndex;
-    const download = { loadedBytes: 0, totalBytes: 0 };
-    for (const file of SPLITS.flatMap((split) => shardFiles(split, mnistShape(trainRows).rows[split]))) {
-      download.loadedBytes += this.bytesLoaded.get(file) ?? 0;
-      download.totalBytes += this.index[file];
-    }
-    return download;
+  /** How much of all the digits has arrived, or is among the `kept` files. */
+  async download(kept: string[] = []): Promise<Download> {
+    const index = (this.index ??= (await this.fetch(INDEX_FILE, (response) =>
+      response.json(),
+    )) as ShardIndex);
+    return {
+      loadedBytes: sum(
+        ALL_SHARDS.map((file) => (kept.includes(file) ? index[file] : (this.bytesLoaded.get(file) ?? 0))),
+      ),
+      totalBytes: sum(ALL_SHARDS.map((file) => index[file])),
+      allKept: [INDEX_FILE, ...ALL_SHARDS].every((file) => kept.includes(file)),
+    };
+  }
+
+  /** Fetches every shard but the `kept` ones, and holds none of them in memory. */
+  async fetchAll(kept: string[]): Promise<void> {
+    const missing = ALL_SHARDS.filter((file) => !kept.includes(file));
+    for (const file of missing) this.bytesLoaded.delete(file);
+    await this.fetch(INDEX_FILE, (response) => response.json());
+    await Promise.all(missing.map((file) => this.fetch(file, (response) => this.unpack(file, response))));
   }
 
   async samples(count: number): Promise<Digit[]> {

@@ -1,20 +1,9 @@
 import { createStore, get, set } from "idb-keyval";
 import type { Host } from "../run/host";
+import { fetchKept, keptUnder } from "./kept-assets";
 
 /** For browsers that do not say how much memory the computer has. */
 const ASSUMED_GIGABYTES = 8;
-
-/** What has been fetched once is kept, and stands in when the site cannot be reached. */
-async function fetchKept(url: URL): Promise<Response> {
-  const cache = await self.caches?.open("dcca-lab-data").catch(() => undefined);
-  try {
-    const response = await fetch(url);
-    if (response.ok) cache?.put(url, response.clone()).catch(() => {});
-    return response;
-  } catch (error) {
-    return (await cache?.match(url)) ?? Promise.reject(error);
-  }
-}
 
 /** `newThread` starts a worker on thread.worker.ts. */
 export function browserHost(siteUrl: string, newThread: () => Worker): Host {
@@ -28,6 +17,7 @@ export function browserHost(siteUrl: string, newThread: () => Worker): Host {
       : "Browsers offer it only to pages on https or localhost. The CPU back end works anywhere.",
     pollsSlowly: navigator.userAgent.includes("Firefox"),
     openAsset: (path) => fetchKept(new URL(path, siteUrl)),
+    keptAssets: (settled) => keptUnder(siteUrl, settled),
     cores: navigator.hardwareConcurrency,
     startThread(onError) {
       const worker = newThread();

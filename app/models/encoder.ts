@@ -3,8 +3,8 @@ import type { FUNCTIONS } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { ViewIndex } from "../common/pair";
 import {
-  type Matrix,
   columnDots,
+  type Matrix,
   matrixOf,
   rowOf,
   scaleColumns,
@@ -103,4 +103,9 @@ export function fromFeatures(layers: Layer[], basis?: Matrix): Layer[] {
   return layers[0].withSquaredLength
     ? [rotation, ...layers]
     : [fused(rotation, layers[0]), ...layers.slice(1)];
+}
+
+/** Each layer's outputs, for a few rows. */
+export function outputsOf(layers: Layer[], x: Matrix): Matrix[] {
+  return layers.map((layer) => (x = applyLayer(layer, x)));
 }

@@ -1,11 +1,11 @@
 import { describeFailure } from "../common/errors";
-import { type Choices, checkChoice } from "./choices";
+import { checkChoice, type Choices } from "./choices";
 import { presetFamily } from "./presets";
-import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
+import { SETTING_NAMES, type SettingName, SETTINGS } from "./settings-table";
 
 /** What a link can say about the page, beside the settings. Each one's first value is its default. */
 export const DISPLAY = {
-  page: ["lab", "lessons", "paper"],
+  page: ["lab", "playground", "lessons", "paper"],
   lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist"],
   present: ["no", "yes"],
   controls: ["shown", "hidden"],
@@ -18,6 +18,13 @@ export interface Link {
   display: Display;
   /** Tells which of the user's files the choices about data were made for. It reveals nothing of them. */
   files?: string;
+  /** The controls of the Playground or of the lesson on show, which a link writes as `kernel.bandwidth=3`. */
+  onPage?: Record<string, string>;
+}
+
+/** What a link calls the page, or the lesson, that it shows. */
+export function placeIn({ page, lesson }: Partial<Display>): string {
+  return (page === "lessons" ? lesson : page) ?? "";
 }
 
 /** Reads `preset=classroom&hidden=512,512`. A bad parameter is reported and left out, and the rest still count. */
@@ -26,13 +33,19 @@ export function parseLink(fragment: string): Link & { problems: string[] } {
   const problems: string[] = [];
   const parameters = new URLSearchParams(fragment.replace(/^#/, ""));
   if (parameters.has("lesson") && !parameters.has("page")) parameters.set("page", "lessons");
-  const display = DISPLAY_NAMES.map((name) => {
+  const shown = DISPLAY_NAMES.map((name) => {
     const [values, text]: [readonly string[], string | null] = [DISPLAY[name], parameters.get(name)];
     if (text !== null && !values.includes(text))
       problems.push(`"${text}" is not a valid value for ${name}. It takes ${values.join(", ")}.`);
     parameters.delete(name);
     return [name, values.find((each) => each === text) ?? values[0]];
   });
+  const [display, onPage] = [Object.fromEntries(shown) as Display, {} as Record<string, string>];
+  const prefix = `${placeIn(display)}.`;
+  for (const [name, text] of [...parameters].filter(([name]) => name.startsWith(prefix))) {
+    onPage[name.slice(prefix.length)] = text;
+    parameters.delete(name);
+  }
   const files = parameters.get("files") ?? undefined;
   parameters.delete("files");
   for (const [name, text] of parameters) {
@@ -53,21 +66,28 @@ export function parseLink(fragment: string): Link & { problems: string[] } {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },
     files,
     problems,
-    display: Object.fromEntries(display),
+    display,
+    onPage,
   };
 }
 
-export function formatLink(choices: Choices, display: Partial<Display> = {}, files?: string): string {
+export function formatLink(
+  choices: Choices,
+  display: Partial<Display> = {},
+  files?: string,
+  onPage: Link["onPage"] = {},
+): string {
   const shown = DISPLAY_NAMES.filter((name) =>
     name === "lesson" ? display.page === "lessons" : (display[name] ?? DISPLAY[name][0]) !== DISPLAY[name][0],
   );
-  const parameters = SETTING_NAMES.flatMap((name) => {
-    const text = choices[name];
-    // Commas and slashes are legal in a fragment, and a link is easier to read with them.
-    return text === undefined
-      ? []
-      : `${name}=${encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent)}`;
-  });
+  // Commas and slashes are legal in a fragment, and a link is easier to read with them.
+  const encoded = (text: string) => encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent);
+  const parameters = [
+    ...Object.entries(onPage).map(([name, text]) => `${placeIn(display)}.${encoded(name)}=${encoded(text)}`),
+    ...SETTING_NAMES.flatMap((name) =>
+      choices[name] === undefined ? [] : `${name}=${encoded(choices[name])}`,
+    ),
+  ];
   if (files && choices.dataset === "own") parameters.push(`files=${encodeURIComponent(files)}`);
   return `#${[...shown.map((name) => `${name}=${display[name]}`), ...parameters].join("&")}`;
 }

@@ -2,6 +2,7 @@
 import { formatCount } from "../common/format";
 import { mapPair } from "../common/pair";
 import { type Dataset, type DataShape, meanVariance, shapeOf } from "../data/dataset";
+import { splitList } from "../data/own/column-lists";
 import type { Remarks } from "../data/own/options";
 import type { Prepared } from "../data/own/prepare";
 import { builtInOf } from "../data/sets/registry";
@@ -84,7 +85,11 @@ export function remarksFor(own: OwnSummary | undefined, settings: Settings): Rem
   }
   if (!own.independent && textOf(settings, "ridge") === "0")
     warnings.push(
-      "Wilks' test assumes independent rows, and these come in groups or in time order. Its p-values are too small. Go by the verdict, which allows for that.",
+      "Wilks' test assumes independent rows, and these come in groups or in time order. Its p-values are too small. Go by the verdict, which allows for that. If there is none, hold some rows out.",
+    );
+  if (splitList(settings.accept).includes("outliers") && textOf(settings, "ridge") === "0")
+    warnings.push(
+      "Wilks' test assumes normal rows, and the outliers that you kept can decide it. The verdict uses ranks, and allows for them.",
     );
   const total = own.features[0] + own.features[1];
   if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)

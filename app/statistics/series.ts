@@ -23,9 +23,13 @@ export function centredWithin(a: Matrix, sets: number[][]): Matrix {
  * What is left of each value once its series' past has predicted what it can. The first `lags` rows of each series
  * have too little past, and are not to be used.
  */
-export function innovationsOf(a: Matrix, series: number[][]): { innovations: Matrix; lags: number } {
+export function innovationsOf(
+  a: Matrix,
+  series: number[][],
+  lagLimit = MOST_LAGS,
+): { innovations: Matrix; lags: number } {
   const [centred, innovations] = [centredWithin(a, series), zeros(a.rows, a.cols)];
-  const mostLags = clamp(Math.floor(a.rows / series.length / 4), 1, MOST_LAGS);
+  const mostLags = clamp(Math.floor(a.rows / series.length / 4), 1, lagLimit);
   let lags = 0;
   for (let j = 0; j < a.cols; j++) {
     const values = series.map((rows) => Float64Array.from(rows, (row) => at(centred, row, j)));

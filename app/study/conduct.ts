@@ -1,6 +1,6 @@
 /** Carries out a study, for any host: the page, the command or the library. */
 import type { OutOfFold } from "../analysis/held-out";
-import { judgeFolds, type JudgeOptions } from "../analysis/verdict";
+import type { JudgeOptions } from "../analysis/verdict";
 import { describeFailure } from "../common/errors";
 import type { Features } from "../data/features";
 import { type Choices, resolveSettings } from "../run/choices";
@@ -96,7 +96,10 @@ export async function conduct(
     }
   }
 
-  change({ complete: true, verdict: pool && (await judgeFolds(pool, judging)) });
+  change({
+    complete: true,
+    verdict: pool && (await (await import("../analysis/verdict")).judgeFolds(pool, judging)),
+  });
   return study;
 }
 

@@ -1,18 +1,22 @@
-import { Component, type ReactNode, Suspense, lazy } from "react";
+import { Component, lazy, type ReactNode, Suspense } from "react";
+import { dismissLinkProblems, useForm } from "./form-store";
 import { Lab } from "./lab/Lab";
-import { useForm } from "./form-store";
+import { LinkProblems } from "./LinkProblems";
 
 const PAGES = {
   lab: Lab,
+  playground: lazy(() => import("./playground/Playground")),
   lessons: lazy(() => import("./lessons/Lessons")),
   paper: lazy(() => import("./paper/Paper")),
 };
 
 export function CurrentPage() {
   const page = useForm(({ display }) => display.page);
+  const problems = useForm(({ linkProblems }) => linkProblems);
   const Page = PAGES[page];
   return (
     <Guard key={page}>
+      {page !== "lab" && <LinkProblems problems={problems} onDismiss={dismissLinkProblems} />}
       <Suspense>
         <Page />
       </Suspense>

@@ -1,5 +1,4 @@
 /** Every link between the page's stores, the address bar and the worker. It is made once, when the page starts. */
-import { builtInOf } from "../data/sets/registry";
 import { resolveSettings } from "../run/choices";
 import { formatLink } from "../run/link";
 import type { Settings } from "../run/settings-table";
@@ -23,7 +22,8 @@ export function connect(): void {
     if (underWayIn(view) !== underWayIn(before)) noteUnderWay(view);
   });
   const showsExample = () => formatLink(useForm.getState().choices) === "#preset=classroom";
-  void engine.restore(underWay, showsExample()).then(() => {
+  // An audience should see the race from its start.
+  void engine.restore(underWay, showsExample() && useForm.getState().display.present === "no").then(() => {
     if (useSession.getState().current?.passing === "example" && !showsExample()) void session.reset();
   });
 }
@@ -32,8 +32,8 @@ function onFormChange(settings: Settings, before?: Settings): void {
   const [{ choices }, { current, study, loaded }] = [useForm.getState(), useSession.getState()];
   void engine.machine.choose(settings.backend);
   if (settings.dataset === "own" && loaded) void session.follow(choices);
-  if (builtInOf(settings)?.pictures) void engine.downloads.watch(settings["train-rows"]);
-  if (!before) return void engine.downloads.load();
+
+  if (!before) return void engine.downloads.loadSamples();
 
   const otherData = settings.dataset !== before.dataset;
   if (current?.passing === "example" && (otherData || settings.preset !== before.preset))

@@ -1,7 +1,7 @@
 /** The form is the draft of the next run, and the link always holds it. It never describes a run that has started. */
 import { create } from "zustand";
 import { DATA_SETTING_NAMES } from "../data/own/settings";
-import { USUAL_SET, builtInOf } from "../data/sets/registry";
+import { builtInOf, USUAL_SET } from "../data/sets/registry";
 import {
   type Choices,
   formatSetting,
@@ -9,17 +9,19 @@ import {
   parseSetting,
   resolveSettings,
   textOf,
-  withOwnRidge,
   withoutChoices,
+  withOwnRidge,
 } from "../run/choices";
-import { type Origin, layoutOf } from "../run/heading";
-import { type Display, type Link, formatLink, parseLink } from "../run/link";
+import { layoutOf, type Origin } from "../run/heading";
+import { type Display, formatLink, type Link, parseLink, placeIn } from "../run/link";
 import type { OwnSummary } from "../run/own-data";
-import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
 import { isPreparedAs } from "../worker/session-view";
 import { useSession } from "./engine-client";
 
-interface FormState extends Link {
+interface FormState extends Omit<Link, "onPage"> {
+  /** The controls of the Playground and of each lesson. The link holds those on show, and the rest wait here. */
+  places: Record<string, Record<string, string>>;
   settings: Settings;
   /** What is known of the loaded data, while it is the data set. */
   own?: OwnSummary;
@@ -52,15 +54,40 @@ function settled(
   };
 }
 
-function fromLink(): FormState {
-  const { choices, files, problems, display } = parseLink(location.hash);
-  return { ...settled(choices, files), display, invalid: {}, linkProblems: problems };
+function fromLink(before?: FormState): FormState {
+  const { choices, files, problems, display: linked, onPage = {} } = parseLink(location.hash);
+  // Only a link to the lessons names one, and the way back to them should lead to the same.
+  const display = before && linked.page !== "lessons" ? { ...linked, lesson: before.display.lesson } : linked;
+  const places = { ...before?.places, [placeIn(display)]: onPage };
+  return { ...settled(choices, files), display, places, invalid: {}, linkProblems: problems };
 }
 
-export const useForm = create<FormState>(fromLink);
+export const useForm = create<FormState>(() => fromLink());
 
 export function readLink(): void {
-  useForm.setState(fromLink());
+  useForm.setState(fromLink);
+}
+
+const NOTHING = {};
+
+export function usePageTexts(): Record<string, string> {
+  return useForm(({ places, display }) => places[placeIn(display)] ?? NOTHING);
+}
+
+/** Browsers limit how often a page may change its address, and a slider changes often. */
+const LINK_REST_MS = 150;
+let linkTimer: ReturnType<typeof setTimeout> | undefined;
+
+/** Sets controls of the Playground, or of the lesson on show. Undefined returns one to its default. */
+export function setOnPage(changes: Record<string, string | undefined>): void {
+  useForm.setState(({ places, display }) => {
+    const texts = Object.entries({ ...places[placeIn(display)], ...changes }).filter(
+      ([, text]) => text !== undefined,
+    );
+    return { places: { ...places, [placeIn(display)]: Object.fromEntries(texts) as Record<string, string> } };
+  });
+  clearTimeout(linkTimer);
+  linkTimer = setTimeout(() => history.replaceState(history.state, "", linkTo({})), LINK_REST_MS);
 }
 
 function commit(choices: Choices, invalid: Choices, files: string | undefined): void {
@@ -74,8 +101,9 @@ export function settleForm(): void {
   if (choices.dataset === "own") commit(choices, invalid, files);
 }
 
-function linkTo(changes: Partial<Display>, { choices, display, files } = useForm.getState()): string {
-  return formatLink(choices, { ...display, ...changes }, files);
+function linkTo(changes: Partial<Display>, { choices, display, files, places } = useForm.getState()): string {
+  const shown = { ...display, ...changes };
+  return formatLink(choices, shown, files, places[placeIn(shown)]);
 }
 
 export function show(changes: Partial<Display>): void {
@@ -113,12 +141,19 @@ export const BESIDE_PRESET: SettingName[] = [
 export function choosePreset(preset: string): void {
   const { choices, settings } = useForm.getState();
   const data = settings.dataset === USUAL_SET ? {} : { dataset: settings.dataset };
+  leaveHistoryEntry();
   restoreChoices({ ...onlyChoices(choices, BESIDE_PRESET), ...data, preset });
 }
 
 /** A model's settings suit only the data that they were chosen for, so a change of data starts them afresh. */
 export function chooseData(choices: Choices): void {
+  leaveHistoryEntry();
   restoreChoices({ ...onlyChoices(useForm.getState().choices, ["seed", "backend"]), ...choices });
+}
+
+/** A change that replaces the whole form is one that the browser's Back should undo. */
+function leaveHistoryEntry(): void {
+  history.pushState(history.state, "", location.href);
 }
 
 /** `origin` holds the files that the choices were made for, if those may not be the present ones. */

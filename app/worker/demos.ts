@@ -10,17 +10,23 @@ import type { Mnist } from "../data/mnist";
 import type { Simulation } from "../data/own/simulations";
 import { builtInOf } from "../data/sets/registry";
 import type { Layer } from "../models/encoder";
+import type { Scores } from "../models/linear";
 import { type Choices, resolveSettings } from "../run/choices";
 import { featuresFor } from "../run/features-for";
-import type { Report } from "../run/report";
+import type { Report, RunState } from "../run/report";
 import { Run } from "../run/run";
 import type { Settings } from "../run/settings-table";
 import { throttle } from "./throttle";
 
-export interface Demo {
-  report: Report;
-  /** If asked for: the two networks, without their final projection, after each iteration. */
-  frames: Pair<Layer[]>[];
+/** The run's own method, as it stood after some iteration. */
+export interface Frame {
+  layers: Pair<Layer[]>;
+  scores: Scores;
+}
+
+export interface Demo extends Pick<RunState, "report" | "encoders"> {
+  /** If asked for: one for the starting weights, and one for each iteration. */
+  frames: Frame[];
   preparations: Pair<Preparation>;
 }
 
@@ -62,7 +68,7 @@ export class Demos {
     settings: Settings,
     given: Dataset | undefined,
     withFrames: boolean,
-    onReport: (report: Report) => void,
+    onProgress: (sofar: Demo) => void,
   ): Promise<Demo | undefined> {
     const gate = new Gate();
     this.gates.set(id, gate);
@@ -72,23 +78,21 @@ export class Demos {
         given ?? builtInOf(settings)!.load(settings, this.mnist),
         this.backend(),
       ]);
-      const [features, frames, tell] = [
-        featuresFor(data, settings),
-        [] as Demo["frames"],
-        throttle(onReport, 250),
-      ];
-      run = new Run(settings, features, backend, {
-        baselines: true,
-        gate,
-        onChange: (report) => tell(report, false),
-      });
+      const [features, frames] = [featuresFor(data, settings), [] as Frame[]];
+      const sofar = (): Demo => ({ ...run!.state, frames, preparations: features.preparations });
+      const tell = throttle<void>(() => this.gates.has(id) && onProgress(sofar()), 250);
+      function onChange({ iteration, scores: { [settings.method]: scores } }: Report) {
+        const layers = run!.state.encoders[settings.method];
+        if (withFrames && layers && scores && layers !== frames.at(-1)?.layers)
+          frames[iteration] = { layers, scores };
+        tell();
+      }
+      run = new Run(settings, features, backend, { baselines: true, gate, onChange });
       while (!run.finished) {
         await gate.pass();
         await run.advance({ score: () => withFrames });
-        const networks = withFrames && run.state.encoders[settings.method];
-        if (networks) frames.push([networks[0].slice(0, -1), networks[1].slice(0, -1)]);
       }
-      return { report: run.report, frames, preparations: features.preparations };
+      return sofar();
     } catch (error) {
       if (!gate.signal.aborted) throw error;
     } finally {

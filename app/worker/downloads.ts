@@ -1,53 +1,67 @@
-import { type Failure, describeFailure } from "../common/errors";
+import { describeFailure, type Failure, LabError } from "../common/errors";
 import { type Digit, type Download, Mnist } from "../data/mnist";
 import type { Host } from "../run/host";
 import { throttle } from "./throttle";
 
 export interface DownloadState {
   samples?: Digit[];
-  download?: Download;
+  download?: Download & { canKeep: boolean; working: boolean };
   downloadFailure?: Failure;
 }
 
 /** Enough that a digit has another of its class to pair with. */
 const SAMPLES = 60;
+export const EXAMPLE_FILE = "classroom-run.json";
 
-/** MNIST for the page: its sample digits, and how much of it has arrived. */
+/** MNIST for the page: its sample digits, and how much of it the browser has. */
 export class Downloads {
   readonly mnist: Mnist;
-  private trainRows = 0;
+  private working = false;
   private failure: Failure | undefined;
 
   constructor(
-    host: Host,
+    private readonly host: Host,
     private readonly send: (state: DownloadState) => void,
   ) {
-    this.mnist = new Mnist(
-      host.openAsset,
-      throttle<void>(() => void this.report(), 50),
+    const [report, reportSettled] = [false, true].map((settled) =>
+      throttle<void>(() => void this.report(settled), 100),
     );
+    this.mnist = new Mnist(host.openAsset, () => [report(), reportSettled()]);
   }
 
-  /** Reports how much has arrived of what so many training rows need. */
-  async watch(trainRows: number): Promise<void> {
-    this.trainRows = trainRows;
-    await this.report();
+  loadSamples(): Promise<void> {
+    return this.attempt(async () => this.send({ samples: await this.mnist.samples(SAMPLES) }));
   }
 
-  /** Loads the sample digits and, given a count, all that so many training rows need. */
-  async load(trainRows?: number): Promise<void> {
+  /** Fetches all that the lab can ask for, so that the browser keeps it. */
+  async keepAll(): Promise<void> {
+    this.working = true;
+    await this.attempt(async () => {
+      const kept = (await this.host.keptAssets?.(true)) ?? [];
+      await Promise.all([
+        this.loadSamples(),
+        this.mnist.fetchAll(kept),
+        this.host.openAsset(EXAMPLE_FILE).then((file) => file.blob()),
+      ]);
+      if (!(await this.mnist.download(await this.host.keptAssets?.(true))).allKept)
+        throw new LabError("download", "The browser did not keep every file. Its storage may be full.");
+    });
+    this.working = false;
+    await this.report(true);
+  }
+
+  private async attempt(work: () => Promise<void>): Promise<void> {
     this.failure = undefined;
-    try {
-      this.send({ samples: await this.mnist.samples(SAMPLES) });
-      if (trainRows) await this.mnist.digits(trainRows);
-    } catch (error) {
-      this.failure = describeFailure(error);
-    }
-    await this.report();
+    await work().catch((error) => (this.failure = describeFailure(error)));
+    await this.report(true);
   }
 
-  private async report(): Promise<void> {
-    const download = await this.mnist.download(this.trainRows).catch(() => undefined);
-    this.send({ download, downloadFailure: this.failure });
+  private async report(settled: boolean): Promise<void> {
+    const kept = await this.host.keptAssets?.(settled);
+    const download = await this.mnist.download(kept).catch(() => undefined);
+    this.send({
+      download: download && { ...download, canKeep: kept !== undefined, working: this.working },
+      downloadFailure: this.failure,
+    });
   }
 }

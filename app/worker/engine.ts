@@ -7,7 +7,7 @@ import type { Settings } from "../run/settings-table";
 import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
 import { Demos } from "./demos";
-import { type DownloadState, Downloads } from "./downloads";
+import { Downloads, type DownloadState, EXAMPLE_FILE } from "./downloads";
 import type { Importer } from "./importer";
 import { indexedDb } from "./key-values";
 import type { RowService } from "./loaded-data";
@@ -20,8 +20,6 @@ export interface MachineView extends DownloadState {
 }
 
 export type EngineEvent = { session: Partial<SessionView> } | { machine: MachineView };
-
-const EXAMPLE = "classroom-run.json";
 
 /** Puts together the parts that the page talks to in its worker. Changes go back to it as events. */
 export function createEngine(host: Host, send: (event: EngineEvent) => void) {
@@ -38,7 +36,7 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
     onChange: (changes) => send({ session: changes }),
   });
   async function example(): Promise<SavedRun> {
-    return readRunFile(new File([await (await host.openAsset(EXAMPLE)).blob()], EXAMPLE));
+    return readRunFile(new File([await (await host.openAsset(EXAMPLE_FILE)).blob()], EXAMPLE_FILE));
   }
   return {
     session: proxy(session),

@@ -1,8 +1,8 @@
 import type { Backend } from "../backend/backend";
-import { type Failure, describeFailure } from "../common/errors";
+import { describeFailure, type Failure } from "../common/errors";
 import type { Backends } from "../run/backends";
 import type { Settings } from "../run/settings-table";
-import { type Speed, measureSpeed } from "../run/speed";
+import { measureSpeed, type Speed } from "../run/speed";
 
 export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
 
@@ -33,8 +33,8 @@ export class Machine {
       .catch(() => undefined);
   }
 
-  /** A lesson has to be quick, so it never takes a software adapter. */
+  /** The lessons' and the Playground's models are so small that a GPU would spend its time on round trips. */
   forLessons(): Promise<Backend> {
-    return this.backends.get(this.choice === "auto" ? "auto" : "cpu");
+    return this.backends.get("cpu");
   }
 }

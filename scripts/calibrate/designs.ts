@@ -192,6 +192,30 @@ export const DESIGNS: Record<string, Design> = {
     draw: (random) => seasons(random, 52),
     ...SERIES,
   },
+  weeks: {
+    title: "Random walks in groups of a week, 500 × 5",
+    draw: (random) => ({
+      ...seriesPair(random, 1),
+      details: {
+        week: named(
+          "w",
+          upTo(500).map((row) => Math.floor(row / 7)),
+        ),
+      },
+    }),
+    declared: { order: "time", "group-column": "week" },
+    undeclared: [{ "group-column": "week" }, "--order time"],
+  },
+  operators: {
+    title: "AR(0.8) series, with 4 operators in random turns, 500 × 5",
+    draw(random) {
+      const [{ x, y }, operator] = [seriesPair(random, 0.8), upTo(500).map(() => random.below(4))];
+      const shifted = (rows: Rows) => plusRows(rows, withEffects(random, operator, 5, 2));
+      return { x: shifted(x), y: shifted(y), details: { operator: named("o", operator) } };
+    },
+    declared: { order: "time", covariates: "operator" },
+    undeclared: [{ order: "time" }, "--covariates operator"],
+  },
   numbered: {
     title: "16 batches numbered 1 to 16, 240 × 8",
     draw: (random) => batches(random, 16, 15),

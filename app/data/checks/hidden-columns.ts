@@ -10,7 +10,7 @@ import { extended, findColumns, splitList } from "../own/column-lists";
 import { type DataOptions, listed, type Query } from "../own/options";
 import { nameFor } from "../own/role-names";
 import { type Column, sameColumn, viewSource } from "../own/roles";
-import { levelsOf, namesDesign, sampleColumns } from "../own/sample-columns";
+import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../own/sample-columns";
 import type { Batch, Samples } from "../own/samples";
 import type { Probes } from "./probes";
 
@@ -101,6 +101,11 @@ function unusedQuery({ sources, roles }: Batch, column: Column, levels: number, 
       levels >= FEWEST_SUBJECTS && {
         label: "A subject, measured several times",
         choices: { "group-column": item },
+      },
+    isNumber &&
+      levels > MOST_CODES && {
+        label: "A measurement, such as age, to be taken out",
+        choices: { covariates: asCovariate.covariates },
       },
     { label: "A batch or a site, to be taken out", choices: asCovariate },
     roles.label

@@ -1,5 +1,6 @@
 /** Rows that are like the rows next to them, as in a time series. */
 import { grouped } from "../../common/grouped";
+import { columnDots, type Matrix, pickRows, unitColumns } from "../../math/matrix";
 import { largestByChance } from "../../statistics/association";
 import { centredWithin, neighbourCorrelations } from "../../statistics/series";
 import type { Query } from "../own/options";
@@ -10,19 +11,13 @@ import type { Probes } from "./probes";
 const ALIKE = 0.25;
 /** Rows that are sorted by a measured label are compared within this many bands of it. */
 const BANDS = 20;
+const FEWEST_JOINS = 6;
 
 /** `known` holds levels that would explain a likeness, such as those of a subject whose rows stand together. */
 export function orderQuery({ pairs, views }: Probes, known: number[][]): Query | undefined {
   const rows = [...pairs.keys()];
   const alike = views.every((view) => {
-    const left = known.reduce(
-      (sofar, levels) =>
-        centredWithin(
-          sofar,
-          grouped(rows, (row) => levels[pairs[row]]),
-        ),
-      view,
-    );
+    const left = withoutLevels(view, pairs, known);
     const byChance = largestByChance(view.cols) / Math.sqrt(rows.length);
     return Math.max(...neighbourCorrelations(left, [rows])) > Math.max(ALIKE, byChance);
   });
@@ -45,4 +40,37 @@ export function labelLevels(cells: (string | undefined)[]): number[] | undefined
   return numbers.some(Number.isFinite)
     ? bandsOf(numbers, Math.min(BANDS, Math.ceil(cells.length / 5)))
     : undefined;
+}
+
+/** Whether each group goes on where the one before it left off, as the weeks of one series do. */
+export function groupsContinue({ pairs, views }: Probes, groups: number[], known: number[][]): boolean {
+  const rows = [...pairs.keys()];
+  const joins = rows.slice(1).filter((row) => groups[pairs[row]] !== groups[pairs[row - 1]]);
+  if (joins.length < FEWEST_JOINS || joins.length > 2 * new Set(groups).size) return false;
+  return views.every((view) => {
+    const left = withoutLevels(view, pairs, known);
+    const [before, after] = [1, 0].map((back) =>
+      unitColumns(
+        pickRows(
+          left,
+          joins.map((row) => row - back),
+        ),
+      ),
+    );
+    return (
+      Math.max(...columnDots(before, after)) >
+      Math.max(ALIKE, Math.tanh(largestByChance(view.cols) / Math.sqrt(joins.length - 3)))
+    );
+  });
+}
+
+function withoutLevels(view: Matrix, pairs: number[], known: number[][]): Matrix {
+  return known.reduce(
+    (sofar, levels) =>
+      centredWithin(
+        sofar,
+        grouped(pairs.keys(), (row) => levels[pairs[row]]),
+      ),
+    view,
+  );
 }

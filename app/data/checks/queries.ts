@@ -1,7 +1,7 @@
 /** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
 import { grouped } from "../../common/grouped";
 import { mapPair } from "../../common/pair";
-import { centredWithin } from "../../statistics/series";
+import { centredWithin, innovationsOf } from "../../statistics/series";
 import { splitList } from "../own/column-lists";
 import type { DataOptions, Query } from "../own/options";
 import { nameFor } from "../own/role-names";
@@ -9,7 +9,7 @@ import type { Column } from "../own/roles";
 import { levelsOf, sampleColumns } from "../own/sample-columns";
 import type { Samples } from "../own/samples";
 import { suspectColumns } from "./hidden-columns";
-import { labelLevels, orderQuery } from "./neighbours";
+import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
 import { outlierQueries } from "./outliers";
 import { probesOf, type RowOf } from "./probes";
 
@@ -24,20 +24,34 @@ export interface Inspected {
 /** With this many declared groups, the test moves them whole, and their inner order does not matter. */
 const ENOUGH_GROUPS = 10;
 
-export function queriesFor(
+export interface Findings {
+  queries: Query[];
+  /** Whether the groups are consecutive pieces of one series. */
+  consecutive: boolean;
+}
+
+export function inspect(
   { samples, featuresOf, groups, categorical, time }: Inspected,
   options: DataOptions,
-): Query[] {
+): Findings {
   const [{ sources, roles, stretches }] = samples.batches;
-  if (sources.x.utterances) return [];
+  if (sources.x.utterances) return { queries: [], consecutive: false };
   const label = roles.label && labelLevels(samples.cells(roles.label));
   const raw = probesOf(samples.count, featuresOf);
   // What a known label explains is what the user is after.
   const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
   const probes = { ...raw, views: mapPair(raw.views, (view) => centredWithin(view, byLabel)) };
 
-  // In a series, any column that changes slowly explains much, and the test for series allows for that.
-  const suspects = time ? [] : suspectColumns(samples, probes, groups, categorical, options);
+  // In a series, any column that changes slowly explains much. What matters there is what it explains of each step.
+  const steps = () =>
+    mapPair(probes.views, (view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);
+  const suspects = suspectColumns(
+    samples,
+    time ? { ...probes, views: steps() } : probes,
+    groups,
+    categorical,
+    options,
+  );
   const groupCount = new Set(groups).size;
   const inGroups = groupCount >= ENOUGH_GROUPS && groupCount <= samples.count / 2;
   const declared = [
@@ -52,11 +66,13 @@ export function queriesFor(
     ...suspects.map(({ levels }) => levels),
     ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),
   ];
-  const order =
-    options.order === "auto" && !time && !(inGroups && !stretches) ? orderQuery(probes, known) : undefined;
-  return [
+  const consecutive = !stretches && groupCount <= samples.count / 2 && groupsContinue(probes, groups, known);
+  const movedWhole = inGroups && !stretches && !consecutive;
+  const order = options.order === "auto" && !time && !movedWhole ? orderQuery(probes, known) : undefined;
+  const queries = [
     order ?? [],
     suspects.map(({ query }) => query),
     stretches === undefined ? outlierQueries(samples, options) : [],
-  ].flat();
+  ];
+  return { queries: queries.flat(), consecutive };
 }

@@ -3,7 +3,7 @@ import { counted, formatCount } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { type RowOf, seasonsIn } from "../checks/probes";
-import { queriesFor } from "../checks/queries";
+import { inspect } from "../checks/queries";
 import type { Dataset } from "../dataset";
 import type { Design, Preparation, RowDetails } from "../details";
 import { type BySplit, mapSplits, type SplitName, SPLITS } from "../views";
@@ -44,7 +44,8 @@ const TIME_BLOCKS = 5;
 /** Whitening and the SVD take time that grows with the cube of this. */
 const MOST_DIMENSIONS = 4096;
 
-export function prepare(given: Tables, options: DataOptions): Prepared {
+/** `asOneSeries` says that the groups are known to be consecutive pieces of one series. */
+export function prepare(given: Tables, options: DataOptions, asOneSeries = false): Prepared {
   const tables: Tables = Object.fromEntries(
     Object.entries(given).map(([slot, table]) => [slot, withMissing(table, options)]),
   );
@@ -65,6 +66,10 @@ export function prepare(given: Tables, options: DataOptions): Prepared {
   // Version 1 shuffled a series with windows, parted copies, and filled cells before taking out the covariates.
   const early = options["data-version"] === 1;
   const time = options.order === "time" || (options.order === "auto" && !early && contextFor(options, x) > 1);
+  if (options.order === "none" && contextFor(options, x) > 1)
+    throw badData(
+      "Context windows join each row to its neighbours, so they need rows in time order. Set order to time, or context to 1.",
+    );
   const filling =
     options.covariates && !early ? "what the covariates predict" : "their column's training mean";
   const missing = x.utterances && options.missing === "auto" ? "drop" : options.missing;
@@ -77,7 +82,7 @@ export function prepare(given: Tables, options: DataOptions): Prepared {
   const { pairs, groups, available } = assignSplits(
     samples,
     options,
-    { time, copies: together ? copies : [] },
+    { time, asOneSeries, copies: together ? copies : [] },
     remarks,
   );
   const covariates = covariateRemover(samples, pairs.train, remarks);
@@ -87,7 +92,12 @@ export function prepare(given: Tables, options: DataOptions): Prepared {
   remarkOnRedundancy(features, remarks);
   const { categorical } = covariates;
   const featuresOf = rowFinder(pairs, features);
-  const queries = queriesFor({ samples, featuresOf, groups, categorical, time }, options);
+  const { queries, consecutive } = inspect({ samples, featuresOf, groups, categorical, time }, options);
+  if (time && consecutive && !asOneSeries) return prepare(given, options, true);
+  if (asOneSeries)
+    remarks.notes.push(
+      "Each group goes on where the one before it left off, so they are split and tested as one series.",
+    );
   if (options.duplicates === "auto" && copies.length > 0)
     queries.push(copiesQuery(samples, copies, together));
 
@@ -111,7 +121,8 @@ export function prepare(given: Tables, options: DataOptions): Prepared {
   };
   const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
   const { strata, blocks, words } = strataFor(samples, groups, categorical);
-  const inGroups = new Set(groups).size < samples.count && !(time && samples.batches[0].stretches);
+  const inGroups =
+    new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches));
   const used = sum(SPLITS.map((split) => pairs[split].length));
   const isSmall = used < SMALL_SAMPLE && !time && batches.length === 1 && !main.roles.split;
   const design: Design = {

@@ -9,7 +9,7 @@ import type { Batch, Samples } from "./samples";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */
-const MOST_CODES = 12;
+export const MOST_CODES = 12;
 
 /** Those with a role come first. A column that stands in several tables counts once. */
 export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles">): Column[] {

@@ -36,7 +36,7 @@ const FEWEST_WHOLE_SERIES = 5;
 export function assignSplits(
   samples: Samples,
   options: DataOptions,
-  { time, copies }: { time: boolean; copies: number[][] },
+  { time, asOneSeries, copies }: { time: boolean; asOneSeries: boolean; copies: number[][] },
   { warnings }: Remarks,
 ): Splits {
   const [main, fixed] = samples.batches;
@@ -53,7 +53,7 @@ export function assignSplits(
     throw badData("With test files, the last share of split must be 0, as in 80/20/0.");
 
   const lists = grouped(Array(own).keys(), (pair) => groups[pair]);
-  const oneSeries = time && (main.stretches || lists.length === own);
+  const oneSeries = time && (asOneSeries || main.stretches || lists.length === own);
   const fewSeries =
     time &&
     !oneSeries &&

@@ -1,6 +1,7 @@
 import type { Pair } from "../../common/pair";
 import type { SettingsPart } from "../../settings/setting";
-import type { DataShape, Dataset } from "../dataset";
+import type { Dataset, DataShape } from "../dataset";
+import type { Picture } from "../details";
 import type { Digit, Mnist } from "../mnist";
 import type { DataOptions } from "../own/options";
 import type { UtterancePreview } from "../speech/preview";
@@ -34,6 +35,8 @@ export interface BuiltIn<Own = object> {
   views?: { names: Pair<string>; each: string };
   /** Whether its rows are mostly blank, which the CPU back end skips. */
   mostlyBlank?: boolean;
+  /** If its views are images: their shape. */
+  picture?: Picture;
   shape(trainRows: number): DataShape;
   load(settings: RowSettings & Own, mnist: Mnist): Promise<Dataset>;
   /** A few of its rows: enough to draw a saved run, without the download. */

@@ -2,11 +2,11 @@
 import type { Pair } from "../../common/pair";
 import type { Dataset } from "../dataset";
 import { wholePicture } from "../details";
-import { type Digit, type Mnist, halvesOf, mnistShape } from "../mnist";
+import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist";
 import { MNIST_ROWS, PIXELS, SIDE } from "../mnist-format";
 import { noisyPairs } from "../noisy-mnist";
 import { rotationOf } from "../own/options";
-import { type BySplit, SPLITS, type View, mapSplits } from "../views";
+import { type BySplit, mapSplits, SPLITS, type View } from "../views";
 import type { BuiltIn, RowSettings } from "./built-in";
 
 export const mnist: BuiltIn = {
@@ -18,6 +18,7 @@ export const mnist: BuiltIn = {
   presets: "digits",
   views: { names: ["left", "right"], each: "half of a digit" },
   mostlyBlank: true,
+  picture: wholePicture(SIDE, SIDE / 2),
   shape: mnistShape,
   load: async (settings, source) => datasetOf(await digitsFor(settings, source), SIDE / 2, halvesOf),
   async glimpse(source) {
@@ -37,6 +38,7 @@ export const noisyMnist: BuiltIn = {
   mostRows: MNIST_ROWS.train,
   defaults: { k: "10", "weight-decay": "0.005", "linear-ridge": "0.01" },
   start: { dataset: "noisy-mnist", "train-rows": "10000" },
+  picture: wholePicture(SIDE, SIDE),
   shape: (trainRows) => ({ ...mnistShape(trainRows), features: [PIXELS, PIXELS] }),
   load: async (settings, source) => datasetOf(await digitsFor(settings, source), SIDE, noisyPairs),
   pictures(digits, count) {

@@ -15,11 +15,12 @@ import {
   times,
   timesTranspose,
   transposeTimes,
+  unitColumns,
   zeros,
 } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { basisOf, without } from "../../math/residuals";
-import { mean } from "../../math/statistics";
+import { largest, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import { svd } from "../../math/svd";
 import { whitener } from "../../math/whiten";
@@ -64,7 +65,7 @@ export async function refit(
   );
   const how = `Linear CCA was fitted again to the ranks of all ${rows.length} rows under each of ${repairings.count} re-pairings`;
   if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom) {
-    const p = await stepwise(ranked, k, cleaned, repairings, pass);
+    const p = matched(await stepwise(ranked, k, cleaned, repairings, pass), heldOut);
     return { components: heldOut, p, movable: repairings.movable, how, after: "one component at a time" };
   }
 
@@ -75,11 +76,16 @@ export async function refit(
   const first = await testFirst(directions, cleaned, sameLength, repairings, pass);
   const compacted = mapPair(ranked, compact);
   const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
-  const later = await testRows(outOfFold(compacted, rows, ridge, components[0], random), rows, random, {
+  const variates = outOfFold(compacted, rows, ridge, components[0], random);
+  const later = await testRows(variates, rows, random, {
     widening: FOLD_WIDENING,
     pass,
   });
-  const p = later.p.map((each, j) => (j === 0 ? first : Math.max(first, each)));
+
+  const p = matched(
+    { p: later.p.map((each, j) => (j === 0 ? first : Math.max(first, each))), variates },
+    heldOut,
+  );
   return {
     components: heldOut,
     p,
@@ -99,7 +105,7 @@ async function stepwise(
   cleaned: (a: Matrix) => Matrix,
   repairings: Repairings,
   pass: TestOptions["pass"],
-): Promise<number[]> {
+): Promise<Tested> {
   const bases = mapPair(views, basisOf);
   const { u, v } = svd(transposeTimes(...bases), Infinity);
   const p: number[] = Array(k).fill(1);
@@ -116,7 +122,32 @@ async function stepwise(
       await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k)),
     );
   }
-  return p;
+  return { p, variates: mapPair([u, v], (own, view) => times(bases[view], own)) };
+}
+
+/** The components of the test's own fit, a column each, and their p-values. */
+interface Tested {
+  p: number[];
+  variates: Pair<Matrix>;
+}
+
+/** A tested component speaks for a shown one only if they correlate at least this much. */
+const RESEMBLES = 0.3;
+
+/** The run's ridge can put the components in another order than the test's fit has, so each p-value goes to its likeness. */
+function matched({ p, variates }: Tested, shown: Pair<Matrix>): number[] {
+  const [first, second] = VIEWS.map((view) =>
+    transposeTimes(unitColumns(variates[view]), unitColumns(shown[view])),
+  );
+  const result: (number | undefined)[] = Array.from({ length: first.cols });
+  for (let j = 0; j < Math.min(p.length, first.rows); j++) {
+    const likeness = Float64Array.from(result, (taken, c) =>
+      taken ? 0 : (Math.abs(at(first, j, c)) + Math.abs(at(second, j, c))) / 2,
+    );
+    const [best] = largest(likeness, 1);
+    if (likeness[best] >= RESEMBLES) result[best] = p[j];
+  }
+  return result.map((each) => each ?? 1);
 }
 
 /** The test of the largest canonical correlation. `whitened` is what a view's CCA would do to it first. */
@@ -127,16 +158,16 @@ async function testFirst(
   repairings: Repairings,
   pass: TestOptions["pass"],
 ): Promise<number> {
-  function largest(second: Matrix): number {
+  function strongest(second: Matrix): number {
     const cross = transposeTimes(a, whitened(second));
     return cross.values.length > 0 ? svd(cross, 1).values[0] : 0;
   }
   const drawn: number[] = [];
   while (drawn.length < repairings.count) {
-    drawn.push(largest(cleaned(pickRows(b, repairings.draw(drawn.length)))));
+    drawn.push(strongest(cleaned(pickRows(b, repairings.draw(drawn.length)))));
     await pass(drawn.length / repairings.count);
   }
-  return pValue(largest(b), drawn);
+  return pValue(strongest(b), drawn);
 }
 
 /** Each row's components by a fit that left its fold out. Their signs follow the run's own, in view 1. */

@@ -4,14 +4,14 @@ import { mapPair } from "../../common/pair";
 import { clamp } from "../../math/statistics";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
-import { CURVE_ROWS, checkNetworks, planNetworks, trainingSeconds } from "./plan";
+import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
 import { DEEP_SETTINGS, type DeepSettings, lengthSetting } from "./settings";
-import { DEPTH_SWEEP, widthDimension } from "./widths";
+import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
 
 export const dcca: Method<DeepSettings> = {
   adjective: "Deep",
   colour: "violet",
-  summary: (view) => `Two networks, one for each ${view}, learn to make their outputs agree.`,
+  summary: (view) => `In Deep CCA, two networks, one for each ${view}, learn to make their outputs agree.`,
 
   settings: DEEP_SETTINGS,
   ridge: "deep-ridge",
@@ -91,12 +91,12 @@ export const dcca: Method<DeepSettings> = {
     if (settings.optimizer === "adam") dimensions.push(numeric("learning-rate", [1e-4, 0.1]));
     return dimensions;
   },
-  sweeps: () => ({
+  sweeps: ({ hidden }) => ({
     depth: DEPTH_SWEEP,
     activation: { values: "cube-root tanh sigmoid relu" },
     "pretrain-iterations": { values: "0 20" },
     optimizer: { values: "lbfgs adam" },
-    hidden: { values: "16 64 256" },
+    hidden: { values: widthSweep(hidden) },
     "weight-decay": { values: "0.0001 0.001 0.01" },
   }),
 };

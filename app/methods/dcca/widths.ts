@@ -1,6 +1,6 @@
 /** Ways of changing the hidden layers, for tuning and for sweeps. */
 import { LabError } from "../../common/errors";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { layerShapes, parameterCount } from "../../models/network";
 import { whole } from "../../settings/value-types";
@@ -58,4 +58,11 @@ export function atDepth(
     while (width < WIDEST_LAYER && miss(width + 1) < miss(width)) width++;
     return layers(width);
   });
+}
+
+/** Three widths, at the depth that each network has now. */
+export function widthSweep(hidden: DeepSettings["hidden"]): string {
+  const atWidth = (width: number) =>
+    mapPair(hidden, ({ length }) => Array<number>(Math.max(1, length)).fill(width));
+  return [16, 64, 256].map((width) => DEEP_SETTINGS.hidden.type.format(atWidth(width))).join(" ");
 }

@@ -1,8 +1,9 @@
 import { memo, use, useMemo } from "react";
 import { Line, LineChart as Chart, Tooltip } from "recharts";
+import { fixed } from "../../common/format";
 import { Axes } from "./Axes";
 import type { Axis } from "./axis";
-import { LineLabels, labelWidth } from "./LineLabels";
+import { labelWidth, LEADER, LineLabels } from "./LineLabels";
 import { sameContent } from "./same-content";
 import type { Series } from "./series";
 import { AsTable, TableForm } from "./table-form";
@@ -35,7 +36,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
   };
   const scale = useScale();
   const right =
-    12 + scale * Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
+    LEADER + scale * Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
   const margin = useMemo(() => ({ top: 10, right, bottom: 12, left: 0 }), [right]);
 
   return (
@@ -74,7 +75,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
                 </p>
                 {payload.map(({ name, value, color }) => (
                   <p key={name} style={{ color }}>
-                    {name}: {Number(value).toFixed(3)}
+                    {name}: {fixed(Number(value), 3)}
                   </p>
                 ))}
               </div>

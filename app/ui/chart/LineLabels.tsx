@@ -4,6 +4,7 @@ import type { Series } from "./series";
 import { useScale } from "./use-size";
 
 const LINE_HEIGHT = 14;
+export const LEADER = 16;
 const LETTER_WIDTH = 7.4;
 /** Above recharts' own lines and dots. */
 const LAYER = 1500;
@@ -37,6 +38,8 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
   });
   const overflow = Math.max(0, ...labels.map(({ top }) => (scale * LINE_HEIGHT) / 2 - top));
 
+  // A name that has had to move is tied to its line.
+  const indent = labels.some(({ top, head }) => Math.abs(top + overflow - head) > 3) ? LEADER : 9;
   return (
     <ZIndexLayer zIndex={LAYER}>
       {series.map(({ band: [lower, upper] = [], colour }, index) => {
@@ -60,10 +63,17 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
       ))}
       {labels.map(({ line, left, head, top }, index) => (
         <g key={index} fill={`var(--${line.colour})`}>
+          {Math.abs(top + overflow - head) > 3 && (
+            <path
+              d={`M${left + 1} ${head}L${left + indent - 2} ${top + overflow}`}
+              stroke={`var(--${line.colour})`}
+              strokeWidth={0.75}
+            />
+          )}
           {line.leading && <circle cx={left} cy={head} r={4.5} />}
           <text
             className="line-label"
-            x={left + 9}
+            x={left + indent}
             y={top + overflow}
             dy="0.35em"
             fontWeight={line.dashed ? 400 : 600}

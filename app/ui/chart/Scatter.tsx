@@ -1,4 +1,5 @@
 import { type PointerEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
+import { useDarkTheme } from "../use-dark-theme";
 import { AsTable, TableForm } from "./table-form";
 import { useSize } from "./use-size";
 
@@ -38,6 +39,7 @@ export function Scatter({
   describe,
 }: ScatterProps) {
   const [{ width, height }, frame] = useSize();
+  useDarkTheme();
   const canvas = useRef<HTMLCanvasElement>(null);
   const [hovered, setHovered] = useState<number>();
   const [brush, setBrush] = useState<number[]>();
@@ -70,13 +72,22 @@ export function Scatter({
     }
   });
 
-  function track({ type, nativeEvent: { offsetX: x, offsetY: y }, currentTarget, pointerId }: PointerEvent) {
+  function track({
+    type,
+    nativeEvent: { offsetX: x, offsetY: y },
+    currentTarget,
+    pointerId,
+    pointerType,
+  }: PointerEvent) {
     const gap = (i: number) => Math.hypot(left(xs[i]) - x, top(ys[i]) - y);
     const nearest = indices.reduce<number | undefined>(
       (best, i) => (gap(i) < (best === undefined ? NEAR : gap(best)) ? i : best),
       undefined,
     );
     setHovered(brush && type === "pointermove" ? undefined : nearest);
+    // A finger that moves is scrolling the page, so it only taps.
+    if (pointerType === "touch")
+      return void (type === "pointerup" && nearest !== undefined && onPick?.(nearest));
     if (type === "pointerdown") {
       currentTarget.setPointerCapture(pointerId);
       return setBrush([x, y, x, y]);

@@ -1,9 +1,17 @@
-import { type PointerEvent, useRef } from "react";
+import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
+import type { Point } from "../../data/clouds";
 import type { Picture } from "../../data/details";
-import { paint } from "../paint";
+import { clamp } from "../../math/statistics";
+import { Ink } from "./Ink";
 
-/** As a share of the picture's height: about a pen stroke of MNIST. */
-const PEN = 1.7 / 28;
+/** As shares of the picture's height: about a pen stroke of MNIST, and one press of an arrow key. */
+const [PEN, KEY_STEP] = [1.9 / 28, 2 / 28];
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 interface DrawingPadProps {
   picture: Picture;
@@ -14,41 +22,86 @@ interface DrawingPadProps {
   onDraw(ink: Float32Array): void;
 }
 
-export function DrawingPad({ picture: { width, height }, view, ink, continues, onDraw }: DrawingPadProps) {
-  const stroke = useRef<{ x: number; y: number; ink: Float32Array }>(undefined);
+export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPadProps) {
+  const { width, height } = picture;
+  const stroke = useRef<{ from: Point; ink: Float32Array }>(undefined);
+  const [pen, setPen] = useState<{ at: Point; down: boolean }>({
+    at: [(width - 1) / 2, height / 4],
+    down: false,
+  });
 
-  function draw({ type, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
+  function begin(from: Point) {
+    stroke.current = { from, ink: continues && ink ? ink : new Float32Array(width * height) };
+  }
+
+  function lineTo([x, y]: Point) {
+    if (!stroke.current) return;
+    const [fromX, fromY] = stroke.current.from;
+    const [dx, dy] = [x - fromX, y - fromY];
+    const next = stroke.current.ink.map((old, cell) => {
+      const [px, py] = [(cell % width) - fromX, Math.floor(cell / width) - fromY];
+      const along = clamp((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0, 1);
+      return Math.max(
+        old,
+        Math.min(1, Math.max(1, PEN * height) - Math.hypot(px - along * dx, py - along * dy)),
+      );
+    });
+    stroke.current = { from: [x, y], ink: next };
+    onDraw(next);
+  }
+
+  function onPointer({ type, currentTarget, clientX, clientY, pointerId, buttons }: PointerEvent) {
     const box = currentTarget.getBoundingClientRect();
-    const [x, y] = [
+    const point: Point = [
       (width * (clientX - box.left)) / box.width - 0.5,
       (height * (clientY - box.top)) / box.height - 0.5,
     ];
     if (type === "pointerdown") {
       currentTarget.setPointerCapture(pointerId);
-      stroke.current = { x, y, ink: continues && ink ? ink : new Float32Array(width * height) };
+      begin(point);
     }
-    const from = stroke.current;
-    if (!from) return;
-    const [dx, dy] = [x - from.x, y - from.y];
-    const next = from.ink.map((old, cell) => {
-      const [px, py] = [(cell % width) - from.x, Math.floor(cell / width) - from.y];
-      const along = Math.max(0, Math.min(1, (px * dx + py * dy) / (dx * dx + dy * dy) || 0));
-      return Math.max(old, Math.min(1, PEN * height - Math.hypot(px - along * dx, py - along * dy)));
-    });
-    stroke.current = { x, y, ink: next };
-    onDraw(next);
+    if (buttons) lineTo(point);
+  }
+
+  function onKey(event: KeyboardEvent) {
+    const [dx, dy] = ARROWS[event.key] ?? [0, 0];
+    if (event.key !== " " && !(event.key in ARROWS)) return;
+    event.preventDefault();
+    const step = Math.max(1, KEY_STEP * height);
+    const at: Point = [
+      clamp(pen.at[0] + step * dx, 0, width - 1),
+      clamp(pen.at[1] + step * dy, 0, height - 1),
+    ];
+    const down = event.key === " " ? !pen.down : pen.down;
+    if (down) {
+      begin(pen.at);
+      lineTo(at);
+    }
+    stroke.current = undefined;
+    setPen({ at, down });
   }
 
   return (
-    <canvas
+    <div
       className="pad"
-      role="img"
-      aria-label={`Drawing pad for view ${view + 1}`}
-      {...{ width, height }}
-      ref={(canvas) => paint(canvas, ink ?? [], () => `view-${view + 1}`)}
-      onPointerDown={draw}
-      onPointerMove={draw}
+      role="application"
+      tabIndex={0}
+      aria-label={`Drawing pad for view ${view + 1}. The arrow keys move the pen, and the space bar lowers or lifts it.`}
+      style={{ flex: width }}
+      onPointerDown={onPointer}
+      onPointerMove={onPointer}
       onLostPointerCapture={() => (stroke.current = undefined)}
-    />
+      onKeyDown={onKey}
+    >
+      <Ink {...{ picture, view }} values={ink ?? []} />
+      <i
+        className={pen.down ? "down" : undefined}
+        style={{
+          left: `${(100 * (pen.at[0] + 0.5)) / width}%`,
+          top: `${(100 * (pen.at[1] + 0.5)) / height}%`,
+        }}
+      />
+      <span className="note">Arrows move. Space {pen.down ? "lifts" : "lowers"} the pen.</span>
+    </div>
   );
 }

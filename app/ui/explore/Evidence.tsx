@@ -1,4 +1,5 @@
-import { type Estimate, type Evidence as MethodEvidence, standsOut } from "../../analysis/evidence";
+import { standsOut } from "../../analysis/chance";
+import type { Estimate, Evidence as MethodEvidence } from "../../analysis/evidence";
 import type { Verdict } from "../../analysis/verdict";
 import { DOUBT } from "../../analysis/verdict-words";
 import { fixed, formatCount } from "../../common/format";
@@ -18,7 +19,7 @@ import { Uses } from "./Uses";
 /** With no more components than this, their p-values are shown without being asked for. */
 const FEW = 5;
 
-export function Evidence({ method }: { method: MethodName }) {
+export default function Evidence({ method }: { method: MethodName }) {
   const run = useSession((state) => state.current)!;
   const { dev, test } = run.shape.rows;
   const classical = run.report && classicalMethod(run.report);
@@ -75,6 +76,8 @@ function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: 
         <p className="note">
           {test} Totals: {totals.join(", ")}. On {formatCount(rows)} {on} rows
           {verdict.groups < verdict.rows && `, resampled as ${formatCount(verdict.groups)} groups`}.
+          {on === "out-of-fold" &&
+            " The scores at the top of the page come from one split alone, and so are noisier."}
         </p>
       </section>
       {evidence && <AgainstChance evidence={evidence} />}

@@ -1,19 +1,24 @@
+import { lazy, Suspense, useState } from "react";
+import { type ViewIndex, VIEWS } from "../../common/pair";
 import { clamp } from "../../math/statistics";
 import { titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
-import { Evidence } from "./Evidence";
 import { TABS, useExplore } from "./explore-store";
-import { Meaning } from "./Meaning";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import "./Explore.css";
 
+const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
+const Meaning = lazy(() => import("./Meaning"));
+const Evidence = lazy(() => import("./Evidence"));
+
 /** The panels under the curves. */
 export default function Explore() {
   const { tab, components: chosen, failure, attempts } = useExplore();
   const method = useExploredMethod();
+  const [view, setView] = useState<ViewIndex>(0);
   const k = useSession(({ current }) => current?.report?.scores[method]?.train.length ?? 1);
   const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
   const numberOf = useComponentNumber(method);
@@ -48,7 +53,23 @@ export default function Explore() {
         ))}
         <span className="note">
           <MethodChoice />
-          {tab !== "evidence" && (
+          {(tab === "map" || tab === "inside") && (
+            <>
+              {" "}
+              <select
+                aria-label="View"
+                value={view}
+                onChange={({ target }) => setView(VIEWS[Number(target.value)])}
+              >
+                {VIEWS.map((each) => (
+                  <option key={each} value={each}>
+                    View {each + 1}
+                  </option>
+                ))}
+              </select>
+            </>
+          )}
+          {(tab === "space" || tab === "meaning") && (
             <>
               {" "}
               component {choice(0)} and {choice(1)}
@@ -68,10 +89,14 @@ export default function Explore() {
           {titleOf(method)} found no component, since its outputs do not vary. There is nothing to plot.
         </p>
       ) : (
-        <div className={`panels ${tab}`}>
-          {tab === "space" && <SharedSpace {...{ method, components }} />}
-          {tab === "meaning" && <Meaning {...{ method, components }} />}
-          {tab === "evidence" && <Evidence method={method} />}
+        <div className={`panels ${tab}-tab`}>
+          <Suspense>
+            {tab === "space" && <SharedSpace {...{ method, components }} />}
+            {tab === "map" && <SpaceMaps key={`${method} ${view}`} {...{ method, view }} />}
+            {tab === "meaning" && <Meaning {...{ method, components }} />}
+            {tab === "inside" && <FirstLayer key={`${method} ${view}`} {...{ method, view }} />}
+            {tab === "evidence" && <Evidence key={method} method={method} />}
+          </Suspense>
         </div>
       )}
     </section>

@@ -1,7 +1,8 @@
-import type { Shown } from "../../analysis/explorer";
+import type { Shown } from "../../analysis/inks";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { paint } from "../paint";
+import { useDarkTheme } from "../use-dark-theme";
 import { useAnswer } from "./use-answer";
 
 export function Ink({
@@ -13,6 +14,7 @@ export function Ink({
   values: ArrayLike<number>;
   view: number;
 }) {
+  useDarkTheme();
   return (
     <canvas
       width={picture.width}

@@ -1,5 +1,6 @@
 import { use } from "react";
 import type { Meaning as Loadings } from "../../analysis/explorer";
+import { fixed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
@@ -19,7 +20,7 @@ const clipped = (name: string, most: number) => (name.length > most ? `${name.sl
 const strongest = (sizes: ArrayLike<number>, count: number) =>
   [...Array(sizes.length).keys()].sort((a, b) => Math.abs(sizes[b]) - Math.abs(sizes[a])).slice(0, count);
 
-export function Meaning({ method, components }: PanelProps) {
+export default function Meaning({ method, components }: PanelProps) {
   const [meaning, pictures, cloud] = [
     useAnswer("meaning", method),
     useAnswer("pictures"),
@@ -132,7 +133,7 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
     <svg
       ref={frame}
       role="img"
-      aria-label={bars.map(({ name, value }) => `${name} ${value.toFixed(2)}`).join(", ")}
+      aria-label={bars.map(({ name, value }) => `${name} ${fixed(value, 2)}`).join(", ")}
       textAnchor="end"
     >
       {bars.map(({ view, name, value }, index) => (
@@ -147,7 +148,7 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
             strokeWidth={0.65 * step}
           />
           <text x={width} dy="0.35em">
-            {value.toFixed(2)}
+            {fixed(value, 2)}
           </text>
         </g>
       ))}

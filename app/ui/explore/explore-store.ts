@@ -1,7 +1,13 @@
 import { create } from "zustand";
 import type { MethodName } from "../../methods/registry";
 
-export const TABS = { space: "Shared space", meaning: "What it means", evidence: "Is it real?" };
+export const TABS = {
+  space: "Shared space",
+  map: "Map",
+  meaning: "What it means",
+  inside: "Inside the network",
+  evidence: "Is it real?",
+};
 
 interface ExploreState {
   tab: keyof typeof TABS;

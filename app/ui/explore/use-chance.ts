@@ -1,4 +1,4 @@
-import { componentsAtChance } from "../../analysis/evidence";
+import { componentsAtChance } from "../../analysis/chance";
 import type { Verdict } from "../../analysis/verdict";
 import type { MethodName } from "../../methods/registry";
 import { useSession } from "../engine-client";

@@ -19,7 +19,7 @@ export function ComponentChart() {
 
   const series: Series[] = [
     ...overlaid.map((run): Series => ({
-      ...overlayStyle(run),
+      ...overlayStyle(run, overlaid),
       points: split === "test" && run.status !== "finished" ? [] : pointsOf(methodScores(run)?.[split]),
     })),
     { label: "True", colour: "ink", points: pointsOf(ceilingOf(settings)) },

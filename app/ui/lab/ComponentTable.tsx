@@ -1,3 +1,4 @@
+import { fixed } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
@@ -29,13 +30,18 @@ export function ComponentTable() {
               <th scope="row">{numberOf(component)}</th>
               {splits.map((split) => (
                 <td key={split} className="number">
-                  {scores[split]?.[component].toFixed(4)}
+                  {fixed(scores[split]![component], 4)}
                 </td>
               ))}
             </tr>
           ))}
         </tbody>
       </table>
+      {scores?.train.some((_, component) => numberOf(component) !== String(component + 1)) && (
+        <p className="note">
+          “At chance” is the finding of the verdict, which may use more rows than these scores do.
+        </p>
+      )}
     </section>
   );
 }

@@ -1,14 +1,14 @@
-import { formatBytes } from "../../common/format";
 import { builtInOf } from "../../data/sets/registry";
 import { parseSetting } from "../../run/choices";
 import { shapeFor } from "../../run/outlook";
 import type { SettingName } from "../../run/settings-table";
-import { engine, useMachine, useSession } from "../engine-client";
+import { useMachine, useSession } from "../engine-client";
 import { chooseData, useForm } from "../form-store";
 import { draft } from "../import/draft-store";
 import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
+import { OfflineLine } from "./OfflineLine";
 import { OwnDataCard } from "./OwnDataCard";
 import { PointsPreview } from "./PointsPreview";
 
@@ -42,7 +42,7 @@ export function DataPanel() {
           {set.points && <PointsPreview views={set.points(settings, PREVIEW_POINTS)} />}
           {set.pictures && <DigitPairs pictures={set.pictures(samples, PREVIEW_PICTURES)} />}
           {counts}
-          {set.pictures && <DownloadLine trainRows={settings["train-rows"]} />}
+          {set.pictures && <OfflineLine />}
           {Object.keys(set.settings).map((name) => (
             <Field key={name} name={name as SettingName} />
           ))}
@@ -58,39 +58,4 @@ function switchTo(dataset: string): void {
   if (set) chooseData(set.start ?? { dataset });
   else if (loaded) chooseData({ ...loaded.choices, dataset });
   else draft.open();
-}
-
-function DownloadLine({ trainRows }: { trainRows: number }) {
-  const load = () => void engine.downloads.load(trainRows);
-  const download = useMachine((state) => state.download);
-  const failure = useMachine((state) => state.downloadFailure);
-  if (failure) {
-    return (
-      <p className="problem">
-        {failure.message}{" "}
-        <button className="quiet" onClick={load}>
-          Try again
-        </button>
-      </p>
-    );
-  }
-  const { loadedBytes, totalBytes } = download ?? { loadedBytes: 0, totalBytes: Infinity };
-  const complete = loadedBytes >= totalBytes;
-  return (
-    <div className="download">
-      <progress aria-label="MNIST download" value={loadedBytes / totalBytes} />
-      <p className="note spread">
-        {!download
-          ? "Loading…"
-          : complete
-            ? `Loaded, ${formatBytes(totalBytes)}`
-            : `${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)} loaded`}
-        {download && !complete && (
-          <button className="quiet" onClick={load} title="Train loads the rest too">
-            Load MNIST
-          </button>
-        )}
-      </p>
-    </div>
-  );
 }

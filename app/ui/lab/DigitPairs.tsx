@@ -1,9 +1,11 @@
 import { SIDE } from "../../data/mnist-format";
 import type { DigitPicture } from "../../data/sets/built-in";
 import { paint } from "../paint";
+import { useDarkTheme } from "../use-dark-theme";
 import "./DigitPairs.css";
 
 export function DigitPairs({ pictures }: { pictures: DigitPicture[] }) {
+  useDarkTheme();
   return (
     <div className="digit-pairs">
       {pictures.map(({ words, pixels, view }, index) => (

@@ -1,10 +1,11 @@
-import { Suspense, lazy, useEffect, useRef } from "react";
+import { lazy, Suspense, useEffect, useRef } from "react";
 import { useSession } from "../engine-client";
+import { usePictures } from "../explore/use-pictures";
 import { isSpeech, useForm } from "../form-store";
 import { ComponentChart } from "./ComponentChart";
 import { ComponentTable } from "./ComponentTable";
 import { DataPanel } from "./DataPanel";
-import "./Lab.css";
+import { Intro } from "./Intro";
 import { ModelPanel } from "./ModelPanel";
 import { Notices } from "./Notices";
 import { PretrainingChart } from "./PretrainingChart";
@@ -15,21 +16,33 @@ import { TrainingPanel } from "./TrainingPanel";
 import { Transport } from "./Transport";
 import { useShownRuns } from "./use-shown-runs";
 import { useView } from "./view-store";
+import "./Lab.css";
 
 const Explore = lazy(() => import("../explore/Explore"));
 const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
-/** Linear and kernel CCA have no iterations to draw, so their components take the lead. */
+const Completion = lazy(() => import("../explore/Completion"));
+
+/** Linear and kernel CCA have no iterations to draw, so their components take the lead. Images get the drawing pad. */
 function Charts() {
-  const { noCurves } = useShownRuns();
+  const [{ noCurves }, pictures] = [useShownRuns(), usePictures()];
   return (
-    <div className="charts">
+    <div className={pictures ? "charts with-pad" : "charts"}>
       {noCurves ? <ComponentChart /> : <TotalChart />}
-      <div className="side-charts">
-        {noCurves ? <ComponentTable /> : <ComponentChart />}
-        <PretrainingChart />
-      </div>
+      {pictures ? (
+        <>
+          <Suspense>
+            <Completion pictures={pictures} />
+          </Suspense>
+          <PretrainingChart />
+        </>
+      ) : (
+        <div className="side-charts">
+          {noCurves ? <ComponentTable /> : <ComponentChart />}
+          <PretrainingChart />
+        </div>
+      )}
     </div>
   );
 }
@@ -61,6 +74,7 @@ export function Lab() {
         <TrainingPanel />
       </aside>
       <main className="results" ref={results} tabIndex={-1}>
+        <Intro />
         <div className="top-row">
           <Transport />
           <div className="scores">

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { WIDEST_LAYER } from "../../methods/dcca/settings";
 
 interface LayerBoxProps {
@@ -11,13 +11,15 @@ interface LayerBoxProps {
 /** A hidden layer. The buttons step its width through the powers of two. */
 export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
   const [typed, setTyped] = useState<string>();
+  const widthAtFocus = useRef(width);
   const power = Math.log2(width);
 
   function type(text: string) {
     if (!/^\d*$/.test(text)) return;
     const value = Math.min(Number(text), WIDEST_LAYER);
     setTyped(value > 0 ? String(value) : "");
-    if (value > 0) onResize(value);
+    // On the way to an empty box, 256 is 25 and then 2. Neither is the width to fall back on.
+    onResize(value > 0 ? value : widthAtFocus.current);
   }
 
   return (
@@ -34,6 +36,7 @@ export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
         inputMode="numeric"
         value={typed ?? width}
         onChange={(event) => type(event.target.value)}
+        onFocus={() => (widthAtFocus.current = width)}
         onBlur={() => setTyped(undefined)}
       />
       <button

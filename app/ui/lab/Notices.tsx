@@ -1,22 +1,36 @@
-import type { ReactNode } from "react";
+import { lazy, Suspense } from "react";
 import type { Failure } from "../../common/errors";
+import { MNIST_ROWS } from "../../data/mnist-format";
 import { METHODS } from "../../methods/registry";
 import { type SettingName, SETTINGS } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session-view";
 import { lab, mayInterrupt, singleClick } from "../actions";
 import { session, useMachine, useSession } from "../engine-client";
-import { choose, dismissLinkProblems, restoreChoices, useDataIsReady, useForm } from "../form-store";
+import {
+  choose,
+  dismissLinkProblems,
+  isSpeech,
+  restoreChoices,
+  useDataIsReady,
+  useForm,
+} from "../form-store";
+import { draft } from "../import/draft-store";
+import { Alert, LinkProblems } from "../LinkProblems";
 import { Queries } from "../Queries";
 import { describeFiles, FAILURE_TITLES } from "../words";
 import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
+
+const BesidePaper = lazy(() => import("../paper/BesidePaper"));
 
 export function Notices() {
   const run = useSession((state) => state.current);
   const backendFailure = useMachine(({ backend }) =>
     backend && "failure" in backend ? backend.failure : undefined,
   );
-  const { linkProblems, invalid, choices, settings } = useForm();
+  const { linkProblems, invalid, choices, settings, own } = useForm();
+  const comparing = useSession(({ study }) => study && isSpeech({ settings, own }));
+  const mayBeInPaper = comparing || (run && !run.own && run.settings["train-rows"] === MNIST_ROWS.train);
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
   const storageProblem = useSession((state) => state.storageProblem);
   const problem = useSession((state) => state.problem);
@@ -50,14 +64,15 @@ export function Notices() {
           overfitting.
         </p>
       )}
-      {linkProblems.length > 0 && (
-        <Alert
-          title="Part of the link was left out"
-          action={<button onClick={dismissLinkProblems}>Dismiss</button>}
-        >
-          {linkProblems.join(" ")}
-        </Alert>
+      <LinkProblems problems={linkProblems} onDismiss={dismissLinkProblems} />
+      {settings.dataset === "own" && !own && !run && (
+        <p className="card notice">
+          This link is for your own files, which a link cannot hold. Drop them anywhere on the page. If you
+          kept them in this browser, open a run on them from the table below.
+          <button onClick={() => draft.open()}>Choose files…</button>
+        </p>
       )}
+      <Suspense>{mayBeInPaper && <BesidePaper />}</Suspense>
       {invalidLabels.length > 0 && (
         <p className="card notice">
           To train, correct {invalidLabels.join(" and ")}.
@@ -99,10 +114,18 @@ export function Notices() {
 function DataQueries() {
   const { own, choices } = useForm();
   const [ready, canStart] = [useDataIsReady(), useCanStart()];
-  const unanswered = useSession(({ current, loaded }) =>
-    current?.own?.filesKey === loaded?.origin.filesKey ? (current?.own?.queries?.length ?? 0) : 0,
+  const run = useSession(({ current, loaded }) =>
+    current?.own?.filesKey === loaded?.origin.filesKey ? current : undefined,
   );
   if (!own) return null;
+  const answered = run?.own?.queries?.some(
+    ({ question }) => !own.queries.some((open) => open.question === question),
+  );
+  function runAgain() {
+    // One fold of a study stands for all of them.
+    if (run?.study) choose("fold", "0");
+    lab.train();
+  }
   return (
     <>
       <Queries
@@ -110,10 +133,10 @@ function DataQueries() {
         disabled={!ready}
         onAnswer={(answer) => restoreChoices({ ...choices, ...answer })}
       />
-      {ready && unanswered > 0 && own.queries.length === 0 && (
+      {ready && answered && (
         <p className="card notice">
-          The run on show began before you answered the questions about this data.
-          <button disabled={!canStart} onClick={singleClick(() => mayInterrupt() && lab.train())}>
+          The run on show began before you answered a question about this data.
+          <button disabled={!canStart} onClick={singleClick(() => mayInterrupt() && runAgain())}>
             Run again with my answers
           </button>
         </p>
@@ -136,17 +159,5 @@ function RunFailure({ run: { report }, failure }: { run: RunRecord; failure: Fai
     <Alert title={FAILURE_TITLES[failure.kind]} action={canRetry && retry}>
       {failure.message} {kept ? `The curves, and the weights from iteration ${kept}, are kept.` : ""}
     </Alert>
-  );
-}
-
-function Alert({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
-  return (
-    <div className="card notice" role="alert">
-      <div>
-        <h2>{title}</h2>
-        <p>{children}</p>
-      </div>
-      {action}
-    </div>
   );
 }

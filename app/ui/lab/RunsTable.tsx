@@ -1,45 +1,25 @@
 import { memo } from "react";
-import { formatCount, formatDuration } from "../../common/format";
-import { DATA_SETTING_NAMES } from "../../data/own/settings";
+import { fixed, formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
 import { sum } from "../../math/matrix";
 import { BASELINE_NAMES, METHODS } from "../../methods/registry";
-import { withoutChoices } from "../../run/choices";
 import { dataOf } from "../../run/heading";
 import { scheduleOf } from "../../run/outlook";
-import type { SettingName } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session-view";
 import { lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
-import { describeChoices, nameOf } from "../words";
-import { methodScores } from "./scores";
+import { nameOf } from "../words";
+import { differencesOf } from "./differences";
+import { methodScores, overlayStyle } from "./scores";
 import { StudiesTable } from "./StudiesTable";
 import { useShownData, useShownRuns } from "./use-shown-runs";
 import { useView } from "./view-store";
 
 const FIGURES = [
-  ...["Rows", "Iterations", "Train", "Dev", "Test"],
-  ...BASELINE_NAMES.map((method) => `${METHODS[method].adjective}, test`),
+  ...["Iterations", "Train", "Dev", "Test"],
+  ...BASELINE_NAMES.map((method) => METHODS[method].adjective),
   "Time",
 ];
-/** The settings that have no column of their own appear under the network, where a run set them. */
-const IN_COLUMNS: SettingName[] = [
-  "preset",
-  "dataset",
-  "method",
-  "hidden",
-  "k",
-  "activation",
-  "train-rows",
-  "iterations",
-  "epochs",
-  "baselines",
-];
-const UNLISTED: SettingName[] = [
-  ...IN_COLUMNS,
-  ...DATA_SETTING_NAMES.filter((name) => /-(part|columns?)$|^(header|decimal|transpose)$/.test(name)),
-];
-
 export function RunsTable() {
   const { current, earlier, studies, deleted } = useSession();
   const [{ overlaid }, data] = [useShownRuns(), useShownData()];
@@ -65,8 +45,7 @@ export function RunsTable() {
         <thead>
           <tr>
             <th>Runs</th>
-            <th>Network</th>
-            <th>Activation</th>
+            <th>Model, and what differs</th>
             {FIGURES.map((title) => (
               <th key={title} className="number">
                 {title}
@@ -80,8 +59,10 @@ export function RunsTable() {
             <RunRow
               key={run.id}
               run={run}
+              differences={differencesOf(run, runs).join(", ")}
+              colour={overlaid.includes(run) ? overlayStyle(run, overlaid).colour : undefined}
               isCurrent={run === current}
-              overlaid={overlaid.includes(run)}
+
               sameData={dataOf(run) === data}
             />
           ))}
@@ -89,7 +70,8 @@ export function RunsTable() {
       </table>
       {studies.length > 0 && <StudiesTable studies={studies} />}
       <p className="note spread">
-        Runs are kept in this browser. Tick an earlier one to overlay its curve.
+        Runs are kept in this browser. The baselines' totals are on test rows. Tick an earlier one to overlay
+        its curve.
         {all.length > 1 && (
           <button
             className="quiet"
@@ -108,30 +90,32 @@ export function RunsTable() {
 interface RunRowProps {
   run: RunRecord;
   isCurrent: boolean;
-  overlaid: boolean;
+  differences: string;
+  /** Its curve's, if it is overlaid. */
+  colour?: string;
   /** Only runs on the same data can share a chart. */
   sameData: boolean;
 }
 
-const RunRow = memo(function RunRow({ run, isCurrent, overlaid, sameData }: RunRowProps) {
+const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameData }: RunRowProps) {
+  const overlaid = colour !== undefined;
   const { settings, report, shape } = run;
   const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.number);
   const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
   const network = method.network?.(settings, shape);
   const finished = run.status === "finished";
-  const total = (values?: number[] | null) => (values ? sum(values).toFixed(2) : "–");
+  const total = (values?: number[] | null) => (values ? fixed(sum(values), 2) : "–");
   const figures = [
-    formatCount(settings["train-rows"]),
     schedule ? `${report?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
-    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "when finished" : "stopped",
+    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "–" : "stopped",
     ...BASELINE_NAMES.map((each) => (finished ? total(report?.scores[each]?.test) : "–")),
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];
   const remarks = [
     run.own?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
-    describeChoices(withoutChoices(run.choices, UNLISTED)),
+    differences,
     study && `study ${study}`,
     run.continues && `continues run ${run.continues}`,
     !run.stored && !isCurrent && "not stored",
@@ -151,6 +135,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, overlaid, sameData }: RunR
         >
           <input
             type="checkbox"
+            style={colour ? { accentColor: `var(--${colour})` } : undefined}
             checked={isCurrent || overlaid}
             disabled={isCurrent || !sameData}
             onChange={() => useView.setState(({ ticks }) => ({ ticks: { ...ticks, [run.id]: !overlaid } }))}
@@ -164,7 +149,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, overlaid, sameData }: RunR
           : `${method.adjective}, k ${settings.k}`}
         <span className="note">{remarks.map((remark) => (remark ? ` · ${remark}` : ""))}</span>
       </td>
-      <td>{network ? nameOf(network.activation) : "–"}</td>
+
       {figures.map((figure, index) => (
         <td key={index} className="number">
           {figure}

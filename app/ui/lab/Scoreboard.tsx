@@ -1,3 +1,4 @@
+import { fixed } from "../../common/format";
 import { sum } from "../../math/matrix";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
@@ -31,7 +32,7 @@ export function Scoreboard() {
           {size && `, ${size(settings)}`}
         </h2>
         <strong style={{ color: `var(--${colour})` }}>
-          {correlations ? sum(correlations).toFixed(k < 20 ? 2 : 1) : "–"}
+          {correlations ? fixed(sum(correlations), k < 20 ? 2 : 1) : "–"}
         </strong>{" "}
         <span className="note">
           of {correlations?.length ?? k}, {split}

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { sum } from "../../math/matrix";
-import { METHODS, type MethodName, methodsOf, titleOf } from "../../methods/registry";
+import { type MethodName, METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { ceilingOf, scheduleOf } from "../../run/outlook";
 import { curveOf } from "../../run/report";
 import type { RunRecord } from "../../worker/session-view";
@@ -30,7 +30,7 @@ export function TotalChart() {
 
     const lines = overlaid.map((run): Series => {
       const { method } = run.settings;
-      const style = overlayStyle(run);
+      const style = overlayStyle(run, overlaid);
       return {
         ...style,
         label: run.label ? style.label : `${style.label}, ${watched(run)}`,

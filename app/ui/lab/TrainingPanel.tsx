@@ -5,7 +5,7 @@ import { useSession } from "../engine-client";
 import { useForm } from "../form-store";
 import { Field } from "./Field";
 import { useCanStart } from "./use-can-start";
-import { useView } from "./view-store";
+import { openStudyForm } from "./view-store";
 
 const fields = (names: SettingName[]) => names.map((name) => <Field key={name} name={name} />);
 
@@ -40,14 +40,14 @@ export function TrainingPanel() {
         <button
           disabled={studying}
           title="Search for better settings on dev rows"
-          onClick={() => useView.setState({ studyForm: "tuning" })}
+          onClick={() => openStudyForm("tuning")}
         >
           Tune…
         </button>
         <button
           disabled={studying}
           title="Vary one setting, and overlay the runs"
-          onClick={() => useView.setState({ studyForm: "sweep" })}
+          onClick={() => openStudyForm("sweep")}
         >
           Sweep…
         </button>

@@ -5,8 +5,9 @@ import { describePhase } from "../../run/report";
 import type { RunRecord } from "../../worker/session-view";
 import { describes, lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
-import { useForm } from "../form-store";
+import { show, useForm } from "../form-store";
 import { useClicker } from "../present/use-clicker";
+import { SteadyButton } from "../SteadyButton";
 import { useCanStart } from "./use-can-start";
 
 /** Train, Pause, Step and Reset, with the status line. */
@@ -16,6 +17,7 @@ export function Transport() {
   const studying = useSession(({ study }) => study?.running);
   const busy = useSession((state) => state.busy);
   const canStart = useCanStart();
+  const presenting = useForm(({ display }) => display.present === "yes");
   // Between two of its runs, a study is still running.
   const status = studying && run?.status !== "paused" ? "running" : run?.status;
   const underWay = status === "running" || status === "paused";
@@ -23,9 +25,17 @@ export function Transport() {
   const press = () => (status === "running" ? void session.pause() : go(false));
   const canPress = underWay ? !run?.lacksRows : canStart;
   const isExample = run?.passing === "example";
+  const shuffled = run?.settings["shuffle-pairs"] === "yes";
+  const label = status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train";
+  const shuffle = () => lab.train({}, { "shuffle-pairs": "yes" });
   useClicker({
-    forward: () => canPress && (status !== "finished" || isExample) && press(),
-    back: () => void session.pause(),
+    next:
+      status !== "finished" || isExample
+        ? { label, action: () => canPress && press() }
+        : shuffled || !canStart
+          ? { label: "The paper", action: () => show({ page: "paper" }) }
+          : { label: "Shuffle pairs", action: shuffle },
+    back: () => (status === "running" ? void session.pause() : show({ page: "playground" })),
   });
   const schedule = run && scheduleOf(run.settings);
   const more =
@@ -40,32 +50,37 @@ export function Transport() {
   return (
     <section className="card transport" aria-label="Run">
       <div className="buttons">
-        <button className="primary" disabled={!canPress} onClick={singleClick(press)}>
-          {status === "running" ? "Pause" : status === "paused" ? "Resume" : "Train"}
-        </button>
+        <SteadyButton className="primary" disabled={!canPress} onClick={singleClick(press)}>
+          {label}
+        </SteadyButton>
         {more ? (
-          <button
+          <SteadyButton
             title={`Go on for ${more} more ${schedule.unit}s, as a new run. This one keeps its scores.`}
             onClick={singleClick(() => lab.extend(run, more))}
           >
             Continue +{more}
-          </button>
+          </SteadyButton>
         ) : (
-          <button
+          <SteadyButton
             title="Do one iteration, then pause"
             disabled={run && !isExample ? status !== "paused" || run.lacksRows : !canStart}
             onClick={() => go(true)}
           >
             Step
-          </button>
+          </SteadyButton>
         )}
-        <button
+        <SteadyButton
           title="Stop this run and clear the charts. It stays in the table."
           disabled={!run && !busy && !studying}
           onClick={() => void session.reset()}
         >
           Reset
-        </button>
+        </SteadyButton>
+        {presenting && (
+          <SteadyButton disabled={underWay || !canStart} onClick={singleClick(shuffle)}>
+            Shuffle pairs
+          </SteadyButton>
+        )}
         <p role="status">
           {busy ? `${busy}…` : run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}
         </p>
@@ -81,7 +96,7 @@ export function Transport() {
 function RunStatus({ run: { status, report, passing } }: { run: RunRecord }) {
   const phase = report ? describePhase(report) : "Loading data";
   const aside = (text: string) => <span className="note"> · {text}</span>;
-  if (passing === "example") return <>A saved run{aside("Train makes your own")}</>;
+  if (passing === "example") return <>A saved run{aside("Press Train to make your own")}</>;
   if (status === "failed") return <>Stopped{report && aside(phase)}</>;
   if (status === "paused") return <>Paused{aside(phase)}</>;
   if (report && status === "finished") {

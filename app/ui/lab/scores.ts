@@ -2,7 +2,6 @@ import { builtInOf } from "../../data/sets/registry";
 import type { SplitName } from "../../data/views";
 import { METHODS } from "../../methods/registry";
 import type { Scores } from "../../models/linear";
-import { scheduleOf } from "../../run/outlook";
 import type { Settings } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session-view";
 import type { Series } from "../chart/series";
@@ -21,16 +20,13 @@ export function methodScores({ settings, report }: RunRecord): Scores | undefine
 
 /** What an empty chart says. */
 export function invitation(settings: Settings): string {
-  return `Press Train. ${METHODS[settings.method].summary(builtInOf(settings)?.views?.each ?? "view")}`;
+  return builtInOf(settings) ? "Press Train." : `Press Train. ${METHODS[settings.method].summary("view")}`;
 }
 
-const SWEEP_COLOURS = 4;
+const OVERLAY_COLOURS = 8;
 
-/** How an earlier run is drawn. The runs of a sweep lie close together, so each has a colour. */
-export function overlayStyle({ number, label, settings }: RunRecord): Pick<Series, "label" | "colour"> {
-  if (label) return { label, colour: `sweep-${number % SWEEP_COLOURS}` };
-  return {
-    label: `Run ${number}`,
-    colour: scheduleOf(settings) ? "earlier" : METHODS[settings.method].colour,
-  };
+/** How an earlier run is drawn. Its colour goes by its place among the runs that are `overlaid`, oldest first. */
+export function overlayStyle(run: RunRecord, overlaid: RunRecord[]): Pick<Series, "label" | "colour"> {
+  const place = overlaid.filter(({ number }) => number < run.number).length;
+  return { label: run.label ?? `Run ${run.number}`, colour: `sweep-${place % OVERLAY_COLOURS}` };
 }

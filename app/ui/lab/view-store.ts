@@ -7,7 +7,13 @@ interface ViewState {
   runningTotal: boolean;
   /** The form for a new study that is open. */
   studyForm?: "tuning" | "sweep";
+  /** How often such a form has been asked for. Each time, it comes into view. */
+  studyAsks: number;
 }
 
 /** How the Lab is being looked at. None of it is a part of any run. */
-export const useView = create<ViewState>(() => ({ ticks: {}, runningTotal: false }));
+export const useView = create<ViewState>(() => ({ ticks: {}, runningTotal: false, studyAsks: 0 }));
+
+export function openStudyForm(studyForm: ViewState["studyForm"]): void {
+  useView.setState(({ studyAsks }) => ({ studyForm, studyAsks: studyAsks + 1 }));
+}

@@ -1,16 +1,16 @@
-import { useState } from "react";
-import { VIEWS, mapPair } from "../../common/pair";
+import { mapPair, VIEWS } from "../../common/pair";
 import { times } from "../../math/matrix";
 import { svd } from "../../math/svd";
-import { Panel, type SceneProps, Slider, Tex, steps, texOf } from "./parts";
+import { Slider, steps } from "../Slider";
+import { Panel, type SceneProps, Tex, texOf, useControl, useSlider } from "./parts";
 import { Plane } from "./Plane";
 import { centred, clouds, covariancesOf, inverseRoot, meansOf, rampOf } from "./toy-data";
 
 const STAGES = ["As measured", "Centre", "Whiten", "Rotate, by the SVD"];
 
 export function Algebra({ revealed, beat }: SceneProps) {
-  const [stage, setStage] = useState(revealed ? 3 : beat);
-  const [noise, setNoise] = useState(0.25);
+  const [stage, setStage] = useControl("stage", steps(0, 3), revealed ? 3 : beat);
+  const [noise, slider] = useSlider("noise", steps(0, 1.5, 0.05), 0.25);
   const { views, causes } = clouds(noise);
   const { first, second, cross } = covariancesOf(views);
   const roots = [inverseRoot(first), inverseRoot(second)];
@@ -66,7 +66,7 @@ export function Algebra({ revealed, beat }: SceneProps) {
             {title}
           </button>
         ))}
-        <Slider label="Noise" values={steps(0, 1.5, 0.05)} value={noise} onChange={setNoise} />
+        <Slider label="Noise" {...slider} />
       </div>
     </>
   );

@@ -1,10 +1,10 @@
-import { useState } from "react";
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type Matrix, at, columnDots, matrixOf, scaled, times, unitColumns } from "../../math/matrix";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { at, columnDots, type Matrix, matrixOf, scaled, times, unitColumns } from "../../math/matrix";
 import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
-import { Panel, type SceneProps, Slider, Tex, Totals, steps } from "./parts";
+import { Slider, steps } from "../Slider";
+import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
 import { centred, clouds, covariancesOf, sideBySide } from "./toy-data";
 
@@ -16,15 +16,21 @@ const best = canonicalPairs(covariances, [0, 0], 1);
 const CCA = anglesOf([best.a1, best.a2]);
 const PCA = anglesOf([svd(covariances.first, 1).u, svd(covariances.second, 1).u]);
 const DEGREES = steps(0, 359);
+/** Dragging and snapping turn a direction more finely than the slider does. */
+const FINE_DEGREES = steps(0, 360, 0.1);
 
 export function ByHand({ revealed }: SceneProps) {
-  const [angles, setAngles] = useState<Pair<number>>(revealed ? PCA : [0, 0]);
+  const controls = [
+    useControl("angle-1", FINE_DEGREES, revealed ? PCA[0] : 0),
+    useControl("angle-2", FINE_DEGREES, revealed ? PCA[1] : 0),
+  ] as const;
+  const angles = mapPair(controls, ([angle]) => angle);
+  const turn = (view: number, angle: number) => controls[view][1](Number(angle.toFixed(1)));
+  const setAngles = (to: Pair<number>) => to.forEach((angle, view) => turn(view, angle));
   const directions = mapPair(angles, (angle) =>
     matrixOf(2, 1, (i) => Math.cos(((angle - 90 * i) * Math.PI) / 180)),
   );
   const [a, b] = mapPair(views, (view, v) => unitColumns(times(view, directions[v])));
-  const turn = (view: number, angle: number) =>
-    setAngles(mapPair(angles, (old, v) => (v === view ? angle : old)));
 
   return (
     <>

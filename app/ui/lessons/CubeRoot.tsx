@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { METHODS } from "../../methods/registry";
 import { EXACT } from "../../models/encoder";
 import { curveOf } from "../../run/report";
@@ -6,8 +5,9 @@ import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { FigureTable } from "../FigureTable";
-import { Panel, type SceneProps, Slider, Tex, steps } from "./parts";
-import { useDemo } from "./use-demo";
+import { Slider, steps } from "../Slider";
+import { useDemo } from "../use-demo";
+import { Panel, type SceneProps, Tex, useSlider, useSwitch } from "./parts";
 
 const FUNCTIONS = [
   {
@@ -21,8 +21,8 @@ const FUNCTIONS = [
 const XS = steps(-6, 6, 0.1);
 
 export function CubeRoot({ revealed }: SceneProps) {
-  const [x, setX] = useState(revealed ? 5 : 0.5);
-  const [racing, setRacing] = useState(revealed);
+  const [x, slider] = useSlider("x", steps(-6, 6, 0.5), revealed ? 5 : 0.5);
+  const [racing, setRacing] = useSwitch("race", revealed);
   const choices = (activation: string) =>
     racing ? { preset: "tiny", baselines: "none", gain: "3", activation } : undefined;
   const runs = [useDemo(choices("cube-root")), useDemo(choices("tanh"))];
@@ -69,7 +69,7 @@ export function CubeRoot({ revealed }: SceneProps) {
         </div>
       </Panel>
       <div className="across">
-        <Slider label="x" values={steps(-6, 6, 0.5)} value={x} onChange={setX} />
+        <Slider label="x" {...slider} />
         <button disabled={racing} onClick={() => setRacing(true)}>
           Race them on MNIST
         </button>
@@ -80,11 +80,11 @@ export function CubeRoot({ revealed }: SceneProps) {
             title="The race"
             note={
               runs.find(({ status }) => status)?.status ??
-              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
+              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live?.report, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
             }
           >
             <LineChart
-              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live, "dev") }))}
+              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live?.report, "dev") }))}
               longestLabel="Cube root"
               x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
               y={{ title: "Total on dev rows", from: 0, to: 20 }}

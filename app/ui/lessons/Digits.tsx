@@ -1,5 +1,4 @@
-import { useState } from "react";
-import { VIEWS, mapPair } from "../../common/pair";
+import { mapPair, VIEWS } from "../../common/pair";
 import { wholePicture } from "../../data/details";
 import { halvesOf } from "../../data/mnist";
 import { SIDE } from "../../data/mnist-format";
@@ -16,8 +15,9 @@ import type { Series } from "../chart/series";
 import { useMachine } from "../engine-client";
 import { Ink } from "../explore/Ink";
 import { useForm } from "../form-store";
-import { Panel, type SceneProps, Slider, Totals } from "./parts";
-import { useDemo } from "./use-demo";
+import { Slider } from "../Slider";
+import { useDemo } from "../use-demo";
+import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
 
 const SHOWN = 5;
 const HALF = wholePicture(SIDE, SIDE / 2);
@@ -30,7 +30,7 @@ function stagesOf(
   noise: number,
 ): readonly Matrix[][] {
   return mapPair(halves, ({ rows, cols, values, unit }, view) => {
-    const [[layer], random] = [frames[frames.length - 1][view], new Random(view)];
+    const [[layer], random] = [frames[frames.length - 1].layers[view], new Random(view)];
     const mean = (j: number) => unit * preparations[view].mean[j];
     const clean = matrixOf(rows, cols, (i, j) => unit * values[i * cols + j] - mean(j));
     const noisy = { ...clean, values: clean.values.map((each) => each + Math.sqrt(noise) * random.normal()) };
@@ -42,8 +42,8 @@ function stagesOf(
 }
 
 export function Digits({ revealed }: SceneProps) {
-  const [noise, setNoise] = useState(0.1);
-  const [racing, setRacing] = useState(revealed);
+  const [noise, slider] = useSlider("noise", [0, 0.01, 0.03, 0.1, 0.3, 1], 0.1);
+  const [racing, setRacing] = useSwitch("race", revealed);
   const digits = useMachine((state) => state.samples).slice(0, SHOWN);
   const display = useForm((state) => state.display);
   const pretraining = useDemo(
@@ -58,7 +58,8 @@ export function Digits({ revealed }: SceneProps) {
     undefined,
     true,
   );
-  const { live, status } = useDemo(racing ? { preset: "tiny" } : undefined);
+  const race = useDemo(racing ? { preset: "tiny" } : undefined);
+  const [live, status] = [race.live?.report, race.status];
   const stages = pretraining.done && stagesOf(pretraining.done, halvesOf(digits), noise);
   const level = (scores?: number[] | null): Series["points"] =>
     scores ? [0, 40].map((x) => [x, sum(scores)]) : [];
@@ -79,12 +80,7 @@ export function Digits({ revealed }: SceneProps) {
               ))}
             </div>
           ))}
-        <Slider
-          label="Noise variance"
-          values={[0, 0.01, 0.03, 0.1, 0.3, 1]}
-          value={noise}
-          onChange={setNoise}
-        />
+        <Slider label="Noise variance" {...slider} />
       </Panel>
       <ChartCard
         title="The three-way race"

@@ -1,7 +1,7 @@
 /** Lesson 7's scenes in which held-out rows agree too, although the views have no link. */
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { standsOut } from "../../analysis/evidence";
+import { standsOut } from "../../analysis/chance";
 import type { Verdict } from "../../analysis/verdict";
 import { describeFailure } from "../../common/errors";
 import { batches, seriesPair, type Simulation } from "../../data/own/simulations";
@@ -9,10 +9,13 @@ import { Random } from "../../math/random";
 import { METHODS } from "../../methods/registry";
 import type { Choices } from "../../run/choices";
 import { engine } from "../engine-client";
-import { Panel, Totals } from "./parts";
+import { steps } from "../Slider";
+import { Panel, Totals, useControl } from "./parts";
+
+const DRAWS = steps(1, 1000);
 
 export function RandomWalks() {
-  const [seed, setSeed] = useState(1);
+  const [seed, setSeed] = useControl("draw", DRAWS, 1);
   const simulation = useMemo(() => seriesPair(new Random(seed), 1), [seed]);
   return (
     <FalseLink
@@ -43,7 +46,7 @@ export function RandomWalks() {
 const [BATCHES, BATCH_SIZE] = [6, 40];
 
 export function BatchEffect() {
-  const [seed, setSeed] = useState(1);
+  const [seed, setSeed] = useControl("draw", DRAWS, 1);
   const simulation = useMemo(() => batches(new Random(seed), BATCHES, BATCH_SIZE), [seed]);
   return (
     <FalseLink

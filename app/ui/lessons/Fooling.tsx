@@ -1,26 +1,27 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
+import { Slider } from "../Slider";
+import { useDemo } from "../use-demo";
 import { BatchEffect, RandomWalks } from "./FalseLinks";
-import { Panel, type SceneProps, Slider, Totals } from "./parts";
+import { Panel, type SceneProps, Totals, useControl, useSlider, useSwitch } from "./parts";
 import { covariancesOf, crowded } from "./toy-data";
-import { useDemo } from "./use-demo";
 
 const [FEATURES, OUTPUTS] = [30, 10];
 
 const SCENES = { "Too few rows": FewRows, "Random walks": RandomWalks, "A batch effect": BatchEffect };
 
 export function Fooling(props: SceneProps) {
-  const [name, setName] = useState<keyof typeof SCENES>("Too few rows");
-  const Scene = SCENES[name];
+  const [place, setPlace] = useControl("scene", [1, 2, 3], 1);
+  const Scene = Object.values(SCENES)[place - 1];
   return (
     <>
       <div className="across" role="group" aria-label="Three ways to be fooled">
         Three ways to be fooled:
-        {(Object.keys(SCENES) as (typeof name)[]).map((each) => (
-          <button key={each} aria-pressed={each === name} onClick={() => setName(each)}>
+        {Object.keys(SCENES).map((each, index) => (
+          <button key={each} aria-pressed={index + 1 === place} onClick={() => setPlace(index + 1)}>
             {each}
           </button>
         ))}
@@ -31,10 +32,10 @@ export function Fooling(props: SceneProps) {
 }
 
 function FewRows({ revealed }: SceneProps) {
-  const [shuffled, setShuffled] = useState(revealed);
-  const [rows, setRows] = useState(revealed ? 60 : 1000);
-  const [ridge, setRidge] = useState(0);
-  const [batch, setBatch] = useState(revealed ? 20 : 1000);
+  const [shuffled, setShuffled] = useSwitch("shuffled", revealed);
+  const [rows, rowsSlider] = useSlider("rows", [40, 60, 100, 200, 400, 1000], revealed ? 60 : 1000);
+  const [ridge, ridgeSlider] = useSlider("ridge", [0, 0.01, 0.1, 1, 10, 100], 0);
+  const [batch, batchSlider] = useSlider("batch", [12, 20, 40, 100, 300, 1000], revealed ? 20 : 1000);
   const data = useMemo(() => crowded(rows, FEATURES), [rows]);
   const { done, status } = useDemo(
     { method: "cca", k: "1", ridge: String(ridge), "shuffle-pairs": shuffled ? "yes" : "no" },
@@ -63,10 +64,11 @@ function FewRows({ revealed }: SceneProps) {
           <input type="checkbox" checked={shuffled} onChange={({ target }) => setShuffled(target.checked)} />{" "}
           Shuffle the pairs
         </label>
-        <Slider label="Rows" values={[40, 60, 100, 200, 400, 1000]} value={rows} onChange={setRows} />
-        <Slider label="Ridge (r)" values={[0, 0.01, 0.1, 1, 10, 100]} value={ridge} onChange={setRidge} />
+        <Slider label="Rows" {...rowsSlider} />
+        <Slider label="Ridge (r)" {...ridgeSlider} />
         <p className="note">
-          The views share one cause. With few rows and the pairs left whole, see what a ridge wins back.
+          The views share one cause. Leave the pairs whole, use few rows, and see how much a ridge improves
+          the score on new rows.
         </p>
       </Panel>
       <Panel title={`One batch of ${OUTPUTS} + ${OUTPUTS} unrelated outputs`}>
@@ -77,7 +79,7 @@ function FewRows({ revealed }: SceneProps) {
             { label: "In truth", of: [0], colour: "ink" },
           ]}
         />
-        <Slider label="Batch size" values={[12, 20, 40, 100, 300, 1000]} value={batch} onChange={setBatch} />
+        <Slider label="Batch size" {...batchSlider} />
         <p className="note">
           This total is what Adam would be trained on. In a small batch it is mostly chance, and so is its
           gradient.

@@ -1,14 +1,16 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/synthetic";
-import { type Matrix, at, pickRows } from "../../math/matrix";
+import { at, type Matrix, pickRows } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { LandmarkKernel } from "../../models/kernel";
+import { SolvedMaps } from "../maps/SolvedMaps";
 import { paint } from "../paint";
-import { Panel, type SceneProps, Slider, Tex, Totals } from "./parts";
+import { Slider } from "../Slider";
+import { useDemo } from "../use-demo";
+import { Panel, type SceneProps, Tex, Totals, useSlider } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
-import { useDemo } from "./use-demo";
 
 const SHOWN = 60;
 
@@ -23,9 +25,13 @@ function gramOf(view: Matrix, bandwidth: number): Matrix {
 }
 
 export function Kernel({ revealed }: SceneProps) {
-  const [bandwidth, setBandwidth] = useState(revealed ? 0.03 : 1.5);
-  const [ridge, setRidge] = useState(0.01);
-  const [rows, setRows] = useState(200);
+  const [bandwidth, bandwidthSlider] = useSlider(
+    "bandwidth",
+    [0.03, 0.06, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12],
+    revealed ? 0.03 : 1.5,
+  );
+  const [ridge, ridgeSlider] = useSlider("ridge", [1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1], 0.01);
+  const [rows, rowsSlider] = useSlider("rows", [100, 200, 400, 800], 200);
   const data = useMemo(() => rings(1, rows), [rows]);
   const { done, status } = useDemo(
     { method: "kcca", baselines: "none", k: "1", bandwidth: String(bandwidth), ridge: String(ridge) },
@@ -35,21 +41,7 @@ export function Kernel({ revealed }: SceneProps) {
   const [kernel, kernelChoice] = [scores?.kcca, details?.kcca?.kernel];
   return (
     <>
-      {VIEWS.map((view) => (
-        <Panel key={view} title={`Gram matrix of view ${view + 1}`}>
-          <canvas
-            className="plane"
-            role="img"
-            aria-label={`How alike each two of ${SHOWN} rows are, at bandwidth ${bandwidth}`}
-            width={SHOWN}
-            height={SHOWN}
-            ref={(canvas) =>
-              paint(canvas, gramOf(data.train[view] as Matrix, bandwidth).values, () => `view-${view + 1}`)
-            }
-          />
-          <p className="note">{SHOWN} of the rows, in order round the ring. Strong colour is alike.</p>
-        </Panel>
-      ))}
+      <SolvedMaps {...{ data, done }} method="kcca" />
       <Panel title="Kernel CCA" status={status}>
         <Tex block>{String.raw`k(x, y) = e^{-\lVert x - y\rVert^2 / 2\sigma^2}`}</Tex>
         <Totals
@@ -60,28 +52,35 @@ export function Kernel({ revealed }: SceneProps) {
             { label: "New rows", of: kernel?.test, colour: METHODS.kcca.colour },
           ]}
         />
+        <div className="grams">
+          {VIEWS.map((view) => (
+            <canvas
+              key={view}
+              role="img"
+              aria-label={`Gram matrix of view ${view + 1}, at bandwidth ${bandwidth}`}
+              width={SHOWN}
+              height={SHOWN}
+              ref={(canvas) =>
+                paint(canvas, gramOf(data.train[view] as Matrix, bandwidth).values, () => `view-${view + 1}`)
+              }
+            />
+          ))}
+          <p className="note">
+            These are the Gram matrices of {SHOWN} rows, in their order round the ring. Strong colour means
+            that two rows are alike.
+          </p>
+        </div>
         {kernelChoice && (
           <p className="note">
-            Each Gram matrix has {formatCount(kernelChoice.landmarks ** 2)} entries, and the fit took{" "}
-            {seconds?.toFixed(2)} s. Twice the rows make four times the entries, and up to eight times the
-            work.
+            Each whole matrix has {formatCount(kernelChoice.landmarks ** 2)} entries, and the fit took{" "}
+            {seconds?.toFixed(2)} s. Twice the rows make up to eight times the work.
           </p>
         )}
       </Panel>
       <div className="across">
-        <Slider
-          label="Bandwidth (σ)"
-          values={[0.03, 0.06, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12]}
-          value={bandwidth}
-          onChange={setBandwidth}
-        />
-        <Slider
-          label="Ridge (r)"
-          values={[1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1]}
-          value={ridge}
-          onChange={setRidge}
-        />
-        <Slider label="Rows" values={[100, 200, 400, 800]} value={rows} onChange={setRows} />
+        <Slider label="Bandwidth (σ)" {...bandwidthSlider} />
+        <Slider label="Ridge (r)" {...ridgeSlider} />
+        <Slider label="Rows" {...rowsSlider} />
       </div>
     </>
   );

@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from "react";
 import { DISPLAY, type Display } from "../../run/link";
-import "../explore/Explore.css";
+import { setOnPage, show, useForm, useLinkTo } from "../form-store";
 import { useClicker } from "../present/use-clicker";
-import { show, useLinkTo, useForm } from "../form-store";
 import { LESSONS } from "./lessons";
+import "../explore/Explore.css";
 import "./Lessons.css";
 
 /** Less than this below the fold is only padding. */
@@ -35,19 +35,24 @@ function Lesson({ name }: { name: Display["lesson"] }) {
   const place = DISPLAY.lesson.indexOf(name);
   const next = () =>
     show(place + 1 < DISPLAY.lesson.length ? { lesson: DISPLAY.lesson[place + 1] } : { page: "lab" });
+  function toBeat(to: number) {
+    setBeat(to);
+    setOnPage({ stage: undefined });
+  }
+
   function forward() {
     const below = document.documentElement.scrollHeight - innerHeight - scrollY;
-    if (!revealed && beat < beats) setBeat(beat + 1);
+    if (!revealed && beat < beats) toBeat(beat + 1);
     else if (!revealed) setGuess(-1);
     else if (below > MARGIN) scrollBy(0, below);
     else next();
   }
   function back() {
     if (revealed) setGuess(undefined);
-    else if (beat > 0) setBeat(beat - 1);
+    else if (beat > 0) toBeat(beat - 1);
     else show({ lesson: DISPLAY.lesson[Math.max(0, place - 1)] });
   }
-  useClicker({ forward, back });
+  useClicker({ next: { label: revealed || beat < beats ? "Go on" : "The answer", action: forward }, back });
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     if (document.activeElement === document.body) heading.current?.focus();
@@ -75,14 +80,17 @@ function Lesson({ name }: { name: Display["lesson"] }) {
         <p aria-live="polite">
           {revealed && (
             <>
-              <b>{guess === right ? "Yes." : `${guess < 0 ? "" : "Not quite. "}${options[right]}.`}</b>{" "}
+              <b>
+                {guess === right ? "That is right. " : guess < 0 ? "" : "Not quite. "}The answer is “
+                {options[right]}”.
+              </b>{" "}
               {answer}
             </>
           )}
         </p>
       </section>
       <div className="scene">
-        <Scene key={`${revealed} ${beat}`} {...{ revealed, beat }} />
+        <Scene {...{ revealed, beat }} />
       </div>
       {revealed && (
         <p className="onward">

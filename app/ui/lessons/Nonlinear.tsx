@@ -1,33 +1,23 @@
-import { useMemo, useState } from "react";
-import { VIEWS } from "../../common/pair";
+import { useMemo } from "react";
 import { trueCorrelations } from "../../data/synthetic";
-import type { Matrix } from "../../math/matrix";
-import { METHODS } from "../../methods/registry";
-import { Panel, type SceneProps, Slider, Totals, steps } from "./parts";
-import { Plane } from "./Plane";
-import { RING_NOISE, radiiOf, rampOf, rings } from "./toy-data";
-import { useDemo } from "./use-demo";
+import { inSentence, METHODS } from "../../methods/registry";
+import { SolvedMaps } from "../maps/SolvedMaps";
+import { Slider, steps } from "../Slider";
+import { useDemo } from "../use-demo";
+import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
+import { RING_NOISE, rings } from "./toy-data";
 
 export function Nonlinear({ revealed }: SceneProps) {
-  const [bend, setBend] = useState(revealed ? 1 : 0);
+  const [bend, slider] = useSlider("nonlinearity", steps(0, 1, 0.05), revealed ? 1 : 0);
+  const [deep, setDeep] = useSwitch("deep", true);
   const data = useMemo(() => rings(1, 500, bend), [bend]);
   const { done, status } = useDemo(
     { k: "1", hidden: "16", activation: "relu", iterations: "40", baselines: "cca", "weight-decay": "0.003" },
     data,
   );
-  const colour = rampOf(radiiOf(data.train[0] as Matrix));
   return (
     <>
-      {VIEWS.map((view) => (
-        <Panel key={view} title={`View ${view + 1}`}>
-          <Plane
-            points={data.train[view] as Matrix}
-            colour={colour}
-            reach={3.7}
-            summary={`View ${view + 1}. A pair has the same colour in both views.`}
-          />
-        </Panel>
-      ))}
+      <SolvedMaps {...{ data, done }} method={deep ? "dcca" : "cca"} />
       <Panel title="Correlation on new rows" status={status}>
         <Totals
           most={1}
@@ -38,11 +28,17 @@ export function Nonlinear({ revealed }: SceneProps) {
           ]}
         />
         <p className="note">
-          A pair has one colour in both views. No method can pass the ceiling, except by the luck of a sample.
+          Where the dots match their background, the two views agree. No method can pass the ceiling, except
+          by the luck of a sample.
         </p>
       </Panel>
       <div className="across">
-        <Slider label="Nonlinearity" values={steps(0, 1, 0.05)} value={bend} onChange={setBend} />
+        <Slider label="Nonlinearity" {...slider} />
+        {[false, true].map((each) => (
+          <button key={Number(each)} aria-pressed={each === deep} onClick={() => setDeep(each)}>
+            Map {inSentence(each ? "dcca" : "cca")}
+          </button>
+        ))}
       </div>
     </>
   );

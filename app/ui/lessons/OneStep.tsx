@@ -1,14 +1,14 @@
-import { useState } from "react";
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type Matrix, at, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { at, type Matrix, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
-import { type Layer, applyLayer } from "../../models/encoder";
-import { Panel, type SceneProps, Slider, Tex, Totals, steps, texOf } from "./parts";
+import { applyLayer, type Layer } from "../../models/encoder";
+import { Slider, steps } from "../Slider";
+import { useDemo } from "../use-demo";
+import { Panel, type SceneProps, Tex, texOf, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
 import { centred, covariancesOf, inverseRoot, rings } from "./toy-data";
-import { useDemo } from "./use-demo";
 
 const DATA = rings(2, 600);
 const INPUTS = mapPair(DATA.train, (view) => centred(view as Matrix));
@@ -51,10 +51,11 @@ const unitSized = (a: Matrix, size: number) =>
 
 export function OneStep({ revealed }: SceneProps) {
   const { done, status } = useDemo(CHOICES, DATA, true);
-  const [wanted, setIteration] = useState(revealed ? ITERATIONS : 1);
+  const [wanted, setIteration] = useControl("iteration", steps(1, ITERATIONS), revealed ? ITERATIONS : 1);
   if (!done) return <p className="card note">{status}</p>;
-  const iteration = Math.min(wanted, done.frames.length);
-  const networks = done.frames[iteration - 1];
+  const iteration = Math.min(wanted, done.report.iteration);
+  // The last layer is the final projection, which is no part of the network.
+  const networks = mapPair(done.frames[iteration].layers, (layers) => layers.slice(0, -1));
   const { outputs, gradients, cross, own, values, t } = evaluate(networks);
 
   return (
@@ -109,7 +110,7 @@ export function OneStep({ revealed }: SceneProps) {
       <div className="across">
         <Slider
           label="Iteration"
-          values={steps(1, done.frames.length)}
+          values={steps(1, done.report.iteration)}
           value={iteration}
           onChange={setIteration}
         />

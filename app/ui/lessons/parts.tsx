@@ -1,8 +1,11 @@
 /** What the scenes are built from. */
 import katex from "katex";
-import "katex/dist/katex.min.css";
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
+import { fixed } from "../../common/format";
 import { type Matrix, rowOf, sum } from "../../math/matrix";
+import { largest } from "../../math/statistics";
+import { setOnPage, usePageTexts } from "../form-store";
+import "katex/dist/katex.min.css";
 
 export interface SceneProps {
   /** Once the answer is out, a scene opens on the state that shows it. */
@@ -21,52 +24,48 @@ export function Tex({ children, block = false }: { children: string; block?: boo
 }
 
 export function texOf(matrix: Matrix): string {
-  const cell = (value: number) => (Math.abs(value) < 0.005 ? 0 : value).toFixed(2);
+  const cell = (value: number) => fixed(value, 2);
   const rows = Array.from({ length: matrix.rows }, (_, row) =>
     Array.from(rowOf(matrix, row), cell).join("&"),
   );
   return String.raw`\begin{bmatrix*}[r]${rows.join("\\\\")}\end{bmatrix*}`;
 }
 
-export function steps(from: number, to: number, step = 1): number[] {
-  return Array.from({ length: Math.round((to - from) / step) + 1 }, (_, i) =>
-    Number((from + i * step).toPrecision(10)),
+/**
+ * A control's value, which the link holds. Until the student touches it, it follows `usual`, so that revealing an
+ * answer can set the scene and yet undoes nobody's work.
+ */
+export function useControl(name: string, values: number[], usual: number): [number, (value: number) => void] {
+  const given = Number(usePageTexts()[name] || NaN);
+  const [nearest] = largest(
+    Float64Array.from(values, (each) => -Math.abs(each - given)),
+    1,
   );
+  return [Number.isFinite(given) ? values[nearest] : usual, (value) => setOnPage({ [name]: String(value) })];
 }
 
-interface SliderProps {
-  label: string;
-  values: number[];
-  value: number;
-  onChange(value: number): void;
-  shown?: string;
+/** A value that the link holds, and the props of a slider for it. */
+export function useSlider(name: string, values: number[], usual: number) {
+  const [value, onChange] = useControl(name, values, usual);
+  return [value, { values, value, onChange }] as const;
 }
 
-export function Slider({ label, values, value, onChange, shown = String(value) }: SliderProps) {
-  const id = useId();
-  const place = values.reduce(
-    (best, each, i) => (Math.abs(each - value) < Math.abs(values[best] - value) ? i : best),
-    0,
-  );
+export function useSwitch(name: string, usual: boolean): [boolean, (on: boolean) => void] {
+  const [value, setValue] = useControl(name, [0, 1], Number(usual));
+  return [value === 1, (on) => setValue(Number(on))];
+}
+
+export function Panel({
+  title,
+  status,
+  children,
+}: {
+  title: string;
+  status?: ReactNode;
+  children: ReactNode;
+}) {
   return (
-    <div className="slider">
-      <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        type="range"
-        max={values.length - 1}
-        value={place}
-        aria-valuetext={shown}
-        onChange={({ target }) => onChange(values[Number(target.value)])}
-      />
-      <b>{shown}</b>
-    </div>
-  );
-}
-
-export function Panel({ title, status, children }: { title: string; status?: string; children: ReactNode }) {
-  return (
-    <section className="card panel" aria-label={title} aria-busy={status !== undefined}>
+    <section className="card panel" aria-label={title} aria-busy={typeof status === "string"}>
       <div className="spread">
         <h3>{title}</h3>
         <span className="note">{status}</span>
@@ -96,11 +95,11 @@ export function Totals({ bars, most }: { bars: Bar[]; most: number }) {
           return (
             <tr key={label}>
               <th scope="row">{label}</th>
-              <td>{total?.toFixed(2) ?? "–"}</td>
+              <td>{total === undefined ? "–" : fixed(total, 2)}</td>
               <td aria-hidden>
                 <div
-                  className={hollow ? "hollow" : undefined}
-                  style={{ width: `${Math.max(0, (100 * (total ?? 0)) / most)}%`, color: `var(--${colour})` }}
+                  className={hollow ? "hollow" : total! < 0 ? "negative" : undefined}
+                  style={{ width: `${(100 * Math.abs(total ?? 0)) / most}%`, color: `var(--${colour})` }}
                 />
               </td>
             </tr>

@@ -1,11 +1,11 @@
 /** The lessons' small, seeded data sets, and the algebra that they show step by step. */
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import { syntheticRows } from "../../data/synthetic";
 import {
-  type Matrix,
   at,
   columnOf,
+  type Matrix,
   matrixOf,
   scaled,
   sum,
@@ -90,8 +90,4 @@ export function sideBySide(a: Matrix, b: Matrix, col = 0): Matrix {
 export function rampOf(values: ArrayLike<number>): (row: number) => string {
   const sorted = Float64Array.from(values).sort();
   return (row) => `ramp-${Math.floor((5 * sorted.indexOf(values[row])) / sorted.length)}`;
-}
-
-export function radiiOf(a: Matrix): number[] {
-  return Array.from({ length: a.rows }, (_, row) => Math.hypot(at(a, row, 0), at(a, row, 1)));
 }

@@ -1,54 +1,19 @@
 import { useEffect } from "react";
 import { formatDuration } from "../../common/format";
+import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
-import { type Series, byComponent } from "../chart/series";
-import { engine, useMachine } from "../engine-client";
+import { byComponent, type Series } from "../chart/series";
+import { engine, useMachine, useSession } from "../engine-client";
 import { useForm } from "../form-store";
+import { methodScores } from "../lab/scores";
 import { Differences } from "./Differences";
-import "./Paper.css";
-import { RECIPES, type RecipeName, recorded } from "./recorded";
+import { follows, methodOfRow, RECIPES, TABLE_ONE } from "./published";
+import { recorded } from "./recorded";
 import { RunHere } from "./RunHere";
 import { Speech } from "./Speech";
-
-/** `published` is the dev and test total in the paper's Table 1. */
-const ROWS: {
-  name: RecipeName;
-  title: string;
-  short: string;
-  colour: Series["colour"];
-  published?: string[];
-}[] = [
-  {
-    name: "linear",
-    title: "Linear CCA",
-    short: "Linear",
-    colour: METHODS.cca.colour,
-    published: ["28.1", "28.0"],
-  },
-  {
-    name: "kernel-1024",
-    title: "Kernel CCA, 1,024 landmarks",
-    short: "Kernel, 1,024",
-    colour: METHODS.kcca.colour,
-    published: ["33.5", "33.0"],
-  },
-  {
-    name: "kernel-4096",
-    title: "Kernel CCA, 4,096 landmarks",
-    short: "Kernel, 4,096",
-    colour: METHODS.kcca.colour,
-  },
-  {
-    name: "paper",
-    title: "Deep CCA, the paper's DCCA-50-2",
-    short: "Deep, paper's",
-    colour: METHODS.dcca.colour,
-    published: ["39.4", "39.7"],
-  },
-  { name: "best", title: "Deep CCA, our best", short: "Deep, our best", colour: METHODS.dcca.colour },
-];
+import "./Paper.css";
 
 export default function Paper() {
   useEffect(() => {
@@ -56,11 +21,11 @@ export default function Paper() {
       .speed(useForm.getState().settings.backend)
       .then((speed) => useMachine.setState({ speed }));
   }, []);
-  const series = ROWS.map(({ name, short, colour, published }): Series => ({
-    label: short,
-    colour,
-    leading: !published,
-    points: byComponent(recorded(name)?.result.correlations.test, true),
+  const series = TABLE_ONE.map((row): Series => ({
+    label: row.short,
+    colour: METHODS[methodOfRow(row)].colour,
+    leading: !row.published,
+    points: byComponent(recorded(row.name)?.result.correlations.test, true),
   }));
   return (
     <main className="paper">
@@ -91,6 +56,8 @@ export default function Paper() {
 }
 
 function TableOne() {
+  const { current, earlier } = useSession();
+  const finished = [current ?? [], earlier].flat().filter(({ status }) => status === "finished");
   return (
     <section className="card figures">
       <h2>Table 1: total correlation of 50 components</h2>
@@ -98,7 +65,7 @@ function TableOne() {
         <thead>
           <tr>
             <th>Method</th>
-            {["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test"].map((title) => (
+            {["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test", "Yours, test"].map((title) => (
               <th key={title} className="number">
                 {title}
               </th>
@@ -107,15 +74,24 @@ function TableOne() {
           </tr>
         </thead>
         <tbody>
-          {ROWS.map(({ name, title, colour, published = ["–", "–"] }) => {
+          {TABLE_ONE.map((row) => {
+            const [{ name, title, published = ["–", "–"] }, { colour }] = [row, METHODS[methodOfRow(row)]];
+            const yours = finished
+              .filter((run) => follows(run, name))
+              .map((run) => methodScores(run)?.test)[0];
             const total = recorded(name)?.result.total;
             return (
               <tr key={name}>
                 <th scope="row" style={{ color: `var(--${colour})` }}>
                   {title}
                 </th>
-                {[...published, total?.dev?.toFixed(1), total?.test?.toFixed(1)].map((figure, index) => (
-                  <td key={index} className={index === 3 ? "number current" : "number"}>
+                {[
+                  ...published,
+                  total?.dev?.toFixed(1),
+                  total?.test?.toFixed(1),
+                  yours ? sum(yours).toFixed(1) : "–",
+                ].map((figure, index) => (
+                  <td key={index} className={index >= 3 ? "number current" : "number"}>
                     {figure ?? "not recorded"}
                   </td>
                 ))}
@@ -129,12 +105,14 @@ function TableOne() {
       </table>
       <details>
         <summary className="note">How each was recorded</summary>
-        {ROWS.flatMap(({ name }) => recorded(name) ?? []).map(({ command, hardware, seconds, result }) => (
-          <p key={command} className="note">
-            <code>{command}</code> with seed {result.settings.seed} took {formatDuration(seconds)} on{" "}
-            {hardware}.
-          </p>
-        ))}
+        {TABLE_ONE.flatMap(({ name }) => recorded(name) ?? []).map(
+          ({ command, hardware, seconds, result }) => (
+            <p key={command} className="note">
+              <code>{command}</code> with seed {result.settings.seed} took {formatDuration(seconds)} on{" "}
+              {hardware}.
+            </p>
+          ),
+        )}
       </details>
     </section>
   );

@@ -10,28 +10,24 @@ import { sweepRuns } from "../../study/sweeps";
 import { lab, mayInterrupt } from "../actions";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
-import { type Series, byComponent } from "../chart/series";
+import { byComponent, type Series } from "../chart/series";
 import { useMachine, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
 import { OF_THE_FILES, restoreChoices, show, useForm } from "../form-store";
 import { useView } from "../lab/view-store";
 import { meanAndSpread } from "../study/FoldsTable";
-import { type RecipeName, recorded } from "./recorded";
+import {
+  DEPTHS,
+  foldTotals,
+  PUBLISHED,
+  type RecipeName,
+  repeatedBy,
+  SPEECH_MODELS,
+  totalOf,
+} from "./published";
+import { recorded } from "./recorded";
 
-const MODELS = { linear: "Linear", rbf: "RBF kernel", poly: "Polynomial", deep: "DCCA-50-2" };
-/** The paper's Table 2, a list of folds for each model, and its Table 3. */
-const PUBLISHED = {
-  folds: [
-    [16.8, 15.8, 16.9, 16.6, 16.2],
-    [29.2, 25.3, 30.8, 28.6, 26.2],
-    [32.3, 29.1, 34.0, 32.4, 29.9],
-    [38.2, 34.1, 39.4, 37.1, 34.0],
-  ],
-  dev: [66.7, 68.1, 70.1, 72.5, 76.0, 79.1],
-  test: [80.4, 81.9, 84.0, 86.1, 88.5, 88.6],
-};
-const DEPTHS = [3, 4, 5, 6, 7, 8];
-const POLY: Variation = { label: MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
+const POLY: Variation = { label: SPEECH_MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
 const compare = (variations: Variation[]) => void lab.study({ kind: "comparison", variations });
 const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
 
@@ -43,7 +39,7 @@ function Folds({ title, totals }: { title: string; totals: number[][] }) {
   return (
     <FigureTable
       title={title}
-      header={[title, ...Object.values(MODELS)]}
+      header={[title, ...Object.values(SPEECH_MODELS)]}
       rows={[...rows, ["Mean", ...totals.map((own) => meanAndSpread(own, 1))]]}
     />
   );
@@ -52,6 +48,10 @@ function Folds({ title, totals }: { title: string; totals: number[][] }) {
 export function Speech() {
   const [size, setSize] = useState("-small");
   const loaded = useSession(({ loaded }) => (loaded?.summary?.recordings ? loaded : undefined));
+  const studies = useSession((state) => state.studies);
+  const yours = (what: ReturnType<typeof repeatedBy>) =>
+    studies.toSorted((a, b) => b.number - a.number).find(({ study }) => repeatedBy(study) === what)?.study;
+  const [yourFolds, yourFigure, yourDepths] = [yours("Table 2"), yours("Figure 3"), yours("Table 3")];
   const speed = useMachine((state) => state.speed);
   const [data, own] = [
     loaded ? { ...onlyData(loaded.choices), dataset: "own" } : { dataset: "simulated-speech" },
@@ -86,8 +86,8 @@ export function Speech() {
   }
 
   const baselines = [
-    { label: MODELS.linear, changes: { method: "cca" } },
-    { label: MODELS.rbf, changes: { method: "kcca" } },
+    { label: SPEECH_MODELS.linear, changes: { method: "cca" } },
+    { label: SPEECH_MODELS.rbf, changes: { method: "kcca" } },
     POLY,
   ];
   const figure = [
@@ -129,10 +129,11 @@ export function Speech() {
         <Folds title="Paper, real speech" totals={PUBLISHED.folds} />
         <Folds
           title="Recorded, simulated"
-          totals={Object.keys(MODELS).map(
+          totals={Object.keys(SPEECH_MODELS).map(
             (model) => resultOf(`folds-${model}`)?.folds?.map(({ total }) => total.test!) ?? [],
           )}
         />
+        {yourFolds && <Folds title="Yours" totals={foldTotals(yourFolds)} />}
         {runHere(
           "Table 2",
           { ...preset("50-2"), folds: "5" },
@@ -151,12 +152,17 @@ export function Speech() {
       >
         <LineChart
           series={[
-            line(MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
-            line(MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
-            line(MODELS.poly, "sweep-1", resultOf("112-poly")),
-            line(MODELS.deep, "sweep-0"),
+            line(SPEECH_MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
+            line(SPEECH_MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
+            line(SPEECH_MODELS.poly, "sweep-1", resultOf("112-poly")),
+            line(SPEECH_MODELS.deep, "sweep-0"),
             line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
             line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
+            ...(yourFigure?.outcomes ?? []).map(({ label, scores, method }) => ({
+              label: `Your ${label}`,
+              colour: "ink",
+              points: byComponent(scores[method]?.test, true),
+            })),
           ]}
           longestLabel="DCCA-112-8"
           x={{ title: "Components", from: 1, to: 112 }}
@@ -171,6 +177,14 @@ export function Speech() {
           rows={(["dev", "test"] as const).flatMap((split) => [
             [`Paper, real speech, ${split}`, ...PUBLISHED[split].map((total) => total.toFixed(1))],
             [`Recorded, simulated, ${split}`, ...byDepth(split)],
+            ...(yourDepths
+              ? [
+                  [
+                    `Yours, ${split}`,
+                    ...yourDepths.outcomes.map((each) => totalOf(each, split)?.toFixed(1) ?? "–"),
+                  ],
+                ]
+              : []),
           ])}
         />
         {runHere("Table 3", preset("112-3"), depths, () => compare(depths))}

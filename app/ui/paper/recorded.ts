@@ -1,6 +1,6 @@
-import recipes from "../../../results/recipes.json";
 import type { BySplit } from "../../data/views";
 import type { Choices } from "../../run/choices";
+import type { RecipeName } from "./published";
 
 /** A file that scripts/record.mjs wrote. */
 export interface Recorded {
@@ -14,9 +14,6 @@ export interface Recorded {
     folds?: Recorded["result"][];
   };
 }
-
-export type RecipeName = keyof typeof recipes;
-export const RECIPES: Record<RecipeName, Choices> = recipes;
 
 const files = import.meta.glob<Recorded>("../../../results/*.json", { eager: true, import: "default" });
 

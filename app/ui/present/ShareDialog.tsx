@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { encode } from "uqr";
 import { Dialog } from "../Dialog";
-import { useLinkTo, useForm } from "../form-store";
+import { useForm, useLinkTo } from "../form-store";
 import { useCopy } from "../use-copy";
 
 const LOCAL = /^(localhost|.*\.localhost|127\..*|\[::1\]|0\.0\.0\.0|)$/;
@@ -9,7 +9,7 @@ const LOCAL = /^(localhost|.*\.localhost|127\..*|\[::1\]|0\.0\.0\.0|)$/;
 const LONGEST = 1000;
 
 export default function ShareDialog({ onClose }: { onClose(): void }) {
-  const [hidden, setHidden] = useState(false);
+  const [hidden, setHidden] = useState(useForm(({ display }) => display.controls === "hidden"));
   const own = useForm(({ settings }) => settings.dataset === "own");
   const link = new URL(useLinkTo()({ present: "no", controls: hidden ? "hidden" : "shown" }), location.href)
     .href;

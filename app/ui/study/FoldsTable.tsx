@@ -1,3 +1,4 @@
+import { fixed } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { mean, spread } from "../../math/statistics";
@@ -7,7 +8,7 @@ import { FigureTable } from "../FigureTable";
 import { describeChoices } from "../words";
 
 export function meanAndSpread(totals: number[], digits: number): string {
-  return totals.length > 1 ? `${mean(totals).toFixed(digits)} ± ${spread(totals).toFixed(digits)}` : "–";
+  return totals.length > 1 ? `${fixed(mean(totals), digits)} ± ${spread(totals).toFixed(digits)}` : "–";
 }
 
 /** Each fold's total for each method, as in the paper's Table 2. */
@@ -44,7 +45,7 @@ export function FoldsTable({ study: { plan, outcomes } }: { study: Study }) {
         rows={[
           ...folds.map((fold, index) => [
             `Fold ${index + 1}`,
-            ...columns.map(({ of }) => of(fold)[0]?.toFixed(2) ?? "–"),
+            ...columns.map(({ of }) => of(fold).map((total) => fixed(total, 2))[0] ?? "–"),
             ...(tuned ? [describeChoices(fold.changes)] : []),
           ]),
           [

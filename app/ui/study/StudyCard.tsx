@@ -1,24 +1,32 @@
-import type { ReactNode } from "react";
-import { formatCount } from "../../common/format";
+import { type ReactNode, useEffect, useRef } from "react";
+import { fixed, formatCount } from "../../common/format";
 import type { SplitName } from "../../data/views";
 import { sum } from "../../math/matrix";
-import { type Outcome, type Study, hasFolds } from "../../study/study";
+import { hasFolds, type Outcome, type Study } from "../../study/study";
 import type { StudyRecord } from "../../worker/session-view";
 import { mayInterrupt, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
 import { useView } from "../lab/view-store";
-import { STUDY_TITLES, describeExtent } from "../words";
+import { describeExtent, STUDY_TITLES } from "../words";
 import { FoldsTable } from "./FoldsTable";
-import "./Study.css";
 import { SweepForm, TuningForm } from "./StudyForms";
 import { Trials } from "./Trials";
+import "./Study.css";
 
 /** The form for a new study, and the table of the one on show. Opening the form leaves the table as it is. */
 export default function StudyCard() {
   const record = useSession((state) => state.study);
   const refusal = useSession(({ problem }) => problem?.about === "study" && problem.message);
   const form = useView((state) => state.studyForm);
+  const card = useRef<HTMLElement>(null);
+  const asked = useView((state) => state.studyAsks);
+  // The buttons that open the form can be a screen or more away from it.
+  useEffect(() => {
+    if (!useView.getState().studyForm) return;
+    card.current?.scrollIntoView({ block: "center" });
+    card.current?.querySelector("select")?.focus({ preventScroll: true });
+  }, [asked]);
   const kind = form ?? record?.study.plan.kind;
   if (!kind) return null;
   function close() {
@@ -31,7 +39,7 @@ export default function StudyCard() {
     </button>
   );
   return (
-    <section className="card study" aria-label={STUDY_TITLES[kind]}>
+    <section ref={card} className="card study" aria-label={STUDY_TITLES[kind]}>
       {form && (
         <div className="study-bar" hidden={record?.running}>
           <h2>{form === "tuning" ? "Tune" : "Sweep"}</h2>
@@ -96,7 +104,7 @@ function SweepTable({ study }: { study: Study }) {
   if (done.length === 0) return null;
   const total = ({ scores, method }: Outcome, split: SplitName) => {
     const own = scores[method]?.[split];
-    return own ? sum(own).toFixed(2) : "–";
+    return own ? fixed(sum(own), 2) : "–";
   };
   return (
     <div className="figures" tabIndex={0}>

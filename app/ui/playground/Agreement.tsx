@@ -1,0 +1,177 @@
+import { useState } from "react";
+import { fixed } from "../../common/format";
+import type { Pair } from "../../common/pair";
+import { clamp } from "../../math/statistics";
+import { type MethodName, METHODS, titleOf } from "../../methods/registry";
+import type { Report } from "../../run/report";
+import type { Frame } from "../../worker/demos";
+import { useSize } from "../chart/use-size";
+import { Dots, type DotsProps } from "../maps/Dots";
+import { ITERATIONS } from "./scene";
+
+interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
+  method: MethodName;
+  component: number;
+  frames: Frame[];
+  /** Undefined for a method that does not train. */
+  iteration?: number;
+  scores?: Report["scores"];
+  /** Each view's output at the training points. */
+  outputs?: Pair<Float64Array>;
+  causes: number[];
+}
+
+/** How well the two outputs agree: as a figure, as a plot, and over the training. */
+export function Agreement({
+  method,
+  component,
+  frames,
+  iteration,
+  scores,
+  outputs,
+  causes,
+  ...pointing
+}: AgreementProps) {
+  const [chosen, setByCause] = useState<boolean>();
+  // Later components are powers of the one cause, which shows only against that cause.
+  const byCause = chosen ?? component > 0;
+  const own = iteration === undefined ? scores?.[method] : frames[iteration]?.scores;
+  const [heldOut, train] = [own?.dev?.[component], own?.train[component]];
+  const [first = [], second = []] = outputs ?? [];
+  return (
+    <section className="card agreement" aria-label="Do they agree?">
+      <h2>Do they agree?</h2>
+      <strong style={{ color: `var(--${METHODS[method].colour})` }}>
+        {heldOut === undefined ? "–" : fixed(heldOut, 2)}
+      </strong>
+      <p className="note">
+        {own && heldOut === undefined ? (
+          `${titleOf(method)} has no component ${component + 1} here.`
+        ) : (
+          <>
+            This is the correlation on new points.
+            <span className="long">
+              {" "}
+              On the training points it is {train === undefined ? "–" : fixed(train, 2)}.
+            </span>
+          </>
+        )}
+      </p>
+      <figure className="outputs">
+        <span className="up view-2">{byCause ? "View 1's output" : "View 2's output"}</span>
+        <div
+          className="map"
+          role="img"
+          aria-label={
+            byCause ? "View 1's output against the hidden cause" : "View 2's output against view 1's"
+          }
+        >
+          <Dots
+            {...pointing}
+            xs={byCause && outputs ? causes : first}
+            ys={byCause ? first : second}
+            values={first}
+            reach={[byCause ? 1.1 : 3, 3]}
+          />
+        </div>
+        <select
+          aria-label="What is plotted across"
+          value={Number(byCause)}
+          onChange={({ target }) => setByCause(target.value === "1")}
+        >
+          <option value={0}>View 1's output</option>
+          <option value={1}>The hidden cause</option>
+        </select>
+      </figure>
+      <Curve {...{ component, frames, scores }} until={iteration ?? frames.length - 1} />
+    </section>
+  );
+}
+
+const MARGIN = { left: 32, right: 4, top: 8, bottom: 20 };
+
+/** Plain SVG, since it is drawn again for every frame of the animation. */
+function Curve({
+  component,
+  frames,
+  scores,
+  until,
+}: Pick<AgreementProps, "component" | "frames" | "scores"> & { until: number }) {
+  const [{ width, height }, sized] = useSize();
+  const x = (iteration: number) =>
+    MARGIN.left + ((width - MARGIN.left - MARGIN.right) * iteration) / ITERATIONS;
+  const y = (value: number) =>
+    MARGIN.top + ((height - MARGIN.top - MARGIN.bottom) * (1 - Math.max(-0.15, value))) / 1.15;
+  const line = (split: "train" | "dev") =>
+    frames
+      .slice(0, until + 1)
+      .map(({ scores }, i) => `${x(i).toFixed(1)},${y(scores[split]?.[component] ?? 0).toFixed(1)}`)
+      .join(" ");
+  const colour = (method: MethodName) => `var(--${METHODS[method].colour})`;
+  const latest = frames[until]?.scores.dev?.[component];
+  return (
+    <figure className="curve">
+      <figcaption className="note">Correlation by iteration. The training points are dashed.</figcaption>
+      <div>
+        <svg
+          ref={sized}
+          role="img"
+          aria-label="The correlation over the training, beside linear and kernel CCA's"
+        >
+          {[0, 0.5, 1].map((tick) => (
+            <g key={tick}>
+              <path d={`M${x(0)} ${y(tick)}H${x(ITERATIONS)}`} stroke="var(--line)" />
+              <text x={x(0) - 4} y={y(tick)} dy="0.35em" textAnchor="end">
+                {tick}
+              </text>
+              <text x={x(tick * ITERATIONS)} y={height - 3} textAnchor={tick === 1 ? "end" : "middle"}>
+                {tick * ITERATIONS}
+              </text>
+            </g>
+          ))}
+          {(["cca", "kcca"] as const).map((method) => {
+            const level = scores?.[method]?.dev?.[component];
+            return (
+              level !== undefined && (
+                <g key={method}>
+                  <path
+                    d={`M${x(0)} ${y(level)}H${x(ITERATIONS)}`}
+                    stroke={colour(method)}
+                    strokeWidth={1.5}
+                  />
+                  <text
+                    x={x(ITERATIONS / 2)}
+                    y={y(level)}
+                    dy={level > 0.5 ? "1.3em" : "-0.5em"}
+                    textAnchor="middle"
+                    style={{ fill: colour(method) }}
+                  >
+                    {METHODS[method].adjective}
+                  </text>
+                </g>
+              )
+            );
+          })}
+          <g fill="none" stroke={colour("dcca")}>
+            <polyline points={line("train")} strokeDasharray="4 3" />
+            <polyline points={line("dev")} strokeWidth={2.5} />
+          </g>
+          {latest !== undefined && (
+            <>
+              <circle cx={x(until)} cy={y(latest)} r={4} fill={colour("dcca")} />
+              <text
+                x={clamp(x(until), x(0) + 40, x(ITERATIONS))}
+                y={y(latest)}
+                dy={latest > 0.5 ? "1.3em" : "-0.6em"}
+                textAnchor="end"
+                style={{ fill: colour("dcca") }}
+              >
+                {METHODS.dcca.adjective}
+              </text>
+            </>
+          )}
+        </svg>
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,125 @@
+import { useMemo, useState } from "react";
+import { mapPair, type ViewIndex } from "../../common/pair";
+import { inSentence, METHODS } from "../../methods/registry";
+import { outputsOf } from "../../models/encoder";
+import type { ValueType } from "../../settings/value-types";
+import { setOnPage, show, usePageTexts } from "../form-store";
+import { LinkProblems } from "../LinkProblems";
+import { between, fieldOf, probesFor } from "../maps/field";
+import { useClicker } from "../present/use-clicker";
+import { useDemo } from "../use-demo";
+import { Agreement } from "./Agreement";
+import { Controls } from "./Controls";
+import { type ChangeScene, choicesOfScene, cloudsOf, CONTROLS, sceneOf } from "./scene";
+import { usePlayback } from "./use-playback";
+import { ViewPanel } from "./ViewPanel";
+import "./Playground.css";
+
+/** The maps show a little more than the clouds' own square. */
+const REACH = 1.12;
+
+/** Any change to the data or the networks is a new run, which starts from its first weights. */
+const changeScene: ChangeScene = (name, value) => {
+  const { type, usual } = CONTROLS[name] as { type: ValueType<unknown>; usual: string };
+  const text = type.format(value);
+  const sameRun = ["method", "component", "iteration"].includes(name);
+  setOnPage({ ...(!sameRun && { iteration: undefined }), [name]: text === usual ? undefined : text });
+};
+
+export default function Playground() {
+  const texts = usePageTexts();
+  const { scene, problems } = useMemo(() => sceneOf(texts), [texts]);
+  const { shapes, noise, points, shuffled, seed, method } = scene;
+  const cloudKey = JSON.stringify({ shapes, noise, points, shuffled, seed });
+  const clouds = useMemo(() => cloudsOf(JSON.parse(cloudKey)), [cloudKey]);
+  const probes = useMemo(() => mapPair(clouds.points, (own) => probesFor(own, REACH)), [clouds]);
+  const { live, status, failed } = useDemo(choicesOfScene(scene), clouds.data, true);
+
+  const trains = Boolean(METHODS[method].schedule);
+  const frames = live?.frames ?? [];
+  const last = Math.max(0, frames.length - 1);
+  const playback = usePlayback(last, !status || Boolean(failed), scene.iteration, (to) =>
+    changeScene("iteration", to),
+  );
+  const [iteration, component] = [Math.floor(playback.position), Math.min(scene.component, scene.k) - 1];
+  const share = playback.position - iteration;
+
+  const [from, to] = trains
+    ? [frames[iteration]?.layers, frames[iteration + 1]?.layers]
+    : [live?.encoders[method]];
+  const networks = useMemo(
+    () =>
+      from &&
+      mapPair(from, (own, view) => {
+        const layers = between(own, to?.[view] ?? own, share);
+        const outputs = outputsOf(layers, probes[view]);
+        return { layers, outputs, field: fieldOf(outputs.at(-1)!, component) };
+      }),
+    [from, to, share, probes, component],
+  );
+  const [pointed, onPoint] = useState<number>();
+
+  const change: ChangeScene = (name, value) => {
+    if (name !== "component") playback.seek(playback.position);
+    changeScene(name, value);
+  };
+  const finished = !status && playback.position === last;
+  useClicker({
+    next: !trains
+      ? { label: "Go deep", action: () => change("method", "dcca") }
+      : playback.playing
+        ? { label: "Pause", action: () => playback.seek(playback.position) }
+        : !finished
+          ? { label: "Train", action: playback.play }
+          : shuffled === "no"
+            ? { label: "Shuffle the pairs", action: () => change("shuffled", "yes") }
+            : { label: "On to the digits", action: () => show({ page: "lab" }) },
+    back: () =>
+      trains && playback.position > 0
+        ? playback.seek(0)
+        : shuffled === "yes"
+          ? change("shuffled", "no")
+          : change("method", "cca"),
+  });
+
+  const side = (view: ViewIndex) => (
+    <ViewPanel
+      {...{ view, scene, change, component, pointed, onPoint }}
+      reach={REACH}
+      points={clouds.points[view]}
+      network={networks?.[view]}
+      partners={networks?.[1 - view].field.points}
+    />
+  );
+  return (
+    <main className="playground">
+      <p className="lead">
+        Each sample is one point on the left and one on the right. With no labels,{" "}
+        {trains ? "two networks learn" : `${inSentence(method)} tries`} to give partners the same colour.
+      </p>
+      <LinkProblems problems={problems} onDismiss={() => setOnPage(validTexts(texts))} />
+      <Controls {...{ scene, change, playback, last, trains, finished }} />
+      {failed && <p className="card notice">{status}</p>}
+      <div className="stage" aria-busy={!networks}>
+        {side(0)}
+        <Agreement
+          {...{ method, component, frames, pointed, onPoint }}
+          iteration={trains ? iteration : undefined}
+          scores={live?.report.scores}
+          outputs={networks && mapPair(networks, ({ field }) => field.points)}
+          causes={clouds.causes[0]}
+        />
+        {side(1)}
+      </div>
+    </main>
+  );
+}
+
+function validTexts(texts: Record<string, string>): Record<string, string | undefined> {
+  return Object.fromEntries(
+    Object.entries(texts).map(([name, text]) => [
+      name,
+      sceneOf({ [name]: text }).problems.length > 0 ? undefined : text,
+    ]),
+  );
+}

@@ -1,0 +1,169 @@
+import { memo, type PointerEvent, useState } from "react";
+import { mapPair, type ViewIndex } from "../../common/pair";
+import { causesOf, cloudOf, type Outline, type Point, SHAPE_NAMES, type ShapeName } from "../../data/clouds";
+import { at, type Matrix } from "../../math/matrix";
+import { Random } from "../../math/random";
+import { clamp } from "../../math/statistics";
+import { METHODS } from "../../methods/registry";
+import type { Layer } from "../../models/encoder";
+import type { ByMethod } from "../../run/report";
+import { CloudMap } from "../maps/CloudMap";
+import type { DotsProps } from "../maps/Dots";
+import { type Field, fieldOf, standardised } from "../maps/field";
+import { useShades } from "../maps/shades";
+import { nameOf } from "../words";
+import { type ChangeScene, type Scene, tidied } from "./scene";
+import { type Unit, Units } from "./Units";
+
+/** One view's encoder, with each layer's outputs over the square and at the points. */
+export interface Evaluated {
+  layers: Layer[];
+  outputs: Matrix[];
+  field: Field;
+}
+
+interface ViewPanelProps extends Pick<DotsProps, "pointed" | "onPoint"> {
+  view: ViewIndex;
+  scene: Scene;
+  change: ChangeScene;
+  component: number;
+  reach: number;
+  points: Matrix;
+  network?: Evaluated;
+  /** The other view's output for each pair. */
+  partners?: Float64Array;
+}
+
+export function ViewPanel({
+  view,
+  scene,
+  change,
+  component,
+  reach,
+  points,
+  network,
+  partners,
+  ...pointing
+}: ViewPanelProps) {
+  const [drawing, setDrawing] = useState(false);
+  const [pointedUnit, setUnit] = useState<Unit>();
+  const deep = Boolean(METHODS[scene.method].network);
+  const unit =
+    deep && pointedUnit && pointedUnit.index < scene.hidden[view][pointedUnit.layer]
+      ? pointedUnit
+      : undefined;
+  const enlarged = network && unit && standardised(fieldOf(network.outputs[unit.layer], unit.index));
+  const shape = scene.shapes[view];
+  function setShape(outline: Outline) {
+    setDrawing(false);
+    change(
+      "shapes",
+      mapPair(scene.shapes, (old, each) => (each === view ? outline : old)),
+    );
+  }
+  const caption = drawing
+    ? "Draw one stroke. Its start is paired with the start of the other view."
+    : unit
+      ? `This is the output of unit ${unit.index + 1} in hidden layer ${unit.layer + 1}.`
+      : "The background is this view's output. Each dot has its partner's colour.";
+  return (
+    <section className={`card view-panel view-${view + 1}`} aria-label={`View ${view + 1}`}>
+      <div className="shapes">
+        <h2>View {view + 1}</h2>
+        {SHAPE_NAMES.map((name) => (
+          <button
+            key={name}
+            title={nameOf(name)}
+            aria-label={nameOf(name)}
+            aria-pressed={name === shape && !drawing}
+            onClick={() => setShape(name)}
+          >
+            <Thumbnail name={name} />
+          </button>
+        ))}
+        <button
+          className="draw"
+          aria-pressed={drawing || typeof shape !== "string"}
+          onClick={() => setDrawing(!drawing)}
+        >
+          {drawing ? "Cancel" : "Draw…"}
+        </button>
+      </div>
+      <div className="map-room">
+        <CloudMap
+          {...{ points, reach, ...pointing }}
+          cells={(enlarged ?? network?.field)?.cells}
+          values={enlarged?.points ?? partners}
+          summary={`View ${view + 1}'s points, over a map of its output`}
+        >
+          {drawing && <StrokePad reach={reach} onStroke={(stroke) => setShape(tidied(stroke))} />}
+        </CloudMap>
+      </div>
+      <p className="note caption">{caption}</p>
+      {deep ? (
+        <Units
+          {...{ view, component }}
+          layers={network?.layers}
+          outputs={network?.outputs}
+          widths={scene.hidden[view]}
+          onPoint={setUnit}
+          onResize={(widths) =>
+            change(
+              "hidden",
+              mapPair(scene.hidden, (old, each) => (each === view ? widths : old)),
+            )
+          }
+        />
+      ) : (
+        <p className="units plain">{EXPLANATIONS[scene.method]}</p>
+      )}
+    </section>
+  );
+}
+
+const EXPLANATIONS: ByMethod<string> = {
+  cca: "Linear CCA can only choose a direction, so its map is always a set of straight, even bands.",
+  kcca: "Kernel CCA puts a smooth bump on each of 128 points, and chooses only how high each bump is.",
+};
+
+const Thumbnail = memo(function Thumbnail({ name }: { name: ShapeName }) {
+  const shades = useShades();
+  const causes = causesOf(170, new Random(1));
+  const cloud = cloudOf(name, causes, 0, new Random(2));
+  return (
+    <svg viewBox="-1.1 -1.1 2.2 2.2" aria-hidden>
+      {causes.map((cause, i) => (
+        <circle key={i} cx={at(cloud, i, 0)} cy={-at(cloud, i, 1)} r={0.085} fill={shades.text(2 * cause)} />
+      ))}
+    </svg>
+  );
+});
+
+/** A shorter stroke is taken for a slip. */
+const SHORTEST = 0.2;
+
+function StrokePad({ reach, onStroke }: { reach: number; onStroke(stroke: Point[]): void }) {
+  const [stroke, setStroke] = useState<Point[]>([]);
+  function extend({ type, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
+    if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
+    else if (stroke.length === 0) return;
+    const { left, top, width } = currentTarget.getBoundingClientRect();
+    const place = (pixels: number) => clamp(reach * ((2 * pixels) / width - 1), -1, 1);
+    setStroke([...stroke, [place(clientX - left), -place(clientY - top)]]);
+  }
+  function end() {
+    if (stroke.some(([x, y]) => Math.hypot(x - stroke[0][0], y - stroke[0][1]) > SHORTEST)) onStroke(stroke);
+    setStroke([]);
+  }
+  return (
+    <svg
+      className="stroke-pad"
+      viewBox={`${-reach} ${-reach} ${2 * reach} ${2 * reach}`}
+      onPointerDown={extend}
+      onPointerMove={extend}
+      onLostPointerCapture={end}
+    >
+      <polyline points={stroke.map(([x, y]) => `${x},${-y}`).join(" ")} />
+    </svg>
+  );
+}
