@@ -56,18 +56,32 @@ const MAT_CODES = { i1: 1, u1: 2, i2: 3, u2: 4, i4: 5, u4: 6, f4: 7, f8: 9, i8: 
 /** A version 5 file with one matrix of doubles, X, whose values are stored as `type`. */
 export function mat5(
   rows,
-  { type = "f8", little = true, compressed = false, shape = [rows.length, rows[0].length] } = {},
+  {
+    type = "f8",
+    little = true,
+    compressed = false,
+    logical = false,
+    shape = [rows.length, rows[0].length],
+  } = {},
 ) {
   const tagged = (code, data, padding = -data.length & 7) =>
     Buffer.concat([pack([code, data.length], "u4", little), data, Buffer.alloc(padding)]);
   const numbers = (values, as) => tagged(MAT_CODES[as], pack(values, as, little));
+  // MATLAB tags the entries of a logical sparse matrix as doubles, and yet writes a byte for each.
+  const ones = logical ? rows[0].map((_, col) => rows.flatMap((row, index) => (row[col] ? index : []))) : [];
+  const starts = [0, ...ones.map((_, col) => ones.slice(0, col + 1).flat().length)];
+  const sparse = [
+    numbers(ones.flat(), "i4"),
+    numbers(starts, "i4"),
+    tagged(9, Buffer.alloc(starts.at(-1), 1)),
+  ];
   const matrix = tagged(
     14,
     Buffer.concat([
-      numbers([6, 0], "u4"),
+      numbers([logical ? 0x205 : 6, 0], "u4"),
       numbers(shape, "i4"),
       tagged(1, Buffer.from("X")),
-      numbers(byColumns(rows), type),
+      ...(logical ? sparse : [numbers(byColumns(rows), type)]),
     ]),
   );
   const header = [Buffer.from("MATLAB 5.0 MAT-file".padEnd(124)), pack([0x0100, 0x4d49], "u2", little)];

@@ -100,7 +100,10 @@ export class Explorer {
   }
 
   pictures(): Pair<Picture | undefined> {
-    return this.inks.pictures;
+    return mapPair(
+      this.inks.pictures,
+      (picture, view) => picture && { ...picture, inkSign: this.inks.sign(view) },
+    );
   }
 
   /** Test rows stay out of sight until the run has finished. */

@@ -8,6 +8,8 @@ import { type Matrix, matrixOf } from "../math/matrix";
 import type { Sample } from "./held-out";
 
 const RANGE_ROWS = 100;
+/** In pictures whose usual pixel is lighter than this, as in scans and photographs, it is the dark that is drawn as ink. */
+const LIGHT = 0.25;
 
 export class Inks {
   readonly pictures: Pair<Picture | undefined>;
@@ -54,14 +56,28 @@ export class Inks {
     });
   }
 
+  /** The values of no ink and of full ink. */
   private range(view: ViewIndex): [number, number] {
     const { features } = this;
-    return (this.ranges[view] ??= features
-      .unscaled(view, features.rows("train", view, features.sample("train", RANGE_ROWS)))
-      .values.reduce<[number, number]>(
-        ([least, most], value) => [Math.min(least, value), Math.max(most, value)],
-        [Infinity, -Infinity],
-      ));
+    if (!this.ranges[view]) {
+      const values = features
+        .unscaled(view, features.rows("train", view, features.sample("train", RANGE_ROWS)))
+        .values.sort();
+      const [least, middle, most] = [0, 0.5, 1].map(
+        (share) => values[Math.floor(share * (values.length - 1))],
+      );
+      this.ranges[view] =
+        middle - least > LIGHT * (most - least) && features.data.details?.design
+          ? [most, least]
+          : [least, most];
+    }
+    return this.ranges[view];
+  }
+
+  /** −1 where ink is dark, so that more of it means lower values. */
+  sign(view: ViewIndex): number {
+    const [blank, full] = this.pictures[view] ? this.range(view) : [0, 1];
+    return Math.sign(full - blank);
   }
 }
 

@@ -1,8 +1,8 @@
 /** What the components are made of. */
 import type { Gate } from "../common/gate";
-import { type Pair, mapPair } from "../common/pair";
+import { mapPair, type Pair } from "../common/pair";
 import type { Features } from "../data/features";
-import { type Matrix, columnDots, columnOf, transposeTimes, unitColumns } from "../math/matrix";
+import { columnDots, columnOf, type Matrix, scaleColumns, transposeTimes, unitColumns } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import { componentsOf } from "./held-out";
 
@@ -23,9 +23,14 @@ export async function loadingsOf(
 ): Promise<Pair<Matrix>> {
   const rows = features.sample("train", Math.min(most, rowsFor(features).length));
   const components = await componentsOf(layers, features, "train", rows, gate);
-  return mapPair(components, (own, view) =>
-    transposeTimes(unitColumns(features.rows("train", view, rows)), unitColumns(own)),
-  );
+  return mapPair(components, (own, view) => {
+    const [unit, retained] = [
+      unitColumns(features.rows("train", view, rows)),
+      features.data.details?.views[view].retained,
+    ];
+    // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
+    return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(own));
+  });
 }
 
 /** A list for each feature, with a value for each component. */

@@ -19,6 +19,10 @@ const FLAGS = [
   "header",
   "decimal",
   "transpose",
+  "encoding",
+  "skip-rows",
+  "skip-columns",
+  "long-table",
   "id-column",
 ];
 

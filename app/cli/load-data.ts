@@ -1,9 +1,11 @@
-import { readFile, readdir, stat } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { LabError } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
 import { SLOTS } from "../data/own/options";
 import { type Files, TableReader, type Tables } from "../data/own/table-reader";
+import { readFolders } from "../data/pictures/folders";
+import { isPicture } from "../data/pictures/names";
 import { isAudio } from "../data/speech/pair-files";
 import { readRecordings } from "../data/speech/recordings";
 import type { Settings } from "../run/settings-table";
@@ -41,7 +43,7 @@ export async function filesAt(path: string): Promise<UserFile[]> {
 }
 
 /** The files that the settings name. Each is opened once, however many runs read it. */
-export function ownFiles(settings: Settings): NonNullable<WorkbenchOptions["own"]> {
+export function ownFiles(settings: Settings, memoryLimit: number): NonNullable<WorkbenchOptions["own"]> {
   const slots = Object.fromEntries(
     SLOTS.flatMap((slot) => (settings[slot] ? [[slot, basename(settings[slot])]] : [])),
   );
@@ -49,17 +51,31 @@ export function ownFiles(settings: Settings): NonNullable<WorkbenchOptions["own"
   let opened: ReturnType<typeof openFiles> | undefined;
   return {
     origin: { name, slots, files: [...new Set(Object.values(slots))] },
-    tables: async (each) => (await (opened ??= openFiles(settings)))(each),
+    tables: async (each) => (await (opened ??= openFiles(settings, memoryLimit)))(each),
   };
 }
 
-async function openFiles(settings: Settings): Promise<(reading: Settings) => Promise<Tables>> {
+async function openFiles(
+  settings: Settings,
+  memoryLimit: number,
+): Promise<(reading: Settings) => Promise<Tables>> {
   const { x, y } = settings;
   if (isAudio({ name: x }) || (await isFolder(x))) {
     const stray = (["x-test", "y-test", "metadata"] as const).find((slot) => settings[slot]);
     if (stray)
-      throw new LabError("bad-input", `--${stray} is for tables, and cannot be used with recordings.`);
+      throw new LabError(
+        "bad-input",
+        `--${stray} is for tables, and cannot be used with recordings or pictures.`,
+      );
     const [first, second] = [await filesAt(x), y && resolve(y) !== resolve(x) ? await filesAt(y) : undefined];
+    if (!first.some(isAudio) && first.some(isPicture)) {
+      const folders = [first, second].flatMap((files, view) =>
+        files ? { name: basename(resolve([x, y][view])), files } : [],
+      );
+      const read = new Map<number, Promise<Tables>>();
+      return ({ "picture-size": side }) =>
+        read.get(side) ?? read.set(side, readFolders(folders, side)).get(side)!;
+    }
     const files = second ? [...first.filter(isAudio), ...second.filter((file) => !isAudio(file))] : first;
     const { tables } = await readRecordings(files);
     return async () => tables;
@@ -72,6 +88,6 @@ async function openFiles(settings: Settings): Promise<(reading: Settings) => Pro
     paths.map((path) => userFile(path, shortNamesDiffer ? basename(path) : path)),
   );
   const files: Files = Object.fromEntries(SLOTS.map((slot) => [slot, opened[paths.indexOf(settings[slot])]]));
-  const reader = new TableReader();
+  const reader = new TableReader(memoryLimit);
   return (reading) => reader.tables(files, reading);
 }

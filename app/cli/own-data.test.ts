@@ -139,7 +139,9 @@ describe("awkward columns", () => {
   test("one in both views is named in a warning", async () => {
     const [x, y] = [X, Y].map((rows) => withColumn(rows, (i) => i + 1));
     expect((await classical(x, y)).warnings).toEqual([
-      expect.stringContaining("Are the rows in time order?"),
+      ...["Is it an id?", "Is it an id?", "Are the rows in time order?"].map((each) =>
+        expect.stringContaining(each),
+      ),
       expect.stringMatching(/same column is in both views.*"a5".*"b4"/),
     ]);
   });

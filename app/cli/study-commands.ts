@@ -62,7 +62,7 @@ async function studyCommand(
   if (save !== undefined) await checkSavePath(save, settings);
   const [commentary, interruption] = [new Commentary(), new Interruption()];
   const options: WorkbenchOptions = {
-    own: settings.dataset === "own" ? ownFiles(settings) : undefined,
+    own: settings.dataset === "own" ? ownFiles(settings, host.memoryLimit) : undefined,
     verdict: switches.has("verdict"),
     signal: interruption.signal,
     onStep: commentary.onStep,
@@ -83,7 +83,7 @@ async function studyCommand(
     const result = await runOnWorkbench(host, choices, options, planner);
     if (options.verdict && !("runs" in result) && !result.verdict)
       console.error(
-        "Note: There is no verdict, since every row was trained on. Use --split 60/20/20, or --folds.",
+        "Note: There is no verdict, since every row was trained on. Hold some out with --split 60/20/20 or --folds. With recordings, that takes at least four utterances.",
       );
     return printed(result, switches.has("json"));
   } catch (error) {

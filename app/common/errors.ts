@@ -16,6 +16,8 @@ export interface Failure {
   kind: FailureKind;
   /** What is wrong and what to do next, in words for the user. */
   message: string;
+  /** A change of settings that would probably mend it, for the page to offer as a button. */
+  remedy?: { label: string; choices: Partial<Record<string, string>> };
 }
 
 /** A failure that the user can act on. Any other error is a fault of ours. */
@@ -23,13 +25,15 @@ export class LabError extends Error implements Failure {
   constructor(
     readonly kind: FailureKind,
     message: string,
+    readonly remedy?: Failure["remedy"],
   ) {
     super(message);
   }
 }
 
 export function describeFailure(error: unknown): Failure {
-  if (error instanceof LabError) return { kind: error.kind, message: error.message };
+  if (error instanceof LabError)
+    return { kind: error.kind, message: error.message, ...(error.remedy && { remedy: error.remedy }) };
   return { kind: "unexpected", message: error instanceof Error ? error.message : String(error) };
 }
 

@@ -38,6 +38,8 @@ export interface Picture {
   height: number;
   width: number;
   cells: number[];
+  /** −1 if it is drawn with its dark parts as ink. */
+  inkSign?: number;
 }
 
 export interface ViewDetails {
@@ -45,6 +47,8 @@ export interface ViewDetails {
   preparation?: Preparation;
   /** Orthonormal rows. The view holds coordinates along these, in place of its features. */
   basis?: Matrix;
+  /** If the basis is principal components: the share of each feature's standard deviation that lies along them. */
+  retained?: Float64Array;
   picture?: Picture;
 }
 

@@ -1,13 +1,10 @@
 import { createStore, get, set } from "idb-keyval";
 import type { Host } from "../run/host";
+import { browserMemory } from "./browser-memory";
 import { fetchKept, keptUnder } from "./kept-assets";
-
-/** For browsers that do not say how much memory the computer has. */
-const ASSUMED_GIGABYTES = 8;
 
 /** `newThread` starts a worker on thread.worker.ts. */
 export function browserHost(siteUrl: string, newThread: () => Worker): Host {
-  const { deviceMemory = ASSUMED_GIGABYTES } = navigator as { deviceMemory?: number };
   const store = createStore("dcca-lab-cache", "values");
   return {
     cache: { get: async (key) => get(key, store), set: async (key, value) => set(key, value, store) },
@@ -24,6 +21,6 @@ export function browserHost(siteUrl: string, newThread: () => Worker): Host {
       worker.onerror = onError;
       return { endpoint: worker, stop: () => worker.terminate() };
     },
-    memoryLimit: (deviceMemory * 2 ** 30) / 2,
+    memoryLimit: browserMemory(),
   };
 }

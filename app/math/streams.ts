@@ -10,4 +10,5 @@ export const STREAMS = {
   search: 8,
   shuffledPairs: 9,
   resampling: 10,
+  components: 11,
 };

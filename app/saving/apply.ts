@@ -13,6 +13,7 @@ import { badData, listed } from "../data/own/options";
 import { checkNumeric } from "../data/own/roles";
 import { TableReader } from "../data/own/table-reader";
 import { centresOf, contextFor, windowTable } from "../data/own/windows";
+import { isPicture } from "../data/pictures/names";
 import { allFinite, type Matrix, matrixOf } from "../math/matrix";
 import { inSentence, type MethodName, METHODS, titleOf } from "../methods/registry";
 import { encode, type Layer } from "../models/encoder";
@@ -52,11 +53,18 @@ export async function applyRun(
     ...formatSettings(run.settings),
     header: "auto",
     decimal: "auto",
+    // Line numbers hold only for the file that they were counted in.
+    "skip-rows": "auto",
+    "metadata-skip-rows": "auto",
     ...reading,
   });
   const table = run.preparations[0].recordings
     ? await (await import("../data/speech/one-view")).oneViewOf(files.rows, view)
-    : await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
+    : files.rows.some(isPicture)
+      ? await (
+          await import("../data/pictures/folders")
+        ).readPictures("The pictures", files.rows, settings["picture-size"])
+      : await tableFor(files.rows, view === 0 ? "x" : "y", settings, preparation);
   if (table.topHertz !== preparation.topHertz)
     throw badData(
       `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${preparation.topHertz} Hz. Use audio at the run's sample rate.`,
@@ -107,7 +115,7 @@ export async function applyToTable(
       `${table.source}: ${preparation.covariates?.fillsAfter ? "what the covariates predict" : "the training mean"} stands in for ${counted(missing, "missing cell")}.`,
     );
   const id = details.ids(centres);
-  return { view, id, components, notes: [...table.notes, ...notes] };
+  return { view, id, components, notes: [...(table.warnings ?? []), ...table.notes, ...notes] };
 }
 
 /** A file of one part needs no name for it, and a table may lie either way round. */

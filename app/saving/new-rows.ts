@@ -49,7 +49,8 @@ export class NewRows {
 
   ids(rows: number[]): { name: string; values: string[] } | undefined {
     const { table, idCol } = this;
-    if (idCol === undefined) return undefined;
+    if (idCol === undefined)
+      return table.rowNames && { name: "id", values: rows.map((row) => table.rowNames![row]) };
     const unnamed = (table.hasRowNames && idCol === 0) || isNameless(table.names[idCol]);
     return {
       name: unnamed ? "id" : table.names[idCol],

@@ -4,11 +4,12 @@ import type { Dataset } from "../data/dataset";
 import type { UserFile } from "../data/files/open-file";
 import { guessLayout } from "../data/own/guess-layout";
 import { guessRoles } from "../data/own/guess-roles";
-import { type Guess, type Slot, SLOTS } from "../data/own/options";
+import { type Guess, type Reason, ROLE_SETTINGS, type Slot, SLOTS } from "../data/own/options";
 import { type Preview, previewsOf } from "../data/own/preview";
 import type { SourceName } from "../data/own/roles";
 import { type Files, filesBySlot, TableReader, type Tables } from "../data/own/table-reader";
-import { type FilePair, isAudio } from "../data/speech/pair-files";
+import { arePictures, foldersOf, isPicture } from "../data/pictures/names";
+import { isAudio } from "../data/speech/pair-files";
 import { previewOf, type UtterancePreview } from "../data/speech/preview";
 import { readRecording, readRecordings } from "../data/speech/recordings";
 import { type Choices, resolveSettings } from "../run/choices";
@@ -32,7 +33,11 @@ export type Guessing = "layout" | "roles" | "nothing";
 
 export interface Review extends Pick<Import, "slots" | "choices"> {
   /** The reasons for any guesses. */
-  reasons: string[];
+  reasons: Reason[];
+  /** Dropped files that have no part, each with why it cannot be read, if that is so. */
+  unused?: { name: string; problem?: string }[];
+  /** For folders of pictures: a few of them, as they will be used. */
+  pictures?: { side: number; views: Uint8Array[][] };
   /** The names of each slot's parts. */
   parts: Partial<Record<Slot, string[]>>;
   previews: Partial<Record<SourceName, Preview>>;
@@ -53,30 +58,22 @@ export interface ImportProgress {
 /** With fewer utterances, 60/20/20 leaves a split empty. */
 const FEWEST_TO_SPLIT = 4;
 
-const NO_ROLES: Choices = {
-  "x-columns": "",
-  "y-columns": "",
-  "id-column": "",
-  "label-column": "",
-  "group-column": "",
-  "split-column": "",
-  covariates: "",
-  categories: "",
-  strata: "",
-  "drop-rows": "",
-  accept: "",
-};
+const NO_ROLES: Choices = Object.fromEntries(ROLE_SETTINGS.map((name) => [name, ""]));
 
 /** Reads and prepares a user's files. It has a worker to itself, so that Cancel can end it at any point. */
 export class Importer {
   private readonly reader: TableReader;
   private files: UserFile[] = [];
   private heard: { files: UserFile[]; result: ReturnType<typeof readRecordings> } | undefined;
+  private seen: { files: UserFile[]; side: number; tables: Promise<Tables> } | undefined;
   private readonly digests = new WeakMap<UserFile, string>();
   private last: { source: string; preparer: Preparer } | undefined;
 
-  constructor(private readonly onProgress: (progress: ImportProgress) => void) {
-    this.reader = new TableReader((name, share) =>
+  constructor(
+    private readonly onProgress: (progress: ImportProgress) => void,
+    memoryLimit = Infinity,
+  ) {
+    this.reader = new TableReader(memoryLimit, (name, share) =>
       onProgress({ doing: `Reading ${name}`, share: share || undefined }),
     );
   }
@@ -84,10 +81,10 @@ export class Importer {
   async take(files: UserFile[]): Promise<void> {
     // Each message brings new copies of the files, and the reader knows a file by its identity.
     const describe = (file: UserFile) => JSON.stringify([file.name, file.size, (file as File).lastModified]);
-    const same = files.map((file) => this.files.find((known) => describe(known) === describe(file)) ?? file);
-    if (same.length !== this.files.length || same.some((file) => !this.files.includes(file)))
-      this.last = undefined;
-    this.files = same;
+    const known = new Map(this.files.map((file) => [describe(file), file]));
+    const same = files.map((file) => known.get(describe(file)) ?? file);
+    if (same.length === this.files.length && same.every((file, index) => file === this.files[index])) return;
+    [this.files, this.last] = [same, undefined];
   }
 
   /** Goes as far as it can, so that the dialog has something to show beside a failure. */
@@ -98,7 +95,12 @@ export class Importer {
       review.choices = Object.fromEntries(
         Object.entries({ ...review.choices, ...guess.choices }).filter(([, text]) => text),
       );
-      review.reasons.push(...guess.reasons);
+      review.reasons.push(
+        ...guess.reasons.map((reason) => ({
+          ...reason,
+          value: reason.about && review.choices[reason.about],
+        })),
+      );
     };
     try {
       const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
@@ -110,27 +112,50 @@ export class Importer {
         if (guessing === "layout" && review.utterances < FEWEST_TO_SPLIT)
           adopt({
             choices: { split: "100/0/0" },
-            reasons: ["There are too few utterances to hold any out, so all are trained on."],
+            reasons: [
+              {
+                about: "split",
+                text: "There are too few utterances to hold any out, so all are trained on.",
+              },
+            ],
           });
+      } else if (this.holdsPictures) {
+        const [x, y] = foldersOf(this.files).map(({ name }) => name);
+        review.slots = { x, ...(y && { y }) };
+        review.pictures = glimpseOf(
+          await this.pictures(resolveSettings({ ...review.choices, dataset: "own" })),
+        );
       } else if (guessing === "layout") {
+        this.reader.checkFits(this.files.toSorted((a, b) => b.size - a.size).slice(0, 2));
         const layout = await guessLayout(this.reader, this.files);
         review.slots = Object.fromEntries(
           Object.entries(layout.files).map(([slot, file]) => [slot, file?.name]),
         );
         adopt(layout);
       }
-      const tables = recordings?.tables ?? (await this.read(review));
+      const used =
+        recordings?.pairs.flatMap(({ audio, tracks }) => [audio, tracks]) ??
+        (review.pictures && this.files.filter(isPicture));
+      const tables = used ? {} : await this.read(review);
+      const files = new Set(
+        used ??
+          filesBySlot(this.filesIn(review.slots), resolveSettings(review.choices)).map(([, file]) => file),
+      );
+      review.unused = await this.unused(files, Boolean(used));
       const { x, y, metadata } = tables;
-      if (x && !recordings && guessing !== "nothing") {
+      if (x && guessing !== "nothing") {
         const roles = guessRoles({ x, y, metadata });
         adopt({ ...roles, choices: { ...NO_ROLES, ...roles.choices } });
       }
       const settings = resolveSettings({ ...review.choices, dataset: "own" });
-      if (x && !recordings) review.previews = previewsOf({ x, y, metadata }, settings);
+      if (x) review.previews = previewsOf({ x, y, metadata }, settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
       const { summary } = await this.rows(review.slots, review.choices);
-      review.origin = await this.originOf(review.slots, recordings?.pairs);
+      const count = recordings
+        ? counted(recordings.pairs.length, "recording")
+        : used && counted(used.length, "picture");
+      review.origin = await this.originOf(review.slots, [...files], count);
       review.summary = summary;
     } catch (error) {
       review.failure = describeFailure(error);
@@ -155,22 +180,48 @@ export class Importer {
     const tablesFor = async (settings: Settings) =>
       this.files.some(isAudio)
         ? (await this.recordings()).tables
-        : this.reader.tables(this.filesIn(slots), settings);
+        : this.holdsPictures
+          ? this.pictures(settings)
+          : this.reader.tables(this.filesIn(slots), settings);
     if (this.last?.source !== source) this.last = { source, preparer: new Preparer(tablesFor) };
     return this.last.preparer.rows(choices);
   }
 
-  private async originOf(given: Import["slots"], recordings?: FilePair[]): Promise<Origin> {
-    const slots = Object.fromEntries(Object.entries(given).filter(([, name]) => name));
-    const used =
-      recordings?.flatMap(({ audio, tracks }) => [audio, tracks]) ?? Object.values(this.filesIn(slots));
-    const files = [...new Set(used)];
+  private get holdsPictures(): boolean {
+    return arePictures(this.files);
+  }
+
+  private pictures({ "picture-size": side }: Settings): Promise<Tables> {
+    const { files, onProgress } = this;
+    if (this.seen?.files !== files || this.seen.side !== side) {
+      const read = async () =>
+        (await import("../data/pictures/folders")).readFolders(foldersOf(files), side, (name, share) =>
+          onProgress({ doing: `Reading ${name}`, share }),
+        );
+      this.seen = { files, side, tables: read() };
+    }
+    return this.seen.tables;
+  }
+
+  /** Beside a folder of recordings or pictures, a table could not be used either, so it is not opened. */
+  private unused(used: Set<UserFile>, inFolder: boolean): Promise<Review["unused"]> {
+    const problemOf = (file: UserFile) =>
+      this.reader.parts(file).then(
+        () => undefined,
+        (error) => describeFailure(error).message,
+      );
+    const others = this.files.filter((file) => !used.has(file));
+    return Promise.all(
+      others.map(async (file) => ({ name: file.name, problem: inFolder ? "" : await problemOf(file) })),
+    );
+  }
+
+  private async originOf(given: Import["slots"], files: UserFile[], name?: string): Promise<Origin> {
+    const slots = Object.fromEntries(Object.entries(given).filter(([, each]) => each));
     for (const file of files)
       if (!this.digests.has(file)) this.digests.set(file, digestOf(await readWhole(file)));
     return {
-      name: recordings
-        ? counted(recordings.length, "recording")
-        : [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
+      name: name ?? [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
       files: files.map(({ name }) => name),
       slots,
       filesKey: filesKeyOf(files.map((file) => this.digests.get(file)!)),
@@ -216,4 +267,17 @@ export class Importer {
     }
     return tables;
   }
+}
+
+const GLIMPSED = 12;
+
+function glimpseOf({ x, y }: Tables): Review["pictures"] {
+  const { rows, cols, image } = x!;
+  const shown = Array.from({ length: Math.min(GLIMPSED, rows) }, (_, i) =>
+    Math.floor((i * rows) / Math.min(GLIMPSED, rows)),
+  );
+  const views = [x, y].flatMap((table) =>
+    table ? [shown.map((row) => table.values.slice(row * cols, (row + 1) * cols) as Uint8Array)] : [],
+  );
+  return { side: image!.width, views };
 }

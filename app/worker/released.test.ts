@@ -125,7 +125,9 @@ test.each(JSON.parse(released("commands.json")))(
   "$line prints every field that release 693a789 did",
   async ({ line, json }) => {
     vi.spyOn(console, "error").mockImplementation(() => {});
-    const [verb, ...flags] = inFolder(`${line} --backend cpu --json`);
+    // The release filled missing cells before it took out the covariates, which could create a link.
+    const rules = line.includes("--covariates") ? " --data-version 1" : "";
+    const [verb, ...flags] = inFolder(`${line}${rules} --backend cpu --json`);
     const printed = await (verb === "run" ? runCommand : tuneCommand)(flags, { ...host, cores: 2 });
     // Forty iterations of L-BFGS magnify the difference between processors with and without a fused multiply-add.
     const [{ verdict, ...today }, { verdict: released, ...figures }] = [

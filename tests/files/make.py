@@ -68,3 +68,15 @@ measured = book.create_sheet("Data")
 for row in [["a", "b"], *([n, n * n] for n in range(6))]:
     measured.append(row)
 book.save("with-read-me.xlsx")
+
+book = openpyxl.Workbook()
+sheet = book.active
+sheet.title = "R&D"
+sheet.append(["Field trial"])
+sheet.append(["when", "plot", "Weather"])
+sheet.append([None, None, "rain", "sun"])
+for n in range(8):
+    sheet.append([datetime.datetime(2025, 6, n + 1, n, 30), {0: "north", 4: "south"}.get(n), 3 * n * n, n % 3])
+for cells in ["A1:D1", "A2:A3", "B2:B3", "C2:D2", "B4:B7", "B8:B11"]:
+    sheet.merge_cells(cells)
+book.save("merged.xlsx")

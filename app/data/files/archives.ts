@@ -1,14 +1,11 @@
 /** Unpacking, with the limit on size held as the bytes come out, whatever an archive claims. */
-import { unzipSync } from "fflate";
+import crc from "crc-32";
+import { Gunzip, unzipSync } from "fflate";
 import { LabError } from "../../common/errors";
 import { viewOf } from "./arrays";
 import { checkBytes, cutShort } from "./table";
 
-export async function inflate(
-  source: string,
-  bytes: Uint8Array,
-  format: "gzip" | "deflate",
-): Promise<Uint8Array> {
+export async function inflate(source: string, bytes: Uint8Array): Promise<Uint8Array> {
   let length = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(piece, next) {
@@ -18,7 +15,7 @@ export async function inflate(
   });
   const stream = new Blob([bytes as Uint8Array<ArrayBuffer>])
     .stream()
-    .pipeThrough(new DecompressionStream(format))
+    .pipeThrough(new DecompressionStream("deflate"))
     .pipeThrough(limit);
   return new Uint8Array(
     await new Response(stream).arrayBuffer().catch(() => {
@@ -28,11 +25,35 @@ export async function inflate(
   );
 }
 
-export function gunzip(source: string, bytes: Uint8Array): Promise<Uint8Array> {
+/** A bomb can unpack each piece to a thousand times this, and no more, before the limit is checked. */
+const PIECE_BYTES = 2 ** 16;
+
+/** `bgzip` and `cat` make files of several members, which a browser's own DecompressionStream refuses. */
+export function gunzip(source: string, bytes: Uint8Array): Uint8Array {
   // A gzip file ends with its unpacked length. Deflate shrinks by at most 1,032 to 1, so more is a cut-short file's noise.
   const claimed = bytes.length >= 4 ? viewOf(bytes).getUint32(bytes.length - 4, true) : 0;
   if (claimed / bytes.length > 200 && claimed / bytes.length <= 1032) checkBytes(source, claimed);
-  return inflate(source, bytes, "gzip");
+  const pieces: Uint8Array[] = [];
+  let [length, member] = [0, { length: 0, check: 0 }];
+  // The library does not look at a member's trailer, which is all that shows damage or a missing end.
+  function endMember(end: number) {
+    const trailer = end >= 18 ? viewOf(bytes.subarray(end - 8, end)) : undefined;
+    if (trailer?.getInt32(0, true) !== member.check || trailer.getUint32(4, true) !== member.length)
+      throw cutShort(source);
+    member = { length: 0, check: 0 };
+  }
+  const stream = new Gunzip((piece) => {
+    checkBytes(source, (length += piece.length));
+    member = { length: member.length + piece.length, check: crc.buf(piece, member.check) };
+    pieces.push(piece);
+  });
+  stream.onmember = endMember;
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+    stream.push(bytes.subarray(start, start + PIECE_BYTES), start + PIECE_BYTES >= bytes.length);
+  endMember(bytes.length);
+  const whole = new Uint8Array(length);
+  pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
+  return whole;
 }
 
 /** The names in a zip archive, once its claimed size has been checked. */

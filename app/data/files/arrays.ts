@@ -1,11 +1,12 @@
 /** What the binary formats share: typed elements, and arrays of any rank as tables. */
 import {
-  type DataTable,
-  type Numbers,
-  type Part,
   checkCells,
   cutShort,
+  type DataTable,
   distinctNames,
+  type Numbers,
+  numbersLike,
+  type Part,
   refusal,
 } from "./table";
 
@@ -66,17 +67,16 @@ export function decode(
 ): Numbers {
   const size = Number(element.slice(1));
   count ??= Math.floor(bytes.length / size);
-  checkCells(source, count);
+  checkCells(source, count, element === "f4" ? 4 : Math.max(4, size > 2 ? 8 : size));
   if (count * size > bytes.length) throw cutShort(source);
   if (element === "u1") return bytes.subarray(0, count);
+  // Large arrays are mostly of this kind, and a copy would double the memory that they take.
+  if (element === "f4" && little && bytes.byteOffset % 4 === 0)
+    return new Float32Array(bytes.buffer, bytes.byteOffset, count);
   const values = size <= 2 || element === "f4" ? new Float32Array(count) : new Float64Array(count);
   const [view, get] = [viewOf(bytes), ELEMENTS[element] as Getter];
   for (let i = 0; i < count; i++) values[i] = get(view, i * size, little);
   return values;
-}
-
-export function numbersLike(values: Numbers, length: number): Numbers {
-  return new (values.constructor as new (length: number) => Numbers)(length);
 }
 
 /** Reorders an array whose first index runs fastest, as in Fortran and MATLAB. */
@@ -111,7 +111,7 @@ export function arrayTable(source: string, shape: readonly number[], values: Num
     hasRowNames: false,
     notes: [],
   };
-  const infinite = values.findIndex((value) => Math.abs(value) === Infinity);
+  const infinite = Math.max(values.indexOf(Infinity), values.indexOf(-Infinity));
   if (infinite >= 0)
     throw refusal(
       source,

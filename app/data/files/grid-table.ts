@@ -2,25 +2,39 @@
 import type { Grid } from "./grid";
 import { hasHeader } from "./header";
 import { isNone } from "./numbers";
+import { checkSelection, selector } from "./positions";
 import {
-  type DataTable,
-  ROW_NAMES,
-  type ReadOptions,
   checkCells,
+  type DataTable,
   distinctNames,
+  type ReadOptions,
   refusal,
+  ROW_NAMES,
   setText,
+  type Sheet,
 } from "./table";
 
 const SAMPLE_ROWS = 100;
-const SUMMARY =
+export const SUMMARY =
   /^(grand )?(totals?|sum|mean|average|avg|median|sd|st(d|dev|d\.? dev)|standard deviation|sem|variance|min(imum)?|max(imum)?|count)\W*$/i;
 
-export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
+export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): DataTable {
   const { source } = grid;
   const notes: string[] = [];
-  const [top, end] = bodyOf(grid, notes);
-  const sample = rowsFrom(top + 1, end);
+  const asked = selector(skipRows ?? "");
+  const isSkipped = (row: number) => asked(grid.lines[row], grid.name(row, 0));
+  if (skipRows)
+    checkSelection(
+      "skip-rows",
+      skipRows,
+      source,
+      grid.lines.at(-1) ?? 0,
+      grid.lines.map((_, row) => grid.name(row, 0)),
+    );
+  const [top, end] = skipRows
+    ? bodyBetween(grid, isSkipped)
+    : bodyOf(grid, early ? [0, grid.rows] : markedBody(grid), notes);
+  const sample = rowsFrom(top + 1, end).filter((row) => !isSkipped(row));
   const width = commonest((sample.length > 0 ? sample : [top]).map((row) => grid.width(row)));
   const lastFilled = (row: number) => grid.filled(row).at(-1) ?? -1;
   // R leaves the column of row names out of the header.
@@ -29,7 +43,7 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
   );
   const headed =
     header === "auto"
-      ? shift === 1 || hasHeader(grid, top, sample, [...Array(width).keys()])
+      ? shift === 1 || hasHeader(grid, top, sample, [...Array(width).keys()], early)
       : header === "yes";
   if (!headed && header === "auto")
     notes.push(`${source} seems to have no header, so row ${grid.lines[top]} is read as data.`);
@@ -38,6 +52,7 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
 
   let cols = headed ? lastFilled(top) + 1 + shift : 0;
   for (let row = first; row < end; row++) {
+    if (skipRows && isSkipped(row)) continue;
     const own = grid.width(row);
     if (own < Math.max(cols, 1) || (own > width && lastFilled(row) >= width)) {
       const cause =
@@ -70,7 +85,9 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
   const given = Array.from({ length: cols }, (_, col) =>
     headed && col >= shift ? grid.name(top, col - shift) : undefined,
   );
-  const corner = new Set(rowsFrom(first, end).map((row) => grid.name(row, 0)));
+  const corner = new Set(
+    rowsFrom(first, end).map((row) => (isSkipped(row) ? `${row} skipped` : grid.name(row, 0))),
+  );
   const distinct = !corner.has(undefined) && corner.size === Math.min(rows, SAMPLE_ROWS);
   if (shift === 1 && !distinct && !grid.isWord(first, 0)) {
     throw refusal(
@@ -96,16 +113,69 @@ export function tableOf(grid: Grid, header: ReadOptions["header"]): DataTable {
     lines: grid.lines.slice(first, end),
     gaps: grid.gaps.filter((row) => row >= first + Number(!headed) && row < end).map((row) => row - first),
     givenNames: given,
+    sheet: sheetOf(grid, top, end, headed, shift),
     notes,
   };
 }
 
-/** The first row of the table, and the row after its last. */
-function bodyOf(grid: Grid, notes: string[]): [number, number] {
+/** What a preview shows of a file. */
+const SHOWN = { first: 3, above: 3, body: 7, last: 2, cols: 10, letters: 40 };
+
+function sheetOf(grid: Grid, top: number, end: number, headed: boolean, shift: number): Sheet {
+  const all = [...grid.lines.keys()];
+  const near = (row: number, from: number, count: number) => row >= from && row < from + count;
+  const shown = all.filter(
+    (row) =>
+      row < SHOWN.first ||
+      near(row, top - SHOWN.above, SHOWN.above + SHOWN.body) ||
+      near(row, end - SHOWN.last, 2 * SHOWN.last) ||
+      row >= grid.rows - SHOWN.last,
+  );
+  const cellsOf = (row: number) => [
+    ...(row === top && shift ? [""] : []),
+    ...Array.from({ length: Math.min(SHOWN.cols, grid.width(row)) }, (_, col) =>
+      (grid.name(row, col) ?? "").slice(0, SHOWN.letters),
+    ),
+  ];
+  return {
+    rows: shown.map((row) => ({ line: grid.lines[row], cells: cellsOf(row).slice(0, SHOWN.cols) })),
+    headerLine: headed ? grid.lines[top] : undefined,
+    skippedLines: all.filter((row) => row < top || row >= end).map((row) => grid.lines[row]),
+    skippedColumns: [],
+  };
+}
+
+function bodyBetween(grid: Grid, isSkipped: (row: number) => boolean): [number, number] {
+  const kept = [...grid.lines.keys()].filter((row) => !isSkipped(row));
+  if (kept.length === 0) throw refusal(grid.source, "has no rows left, once skip-rows is applied.");
+  return [kept[0], kept[kept.length - 1] + 1];
+}
+
+const MOST_PREAMBLE = 500;
+
+/** Archives and instruments mark off their preambles and trailers, which can be longer than the table itself. */
+function markedBody(grid: Grid): [number, number] {
+  const text = (row: number) => grid.text(row, 0) ?? "";
+  const alone = (row: number, pattern: RegExp) => pattern.test(text(row)) && grid.filled(row).length === 1;
+  const first = [...Array(Math.max(0, Math.min(MOST_PREAMBLE, grid.rows - 2))).keys()];
+  let [top, end] = [
+    first.findLastIndex((row) => alone(row, /^\[[\w ]*(data|results?)\]$|[_ ]begin$/i)) + 1,
+    grid.rows,
+  ];
+  const marked = (row: number) => /^[!^@%]\w/.test(text(row)) && grid.isWord(row, 0);
+  // A header can start with such a sign too, as in %Fat, but then it is as wide as the row below and stands alone.
+  const isHeader = (row: number) => row === 0 && !marked(1) && grid.width(0) === grid.width(1);
+  while (top < end - 2 && marked(top) && !isHeader(top)) top++;
+  while (end > top + 2 && (alone(end - 1, /[_ ]end$|^\[end/i) || (top > 0 && marked(end - 1)))) end--;
+  return [top, end];
+}
+
+/** The first row of the table, and the row after its last, within the bounds that are given. */
+function bodyOf(grid: Grid, [top, end]: [number, number], notes: string[]): [number, number] {
   if (grid.rows === 0) throw refusal(grid.source, "is empty.");
-  const middle = Math.floor(grid.rows / 2);
-  const usual = commonest(rowsFrom(middle, grid.rows).map((row) => grid.filled(row).length));
-  const usualWidth = commonest(rowsFrom(middle, grid.rows).map((row) => grid.width(row)));
+  const [middle, last] = [Math.floor((top + end) / 2), end - 1];
+  const usual = commonest(rowsFrom(middle, end).map((row) => grid.filled(row).length));
+  const usualWidth = commonest(rowsFrom(middle, end).map((row) => grid.width(row)));
   const onlyWords = (row: number) => grid.filled(row).every((col) => grid.isWord(row, col));
   const isRemark = (row: number) => {
     const filled = grid.filled(row);
@@ -120,7 +190,6 @@ function bodyOf(grid: Grid, notes: string[]): [number, number] {
   const mostlyWords = (row: number) =>
     2 * grid.filled(row).filter((col) => grid.isWord(row, col)).length > grid.filled(row).length;
 
-  let [top, end] = [0, grid.rows];
   const looksLikeTitle = (row: number) =>
     onlyWords(row + 1) &&
     (grid.lines[row + 1] > grid.lines[row] + 1 || grid.filled(row).length < grid.filled(row + 1).length);
@@ -128,7 +197,7 @@ function bodyOf(grid: Grid, notes: string[]): [number, number] {
   const aboveHeader = (row: number) =>
     (grid.width(row) !== usualWidth || looksLikeTitle(row)) &&
     mostlyWords(row + 1) &&
-    !mostlyWords(grid.rows - 1) &&
+    !mostlyWords(last) &&
     !mostlyWords(middle);
   const isShortHeader = (row: number) =>
     usual === 2 && onlyWords(row) && !mostlyWords(row + 1) && grid.filled(row)[0] === grid.width(row) - 1;
@@ -139,7 +208,7 @@ function bodyOf(grid: Grid, notes: string[]): [number, number] {
     (isRemark(row) && onlyWords(row) && /\s/.test(grid.text(row, grid.filled(row)[0]) ?? ""));
   while (end > middle + 1 && isFooter(end - 1)) end--;
   // Max and SD can also be a person and a state, so alone they are samples.
-  if (end === grid.rows - 1 && /^(sd|sem|min|max)$/i.test(grid.text(end, grid.filled(end)[0]) ?? "")) end++;
+  if (end === last && /^(sd|sem|min|max)$/i.test(grid.text(end, grid.filled(end)[0]) ?? "")) end++;
 
   if (top > 0)
     notes.push(

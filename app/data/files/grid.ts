@@ -16,6 +16,7 @@ export class Grid {
   constructor(
     readonly source: string,
     private readonly mark: DecimalMark,
+    private readonly early = false,
   ) {}
 
   get rows(): number {
@@ -41,7 +42,9 @@ export class Grid {
       this.numbers[block][offset] = value;
       if (
         text &&
-        (Number.isNaN(value) ? !isMissing(text) : losesItsForm(text, index - 1 === this.starts[this.rows]))
+        (Number.isNaN(value)
+          ? !isMissing(text, this.early)
+          : losesItsForm(text, index - 1 === this.starts[this.rows]))
       )
         this.texts[block].set(offset, text.normalize());
     }

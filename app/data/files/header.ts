@@ -2,7 +2,13 @@ import type { Grid } from "./grid";
 import { refusal } from "./table";
 
 /** Whether row `top` names the columns, judging by a `sample` of the rows below it. Throws if it cannot be told. */
-export function hasHeader(grid: Grid, top: number, sample: number[], columns: number[]): boolean {
+export function hasHeader(
+  grid: Grid,
+  top: number,
+  sample: number[],
+  columns: number[],
+  early = false,
+): boolean {
   const below = (col: number) => sample.map((row) => grid.number(row, col)).filter(Number.isFinite);
   const numeric = columns.filter(
     (col) => below(col).length > sample.filter((row) => grid.isWord(row, col)).length,
@@ -38,6 +44,9 @@ export function hasHeader(grid: Grid, top: number, sample: number[], columns: nu
     grid.name(top, columns[0]) === undefined &&
     sample.every((row) => grid.name(row, columns[0]) !== undefined);
   if (mostlyUnusual && blankCorner) return true;
+  // Samples in columns, named by numbers: a word in the corner, and then whole numbers that never repeat.
+  const likeIds = first.length > 4 && first.every(Number.isInteger) && new Set(first).size === first.length;
+  if (!early && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
   if (mostlyUnusual && sample.length >= 10 && (numbered.length > 2 || unusual === 2))
     throw unclear("is all numbers, but unlike the rows below it");
   return false;
@@ -53,7 +62,7 @@ function countsUp(values: number[]): boolean {
 }
 
 /** Far outside the others' range, or a whole number among fractions. */
-function isUnusual(value: number, others: number[]): boolean {
+export function isUnusual(value: number, others: number[]): boolean {
   const [least, most] = [Math.min(...others), Math.max(...others)];
   const fractions = others.filter((each) => !Number.isInteger(each)).length;
   const reach = 3 * (most - least);

@@ -1,9 +1,9 @@
 /** MATLAB's version 5 format, which `save -v6` and `save -v7` write: a header, and then tagged elements that nest. */
 import { inflate } from "./archives";
 import {
-  type Element,
   arrayTable,
   decode,
+  type Element,
   fromColumnMajor,
   partSource,
   sizeOf,
@@ -12,7 +12,7 @@ import {
   viewOf,
   wordsTable,
 } from "./arrays";
-import { type Numbers, type Part, checkBytes, checkCells, cutShort, refusal } from "./table";
+import { checkBytes, checkCells, cutShort, type Numbers, type Part, refusal } from "./table";
 
 const HEADER_BYTES = 128;
 const [MATRIX, COMPRESSED, UTF8] = [14, 15, 16];
@@ -31,7 +31,7 @@ const TYPES: Record<number, Element> = {
   18: "u4",
 };
 const CLASS = { cell: 1, struct: 2, char: 4, sparse: 5, double: 6, uint8: 9, uint64: 15 };
-const COMPLEX = 0x800;
+const [LOGICAL, COMPLEX] = [0x200, 0x800];
 const DEEPEST = 16;
 export const MATLAB_OBJECT =
   "is a MATLAB object, such as a table or a string array. Save a plain matrix (table2array), or use writetable.";
@@ -48,7 +48,7 @@ export async function mat5Parts(file: string, bytes: Uint8Array): Promise<Part[]
   let unpacked = 0;
   for (const element of reader.elements(bytes.subarray(HEADER_BYTES))) {
     const [variable] =
-      element.type === COMPRESSED ? reader.elements(await inflate(file, element.data, "deflate")) : [element];
+      element.type === COMPRESSED ? reader.elements(await inflate(file, element.data)) : [element];
     checkBytes(file, (unpacked += variable?.data.length ?? 0));
     if (variable?.type === MATRIX) parts.push(reader.parts(variable, undefined, 0));
   }
@@ -114,7 +114,7 @@ class Reader {
           shape[0],
           this.numbers(body[1]),
           this.numbers(body[0]),
-          this.numbers(body[2]),
+          this.entries(body[2], flags),
         );
       checkCells(source, sizeOf(shape));
       const stored = this.numbers(body[0]);
@@ -125,6 +125,12 @@ class Reader {
       return arrayTable(source, shape, fromColumnMajor(values, shape));
     };
     return [{ name, read }];
+  }
+
+  /** MATLAB writes a logical sparse matrix's entries as bytes, although it tags them as doubles. */
+  private entries(element: Tagged | undefined, flags: Tagged): Numbers {
+    const asBytes = element && this.numbers(flags)[0] & LOGICAL && element.data.every((byte) => byte <= 1);
+    return asBytes ? element.data : this.numbers(element);
   }
 
   private wordIn({ data }: Tagged): string | undefined {

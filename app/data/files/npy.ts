@@ -1,15 +1,15 @@
 /** NumPy's .npy, in all three versions of the format. */
 import {
-  ELEMENTS,
-  type Element,
   arrayTable,
   decode,
+  type Element,
+  ELEMENTS,
   fromColumnMajor,
   sizeOf,
   viewOf,
   wordsTable,
 } from "./arrays";
-import { type DataTable, checkCells, cutShort, refusal } from "./table";
+import { checkCells, cutShort, type DataTable, refusal } from "./table";
 
 export function readNpy(source: string, bytes: Uint8Array): DataTable {
   if (bytes.length < 12) throw cutShort(source);
@@ -21,7 +21,7 @@ export function readNpy(source: string, bytes: Uint8Array): DataTable {
   const shape = (sizes.match(/\d+/g) ?? []).map(Number);
   const [, order, element = "a record"] = /'descr':\s*'([<>|=]?)([^']*)'/.exec(header) ?? [];
   const [body, count, little] = [bytes.subarray(end), sizeOf(shape), order !== ">"];
-  checkCells(source, count);
+  checkCells(source, count, 4);
 
   if (/^[US][1-9]/.test(element) && shape.length === 1) {
     const length = Number(element.slice(1));

@@ -11,8 +11,11 @@ const GROUPED = {
   comma: /^[+-]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?$/,
 };
 
-export function isMissing(text: string): boolean {
-  return MISSING.test(text);
+/** SPSS's mark, and Stata's kinds of missing. */
+const MISSING_IN_PACKAGES = /^(#NULL!|\.[a-z])$/;
+
+export function isMissing(text: string, early = false): boolean {
+  return MISSING.test(text) || (!early && MISSING_IN_PACKAGES.test(text));
 }
 
 /** Among numbers it is Python's mark for a missing value. Among words it is a category like any other. */

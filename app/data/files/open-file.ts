@@ -2,8 +2,9 @@
 import { LabError } from "../../common/errors";
 import { partSource } from "./arrays";
 import { isIdx, readIdx } from "./idx";
+import { readMatrixMarket } from "./matrix-market";
 import { readNpy } from "./npy";
-import { type Part, checkBytes, cutShort, refusal } from "./table";
+import { checkBytes, cutShort, type Part, refusal } from "./table";
 
 /** A browser's File is one. */
 export interface UserFile {
@@ -13,6 +14,7 @@ export interface UserFile {
 }
 
 const FROM_PYTHON = "In Python, load it and save it with np.savez or DataFrame.to_csv.";
+/* eslint-disable no-control-regex -- These match the first bytes of binary files. */
 const NOT_READ: [start: RegExp, problem: string][] = [
   [
     /^\xd0\xcf.\xe0\xa1\xb1/,
@@ -27,11 +29,17 @@ const NOT_READ: [start: RegExp, problem: string][] = [
     /^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
     "is packed in a way that the lab does not read. Unpack it, or use gzip. If it is an R data file, use write.csv.",
   ],
-  [/^(\xff\xfe|\xfe\xff)/, "is UTF-16 text. Save it as CSV in UTF-8."],
+  [/^[\x68-\x73][\x01\x02]\x01\0/, "is an old Stata file. In Stata, use export delimited."],
+  [/^[^]{4}\0{4}\{"/, "is a safetensors file. In Python, load it and save it with np.savez."],
   [
-    /^(%PDF|\x89PNG|\xff\xd8\xff)/,
-    "is a document or a picture, not a table. Save a stack of images as one .npy array.",
+    /^([\0\x0a\x14\x1e\x28\x32]\0{3}[^]{8}[\0\x01]\0{3}[^\0]\0{3}|\0\0[\x03\x04][^]{9}\0{3}[\0\x01]\0{3}[^\0])[A-Za-z]/,
+    "is a MAT file of version 4. In MATLAB or Octave, load it and save it with -v7.",
   ],
+  [
+    /^(\x89PNG|\xff\xd8\xff)/,
+    "is a picture, not a table. To learn from pictures, give a whole folder of them.",
+  ],
+  [/^%PDF/, "is a PDF document, not a table."],
   [
     /^\s*(\[\s*[[{]|\{\s*"|<\?xml|<!doctype|<html)/i,
     "is JSON, XML or a web page, not a table. Export it as CSV.",
@@ -75,19 +83,15 @@ function explain(name: string, error: unknown): never {
 async function partsOf(name: string, bytes: Uint8Array, unpacked = false): Promise<Part[]> {
   const start = String.fromCharCode(...bytes.subarray(0, 512));
   if (bytes[0] === 0x1f && bytes[1] === 0x8b && !unpacked)
-    return partsOf(name, await (await import("./archives")).gunzip(name, bytes), true);
+    return partsOf(name, (await import("./archives")).gunzip(name, bytes), true);
   if (start.startsWith("\x93NUMPY")) return [{ name: "", read: () => readNpy(name, bytes) }];
   if (isIdx(bytes)) return [{ name: "", read: () => readIdx(name, bytes) }];
   if (start.startsWith("MATLAB 7.3")) return (await import("./mat73")).mat73Parts(name, bytes);
   if (start.startsWith("MATLAB 5")) return (await import("./mat5")).mat5Parts(name, bytes);
   if (start.startsWith("PK") && bytes[2] < 8) return zipParts(name, bytes);
+  if (/^%%MatrixMarket/i.test(start)) return [{ name: "", read: () => readMatrixMarket(name, bytes) }];
   const known = NOT_READ.find(([pattern]) => pattern.test(start));
   if (known) throw refusal(name, known[1]);
-  if (start.includes("\0"))
-    throw refusal(
-      name,
-      "holds NUL characters, so it is not text, and is in no other format that the lab reads. Save it as CSV in UTF-8, .xlsx, .npy, .npz or .mat.",
-    );
   const { readText } = await import("./text");
   return [{ name: "", read: (options) => readText(name, bytes, options) }];
 }

@@ -30,13 +30,40 @@ export interface DataTable {
   transposed?: boolean;
   /** The size of each row's picture, for a stack of images. */
   image?: { height: number; width: number; channels: number };
+  /** Columns that are no features unless the user names them. They stay, so that positions do not move. */
+  skipped?: Set<number>;
+  /** For rows that are named by something outside the table, such as pictures by their files. */
+  rowNames?: string[];
+  /** A column that is known to hold the labels. */
+  labelCol?: number;
+  /** How many rows under the header, and columns from the first, the file itself says are annotations. */
+  declared?: { rows: number; cols: number };
+  sheet?: Sheet;
   /** What was guessed or left out in reading it. */
   notes: string[];
+  warnings?: string[];
+}
+
+/** A file as it lies, with what each part of it was taken for. Rows are counted by their line, and columns from 1. */
+export interface Sheet {
+  /** The first and last few, and those around the header, each with its first few cells. */
+  rows: { line: number; cells: string[] }[];
+  headerLine?: number;
+  skippedLines: number[];
+  skippedColumns: number[];
+  /** With samples in columns: the column that names the features. */
+  namesColumn?: number;
 }
 
 export interface ReadOptions {
   header: "auto" | "yes" | "no";
   decimal: "auto" | "point" | "comma";
+  /** A label for `TextDecoder`. */
+  encoding?: string;
+  /** A list of lines. Without one, they are guessed. */
+  skipRows?: string;
+  /** Whether to keep to the rules of data version 1, which guessed less. */
+  early?: boolean;
   onProgress?: (share: number) => void;
 }
 
@@ -48,7 +75,8 @@ export interface Part {
 }
 
 export const ROW_NAMES = "row names";
-const LIMITS = { bytes: 2e9, cells: 2e8 };
+/** The largest array that every browser gives. */
+const MOST_BYTES = 2e9;
 
 export function refusal(source: string, problem: string): LabError {
   return new LabError("bad-input", `${source} ${problem}`);
@@ -59,19 +87,19 @@ export function cutShort(source: string): LabError {
 }
 
 export function checkBytes(source: string, bytes: number): void {
-  if (bytes > LIMITS.bytes) {
+  if (bytes > MOST_BYTES) {
     throw refusal(
       source,
-      `holds ${formatCount(bytes)} bytes, and the limit is ${formatCount(LIMITS.bytes)}, unpacked. Use fewer rows.`,
+      `holds ${formatCount(bytes)} bytes, and the limit is ${formatCount(MOST_BYTES)}, unpacked. Use fewer rows.`,
     );
   }
 }
 
-export function checkCells(source: string, cells: number): void {
-  if (cells > LIMITS.cells)
+export function checkCells(source: string, cells: number, bytesEach = 8): void {
+  if (cells * bytesEach > MOST_BYTES)
     throw refusal(
       source,
-      `has more than the limit of ${formatCount(LIMITS.cells)} cells. Use fewer rows or columns.`,
+      `has more than the limit of ${formatCount(MOST_BYTES / bytesEach)} cells. Use fewer rows or columns.`,
     );
 }
 
@@ -86,10 +114,30 @@ export function setText(texts: DataTable["texts"], row: number, col: number, tex
 }
 
 /** Where a cell is in the file as the user sees it. */
-export function placeOf({ source, names, lines, transposed }: DataTable, row: number, col: number): string {
+export function placeOf(table: DataTable, row: number, col: number): string {
+  const { source, names, lines, transposed, hasRowNames } = table;
   return transposed
-    ? `${source}, row "${names[col]}", sample ${row + 1}`
+    ? `${source}, row "${names[col]}", sample ${hasRowNames ? `"${textAt(table, row, 0)}"` : row + 1}`
     : `${source}, row ${lines?.[row] ?? row + 1}, column "${names[col]}"`;
+}
+
+/** Some of a table's rows. */
+export function withRows(table: DataTable, rows: number[]): DataTable {
+  const { cols, lines, gaps } = table;
+  const values = numbersLike(table.values, rows.length * cols);
+  const [places, texts] = [new Map(rows.map((row, place) => [row, place])), new Map()];
+  rows.forEach((row, place) => values.set(table.values.subarray(row * cols, (row + 1) * cols), place * cols));
+  for (const [col, cells] of table.texts)
+    for (const [row, text] of cells) if (places.has(row)) setText(texts, places.get(row)!, col, text);
+  return {
+    ...{ ...table, rows: rows.length, values, texts },
+    lines: rows.map((row) => lines?.[row] ?? row + 1),
+    gaps: gaps?.map((gap) => rows.findIndex((row) => row >= gap)).filter((place) => place >= 0),
+  };
+}
+
+export function numbersLike(values: Numbers, length: number): Numbers {
+  return new (values.constructor as new (length: number) => Numbers)(length);
 }
 
 /** Gives blank names their position, and numbers the repeats: "TP53", "TP53 (2)". */

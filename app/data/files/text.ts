@@ -3,6 +3,7 @@ import Papa from "papaparse";
 import { Grid } from "./grid";
 import { commonest, tableOf } from "./grid-table";
 import { guessDecimalMark, parseNumber } from "./numbers";
+import { withoutPreamble } from "./preambles";
 import { type DataTable, type ReadOptions, refusal } from "./table";
 
 /** A whole file can be longer than the longest string, so it is parsed in pieces. */
@@ -12,26 +13,33 @@ const SAMPLE_LENGTH = 2 ** 19;
 /** The first of these wins a tie. The last never occurs, and so stands for a file of one column. */
 const DELIMITERS = ["\t", ";", ",", "|", " ", "\0"];
 
-export function readText(
-  source: string,
-  bytes: Uint8Array,
-  { header, decimal, onProgress }: ReadOptions,
-): DataTable {
-  const decoder = new TextDecoder();
+export function readText(source: string, bytes: Uint8Array, options: ReadOptions): DataTable {
+  const { decimal, encoding = "utf-8", early, onProgress } = options;
+  const decoder = new TextDecoder(encoding);
+  const warnings: string[] = [];
+  let declared: DataTable["declared"];
   let format: { delimiter: string; grid: Grid } | undefined;
   let [rest, line] = ["", 0];
   for (let start = 0; start === 0 || start < bytes.length; start += PIECE_BYTES) {
     const last = start + PIECE_BYTES >= bytes.length;
-    const piece = rest + decoder.decode(bytes.subarray(start, start + PIECE_BYTES), { stream: !last });
+    const piece =
+      rest +
+      decoder.decode(bytes.subarray(start, start + PIECE_BYTES), { stream: true }) +
+      (last ? decoder.decode() : "");
+    if (start === 0) checkIsText(source, piece.slice(0, 512));
+    if (warnings.length === 0 && piece.includes("\ufffd"))
+      warnings.push(
+        `${source} is not ${decoder.encoding.toUpperCase()} text, so some of its letters were lost. Set encoding, for example to windows-1252, which Excel uses for plain CSV.`,
+      );
     // A closing CR may be half of a CRLF, so it waits for the next piece.
     const held = !last && piece.endsWith("\r") ? "\r" : "";
     let text = piece.slice(0, piece.length - held.length).replace(/\r\n?/g, "\n");
     if (!format) {
-      text = withoutPreamble(text);
+      ({ text, declared } = withoutPreamble(source, text, early));
       const delimiter = guessDelimiter(text, decimal);
       const mark =
         decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter), delimiter) : decimal;
-      format = { delimiter, grid: new Grid(source, mark) };
+      format = { delimiter, grid: new Grid(source, mark, early) };
     }
     const parsed = split(text, format.delimiter, last);
     if (parsed.badQuote !== undefined)
@@ -47,23 +55,19 @@ export function readText(
       throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);
     onProgress?.(start / bytes.length);
   }
-  return tableOf(format!.grid, header);
+  return {
+    ...tableOf(format!.grid, declared && options.header === "auto" ? { ...options, header: "yes" } : options),
+    declared,
+    warnings,
+  };
 }
 
-/** Blanks Excel's "sep=;" line and comment lines, and takes the "# " off a header as NumPy and QIIME write it. */
-function withoutPreamble(text: string): string {
-  return text.replace(/^sep=.(?=\n)/i, "").replace(/^\n*(#.*\n+)+/, (comments: string) => {
-    const next = text.slice(text.indexOf(comments) + comments.length).split("\n", 1)[0];
-    const separator = [/\t/, /;/, /,/].find((each) => each.test(next)) ?? /\s+/;
-    const cellsOf = (line: string) => line.trim().split(separator);
-    const namesNext = (words: string) =>
-      cellsOf(words).length === cellsOf(next).length &&
-      cellsOf(next).some((cell) => /^\s*[+-]?\.?\d/.test(cell));
-    if (/^#(N\/A|[,;\t])/im.test(comments)) return comments;
-    return comments.replace(/^# ?(.*)/gm, (whole, words, at) =>
-      namesNext(words) && comments.slice(at + whole.length).trim() === "" ? words : "",
+function checkIsText(source: string, start: string): void {
+  if (start.includes("\0"))
+    throw refusal(
+      source,
+      "holds NUL characters, so it is not UTF-8 text. If it is Excel's Unicode text, set encoding to utf-16le. Otherwise, save it as CSV, .xlsx, .npy, .npz or .mat.",
     );
-  });
 }
 
 function split(

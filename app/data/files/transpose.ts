@@ -1,16 +1,16 @@
-import { numbersLike } from "./arrays";
-import { type DataTable, ROW_NAMES, columnKinds, distinctNames, setText, textAt } from "./table";
+import { type DataTable, distinctNames, numbersLike, ROW_NAMES, setText, textAt } from "./table";
 
-const NAMES_FEATURES = /^(.*[ _.])?(id|gene|symbol|probe|feature|name|entrez)s?$/i;
-
-/** For a table whose samples are in columns. Its header becomes the row names, and its first text column the header. */
-export function transposed(table: DataTable): DataTable {
+/**
+ * For a table whose `samples` are in columns. Its header becomes the row names, and column `namesCol` the header.
+ * The `skipped` rows become columns like the rest, so that a row of doses can still be a covariate.
+ */
+export function transposed(
+  table: DataTable,
+  samples: number[],
+  namesCol: number | undefined,
+  skipped: number[],
+): DataTable {
   const { source, rows, cols, names, values } = table;
-  const kinds = columnKinds(table);
-  const annotations = kinds.flatMap((kind, col) =>
-    kind === "text" || (col === 0 && (table.hasRowNames || NAMES_FEATURES.test(names[0]))) ? col : [],
-  );
-  const samples = kinds.flatMap((kind, col) => (kind === "empty" || annotations.includes(col) ? [] : col));
   const named = names.some((name, col) => name !== `column ${col + 1}`);
   const shift = Number(named);
   const width = rows + shift;
@@ -26,16 +26,13 @@ export function transposed(table: DataTable): DataTable {
   });
 
   const features = Array.from({ length: rows }, (_, row) =>
-    annotations.length > 0 ? textAt(table, row, annotations[0]) : undefined,
+    namesCol === undefined ? undefined : textAt(table, row, namesCol),
   );
   const repeats = features.filter(Boolean).length - new Set(features.filter(Boolean)).size;
   const notes = [...table.notes];
   if (repeats > 0)
     notes.push(`${source}: ${repeats} feature names repeat. Each is kept, with a number added.`);
-  if (annotations.length > 1)
-    notes.push(
-      `${source}: features are named by "${names[annotations[0]]}", and the other text columns are left out.`,
-    );
+
   return {
     source,
     rows: samples.length,
@@ -45,6 +42,8 @@ export function transposed(table: DataTable): DataTable {
     texts,
     hasRowNames: named,
     transposed: true,
+    skipped: new Set(skipped.map((row) => row + shift)),
+    warnings: table.warnings,
     notes,
   };
 }

@@ -1,9 +1,9 @@
 /** For the import dialog: which dropped file or part holds what, and which way up. The command guesses none of this. */
 import type { UserFile } from "../files/open-file";
-import { type DataTable, type Part, columnKinds } from "../files/table";
-import type { Files, TableReader } from "./table-reader";
+import { columnKinds, type DataTable, type Part } from "../files/table";
 import { likelyIds } from "./likely-ids";
 import type { Guess } from "./options";
+import type { Files, TableReader } from "./table-reader";
 
 interface Candidate {
   file: UserFile;
@@ -17,7 +17,7 @@ const MOST_PARTS = 12;
 const MOST_TURNED_ROWS = 200_000;
 const TEST = /(?<![a-z])(test|t10k|holdout)/i;
 const DETAILS = /meta(?!b|g)|samples?\b|pheno|label|design|annot|covar|info/i;
-const AS_IT_STANDS = { header: "auto", decimal: "auto", transpose: "no" } as const;
+const AS_IT_STANDS = { header: "auto", decimal: "auto", transpose: false, long: "auto" } as const;
 
 export async function guessLayout(
   reader: TableReader,
@@ -25,7 +25,8 @@ export async function guessLayout(
 ): Promise<Guess & { files: Files }> {
   const candidates: Candidate[] = [];
   for (const file of dropped.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-    const parts = await reader.parts(file);
+    // A file that cannot be opened must not keep the others from their places.
+    const parts = await reader.parts(file).catch(() => []);
     for (const part of parts.slice(0, MOST_PARTS)) {
       const table = attempt(() => reader.read(file, part, AS_IT_STANDS));
       if (parts.length === 1 || !TEST.test(part.name)) candidates.push({ file, part, table });
@@ -55,13 +56,24 @@ export async function guessLayout(
     if (each?.part.name) guess.choices[name] = each.part.name;
   }
   if (metadata)
-    guess.reasons.push(`${metadata.table?.source} holds details of the samples, and is not a view.`);
-  if (xTest) guess.reasons.push('Files with "test" in their names are a fixed test set.');
+    guess.reasons.push({
+      text: `${metadata.table?.source} holds details of the samples, and is not a view.`,
+    });
+  if (xTest) guess.reasons.push({ text: 'Files with "test" in their names are a fixed test set.' });
   const other = y ?? metadata;
-  const turns = other ? turnsFor(reader, x, other, other === y) : [];
+  const { turns = [], header = "auto" } = (other && turnsFor(reader, x, other, other === y)) ?? {};
+  if (header === "yes") {
+    guess.choices.header = turns.map((turn) => (turn ? "yes" : "auto")).join("/");
+    guess.reasons.push({
+      about: "header",
+      text: "A first row of numbers names the samples, since those numbers recur in the other table.",
+    });
+  }
   if (turns.includes(true)) guess.choices.transpose = turns.map((turn) => (turn ? "yes" : "no")).join("/");
   [x, y].forEach(
-    (each, view) => turns[view] && guess.reasons.push(`${each?.table?.source} has its samples in columns.`),
+    (each, view) =>
+      turns[view] &&
+      guess.reasons.push({ about: "transpose", text: `${each?.table?.source} has its samples in columns.` }),
   );
   const files = {
     x: x.file,
@@ -86,11 +98,20 @@ function unlikeAView({ file, part, table }: Candidate): number {
 }
 
 /** Tables are turned only if they do not pair up as they stand, and do once turned. */
-function turnsFor(reader: TableReader, x: Candidate, y: Candidate, mayTurnSecond: boolean): boolean[] {
+function turnsFor(
+  reader: TableReader,
+  x: Candidate,
+  y: Candidate,
+  mayTurnSecond: boolean,
+): { turns?: boolean[]; header?: "yes" } | undefined {
   const [first, second] = [x.table, y.table];
-  if (!first || !second || first.rows === second.rows || likelyIds(first, second)) return [];
-  const turned = (each: Candidate, turn: boolean) =>
-    reader.read(each.file, each.part, { ...AS_IT_STANDS, transpose: turn ? "yes" : "no" });
+  if (!first || !second || likelyIds(first, second)) return undefined;
+  const turned = (each: Candidate, transpose: boolean, header?: "yes") =>
+    reader.read(each.file, each.part, {
+      ...AS_IT_STANDS,
+      transpose,
+      header: (transpose && header) || "auto",
+    });
   // Two tables with the same columns and unequal rows are a common slip. Turning both would hide it.
   const bothLookTurned = [x, y].every(
     ({ file, table }) => /\.mat$/i.test(file.name) || table!.hasRowNames || columnKinds(table!)[0] === "text",
@@ -105,12 +126,16 @@ function turnsFor(reader: TableReader, x: Candidate, y: Candidate, mayTurnSecond
       (bothLookTurned || !a || !b) &&
       Math.max(a ? first.rows : 0, b ? second.rows : 0) <= MOST_TURNED_ROWS,
   );
-  const tables = ([a, b]: boolean[]) => [turned(x, a), turned(y, b)] as const;
-  return (
-    ways.find((way) => likelyIds(...tables(way))) ??
-    ways.find((way) => tables(way)[0].rows === tables(way)[1].rows) ??
-    []
-  );
+  const tables = ([a, b]: boolean[], header?: "yes") => [turned(x, a, header), turned(y, b, header)] as const;
+  const withIds = (header?: "yes") => ways.find((way) => attempt(() => likelyIds(...tables(way, header))));
+  const hasNames = [first, second].every(({ sheet }) => sheet);
+  if (first.rows === second.rows && !(hasNames && bothLookTurned)) return undefined;
+  const plain = withIds();
+  if (plain || first.rows === second.rows) return { turns: plain };
+  const headed = hasNames && withIds("yes");
+  return headed
+    ? { turns: headed, header: "yes" }
+    : { turns: ways.find((way) => tables(way)[0].rows === tables(way)[1].rows) };
 }
 
 function attempt<T>(action: () => T): T | undefined {

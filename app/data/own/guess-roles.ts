@@ -3,15 +3,15 @@ import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import { columnKinds, type DataTable } from "../files/table";
 import { formatPositions } from "./column-lists";
-import { idsOf, likelyIds, NAMED_LIKE_ID } from "./likely-ids";
-import { type Guess, listed } from "./options";
+import { describeMatch, idsOf, NAMED_LIKE_ID, sharedIds } from "./likely-ids";
+import { type Guess, type IdMatch, listed } from "./options";
 import { idList, nameFor } from "./role-names";
 import { type Column, entriesOf, type Sources, viewSource } from "./roles";
 import { BATCH_NAME, GROUP_NAME } from "./sample-columns";
 import { splitNamed } from "./splits";
 
 const LABEL =
-  /^(labels?|class|diagnosis|target|digit|genotype|condition|outcome|species|disease|treatment)$/i;
+  /^(labels?|class|diagnosis|target|digit|genotype|condition|outcome|species|disease|treatment|(sub|cell[ _.]?)?type|phenotype|category|diet)$/i;
 const MOST_LABELS = 50;
 const TOP_FEATURES = 2000;
 
@@ -34,19 +34,20 @@ export function guessRoles(sources: Sources): Guess {
     if (!column) return;
     taken.add(name(column));
     guess.choices[setting] = nameFor(sources, column);
-    guess.reasons.push(`${listed([name(column)])} ${reason}.`);
+    guess.reasons.push({ text: `${listed([name(column)])} ${reason}.`, about: setting });
   }
 
-  const ids = guessIds(sources);
-  if (ids.length > 0) {
-    for (const column of ids) taken.add(name(column));
-    guess.choices["id-column"] = idList(sources, ids);
-    guess.reasons.push(
-      ids.length > 1
-        ? `Rows are joined on ${listed([...new Set(ids.map(name))])}.`
-        : `${listed(ids.map(name))} names the samples.`,
-    );
-  } else if (sources.y) guess.reasons.push("Rows are paired by their order.");
+  const { columns: ids, match } = guessIds(sources);
+  for (const column of ids) taken.add(name(column));
+  if (ids.length > 0) guess.choices["id-column"] = idList(sources, ids);
+  if (match !== "exact") guess.choices["id-match"] = String(match);
+  const pairing =
+    ids.length > 1
+      ? `Rows are joined on ${listed([...new Set(ids.map(name))])}${describeMatch(match)}.`
+      : ids.length > 0
+        ? `${listed(ids.map(name))} names the samples.`
+        : sources.y && "Rows are paired by their order.";
+  if (pairing) guess.reasons.push({ text: pairing, about: "id-column" });
   give(
     "split-column",
     (each) => each.kind === "text" && [...levels(each)].every(splitNamed),
@@ -69,7 +70,9 @@ export function guessRoles(sources: Sources): Guess {
     y?.names.at(-1) === x.names[col] &&
     idsOf(x, col).join() === idsOf(y, y.cols - 1).join();
   const isLabel = (each: Column) =>
-    LABEL.test(name(each)) || isLastOfBoth(each) || (each.source === "metadata" && metadata?.cols === 1);
+    LABEL.test(name(each)) ||
+    isLastOfBoth(each) ||
+    (each.source === "metadata" && metadata?.cols === 1 + Number(ids.length > 0) && repeats(each));
   give(
     "label-column",
     (each) => isLabel(each) && levels(each).size <= MOST_LABELS,
@@ -82,7 +85,8 @@ export function guessRoles(sources: Sources): Guess {
         each.source === "x" &&
         each.kind === "numbers" &&
         !taken.has(name(each)) &&
-        !(each.col === 0 && x.hasRowNames),
+        !(each.col === 0 && x.hasRowNames) &&
+        !x.skipped?.has(each.col),
     );
     divideColumns(
       x,
@@ -95,21 +99,13 @@ export function guessRoles(sources: Sources): Guess {
 }
 
 /** Rows are joined only if every table has the id. */
-function guessIds(sources: Sources): Column[] {
-  const { x } = sources;
-  const others = entriesOf(sources).filter(([source]) => source !== "x");
-  if (others.length === 0) {
-    const col = x.names.findIndex(
-      (name, index) => NAMED_LIKE_ID.test(name) && new Set(idsOf(x, index)).size === x.rows,
-    );
-    return col < 0 ? [] : [{ source: "x", col }];
-  }
-  const found = others.map(([, table]) => likelyIds(x, table));
-  if (!found.every((pair) => pair !== undefined) || found[0][0] !== found.at(-1)?.[0]) return [];
-  return [
-    { source: "x", col: found[0][0] },
-    ...others.map(([source], index) => ({ source, col: found[index][1] })),
-  ];
+function guessIds(sources: Sources): { columns: Column[]; match: IdMatch } {
+  const { x, y, metadata } = sources;
+  if (y ?? metadata) return sharedIds(sources) ?? { columns: [], match: "exact" };
+  const col = x.names.findIndex(
+    (name, index) => NAMED_LIKE_ID.test(name) && new Set(idsOf(x, index)).size === x.rows,
+  );
+  return { columns: col < 0 ? [] : [{ source: "x", col }], match: "exact" };
 }
 
 /** By the start of their names, as in x1, x2, y1, y2, or else down the middle. */
@@ -122,11 +118,12 @@ function divideColumns({ names }: DataTable, free: number[], { choices, reasons 
     byName ? stem(col) === stems[1] : index >= free.length >> 1;
   choices["x-columns"] = formatPositions(free.filter((col, index) => !inSecond(col, index)));
   choices["y-columns"] = formatPositions(free.filter(inSecond));
-  reasons.push(
-    byName
+  reasons.push({
+    about: "x-columns",
+    text: byName
       ? `Columns that start with "${stems[0]}" are view 1, and those with "${stems[1]}" view 2.`
       : "Nothing says which columns form each view, so they are cut down the middle. Check this.",
-  );
+  });
 }
 
 function guessPreparation(sources: Sources, { choices, reasons }: Guess): void {
@@ -140,11 +137,16 @@ function guessPreparation(sources: Sources, { choices, reasons }: Guess): void {
   if (logged.includes(true)) choices.transform = logged.map((each) => (each ? "log1p" : "none")).join("/");
   if (cut.includes(true)) choices["top-features"] = cut.map((each) => (each ? TOP_FEATURES : 0)).join("/");
   for (const view of VIEWS) {
-    if (logged[view]) reasons.push(`View ${view + 1} looks like counts or intensities, so it gets log1p.`);
+    if (logged[view])
+      reasons.push({
+        about: "transform",
+        text: `View ${view + 1} looks like counts or intensities, so it gets log1p.`,
+      });
     if (cut[view])
-      reasons.push(
-        `View ${view + 1} is very wide, so its ${formatCount(TOP_FEATURES)} most variable features are kept.`,
-      );
+      reasons.push({
+        about: "top-features",
+        text: `View ${view + 1} is very wide, so its ${formatCount(TOP_FEATURES)} most variable features are kept.`,
+      });
   }
 }
 

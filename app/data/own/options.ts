@@ -1,4 +1,4 @@
-import { LabError } from "../../common/errors";
+import { type Failure, LabError } from "../../common/errors";
 import type { Pair } from "../../common/pair";
 import type { ReadOptions } from "../files/table";
 
@@ -12,6 +12,9 @@ export type Slot = (typeof SLOTS)[number];
  */
 export const DATA_VERSION = 2;
 
+/** A number compares only so many leading characters. */
+export type IdMatch = "exact" | "loose" | number;
+
 /** The settings that turn files into a data set. Empty text means none. */
 export interface DataOptions {
   "data-version": number;
@@ -21,6 +24,16 @@ export interface DataOptions {
   header: Pair<ReadOptions["header"]>;
   decimal: Pair<ReadOptions["decimal"]>;
   transpose: Pair<"no" | "yes">;
+  encoding: Pair<string>;
+  "skip-rows": Pair<string>;
+  "skip-columns": Pair<string>;
+  "metadata-skip-rows": string;
+  "long-table": Pair<"auto" | "yes" | "no">;
+  /** The side of a picture, in pixels. */
+  "picture-size": number;
+  "id-match": IdMatch;
+  /** 0 keeps the view whole. */
+  pca: Pair<number | "auto">;
   "x-columns": string;
   "y-columns": string;
   "id-column": string;
@@ -53,16 +66,28 @@ export interface DataOptions {
 
 export type DataChoices = Partial<Record<keyof DataOptions, string>>;
 
+/** It holds for as long as the setting that it is `about` keeps the guessed value. */
+export interface Reason {
+  text: string;
+  about?: keyof DataOptions;
+  value?: string;
+}
+
 /** Settings that the import dialog proposes, and each one's reason in words. */
 export interface Guess {
   choices: DataChoices;
-  reasons: string[];
+  reasons: Reason[];
 }
 
 /** What preparing the data has to tell: what it did, and what may make the result mislead. */
 export interface Remarks {
   notes: string[];
   warnings: string[];
+}
+
+/** The same, and what only the user can settle. */
+export interface Doubts extends Remarks {
+  queries: Query[];
 }
 
 /** Something in the data that can make the verdict wrong, and that only the user can settle. */
@@ -73,8 +98,8 @@ export interface Query {
   answers: { label: string; choices: DataChoices }[];
 }
 
-export function badData(message: string): LabError {
-  return new LabError("bad-input", message);
+export function badData(message: string, remedy?: Failure["remedy"]): LabError {
+  return new LabError("bad-input", message, remedy);
 }
 
 /** A few names in quotes, and a count of the rest. */
@@ -88,3 +113,19 @@ export function rotationOf({ fold, folds }: Pick<DataOptions, "fold" | "folds">)
   if (fold > folds) throw badData(`There is no fold ${fold} among ${folds}. Raise folds, or set fold to 0.`);
   return Math.max(0, fold - 1) / folds;
 }
+
+/** The settings that hold for particular columns, and so are guessed again when those may have changed. */
+export const ROLE_SETTINGS: (keyof DataOptions)[] = [
+  "x-columns",
+  "y-columns",
+  "id-column",
+  "id-match",
+  "label-column",
+  "group-column",
+  "split-column",
+  "covariates",
+  "categories",
+  "strata",
+  "drop-rows",
+  "accept",
+];

@@ -1,22 +1,24 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
-import { counted, formatCount } from "../../common/format";
+import { LabError } from "../../common/errors";
+import { counted } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { type RowOf, seasonsIn } from "../checks/probes";
 import { inspect } from "../checks/queries";
+import { strayQueries } from "../checks/strays";
 import type { Dataset } from "../dataset";
 import type { Design, Preparation, RowDetails } from "../details";
 import { type BySplit, mapSplits, type SplitName, SPLITS } from "../views";
+import { batchOf, testBatch } from "./batches";
 import { splitList, unquoted } from "./column-lists";
 import { copiesIn, copiesQuery } from "./copies";
 import { covariateRemover } from "./covariates";
 import { dropIncomplete } from "./missing";
 import { withMissing } from "./missing-values";
-import { badData, type DataOptions, listed, type Query, type Remarks } from "./options";
-import { pairRows } from "./pairing";
+import { badData, type DataOptions, type Doubts, listed, type Query, type Remarks } from "./options";
+import { componentsWanted, reduced } from "./reduction";
 import { remarkOnRedundancy } from "./redundancy";
-import { assignRoles, checkFeatures, type Column, type Sources, viewSource } from "./roles";
-import { inRowSpace } from "./row-space";
+import { viewSource } from "./roles";
 import { detailColumns } from "./sample-columns";
 import { type Batch, Samples } from "./samples";
 import { assignSplits, type Splits } from "./splits";
@@ -41,11 +43,18 @@ export const SMALL_SAMPLE = 200;
 /** Rows in time order are cross-validated in this many blocks. */
 const TIME_BLOCKS = 5;
 
-/** Whitening and the SVD take time that grows with the cube of this. */
-const MOST_DIMENSIONS = 4096;
+export function prepare(tables: Tables, options: DataOptions): Prepared {
+  try {
+    return prepareAs(tables, options, false);
+  } catch (error) {
+    // Letters that were lost in reading are the likeliest reason why a name or an id is not found.
+    const [warning] = Object.values(tables).flatMap(({ warnings = [] }) => warnings);
+    throw error instanceof LabError && warning ? badData(`${error.message} ${warning}`, error.remedy) : error;
+  }
+}
 
 /** `asOneSeries` says that the groups are known to be consecutive pieces of one series. */
-export function prepare(given: Tables, options: DataOptions, asOneSeries = false): Prepared {
+function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): Prepared {
   const tables: Tables = Object.fromEntries(
     Object.entries(given).map(([slot, table]) => [slot, withMissing(table, options)]),
   );
@@ -57,7 +66,12 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
         ? "Test files are needed for both views, x-test and y-test."
         : "Both views are in x, so both test views belong in x-test.",
     );
-  const remarks: Remarks = { notes: Object.values(tables).flatMap(({ notes }) => notes), warnings: [] };
+  const read = Object.values(tables);
+  const remarks: Doubts = {
+    notes: read.flatMap(({ notes }) => notes),
+    warnings: read.flatMap(({ warnings = [] }) => warnings),
+    queries: [],
+  };
 
   const main = batchOf({ x, y, metadata }, options, remarks);
   const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, remarks)] : [main];
@@ -85,6 +99,10 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
     { time, asOneSeries, copies: together ? copies : [] },
     remarks,
   );
+  for (const view of VIEWS) {
+    const cols = Math.min(samples.featureNames[view].length, options["top-features"][view] || Infinity);
+    componentsWanted({ rows: pairs.train.length, cols, allRows: samples.count }, view, options);
+  }
   const covariates = covariateRemover(samples, pairs.train, remarks);
   const features = mapPair(VIEWS, (view) =>
     buildFeatures({ samples, pairs, covariates }, view, options, remarks),
@@ -93,27 +111,16 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
   const { categorical } = covariates;
   const featuresOf = rowFinder(pairs, features);
   const { queries, consecutive } = inspect({ samples, featuresOf, groups, categorical, time }, options);
-  if (time && consecutive && !asOneSeries) return prepare(given, options, true);
+  if (time && consecutive && !asOneSeries) return prepareAs(given, options, true);
   if (asOneSeries)
     remarks.notes.push(
       "Each group goes on where the one before it left off, so they are split and tested as one series.",
     );
+  queries.unshift(...remarks.queries, ...strayQueries(main, options));
   if (options.duplicates === "auto" && copies.length > 0)
     queries.push(copiesQuery(samples, copies, together));
 
-  const rotated = mapPair(features, ({ views }, view) => {
-    const { rows, cols } = views.train;
-    if (Math.min(rows, cols) > MOST_DIMENSIONS) {
-      throw badData(
-        `View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: set top-features or train-rows.`,
-      );
-    }
-    if (cols < rows) return { views, basis: undefined };
-    remarks.notes.push(
-      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this.`,
-    );
-    return inRowSpace(views);
-  });
+  const rotated = mapPair(features, ({ views }, view) => reduced(views, view, options, remarks));
   const present: BySplit<SplitName> = {
     train: "train",
     dev: pairs.dev.length > 0 ? "dev" : null,
@@ -134,9 +141,11 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
     columns: detailColumns(samples, time),
     small: isSmall
       ? {
-          views: mapSplits(present, (split) => mapPair(features, ({ views }) => views[split])),
+          views: mapSplits(present, (split) =>
+            mapPair(rotated, (own, view) => (own.retained ? own : features[view]).views[split]),
+          ),
           terms: covariates.design,
-          splitsDiffer: options["top-features"].some(Boolean),
+          splitsDiffer: options["top-features"].some(Boolean) || rotated.some(({ retained }) => retained),
         }
       : undefined,
   };
@@ -158,6 +167,7 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
           ...details,
           preparation: { ...details.preparation!, ...originOf(main, view) },
           basis: rotated[view].basis,
+          retained: rotated[view].retained,
         })),
         rows: mapSplits(present, rowsOf),
         fixedTest: batches.length > 1,
@@ -172,7 +182,7 @@ export function prepare(given: Tables, options: DataOptions, asOneSeries = false
     ),
     queries,
     notes: [...new Set(remarks.notes)],
-    warnings: remarks.warnings,
+    warnings: [...new Set(remarks.warnings)],
   };
 }
 
@@ -212,46 +222,4 @@ function originOf({ sources, roles }: Batch, view: number): Pick<Preparation, "i
     topHertz,
     id: position === undefined ? undefined : { name: names[position], position, tableCols: cols },
   };
-}
-
-function batchOf(sources: Sources, options: DataOptions, remarks: Remarks): Batch {
-  const roles = assignRoles(sources, options, remarks);
-  for (const view of VIEWS)
-    checkFeatures(sources[viewSource(sources, view)]!, roles.features[view], view, !sources.y);
-  return { sources, roles, ...pairRows(sources, roles.id, remarks) };
-}
-
-/** Test files give the main files' features, matched by name. They need no label, and take covariates from the same third table. */
-function testBatch(main: Batch, sources: Sources, options: DataOptions, remarks: Remarks): Batch {
-  const needsMetadata = main.roles.covariates.some(({ source }) => source === "metadata");
-  if (needsMetadata && main.roles.id.x === undefined)
-    throw badData("Covariates from a third table need an id-column to reach the test files' rows.");
-  const all = needsMetadata ? { ...sources, metadata: main.sources.metadata } : sources;
-  const { group, label } = main.roles;
-  const has = (column?: Column) =>
-    column && all[column.source]?.names.includes(main.sources[column.source]!.names[column.col]);
-  const plain = {
-    "label-column": has(label) ? options["label-column"] : "",
-    "split-column": "",
-    categories: "",
-    strata: "",
-    "x-columns": "",
-    "y-columns": "",
-    "group-column": has(group) ? options["group-column"] : "",
-  };
-  const roles = assignRoles(all, { ...options, ...plain }, { notes: [], warnings: [] });
-  roles.features = mapPair(main.roles.features, (columns, view) => {
-    const [ours, theirs] = [main.sources, sources].map((each) => each[viewSource(each, view)]!);
-    const position = new Map(theirs.names.map((name, col) => [name, col]));
-    const names = columns.map((col) => ours.names[col]);
-    const absent = names.filter((name) => !position.has(name));
-    if (absent.length > 0)
-      throw badData(`${theirs.source} lacks columns that ${ours.source} has: ${listed(absent)}.`);
-    if (ours.names[0] === "column 1" && theirs.cols !== ours.cols)
-      throw badData(`${theirs.source} has ${theirs.cols} columns, and ${ours.source} has ${ours.cols}.`);
-    const found = names.map((name) => position.get(name)!);
-    checkFeatures(theirs, found, view, false);
-    return found;
-  });
-  return { sources: all, roles, ...pairRows(all, roles.id, remarks) };
 }

@@ -5,7 +5,7 @@ import type { DataOptions } from "./options";
 import { type RoleName, roleNamesOf } from "./role-names";
 import { assignRoles, entriesOf, type Roles, type SourceName, type Sources } from "./roles";
 
-export interface Preview extends Pick<DataTable, "rows" | "cols" | "names"> {
+export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sheet" | "transposed"> {
   roles: RoleName[];
   /** The first few rows, by column. */
   cells: string[][];
@@ -20,7 +20,7 @@ export function previewsOf(sources: Sources, options: DataOptions): Partial<Reco
   const roles = rolesSoFar(sources, options);
   return Object.fromEntries(
     entriesOf(sources).map(([source, table]) => {
-      const { rows, cols, names } = table;
+      const { rows, cols, names, sheet, transposed } = table;
       const cells = names
         .slice(0, MOST_PREVIEWED)
         .map((_, col) =>
@@ -28,7 +28,15 @@ export function previewsOf(sources: Sources, options: DataOptions): Partial<Reco
         );
       return [
         source,
-        { rows, cols, names, cells, roles: roleNamesOf(roles, source, cols, Boolean(sources.y)) },
+        {
+          rows,
+          cols,
+          names,
+          sheet,
+          transposed,
+          cells,
+          roles: roleNamesOf(roles, source, cols, Boolean(sources.y)),
+        },
       ];
     }),
   );

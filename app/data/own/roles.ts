@@ -1,7 +1,7 @@
 /** What each column is for. */
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { columnKinds, type DataTable, isNameless, placeOf } from "../files/table";
-import { findColumns, noSuchColumn, splitList } from "./column-lists";
+import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
 import { badData, type DataOptions, listed, type Remarks } from "./options";
 import type { Tables } from "./table-reader";
 
@@ -32,7 +32,7 @@ export interface Roles {
   features: Pair<number[]>;
 }
 
-const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
+export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
 
 export function viewSource({ y }: Tables, view: number): SourceName {
   return view === 1 && y ? "y" : "x";
@@ -102,7 +102,8 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
     const others = new Set(sources.y ? [] : chosen[1 - view]);
     const kinds = columnKinds(table);
     const free = [...kinds.keys()].filter(
-      (col) => !hasRole(col) && !others.has(col) && !(col === 0 && table.hasRowNames),
+      (col) =>
+        !hasRole(col) && !others.has(col) && !(col === 0 && table.hasRowNames) && !table.skipped?.has(col),
     );
     for (const kind of ["text", "empty"]) {
       const left = free.filter((col) => kinds[col] === kind).map((col) => table.names[col]);
@@ -110,7 +111,17 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
     }
     return free.filter((col) => kinds[col] === "numbers");
   });
-  return { id, label, group, split, covariates, categories, strata, features };
+  const { labelCol: col } = sources.metadata ?? {};
+  return {
+    id,
+    label: label ?? (col === undefined ? undefined : { source: "metadata", col }),
+    group,
+    split,
+    covariates,
+    categories,
+    strata,
+    features,
+  };
 }
 
 /** Each table's id is the first of the listed columns that it has, or else its row names. */
@@ -155,7 +166,8 @@ export function checkNumeric(table: DataTable, col: number): void {
   for (const [row, text] of table.texts.get(col) ?? []) {
     if (Number.isNaN(table.values[row * table.cols + col])) {
       throw badData(
-        `${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave it blank, or leave the column out.`,
+        `${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave the column out or, if it means missing, add it to missing-values.`,
+        { label: `Take ${listed([text])} as missing`, choices: { "missing-values": quoteName(text) } },
       );
     }
   }

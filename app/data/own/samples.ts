@@ -78,6 +78,7 @@ export class Samples {
   /** Each pair's id or row name, or else its place among view 1's rows. */
   ids(): string[] {
     return this.batches.flatMap(({ sources: { x, metadata }, roles, rows }, batch) => {
+      if (x.rowNames) return rows.x.map((row) => x.rowNames![row]);
       if (roles.id.x === undefined && roles.id.metadata !== undefined)
         return rows.metadata.map((row) => textAt(metadata!, row, roles.id.metadata!)!);
       const col = roles.id.x ?? (x.hasRowNames ? 0 : undefined);

@@ -1,6 +1,15 @@
 /** The part of the settings table that turns a user's files into a data set. */
 import type { SettingsPart } from "../../settings/setting";
-import { choice, odd, orAuto, percentages, perView, text, whole } from "../../settings/value-types";
+import {
+  choice,
+  odd,
+  orAuto,
+  percentages,
+  perView,
+  text,
+  type ValueType,
+  whole,
+} from "../../settings/value-types";
 import type { DataOptions, Slot } from "./options";
 
 const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
@@ -22,6 +31,22 @@ const part = (label: string, of: string) => ({
   fallback: { ...none, rule: "the file's only part" },
 });
 const COLUMNS = text("header names, or positions and ranges from 1, separated by commas");
+const SKIPPED: ValueType<string> = {
+  expects: "auto, none, or names, positions and ranges separated by commas",
+  parse: (given) => given || undefined,
+  format: String,
+};
+const ENCODING: ValueType<string> = {
+  expects: "the name of an encoding, such as utf-8 or windows-1252",
+  parse(given) {
+    try {
+      return new TextDecoder(given).encoding;
+    } catch {
+      return undefined;
+    }
+  },
+  format: String,
+};
 const columns = (view: number) => ({
   label: `View ${view} columns`,
   help: `The features of view ${view}.`,
@@ -38,9 +63,9 @@ const column = (label: string, help: string) => ({
 export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   x: file(
     "View 1 file",
-    "The file of view 1, or a WAV file or a folder of them. Without y, both views are in it.",
+    "The file of view 1, or a WAV file, or a folder of recordings or pictures. Without y, both views are in it.",
   ),
-  y: file("View 2 file", "The file of view 2, or the recordings' tracks."),
+  y: file("View 2 file", "The file of view 2, the recordings' tracks, or a second folder of pictures."),
   "x-test": file(
     "View 1 test file",
     "A fixed test set for view 1. Dev rows then come out of the training rows.",
@@ -68,12 +93,58 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     type: perView(choice(["no", "yes"])),
     fallback: "no",
   },
+  encoding: {
+    label: "Encoding",
+    help: "The character set of a text file, such as windows-1252, shift_jis or utf-16le.",
+    type: perView(ENCODING),
+    fallback: "utf-8",
+  },
+  "skip-rows": {
+    label: "Rows to skip",
+    help: "Rows of the file, as it lies, that are not data: their line numbers or first cells. A list replaces the whole guess.",
+    type: perView(SKIPPED),
+    fallback: "auto",
+  },
+  "skip-columns": {
+    label: "Columns to skip",
+    help: "Columns of the file, as it lies, that are not data. A list replaces the whole guess.",
+    type: perView(SKIPPED),
+    fallback: "auto",
+  },
+  "metadata-skip-rows": {
+    label: "Rows to skip in the details",
+    help: "Rows of the third table's file that are not data.",
+    type: SKIPPED,
+    fallback: "auto",
+  },
+  "long-table": {
+    label: "Long table",
+    help: "Whether each row gives one sample, one feature and its value. Automatic goes by the columns' names.",
+    type: perView(choice(["auto", "yes", "no"])),
+    fallback: "auto",
+  },
+  "picture-size": {
+    label: "Picture size",
+    help: "Each picture of a folder is made grey, and scaled to a square of this many pixels a side.",
+    type: whole(4, 128),
+    fallback: "28",
+  },
   "x-columns": columns(1),
   "y-columns": columns(2),
   "id-column": column(
     "Id column",
     "Join the tables on it, not by row order. If its name differs between them, list the names.",
   ),
+  "id-match": {
+    label: "Id matching",
+    help: "Loose ignores case, punctuation and the X that R puts before a digit. A number compares that many leading characters, loosely.",
+    type: {
+      expects: "exact, loose or a number of characters",
+      parse: (given) => (given === "exact" || given === "loose" ? given : whole(1, 1000).parse(given)),
+      format: String,
+    },
+    fallback: "exact",
+  },
   "label-column": column("Label column", "A class or outcome. It is kept out of both views."),
   "group-column": column(
     "Group column",
@@ -124,7 +195,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   accept: {
     label: "Checked and accepted",
-    help: "Warnings that you have looked into, and that need no change: a column's name, or outliers.",
+    help: "Warnings that you have looked into, and that need no change: a column's name, outliers, or pairing.",
     type: text("names, separated by commas"),
     fallback: none,
   },
@@ -151,6 +222,12 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     help: "Keep only this many, by their variance on training rows. 0 keeps all.",
     type: perView(whole(0, 1_000_000)),
     fallback: "0",
+  },
+  pca: {
+    label: "Principal components",
+    help: "Reduce the view to this many principal components of its training rows. 0 keeps it whole. Automatic keeps 256 of a view that is too large to use whole.",
+    type: perView(orAuto(whole(0, 4096))),
+    fallback: "auto",
   },
   scale: {
     label: "Scaling",

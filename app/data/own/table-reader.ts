@@ -1,11 +1,18 @@
-import { type UserFile, openFile } from "../files/open-file";
-import type { DataTable, Part, ReadOptions } from "../files/table";
-import { transposed } from "../files/transpose";
-import { type DataOptions, SLOTS, type Slot, badData, listed } from "./options";
+import { LabError } from "../../common/errors";
+import { formatBytes } from "../../common/format";
+import type { Pair } from "../../common/pair";
+import { sum } from "../../math/matrix";
+import { laidOut, type Layout } from "../files/layout";
+import { openFile, type UserFile } from "../files/open-file";
+import { checkBytes, type DataTable, type Part, type ReadOptions } from "../files/table";
+import { badData, type DataOptions, listed, type Slot, SLOTS } from "./options";
 
 export type Files = Partial<Record<Slot, UserFile>>;
 export type Tables = Partial<Record<Slot, DataTable>>;
-export type Reading = Pick<ReadOptions, "header" | "decimal"> & { transpose: "no" | "yes" };
+export type Reading = Omit<ReadOptions, "onProgress"> & Layout;
+
+/** A file is held beside its table and its features, which are each about as large. */
+const COPIES = 3;
 
 const PART_SETTING = {
   x: "x-part",
@@ -30,9 +37,26 @@ export function filesBySlot(files: Files, options: DataOptions): [Slot, UserFile
 /** A user's files, each opened once, and each part's table, kept until it is read another way. */
 export class TableReader {
   private readonly opened = new WeakMap<UserFile, Promise<Part[]>>();
-  private readonly kept = new WeakMap<Part, { key: string; table: DataTable; turned?: DataTable }>();
+  private readonly kept = new WeakMap<
+    Part,
+    { key: string; table: DataTable; laid: Map<string, DataTable> }
+  >();
 
-  constructor(private readonly onProgress: (file: string, share: number) => void = () => {}) {}
+  constructor(
+    private readonly memoryLimit = Infinity,
+    private readonly onProgress: (file: string, share: number) => void = () => {},
+  ) {}
+
+  /** Refuses at once what would only fail after a long read. */
+  checkFits(files: UserFile[]): void {
+    const bytes = COPIES * sum([...new Set(files)].map(({ size }) => size));
+    for (const { name, size } of files) checkBytes(name, size);
+    if (bytes > this.memoryLimit)
+      throw new LabError(
+        "out-of-memory",
+        `Reading ${listed([...new Set(files)].map(({ name }) => name))} needs about ${formatBytes(bytes)} of memory, and this computer can spare ${formatBytes(this.memoryLimit)}. Use fewer rows or columns.`,
+      );
+  }
 
   parts(file: UserFile): Promise<Part[]> {
     this.onProgress(file.name, 0);
@@ -42,6 +66,7 @@ export class TableReader {
   }
 
   async tables(files: Files, options: DataOptions): Promise<Tables> {
+    this.checkFits(filesBySlot(files, options).map(([, file]) => file));
     const tables: Tables = {};
     for (const [slot, file] of filesBySlot(files, options))
       tables[slot] = await this.table(slot, file, options);
@@ -69,17 +94,18 @@ export class TableReader {
     return this.read(file, part, readingOf(slot, options));
   }
 
-  read(file: UserFile, part: Part, { header, decimal, transpose }: Reading): DataTable {
-    const key = `${header} ${decimal}`;
+  read(file: UserFile, part: Part, reading: Reading): DataTable {
+    const { header, decimal, encoding = "utf-8", skipRows, early = false } = reading;
+    const key = JSON.stringify([header, decimal, encoding, skipRows, early]);
     let kept = this.kept.get(part);
     if (kept?.key !== key) {
-      kept = {
-        key,
-        table: part.read({ header, decimal, onProgress: (share) => this.onProgress(file.name, share) }),
-      };
-      this.kept.set(part, kept);
+      const table = part.read({ ...reading, onProgress: (share) => this.onProgress(file.name, share) });
+      this.kept.set(part, (kept = { key, table, laid: new Map() }));
     }
-    return transpose === "yes" ? (kept.turned ??= transposed(kept.table)) : kept.table;
+    const way = JSON.stringify([reading.transpose, reading.long, reading.skipColumns]);
+    if (!kept.laid.has(way))
+      kept.laid = new Map([...[...kept.laid].slice(-1), [way, laidOut(kept.table, reading)]]);
+    return kept.laid.get(way)!;
   }
 }
 
@@ -90,14 +116,25 @@ function onlyTable(parts: Part[]): Part | undefined {
 }
 
 /** The third table follows a choice only if both views share it. */
-function readingOf(slot: Slot, { header, decimal, transpose }: DataOptions): Reading {
-  if (slot === "metadata") {
-    return {
-      header: header[0] === header[1] ? header[0] : "auto",
-      decimal: decimal[0] === decimal[1] ? decimal[0] : "auto",
-      transpose: "no",
-    };
-  }
+function readingOf(slot: Slot, options: DataOptions): Reading {
   const view = slot.startsWith("x") ? 0 : 1;
-  return { header: header[view], decimal: decimal[view], transpose: transpose[view] };
+  const own = <T>(values: Pair<T>, otherwise: T) =>
+    slot !== "metadata" || values[0] === values[1] ? values[view] : otherwise;
+  // A list of lines is for one file, so test files are left to the guess.
+  const list = (text: string) => (text === "auto" || slot.endsWith("-test") ? undefined : text);
+  const common = {
+    header: own(options.header, "auto"),
+    decimal: own(options.decimal, "auto"),
+    encoding: own(options.encoding, "utf-8"),
+    early: options["data-version"] === 1,
+  };
+  if (slot === "metadata")
+    return { ...common, transpose: false, long: "no", skipRows: list(options["metadata-skip-rows"]) };
+  return {
+    ...common,
+    transpose: options.transpose[view] === "yes",
+    long: options["long-table"][view],
+    skipRows: list(options["skip-rows"][view]),
+    skipColumns: list(options["skip-columns"][view]),
+  };
 }

@@ -37,6 +37,12 @@ test.each(["8", "24", "32", "32f", "64"])("stereo WAV of depth %s gives the same
   expectClose(got, samples, depth === "8" ? 0.03 : 1e-3);
 });
 
+test("12-bit samples, which stand at the top of 16, are as loud as 16-bit ones", async () => {
+  const bytes = wav(8000, [chirp(8000).map((each) => (16 * Math.round(2047 * each)) / 32767)]);
+  const twelve = bytes.with(34, 12);
+  expect((await heard(twelve)).samples).toEqual((await heard(bytes)).samples);
+});
+
 test("a WAV file that is cut short is refused", async () => {
   const bytes = wav(8000, [chirp(8000)]);
   for (let length = 0; length < bytes.length; length += 13)

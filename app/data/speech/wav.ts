@@ -44,6 +44,11 @@ export async function readWav(file: UserFile): Promise<Audio> {
   if (wav.bitDepth === "8m") wav.fromMuLaw();
   if (wav.bitDepth === "4") wav.fromIMAADPCM();
 
+  // Samples of 12 or 20 bits stand at the top of whole bytes, and are read as if they filled them.
+  if (Number(wav.bitDepth) % 8 > 0) {
+    Object.assign(wav.fmt, { bitsPerSample: 8 * Math.ceil(Number(wav.bitDepth) / 8) });
+    wav.fromBuffer(wav.toBuffer());
+  }
   let all: Float32Array | Float64Array = wav.getSamples(true, Float64Array);
   // The library takes the 32-bit floats of an extensible header for whole numbers.
   const hiddenFloats = subformat[0] === FLOAT_FORMAT && wav.bitDepth === "32";

@@ -45,7 +45,7 @@ function OwnVerdict({ method, run: { settings, status, judging } }: { method: Me
   return possible === false ? (
     <p className="card note">
       Every row was trained on, so none is left for a test that suits any data. For one, untick the classical
-      analysis, and train again.
+      analysis, and train again. With recordings, that takes at least four utterances.
     </p>
   ) : (
     <div className="card note">

@@ -39,7 +39,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
       new Float32Array(shape.width * shape.height),
       2.5 * Math.sqrt(sum(own.map((each) => each * each)) / own.length),
     ];
-    shape.cells.forEach((cell, j) => (ink[cell] = own[j] / size));
+    shape.cells.forEach((cell, j) => (ink[cell] = ((shape.inkSign ?? 1) * own[j]) / size));
     return ink;
   }
   const own = rowOf(weights, Math.min(unit - first, weights.rows - 1));

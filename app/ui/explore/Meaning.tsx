@@ -106,7 +106,9 @@ function LoadingPictures({
         {VIEWS.map((view) => {
           const picture = pictures[view];
           const values = new Float32Array(picture.width * picture.height);
-          picture.cells.forEach((cell, j) => (values[cell] = columns[view][j] / peak));
+          picture.cells.forEach(
+            (cell, j) => (values[cell] = ((picture.inkSign ?? 1) * columns[view][j]) / peak),
+          );
           return <Ink key={view} {...{ picture, values, view }} />;
         })}
       </span>

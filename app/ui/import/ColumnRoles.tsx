@@ -9,7 +9,7 @@ import { draft, useDraft } from "./draft-store";
 
 const PAGE = 8;
 
-function setRole(source: SourceName, columns: number[], role: RoleName): void {
+export function setRole(source: SourceName, columns: number[], role: RoleName): void {
   const previews = withRole(useDraft.getState().previews, source, columns, role);
   draft.showRoles(previews);
   draft.change(choicesFor(previews, useDraft.getState().choices.categories));

@@ -2,16 +2,21 @@ import { useEffect, useRef } from "react";
 import { Utterance } from "../speech/Utterance";
 import { draft, useDraft } from "./draft-store";
 import { FileList } from "./FileList";
-import "./ImportDialog.css";
 import { Outcome } from "./Outcome";
+import { PictureCard } from "./PictureCard";
 import { Preparation } from "./Preparation";
 import { TableCard } from "./TableCard";
 import { Welcome } from "./Welcome";
+import "./ImportDialog.css";
 
 export default function ImportDialog() {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
-  const { files, slots, summary, progress, utterances } = useDraft();
+  useEffect(() => {
+    dialog.current?.showModal();
+    // The first control removes a file, which is no place for a stray Enter.
+    dialog.current?.querySelector("h2")?.focus();
+  }, []);
+  const { files, slots, summary, progress, utterances, pictures } = useDraft();
   const placed = slots.x !== undefined;
 
   return (
@@ -22,7 +27,9 @@ export default function ImportDialog() {
       onClose={draft.cancel}
     >
       <header>
-        <h2 id="import-title">Your data</h2>
+        <h2 id="import-title" tabIndex={-1}>
+          Your data
+        </h2>
         <FileList />
       </header>
       {files.length === 0 ? (
@@ -33,6 +40,8 @@ export default function ImportDialog() {
             <div className="tables">
               {utterances ? (
                 <Utterance key={files.length} load={draft.utterance} />
+              ) : pictures ? (
+                <PictureCard {...pictures} />
               ) : (
                 (["x", "y", "metadata"] as const).map((slot) => <TableCard key={slot} slot={slot} />)
               )}
@@ -52,7 +61,7 @@ export default function ImportDialog() {
         <button onClick={draft.cancel}>Cancel</button>
         <button
           className="primary"
-          disabled={!summary || progress !== undefined}
+          disabled={!summary && !(progress && placed)}
           onClick={() => void draft.accept()}
         >
           Use this data

@@ -1,6 +1,8 @@
-import { formatCount } from "../../common/format";
-import { resolveSettings } from "../../run/choices";
+import { counted, formatCount } from "../../common/format";
+import { extended } from "../../data/own/column-lists";
+import { type Choices, resolveSettings } from "../../run/choices";
 import { remarksFor } from "../../run/own-data";
+import { inPageWords } from "../in-page-words";
 import { Queries } from "../Queries";
 import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
 import { draft, useDraft } from "./draft-store";
@@ -14,7 +16,10 @@ export function Outcome() {
     <section className="outcome" aria-label="What will be used" aria-busy={progress !== undefined}>
       {failure && (
         <p className="card notice" role="alert">
-          {failure.message}
+          {inPageWords(failure.message)}
+          {failure.remedy && (
+            <button onClick={() => applyRemedy(failure.remedy!.choices)}>{failure.remedy.label}</button>
+          )}
         </p>
       )}
       {linked && (
@@ -39,11 +44,56 @@ export function Outcome() {
         </div>
       )}
       <Queries queries={summary?.queries ?? []} disabled={progress !== undefined} onAnswer={draft.change} />
+      <UnusedFiles />
       <ClassicalChoice />
       <Sentences title="Take care" className="cautions" sentences={warnings} />
-      <Sentences title="Guessed" sentences={reasons} />
+      <Sentences
+        title="Guessed"
+        sentences={reasons
+          .filter(({ about, value }) => !about || choices[about] === value)
+          .map(({ text }) => text)}
+      />
       <Sentences title="Notes" sentences={notes} />
     </section>
+  );
+}
+
+/** One more code for missing joins those that there are. */
+function applyRemedy({ "missing-values": code, ...others }: Choices): void {
+  const known = useDraft.getState().choices["missing-values"] ?? "";
+  draft.change({ ...others, ...(code && { "missing-values": extended(known, code) }) });
+}
+
+const MOST_UNUSED = 6;
+const PLACES = { x: "view 1", y: "view 2", metadata: "sample details" } as const;
+
+function UnusedFiles() {
+  const { unused = [], progress } = useDraft();
+  if (unused.length === 0) return null;
+  return (
+    <div className="unused">
+      <h4>Not used</h4>
+      <ul>
+        {unused.slice(0, MOST_UNUSED).map(({ name, problem }) => (
+          <li key={name}>
+            {problem || name}
+            {problem === undefined &&
+              Object.entries(PLACES).map(([slot, place]) => (
+                <button
+                  key={slot}
+                  className="quiet"
+                  disabled={progress !== undefined}
+                  aria-label={`Use ${name} as ${place}`}
+                  onClick={() => draft.change({ [`${slot}-part`]: "" }, "roles", { [slot]: name })}
+                >
+                  Use as {place}
+                </button>
+              ))}
+          </li>
+        ))}
+        {unused.length > MOST_UNUSED && <li>and {counted(unused.length - MOST_UNUSED, "more file")}</li>}
+      </ul>
+    </div>
   );
 }
 
@@ -80,7 +130,7 @@ function Sentences({
       <h4>{title}</h4>
       <ul>
         {sentences.map((sentence) => (
-          <li key={sentence}>{sentence}</li>
+          <li key={sentence}>{inPageWords(sentence)}</li>
         ))}
       </ul>
     </div>

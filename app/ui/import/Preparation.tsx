@@ -7,6 +7,7 @@ import { draft, useDraft } from "./draft-store";
 export function Preparation() {
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
   const recordings = useDraft(({ utterances }) => utterances !== undefined);
+  const inFolders = useDraft(({ pictures }) => pictures !== undefined) || recordings;
   return (
     <div className="card preparation">
       <details>
@@ -16,6 +17,7 @@ export function Preparation() {
             <legend>View {view + 1} features</legend>
             <Choice name="transform" views={[view]} />
             <Choice name="top-features" views={[view]} />
+            <Choice name="pca" views={[view]} />
           </fieldset>
         ))}
         <Choice name="context" />
@@ -26,17 +28,19 @@ export function Preparation() {
         <p className="note">Each step is fitted on the training rows alone.</p>
       </details>
       <details>
-        <summary>Order, strata, copies and rows to leave out</summary>
-        {(["order", "categories", "strata", "duplicates", "drop-rows", "accept"] as const).map((name) => (
-          <Choice key={name} name={name} />
-        ))}
+        <summary>Order, ids, strata, copies and rows to leave out</summary>
+        {(["order", "id-match", "categories", "strata", "duplicates", "drop-rows", "accept"] as const).map(
+          (name) => (
+            <Choice key={name} name={name} />
+          ),
+        )}
         <p className="note">These say how the rows hang together, which decides the test against chance.</p>
       </details>
       <details>
         <summary>Split and test files</summary>
         <Choice name="split" />
         <p className="note">{SETTINGS.split.help}</p>
-        {(recordings ? [] : twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map(
+        {(inFolders ? [] : twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map(
           (slot) => (
             <div key={slot} className="choice">
               {SETTINGS[slot].label}

@@ -1,10 +1,12 @@
+import { useState } from "react";
 import { formatCount } from "../../common/format";
-import { VIEWS, type ViewIndex } from "../../common/pair";
+import { type ViewIndex, VIEWS } from "../../common/pair";
 import type { SourceName } from "../../data/own/roles";
 import { SETTINGS } from "../../run/settings-table";
 import { Choice, FileChoice } from "./Choice";
 import { ColumnRoles } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";
+import { SheetView } from "./SheetView";
 
 const NO_FILE = { x: undefined, y: "Among view 1's columns", metadata: "None" };
 
@@ -12,6 +14,11 @@ const NO_FILE = { x: undefined, y: "Among view 1's columns", metadata: "None" };
 export function TableCard({ slot }: { slot: SourceName }) {
   const { slots, choices, parts, previews, failure } = useDraft();
   const preview = previews[slot];
+  const sheet = preview?.sheet;
+  // It stays open once it has had something to show, so that undoing a guess does not fold it away.
+  const [skipsSome, setSkipsSome] = useState(false);
+  if (!skipsSome && sheet && sheet.skippedLines.length + sheet.skippedColumns.length > 0) setSkipsSome(true);
+  const garbled = sheet?.rows.some(({ cells }) => cells.some((cell) => cell.includes("\ufffd")));
   const partSetting = `${slot}-part` as const;
   const both = slot === "x" && !parts.y;
   const views: readonly ViewIndex[] | undefined =
@@ -53,12 +60,21 @@ export function TableCard({ slot }: { slot: SourceName }) {
         </span>
       </div>
       {preview && <ColumnRoles key={`${slots[slot]} ${preview.cols}`} source={slot} preview={preview} />}
-      {slots[slot] && (views || failure?.slot === slot) && (
-        <details open={failure?.slot === slot || undefined}>
-          <summary>Header and decimal mark</summary>
+      {slots[slot] && (views || sheet || failure?.slot === slot) && (
+        <details open={failure?.slot === slot || skipsSome || garbled || undefined}>
+          <summary>Which cells are data</summary>
+          {preview && sheet && <SheetView source={slot} {...{ preview, views }} />}
           <div className="row">
-            <Choice name="header" views={views ?? VIEWS} guessing="roles" />
-            <Choice name="decimal" views={views ?? VIEWS} guessing="roles" />
+            {(["header", "decimal", "encoding"] as const).map((name) => (
+              <Choice key={name} name={name} views={views ?? VIEWS} guessing="roles" />
+            ))}
+            {views ? (
+              (["skip-rows", "skip-columns", "long-table"] as const).map((name) => (
+                <Choice key={name} {...{ name, views }} guessing="roles" />
+              ))
+            ) : (
+              <Choice name="metadata-skip-rows" guessing="roles" />
+            )}
           </div>
         </details>
       )}

@@ -16,8 +16,9 @@ export function Welcome() {
         <p>Drop two files with a row for each sample, or one file that holds both views.</p>
         <Browse className="primary">Browse…</Browse>
         <p className="note">
-          CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, IDX images.
-          For speech, WAV files with their tracks, or a folder of them.
+          CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, Matrix
+          Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or JPEG files, or two folders. For
+          speech, WAV files with their tracks, or a folder of them.
         </p>
       </div>
       <textarea

@@ -2,17 +2,19 @@
 import { transfer } from "comlink";
 import { create } from "zustand";
 import { distinctNames } from "../../data/files/table";
-import type { Slot } from "../../data/own/options";
+import { ROLE_SETTINGS, type Slot, SLOTS } from "../../data/own/options";
 import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/own/settings";
+import { isPicture } from "../../data/pictures/names";
 import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
 import { layoutOf } from "../../run/heading";
 import { sameFingerprint } from "../../run/own-data";
+import type { SettingName } from "../../run/settings-table";
 import { looksLikeRunFile } from "../../saving/format";
 import type { Guessing, ImportProgress, Review } from "../../worker/importer";
 import type { RunRecord } from "../../worker/session-view";
 import { lab } from "../actions";
 import { engine, useSession } from "../engine-client";
-import { OF_THE_FILES, chooseData, restoreChoices, useForm } from "../form-store";
+import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
 
 interface Draft extends Review {
@@ -24,6 +26,10 @@ interface Draft extends Review {
   keepsModel: boolean;
   /** Whether the choices came with the link, and were not made for these very files. */
   linked?: "followed" | "offered";
+  /** What the user has changed since the guess. It outlasts the adding of a file. */
+  edits: Pick<Review, "choices" | "slots">;
+  /** Whether "Use this data" was pressed while the importer was still at work. */
+  accepting: boolean;
 }
 
 const UNREVIEWED = {
@@ -31,6 +37,8 @@ const UNREVIEWED = {
   parts: {},
   previews: {},
   utterances: undefined,
+  pictures: undefined,
+  unused: undefined,
   summary: undefined,
   origin: undefined,
   failure: undefined,
@@ -44,6 +52,8 @@ const CLOSED: Draft = {
   progress: undefined,
   keepsModel: false,
   linked: undefined,
+  edits: { choices: {}, slots: {} },
+  accepting: false,
 };
 
 export const useDraft = create<Draft>(() => CLOSED);
@@ -67,6 +77,9 @@ async function review(guessing: Guessing): Promise<void> {
   useDraft.setState({ progress: undefined });
   if (next) return review(next);
   useDraft.setState({ ...UNREVIEWED, ...result, reasons: guessing === "nothing" ? reasons : result.reasons });
+  if (!useDraft.getState().accepting) return;
+  useDraft.setState({ accepting: false });
+  await draft.accept();
 }
 
 function stopImporter(): void {
@@ -77,12 +90,14 @@ function stopImporter(): void {
 async function startWith(files: File[]): Promise<void> {
   if (useDraft.getState().progress) stopImporter();
   const { choices } = useForm.getState();
+  const before = useDraft.getState();
   useDraft.setState({ ...CLOSED, open: true, files, choices: onlyChoices(choices, ["seed"]) });
   if (files.length === 0) return;
   await review("layout");
 
   const { current, loaded } = useSession.getState();
   if (useDraft.getState().files !== files) return;
+  if (before.slots.x && (await keepEdits(before))) return;
   if (current?.lacksRows && (await followRun(current, files))) return;
   if (choices.dataset !== "own" || loaded || useDraft.getState().files !== files) return;
 
@@ -95,6 +110,31 @@ async function startWith(files: File[]): Promise<void> {
     linked: hasChoices && !same ? "offered" : undefined,
   });
   if (hasChoices && (same || theirs === undefined)) await followLink(same ? undefined : "followed");
+}
+
+/** Puts the user's own choices on top of a new guess. Those about a view's columns hold only while it has the same file. */
+async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<boolean> {
+  const guessed = useDraft.getState();
+  const present = Object.entries(edits.slots).filter(
+    ([, name]) => !name || guessed.files.some((file) => file.name === name),
+  );
+  const slots = { ...guessed.slots, ...Object.fromEntries(present) };
+  const sameViews = slots.x === old.x && (slots.y || "") === (old.y || "");
+  const choices = sameViews
+    ? edits.choices
+    : withoutChoices(edits.choices, [
+        "x-columns",
+        "y-columns",
+        "x-part",
+        "y-part",
+        "skip-rows",
+        "skip-columns",
+      ]);
+  if (present.length + Object.keys(choices).length === 0 && !keepsModel) return false;
+  useDraft.setState({ keepsModel, slots, edits: { choices, slots: Object.fromEntries(present) } });
+  if (SLOTS.some((slot) => (slots[slot] || "") !== (guessed.slots[slot] || ""))) await review("roles");
+  if (useDraft.getState().files === guessed.files) draft.change(choices);
+  return true;
 }
 
 /** Reviews the files under other choices, and goes back to the present ones unless the outcome `fits`. */
@@ -111,7 +151,7 @@ async function attempt(changes: Partial<Draft>, fits: (outcome: Draft) => unknow
 function followLink(linked: Draft["linked"], always = false): Promise<boolean> {
   const choices = onlyChoices(useForm.getState().choices, SHAPING_NAMES);
   return attempt(
-    { choices, linked, reasons: ["The choices are those in the link."] },
+    { choices, linked, reasons: [{ text: "The choices are those in the link." }] },
     ({ failure }) => always || !failure,
   );
 }
@@ -122,13 +162,15 @@ async function followRun({ own, choices, number }: RunRecord, files: File[]): Pr
     own!.slots.x && Object.values(own!.slots).every((name) => files.some((file) => file.name === name));
   const changes = {
     choices: onlyChoices(choices, SHAPING_NAMES),
-    reasons: [`These files give the rows of run ${number}, so they are prepared as they were for it.`],
+    reasons: [
+      { text: `These files give the rows of run ${number}, so they are prepared as they were for it.` },
+    ],
   };
   const fits = ({ summary }: Draft) => summary && sameFingerprint(summary.fingerprint, own!.fingerprint);
   if ((named && (await attempt({ ...changes, slots: own!.slots }, fits))) || (await attempt(changes, fits)))
     return true;
   const reason = `These files do not give the rows of run ${number}, which came from ${own!.name}. They are taken as new data.`;
-  useDraft.setState(({ reasons }) => ({ reasons: [reason, ...reasons] }));
+  useDraft.setState(({ reasons }) => ({ reasons: [{ text: reason }, ...reasons] }));
   return false;
 }
 
@@ -139,33 +181,40 @@ export const draft = {
     const { loaded } = useSession.getState();
     if (!loaded) return;
     const { files, choices, origin } = loaded;
-    useDraft.setState({ ...CLOSED, open: true, files, choices, slots: origin.slots, keepsModel: true });
+    const edits = { choices, slots: origin.slots };
+    useDraft.setState({ ...CLOSED, open: true, files, ...edits, edits, keepsModel: true });
     void review("nothing");
   },
   /** A saved run is opened, and anything else is data. */
   async take(files: File[]): Promise<void> {
     if (files.length === 0) return draft.open();
-    const start = await files[0]
-      .slice(0, 100)
-      .text()
-      .catch(() => "");
-    if (!looksLikeRunFile(start)) return draft.add(files);
-    draft.cancel();
-    await lab.openFile(files[0]);
+    const isRun = async (file: File) =>
+      looksLikeRunFile(
+        await file
+          .slice(0, 100)
+          .text()
+          .catch(() => ""),
+      );
+    const marks = await Promise.all(files.map((file) => !isPicture(file) && isRun(file)));
+    const [run, data] = [files.find((_, index) => marks[index]), files.filter((_, index) => !marks[index])];
+    if (run) {
+      draft.cancel();
+      await lab.openFile(run);
+    }
+    if (data.length > 0) draft.add(data);
   },
   add(added: File[]): void {
-    const { files, failure } = useDraft.getState();
     // A file that comes again, or comes corrected, takes the place of the first.
-    const replaces = (file: File, old: File) =>
-      file.name === old.name &&
-      (failure !== undefined || (file.size === old.size && file.lastModified === old.lastModified));
-    const all = [...files.filter((old) => !added.some((file) => replaces(file, old))), ...added];
+    const coming = new Set(added.map(({ name }) => name));
+    const all = [...useDraft.getState().files.filter(({ name }) => !coming.has(name)), ...added];
     const names = distinctNames(all.map(({ name }) => name));
     void startWith(
       all.map((file, index) => (file.name === names[index] ? file : new File([file], names[index]))),
     );
   },
   remove: (file: File) => void startWith(useDraft.getState().files.filter((each) => each !== file)),
+
+  removeAll: () => void startWith([]),
   /** Empty text unsets a choice. */
   change(changes: Choices, guessing: Guessing = "nothing", slots: Partial<Record<Slot, string>> = {}): void {
     useDraft.setState((state) => ({
@@ -173,6 +222,18 @@ export const draft = {
         Object.entries({ ...state.choices, ...changes }).filter(([, text]) => text),
       ),
       slots: { ...state.slots, ...slots },
+      edits: {
+        choices: {
+          // Roles are guessed afresh, so the user's own no longer hold.
+          ...withoutChoices(state.edits.choices, guessing === "nothing" ? [] : ROLE_SETTINGS),
+          ...Object.fromEntries(
+            Object.entries(changes).filter(
+              ([name, text]) => text !== (state.choices[name as SettingName] ?? ""),
+            ),
+          ),
+        },
+        slots: { ...state.edits.slots, ...slots },
+      },
     }));
     void review(guessing);
   },
@@ -191,7 +252,8 @@ export const draft = {
   async accept(): Promise<void> {
     const { files, keepsModel, choices, summary, origin, progress } = useDraft.getState();
     const client = importer;
-    if (!client || !summary || !origin || progress) return;
+    if (client && progress) return useDraft.setState({ accepting: true });
+    if (!client || !summary || !origin) return;
     importer = undefined;
     useDraft.setState({ progress: { doing: "Loading" } });
     // The rows go straight from the importer's worker to the engine's, and never pass through the page.

@@ -15,6 +15,7 @@ import {
   useForm,
 } from "../form-store";
 import { draft } from "../import/draft-store";
+import { inPageWords } from "../in-page-words";
 import { Alert, LinkProblems } from "../LinkProblems";
 import { Queries } from "../Queries";
 import { describeFiles, FAILURE_TITLES } from "../words";
@@ -103,7 +104,7 @@ export function Notices() {
         ...(run?.passing === "trial" ? [] : (run?.report?.warnings ?? [])),
       ].map((warning) => (
         <p key={warning} className="card notice">
-          {warning}
+          {inPageWords(warning)}
         </p>
       ))}
     </>

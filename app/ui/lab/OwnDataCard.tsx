@@ -5,6 +5,7 @@ import { remarksFor } from "../../run/own-data";
 import { session, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
 import { draft } from "../import/draft-store";
+import { inPageWords } from "../in-page-words";
 import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
@@ -38,7 +39,7 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
         </button>
       </p>
       {failure ? (
-        <p className="problem">{failure.message}</p>
+        <p className="problem">{inPageWords(failure.message)}</p>
       ) : (
         <>
           <p className="note">
@@ -68,7 +69,7 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
               <summary>Notes on this data ({notes.length})</summary>
               <ul className="note">
                 {notes.map((note) => (
-                  <li key={note}>{note}</li>
+                  <li key={note}>{inPageWords(note)}</li>
                 ))}
               </ul>
             </details>

@@ -1,0 +1,74 @@
+/** Columns that are in a view although they look like ids, or out of one for a code among their numbers. */
+
+import { VIEWS } from "../../common/pair";
+import { columnKinds } from "../files/table";
+import { extended, formatPositions, quoteName, splitList } from "../own/column-lists";
+import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../own/likely-ids";
+import { type DataOptions, listed, type Query } from "../own/options";
+import { nameFor } from "../own/role-names";
+import { VIEW_COLUMNS, viewSource } from "../own/roles";
+import type { Batch } from "../own/samples";
+
+const MOST_QUERIES = 3;
+
+export function strayQueries({ sources, roles }: Batch, options: DataOptions): Query[] {
+  const accepted = splitList(options.accept);
+  return VIEWS.flatMap((view) => {
+    const [source, setting] = [viewSource(sources, view), VIEW_COLUMNS[view]];
+    const [table, features] = [sources[source]!, roles.features[view]];
+    if (table.image || table.utterances) return [];
+    const other = sources.y && (view === 0 ? sources.y : sources.x);
+    const recurring = other && likelyIds(table, other)?.cols[0];
+    const counts = (col: number) =>
+      idsOf(table, col).every((id, row) => Number(id) === table.values[col] + row);
+    const named = (col: number) =>
+      NAMED_LIKE_ID.test(table.names[col]) || /[a-z](ID|Id)$/.test(table.names[col]);
+    const keep = (col: number, label: string) => ({
+      label,
+      choices: { accept: extended(options.accept, nameFor(sources, { source, col })) },
+    });
+    const open = (col: number) => !accepted.includes(nameFor(sources, { source, col }));
+
+    const ids = features
+      .filter(
+        (col) =>
+          isNumbering(table, col) &&
+          (named(col) || col === recurring || counts(col)) &&
+          open(col) &&
+          features.length > 1,
+      )
+      .map((col) => ({
+        finding: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but it has a different whole number in every row.`,
+        question: "Is it an id?",
+        answers: [
+          {
+            label: "Yes, leave it out",
+            choices: { [setting]: formatPositions(features.filter((each) => each !== col)) },
+          },
+          keep(col, "No, it is a measurement"),
+        ],
+      }));
+    const coded = columnKinds(table).flatMap((kind, col) => {
+      if (kind !== "text" || options[setting] || !open(col)) return [];
+      const words = new Set(
+        [...table.texts.get(col)!].flatMap(([row, text]) =>
+          Number.isNaN(table.values[row * table.cols + col]) ? text : [],
+        ),
+      );
+      const [word] = words;
+      if (words.size > 1 || new Set(idsOf(table, col)).size < 4) return [];
+      return {
+        finding: `The column ${listed([table.names[col]])} of ${table.source} is left out, since most of it is ${listed([word])}. The rest is numbers.`,
+        question: "Is that a code for a missing value?",
+        answers: [
+          {
+            label: "Yes, it means missing",
+            choices: { "missing-values": extended(options["missing-values"], quoteName(word)) },
+          },
+          keep(col, "No, leave the column out"),
+        ],
+      };
+    });
+    return [...ids, ...coded].slice(0, MOST_QUERIES);
+  });
+}
