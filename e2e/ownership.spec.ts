@@ -84,7 +84,7 @@ test("a double click trains, Shuffle pairs asks first, and a deletion can be und
   await expect(lab.status).toContainText(/^Iteration ([3-9]|\d\d)/);
   page.once("dialog", (dialog) => dialog.dismiss());
   await lab.press("Shuffle pairs");
-  await expect(row(page, /Run 1/)).toContainText("when finished");
+  await expect(row(page, /Run 1/)).toContainText("pending");
   page.once("dialog", (dialog) => dialog.accept());
   await lab.press("Shuffle pairs");
   await expect(row(page, /Run 2/)).toContainText("shuffle-pairs yes");

@@ -102,7 +102,7 @@ for (const [colorScheme, width, height] of [
     await lab.open("#page=paper");
     await check("paper", lab.card("Table 3"));
     await lab.open("#page=lessons");
-    for (let lesson = 0; lesson < 8; lesson++) {
+    for (let lesson = 0; lesson < 9; lesson++) {
       await page.getByRole("navigation", { name: "Lessons" }).getByRole("link").nth(lesson).click();
       await check(`lesson ${lesson + 1}`, page.locator(".scene section"));
     }

@@ -5,9 +5,9 @@ import type { Picture } from "../data/details";
 import type { Features } from "../data/features";
 import { timeIn } from "../data/speech/frames";
 import { type SplitName, SPLITS } from "../data/views";
-import { type Matrix, pickRows } from "../math/matrix";
+import { centred, type Matrix, pickRows } from "../math/matrix";
 import { largest } from "../math/statistics";
-import type { MethodName } from "../methods/registry";
+import { type MethodName, METHODS } from "../methods/registry";
 import { type Layer, outputsOf } from "../models/encoder";
 import { shapeFor } from "../run/outlook";
 import { classicalMethod, type RunState } from "../run/report";
@@ -28,7 +28,7 @@ import {
 import { Inks, type Shown } from "./inks";
 import type { Inside } from "./inside";
 import { type Coefficients, coefficientsOf, loadingsOf } from "./meaning";
-import { distanceFor, nearest } from "./neighbours";
+import { distanceFor, nearest, recalls } from "./neighbours";
 import type { SpaceMap } from "./space-map";
 import type { Track } from "./tracks";
 import {
@@ -264,12 +264,28 @@ export class Explorer {
   }
 
   retrieval(method: MethodName): Promise<Retrieval | undefined> {
-    return this.about(method, "retrieval", async (_, split) => {
+    return this.about(method, "retrieval", async (layers, split) => {
       const { rows, components } = (await this.gallery(method))!;
       const raw = await this.answers.remember(this, `raw ${split}`, () =>
         rawRecalls(this.features, split, rows, this.gate),
       );
-      return split === "train" ? undefined : retrievalOf(components, raw, this.gate);
+      if (split === "train") return undefined;
+      const [retrieval, kind] = [
+        await retrievalOf(components, raw, this.gate),
+        METHODS[method].ownOutputs?.(this.settings),
+      ];
+      if (!kind) return retrieval;
+      const outputs = await componentsOf(
+        mapPair(layers, (own) => own.slice(0, -1)),
+        this.features,
+        split,
+        rows,
+        this.gate,
+      );
+      return {
+        ...retrieval,
+        outputs: await recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", this.gate),
+      };
     });
   }
 

@@ -28,6 +28,8 @@ export interface Retrieval {
   components: Pair<Recall>;
   /** By the cosine of the views' own values, if they are equally wide. */
   raw?: Pair<Recall>;
+  /** By the cosine of the networks' own outputs, before the final CCA, if the objective aligns those. */
+  outputs?: Pair<Recall>;
   chance: Recall;
 }
 

@@ -3,7 +3,7 @@ import { formatDuration, printable } from "../common/format";
 import { flagsOf, withFlags } from "../run/command-line";
 import { scheduleOf } from "../run/outlook";
 import { remarksFor } from "../run/own-data";
-import { describePhase, type Report } from "../run/report";
+import { choicesMade, describePhase, type Report } from "../run/report";
 import type { SavedRun } from "../saving/saved-run";
 import { bestTrial, describeStep, hasFolds, type Step, type Study, trialOf, trialsOf } from "../study/study";
 
@@ -46,6 +46,7 @@ export class Commentary {
       ? `, of which live scoring took ${report.scoringSeconds.toFixed(1)} s`
       : "";
     console.error(`Finished in ${report.seconds.toFixed(1)} s${scoring}`);
+    for (const note of choicesMade(report, [settings.method])) console.error(`Note: ${note}`);
     for (const warning of report.warnings) console.error(`Warning: ${printable(warning)}`);
   }
 

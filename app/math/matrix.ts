@@ -139,3 +139,16 @@ export function unitColumns({ rows, cols, values }: Matrix): Matrix {
 export function squaredLengths(a: Matrix): number[] {
   return Array.from({ length: a.rows }, (_, row) => sum(rowOf(a, row).map((x) => x * x)));
 }
+
+/** One row, which holds each column's mean. */
+export function meansOf({ rows, cols, values }: Matrix): Matrix {
+  const means = zeros(1, cols);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) means.values[j] += values[i * cols + j];
+  return scaled(means, 1 / rows);
+}
+
+export function centred(a: Matrix): Matrix {
+  const [{ values: means }, { rows, cols }, values] = [meansOf(a), a, a.values.slice()];
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) values[i * cols + j] -= means[j];
+  return { rows, cols, values };
+}

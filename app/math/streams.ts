@@ -11,4 +11,6 @@ export const STREAMS = {
   shuffledPairs: 9,
   resampling: 10,
   components: 11,
+  inputNoise: 12,
+  refits: 13,
 };

@@ -17,6 +17,8 @@ export interface FitContext<Own> {
   shape: DataShape;
   backend: Backend;
   gate: Gate;
+  /** Tells the user what a long fit is doing. */
+  tell(doing: string | undefined): void;
 }
 
 export interface Fitted<Details = object> {
@@ -28,7 +30,7 @@ export interface Fitted<Details = object> {
 
 export type Fitter<Own, Details> =
   | { fit(context: FitContext<Own>): Promise<Fitted<Details>> }
-  | { train(context: FitContext<Own>, log: TrainingLog): Training<Details> };
+  | { train(context: FitContext<Own>, log: TrainingLog<Details>): Training<Details> };
 
 export interface Training<Details = object> {
   /**
@@ -43,12 +45,14 @@ export interface Training<Details = object> {
 }
 
 /** Where a training keeps what must outlive it. It goes on from the checkpoint, if that has weights. */
-export interface TrainingLog {
+export interface TrainingLog<Details = object> {
+  /** Those that it showed before a break. */
+  readonly details?: Details;
   readonly progress: Readonly<Progress>;
   readonly checkpoint: Checkpoint;
   update(changes: Partial<Progress>): void;
   /** Shows the fit so far. Test rows are not scored. */
-  show(fitted: Fitted): void;
+  show(fitted: Fitted<Details>): void;
 }
 
 /** Every row of a small sample, whatever its split. */

@@ -21,6 +21,14 @@ export interface DataFacts {
   classical: boolean;
 }
 
+export interface OwnDefaults<Own> {
+  texts: Texts<Own>;
+  /** How they were found, if that took a search. */
+  searched?: string;
+  /** Defaults that only work together. They go on top of `texts`, `unless` the user or a preset names one of those settings. */
+  recipe?: { texts: Texts<Own>; unless: (keyof Own)[] };
+}
+
 /** With fewer training rows, a flexible model mostly learns their noise. */
 export const FEW_ROWS = 500;
 
@@ -73,8 +81,11 @@ export interface Method<Own = object, Details = object> {
   ridge?: keyof Own;
   /** The form's fields: beside the method's name, under Training, and folded away. */
   fields(settings: Own): { model?: (keyof Own)[]; training: (keyof Own)[]; folded?: (keyof Own)[] };
-  /** Defaults for a user's data. `searched` says how they were found, if that took a search. */
-  defaults?(data: DataFacts, maySearch: boolean): Promise<{ texts: Texts<Own>; searched?: string }>;
+  defaults?(data: DataFacts, maySearch: boolean): Promise<OwnDefaults<Own>>;
+  /** What it chose for itself, in a sentence. */
+  choice?(details: Details): string | undefined;
+  /** For a method whose layers before the last already agree between the views: how those outputs are to be compared. */
+  ownOutputs?(settings: Own): "centred" | "as they are" | undefined;
   /** A few words on its size, for the scoreboard. */
   size?(settings: Own & CommonSettings): string;
   /** For a method that is a network: each view's widths from input to output, and its activation. */

@@ -33,6 +33,8 @@ export interface PretrainingCurve {
 
 export interface Progress {
   phase: "fitting" | "pretraining" | "training" | "finished";
+  /** Words for a search that comes before the fit. */
+  doing?: string;
   iteration: number;
   iterations: number;
   /** What the iterations are. */

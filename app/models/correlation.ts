@@ -6,7 +6,7 @@
  *   ∇₁₂ = Σ₁₁^(−1/2) U V′ Σ₂₂^(−1/2)                                   (eq. 12)
  *   ∇₁₁ = −½ Σ₁₁^(−1/2) U D U′ Σ₁₁^(−1/2)                              (eq. 13)
  *
- * correlation-objective.ts applies eq. 11 on a back end.
+ * covariance-objective.ts applies eq. 11 on a back end.
  */
 import type { Pair, ViewIndex } from "../common/pair";
 import {

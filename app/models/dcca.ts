@@ -2,20 +2,23 @@
  * Deep CCA (§3): two networks, trained together to minimise
  *
  *   −corr(f₁(X₁), f₂(X₂)) + λ_b · Σ(w² + b²)        (eq. 9, with its penalty)
+ *
+ * or any other loss of objectives/ in place of −corr.
  */
 import type { Pass, Workspace } from "../backend/backend";
 import type { Block, Table } from "../backend/operations";
-import { type Pair, VIEWS, type ViewIndex, mapPair } from "../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import type { Covariances } from "./cca";
-import { type Correlation, CorrelationObjective } from "./correlation-objective";
 import { CovariancePasses } from "./covariances";
 import { DeviceProblem } from "./device-problem";
-import { type LayerShape, backward, forward, parameterShapes } from "./network";
+import { backward, forward, type LayerShape, parameterShapes } from "./network";
+import type { Measured, Objective } from "./objective";
+import { objectiveOn, type ObjectiveOptions } from "./objectives/registry";
 import type { Rows } from "./upload";
 
-export interface DccaOptions {
+export interface DccaOptions extends ObjectiveOptions {
   networks: Pair<LayerShape[]>;
-  ridge: Pair<number>;
+
   weightDecay: number;
   /** Keep every row's hidden values for the backward pass, rather than computing each chunk's again. */
   keepHidden: boolean;
@@ -24,11 +27,11 @@ export interface DccaOptions {
 export interface DccaEvaluation {
   loss: number;
   /** Undefined when the loss is not finite. */
-  correlation?: Correlation;
+  measured?: Measured;
 }
 
 export class Dcca extends DeviceProblem<DccaEvaluation> {
-  private readonly objective: CorrelationObjective;
+  private readonly objective: Objective;
   private readonly backwardPass: Pass;
   /** A scratch table as wide as each layer. */
   private readonly deltas: Pair<Table[]>;
@@ -38,7 +41,7 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
     { rows, tables: inputs }: Rows,
     private readonly options: DccaOptions,
   ) {
-    const { networks, ridge, keepHidden } = options;
+    const { networks, keepHidden } = options;
     super(workspace, networks.flatMap(parameterShapes));
     this.deltas = mapPair(networks, (layers) => layers.map(({ outputs }) => workspace.scratch(outputs)));
 
@@ -49,7 +52,7 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
       ),
     ]);
     const forwards = mapPair(tables, (each, view) => this.forward(view, each));
-    this.objective = new CorrelationObjective(workspace, rows, mapPair(tables, last), forwards.flat(), ridge);
+    this.objective = objectiveOn(workspace, rows, mapPair(tables, last), forwards.flat(), options);
 
     const topDeltas = mapPair(networks, (layers, view) => ({
       out: last(this.deltas[view]),
@@ -70,11 +73,11 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
 
   async evaluate(): Promise<DccaEvaluation> {
     const { weightDecay } = this.options;
-    const [squaredNorm, correlation] = await Promise.all([this.squaredNorm(), this.objective.evaluate()]);
-    if (!correlation) return { loss: NaN };
+    const [squaredNorm, measured] = await Promise.all([this.squaredNorm(), this.objective.evaluate()]);
+    if (!measured) return { loss: NaN };
     await this.backwardPass();
     this.workspace.combine(this.gradient, 1, [[2 * weightDecay, this.point]]);
-    return { loss: weightDecay * squaredNorm - correlation.value, correlation };
+    return { loss: weightDecay * squaredNorm + measured.loss, measured };
   }
 
   /** A function that measures the covariances of the networks' outputs on other rows, at the present weights. */

@@ -4,11 +4,12 @@ import { expectClose, fromRows } from "../../tests/matrices";
 import autoencoder from "../../tests/reference/autoencoder.json";
 import network from "../../tests/reference/network.json";
 import objectives from "../../tests/reference/objective.json";
+import losses from "../../tests/reference/objectives.json";
 import { scaled, transpose } from "../math/matrix";
 import { Autoencoder } from "./autoencoder";
-import { CorrelationObjective } from "./correlation-objective";
 import { Dcca } from "./dcca";
 import { layerShapes } from "./network";
+import { objectiveOn } from "./objectives/registry";
 
 const TOLERANCE = 1e-4;
 const parametersOf = (layers) => layers.flatMap(({ w, b }) => [transpose(fromRows(w)), fromRows([b])]);
@@ -17,12 +18,12 @@ onEachBackend("float64 reference values", (context) => {
   test.each(objectives)("objective: $name", async (reference) => {
     const workspace = context.open(16);
     const { rows, tables } = await rowsOf(workspace, [fromRows(reference.h1), fromRows(reference.h2)]);
-    const objective = new CorrelationObjective(workspace, rows, tables, [], [reference.r1, reference.r2]);
+    const objective = objectiveOn(workspace, rows, tables, [], { ridge: [reference.r1, reference.r2] });
     const gradients = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
-    const { value, pairs } = await objective.evaluate();
+    const { loss, pairs } = await objective.evaluate();
     await workspace.compile(rows, objective.gradientOperations(gradients))();
 
-    expectClose([value], [reference.correlation], TOLERANCE);
+    expectClose([-loss], [reference.correlation], TOLERANCE);
     expectClose(pairs.values, reference.singularValues, TOLERANCE);
     expectClose(
       await workspace.readTable(gradients[0].out),
@@ -34,6 +35,21 @@ onEachBackend("float64 reference values", (context) => {
       scaled(fromRows(reference.gradient2), -1),
       TOLERANCE,
     );
+  });
+
+  test.each(losses.cases)("loss: $objective", async ({ objective: name, loss, gradient1, gradient2 }) => {
+    const workspace = context.open(16);
+    const { rows, tables } = await rowsOf(workspace, [fromRows(losses.h1), fromRows(losses.h2)]);
+    const objective = objectiveOn(workspace, rows, tables, [], {
+      ...losses,
+      objective: name,
+      ridge: [losses.ridge, losses.ridge],
+    });
+    const gradients = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
+    expectClose([(await objective.evaluate()).loss], [loss], TOLERANCE);
+    await workspace.compile(rows, objective.gradientOperations(gradients))();
+    for (const [view, expected] of [gradient1, gradient2].entries())
+      expectClose(await workspace.readTable(gradients[view].out), fromRows(expected), TOLERANCE);
   });
 
   async function evaluateNetwork(chunkRows, keepHidden) {
@@ -59,8 +75,8 @@ onEachBackend("float64 reference values", (context) => {
   test.each([4, 12, 44, 64])(
     "network: the same loss and gradient in chunks of %i rows",
     async (chunkRows) => {
-      const { loss, correlation, gradients } = await evaluateNetwork(chunkRows, true);
-      expectClose([loss, correlation.value], [network.loss, network.correlation], TOLERANCE);
+      const { loss, measured, gradients } = await evaluateNetwork(chunkRows, true);
+      expectClose([loss, -measured.loss], [network.loss, network.correlation], TOLERANCE);
       parametersOf(network.gradients.flat()).forEach((expected, i) =>
         expectClose(gradients[i], expected, TOLERANCE),
       );

@@ -1,6 +1,6 @@
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import { type Pair, VIEWS } from "../common/pair";
+import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import { type Input, writeScaled } from "../data/scaling";
 
 export async function upload(workspace: Workspace, input: Input): Promise<Table> {
@@ -25,11 +25,16 @@ export async function fillChosen(
   { tables }: Rows,
   inputs: Pair<Input>,
   chosen: Int32Array,
+  /** Is given each row once it has been written. */
+  disturb?: (row: Float32Array, view: ViewIndex) => void,
 ): Promise<void> {
   for (const view of VIEWS) {
     await workspace.fill(tables[view], (first, count, out, stride) => {
-      for (let i = 0; i < count; i++)
-        writeScaled(inputs[view], chosen[first + i], 1, out.subarray(i * stride), stride);
+      for (let i = 0; i < count; i++) {
+        const row = out.subarray(i * stride, i * stride + tables[view].cols);
+        writeScaled(inputs[view], chosen[first + i], 1, row, stride);
+        disturb?.(row, view);
+      }
     });
   }
 }

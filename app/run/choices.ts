@@ -95,10 +95,16 @@ export function checkChoice(name: string, text: string): Choices {
   return { [name]: text.trim() };
 }
 
+/** Defaults that hold together, `unless` one of those settings is named. */
+export interface Recipe {
+  texts: Choices;
+  unless: SettingName[];
+}
+
 /** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
 export function resolveSettings(
   choices: Choices,
-  own?: { defaults: Choices; availableRows: number },
+  own?: { defaults: Choices; recipes?: Recipe[]; availableRows: number },
 ): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
   const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
@@ -106,7 +112,11 @@ export function resolveSettings(
     defaults: own?.defaults,
     mostRows: own?.availableRows,
   };
-  const usual: Choices = { ...defaults, ...(preset === "none" ? {} : PRESETS[preset].settings) };
+  const ofPreset: Choices = preset === "none" ? {} : PRESETS[preset].settings;
+  // A run from before the recipes is known by its data version, and keeps the defaults that it had.
+  const recipes = (dataset === "own" && choices["data-version"] !== "1" && own?.recipes) || [];
+  const followed = recipes.filter(({ unless }) => !unless.some((name) => choices[name] ?? ofPreset[name]));
+  const usual: Choices = Object.assign({}, defaults, ...followed.map(({ texts }) => texts), ofPreset);
   const method = parseSetting("method", choices.method ?? usual.method ?? USUAL_METHOD);
   const texts: Choices = { ...usual, ...withOwnRidge(choices, method) };
   texts["train-rows"] = String(

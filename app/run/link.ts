@@ -6,7 +6,7 @@ import { SETTING_NAMES, type SettingName, SETTINGS } from "./settings-table";
 /** What a link can say about the page, beside the settings. Each one's first value is its default. */
 export const DISPLAY = {
   page: ["lab", "playground", "lessons", "paper"],
-  lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist"],
+  lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist", "clip"],
   present: ["no", "yes"],
   controls: ["shown", "hidden"],
 } as const;

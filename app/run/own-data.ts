@@ -11,7 +11,7 @@ import { sum } from "../math/matrix";
 import { clamp } from "../math/statistics";
 import { FEW_ROWS } from "../methods/method";
 import { METHOD_NAMES, type MethodName, METHODS, usualMethodFor } from "../methods/registry";
-import { type Choices, textOf } from "./choices";
+import { type Choices, type Recipe, textOf } from "./choices";
 import type { SettingName, Settings } from "./settings-table";
 
 /** All that is known of a user's prepared data, but for its rows. */
@@ -25,6 +25,7 @@ export interface OwnSummary
   /** Changes with any value or split, so that a saved run can know its data again. */
   fingerprint: number;
   defaults: Choices;
+  recipes: Recipe[];
   /** The defaults that took a search, each with a sentence that says so. */
   searched: { texts: Choices; note: string }[];
 }
@@ -60,11 +61,17 @@ export async function summarise(
     independent: !data.details?.design?.time && new Set(trainGroups).size > 0.95 * trainGroups.length,
     fingerprint: fingerprintOf(data),
     defaults: { method: usualMethodFor(facts), k: String(k) },
+    recipes: [],
     searched: [],
   };
   for (const method of METHOD_NAMES) {
-    const { texts = {}, searched } = (await METHODS[method].defaults?.(facts, maySearch(method))) ?? {};
+    const {
+      texts = {},
+      searched,
+      recipe,
+    } = (await METHODS[method].defaults?.(facts, maySearch(method))) ?? {};
     Object.assign(summary.defaults, texts);
+    if (recipe) summary.recipes.push(recipe);
     if (searched) summary.searched.push({ texts, note: searched });
   }
   return summary;

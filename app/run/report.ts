@@ -1,7 +1,7 @@
 import type { Backend } from "../backend/backend";
 import type { Pair } from "../common/pair";
 import type { Checkpoint, Progress } from "../methods/progress";
-import { METHOD_NAMES, type MethodDetails, type MethodName, inSentence } from "../methods/registry";
+import { inSentence, METHOD_NAMES, type MethodDetails, type MethodName, METHODS } from "../methods/registry";
 import type { Layer } from "../models/encoder";
 import type { Scores } from "../models/linear";
 
@@ -52,6 +52,7 @@ export function classicalMethod({ details }: Report): MethodName | undefined {
 }
 
 export function describePhase({
+  doing,
   phase,
   fitting,
   pretraining,
@@ -60,6 +61,7 @@ export function describePhase({
   unit,
   curve,
 }: Report): string {
+  if (doing) return doing;
   const layer = pretraining.at(-1);
   switch (phase) {
     case "fitting":
@@ -83,4 +85,9 @@ export function curveOf(report: Report | undefined, split: "train" | "dev"): [nu
     report?.curve.flatMap((point) => (point[split] === undefined ? [] : [[point.iteration, point[split]]])) ??
     []
   );
+}
+
+/** What these methods chose for themselves, in a sentence each. */
+export function choicesMade({ details }: Report, methods: MethodName[]): string[] {
+  return methods.flatMap((method) => METHODS[method].choice?.(details[method] ?? {}) ?? []);
 }

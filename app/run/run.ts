@@ -104,6 +104,7 @@ export class Run {
       }
       this.report.interrupted ||= Boolean(this.state.checkpoint.kept?.iteration);
       this.training = fitter.train(this.context, {
+        details: this.report.details[method],
         progress: this.report,
         checkpoint: this.state.checkpoint,
         update: (changes) => this.update(changes),
@@ -123,7 +124,14 @@ export class Run {
 
   private get context(): FitContext<MethodSettings> {
     const { settings, features, backend, gate } = this;
-    return { settings, features, backend, gate, shape: shapeOf(features.data) };
+    return {
+      settings,
+      features,
+      backend,
+      gate,
+      shape: shapeOf(features.data),
+      tell: (doing) => this.update({ doing }),
+    };
   }
 
   private startBaseline(method: MethodName): Promise<unknown> {

@@ -12,6 +12,7 @@ import { type Choices, formatSettings } from "../run/choices";
 import { withFlags } from "../run/command-line";
 import { ceilingOf, scheduleOf } from "../run/outlook";
 import { remarksFor } from "../run/own-data";
+import { choicesMade } from "../run/report";
 import type { SavedRun } from "../saving/saved-run";
 import type { Trial } from "./study";
 
@@ -49,7 +50,7 @@ export function resultOf({ settings, shape, own, preparations, state: { report }
     ...report.details[method],
     ...(ceiling && { trueTotal: sum(ceiling) }),
     warnings: [...(own?.queries ?? []).map(withFlags), ...warnings, ...report.warnings],
-    notes,
+    notes: [...notes, ...choicesMade(report, [method])],
   };
 }
 

@@ -5,6 +5,7 @@ import { SLOTS } from "../data/own/options";
 import { BUILT_IN, BUILT_IN_NAMES } from "../data/sets/registry";
 import { SPLITS } from "../data/views";
 import { METHOD_NAMES, titleOf } from "../methods/registry";
+import { OBJECTIVE_TITLES } from "../models/objectives/names";
 import type { Choices } from "../run/choices";
 import type { Origin } from "../run/heading";
 import { plannedRuns, type Study } from "../study/study";
@@ -12,6 +13,7 @@ import { plannedRuns, type Study } from "../study/study";
 const CHOICE_NAMES: Record<string, string> = {
   ...Object.fromEntries(BUILT_IN_NAMES.map((name) => [name, BUILT_IN[name].title])),
   ...Object.fromEntries(METHOD_NAMES.map((name) => [name, titleOf(name)])),
+  ...OBJECTIVE_TITLES,
   both: "Linear and kernel",
   rbf: "RBF",
   poly: "Polynomial",

@@ -1,21 +1,26 @@
 import type { Workspace } from "../../backend/backend";
 import type { Vector } from "../../backend/operations";
 import { LabError } from "../../common/errors";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
 import {
-  type Matrix,
   allFinite,
   at,
   columnDots,
+  type Matrix,
   matrixOf,
   scaleColumns,
   times,
   transpose,
 } from "../../math/matrix";
-import { type Covariances, canonicalPairs, componentLimit, correlationsOf } from "../../models/cca";
-import type { Correlation } from "../../models/correlation-objective";
+import {
+  canonicalPairs,
+  type CanonicalPairs,
+  componentLimit,
+  correlationsOf,
+  type Covariances,
+} from "../../models/cca";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
 import { type Layer, projection } from "../../models/encoder";
 import type { Scores } from "../../models/linear";
@@ -25,7 +30,10 @@ import { Lbfgs } from "../../optimize/lbfgs";
 import type { Snapshot } from "../progress";
 
 /** The final linear CCA (§4) on the networks' outputs. */
-export type Fit = Pick<Correlation, "pairs" | "covariances">;
+export interface Fit {
+  pairs: CanonicalPairs;
+  covariances: Covariances;
+}
 
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
 export abstract class DeepTraining {
@@ -171,10 +179,10 @@ export class FullBatchTraining extends DeepTraining {
     return split === "train" ? this.rows : super.upload(split);
   }
 
-  /** The evaluation that the optimiser accepted has already done the final CCA. */
+  /** The evaluation that the optimiser accepted has measured the covariances, and for the paper's objective has done the final CCA too. */
   private get accepted(): Fit {
-    const { correlation } = this.optimiser.current;
-    if (!correlation) throw new Error("The optimiser accepted a step whose loss is not finite.");
-    return correlation;
+    const { covariances, pairs } = this.optimiser.current.measured ?? {};
+    if (!covariances) throw new Error("The optimiser accepted a step whose loss is not finite.");
+    return pairs ? { covariances, pairs } : this.fitTo(covariances);
   }
 }

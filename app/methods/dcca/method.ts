@@ -1,14 +1,17 @@
 /** Deep CCA (§3): two networks, trained together so that their outputs agree. models/dcca.ts has the numerics. */
-import { formatCount, toTwoDigits } from "../../common/format";
+import { formatCount } from "../../common/format";
 import { mapPair } from "../../common/pair";
-import { clamp } from "../../math/statistics";
+import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
+import { deepDefaults } from "./defaults";
+import { describeNoise } from "./input-noise";
 import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
-import { DEEP_SETTINGS, type DeepSettings, lengthSetting } from "./settings";
+import { DEEP_SETTINGS, type DeepSettings, lengthSetting, needsAdam } from "./settings";
+import type { DeepDetails } from "./trainer";
 import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
 
-export const dcca: Method<DeepSettings> = {
+export const dcca: Method<DeepSettings, DeepDetails> = {
   adjective: "Deep",
   colour: "violet",
   summary: (view) => `In Deep CCA, two networks, one for each ${view}, learn to make their outputs agree.`,
@@ -24,6 +27,10 @@ export const dcca: Method<DeepSettings> = {
       "pretrain-iterations",
     ],
     folded: [
+      "objective",
+      ...(settings.objective === "infonce" ? (["temperature"] as const) : []),
+      ...(PENALISE_REDUNDANCY.includes(settings.objective) ? (["redundancy"] as const) : []),
+      ...(settings.optimizer === "adam" || needsAdam(settings) ? (["input-noise", "dropout"] as const) : []),
       "deep-ridge",
       "weight-decay",
       "patience",
@@ -32,16 +39,17 @@ export const dcca: Method<DeepSettings> = {
       "gain",
     ],
   }),
-  defaults: async ({ shape: { rows }, variances }) => ({
-    texts: {
-      hidden: rows.train < 2000 ? "32" : rows.train < 20_000 ? "128" : "256",
-      "deep-ridge": "0.001",
-      "weight-decay": String(toTwoDigits(clamp(20 / rows.train, 1e-4, 0.1))),
-      gain: String(toTwoDigits(clamp(1 / Math.sqrt(Math.max(...variances)), 0.001, 3))),
-      iterations: "200",
-      patience: "30",
-    },
-  }),
+  defaults: async (data) => deepDefaults(data),
+
+  choice: ({ inputNoise }) =>
+    inputNoise &&
+    (inputNoise.trials
+      ? `Deep CCA trained with ${describeNoise(inputNoise)}, the best of ${inputNoise.trials.length} levels on dev rows.`
+      : `With no trial on dev rows to go by, Deep CCA took ${describeNoise(inputNoise)}.`),
+
+  ownOutputs: ({ objective }) =>
+    objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
+
   network: ({ hidden, k, activation }, { features }) => ({
     widths: mapPair(features, (inputs, view) => [inputs, ...hidden[view], k]),
     activation,
@@ -79,7 +87,7 @@ export const dcca: Method<DeepSettings> = {
     return `on the training rows, the networks' outputs vary in no more directions than that. ${advice}`;
   },
 
-  search(settings) {
+  search(settings, details) {
     // Tuning's JSON has this one as `ridge`.
     const dimensions: Dimension<DeepSettings>[] = [
       { ...numeric("deep-ridge", [1e-7, 10]), name: "ridge" },
@@ -89,6 +97,12 @@ export const dcca: Method<DeepSettings> = {
     if (settings["pretrain-iterations"] > 0)
       dimensions.push(numeric("noise", [1e-4, 1]), numeric("pretrain-decay", [1e-7, 0.1]));
     if (settings.optimizer === "adam") dimensions.push(numeric("learning-rate", [1e-4, 0.1]));
+    if (settings.objective === "infonce") dimensions.push(numeric("temperature", [0.02, 1]));
+    if (PENALISE_REDUNDANCY.includes(settings.objective)) dimensions.push(numeric("redundancy", [0.003, 10]));
+    const { spread = [0.2, 0.2], dropout = 0.2 } = details?.inputNoise ?? {};
+    if (settings["input-noise"].some(Boolean))
+      dimensions.push(numeric("input-noise", [0.01, 2], { automatic: spread }));
+    if (settings.dropout) dimensions.push(numeric("dropout", [0.01, 0.6], { automatic: [dropout] }));
     return dimensions;
   },
   sweeps: ({ hidden }) => ({
@@ -96,6 +110,8 @@ export const dcca: Method<DeepSettings> = {
     activation: { values: "cube-root tanh sigmoid relu" },
     "pretrain-iterations": { values: "0 20" },
     optimizer: { values: "lbfgs adam" },
+    objective: { values: "trace-norm eckart-young barlow-twins vicreg infonce" },
+    "input-noise": { values: "0 0.1 0.3 0.7" },
     hidden: { values: widthSweep(hidden) },
     "weight-decay": { values: "0.0001 0.001 0.01" },
   }),

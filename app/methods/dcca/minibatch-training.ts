@@ -1,32 +1,35 @@
 import type { Workspace } from "../../backend/backend";
 import type { Vector } from "../../backend/operations";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit } from "../../data/views";
 import { Random } from "../../math/random";
+import { STREAMS } from "../../math/streams";
 import type { Covariances } from "../../models/cca";
 import { Dcca, type DccaOptions } from "../../models/dcca";
-import { type Rows, fillChosen } from "../../models/upload";
+import { fillChosen, type Rows } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
-import { DeepTraining, blewUp } from "./deep-training";
+import { blewUp, DeepTraining } from "./deep-training";
+import { type InputNoise, noiseAdder } from "./input-noise";
 import { CURVE_ROWS } from "./plan";
 
 export interface MinibatchOptions extends DccaOptions {
   batchRows: number;
   peakRate: number;
-  /** The keys of the random stream that shuffles the rows. */
-  keys: number[];
+  seed: number;
+  inputNoise: InputNoise;
 }
 
 function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): Rows {
   return { rows, tables: mapPair(inputs, ({ view }) => workspace.table(rows, view.cols)) };
 }
 
-/** Adam on the correlation within each batch. An iteration is an epoch. */
+/** Adam on the objective within each batch. An iteration is an epoch. */
 export class MinibatchTraining extends DeepTraining {
   private readonly adam: Adam<Vector>;
   private measureSample!: () => Promise<Covariances>;
+  private readonly noise: ReturnType<typeof noiseAdder>;
   private epoch = 0;
 
   static async start(
@@ -56,20 +59,32 @@ export class MinibatchTraining extends DeepTraining {
     protected override readonly options: MinibatchOptions,
   ) {
     super(workspace, inputs, new Dcca(workspace, batch, options), options);
+    this.noise = noiseAdder(
+      options.inputNoise,
+      Math.max(...batch.tables.map(({ cols }) => cols)),
+      options.seed,
+    );
     this.adam = new Adam(this.model, (vectors, factors) => workspace.adam(vectors, factors));
   }
 
-  /** Rows that do not fill a last batch sit this epoch out. */
-  async step({ index, count }: { index: number; count: number }): Promise<boolean> {
-    const { batchRows, peakRate, keys } = this.options;
-    const order = new Random(...keys, this.epoch++).permutation(this.inputs.train[0].view.rows);
+  /** Rows that do not fill a last batch sit this epoch out. Unless it is `scored`, the final CCA is left as it was. */
+  async step({ index, count }: { index: number; count: number }, scored = true): Promise<boolean> {
+    const { batchRows, peakRate, seed } = this.options;
+    const disturb = this.noise?.(new Random(STREAMS.inputNoise, seed, this.epoch));
+    const order = new Random(STREAMS.batches, seed, this.epoch++).permutation(this.inputs.train[0].view.rows);
     const batches = Math.floor(order.length / batchRows);
     for (let batch = 0; batch < batches; batch++) {
-      await fillChosen(this.workspace, this.batch, this.inputs.train, order.subarray(batch * batchRows));
+      await fillChosen(
+        this.workspace,
+        this.batch,
+        this.inputs.train,
+        order.subarray(batch * batchRows),
+        disturb,
+      );
       if (!Number.isFinite((await this.model.evaluate()).loss)) throw blewUp();
       this.adam.step(peakRate * rateShare((index + (batch + 0.5) / batches) / count));
     }
-    this.adopt(this.fitTo(await this.measureSample()));
+    if (scored) this.adopt(this.fitTo(await this.measureSample()));
     return true;
   }
 }

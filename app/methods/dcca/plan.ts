@@ -2,20 +2,22 @@
 import { padded, storedLength } from "../../backend/layout";
 import { LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { sum } from "../../math/matrix";
 import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../../models/network";
 import { ADAM_VECTORS } from "../../optimize/adam";
 import { LBFGS_VECTORS } from "../../optimize/lbfgs";
 import type { CommonSettings } from "../common-settings";
-import { OVERHEAD, type Pace, componentsFor } from "../method";
-import { type DeepSettings, lengthSetting } from "./settings";
+import { componentsFor, OVERHEAD, type Pace } from "../method";
+import { candidates } from "./input-noise";
+import { type DeepSettings, lengthSetting, needsAdam } from "./settings";
 
 /** Hidden values beyond this are computed again on the way back, not kept. */
 const HIDDEN_BUDGET_BYTES = 800e6;
 /** The weights are one vector, which must fit WebGPU's default limit on a binding. */
 const MOST_WEIGHTS = 2 ** 25;
+const MOST_CONTRASTED = 4096;
 const TYPICAL_CHUNK_ROWS = 4096;
 /** The float64 algebra and the readbacks of one evaluation. */
 const SECONDS_PER_EVALUATION = 0.01;
@@ -26,6 +28,9 @@ const SLIGHT_WORK = 1e9;
 
 /** With Adam, the curves come from a final CCA on at most this many training rows. */
 export const CURVE_ROWS = 10_000;
+
+/** A trial of a noise level is as long as the run, or else has about this many steps. */
+const TRIAL_STEPS = 700;
 
 export interface Plan {
   k: number;
@@ -39,6 +44,8 @@ export interface Plan {
   /** Dev rows are scored after every so many iterations. */
   scoreEvery: number;
   pretrainRows: number;
+  /** The trials that choose the input noise. They have no epochs if there is nothing to choose, or no dev rows to choose on. */
+  trials: { count: number; epochs: number };
   /** Multiply-adds in taking every training row through the networks and back. */
   evaluationWork: number;
 }
@@ -72,7 +79,10 @@ export function planNetworks(settings: DeepSettings & CommonSettings, shape: Dat
   // Each layer costs a product forward, one for its weights' gradient, and one to pass the gradient down.
   const evaluationWork = rows.train * (3 * weights - parameterCount(networks.map(([first]) => first)));
   const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
+  const count = candidates(settings).length;
+  const trialEpochs = Math.min(settings.epochs, Math.ceil(TRIAL_STEPS / Math.floor(rows.train / batchRows)));
   return {
+    trials: { count, epochs: count > 1 && rows.dev > 0 ? trialEpochs : 0 },
     k,
     batchRows,
     networks,
@@ -107,18 +117,31 @@ export function trainingSeconds(
   const pass = firstLayers / pace.inputs + (plan.evaluationWork - firstLayers) / pace.dense;
   const pretraining = sum(plan.networks.flat().map((layer) => pretrainingWork(plan, layer))) / pace.dense;
   return (
-    settings[lengthSetting(settings)] * (OVERHEAD * pass + (SECONDS_PER_EVALUATION * rows) / plan.batchRows) +
+    (settings[lengthSetting(settings)] + plan.trials.count * plan.trials.epochs) *
+      (OVERHEAD * pass + (SECONDS_PER_EVALUATION * rows) / plan.batchRows) +
     settings["pretrain-iterations"] * OVERHEAD * pretraining
   );
 }
 
 export function checkNetworks(plan: Plan, settings: DeepSettings): void {
-  if (settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
+  if (settings.optimizer === "lbfgs" && needsAdam(settings))
+    throw new LabError(
+      "bad-input",
+      settings.objective === "infonce"
+        ? "InfoNCE compares every two rows of a batch, so it needs Adam. Set optimizer to adam."
+        : "Input noise and dropout are drawn afresh at each step, which L-BFGS cannot work with. Set optimizer to adam, or set input-noise and dropout to 0.",
+    );
+  if (settings.objective === "infonce" && plan.batchRows > MOST_CONTRASTED)
+    throw new LabError(
+      "bad-input",
+      `InfoNCE compares every two rows of a batch. Set batch-size to at most ${formatCount(MOST_CONTRASTED)}.`,
+    );
+  if (settings.objective === "trace-norm" && settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
     throw new LabError(
       "bad-input",
       `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than the two views ` +
         `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
-        `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, or a smaller k.`,
+        `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, a smaller k, or another objective.`,
     );
   }
   if (Math.min(...settings["deep-ridge"]) === 0) {

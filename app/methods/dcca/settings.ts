@@ -1,7 +1,8 @@
-import { ACTIVATIONS, type Activation } from "../../backend/operations";
+import { type Activation, ACTIVATIONS } from "../../backend/operations";
 import type { Pair } from "../../common/pair";
+import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
 import type { SettingsPart } from "../../settings/setting";
-import { choice, decimal, perView, whole, widths } from "../../settings/value-types";
+import { choice, decimal, orAuto, perView, whole, widths } from "../../settings/value-types";
 import type { CommonSettings } from "../common-settings";
 import { MOST_ITERATIONS } from "../progress";
 
@@ -13,6 +14,11 @@ export interface DeepSettings {
   hidden: Pair<number[]>;
   activation: Activation;
   "output-activation": Activation;
+  objective: ObjectiveName;
+  redundancy: number;
+  temperature: number;
+  "input-noise": Pair<number | "auto">;
+  dropout: number | "auto";
   optimizer: "lbfgs" | "adam";
   iterations: number;
   epochs: number;
@@ -55,11 +61,44 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
       value: ({ activation }) => (activation === "relu" ? "linear" : activation),
     },
   },
+  objective: {
+    label: "Objective",
+    help: "What the networks minimise. The trace norm is the paper's. Whichever it is, a final linear CCA gives the components and the score.",
+    type: choice(OBJECTIVE_NAMES),
+    fallback: "trace-norm",
+  },
+  redundancy: {
+    label: "Redundancy (λ)",
+    help: "For Barlow Twins and VICReg: the penalty on two outputs that say the same thing.",
+    type: decimal(0, 1000),
+    fallback: "1",
+  },
+  temperature: {
+    label: "Temperature (τ)",
+    help: "For InfoNCE. A lower one makes the nearest wrong partners count for more.",
+    type: decimal(0.005, 100),
+    fallback: "0.1",
+  },
+  "input-noise": {
+    label: "Input noise",
+    help: "The standard deviation of noise that is added to the scaled inputs, afresh at each of Adam's steps. Automatic tries a few levels on dev rows first.",
+    type: perView(orAuto(decimal(0, 1000))),
+    fallback: "0",
+  },
+  dropout: {
+    label: "Dropout",
+    help: "The share of the inputs that each of Adam's steps hides. Automatic tries a few shares on dev rows first.",
+    type: orAuto(decimal(0, 0.9)),
+    fallback: "0",
+  },
   optimizer: {
     label: "Optimiser",
     help: "L-BFGS on all training rows at once, as in the paper, or Adam on batches of them.",
     type: choice(["lbfgs", "adam"]),
-    fallback: "lbfgs",
+    fallback: {
+      rule: "adam with infonce, input noise or dropout, else lbfgs",
+      value: (earlier) => (needsAdam(earlier) ? "adam" : "lbfgs"),
+    },
   },
   iterations: {
     label: "Iterations",
@@ -75,7 +114,7 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
   },
   "batch-size": {
     label: "Batch size",
-    help: "The rows in each of Adam's steps. It must be more than twice k.",
+    help: "The rows in each of Adam's steps. For the trace norm, it must be more than twice k.",
     type: whole(3, 100_000),
     fallback: {
       rule: "a tenth of the training rows, from 100 to 1,000, and at least 10 k",
@@ -142,4 +181,12 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
 /** The setting that says how long the networks train. */
 export function lengthSetting({ optimizer }: DeepSettings): "epochs" | "iterations" {
   return optimizer === "adam" ? "epochs" : "iterations";
+}
+
+/** L-BFGS needs the same loss at every evaluation, and on all the rows. */
+export function needsAdam(settings: DeepSettings): boolean {
+  return (
+    settings.objective === "infonce" ||
+    [...settings["input-noise"], settings.dropout].some((each) => each !== 0)
+  );
 }

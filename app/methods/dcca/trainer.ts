@@ -1,34 +1,47 @@
 /** Takes Deep CCA from its starting weights to its end: when to score, which weights to keep, and when to stop. */
 import type { Workspace } from "../../backend/backend";
 import { sum } from "../../math/matrix";
-import { STREAMS } from "../../math/streams";
+import type { DccaOptions } from "../../models/dcca";
 import { type LayerShape, parameterCount } from "../../models/network";
 import type { FitContext, Fitted, Training, TrainingLog } from "../fitting";
 import type { Snapshot } from "../progress";
 import { type DeepTraining, FullBatchTraining } from "./deep-training";
+import { candidates, type InputNoise } from "./input-noise";
 import { MinibatchTraining } from "./minibatch-training";
-import { type Plan, chunkShape, planNetworks, pretrainingWork } from "./plan";
+import { chooseNoise, type NoiseChoice } from "./noise-trials";
+import { chunkShape, type Plan, planNetworks, pretrainingWork } from "./plan";
 import type { DeepSettings } from "./settings";
 import { startingWeights } from "./starting-weights";
 
-export function train(context: FitContext<DeepSettings>, log: TrainingLog): Training {
+export function train(
+  context: FitContext<DeepSettings>,
+  log: TrainingLog<DeepDetails>,
+): Training<DeepDetails> {
   return new Trainer(context, log);
+}
+
+export interface DeepDetails {
+  /** If it was left to the lab. */
+  inputNoise?: NoiseChoice;
 }
 
 type Steps = AsyncGenerator<{ work: number; over: boolean }, never>;
 
-class Trainer implements Training {
+class Trainer implements Training<DeepDetails> {
   private readonly plan: Plan;
   private readonly steps: Steps;
   private workspace: Workspace | undefined;
   private training!: DeepTraining;
   private scoreAsked = () => false;
+  private chosen: NoiseChoice | undefined;
+  private triedEpochs = 0;
 
   constructor(
     private readonly context: FitContext<DeepSettings>,
-    private readonly log: TrainingLog,
+    private readonly log: TrainingLog<DeepDetails>,
   ) {
     this.plan = planNetworks(context.settings, context.shape);
+    this.chosen = log.details?.inputNoise;
     this.steps = this.allSteps();
   }
 
@@ -44,9 +57,11 @@ class Trainer implements Training {
   workload(): { done: number; left: number } {
     const [{ plan }, { progress }] = [this, this.log];
     const each = this.context.settings["pretrain-iterations"];
+    const trials = plan.trials.count * plan.trials.epochs;
+    const tried = this.chosen ? trials : this.triedEpochs;
     const work = {
-      done: progress.iteration * plan.evaluationWork,
-      left: (progress.iterations - progress.iteration) * plan.evaluationWork,
+      done: (tried + progress.iteration) * plan.evaluationWork,
+      left: (trials - tried + progress.iterations - progress.iteration) * plan.evaluationWork,
     };
     plan.networks.flat().forEach((layer, index) => {
       const underWay = progress.phase === "pretraining" && index >= progress.pretraining.length - 1;
@@ -72,13 +87,29 @@ class Trainer implements Training {
       for (; !step.done; step = await steps.next()) yield { work: step.value, over: false };
       log.checkpoint.kept = { iteration: 0, weights: step.value };
     }
-    return yield* this.iterations(log.checkpoint.kept);
+    const { kept } = log.checkpoint;
+    if (!this.chosen && candidates(settings).length > 1) {
+      const trials = chooseNoise(this.context, plan.trials.epochs, (noise) => this.startAdam(kept, noise));
+      let step = await trials.next();
+      for (; !step.done; step = await trials.next()) {
+        this.triedEpochs++;
+        log.update({ doing: step.value });
+        yield { work: plan.evaluationWork, over: false };
+      }
+      this.chosen = step.value;
+    }
+    return yield* this.iterations(kept);
   }
 
   private async *iterations(from: Snapshot): Steps {
     const [{ settings }, { progress, checkpoint }] = [this.context, this.log];
     const { scoreEvery, evaluationWork } = this.plan;
-    this.log.update({ phase: "training", iteration: from.iteration, keptIteration: from.iteration });
+    this.log.update({
+      phase: "training",
+      doing: undefined,
+      iteration: from.iteration,
+      keptIteration: from.iteration,
+    });
     this.training = await this.start(from);
     await this.record(true, from.iteration === 0);
 
@@ -104,22 +135,39 @@ class Trainer implements Training {
 
   private start(from: Snapshot): Promise<DeepTraining> {
     const { settings, features } = this.context;
-    const { networks, keepHidden, batchRows } = this.plan;
-    const workspace = this.openWorkspace(networks.flat());
+    if (settings.optimizer === "adam") return this.startAdam(from, this.chosen ?? candidates(settings)[0]);
+    return FullBatchTraining.start(
+      this.openWorkspace(this.plan.networks.flat()),
+      features.inputs,
+      this.options,
+      from,
+    );
+  }
+
+  private startAdam(from: Snapshot, inputNoise: InputNoise): Promise<MinibatchTraining> {
+    const [{ settings, features }, { networks, batchRows }] = [this.context, this.plan];
     const options = {
+      ...this.options,
+      batchRows,
+      peakRate: settings["learning-rate"],
+      seed: settings.seed,
+      inputNoise,
+    };
+    return MinibatchTraining.start(this.openWorkspace(networks.flat()), features.inputs, options, from);
+  }
+
+  private get options(): DccaOptions {
+    const [{ settings }, { networks, keepHidden }] = [this.context, this.plan];
+    const { objective, redundancy, temperature } = settings;
+    return {
       networks,
       keepHidden,
+      objective,
+      redundancy,
+      temperature,
       ridge: settings["deep-ridge"],
       weightDecay: settings["weight-decay"],
     };
-    if (settings.optimizer === "lbfgs")
-      return FullBatchTraining.start(workspace, features.inputs, options, from);
-    const batches = {
-      batchRows,
-      peakRate: settings["learning-rate"],
-      keys: [STREAMS.batches, settings.seed],
-    };
-    return MinibatchTraining.start(workspace, features.inputs, { ...options, ...batches }, from);
   }
 
   /** Adds this iteration to the curve, and keeps its weights. When it is `scored`, also scores the dev rows. */
@@ -133,7 +181,11 @@ class Trainer implements Training {
       const kept = await this.keep(iteration);
       if (dev && mayBeBest && settings.patience > 0 && sum(dev) > (log.checkpoint.best?.total ?? -Infinity))
         log.checkpoint.best = { ...kept, total: sum(dev) };
-      log.show({ scores: { train, dev, test: null }, layers: training.layersOf(kept.weights) });
+      log.show({
+        scores: { train, dev, test: null },
+        layers: training.layersOf(kept.weights),
+        details: this.chosen && { inputNoise: this.chosen },
+      });
     } else {
       // Nothing waits for this readback, so it costs a GPU no round trip. A failure shows at the next one.
       this.keep(iteration).catch(() => {});

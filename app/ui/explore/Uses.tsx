@@ -18,12 +18,17 @@ export function Uses({ method }: { method: MethodName }) {
         <>
           <p className="note">
             Among {formatCount(retrieval.gallery)} held-out rows, by {retrieval.distance} distance.
+            {retrieval.outputs &&
+              " “Own outputs” are the networks', before the final CCA, compared by cosine."}
           </p>
           <FigureTable
             title="Recall"
             header={["Recall", "at 1", "at 10"]}
             rows={[
               ...retrieval.components.map((recall, view) => row(`View ${directions[view]}`, recall)),
+              ...(retrieval.outputs ?? []).map((recall, view) =>
+                row(`Own outputs, ${directions[view]}`, recall),
+              ),
               ...(retrieval.raw ?? []).map((recall, view) => row(`Raw cosine, ${directions[view]}`, recall)),
               row("Chance", retrieval.chance),
             ]}

@@ -4,6 +4,8 @@ import { MNIST_ROWS } from "../../data/mnist-format";
 import { METHODS } from "../../methods/registry";
 import { type SettingName, SETTINGS } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session-view";
+import { Alert, LinkProblems } from "../LinkProblems";
+import { Queries } from "../Queries";
 import { lab, mayInterrupt, singleClick } from "../actions";
 import { session, useMachine, useSession } from "../engine-client";
 import {
@@ -16,9 +18,8 @@ import {
 } from "../form-store";
 import { draft } from "../import/draft-store";
 import { inPageWords } from "../in-page-words";
-import { Alert, LinkProblems } from "../LinkProblems";
-import { Queries } from "../Queries";
 import { describeFiles, FAILURE_TITLES } from "../words";
+import { Favourite } from "./Favourite";
 import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
 
@@ -99,6 +100,7 @@ export function Notices() {
         )
       )}
       <DataQueries />
+      {run && <Favourite run={run} />}
       {[
         ...(run?.own?.warnings ?? []),
         ...(run?.passing === "trial" ? [] : (run?.report?.warnings ?? [])),

@@ -109,7 +109,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
     schedule ? `${report?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
-    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "–" : "stopped",
+    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "pending" : "stopped",
     ...BASELINE_NAMES.map((each) => (finished ? total(report?.scores[each]?.test) : "–")),
     report?.seconds ? formatDuration(report.seconds) : "–",
   ];

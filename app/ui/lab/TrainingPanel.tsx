@@ -28,7 +28,7 @@ export function TrainingPanel() {
       {fields([...training, "folds", ...rare, ...(folded ? [] : general)])}
       {folded && (
         <details>
-          <summary>Regularisation, seed, back end</summary>
+          <summary>Objective, regularisation, seed</summary>
           {fields([...folded, ...general])}
         </details>
       )}

@@ -1,10 +1,10 @@
 import { mapPair, VIEWS } from "../../common/pair";
-import { times } from "../../math/matrix";
+import { centred, meansOf, times } from "../../math/matrix";
 import { svd } from "../../math/svd";
 import { Slider, steps } from "../Slider";
-import { Panel, type SceneProps, Tex, texOf, useControl, useSlider } from "./parts";
 import { Plane } from "./Plane";
-import { centred, clouds, covariancesOf, inverseRoot, meansOf, rampOf } from "./toy-data";
+import { Panel, type SceneProps, Tex, texOf, useControl, useSlider } from "./parts";
+import { clouds, covariancesOf, inverseRoot, rampOf } from "./toy-data";
 
 const STAGES = ["As measured", "Centre", "Whiten", "Rotate, by the SVD"];
 

@@ -1,12 +1,21 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, columnDots, type Matrix, matrixOf, scaled, times, unitColumns } from "../../math/matrix";
+import {
+  at,
+  centred,
+  columnDots,
+  type Matrix,
+  matrixOf,
+  scaled,
+  times,
+  unitColumns,
+} from "../../math/matrix";
 import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Slider, steps } from "../Slider";
-import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
-import { centred, clouds, covariancesOf, sideBySide } from "./toy-data";
+import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
+import { clouds, covariancesOf, sideBySide } from "./toy-data";
 
 const views = mapPair(clouds().views, centred);
 const covariances = covariancesOf(views);

@@ -1,14 +1,14 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, type Matrix, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
+import { at, centred, type Matrix, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
 import { applyLayer, type Layer } from "../../models/encoder";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, Tex, texOf, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
-import { centred, covariancesOf, inverseRoot, rings } from "./toy-data";
+import { Panel, type SceneProps, Tex, texOf, Totals, useControl } from "./parts";
+import { covariancesOf, inverseRoot, rings } from "./toy-data";
 
 const DATA = rings(2, 600);
 const INPUTS = mapPair(DATA.train, (view) => centred(view as Matrix));

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runWith } from "../../../tests/own-files";
 import { trueCorrelations } from "../../data/synthetic";
-import { columnDots, matrixOf, sum, times } from "../../math/matrix";
+import { centred, columnDots, matrixOf, sum, times } from "../../math/matrix";
 import { svd } from "../../math/svd";
 import { canonicalPairs, correlationsOf } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
 import { parseLink } from "../../run/link";
-import { centred, clouds, covariancesOf, crowded } from "./toy-data";
+import { clouds, covariancesOf, crowded } from "./toy-data";
 
 const LINKS = [...readFileSync("docs/teaching.md", "utf8").matchAll(/^\| \d +\| `(#.*?)`/gm)].map(
   ([, link]) => parseLink(link),

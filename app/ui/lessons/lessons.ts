@@ -8,6 +8,7 @@ import { Fooling } from "./Fooling";
 import { Kernel } from "./Kernel";
 import { Nonlinear } from "./Nonlinear";
 import { OneStep } from "./OneStep";
+import { ToClip } from "./ToClip";
 import type { SceneProps } from "./parts";
 
 interface Lesson {
@@ -113,5 +114,17 @@ export const LESSONS: Record<Display["lesson"], Lesson> = {
     answer:
       "A well-set kernel is a strong rival, and with few rows it can win. Networks pull ahead as the rows and components grow, which you can watch in the Lab.",
     Scene: Digits,
+  },
+  clip: {
+    short: "To CLIP",
+    title: "From CCA to CLIP",
+    idea: "Much of today's learning without labels does what Deep CCA did: two networks see two views, and are taught to agree. The methods differ in what else they ask for.",
+    question: "Ask only that partners' outputs be close together. What will the networks learn?",
+    options: ["What the views share", "To give every row the same output"],
+    right: 1,
+    answer:
+      "A single point agrees perfectly with itself, so the outputs collapse. Whitening, a penalty on redundancy and contrast with other pairs each prevent that, and each wins on its own measure. Now shrink the batch: whitening suffers most, since a few rows give a poor covariance.",
+    beats: 1,
+    Scene: ToClip,
   },
 };

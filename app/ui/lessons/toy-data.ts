@@ -2,16 +2,7 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import { syntheticRows } from "../../data/synthetic";
-import {
-  at,
-  columnOf,
-  type Matrix,
-  matrixOf,
-  scaled,
-  sum,
-  transposeTimes,
-  weightedGram,
-} from "../../math/matrix";
+import { at, centred, type Matrix, matrixOf, scaled, transposeTimes, weightedGram } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { svd } from "../../math/svd";
 import type { Covariances } from "../../models/cca";
@@ -56,15 +47,6 @@ export function crowded(rows: number, features: number, link = 0.5): Dataset {
     }));
   }
   return { train: split(rows, 1), dev: null, test: split(2000, 2) };
-}
-
-export function meansOf(a: Matrix): Matrix {
-  return matrixOf(1, a.cols, (_, j) => sum(columnOf(a, j)) / a.rows);
-}
-
-export function centred(a: Matrix): Matrix {
-  const { values } = meansOf(a);
-  return matrixOf(a.rows, a.cols, (i, j) => at(a, i, j) - values[j]);
 }
 
 export function covariancesOf(views: Pair<Matrix>): Covariances {

@@ -1,10 +1,19 @@
 import { type Activation, ACTIVATIONS } from "../../backend/operations";
 import { METHODS, titleOf } from "../../methods/registry";
+import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
 import { SETTINGS } from "../../run/settings-table";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
 import { nameOf } from "../words";
-import { type ChangeScene, CONTROLS, MOST, NOISES, POINT_COUNTS, type Scene } from "./scene";
+import {
+  type ChangeScene,
+  CONTROLS,
+  fewestComponents,
+  MOST,
+  NOISES,
+  POINT_COUNTS,
+  type Scene,
+} from "./scene";
 import type { Playback } from "./use-playback";
 
 interface ControlsProps {
@@ -33,7 +42,7 @@ export function Controls({
         value={Math.min(scene[name], most)}
         onChange={({ target }) => change(name, Number(target.value))}
       >
-        {steps(1, most).map((each) => (
+        {steps(name === "k" ? fewestComponents(scene) : 1, most).map((each) => (
           <option key={each}>{each}</option>
         ))}
       </select>
@@ -115,6 +124,19 @@ export function Controls({
               onChange={({ target }) => change("activation", target.value as Activation)}
             >
               {ACTIVATIONS.map((each) => (
+                <option key={each} value={each}>
+                  {nameOf(each)}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label title={SETTINGS.objective.help}>
+            Objective{" "}
+            <select
+              value={scene.objective}
+              onChange={({ target }) => change("objective", target.value as ObjectiveName)}
+            >
+              {OBJECTIVE_NAMES.map((each) => (
                 <option key={each} value={each}>
                   {nameOf(each)}
                 </option>

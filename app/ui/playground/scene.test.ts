@@ -1,12 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import { host } from "../../../tests/backends";
 import { SHAPE_NAMES } from "../../data/clouds";
-import { columnDots, unitColumns } from "../../math/matrix";
+import { centred, columnDots, unitColumns } from "../../math/matrix";
 import { outputsOf } from "../../models/encoder";
 import { Backends } from "../../run/backends";
 import { resolveSettings } from "../../run/choices";
 import { Demos } from "../../worker/demos";
-import { centred } from "../lessons/toy-data";
 import { choicesOfScene, cloudsOf, CONTROLS, sceneOf, tidied } from "./scene";
 
 const backends = new Backends(host);

@@ -7,6 +7,7 @@ import type { Dataset } from "../../data/dataset";
 import type { Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
+import { OBJECTIVE_NAMES } from "../../models/objectives/names";
 import { type Choices, formatSetting } from "../../run/choices";
 import { choice, decimal, perView, type ValueType, whole, widths } from "../../settings/value-types";
 
@@ -56,6 +57,7 @@ export const CONTROLS = {
   method: control(choice(["cca", "kcca", "dcca"]), "dcca"),
   hidden: control(perView(widths(MOST.units, MOST.layers)), "8,8"),
   activation: control(choice(ACTIVATIONS), "cube-root"),
+  objective: control(choice(OBJECTIVE_NAMES), "trace-norm"),
   k: control(whole(1, MOST.components), "1"),
   component: control(whole(1, MOST.components), "1"),
   seed: control(whole(0, 2 ** 32 - 1), "1"),
@@ -77,7 +79,13 @@ export function sceneOf(texts: Partial<Record<string, string>>): { scene: Scene;
       problems.push(`"${texts[name]}" is not a valid value for ${name}. It takes ${type.expects}.`);
     return [name, value ?? type.parse(usual)];
   });
-  return { scene: Object.fromEntries(values), problems };
+  const scene: Scene = Object.fromEntries(values);
+  return { scene: { ...scene, k: Math.max(scene.k, fewestComponents(scene)) }, problems };
+}
+
+/** A cosine needs two dimensions. */
+export function fewestComponents({ objective }: Scene): number {
+  return objective === "infonce" ? 2 : 1;
 }
 
 export type CloudScene = Pick<Scene, "shapes" | "noise" | "points" | "shuffled" | "seed">;
@@ -108,7 +116,7 @@ export function cloudsOf({ shapes, noise, points, shuffled, seed }: CloudScene):
 }
 
 /** One run gives all three methods, so that switching between them is instant. */
-export function choicesOfScene({ hidden, activation, k, seed }: Scene): Choices {
+export function choicesOfScene({ hidden, activation, objective, k, seed }: Scene): Choices {
   return {
     method: "dcca",
     baselines: "both",
@@ -118,7 +126,10 @@ export function choicesOfScene({ hidden, activation, k, seed }: Scene): Choices 
     "output-activation": "linear",
     gain: activation === "relu" ? "1.5" : activation === "sigmoid" ? "8" : "4",
     "weight-decay": "0.00001",
+    objective,
     iterations: String(ITERATIONS),
+    epochs: String(ITERATIONS),
+    "learning-rate": "0.03",
     landmarks: "128",
     bandwidth: "0.3",
     k: String(k),

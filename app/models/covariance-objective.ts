@@ -1,21 +1,16 @@
-/** Eqs. 10 and 11 of correlation.ts on a back end, where the outputs stay. */
+/** Any loss of the three covariances, with eq. 11 of correlation.ts, on a back end where the outputs stay. */
 import type { Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Operation, Product, Table } from "../backend/operations";
 import { type Pair, VIEWS } from "../common/pair";
 import { allFinite, scaled } from "../math/matrix";
-import { type CanonicalPairs, type Covariances, canonicalPairs } from "./cca";
-import { covarianceGradient, outputFactors, outputGradient, totalCorrelation } from "./correlation";
+import type { Covariances } from "./cca";
+import { outputFactors, outputGradient } from "./correlation";
 import { CovariancePasses } from "./covariances";
+import type { Measured, Objective } from "./objective";
+import type { CovarianceLoss } from "./objectives/loss";
 
-export interface Correlation {
-  /** Eq. 10. */
-  value: number;
-  covariances: Covariances;
-  pairs: CanonicalPairs;
-}
-
-export class CorrelationObjective {
+export class CovarianceObjective implements Objective {
   private readonly passes: CovariancePasses;
   /** For each view, eq. 11's factor on its own outputs, its factor on the other view's, and an offset. */
   private readonly factors: Packed;
@@ -25,7 +20,7 @@ export class CorrelationObjective {
     rows: number,
     private readonly outputs: Pair<Table>,
     produce: Operation[],
-    private readonly ridge: Pair<number>,
+    private readonly lossOf: (covariances: Covariances) => ReturnType<CovarianceLoss>,
   ) {
     this.passes = new CovariancePasses(workspace, rows, outputs, produce);
     this.factors = new Packed(
@@ -38,28 +33,20 @@ export class CorrelationObjective {
     );
   }
 
-  /** Measures the correlation, and readies `gradientOperations`. Undefined if the outputs are not finite. */
-  async evaluate(): Promise<Correlation | undefined> {
+  async evaluate(): Promise<Measured | undefined> {
     const { covariances, leftover } = await this.passes.measure();
     if (![covariances.first, covariances.second, covariances.cross].every(allFinite)) return undefined;
-    const pairs = canonicalPairs(covariances, this.ridge);
-
-    const gradient = covarianceGradient(pairs);
+    const { loss, gradient, pairs } = this.lossOf(covariances);
     this.factors.write(
       VIEWS.flatMap((view) => {
         const factors = outputFactors(gradient, view, this.passes.rows);
-        // The loss is −corr. The offset takes out what float32 left of the means in the centred outputs.
-        return [
-          scaled(factors.onOwn, -1),
-          scaled(factors.onOther, -1),
-          outputGradient(leftover, view, factors),
-        ];
+        // The offset takes out what float32 left of the means in the centred outputs.
+        return [factors.onOwn, factors.onOther, scaled(outputGradient(leftover, view, factors), -1)];
       }),
     );
-    return { value: totalCorrelation(pairs), covariances, pairs };
+    return { loss, covariances, pairs };
   }
 
-  /** Operations that put the gradient of −corr with respect to each view's outputs, times `slope`, in `out`. */
   gradientOperations(targets: Pair<Pick<Product, "out" | "slope">>): Operation[] {
     const { centred, centring } = this.passes;
     return [

@@ -1,0 +1,55 @@
+import { mapPair, VIEWS } from "../../common/pair";
+import { squaredLengths, sum } from "../../math/matrix";
+import { largest, mean } from "../../math/statistics";
+import type { FitContext } from "../fitting";
+import { candidates, describeNoise, type InputNoise } from "./input-noise";
+import { MinibatchTraining } from "./minibatch-training";
+import type { DeepSettings } from "./settings";
+
+/** Chooses the input noise by training once at each level, and scoring on dev rows. */
+
+export interface NoiseChoice extends InputNoise {
+  /** With each one's best total on dev rows. */
+  trials?: (InputNoise & { dev: number })[];
+}
+
+/** A trial is scored this many times on its way. */
+const SCORINGS = 8;
+/** With no dev rows to ask, views with fewer features than this are left as they are. */
+const FEW_FEATURES = 10;
+
+/** Yields after each epoch, with words for what it is doing. */
+export async function* chooseNoise(
+  { settings, features, shape }: FitContext<DeepSettings>,
+  epochs: number,
+  start: (noise: InputNoise) => Promise<MinibatchTraining>,
+): AsyncGenerator<string, NoiseChoice> {
+  const sample = features.sample("train", 500);
+  const spreads = mapPair(VIEWS, (view) =>
+    Math.sqrt(mean(squaredLengths(features.rows("train", view, sample))) / shape.features[view]),
+  );
+  const levels = candidates(settings, spreads);
+  if (epochs === 0) return levels[Math.min(...shape.features) < FEW_FEATURES ? 0 : levels.length >> 1];
+  const trials: NonNullable<NoiseChoice["trials"]> = [];
+  for (const noise of levels) {
+    const training = await start(noise);
+    let dev = -Infinity;
+    for (let index = 0; index < epochs; index++) {
+      const due =
+        index === epochs - 1 || (settings.patience > 0 && (index + 1) % Math.ceil(epochs / SCORINGS) === 0);
+      await training.step({ index, count: epochs }, due);
+      if (due) dev = Math.max(dev, sum((await training.devScores())!));
+      yield `Trying ${describeNoise(noise)} (${trials.length + 1} of ${levels.length})`;
+    }
+    trials.push({ ...noise, dev });
+  }
+  return {
+    ...levels[
+      largest(
+        Float64Array.from(trials, ({ dev }) => dev),
+        1,
+      )[0]
+    ],
+    trials,
+  };
+}

@@ -1,0 +1,18 @@
+/** An objective on a back end. It knows the two tables of outputs, and nothing of the networks that fill them. */
+
+import type { Operation, Product } from "../backend/operations";
+import type { Pair } from "../common/pair";
+import type { CanonicalPairs, Covariances } from "./cca";
+
+export interface Measured {
+  loss: number;
+  covariances?: Covariances;
+  pairs?: CanonicalPairs;
+}
+
+export interface Objective {
+  /** Measures the loss, and readies `gradientOperations`. Undefined if the outputs are not finite. */
+  evaluate(): Promise<Measured | undefined>;
+  /** Operations that put the loss's gradient with respect to each view's outputs, times `slope`, in `out`. */
+  gradientOperations(targets: Pair<Pick<Product, "out" | "slope">>): Operation[];
+}

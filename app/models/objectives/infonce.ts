@@ -1,0 +1,70 @@
+/**
+ *   Sᵢⱼ = cos(h₁ᵢ, h₂ⱼ) / τ        loss = −(1 / 2m) Σᵢ [log softmaxⱼ(Sᵢⱼ)ᵢ + log softmaxⱼ(Sⱼᵢ)ᵢ]        (CLIP; Radford and others, 2021)
+ *
+ * Each row has to pick its partner out of the batch, in both directions.
+ */
+
+import { mapPair } from "../../common/pair";
+import {
+  at,
+  columnDots,
+  matrixOf,
+  squaredLengths,
+  sum,
+  times,
+  timesTranspose,
+  transpose,
+  transposeTimes,
+  zeros,
+} from "../../math/matrix";
+import type { OutputLoss } from "./loss";
+
+/** An output shorter than this has no direction to speak of. */
+const SHORTEST = 1e-8;
+
+export const infonce: OutputLoss = (outputs, { temperature }) => {
+  const m = outputs[0].rows;
+  const lengths = mapPair(outputs, (own) =>
+    squaredLengths(own).map((square) => Math.max(SHORTEST, Math.sqrt(square))),
+  );
+  const units = mapPair(outputs, (own, view) =>
+    matrixOf(m, own.cols, (i, j) => at(own, i, j) / lengths[view][i]),
+  );
+  const cosines = timesTranspose(...units).values;
+
+  // No cosine passes 1, so this shift keeps every power in range.
+  const powers = zeros(m, m);
+  const [rowSums, columnSums] = [new Float64Array(m), new Float64Array(m)];
+  for (let i = 0; i < m; i++)
+    for (let j = 0; j < m; j++) {
+      const power = (powers.values[i * m + j] = Math.exp((cosines[i * m + j] - 1) / temperature));
+      rowSums[i] += power;
+      columnSums[j] += power;
+    }
+  const loss =
+    sum(
+      rowSums.map(
+        (total, i) =>
+          Math.log(total) + Math.log(columnSums[i]) - (2 * (cosines[i * m + i] - 1)) / temperature,
+      ),
+    ) /
+    (2 * m);
+
+  const byCosine = matrixOf(
+    m,
+    m,
+    (i, j) =>
+      (at(powers, i, j) * (1 / rowSums[i] + 1 / columnSums[j]) - (i === j ? 2 : 0)) / (2 * m * temperature),
+  );
+  const byUnit = [times(byCosine, units[1]), transposeTimes(byCosine, units[0])];
+  // Making an output longer changes no cosine, so that part of its gradient goes.
+  const gradients = mapPair(units, (unit, view) => {
+    const along = columnDots(transpose(unit), transpose(byUnit[view]));
+    return matrixOf(
+      m,
+      unit.cols,
+      (i, j) => (at(byUnit[view], i, j) - along[i] * at(unit, i, j)) / lengths[view][i],
+    );
+  });
+  return { loss, gradients };
+};

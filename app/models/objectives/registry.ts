@@ -1,0 +1,43 @@
+import type { Workspace } from "../../backend/backend";
+import type { Operation, Table } from "../../backend/operations";
+import type { Pair } from "../../common/pair";
+import { CovarianceObjective } from "../covariance-objective";
+import type { Objective } from "../objective";
+import { OutputObjective } from "../output-objective";
+import { agreement } from "./agreement";
+import { barlowTwins } from "./barlow-twins";
+import { eckartYoung } from "./eckart-young";
+import { infonce } from "./infonce";
+import type { LossOptions } from "./loss";
+import type { ObjectiveName } from "./names";
+import { traceNorm } from "./trace-norm";
+import { vicreg } from "./vicreg";
+
+export interface ObjectiveOptions extends Pick<LossOptions, "ridge">, Partial<Omit<LossOptions, "ridge">> {
+  /** The paper's, unless it is given. */
+  objective?: ObjectiveName;
+}
+
+const OF_COVARIANCES = {
+  "trace-norm": traceNorm,
+  "eckart-young": eckartYoung,
+  "barlow-twins": barlowTwins,
+  vicreg,
+  agreement,
+};
+
+/** `produce` fills `outputs`, which have so many rows. */
+export function objectiveOn(
+  workspace: Workspace,
+  rows: number,
+  outputs: Pair<Table>,
+  produce: Operation[],
+  { objective = "trace-norm", ridge, redundancy = 1, temperature = 0.1 }: ObjectiveOptions,
+): Objective {
+  const options = { ridge, redundancy, temperature };
+  return objective === "infonce"
+    ? new OutputObjective(workspace, rows, outputs, produce, (values) => infonce(values, options))
+    : new CovarianceObjective(workspace, rows, outputs, produce, (covariances) =>
+        OF_COVARIANCES[objective](covariances, options),
+      );
+}

@@ -1,0 +1,134 @@
+import { useMemo } from "react";
+import { fixed } from "../../common/format";
+import { centred, columnOf } from "../../math/matrix";
+import { OBJECTIVE_TITLES } from "../../models/objectives/names";
+import { FigureTable } from "../FigureTable";
+import { Slider, steps } from "../Slider";
+import { SteadyButton } from "../SteadyButton";
+import { ChartCard } from "../chart/ChartCard";
+import { Scatter } from "../chart/Scatter";
+import { usePlayback } from "../playground/use-playback";
+import { useDemo } from "../use-demo";
+import {
+  BATCHES,
+  choicesOfRacer,
+  EPOCHS,
+  measuresOf,
+  mixtures,
+  OUTPUTS,
+  ownOutputs,
+  type Racer,
+  RACERS,
+  winnerOn,
+} from "./objective-race";
+import { type SceneProps, useSlider, useSwitch } from "./parts";
+
+const WORDS: Record<Racer, { title: string; how: string; measure: string; format(value: number): string }> = {
+  agreement: {
+    title: "Agreement alone",
+    how: "Pull partners together, and ask nothing else.",
+    measure: "Squared gap between partners ↓",
+    format: (value) => fixed(value, 3),
+  },
+  "trace-norm": {
+    title: "Whitening: Deep CCA",
+    how: "Rescale the outputs first, so that shrinking gains nothing.",
+    measure: `Total correlation, of ${OUTPUTS} ↑`,
+    format: (value) => fixed(value, 2),
+  },
+  "barlow-twins": {
+    title: "A penalty: Barlow Twins",
+    how: "Each output must match its twin, and no other output.",
+    measure: "Mismatch and redundancy ↓",
+    format: (value) => fixed(value, 2),
+  },
+  infonce: {
+    title: "Contrast: CLIP",
+    how: "Each row must pick its partner out of the batch.",
+    measure: "Partners found among 400 ↑",
+    format: (value) => `${Math.round(100 * value)}%`,
+  },
+};
+const DRAWN = 150;
+
+export function ToClip({ revealed, beat }: SceneProps) {
+  const [batch, batchSlider] = useSlider("batch", BATCHES, BATCHES[BATCHES.length - 1]);
+  const [epoch, epochSlider] = useSlider("epoch", steps(0, EPOCHS), revealed || beat > 0 ? EPOCHS : 0);
+  const [guarded, setGuarded] = useSwitch("guards", revealed);
+  const data = useMemo(() => mixtures(), []);
+  const choices = (index: number) =>
+    index === 0 || guarded ? choicesOfRacer(RACERS[index], batch) : undefined;
+  const runs = [
+    useDemo(choices(0), data, true),
+    useDemo(choices(1), data, true),
+    useDemo(choices(2), data, true),
+    useDemo(choices(3), data, true),
+  ].slice(0, guarded ? undefined : 1);
+  const last = Math.max(0, Math.min(...runs.map(({ live }) => live?.frames.length ?? 0)) - 1);
+  const playback = usePlayback(
+    last,
+    runs.every(({ status }) => !status),
+    epoch,
+    epochSlider.onChange,
+  );
+  const shown = Math.floor(playback.position);
+  const results = runs.map(({ live }) => {
+    const frame = live?.frames[shown];
+    const outputs = frame && ownOutputs(data, frame.layers);
+    return outputs && { outputs, measures: measuresOf(outputs, frame.scores.dev ?? []) };
+  });
+  const all = results.flatMap((result) => result?.measures ?? []);
+
+  return (
+    <>
+      {runs.map(({ status }, index) => {
+        const { title, how } = WORDS[RACERS[index]];
+        const column = (col: number) =>
+          results[index]?.outputs.flatMap((own) => [...columnOf(centred(own), col).subarray(0, DRAWN)]) ?? [];
+        return (
+          <ChartCard key={title} title={title} note={status ?? how}>
+            <Scatter
+              xs={column(0)}
+              ys={column(1)}
+              titles={["Output 1", "Output 2"]}
+              summary={`Two outputs of both networks, for ${DRAWN} new rows`}
+              colourOf={(point) => (point < DRAWN ? "view-1" : "view-2")}
+              nameOf={(point) => `Row ${(point % DRAWN) + 1}, view ${point < DRAWN ? 1 : 2}`}
+            />
+          </ChartCard>
+        );
+      })}
+      <section className={`card figures${guarded ? " wide" : ""}`} aria-label="Measures" tabIndex={0}>
+        <FigureTable
+          title="Measures on new rows"
+          header={["On new rows", ...runs.map((_, index) => OBJECTIVE_TITLES[RACERS[index]])]}
+          rows={RACERS.map((measure) => [
+            WORDS[measure].measure,
+            ...results.map((result, index) => {
+              const wins = shown > 0 && all.length === RACERS.length && winnerOn(measure, all) === index;
+              return result ? `${wins ? "★ " : ""}${WORDS[measure].format(result.measures[measure])}` : "–";
+            }),
+          ])}
+        />
+        <p className="note">
+          The plots show two of each network's {OUTPUTS} outputs, with a colour for each view. An arrow points
+          the better way{guarded && ", and a star marks the best"}.
+        </p>
+      </section>
+      <div className="across">
+        <SteadyButton
+          className="primary"
+          onClick={playback.playing ? () => playback.seek(shown) : playback.play}
+        >
+          {playback.playing ? "Pause" : shown === EPOCHS ? "Replay" : "Train"}
+        </SteadyButton>
+        <Slider label="Epoch" {...epochSlider} value={shown} onChange={playback.seek} />
+        <Slider label="Batch size" {...batchSlider} />
+        <label>
+          <input type="checkbox" checked={guarded} onChange={({ target }) => setGuarded(target.checked)} />{" "}
+          Compare three other objectives
+        </label>
+      </div>
+    </>
+  );
+}
