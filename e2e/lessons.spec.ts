@@ -115,3 +115,14 @@ test("MNIST: digits are rebuilt, the kernel runs close to the network, and the L
   await page.getByRole("link", { name: /Go on in the Lab/ }).click();
   await expect(page.getByLabel("Preset")).toHaveValue("classroom");
 });
+
+test("agreement alone collapses, and each objective wins on its own measure", async ({ page, lab }) => {
+  await lab.open("#lesson=clip");
+  const rows = lab.card("Measures").locator("tbody tr");
+  await expect(rows.first()).toContainText(/[1-9]\d*\.\d/);
+  await lab.press("To give every row the same output");
+  for (const place of [0, 1, 2, 3])
+    await expect(rows.nth(place).locator("td").nth(place)).toContainText("★", { timeout: 60_000 });
+  await expect(page.getByText("Working…")).toHaveCount(0, { timeout: 60_000 });
+  await expect(rows.first().locator("td").first()).toHaveText(/★ 0\.0/);
+});

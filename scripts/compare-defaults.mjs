@@ -58,7 +58,7 @@ async function measure(args) {
 }
 
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
-const ratios = [];
+const [ratios, recalls] = [[], []];
 console.log(
   "| Table | Kernel | Former deep | Deep | Deep over kernel | Recall at 10: kernel | former | deep | Deep's seconds |",
 );
@@ -76,6 +76,7 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".npz"))) 
   }
   const [[kernel], [former], [deep, , seconds]] = results;
   ratios.push([former / kernel, deep / kernel]);
+  recalls.push(results.map(([, recall]) => 100 * recall));
   const cells = [
     ...[kernel, former, deep, deep / kernel].map((each) => each.toFixed(2)),
     ...results.map(([, recall]) => `${(100 * recall).toFixed(1)}%`),
@@ -86,5 +87,8 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".npz"))) 
 const geometric = (which) => Math.exp(mean(ratios.map((each) => Math.log(each[which])))).toFixed(3);
 console.log(
   `The geometric mean of deep over kernel is ${geometric(1)}. For the former recipe it is ${geometric(0)}.`,
+);
+console.log(
+  `The mean recalls are ${[0, 1, 2].map((which) => mean(recalls.map((each) => each[which])).toFixed(2)).join(", ")}.`,
 );
 rmSync(scratch, { recursive: true });

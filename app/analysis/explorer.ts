@@ -27,7 +27,7 @@ import {
 } from "./held-out";
 import { Inks, type Shown } from "./inks";
 import type { Inside } from "./inside";
-import { type Coefficients, coefficientsOf, loadingsOf } from "./meaning";
+import { type Coefficients, coefficientsOf, loadingsOf, type Meaning } from "./meaning";
 import { distanceFor, nearest, recalls } from "./neighbours";
 import type { SpaceMap } from "./space-map";
 import type { Track } from "./tracks";
@@ -41,6 +41,7 @@ import {
   retrievalOf,
 } from "./uses";
 import type { JudgeOptions, Verdict } from "./verdict";
+import type { WhichFeatures } from "./which-features";
 import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
 
 export interface Cloud {
@@ -53,11 +54,6 @@ export interface Course {
   split: SplitName;
   seconds: number[];
   components: Pair<Matrix>;
-}
-
-export interface Meaning {
-  names: Pair<string[]>;
-  loadings: Pair<Matrix>;
 }
 
 export type MatchQuery = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
@@ -220,6 +216,32 @@ export class Explorer {
       names: mapPair(this.features.preparations, ({ names }) => names),
       loadings: await loadingsOf(layers, this.features, this.gate, this.finished ? Infinity : LIVE_ROWS),
     }));
+  }
+
+  /** Puts a question to the method's `WhichFeatures`. Undefined until the run has finished. */
+  async ofFeatures<Name extends keyof WhichFeatures>(
+    method: MethodName,
+    name: Name,
+    ...args: Parameters<WhichFeatures[Name]>
+  ): Promise<Awaited<ReturnType<WhichFeatures[Name]>> | undefined> {
+    if (!this.finished) return undefined;
+    const { features, settings, gate } = this;
+    const which = await this.about(method, "features", async (layers, split) => {
+      const fitted = {
+        method,
+        layers,
+        features,
+        settings,
+        gate,
+        details: this.state().report.details[method] ?? {},
+      };
+      return new (await import("./which-features")).WhichFeatures(
+        fitted,
+        (await this.meaning(method))!,
+        split,
+      );
+    });
+    return which && Reflect.apply(which[name], which, args);
   }
 
   async matches(method: MethodName, query: MatchQuery): Promise<Matches | undefined> {

@@ -6,6 +6,11 @@ import { columnDots, columnOf, type Matrix, scaleColumns, transposeTimes, unitCo
 import type { Layer } from "../models/encoder";
 import { componentsOf } from "./held-out";
 
+export interface Meaning {
+  names: Pair<string[]>;
+  loadings: Pair<Matrix>;
+}
+
 const MOST_ROWS = 5000;
 const MOST_CELLS = 4e6;
 

@@ -23,7 +23,7 @@ export async function refitOf(
   gate: Gate,
   pass: TestOptions["pass"] = () => gate.pass(),
 ): Promise<WholeRefit> {
-  const { views, terms, splitsDiffer } = features.data.details!.design!.small!;
+  const [views, { terms, splitsDiffer }] = [features.whole, features.data.details!.design!.small!];
   const splits = SPLITS.filter((split) => views[split]);
   const all = (split: SplitName) => features.sample(split, Infinity);
   const samples = splits.flatMap((split) => samplesOf(features, split, all(split)));

@@ -50,12 +50,14 @@ export class Commentary {
     for (const warning of report.warnings) console.error(`Warning: ${printable(warning)}`);
   }
 
-  onJudging = (share: number): void => {
-    const now = performance.now() / 1000;
-    if (now < (this.nextJudging ??= now + SECONDS_BETWEEN_LINES / 4)) return;
-    this.nextJudging = now + SECONDS_BETWEEN_LINES;
-    console.error(`Testing against chance: ${Math.round(100 * share)}%`);
-  };
+  onShare =
+    (doing: string) =>
+    (share: number): void => {
+      const now = performance.now() / 1000;
+      if (now < (this.nextJudging ??= now + SECONDS_BETWEEN_LINES / 4)) return;
+      this.nextJudging = now + SECONDS_BETWEEN_LINES;
+      console.error(`${doing}: ${Math.round(100 * share)}%`);
+    };
 
   onOutcome = (study: Study): void => {
     const [{ plan }, last] = [study, study.outcomes[study.outcomes.length - 1]];

@@ -6,6 +6,7 @@ import { type BySplit, type SplitName, SPLITS } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
+import type { FeatureLists } from "../study/feature-lists";
 import type { FoldsResult, RunResult, StudyResult, SweepResult } from "../study/result";
 
 export function printed(result: StudyResult, json: boolean): string {
@@ -38,7 +39,29 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
       .trimEnd(),
   );
   const { tracks = [] } = "folds" in result ? result.folds[0] : result;
-  return [...verdict.sentences, ...describeTracks(tracks), verdict.test, ...table];
+  return [...verdict.sentences, ...describeTracks(tracks), verdict.test, ...table, ...describeLists(result)];
+}
+
+const NAMED = 8;
+
+function describeLists({ loadings, stability }: FeatureLists): string[] {
+  if (!loadings) return [];
+  if (!stability)
+    return [
+      "The lists of features were not checked by refitting, since the rows are too few or the tables too large.",
+    ];
+  return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => [
+    sentence,
+    ...(stable ? [loadings.x, loadings.y] : []).map(
+      (lists, view) =>
+        `  view ${view + 1}: ${lists[j]
+          .toSorted((a, b) => b.selected! - a.selected!)
+          .slice(0, NAMED)
+          .filter(({ selected }) => selected! >= 0.5)
+          .map(({ feature, selected }) => `${feature} (${Math.round(100 * selected!)}%)`)
+          .join(", ")}`,
+    ),
+  ]);
 }
 
 function title({ method, k, settings }: RunResult): string {

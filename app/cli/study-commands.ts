@@ -68,7 +68,8 @@ async function studyCommand(
     onStep: commentary.onStep,
     onProgress: commentary.onProgress,
     onOutcome: commentary.onOutcome,
-    onJudging: commentary.onJudging,
+    onJudging: commentary.onShare("Testing against chance"),
+    onRefitting: commentary.onShare("Refitting to halves of the rows"),
     onStart(step, backend, sofar) {
       commentary.onStart(backend, sofar());
       if (save && step.role === "run") interruption.watch(sofar);

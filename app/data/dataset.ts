@@ -1,4 +1,4 @@
-import type { Pair } from "../common/pair";
+import { mapPair, type Pair } from "../common/pair";
 import type { Details } from "./details";
 import type { BySplit, SplitName, View } from "./views";
 
@@ -7,12 +7,15 @@ export type Dataset = BySplit<Pair<View>> & { details?: Details };
 export interface DataShape {
   rows: Record<SplitName, number>;
   features: Pair<number>;
+  /** If a view is held in the directions that its rows span: the counts before that. */
+  wholeFeatures?: Pair<number>;
 }
 
-export function shapeOf({ train, dev, test }: Dataset): DataShape {
+export function shapeOf({ train, dev, test, details }: Dataset): DataShape {
   return {
     rows: { train: train[0].rows, dev: dev?.[0].rows ?? 0, test: test?.[0].rows ?? 0 },
     features: [train[0].cols, train[1].cols],
+    ...(details?.whole && { wholeFeatures: mapPair(details.whole.train, ({ cols }) => cols) }),
   };
 }
 

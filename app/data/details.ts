@@ -83,12 +83,14 @@ export interface Design {
   strata: string[];
   unanswered: Query[];
   columns: DetailColumn[];
-  /** For a small sample: its features before any rotation, and its covariates' terms, with a row for each key. */
-  small?: { views: BySplit<Pair<View>>; terms: Matrix; splitsDiffer: boolean };
+  /** For a small sample: its covariates' terms, with a row for each key. */
+  small?: { terms: Matrix; splitsDiffer: boolean };
 }
 
 export interface Details {
   views: Pair<ViewDetails>;
+  /** If a view is held in the directions that its rows span: the views before that. */
+  whole?: BySplit<Pair<View>>;
   rows: BySplit<RowDetails>;
   /** Whether the test rows are the same in every fold. */
   fixedTest: boolean;

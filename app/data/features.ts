@@ -4,7 +4,10 @@ import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
 import type { Dataset } from "./dataset";
 import type { Preparation } from "./details";
 import { fitScaling, type Input, type Scaling, writeScaled } from "./scaling";
-import { type BySplit, mapSplits, type SplitName } from "./views";
+import { type BySplit, mapSplits, type SplitName, SPLITS, type View } from "./views";
+
+/** A split of a series is cut into this many. */
+const STRETCHES = 10;
 
 export class Features {
   /** What the models train on. */
@@ -36,14 +39,44 @@ export class Features {
     return this.data[split]?.[0].rows ?? 0;
   }
 
+  /** The views before a wide one was turned into the directions that its rows span. */
+  get whole(): BySplit<Pair<View>> {
+    return this.data.details?.whole ?? this.data;
+  }
+
   rows(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
+    const { basis, retained } = this.data.details?.views[view] ?? {};
+    if (basis && !retained) {
+      const { cols, values } = this.whole[split]![view];
+      const rows = zeros(chosen.length, cols);
+      for (let i = 0; i < chosen.length; i++)
+        rows.values.set(values.subarray(chosen[i] * cols, (chosen[i] + 1) * cols), i * cols);
+      return rows;
+    }
+    const rows = this.coordinates(split, view, chosen);
+    return basis ? times(rows, basis) : rows;
+  }
+
+  /** Rows as the models see them: along the view's basis, if it has one. */
+  coordinates(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
     const input = this.inputs[split]![view];
     const { cols } = input.view;
     const rows = zeros(chosen.length, cols);
     for (let i = 0; i < chosen.length; i++)
       writeScaled(input, chosen[i], 1, rows.values.subarray(i * cols), cols);
-    const basis = this.data.details?.views[view].basis;
-    return basis ? times(rows, basis) : rows;
+    return rows;
+  }
+
+  /** A number for each row, shared by the rows that must stay together when some are held out: a group, or a stretch of a series. */
+  units(split: SplitName): number[] {
+    const { rows, design } = this.data.details ?? {};
+    const [count, place] = [this.count(split), SPLITS.indexOf(split)];
+    if (design?.time && !design.grouped)
+      return Array.from(
+        { length: count },
+        (_, row) => place * STRETCHES + Math.floor((STRETCHES * row) / count),
+      );
+    return rows?.[split]?.groups ?? Array.from({ length: count }, (_, row) => SPLITS.length * row + place);
   }
 
   /** Features back in their file's units. Covariates stay taken out. */

@@ -7,10 +7,8 @@ import { type BySplit, mapSplits, type View } from "./views";
 /** Gives each row of view 1 the view 2 of a random row of its split, so that there is nothing left to find. */
 export function withShuffledPairs(data: Dataset, seed: number): Dataset {
   const { details } = data;
-  const small = details?.design?.small;
-  if (!small) return { ...data, ...shuffled(data, seed) };
-  const design = { ...details.design!, small: { ...small, views: shuffled(small.views, seed) } };
-  return { ...shuffled(data, seed), details: { ...details, design } };
+  const whole = details?.whole && shuffled(details.whole, seed);
+  return { ...shuffled(data, seed), details: details && { ...details, whole } };
 }
 
 function shuffled(views: BySplit<Pair<View>>, seed: number): BySplit<Pair<View>> {

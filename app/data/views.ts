@@ -7,6 +7,9 @@ export interface View {
   readonly unit: number;
 }
 
+/** A view or a matrix, for code that only reads its numbers. */
+export type Cells = Omit<View, "unit">;
+
 export const SPLITS = ["train", "dev", "test"] as const;
 export type SplitName = (typeof SPLITS)[number];
 

@@ -17,3 +17,10 @@ export function basisOf(a: Matrix): Matrix {
 export function without(basis: Matrix, a: Matrix): Matrix {
   return basis.cols === 0 ? a : plus(a, times(basis, transposeTimes(basis, a)), -1);
 }
+
+/** The same rows, turned into no more columns than there are rows. Their inner products are unchanged, and so is linear CCA. */
+export function compact(a: Matrix): Matrix {
+  if (a.cols < a.rows) return a;
+  const gram = timesTranspose(a, a);
+  return timesTranspose(gram, whitener(gram, 1e-10));
+}

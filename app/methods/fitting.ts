@@ -4,6 +4,7 @@ import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import type { Features } from "../data/features";
+import type { Cells } from "../data/views";
 import type { Matrix } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import type { Scores } from "../models/linear";
@@ -75,3 +76,23 @@ export interface Refit {
   how: string;
   after: string;
 }
+
+/** A vector's entries that are not 0. */
+export interface Sparse {
+  places: number[];
+  values: Float64Array;
+}
+
+/** Rows from which parts are drawn. `compact` has the same inner products between rows, in no more columns than rows. */
+export interface RefitSample {
+  views: Pair<Cells>;
+  compact: Pair<Cells>;
+}
+
+/** Fits up to k components to some of the rows, and gives their scores. A method that selects features gives the weights that it `kept`, of length 1. */
+export type PartRefitter<Own, Details> = (
+  sample: RefitSample,
+  rows: number[],
+  run: { k: number; settings: Own; details: Details },
+  gate: Gate,
+) => Promise<{ scores: Pair<Matrix>; kept?: Pair<Sparse[]> }>;

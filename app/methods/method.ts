@@ -2,11 +2,13 @@
 import type { Pair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
+import type { Layer } from "../models/encoder";
 import type { SettingsPart, Texts } from "../settings/setting";
 import type { TestOptions } from "../statistics/rank-test";
+import type { Account } from "./account";
 import type { CommonSettings } from "./common-settings";
-import type { Fitter, Refit, WholeSample } from "./fitting";
-import type { Schedule } from "./progress";
+import type { Fitter, PartRefitter, Refit, WholeSample } from "./fitting";
+import type { Progress, Schedule } from "./progress";
 
 /** What defaults for a user's data are worked out from. */
 export interface DataFacts {
@@ -26,7 +28,7 @@ export interface OwnDefaults<Own> {
   /** How they were found, if that took a search. */
   searched?: string;
   /** Defaults that only work together. They go on top of `texts`, `unless` the user or a preset names one of those settings. */
-  recipe?: { texts: Texts<Own>; unless: (keyof Own)[] };
+  recipe?: { texts: Texts<Own & { baselines: string }>; unless: (keyof Own | "method")[] };
 }
 
 /** With fewer training rows, a flexible model mostly learns their noise. */
@@ -75,6 +77,8 @@ export interface Method<Own = object, Details = object> {
   baseline?: "before" | "beside";
   /** If its weights hold rows of the data, what those are called. */
   heldRows?: string;
+  /** Whether it takes a wide view's own features, and not the directions that its rows span. */
+  wholeFeatures?: boolean;
 
   settings: SettingsPart<Own, Own & CommonSettings>;
   /** The setting that `ridge` sets. */
@@ -102,6 +106,15 @@ export interface Method<Own = object, Details = object> {
   load(): Promise<Fitter<Own, Details>>;
   /** For a method that is cheap enough to be judged on every row of a small sample. */
   refit?(sample: WholeSample, settings: Own & CommonSettings, pass: TestOptions["pass"]): Promise<Refit>;
+  /** For a method that is cheap enough to be fitted to many halves of the rows. `work` is one such fit's, in multiply-adds. */
+  parts?: {
+    load(): Promise<PartRefitter<Own, Details>>;
+    work(rows: number, features: Pair<number>, k: number): number;
+  };
+  /** For a method that selects features: those of each component, from one view's encoder. */
+  selection?(layers: Layer[]): number[][];
+  /** What it did, for a report. */
+  account(settings: Own & CommonSettings, details: Details, progress: Progress): Promise<Account>;
   /** Why it found fewer than k components although there are rows enough, and what would bring more. */
   whyFewer(settings: Own, found: number): string;
 

@@ -5,8 +5,9 @@ import type { CommonSettings } from "./common-settings";
 import { dcca } from "./dcca/method";
 import { kcca } from "./kcca/method";
 import { type DataFacts, FEW_ROWS, type Method } from "./method";
+import { scca } from "./scca/method";
 
-const REGISTERED = { cca, kcca, dcca };
+const REGISTERED = { cca, scca, kcca, dcca };
 
 export type MethodName = keyof typeof REGISTERED;
 type Parts<Each> = Each extends Method<infer Own, infer Details> ? [Own, Details] : never;
@@ -30,6 +31,9 @@ export function usualMethodFor({ shape, classical }: DataFacts): MethodName {
 
 export type Baselines = MethodName | "both" | "none";
 export const BASELINE_NAMES = METHOD_NAMES.filter((name) => METHODS[name].baseline);
+
+/** Any method that is fitted in one go can be asked for beside another. */
+export const COMPARABLE_NAMES = METHOD_NAMES.filter((name) => !METHODS[name].schedule);
 
 /** The baselines that are simpler than the method. */
 export function usualBaselines(method: MethodName): Baselines {

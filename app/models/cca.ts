@@ -72,7 +72,10 @@ export function componentLimit({ first, second, noise }: Covariances): number {
 }
 
 /** The reported score: the signed Pearson correlation of each pair, on the rows that gave `covariances`. */
-export function correlationsOf({ a1, a2 }: CanonicalPairs, { first, second, cross }: Covariances): number[] {
+export function correlationsOf(
+  { a1, a2 }: Omit<CanonicalPairs, "values">,
+  { first, second, cross }: Covariances,
+): number[] {
   return pearson(
     columnDots(a1, times(cross, a2)),
     columnDots(a1, times(first, a1)),

@@ -1,9 +1,21 @@
 import type { Pass, Workspace } from "../backend/backend";
-import { Packed, chunksOf } from "../backend/layout";
+import { chunksOf, Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
-import { type Pair, VIEWS, mapPair } from "../common/pair";
-import { type Matrix, plus, scaled, timesTranspose, transpose, transposeTimes, zeros } from "../math/matrix";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
+import type { Cells } from "../data/views";
+import {
+  centred,
+  type Matrix,
+  matrixOf,
+  meansOf,
+  plus,
+  scaled,
+  timesTranspose,
+  transpose,
+  transposeTimes,
+  zeros,
+} from "../math/matrix";
 import type { Covariances } from "./cca";
 
 const FLOAT32_NOISE = 1e-5;
@@ -127,4 +139,20 @@ export async function hostCovariances(
     await gate.pass();
   }
   return covariancesFrom(moments, rows, FLOAT64_NOISE);
+}
+
+/** Of some rows that are all at hand, in float64. */
+export function covariancesOfRows(views: Pair<Cells>, rows: number[]): Covariances {
+  const chosen = mapPair(views, ({ cols, values }) =>
+    matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j]),
+  );
+  const [h1, h2] = chosen.map(centred);
+  const covariance = (a: Matrix, b: Matrix) => scaled(transposeTimes(a, b), 1 / (rows.length - 1));
+  return {
+    first: covariance(h1, h1),
+    second: covariance(h2, h2),
+    cross: covariance(h1, h2),
+    means: mapPair(chosen, meansOf),
+    noise: FLOAT64_NOISE,
+  };
 }

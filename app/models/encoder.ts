@@ -40,15 +40,19 @@ export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = 
   exp: Math.exp,
 };
 
-export function applyLayer(
-  { weights, bias, activation = "linear", power = 1, withSquaredLength }: Layer,
-  x: Matrix,
-): Matrix {
-  const out = timesTranspose(withSquaredLength ? appendSquaredLength(x) : x, weights);
-  const [{ cols, values }, activate] = [out, EXACT[activation]];
-  for (let i = 0; i < values.length; i++) values[i] = activate(values[i] + bias.values[i % cols]);
+export function applyLayer(layer: Layer, x: Matrix): Matrix {
+  const out = timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights);
+  const [{ rows, cols, values }, bias] = [out, layer.bias.values];
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) values[i * cols + j] += bias[j];
+  return activated(layer, out);
+}
+
+/** Applies a layer's activation and power to its sums, in place. */
+export function activated({ activation = "linear", power = 1 }: Layer, sums: Matrix): Matrix {
+  const [{ values }, activate] = [sums, EXACT[activation]];
+  for (let i = 0; activation !== "linear" && i < values.length; i++) values[i] = activate(values[i]);
   for (let i = 0; power !== 1 && i < values.length; i++) values[i] **= power;
-  return out;
+  return sums;
 }
 
 function appendSquaredLength(x: Matrix): Matrix {

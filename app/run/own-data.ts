@@ -106,7 +106,7 @@ export function remarksFor(own: OwnSummary | undefined, settings: Settings): Rem
     warnings.push(
       textOf(settings, "ridge").split("/").includes("0")
         ? `${crowded} With no ridge, training correlations of 1 arise from any data, and mean nothing.`
-        : `${crowded} A ridge is applied, since without one any data gives training correlations of 1. Trust only held-out scores.`,
+        : `${crowded} ${METHODS[settings.method].ridge ? "A ridge is applied, since without one any data gives training correlations of 1." : "Any data would then give high training correlations."} Trust only held-out scores.`,
     );
   }
   return { notes, warnings };

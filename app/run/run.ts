@@ -161,7 +161,7 @@ export class Run {
   }
 
   private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
-    const views = this.features.data.details?.views;
+    const views = METHODS[method].wholeFeatures ? undefined : this.features.data.details?.views;
     this.state.encoders[method] = mapPair(layers, (own, view) => fromFeatures(own, views?.[view].basis));
     this.update({
       scores: { ...this.report.scores, [method]: scores },

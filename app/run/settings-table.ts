@@ -12,8 +12,8 @@ import {
 } from "../data/sets/registry";
 import type { CommonSettings } from "../methods/common-settings";
 import {
-  BASELINE_NAMES,
   type Baselines,
+  COMPARABLE_NAMES,
   METHOD_NAMES,
   METHOD_SETTINGS,
   type MethodName,
@@ -23,7 +23,7 @@ import {
 } from "../methods/registry";
 import type { SettingsPart } from "../settings/setting";
 import { choice, decimal, perView, whole } from "../settings/value-types";
-import { PRESET_NAMES, type PresetName, presetFamily } from "./presets";
+import { PRESET_NAMES, presetFamily, type PresetName } from "./presets";
 
 export const MOST_ROWS = 100_000_000;
 
@@ -94,14 +94,14 @@ export const SETTINGS: SettingsPart<SettingValues, Settings> = {
   },
   method: {
     label: "Method",
-    help: "Linear, kernel or Deep CCA.",
+    help: "Linear, sparse, kernel or Deep CCA.",
     type: choice(METHOD_NAMES),
     fallback: USUAL_METHOD,
   },
   baselines: {
     label: "Compare with",
     help: "What the page fits beside the method, on the same rows. The command fits only the method.",
-    type: choice<Baselines>(["both", ...BASELINE_NAMES, "none"]),
+    type: choice<Baselines>(["both", ...COMPARABLE_NAMES, "none"]),
     fallback: { rule: "the simpler methods", value: ({ method }) => usualBaselines(method) },
   },
   k: {

@@ -78,7 +78,11 @@ export interface FileHead {
   /** Only those that the user set. */
   choices: Record<string, string>;
   label?: string;
-  shape: { rows: { train: number; dev: number; test: number }; features: Two<number> };
+  shape: {
+    rows: { train: number; dev: number; test: number };
+    features: Two<number>;
+    wholeFeatures?: Two<number>;
+  };
   own?: {
     name: string;
     files: string[];

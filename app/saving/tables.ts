@@ -1,11 +1,11 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
+import type { Meaning } from "../analysis/meaning";
 import { counted } from "../common/format";
-import { VIEWS, type ViewIndex } from "../common/pair";
-import type { Meaning } from "../analysis/explorer";
+import { type ViewIndex, VIEWS } from "../common/pair";
 import { badData } from "../data/own/options";
-import type { Report } from "../run/report";
 import { type Matrix, rowOf } from "../math/matrix";
+import type { Report } from "../run/report";
 import type { Applied } from "./apply";
 
 type Cell = string | number | undefined;

@@ -14,17 +14,19 @@ import { ceilingOf, scheduleOf } from "../run/outlook";
 import { remarksFor } from "../run/own-data";
 import { choicesMade } from "../run/report";
 import type { SavedRun } from "../saving/saved-run";
+import type { FeatureLists } from "./feature-lists";
 import type { Trial } from "./study";
 
-export type RunResult = ReturnType<typeof resultOf> & {
-  coefficients?: { x: Coefficients; y: Coefficients };
-  retrieval?: Retrieval;
-  classification?: Classification;
-  tracks?: Track[];
-  best?: Choices;
-  trials?: Trial[];
-  verdict?: Verdict;
-};
+export type RunResult = ReturnType<typeof resultOf> &
+  FeatureLists & {
+    coefficients?: { x: Coefficients; y: Coefficients };
+    retrieval?: Retrieval;
+    classification?: Classification;
+    tracks?: Track[];
+    best?: Choices;
+    trials?: Trial[];
+    verdict?: Verdict;
+  };
 
 export function resultOf({ settings, shape, own, preparations, state: { report } }: SavedRun) {
   const { method } = settings;
@@ -54,7 +56,7 @@ export function resultOf({ settings, shape, own, preparations, state: { report }
   };
 }
 
-export type FoldsResult = ReturnType<typeof overFolds> & { verdict?: Verdict };
+export type FoldsResult = ReturnType<typeof overFolds> & FeatureLists & { verdict?: Verdict };
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
 export function overFolds(folds: RunResult[]) {

@@ -25,6 +25,7 @@ import { Run } from "../run/run";
 import type { Settings } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
 import { conduct, type Finished, type Runner } from "./conduct";
+import { featureLists } from "./feature-lists";
 import { planFolds } from "./plans";
 import { overFolds, resultOf, type RunResult, type StudyResult } from "./result";
 import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./study";
@@ -43,6 +44,7 @@ export interface WorkbenchOptions {
   onRun?(run: SavedRun): void | Promise<void>;
   onOutcome?(study: Study): void;
   onJudging?(share: number): void;
+  onRefitting?(share: number): void;
 }
 
 export type Planner = (heading: RunHeading, mostRows: number) => StudyPlan;
@@ -73,6 +75,8 @@ class Workbench implements Runner {
   /** Under each step's place in the study. */
   private readonly results = new Map<number, RunResult>();
   private study!: Study;
+  /** Those of the latest run, or of the first fold. */
+  private lists: Awaited<ReturnType<typeof featureLists>> | undefined;
 
   constructor(
     private readonly host: Host,
@@ -111,7 +115,9 @@ class Workbench implements Runner {
       const { fold, changes } = study.outcomes[index];
       return plan.kind === "tuning" ? { ...result, best: changes, trials: trialsOf(study, fold) } : result;
     });
-    return hasFolds(plan) ? { ...overFolds(results), verdict: study.verdict } : results[0];
+    return hasFolds(plan)
+      ? { ...overFolds(results), verdict: study.verdict, ...this.lists?.(study.verdict) }
+      : results[0];
   }
 
   async summary(choices: Choices): Promise<OwnSummary | undefined> {
@@ -202,12 +208,17 @@ class Workbench implements Runner {
     const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
     await this.options.onRun?.({ ...run, result });
     if (!this.options.verdict) return result;
+    const folded = hasFolds(this.study.plan);
+    const verdict = folded ? undefined : await explorer.verdict();
+    if (!folded || !this.lists)
+      this.lists = await featureLists(settings.method, explorer, features, this.options.onRefitting);
     return {
       ...result,
       retrieval: await explorer.retrieval(settings.method),
       classification: await explorer.classification(settings.method),
       tracks: await explorer.tracks(settings.method),
-      verdict: hasFolds(this.study.plan) ? undefined : await explorer.verdict(),
+      verdict,
+      ...(!folded && this.lists(verdict)),
     };
   }
 }

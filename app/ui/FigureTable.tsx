@@ -1,3 +1,5 @@
+import type { ReactNode } from "react";
+
 /** The first cell of each row names it, and the rest are figures. */
 export function FigureTable({
   title,
@@ -6,7 +8,7 @@ export function FigureTable({
 }: {
   title: string;
   header: string[];
-  rows: (string | number)[][];
+  rows: ReactNode[][];
 }) {
   return (
     <table aria-label={title}>

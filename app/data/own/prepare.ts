@@ -141,9 +141,6 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
     columns: detailColumns(samples, time),
     small: isSmall
       ? {
-          views: mapSplits(present, (split) =>
-            mapPair(rotated, (own, view) => (own.retained ? own : features[view]).views[split]),
-          ),
           terms: covariates.design,
           splitsDiffer: options["top-features"].some(Boolean) || rotated.some(({ retained }) => retained),
         }
@@ -169,6 +166,11 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
           basis: rotated[view].basis,
           retained: rotated[view].retained,
         })),
+        whole: rotated.some(({ basis, retained }) => basis && !retained)
+          ? mapSplits(present, (split) =>
+              mapPair(rotated, (own, view) => (own.retained ? own : features[view]).views[split]),
+            )
+          : undefined,
         rows: mapSplits(present, rowsOf),
         fixedTest: batches.length > 1,
         design,

@@ -62,7 +62,7 @@ export function reduced(
   if (count === 0 && cols < rows) return { views };
   if (count === 0) {
     notes.push(
-      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this.`,
+      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
     );
     return inRowSpace(views);
   }

@@ -3,8 +3,9 @@ import { toTwoDigits } from "../../common/format";
 import { mapPair, type Pair } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import type { View } from "../../data/views";
-import { type Matrix, matrixOf, scaled, sum, transposeTimes } from "../../math/matrix";
-import { canonicalPairs, correlationsOf, type Covariances } from "../../models/cca";
+import { sum } from "../../math/matrix";
+import { canonicalPairs, correlationsOf } from "../../models/cca";
+import { covariancesOfRows } from "../../models/covariances";
 
 /** As multiples of a view's mean variance. */
 const CANDIDATES = [0.001, 0.01, 0.1, 0.3, 1, 10, 100];
@@ -31,21 +32,4 @@ export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pai
   }
   // With too few rows to hold any out, every total is 0, and a ridge as large as the variance is a safe guess.
   return ridges[totals.some(Boolean) ? totals.indexOf(Math.max(...totals)) : CANDIDATES.indexOf(1)];
-}
-
-export function covariancesOfRows(views: Pair<Pick<View, "cols" | "values">>, rows: number[]): Covariances {
-  const means = mapPair(views, ({ cols, values }) =>
-    matrixOf(1, cols, (_, j) => sum(rows.map((row) => values[row * cols + j])) / rows.length),
-  );
-  const [h1, h2] = views.map(({ cols, values }, view) =>
-    matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j] - means[view].values[j]),
-  );
-  const covariance = (a: Matrix, b: Matrix) => scaled(transposeTimes(a, b), 1 / (rows.length - 1));
-  return {
-    first: covariance(h1, h1),
-    second: covariance(h2, h2),
-    cross: covariance(h1, h2),
-    means,
-    noise: 1e-12,
-  };
 }

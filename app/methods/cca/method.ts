@@ -62,6 +62,14 @@ export const cca: Method<LinearSettings, LinearDetails> = {
     return OVERHEAD * ((rows.train * inputs ** 2) / pace.inputs + (4 * inputs ** 3) / pace.host);
   },
   load: () => import("./fit"),
+  account: async (settings) => (await import("./account")).account(settings),
+  parts: {
+    load: async () => (await import("./refit")).refitPart,
+    work(rows, features, k) {
+      const size = sum(features.map((cols) => Math.min(cols, rows)));
+      return rows * (size ** 2 + k * sum(features)) + 2 * size ** 3;
+    },
+  },
   refit: async (...args) => (await import("./refit")).refit(...args),
   whyFewer: () => "on the training rows, the views vary in no more directions than that.",
 

@@ -7,32 +7,31 @@ import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import {
   at,
+  centred,
   type Matrix,
   matrixOf,
   pickRows,
   scaled,
   sum,
   times,
-  timesTranspose,
   transposeTimes,
   unitColumns,
   zeros,
 } from "../../math/matrix";
 import { Random } from "../../math/random";
-import { basisOf, without } from "../../math/residuals";
+import { basisOf, compact, without } from "../../math/residuals";
 import { largest, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import { svd } from "../../math/svd";
-import { whitener } from "../../math/whiten";
 import { canonicalPairs, componentLimit } from "../../models/cca";
+import { covariancesOfRows } from "../../models/covariances";
 import { applyLayer, projection } from "../../models/encoder";
 import { FOLD_WIDENING, type TestOptions, testRows } from "../../statistics/rank-test";
 import { rankScores } from "../../statistics/ranks";
 import { pValue, type Repairings, type Standing, strataOf, withinBlocks } from "../../statistics/re-pairing";
 import { centredWithin } from "../../statistics/series";
 import type { CommonSettings } from "../common-settings";
-import type { Refit, WholeSample } from "../fitting";
-import { covariancesOfRows } from "./choose-ridge";
+import type { PartRefitter, Refit, WholeSample } from "../fitting";
 import type { LinearSettings } from "./method";
 
 const FOLDS = 10;
@@ -199,12 +198,18 @@ function outOfFold(
   return result;
 }
 
-/** The same rows, turned into no more columns than there are rows. Linear CCA is unchanged by this. */
-function compact(a: Matrix): Matrix {
-  if (a.cols < a.rows) return a;
-  const gram = timesTranspose(a, a);
-  return timesTranspose(gram, whitener(gram, 1e-10));
-}
+export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, { k, settings }) => {
+  const views = mapPair(sample.compact, (own) =>
+    compact(centred(matrixOf(rows.length, own.cols, (i, j) => own.values[rows[i] * own.cols + j]))),
+  );
+  const covariances = covariancesOfRows(views, [...rows.keys()]);
+  const { a1, a2 } = canonicalPairs(
+    covariances,
+    settings["linear-ridge"],
+    Math.min(k, componentLimit(covariances)),
+  );
+  return { scores: [times(views[0], a1), times(views[1], a2)] };
+};
 
 /** A view whitened under a ridge of its mean variance along the directions in which it varies. */
 function shrunkDirections(a: Matrix): Matrix {

@@ -79,6 +79,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     };
   },
   load: () => import("./trainer"),
+  account: async (...args) => (await import("./account")).account(...args),
   whyFewer({ hidden }, found) {
     const advice =
       Math.min(...hidden.flat()) <= found

@@ -3,7 +3,7 @@ import { squaredLengths, sum } from "../../math/matrix";
 import { largest, mean } from "../../math/statistics";
 import type { FitContext } from "../fitting";
 import { candidates, describeNoise, type InputNoise } from "./input-noise";
-import { MinibatchTraining } from "./minibatch-training";
+import type { MinibatchTraining } from "./minibatch-training";
 import type { DeepSettings } from "./settings";
 
 /** Chooses the input noise by training once at each level, and scoring on dev rows. */

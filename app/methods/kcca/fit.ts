@@ -1,16 +1,15 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
 import { LabError } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
-import { type Matrix, at, timesTranspose } from "../../math/matrix";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { at, type Matrix, timesTranspose } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import { kernelCca } from "../../models/kcca";
 import { LandmarkKernel, landmarksOf } from "../../models/kernel";
 import type { FitContext, Fitted } from "../fitting";
 import { componentsFor } from "../method";
-import type { KernelDetails } from "./method";
-import type { KernelSettings } from "./settings";
+import type { KernelDetails, KernelSettings } from "./settings";
 
 /** The default bandwidth, as a share of the median distance between rows. */
 const MEDIAN_SHARE = 0.6;

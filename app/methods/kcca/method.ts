@@ -1,25 +1,11 @@
 /** Kernel CCA (§2.1): linear CCA on each row's likeness to some landmark rows. models/kcca.ts has the numerics. */
 import { LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
-import type { Pair } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { kernelWeights } from "../../models/kernel-size";
 import { type Dimension, type Method, OVERHEAD } from "../method";
 import { around, numeric } from "../search-space";
-import { KERNEL_SETTINGS, type KernelSettings } from "./settings";
-
-export interface KernelDetails {
-  /** What was used, with every automatic value worked out. */
-  kernel: {
-    landmarks: number;
-    /** Whether every training row is a landmark. */
-    exact: boolean;
-    bandwidth?: Pair<number>;
-    ridge: Pair<number>;
-    /** What the data suggests, whether or not it was used. */
-    automatic: { bandwidth: Pair<number>; ridge: Pair<number> };
-  };
-}
+import { KERNEL_SETTINGS, type KernelDetails, type KernelSettings } from "./settings";
 
 /** Its matrices are on the back end, in its threads, and in float64 on the host. */
 const COPIES = 8;
@@ -60,6 +46,7 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
     return onRows + (OVERHEAD * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
   },
   load: () => import("./fit"),
+  account: async (settings, details) => (await import("./account")).account(settings, details),
   whyFewer: () =>
     "the kernel finds no more correlated directions. Try more landmarks, a narrower bandwidth or a higher degree.",
 

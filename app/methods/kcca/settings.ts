@@ -13,6 +13,19 @@ export interface KernelSettings {
   "kernel-ridge": Pair<number | "auto">;
 }
 
+export interface KernelDetails {
+  /** What was used, with every automatic value worked out. */
+  kernel: {
+    landmarks: number;
+    /** Whether every training row is a landmark. */
+    exact: boolean;
+    bandwidth?: Pair<number>;
+    ridge: Pair<number>;
+    /** What the data suggests, whether or not it was used. */
+    automatic: { bandwidth: Pair<number>; ridge: Pair<number> };
+  };
+}
+
 export const KERNEL_SETTINGS: SettingsPart<KernelSettings> = {
   kernel: {
     label: "Kernel",

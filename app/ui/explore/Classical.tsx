@@ -3,6 +3,7 @@ import type { MethodName } from "../../methods/registry";
 import type { Report } from "../../run/report";
 import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
+import { wilksTable } from "./wilks-table";
 
 const MOST = { features: 200, components: 10 };
 
@@ -19,18 +20,7 @@ export function Classical({ report, method }: { report: Report; method: MethodNa
         <p className="note">
           Tests that a correlation and all after it are 0. It assumes normal, independent rows.
         </p>
-        <FigureTable
-          title="Wilks' lambda"
-          header={["", "Correlation", "Lambda", "F", "df", "p"]}
-          rows={wilks.map(({ lambda, f, df1, df2, p }, i) => [
-            i + 1,
-            report.scores[method]!.train[i].toFixed(6),
-            lambda.toPrecision(6),
-            f.toFixed(2),
-            `${df1}, ${df2.toFixed(1)}`,
-            p < 1e-4 ? "< 0.0001" : p.toFixed(4),
-          ])}
-        />
+        <FigureTable title="Wilks' lambda" {...wilksTable(wilks, report.scores[method]!.train)} />
       </section>
       <section className="card figures" tabIndex={0} aria-label="Coefficients">
         <div className="spread">

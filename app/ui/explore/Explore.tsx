@@ -3,20 +3,27 @@ import { type ViewIndex, VIEWS } from "../../common/pair";
 import { clamp } from "../../math/statistics";
 import { titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
-import { TABS, useExplore } from "./explore-store";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
+import { TABS, useExplore } from "./explore-store";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
+import { usePictures } from "./use-pictures";
 import "./Explore.css";
 
 const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
 const Meaning = lazy(() => import("./Meaning"));
+const FeaturesTab = lazy(() => import("../features/FeaturesTab"));
 const Evidence = lazy(() => import("./Evidence"));
 
 /** The panels under the curves. */
 export default function Explore() {
-  const { tab, components: chosen, failure, attempts } = useExplore();
+  const { tab: wanted, components: chosen, failure, attempts } = useExplore();
+  // A pixel has no name worth listing, and "What it means" shows them as pictures.
+  const tabs = Object.entries(TABS).filter(
+    usePictures()?.every(Boolean) ? ([name]) => name !== "features" : Boolean,
+  );
+  const tab = tabs.some(([name]) => name === wanted) ? wanted : "meaning";
   const method = useExploredMethod();
   const [view, setView] = useState<ViewIndex>(0);
   const k = useSession(({ current }) => current?.report?.scores[method]?.train.length ?? 1);
@@ -41,7 +48,7 @@ export default function Explore() {
   return (
     <section className="explore" aria-label="Explore">
       <div className="explore-bar">
-        {Object.entries(TABS).map(([name, title]) => (
+        {tabs.map(([name, title]) => (
           <button
             key={name}
             className="tab"
@@ -69,7 +76,7 @@ export default function Explore() {
               </select>
             </>
           )}
-          {(tab === "space" || tab === "meaning") && (
+          {["space", "meaning", "features"].includes(tab) && (
             <>
               {" "}
               component {choice(0)} and {choice(1)}
@@ -94,6 +101,7 @@ export default function Explore() {
             {tab === "space" && <SharedSpace {...{ method, components }} />}
             {tab === "map" && <SpaceMaps key={`${method} ${view}`} {...{ method, view }} />}
             {tab === "meaning" && <Meaning {...{ method, components }} />}
+            {tab === "features" && <FeaturesTab {...{ method, components }} />}
             {tab === "inside" && <FirstLayer key={`${method} ${view}`} {...{ method, view }} />}
             {tab === "evidence" && <Evidence key={method} method={method} />}
           </Suspense>

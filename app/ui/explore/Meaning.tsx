@@ -1,10 +1,11 @@
 import { use } from "react";
-import type { Meaning as Loadings } from "../../analysis/explorer";
+import type { Meaning as Loadings } from "../../analysis/meaning";
 import { fixed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
 import { ChartCard } from "../chart/ChartCard";
+import { Key, VIEW_KEY } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
 import { Ink, Samples } from "./Ink";
@@ -53,12 +54,23 @@ export default function Meaning({ method, components }: PanelProps) {
         <>
           <ChartCard
             title="Largest loadings"
-            note={`Each feature's correlation with component ${numberOf(first)}.`}
+            note={
+              <>
+                Each feature's correlation with component {numberOf(first)}. <Key entries={VIEW_KEY} />
+              </>
+            }
           >
             <Bars meaning={meaning} component={first} />
           </ChartCard>
           {components[0] !== components[1] && (
-            <ChartCard title="Correlation circle" note="Features that point the same way go together.">
+            <ChartCard
+              title="Correlation circle"
+              note={
+                <>
+                  Features that point the same way go together. <Key entries={VIEW_KEY} />
+                </>
+              }
+            >
               <Circle {...{ meaning, components, numberOf }} />
             </ChartCard>
           )}
@@ -122,7 +134,7 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
     const column = columnOf(loadings[view], component);
     return strongest(column, BARS).map((j) => ({ view, name: names[view][j], value: column[j] }));
   });
-  const [step, reach] = [Math.min(22, height / bars.length), 0.22 * width];
+  const [step, reach] = [Math.min(22, (height - 16) / bars.length), 0.22 * width];
   const zero = width - 42 - reach;
   if (use(AsTable))
     return (
@@ -155,6 +167,9 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
         </g>
       ))}
       <path d={`M${zero} 0v${step * bars.length}`} stroke="var(--edge)" />
+      <text x={zero} y={step * bars.length + 13} textAnchor="middle">
+        Loading, from −1 to 1
+      </text>
     </svg>
   );
 }

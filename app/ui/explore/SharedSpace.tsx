@@ -36,10 +36,12 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
     <>
       <ChartCard
         title="Do the views agree?"
+        footer={<span hidden>{key}</span>}
         note={
-          chosen
-            ? `${chosen.size} of ${rows} are marked. Click to clear.`
-            : `${rows}. Drag to mark some in both plots.`
+          <>
+            {chosen ? `${chosen.size} of ${rows} are marked.` : `${rows}.`}{" "}
+            <span className="hint">{chosen ? "Click to clear." : "Drag to mark some in both plots."}</span>
+          </>
         }
       >
         <Scatter
@@ -50,7 +52,15 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
           summary={`Component ${first + 1} of view 1 against that of view 2, for ${rows}`}
         />
       </ChartCard>
-      <ChartCard title="Shared space" note={key || "Each point is the mean of a sample's two views."}>
+      <ChartCard
+        title="Shared space"
+        note={
+          <>
+            <span hidden={Boolean(key)}>Each point is the mean of a sample's two views.</span>
+            {key}
+          </>
+        }
+      >
         <Scatter
           {...shared}
           xs={middle(first)}

@@ -5,6 +5,7 @@ export const TABS = {
   space: "Shared space",
   map: "Map",
   meaning: "What it means",
+  features: "Which features?",
   inside: "Inside the network",
   evidence: "Is it real?",
 };

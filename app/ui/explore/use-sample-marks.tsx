@@ -1,6 +1,7 @@
 import type { Sample } from "../../analysis/held-out";
-import { useExplore } from "./explore-store";
+import { Key } from "../chart/Key";
 import { sampleName, Samples } from "./Ink";
+import { useExplore } from "./explore-store";
 import { labelColours } from "./label-colours";
 
 /** What every plot of samples shares: colours by label with their key, brushing, picking and a look at each. */
@@ -9,13 +10,7 @@ export function useSampleMarks(samples: Sample[], plain: string) {
   const { colourOf, key } = labelColours(samples, plain);
   return {
     colourOf,
-    key:
-      key.length > 0 &&
-      key.map(([label, colour]) => (
-        <span key={colour} className="key">
-          <span style={{ color: `var(--${colour})` }}>●</span> {label}{" "}
-        </span>
-      )),
+    key: key.length > 0 && <Key entries={key} />,
     nameOf: (index: number) => sampleName(samples[index]),
     chosen: brushed && new Set(samples.flatMap((sample, index) => (brushed.has(sample.key) ? index : []))),
     onBrush: (indices?: Set<number>) =>

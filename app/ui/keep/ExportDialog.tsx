@@ -7,14 +7,16 @@ import { commandFor } from "../../run/command-line";
 import { scheduleOf } from "../../run/outlook";
 import type { ExportRequest } from "../../worker/exports";
 import type { RunRecord } from "../../worker/session-view";
-import { lab } from "../actions";
 import { Dialog } from "../Dialog";
+import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useAtChance } from "../explore/use-chance";
 import { useForm } from "../form-store";
+import { ReportButton } from "../report/ReportButton";
 import { useCopy } from "../use-copy";
-import { describeFiles, PASTED } from "../words";
+import { describeFiles } from "../words";
+import { cautionsFor } from "./command-cautions";
 import { download } from "./download";
 import "./ExportDialog.css";
 
@@ -52,6 +54,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
   const [outcome, setOutcome] = useState<{ text: string; busy?: boolean; failed?: boolean }>();
   const atChance = useAtChance(method);
   const [withRows, setWithRows] = useState(false);
+  const [withSamples, setWithSamples] = useState(true);
   const [metadata, setMetadata] = useState<File>();
 
   async function save(request: ExportRequest) {
@@ -108,6 +111,22 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
         <Row title="Method" note="For everything below.">
           <MethodChoice />
         </Row>
+        {run && (
+          <Row
+            title="Report"
+            note={`One HTML file that prints well, with the methods, the verdict, the figures and the features. ${withSamples ? "Its plots show a point for each held-out sample." : "It plots no single sample."}`}
+          >
+            <ReportButton {...{ run, method, withSamples }} />
+            <label>
+              <input
+                type="checkbox"
+                checked={withSamples}
+                onChange={({ target }) => setWithSamples(target.checked)}
+              />{" "}
+              Plot the samples
+            </label>
+          </Row>
+        )}
         <Row
           title="Components"
           note={
@@ -157,19 +176,6 @@ function describePrivacy({ own, settings, lacksRows, without }: RunRecord, inclu
       ? `The file will hold ${describeFiles(own)}.`
       : "Your files are left out.";
   return files + held.join("");
-}
-
-/** Why the command may not give this run's figures. */
-function cautionsFor({ report, own, status }: RunRecord): string {
-  return [
-    report?.interrupted &&
-      "This run was resumed or continued part of the way, so the command will not repeat it exactly.",
-    status !== "finished" && "The run has not finished, and the command will take it to its end.",
-    own && !own.slots.x && "The run does not know its files' names, so add them with --x and --y.",
-    own?.files.includes(PASTED) && `First save the pasted cells as a file called "${PASTED}".`,
-  ]
-    .filter(Boolean)
-    .join(" ");
 }
 
 /** With no run on show, it is the command for the form. */

@@ -17,7 +17,17 @@ const STYLES = [
 const PNG_SCALE = 3;
 const SVG = "http://www.w3.org/2000/svg";
 
-function standalone(plot: HTMLElement, title: string): { text: string; width: number; height: number } {
+const [MARGIN, LINE, TYPE] = [12, 17, 12];
+
+function element(name: string, attributes: object, ...content: (Node | string)[]): SVGElement {
+  const made = document.createElementNS(SVG, name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
+  made.append(...content);
+  return made;
+}
+
+/** The plot alone, with its styles and its canvases' pictures. */
+function copyOf(plot: HTMLElement): { copy: SVGElement; width: number; height: number } {
   const svg = plot.querySelector("svg")!;
   const { width, height, left, top } = svg.getBoundingClientRect();
   const copy = svg.cloneNode(true) as SVGSVGElement;
@@ -30,16 +40,7 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
     );
     for (const name of ["fill", "stroke", "class"]) copies[index].removeAttribute(name);
   });
-  const element = (name: string, attributes: object, into = document.createElementNS(SVG, name)) => {
-    for (const [key, value] of Object.entries(attributes)) into.setAttribute(key, String(value));
-    return into;
-  };
-  element("svg", { width, height }, copy);
-  const fill = getComputedStyle(plot.closest(".card")!).backgroundColor;
-  copy.prepend(
-    Object.assign(element("title", {}), { textContent: title }),
-    element("rect", { width: "100%", height: "100%", fill }),
-  );
+  for (const [name, value] of Object.entries({ width, height })) copy.setAttribute(name, String(value));
   for (const canvas of plot.querySelectorAll("canvas")) {
     const box = canvas.getBoundingClientRect();
     copy.append(
@@ -52,7 +53,59 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
       }),
     );
   }
-  return { text: new XMLSerializer().serializeToString(copy), width, height };
+  return { copy, width, height };
+}
+
+/** Sets pieces of text one after another, on as many lines as they need. Returns the lines. */
+function flowed(pieces: { text: string; dot?: string }[], width: number, font: string): (Node | string)[][] {
+  const context = Object.assign(new OffscreenCanvas(1, 1).getContext("2d")!, { font });
+  const lines: (Node | string)[][] = [];
+  let used = Infinity;
+  for (const { text, dot } of pieces) {
+    const length = context.measureText(`${dot ? "● " : ""}${text} `).width;
+    if (used + length > width) {
+      lines.push([]);
+      used = 0;
+    }
+    lines[lines.length - 1].push(...(dot ? [element("tspan", { fill: dot }, "● ")] : []), `${text} `);
+    used += length;
+  }
+  return lines;
+}
+
+/** The plot, with its title and caption above it, and the key to its colours below. */
+function standalone(plot: HTMLElement, title: string): { text: string; width: number; height: number } {
+  const [card, { copy, width, height }] = [plot.closest(".card")!, copyOf(plot)];
+  const { backgroundColor, color, fontFamily } = getComputedStyle(card);
+  const note = card.querySelector(".note")!.cloneNode(true) as Element;
+  for (const key of note.querySelectorAll(".key, .hint")) key.remove();
+  const words = (text: string) =>
+    text
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((word) => ({ text: word }));
+  const keys = Array.from(card.querySelectorAll(".key"), (key) => ({
+    text: key.textContent.replace("●", "").trim(),
+    dot: getComputedStyle(key.firstElementChild!).color,
+  }));
+  const [heading, caption, key] = [words(title), words(note.textContent), keys].map((pieces, part) =>
+    flowed(pieces, width, `${part === 0 ? "bold " : ""}${TYPE}px ${fontFamily}`),
+  );
+  const top = MARGIN + LINE * (heading.length + caption.length) + 4;
+  const set = (lines: (Node | string)[][], from: number, more = {}) =>
+    lines.map((line, i) => element("text", { x: MARGIN, y: from + LINE * i + TYPE, ...more }, ...line));
+  const size = { width: width + 2 * MARGIN, height: top + height + 4 + LINE * key.length + MARGIN };
+  const figure = element(
+    "svg",
+    { ...size, fill: color, "font-family": fontFamily, "font-size": TYPE },
+    element("title", {}, title),
+    element("rect", { ...size, fill: backgroundColor }),
+    ...set(heading, MARGIN, { "font-weight": "bold" }),
+    ...set(caption, MARGIN + LINE * heading.length),
+    element("g", { transform: `translate(${MARGIN} ${top})` }, copy),
+    ...set(key, top + height + 4),
+  );
+  return { text: new XMLSerializer().serializeToString(figure), ...size };
 }
 
 export async function saveChart(plot: HTMLElement, title: string, format: "svg" | "png"): Promise<void> {

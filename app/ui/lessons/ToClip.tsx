@@ -1,11 +1,12 @@
 import { useMemo } from "react";
 import { fixed } from "../../common/format";
-import { centred, columnOf } from "../../math/matrix";
+import { centred, columnOf, scaled } from "../../math/matrix";
 import { OBJECTIVE_TITLES } from "../../models/objectives/names";
 import { FigureTable } from "../FigureTable";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
 import { ChartCard } from "../chart/ChartCard";
+import { Key, VIEW_KEY } from "../chart/Key";
 import { Scatter } from "../chart/Scatter";
 import { usePlayback } from "../playground/use-playback";
 import { useDemo } from "../use-demo";
@@ -84,13 +85,24 @@ export function ToClip({ revealed, beat }: SceneProps) {
       {runs.map(({ status }, index) => {
         const { title, how } = WORDS[RACERS[index]];
         const column = (col: number) =>
-          results[index]?.outputs.flatMap((own) => [...columnOf(centred(own), col).subarray(0, DRAWN)]) ?? [];
+          results[index]?.outputs.flatMap((own) => [
+            ...columnOf(scaled(centred(own), 0.5), col).subarray(0, DRAWN),
+          ]) ?? [];
         return (
-          <ChartCard key={title} title={title} note={status ?? how}>
+          <ChartCard
+            key={title}
+            title={title}
+            note={status ?? how}
+            footer={
+              <p className="note">
+                <Key entries={VIEW_KEY} />
+              </p>
+            }
+          >
             <Scatter
               xs={column(0)}
               ys={column(1)}
-              titles={["Output 1", "Output 2"]}
+              titles={["Output 1, halved", "Output 2, halved"]}
               summary={`Two outputs of both networks, for ${DRAWN} new rows`}
               colourOf={(point) => (point < DRAWN ? "view-1" : "view-2")}
               nameOf={(point) => `Row ${(point % DRAWN) + 1}, view ${point < DRAWN ? 1 : 2}`}
@@ -111,8 +123,8 @@ export function ToClip({ revealed, beat }: SceneProps) {
           ])}
         />
         <p className="note">
-          The plots show two of each network's {OUTPUTS} outputs, with a colour for each view. An arrow points
-          the better way{guarded && ", and a star marks the best"}.
+          The plots show two of each network's {OUTPUTS} outputs. An arrow points the better way
+          {guarded && ", and a star marks the best"}.
         </p>
       </section>
       <div className="across">

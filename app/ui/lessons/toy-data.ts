@@ -2,10 +2,11 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import { syntheticRows } from "../../data/synthetic";
-import { at, centred, type Matrix, matrixOf, scaled, transposeTimes, weightedGram } from "../../math/matrix";
+import { at, type Matrix, matrixOf, weightedGram } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { svd } from "../../math/svd";
 import type { Covariances } from "../../models/cca";
+import { covariancesOfRows } from "../../models/covariances";
 
 export const RING_NOISE = 0.35;
 
@@ -50,9 +51,7 @@ export function crowded(rows: number, features: number, link = 0.5): Dataset {
 }
 
 export function covariancesOf(views: Pair<Matrix>): Covariances {
-  const [a, b] = views.map(centred);
-  const between = (x: Matrix, y: Matrix) => scaled(transposeTimes(x, y), 1 / (x.rows - 1));
-  return { first: between(a, a), second: between(b, b), cross: between(a, b), noise: 1e-12 };
+  return covariancesOfRows(views, [...Array(views[0].rows).keys()]);
 }
 
 /** The paper's symmetric Σ^(−1/2). */

@@ -1,0 +1,113 @@
+import { Gate } from "../common/gate";
+import { mapPair, type Pair, type ViewIndex } from "../common/pair";
+import type { SplitName } from "../data/views";
+import { columnOf } from "../math/matrix";
+import { METHODS } from "../methods/registry";
+import { encode } from "../models/encoder";
+import type { Report } from "../run/report";
+import type { FittedMethod } from "./fitted-method";
+import type { HeatMap } from "./heat-map";
+import { curveOfFeature, type Importance, importanceOf } from "./importance";
+import type { Meaning } from "./meaning";
+import type { MethodsParagraph } from "./methods-paragraph";
+import { type Stability, stabilityOf } from "./stability";
+import { GALLERY_ROWS } from "./uses";
+
+/** Answers "which features carry it?" for one method of a finished run. The slow part can be watched and cancelled. */
+
+export interface FeatureFindings {
+  stability?: Stability;
+  importance?: Importance;
+}
+
+export class WhichFeatures {
+  private share = 0;
+  private search: { gate: Gate; findings: Promise<FeatureFindings> } | undefined;
+  private found: FeatureFindings | undefined;
+
+  /** `heldOut` is "train" if no rows are. */
+  constructor(
+    private readonly fitted: FittedMethod,
+    private readonly meaning: Meaning,
+    private readonly heldOut: SplitName,
+  ) {}
+
+  /** Stability for a method that can be refitted, and importance for any other. Undefined if it is cancelled. */
+  async findings(onProgress?: (share: number) => void): Promise<FeatureFindings | undefined> {
+    const { gate, findings } = (this.search ??= this.start(onProgress));
+    try {
+      return (this.found = await findings);
+    } catch (error) {
+      if (this.search?.gate === gate) this.search = undefined;
+      if (!gate.signal.aborted || this.fitted.gate.signal.aborted) throw error;
+    }
+  }
+
+  /** From 0 to 1. */
+  progress(): number {
+    return this.share;
+  }
+
+  cancel(): void {
+    if (this.found) return;
+    this.search?.gate.abort();
+    this.search = undefined;
+  }
+
+  /** For each view and component, the features that the method kept, if it selects any. */
+  kept(): Pair<number[][]> | undefined {
+    const { method, layers } = this.fitted;
+    const { selection } = METHODS[method];
+    return selection && mapPair(layers, selection);
+  }
+
+  /** The features are led by their importance once that is known, and otherwise by being kept, and then by their loadings. */
+  async heatMap(components: number[]): Promise<HeatMap> {
+    const [kept, { found, meaning }] = [this.kept(), this];
+    const strengths =
+      found?.importance?.falls ??
+      mapPair(meaning.loadings, ({ rows, cols, values }, view) => {
+        const own = { rows, cols, values: values.map(Math.abs) };
+        kept?.[view].forEach((places, j) => places.forEach((place) => own.values[place * cols + j]++));
+        return own;
+      });
+    return (await import("./heat-map")).heatMapOf(this.fitted.features, strengths, components);
+  }
+
+  async methods(report: Report): Promise<MethodsParagraph> {
+    return (await import("./methods-paragraph")).methodsParagraph(this.fitted, report);
+  }
+
+  /** On held-out rows. */
+  async curve(view: ViewIndex, feature: number, component: number): Promise<[number, number][]> {
+    const [{ features, layers, gate }, values] = [this.fitted, [] as number[]];
+    const components = await encode(
+      layers[view],
+      features.sample(this.heldOut, GALLERY_ROWS),
+      (chunk) => {
+        const rows = features.rows(this.heldOut, view, chunk);
+        values.push(...columnOf(rows, feature));
+        return rows;
+      },
+      gate,
+    );
+    return curveOfFeature(Float64Array.from(values), columnOf(components, component));
+  }
+
+  private start(onProgress?: (share: number) => void) {
+    const fitted = { ...this.fitted, gate: new Gate() };
+    this.fitted.gate.signal.addEventListener("abort", () => fitted.gate.abort(), { once: true });
+    this.share = 0;
+    const tell = (share: number) => {
+      this.share = share;
+      onProgress?.(share);
+    };
+    const find = async (): Promise<FeatureFindings> =>
+      METHODS[fitted.method].parts
+        ? { stability: await stabilityOf(fitted, this.meaning.loadings, tell) }
+        : {
+            importance: this.heldOut === "train" ? undefined : await importanceOf(fitted, this.heldOut, tell),
+          };
+    return { gate: fitted.gate, findings: find() };
+  }
+}

@@ -1,0 +1,11 @@
+import { type Account, forViews } from "../account";
+import type { LinearSettings } from "./method";
+
+export function account({ "linear-ridge": ridge }: LinearSettings): Account {
+  return ridge.some(Boolean)
+    ? {
+        text: `Linear CCA (Hotelling, 1936) was fitted with a ridge (Vinod, 1976) of ${forViews(ridge)} on the covariance matrices.`,
+        references: ["hotelling", "vinod"],
+      }
+    : { text: "Classical linear CCA (Hotelling, 1936) was fitted with no ridge.", references: ["hotelling"] };
+}

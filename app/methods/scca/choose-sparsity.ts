@@ -1,0 +1,93 @@
+import { toTwoDigits } from "../../common/format";
+import { grouped } from "../../common/grouped";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { sum, unitColumns } from "../../math/matrix";
+import { mean, spread } from "../../math/statistics";
+import type { FitContext, RefitSample } from "../fitting";
+import { dot, weighted } from "./deflated";
+import { ROUGH_FIT, sparsePairs } from "./pmd";
+import type { SparseSettings } from "./settings";
+
+/** Chooses the sparsity by cross-validation within the training rows, on the first component. */
+
+const FOLDS = 5;
+/** The L1 bounds that are tried. A bound of c keeps about 1.5 c² features. */
+const BOUNDS = [1, 1.5, 2, 2.5, 3, 3.6, 4.4, 5.5, 7, 10, 15, 25, Infinity];
+const MOST_ROWS = 2000;
+
+export interface SparsityTrial {
+  sparsity: Pair<number>;
+  /** The mean over the folds of the held-out correlation, and its standard error. */
+  score: number;
+  error: number;
+}
+
+export function boundsOf(sparsity: Pair<number>, { views }: RefitSample): Pair<number> {
+  return mapPair(sparsity, (share, view) => share * Math.sqrt(views[view].cols));
+}
+
+/** Rows with one number in `groups` are held out together. The choice is the sparsest within a standard error of the best. */
+export async function chooseSparsity(
+  sample: RefitSample,
+  groups: number[],
+  { settings, gate, tell }: FitContext<SparseSettings>,
+): Promise<{ sparsity: Pair<number>; trials: SparsityTrial[] }> {
+  const used = [...groups.keys()].filter((row) => row % Math.ceil(groups.length / MOST_ROWS) === 0);
+  const units = grouped(used, (row) => groups[row]);
+  const folds = Array.from({ length: FOLDS }, (_, fold) =>
+    [false, true].map((held) => units.filter((_, place) => (place % FOLDS === fold) === held).flat()),
+  ).filter((parts) => parts.every(({ length }) => length >= 3));
+  const trials = new Map<string, SparsityTrial>();
+
+  const at = (levels: Pair<number>) =>
+    mapPair(settings.sparsity, (given, view) =>
+      given === "auto"
+        ? toTwoDigits(Math.min(1, BOUNDS[levels[view]] / Math.sqrt(sample.views[view].cols)))
+        : given,
+    );
+
+  async function attempt(sparsity: Pair<number>): Promise<void> {
+    if (trials.has(String(sparsity))) return;
+    tell(`Trying sparsity ${sparsity.join("/")} on folds of the training rows`);
+    const scores: number[] = [];
+    for (const [fitted, held] of folds) {
+      const [pair] = await sparsePairs(
+        sample,
+        fitted,
+        { bounds: boundsOf(sparsity, sample), k: 1, effort: ROUGH_FIT },
+        gate,
+      );
+      const standard = (view: ViewIndex) =>
+        unitColumns({
+          rows: held.length,
+          cols: 1,
+          values: weighted(sample.views[view], held, pair.weights[view]),
+        }).values;
+      scores.push(pair ? dot(standard(0), standard(1)) : 0);
+    }
+    trials.set(String(sparsity), {
+      sparsity,
+      score: mean(scores),
+      error: spread(scores) / Math.sqrt(scores.length),
+    });
+  }
+
+  const best = () => [...trials.values()].reduce((a, b) => (b.score > a.score ? b : a));
+
+  // Too few rows to hold any out leave nothing to choose by, so a middling bound is taken.
+  if (folds.length < 2) return { sparsity: at([BOUNDS.length >> 1, BOUNDS.length >> 1]), trials: [] };
+  for (const level of BOUNDS.keys()) await attempt(at([level, level]));
+  // The two views need not want the same number of features.
+  for (const view of VIEWS) {
+    const other = best().sparsity;
+    for (const level of BOUNDS.keys())
+      await attempt(mapPair(at([level, level]), (own, each) => (each === view ? own : other[each])));
+  }
+  const { score, error } = best();
+  const size = ({ sparsity }: SparsityTrial) => sum(boundsOf(sparsity, sample).map((bound) => bound ** 2));
+  const near = [...trials.values()].filter((trial) => trial.score >= score - error);
+  return {
+    sparsity: near.reduce((a, b) => (size(b) < size(a) ? b : a)).sparsity,
+    trials: [...trials.values()],
+  };
+}

@@ -1,0 +1,88 @@
+import type { Cells } from "../../data/views";
+import type { Sparse } from "../fitting";
+
+/** Some rows of a view, less their means and what earlier scores explain. The view is never copied or changed. */
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+export function unit(a: Float64Array): Float64Array {
+  const length = Math.sqrt(dot(a, a)) || 1;
+  return a.map((value) => value / length);
+}
+
+/** `others` are orthonormal. */
+export function apartFrom(others: Float64Array[], a: Float64Array): Float64Array {
+  const rest = a.slice();
+  for (const other of others) {
+    const along = dot(other, rest);
+    for (let i = 0; i < rest.length; i++) rest[i] -= along * other[i];
+  }
+  return rest;
+}
+
+/** Xw, for these rows as they are. */
+export function weighted({ cols, values }: Cells, rows: number[], weights: Sparse): Float64Array {
+  const [out, { places, values: own }] = [new Float64Array(rows.length), weights];
+  for (let i = 0; i < rows.length; i++) {
+    let total = 0;
+    for (let j = 0, start = rows[i] * cols; j < places.length; j++)
+      total += values[start + places[j]] * own[j];
+    out[i] = total;
+  }
+  return out;
+}
+
+/** X′z, four rows at a time, which spares most of the stores. */
+function summed({ cols, values }: Cells, rows: number[], z: Float64Array): Float64Array {
+  const out = new Float64Array(cols);
+  for (let i = 0; i < rows.length; i += 4) {
+    const [a, b, c, d] = [0, 1, 2, 3].map((step) => cols * (rows[i + step] ?? 0));
+    const [za, zb, zc, zd] = [0, 1, 2, 3].map((step) => z[i + step] ?? 0);
+    for (let j = 0; j < cols; j++)
+      out[j] += za * values[a + j] + zb * values[b + j] + zc * values[c + j] + zd * values[d + j];
+  }
+  return out;
+}
+
+/** (I − QQ′) X, where Q holds a constant and the scores that have been removed. */
+export class Deflated {
+  private readonly removed: Float64Array[];
+  private readonly everyColumn: number[];
+
+  /** `compact` has the same inner products between rows as `view`, in no more columns. */
+  constructor(
+    private readonly view: Cells,
+    private readonly compact: Cells,
+    private readonly rows: number[],
+  ) {
+    this.removed = [unit(new Float64Array(rows.length).fill(1))];
+    this.everyColumn = [...Array(compact.cols).keys()];
+  }
+
+  /** Xw. */
+  scores(weights: Sparse): Float64Array {
+    return apartFrom(this.removed, weighted(this.view, this.rows, weights));
+  }
+
+  /** X′z. */
+  against(z: Float64Array): Float64Array {
+    return summed(this.view, this.rows, apartFrom(this.removed, z));
+  }
+
+  /** XX′z. */
+  throughGram(z: Float64Array): Float64Array {
+    const { compact, rows, removed, everyColumn: places } = this;
+    return apartFrom(
+      removed,
+      weighted(compact, rows, { places, values: summed(compact, rows, apartFrom(removed, z)) }),
+    );
+  }
+
+  remove(scores: Float64Array): void {
+    this.removed.push(unit(scores));
+  }
+}

@@ -1,0 +1,106 @@
+import { LabError } from "../../common/errors";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { SplitName } from "../../data/views";
+import {
+  type Matrix,
+  matrixOf,
+  plus,
+  stacked,
+  times,
+  timesTranspose,
+  transpose,
+  zeros,
+} from "../../math/matrix";
+import { largest } from "../../math/statistics";
+import { correlationsOf, type Covariances } from "../../models/cca";
+import { covariancesOfRows } from "../../models/covariances";
+import { encode, type Layer, projection } from "../../models/encoder";
+import type { FitContext, Fitted, PartRefitter } from "../fitting";
+import { componentsFor } from "../method";
+import { boundsOf, chooseSparsity } from "./choose-sparsity";
+import { EXACT_FIT, ROUGH_FIT, sparsePairs } from "./pmd";
+import type { SparseDetails, SparseSettings } from "./settings";
+
+/** Sparse CCA from a run's settings. Its encoder has two layers: the sparse weights, and the deflation. */
+
+export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<SparseDetails>> {
+  const { settings, features, shape, gate, tell } = context;
+  if (features.data.details?.views.some(({ retained }) => retained))
+    throw new LabError(
+      "bad-input",
+      "Sparse CCA chooses among the features themselves, so it cannot follow a reduction to principal components. Set pca to 0. If a view is too large for that, set top-features too.",
+    );
+  const sample = { views: features.whole.train, compact: features.data.train };
+  const rows = features.sample("train", Infinity);
+  const { sparsity, trials } = settings.sparsity.includes("auto")
+    ? await chooseSparsity(sample, features.units("train"), context).finally(() => tell(undefined))
+    : { sparsity: settings.sparsity as Pair<number>, trials: undefined };
+  const pairs = await sparsePairs(
+    sample,
+    rows,
+    { bounds: boundsOf(sparsity, sample), k: componentsFor(settings, shape), effort: EXACT_FIT },
+    gate,
+  );
+
+  const sparse = mapPair(sample.views, ({ cols }, view): Layer => {
+    const weights = zeros(pairs.length, cols);
+    pairs.forEach(({ weights: own }, j) => {
+      const [strongest] = largest(own[0].values.map(Math.abs), 1);
+      own[view].places.forEach(
+        (place, i) =>
+          (weights.values[j * cols + place] = Math.sign(own[0].values[strongest]) * own[view].values[i]),
+      );
+    });
+    return { weights, bias: zeros(1, pairs.length) };
+  });
+
+  async function covariancesOn(split: SplitName): Promise<Covariances> {
+    const all = features.sample(split, Infinity);
+    const of = (view: ViewIndex) =>
+      encode([sparse[view]], all, (chunk) => features.rows(split, view, chunk), gate);
+    return covariancesOfRows([await of(0), await of(1)], all);
+  }
+
+  const train = await covariancesOn("train");
+  const [a1, a2] = [train.first, train.second].map(deflation);
+  const score = async (split: "dev" | "test") =>
+    features.data[split] && correlationsOf({ a1, a2 }, await covariancesOn(split));
+  const [x, y] = mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view].places.length));
+  return {
+    scores: { train: correlationsOf({ a1, a2 }, train), dev: await score("dev"), test: await score("test") },
+    layers: mapPair([a1, a2], (a, view) => [sparse[view], projection(a, train, view)]),
+    details: { sparse: { sparsity, selected: { x, y }, trials } },
+  };
+}
+
+/** A column for each score, that takes out of it what the earlier ones explain: Gram–Schmidt, under this covariance. */
+function deflation(covariance: Matrix): Matrix {
+  const done: Matrix[] = [];
+  const between = (a: Matrix, b: Matrix) => timesTranspose(times(a, covariance), b).values[0];
+  for (let j = 0; j < covariance.rows; j++)
+    done.push(
+      done.reduce(
+        (rest, earlier) => plus(rest, earlier, -between(rest, earlier) / between(earlier, earlier)),
+        matrixOf(1, covariance.rows, (_, i) => Number(i === j)),
+      ),
+    );
+  return transpose(stacked([zeros(0, covariance.rows), ...done]));
+}
+
+export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (
+  sample,
+  rows,
+  { k, details },
+  gate,
+) => {
+  const pairs = await sparsePairs(
+    sample,
+    rows,
+    { bounds: boundsOf(details.sparse.sparsity, sample), k, effort: ROUGH_FIT },
+    gate,
+  );
+  return {
+    scores: mapPair(VIEWS, (view) => matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i])),
+    kept: mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view])),
+  };
+};

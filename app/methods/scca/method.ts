@@ -1,0 +1,59 @@
+import type { DataShape } from "../../data/dataset";
+import { rowOf, sum } from "../../math/matrix";
+import { FEW_ROWS, type Method } from "../method";
+import { numeric } from "../search-space";
+import { SPARSE_SETTINGS, type SparseDetails, type SparseSettings } from "./settings";
+
+/** Sparse CCA: linear components that each use only a few of the features. pmd.ts has the numerics. */
+
+/** About how often a component, and the search, go through the rows. */
+const [PASSES, SEARCHED_COMPONENTS] = [80, 60];
+/** Plain JavaScript is this much slower than the host's products. */
+const SLOWER = 3;
+
+const cells = ({ rows, features, wholeFeatures = features }: DataShape) => rows.train * sum(wholeFeatures);
+
+export const scca: Method<SparseSettings, SparseDetails> = {
+  adjective: "Sparse",
+  colour: "rose",
+  summary: () => "Sparse CCA finds a few features of each view whose weighted sums agree most.",
+  settings: SPARSE_SETTINGS,
+  wholeFeatures: true,
+  fields: () => ({ training: ["sparsity"] }),
+
+  defaults: async ({ shape: { rows, features, wholeFeatures }, classical }) => ({
+    texts: {},
+    recipe:
+      rows.train < FEW_ROWS && !classical && sum(wholeFeatures ?? features) >= rows.train
+        ? { texts: { baselines: "scca" }, unless: ["method"] }
+        : undefined,
+  }),
+
+  choice: ({ sparse }) =>
+    sparse?.trials?.length
+      ? `Sparse CCA's sparsity, ${SPARSE_SETTINGS.sparsity.type.format(sparse.sparsity)}, was chosen by cross-validation, and its first component keeps ${sparse.selected.x[0] ?? 0} and ${sparse.selected.y[0] ?? 0} features.`
+      : undefined,
+
+  selection: ([{ weights }]) =>
+    Array.from({ length: weights.rows }, (_, j) =>
+      [...rowOf(weights, j).entries()].flatMap(([place, weight]) => (weight ? place : [])),
+    ),
+  memory: (_, shape) => ({ bytes: 8 * cells(shape), advice: "fewer features" }),
+  seconds: ({ k, sparsity }, shape, pace) =>
+    (SLOWER *
+      PASSES *
+      cells(shape) *
+      (k + (sparsity.includes("auto") ? SEARCHED_COMPONENTS * Math.min(1, 2000 / shape.rows.train) : 0))) /
+    pace.host,
+  load: () => import("./fit"),
+  parts: {
+    load: async () => (await import("./fit")).refitPart,
+    work: (rows, features, k) => SLOWER * 25 * k * rows * sum(features),
+  },
+  account: async (settings, details) => (await import("./account")).account(settings, details),
+  whyFewer: () => "the earlier components leave nothing of a view to explain.",
+  search: (_, details) => [
+    numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? [0.3, 0.3] }),
+  ],
+  sweeps: () => ({ sparsity: { values: "0.1 0.2 0.4 0.8" } }),
+};

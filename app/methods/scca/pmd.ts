@@ -1,0 +1,129 @@
+import type { Gate } from "../../common/gate";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { Random } from "../../math/random";
+import type { RefitSample, Sparse } from "../fitting";
+import { apartFrom, Deflated, dot, unit } from "./deflated";
+
+/**
+ * The penalised matrix decomposition of Witten, Tibshirani and Hastie (2009):
+ *
+ *   maximise u′X′Yv        with ‖u‖₂ ≤ 1, ‖v‖₂ ≤ 1, ‖u‖₁ ≤ c₁ and ‖v‖₁ ≤ c₂
+ *
+ * For a fixed v the best u is X′Yv, soft-thresholded, and likewise for v. X′Y itself is never formed.
+ */
+
+export interface SparsePair {
+  weights: Pair<Sparse>;
+  /** Xu and Yv, on the deflated rows. */
+  scores: Pair<Float64Array>;
+  /** u′X′Yv. */
+  objective: number;
+}
+
+export interface Effort {
+  /** The relative gain in the objective below which a pair counts as converged. */
+  tolerance: number;
+  iterations: number;
+}
+
+export const EXACT_FIT: Effort = { tolerance: 1e-13, iterations: 300 };
+export const ROUGH_FIT: Effort = { tolerance: 1e-4, iterations: 20 };
+
+/** With few rows, the leading singular vector of X′Y can be noise, so the next few are tried as starts too. */
+const STARTS = { count: 4, iterations: 3, rounds: 10, upToRows: 1000 };
+
+/** Up to k pairs. After each, every view loses what its own scores explain, so that a view's components are uncorrelated. */
+export async function sparsePairs(
+  sample: RefitSample,
+  rows: number[],
+  { bounds, k, effort }: { bounds: Pair<number>; k: number; effort: Effort },
+  gate: Gate,
+): Promise<SparsePair[]> {
+  const views = mapPair(sample.views, (own, view) => new Deflated(own, sample.compact[view], rows));
+  const pairs: SparsePair[] = [];
+
+  function improved(second: Float64Array): SparsePair {
+    const u = softThresholded(views[0].against(second), bounds[0]);
+    const first = views[0].scores(u);
+    const v = softThresholded(views[1].against(first), bounds[1]);
+    const scores = [first, views[1].scores(v)] as const;
+    return { weights: [u, v], scores, objective: dot(...scores) };
+  }
+
+  async function climbed(start: Float64Array, { tolerance, iterations }: Effort): Promise<SparsePair> {
+    let pair = improved(start);
+    for (
+      let count = 1, before = 0;
+      count < iterations && pair.objective - before > tolerance * before;
+      count++
+    ) {
+      [before, pair] = [pair.objective, improved(pair.scores[1])];
+      await gate.pass();
+    }
+    return pair;
+  }
+
+  while (pairs.length < k) {
+    const tries: SparsePair[] = [];
+    for (const start of await startsFor(views, rows.length, gate))
+      tries.push(await climbed(start, { tolerance: 0, iterations: STARTS.iterations }));
+    const best = tries.reduce((a, b) => (b.objective > a.objective ? b : a));
+    const pair = await climbed(best.scores[1], effort);
+    if (!(pair.objective > 1e-9 * (pairs[0]?.objective ?? 0))) break;
+    pairs.push(pair);
+    for (const view of VIEWS) views[view].remove(pair.scores[view]);
+  }
+  return pairs;
+}
+
+/** Yv for the leading right singular vectors v of X′Y, by subspace iteration with YY′XX′. */
+async function startsFor([x, y]: Pair<Deflated>, rows: number, gate: Gate): Promise<Float64Array[]> {
+  const random = new Random(1);
+  let starts: Float64Array[] = Array.from({ length: rows > STARTS.upToRows ? 1 : STARTS.count }, () =>
+    Float64Array.from({ length: rows }, () => random.normal()),
+  );
+  for (let round = 0; round < STARTS.rounds; round++) {
+    starts = starts.reduce<Float64Array[]>(
+      (done, start) => [...done, unit(apartFrom(done, y.throughGram(x.throughGram(start))))],
+      [],
+    );
+    await gate.pass();
+  }
+  return starts;
+}
+
+/** The unit vector along S(a, Δ), with the least Δ that brings its L1 norm within `bound` (the paper's lemma 2.2). */
+export function softThresholded(a: Float64Array, bound: number): Sparse {
+  const sizes = new Float64Array(a.length);
+  let [count, low, high] = [a.length, 0, 0];
+  for (let j = 0; j < count; j++) high = Math.max(high, (sizes[j] = Math.abs(a[j])));
+  const peak = high;
+
+  function isWithin(threshold: number): boolean {
+    let [total, squares] = [0, 0];
+    for (let j = 0; j < count; j++) {
+      const excess = sizes[j] - threshold;
+      if (excess <= 0) continue;
+      total += excess;
+      squares += excess * excess;
+    }
+    return total * total <= Math.max(1, bound * bound) * squares * (1 + 1e-12);
+  }
+
+  if (isWithin(0)) high = 0;
+  while (high - low > 1e-11 * peak) {
+    const middle = (low + high) / 2;
+    if (isWithin(middle)) {
+      high = middle;
+      continue;
+    }
+    // What is below the lower end can never count again.
+    let kept = 0;
+    for (let j = 0; j < count; j++) if (sizes[j] > middle) sizes[kept++] = sizes[j];
+    [low, count] = [middle, kept];
+  }
+  // Features that tie for the peak can only stay or go together.
+  const [threshold, places] = [high < peak ? high : low, [] as number[]];
+  for (let j = 0; j < a.length; j++) if (Math.abs(a[j]) > threshold) places.push(j);
+  return { places, values: unit(Float64Array.from(places, (j) => a[j] - Math.sign(a[j]) * threshold)) };
+}

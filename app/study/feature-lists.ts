@@ -1,0 +1,54 @@
+import { componentsAtChance } from "../analysis/chance";
+import type { Explorer } from "../analysis/explorer";
+import { MOST_LISTED, planStability, type StableFeature } from "../analysis/stability";
+import { judgeLists, type ListVerdict } from "../analysis/stability-words";
+import type { Verdict } from "../analysis/verdict";
+import { mapPair } from "../common/pair";
+import type { Features } from "../data/features";
+import { at, columnOf } from "../math/matrix";
+import { largest } from "../math/statistics";
+import { type MethodName, METHODS } from "../methods/registry";
+
+/** The lists of features that `--verdict` adds to a result, for a method that can be refitted on a user's tables. */
+
+export type FeatureLists = {
+  loadings?: { x: Partial<StableFeature>[][]; y: Partial<StableFeature>[][] };
+  stability?: { refits: number; rows: number; components: ListVerdict[] };
+};
+
+/** More multiply-adds than this would keep a command waiting for minutes. The page can watch and cancel them. */
+const MOST_WORK = 2e11;
+
+/** The lists are finished once there is a verdict, which for folds comes last. */
+export async function featureLists(
+  method: MethodName,
+  explorer: Explorer,
+  features: Features,
+  onProgress?: (share: number) => void,
+): Promise<(verdict?: Verdict) => FeatureLists> {
+  const meaning = METHODS[method].parts && features.data.details?.design && (await explorer.meaning(method));
+  if (!meaning) return () => ({});
+  const affordable = planStability(method, features, meaning.loadings[0].cols).work <= MOST_WORK;
+  const { stability } = (affordable && (await explorer.ofFeatures(method, "findings", onProgress))) || {};
+  const [x, y] =
+    stability?.lists ??
+    mapPair(meaning.loadings, (own, view) =>
+      Array.from({ length: own.cols }, (_, j) =>
+        largest(columnOf(own, j).map(Math.abs), MOST_LISTED).map((place) => ({
+          feature: meaning.names[view][place],
+          loading: at(own, place, j),
+        })),
+      ),
+    );
+  return (verdict) => {
+    const evidence = verdict?.methods.find((each) => each.method === method);
+    return {
+      loadings: { x, y },
+      stability: stability && {
+        refits: stability.refits,
+        rows: stability.rows,
+        components: judgeLists(stability, evidence && componentsAtChance(evidence)),
+      },
+    };
+  };
+}

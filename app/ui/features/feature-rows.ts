@@ -1,0 +1,106 @@
+import type { Meaning } from "../../analysis/meaning";
+import { type StableFeature, strongestCount } from "../../analysis/stability";
+import type { FeatureFindings } from "../../analysis/which-features";
+import { fixed, formatCount } from "../../common/format";
+import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { at } from "../../math/matrix";
+
+/** The rows of the table of features, for the page and for the report. */
+
+export interface FeatureRow extends Partial<Omit<StableFeature, "feature" | "loading">> {
+  name: string;
+  view: ViewIndex;
+  /** Its place among its view's features. */
+  place: number;
+  loading: number;
+  /** Whether a method that selects features has kept it. */
+  kept?: boolean;
+  /** The fall in the held-out correlation when it is shuffled. */
+  fall?: number;
+}
+
+export interface FeatureFacts extends FeatureFindings {
+  meaning: Meaning;
+  kept?: Pair<number[][]>;
+}
+
+/** Each view's features, with those that matter most to the component first. */
+export function featureRows(
+  { meaning: { names, loadings }, kept, stability, importance }: FeatureFacts,
+  component: number,
+): Pair<FeatureRow[]> {
+  return mapPair(names, (own, view) => {
+    const [listed, chosen] = [
+      new Map(stability?.lists[view][component].map((each) => [each.feature, each])),
+      kept && new Set(kept[view][component]),
+    ];
+    const rank = ({ fall, kept, loading }: FeatureRow) => fall ?? Number(kept ?? 0) + Math.abs(loading);
+    return own
+      .map((name, place) => ({
+        ...listed.get(name),
+        name,
+        view,
+        place,
+        loading: at(loadings[view], place, component),
+        kept: chosen?.has(place),
+        fall: importance && at(importance.falls[view], place, component),
+      }))
+      .sort((a, b) => rank(b) - rank(a));
+  });
+}
+
+/** The columns that these facts can fill, each with its title and its cell. */
+export function featureColumns({
+  kept,
+  stability,
+  importance,
+}: FeatureFacts): [string, (row: FeatureRow) => string][] {
+  const columns: [unknown, string, (row: FeatureRow) => string][] = [
+    [importance, "Importance", ({ fall }) => fixed(fall!, 3)],
+    [true, "Loading", ({ loading }) => fixed(loading, 2)],
+    [
+      stability,
+      "95% interval",
+      ({ low, high }) => (low === undefined ? "–" : `${fixed(low, 2)} to ${fixed(high!, 2)}`),
+    ],
+    [kept, "Kept", (row) => (row.kept ? "yes" : "no")],
+    [
+      stability,
+      kept ? "Kept in refits" : "Strong in refits",
+      ({ selected }) => (selected === undefined ? "–" : `${Math.round(100 * selected)}%`),
+    ],
+  ];
+  return columns.flatMap(([present, ...column]) => (present ? [column] : []));
+}
+
+export function explainColumns({ meaning, kept, stability, importance }: FeatureFacts): string {
+  const [x, y] = meaning.names.map(({ length }) => strongestCount(length));
+  return [
+    "A loading is a feature's correlation with its view's component, on training rows.",
+    importance &&
+      `Importance is the fall in the component's correlation on ${formatCount(importance.rows)} ${importance.on} rows when the feature is shuffled${importance.shuffles > 1 ? `, as the mean of ${importance.shuffles} shuffles` : ""}. Features that stand in for each other each get less of it.`,
+    stability &&
+      `The model was fitted again ${stability.refits} times, to random halves of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of view 1 or ${y} of view 2`}`}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** A loading below this says that a straight line through the feature explains little of the component. */
+const SLIGHT_LOADING = 0.2;
+
+/** What importance shows and loadings miss, in a sentence. */
+export function describeImportance(rows: Pair<FeatureRow[]>, component: number): string {
+  const most = Math.max(...rows.map(([first]) => first.fall!));
+  const leading = rows
+    .flat()
+    .filter(({ fall }) => fall! >= Math.max(0.03, most / 3))
+    .sort((a, b) => b.fall! - a.fall!)
+    .slice(0, 6);
+  const names = (some: FeatureRow[]) =>
+    new Intl.ListFormat("en-GB").format(some.map(({ name, view }) => `${name} (view ${view + 1})`));
+  const hidden = leading.filter(({ loading }) => Math.abs(loading) < SLIGHT_LOADING);
+  if (leading.length === 0)
+    return `No single feature matters much to component ${component + 1}: shuffling any one lowers its correlation by less than 0.03.`;
+  return `Component ${component + 1} depends most on ${names(leading)}.${hidden.length > 0 ? ` Loadings would miss ${names(hidden)}, whose effect is not a straight line.` : ""}`;
+}

@@ -1,0 +1,15 @@
+import type { RunRecord } from "../../worker/session-view";
+import { PASTED } from "../words";
+
+/** Why the command may not give this run's figures. */
+export function cautionsFor({ report, own, status }: RunRecord): string {
+  return [
+    report?.interrupted &&
+      "This run was resumed or continued part of the way, so the command will not repeat it exactly.",
+    status !== "finished" && "The run has not finished, and the command will take it to its end.",
+    own && !own.slots.x && "The run does not know its files' names, so add them with --x and --y.",
+    own?.files.includes(PASTED) && `First save the pasted cells as a file called "${PASTED}".`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,180 @@
+import { version } from "../../../package.json";
+import { standsOut } from "../../analysis/chance";
+import type { Evidence } from "../../analysis/evidence";
+import { describeTracks } from "../../analysis/tracks";
+import { DOUBT } from "../../analysis/verdict-words";
+import { counted, fixed, formatCount } from "../../common/format";
+import { SPLITS } from "../../data/views";
+import { sum } from "../../math/matrix";
+import { type Account, REFERENCES } from "../../methods/account";
+import { METHOD_NAMES, titleOf } from "../../methods/registry";
+import { withChanges, withoutChoices } from "../../run/choices";
+import { commandFor } from "../../run/command-line";
+import { remarksFor } from "../../run/own-data";
+import { FigureTable } from "../FigureTable";
+import { wilksTable } from "../explore/wilks-table";
+import { inPageWords } from "../in-page-words";
+import { cautionsFor } from "../keep/command-cautions";
+import { describeFiles, nameOf } from "../words";
+import { ReportFeatures } from "./ReportFeatures";
+import { ReportFigures } from "./ReportFigures";
+import type { Contents } from "./gather";
+
+export function titleOfReport({ run, method }: Contents): string {
+  return `${titleOf(method)} of ${run.own?.name ?? nameOf(run.settings.dataset)}`;
+}
+
+function List({ items, className }: { items: string[]; className?: string }) {
+  return (
+    items.length > 0 && (
+      <ul className={className}>
+        {items.map((item) => (
+          <li key={item}>{item}</li>
+        ))}
+      </ul>
+    )
+  );
+}
+
+export function ReportBody({ contents }: { contents: Contents }) {
+  const { run, method, verdict, evidence, pooled, facts, methods, tracks, cloud } = contents;
+  const { own, settings, shape } = run;
+  const report = run.report!;
+  const remarks = own ?? remarksFor(undefined, settings);
+  const doubts =
+    verdict?.sentences.filter((each) => each.startsWith(DOUBT)) ??
+    own?.queries?.map(({ finding, question }) => `${finding} ${question}`) ??
+    [];
+  const cautions = [...doubts, ...remarks.warnings, ...report.warnings].map(inPageWords);
+  const choices = withChanges(
+    pooled ? withoutChoices(run.choices, ["fold"]) : run.choices,
+    method === settings.method ? {} : { method },
+    settings.method,
+  );
+  const cited: Account["references"] = [
+    ...methods.references,
+    ...(facts.stability ? (["meinshausen"] as const) : []),
+    ...(facts.importance ? (["breiman"] as const) : []),
+  ];
+  return (
+    <main>
+      <h1>{titleOfReport(contents)}</h1>
+      <p className="note">
+        Written by DCCA Lab {version} on {new Date().toLocaleDateString("en-GB", { dateStyle: "long" })}.{" "}
+        {cloud
+          ? "This report holds values of single samples: its scatter plots have a point for each, with no id, coloured by any label."
+          : "This report plots no single sample."}{" "}
+        {own &&
+          "It names your files and features, and its notes may name a row or quote a cell. It holds no other value from your files."}
+      </p>
+
+      <h2>Verdict</h2>
+      <List
+        items={
+          verdict
+            ? [...verdict.sentences.filter((each) => !each.startsWith(DOUBT)), ...describeTracks(tracks)]
+            : ["Every row was trained on, so there is no test on held-out rows."]
+        }
+      />
+      {cautions.length > 0 && <h3>Cautions</h3>}
+      <List items={cautions} className="cautions" />
+
+      <h2>Data</h2>
+      <p>
+        {own && `The data came from ${describeFiles(own)}. `}There were{" "}
+        {counted(sum(Object.values(shape.rows)), "row")} in use, with{" "}
+        {facts.meaning.names
+          .map(({ length }, view) => `${counted(length, "feature")} in view ${view + 1}`)
+          .join(" and ")}
+        .{" "}
+        {own?.dropped !== undefined &&
+          (own.dropped > 0
+            ? `${counted(own.dropped, "further row")} could not be used.`
+            : "No row was dropped.")}
+      </p>
+      <List items={remarks.notes.map(inPageWords)} />
+
+      <h2>Methods</h2>
+      {methods.paragraphs.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
+      <p>
+        {evidence &&
+          `${evidence.test} The p-values are adjusted for the number of components, and the intervals are from a bootstrap. `}
+        {facts.stability &&
+          "The stability of the features was judged by refitting to complementary halves of the rows, after Meinshausen and Bühlmann (2010), with each refit's components and signs matched to the original's."}
+        {facts.importance &&
+          "The importance of the features was measured by permutation (Breiman, 2001) on held-out rows."}
+      </p>
+
+      <h2>Results</h2>
+      <Results contents={contents} />
+      <ReportFigures contents={contents} />
+      {contents.components.length > 0 && <ReportFeatures contents={contents} />}
+
+      <h2>Repeating the run</h2>
+      <pre>{commandFor(choices, own?.slots)} --verdict</pre>
+      <p className="note">
+        This run used the {nameOf(report.backend ?? "cpu")} back end and seed {settings.seed}. Another back
+        end or computer can change the last digits, and more for a network. {cautionsFor(run)}
+      </p>
+
+      <h2>References</h2>
+      <List items={cited.map((key) => REFERENCES[key]).sort()} className="references" />
+    </main>
+  );
+}
+
+function Results({ contents: { run, method, evidence, pooled } }: { contents: Contents }) {
+  const { scores, details } = run.report!;
+  const [own, wilks] = [scores[method]!, details[method]?.wilks];
+  const splits = SPLITS.filter((split) => own[split]);
+  const titles = splits.map(nameOf);
+  const tested = evidence
+    ? [evidence.on === "out-of-fold" || pooled ? "Out of fold" : [], "95% interval", "p"].flat()
+    : [];
+  const cellsOf = ({ value, low, high, p }: Evidence["components"][number]) =>
+    [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, p.toFixed(3)].slice(-tested.length);
+  return (
+    <>
+      <FigureTable
+        title="Correlations"
+        header={["Component", ...titles, ...tested]}
+        rows={own.train.map((_, j) => {
+          const found = evidence?.components.at(j);
+          return [
+            `${j + 1}${found && !standsOut(found) ? " (at chance)" : ""}`,
+            ...splits.map((split) => fixed(own[split]![j], 2)),
+            ...(found ? cellsOf(found) : []),
+          ];
+        })}
+      />
+      <p className="note">
+        The training rows were fitted, so their correlations are too hopeful.{" "}
+        {evidence && `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows.`}{" "}
+        {pooled &&
+          `The ${new Intl.ListFormat("en-GB").format(splits)} columns, and the features below, are of fold ${run.settings.fold} alone.`}
+      </p>
+      {Object.keys(scores).length > 1 && (
+        <FigureTable
+          title="Totals"
+          header={["Total correlation", ...titles]}
+          rows={METHOD_NAMES.flatMap((each) =>
+            scores[each]
+              ? [[titleOf(each), ...splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2))]]
+              : [],
+          )}
+        />
+      )}
+      {wilks && (
+        <>
+          <FigureTable title="Wilks' lambda" {...wilksTable(wilks, own.train)} />
+          <p className="note">
+            Wilks' lambda, with Rao's F, tests that a correlation and all after it are 0. It assumes normal,
+            independent rows.
+          </p>
+        </>
+      )}
+    </>
+  );
+}

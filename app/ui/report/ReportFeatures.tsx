@@ -1,0 +1,73 @@
+import { judgeLists } from "../../analysis/stability-words";
+import { counted, formatCount } from "../../common/format";
+import { FigureTable } from "../FigureTable";
+import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
+import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
+import { Path, Plot } from "./Plot";
+import type { Contents } from "./gather";
+
+const LISTED = 15;
+
+export function ReportFeatures({
+  contents: { facts, components, atChance, heatMap, mapped, unlisted },
+}: {
+  contents: Contents;
+}) {
+  const [columns, verdicts] = [
+    featureColumns(facts).filter(([title]) => title !== "Kept"),
+    facts.stability && judgeLists(facts.stability, atChance),
+  ];
+  return (
+    <>
+      <h2>Features</h2>
+      <p>
+        {explainColumns(facts)} {atChance?.length ? "Components at chance are not listed. " : ""}
+        {unlisted > 0 && `The lab's “Which features?” tab has ${counted(unlisted, "further component")}.`}
+      </p>
+      {components.map(({ component, rows, curves }) => (
+        <section key={component}>
+          <h3>Component {component + 1}</h3>
+          <p>{verdicts?.[component].sentence ?? (facts.importance && describeImportance(rows, component))}</p>
+          <div className="figures">
+            {rows.map((own, view) => {
+              const kept = facts.kept?.[view][component].length;
+              const shown = own.slice(0, Math.min(LISTED, kept ?? Infinity));
+              return (
+                <div key={view}>
+                  <FigureTable
+                    title={`View ${view + 1}`}
+                    header={[`View ${view + 1}`, ...columns.map(([name]) => name)]}
+                    rows={shown.map((row) => [row.name, ...columns.map(([, cell]) => cell(row))])}
+                  />
+                  <p className="note">
+                    {kept !== undefined &&
+                      `The component keeps ${formatCount(kept)} of ${counted(own.length, "feature")}. `}
+                    {shown.length < (kept ?? own.length) &&
+                      `These are the first ${shown.length}${kept === undefined ? ` of ${formatCount(own.length)}` : ""}.`}
+                  </p>
+                </div>
+              );
+            })}
+          </div>
+          <div className="figures">
+            {curves?.map((points = [], view) => (
+              <Plot
+                key={view}
+                x={{ title: `${rows[view][0].name}, in standard deviations`, from: -3, to: 3 }}
+                y={{ title: `Component ${component + 1}`, from: -3, to: 3 }}
+                caption={`View ${view + 1}'s component against its most important feature, as means of groups of ${facts.importance!.on} rows.`}
+                draw={(place) => <Path {...{ place, points }} colour={`view-${view + 1}`} />}
+              />
+            ))}
+          </div>
+        </section>
+      ))}
+      {heatMap && (
+        <figure className="heat">
+          <HeatMapFigure map={heatMap} />
+          <figcaption>{describeHeatMap(heatMap, mapped)}</figcaption>
+        </figure>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { standsOut } from "../../analysis/chance";
+import { formatCount } from "../../common/format";
+import { columnOf } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
+import { curveOf } from "../../run/report";
+import { Key } from "../chart/Key";
+import { byComponent } from "../chart/series";
+import { labelColours } from "../explore/label-colours";
+import { Dot, Path, type Place, Plot } from "./Plot";
+import type { Contents } from "./gather";
+
+const SPREADS = { from: -4, to: 4 };
+
+export function ReportFigures({
+  contents: { run, method, evidence, cloud, leading, atChance },
+}: {
+  contents: Contents;
+}) {
+  const [{ colour, schedule }, { train }] = [METHODS[method], run.report!.scores[method]!];
+  const named = (j: number) => `${j + 1}${atChance?.includes(j) ? " (at chance)" : ""}`;
+  const { colourOf, key } = labelColours(cloud?.samples ?? [], colour);
+  const [first, second] = leading;
+  const column = (view: number, j: number) => columnOf(cloud!.components[view], j);
+  const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
+  const scatter = (xs: Float64Array, ys: Float64Array) => (place: Place) =>
+    Array.from(xs, (x, i) => (
+      <Dot key={i} at={place(x, ys[i])} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
+    ));
+  const lowest = Math.min(0, ...(evidence?.components ?? []).map(({ low }) => Math.floor(5 * low) / 5));
+  return (
+    <div className="figures">
+      <Plot
+        wholeTicks
+        x={{ title: "Component", from: 0.5, to: train.length + 0.5 }}
+        y={{ title: "Correlation", from: lowest, to: 1 }}
+        caption={`Each component's correlation. The dashed line is on training rows.${evidence ? ` The points are on ${evidence.on} rows, with 95% intervals, and a hollow one is at chance.` : ""}`}
+        draw={(place) => (
+          <>
+            <Path
+              {...{ place, colour }}
+              dashed
+              points={
+                train.length > 1
+                  ? byComponent(train, false)
+                  : [
+                      [0.8, train[0]],
+                      [1.2, train[0]],
+                    ]
+              }
+            />
+            {evidence?.components.map((each, j) => (
+              <g key={j}>
+                <Path
+                  {...{ place, colour }}
+                  points={[
+                    [j + 1, each.low],
+                    [j + 1, each.high],
+                  ]}
+                />
+                <Dot at={place(j + 1, each.value)} colour={colour} hollow={!standsOut(each)} />
+              </g>
+            ))}
+          </>
+        )}
+      />
+      {schedule && run.report!.iteration > 0 && (
+        <Plot
+          x={{ title: schedule(run.settings).axis, from: 0, to: run.report!.iteration }}
+          y={{ title: "Total correlation", from: 0, to: run.settings.k }}
+          caption="The course of training. The dashed line is on training rows, and any solid line on dev rows."
+          draw={(place) =>
+            (["train", "dev"] as const).map((split) => (
+              <Path
+                key={split}
+                {...{ place, colour }}
+                dashed={split === "train"}
+                points={curveOf(run.report, split)}
+              />
+            ))
+          }
+        />
+      )}
+      {cloud && (
+        <Plot
+          x={{ title: `View 1, component ${named(first)}`, ...SPREADS }}
+          y={{ title: `View 2, component ${named(first)}`, ...SPREADS }}
+          caption={
+            <>
+              The two views of {formatCount(cloud.samples.length)} {cloud.rows} rows. <Key entries={key} />
+            </>
+          }
+          draw={scatter(column(0, first), column(1, first))}
+        />
+      )}
+      {cloud && second !== undefined && (
+        <Plot
+          x={{ title: `Component ${named(first)}`, ...SPREADS }}
+          y={{ title: `Component ${named(second)}`, ...SPREADS }}
+          caption={
+            <>
+              The shared space. Each point is the mean of a row's two views. <Key entries={key} />
+            </>
+          }
+          draw={scatter(middle(first), middle(second))}
+        />
+      )}
+    </div>
+  );
+}

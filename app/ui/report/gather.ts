@@ -1,0 +1,80 @@
+import { componentsAtChance } from "../../analysis/chance";
+import type { Explorer } from "../../analysis/explorer";
+import type { Verdict } from "../../analysis/verdict";
+import type { MethodName } from "../../methods/registry";
+import type { Question } from "../../worker/session";
+import type { RunRecord } from "../../worker/session-view";
+import { session } from "../engine-client";
+import { askFeatures, awaitFindings } from "../features/ask-features";
+import { type FeatureFacts, featureRows } from "../features/feature-rows";
+
+/** Asks the engine the same questions that the screen asks, so that a report's numbers are the screen's. */
+
+export interface ReportRequest {
+  run: RunRecord;
+  method: MethodName;
+  withSamples: boolean;
+  /** The verdict on all the folds, if the run is one of them. */
+  pooled?: Verdict;
+}
+
+export type Contents = NonNullable<Awaited<ReturnType<typeof gather>>>;
+
+/** Features are listed for at most this many components. */
+const MOST_DETAILED = 4;
+
+/** Undefined if the search was cancelled, or the run was closed. */
+export async function gather(request: ReportRequest, onProgress: (share: number) => void) {
+  const {
+    run: { id, report },
+    method,
+    withSamples,
+    pooled,
+  } = request;
+  const ask = <Name extends Question>(name: Name, ...args: Parameters<Explorer[Name]>) =>
+    session.ask(id, name, ...(args as Parameters<Explorer[Question]>)) as Promise<
+      Awaited<ReturnType<Explorer[Name]>>
+    >;
+
+  const verdict = pooled ?? (await ask("verdict"));
+  const ofPictures = (await ask("pictures"))?.every(Boolean);
+  const findings = ofPictures ? {} : await awaitFindings(id, method, onProgress);
+  const [meaning, methods] = [
+    await ask("meaning", method),
+    await askFeatures(id, method, "methods", report!),
+  ];
+  if (!findings || !meaning || !methods) return undefined;
+  const facts: FeatureFacts = { meaning, kept: await askFeatures(id, method, "kept"), ...findings };
+
+  const evidence = verdict?.methods.find((each) => each.method === method);
+  const atChance = evidence && componentsAtChance(evidence);
+  const real = [...report!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
+  const detailed = ofPictures ? [] : real.slice(0, MOST_DETAILED);
+  const components = [];
+  for (const component of detailed) {
+    const rows = featureRows(facts, component);
+    const curves =
+      facts.importance &&
+      (await Promise.all(
+        rows.map(([{ view, place }]) => askFeatures(id, method, "curve", view, place, component)),
+      ));
+    components.push({ component, rows, curves });
+  }
+  const leading = (await ask("leading", method)).filter((j) => j < meaning.loadings[0].cols);
+  const mapped = detailed.slice(0, 2);
+  return {
+    ...request,
+    verdict,
+    evidence,
+    atChance,
+    facts,
+    methods,
+    components,
+    leading,
+    mapped,
+    unlisted: ofPictures ? 0 : real.length - detailed.length,
+    heatMap: mapped.length > 0 ? await askFeatures(id, method, "heatMap", mapped) : undefined,
+    cloud: withSamples && leading.length > 0 ? await ask("cloud", method) : undefined,
+    tracks: (await ask("tracks", method)) ?? [],
+  };
+}
