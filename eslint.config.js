@@ -52,6 +52,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
+  { files: ["scripts/test-firefox.mjs"], languageOptions: { globals: globals.browser } },
   {
     files: ["app/**/*.{ts,tsx}"],
     ignores: ["**/*.test.ts"],

@@ -98,3 +98,25 @@ for (const [title, fault] of [
     expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
   });
 }
+
+test("a GPU that computes wrongly is set aside, and Check this computer shows how", async ({ page, lab }) => {
+  await lab.open(`${SMALL}&iterations=2`, () => {
+    Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "acme" } });
+    const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function ({ code }) {
+      return createShaderModule.call(this, { code: code.replace("return 1.0 - y * y;", "return y;") });
+    };
+    // A hardware GPU's tuning is slow on a software adapter, so the first tile is remembered: a count of nothing is 0.
+    const { get } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.get = function (key) {
+      return String(key).startsWith("tiles") ? this.count("none") : get.call(this, key);
+    };
+  });
+  await expect(page.getByText("using the CPU in place of acme")).toBeVisible();
+  await lab.press(/^CPU \(/);
+  await lab.press("Start the check");
+  await expect(page.getByRole("log")).toContainText(
+    /CPU.*(Passed \d+ checks.*){4}GFLOP.*WebGPU.*FAILED with 150 rows.*tanh/s,
+    { timeout: 120_000 },
+  );
+});

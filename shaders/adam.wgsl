@@ -16,7 +16,7 @@ struct Factors {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var i = id.x; i < arrayLength(&point); i += groups.x * THREADS) {
-    let g = gradient[i];
+    let g = bounded(gradient[i]);
     mean[i] = factors.keepMean * mean[i] + (1.0 - factors.keepMean) * g;
     square[i] = factors.keepSquare * square[i] + (1.0 - factors.keepSquare) * g * g;
     point[i] -= factors.rate * mean[i] / (sqrt(square[i]) + factors.floor);

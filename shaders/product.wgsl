@@ -7,8 +7,8 @@
 // Matrices are row-major and padded with zeros to whole 4 × 4 blocks, so the inner loop checks no edges.
 // A mat4x4f here holds a block by rows. Each thread keeps TILE_ROWS × TILE_COLS blocks of the result in registers.
 //
-// The host puts the upper-case constants and activation.wgsl before this text, and writes out each loop
-// that is marked "unroll".
+// The host puts the upper-case constants, bounded.wgsl and activation.wgsl before this text, and writes out
+// each loop that is marked "unroll".
 
 struct Shape {
   rows: u32,
@@ -42,7 +42,8 @@ fn blockOfB(start: u32, stride: u32) -> mat4x4f {
   return block;
 }
 
-// Terms are added one by one, in the order of the inner index, so every tile shape gives the same bits.
+// Terms are added one by one, in the order of the inner index, so tile shapes give the same bits unless a
+// compiler reorders them.
 fn addRow(sum: vec4f, row: vec4f, right: mat4x4f) -> vec4f {
   return fma(row.wwww, right[3], fma(row.zzzz, right[2], fma(row.yyyy, right[1], fma(row.xxxx, right[0], sum))));
 }
@@ -57,12 +58,14 @@ fn addBlock(sum: mat4x4f, left: mat4x4f, right: mat4x4f) -> mat4x4f {
 }
 
 fn finish(sum: vec4f, row: u32, col: u32, index: u32) -> vec4f {
+  // A weight gradient's padding is zero already, and its sums cannot overflow.
+  if TRANSPOSE_A { return sum; }
   var value = sum;
   if HAS_BIAS { value += bias[shape.biasOffset + col]; }
   if HAS_PLUS { value += shape.factor * plus[index]; }
-  let base = activate(ACTIVATION, value);
+  let base = bounded(activate(ACTIVATION, value));
   value = base;
-  for (var p = 1u; p < POWER; p++) { value *= base; }
+  for (var p = 1u; p < POWER; p++) { value = bounded(value * base); }
   if SLOPE != LINEAR { value *= slope(SLOPE, outputs[index]); }
   // A bias or a sigmoid would otherwise leak into the padding.
   let inside = (4u * col + vec4u(0u, 1u, 2u, 3u) < vec4u(shape.cols)) & vec4(row < shape.rows);

@@ -6,6 +6,8 @@ export interface Backend {
   readonly name: "webgpu" | "cpu";
   /** The hardware, in words. */
   readonly device: string;
+  /** Why this one was taken, if a GPU was wanted and could not be used. */
+  readonly note?: string;
   /** A back end that has failed stays failed. Open another. */
   hasFailed(): boolean;
   /** A chunk size that suits this device, from the training rows, the largest weight matrix and the widest row. */
@@ -43,6 +45,11 @@ export type AdamFactors = [keepMean: number, keepSquare: number, rate: number, f
 export interface Workspace {
   /** New storage holds zeros. */
   vector(length: number): Vector;
+  /**
+   * Vectors that `combine` and `dots` can take many at a time. Passes and `adam` cannot use them, and one of them
+   * cannot be combined into another.
+   */
+  bank(count: number, length: number): Vector[];
   table(rows: number, cols: number): Table;
   /** A table that holds only the chunk in hand, for values that one pass both makes and uses. */
   scratch(cols: number): Table;

@@ -5,6 +5,9 @@ export type Activation = (typeof ACTIVATIONS)[number];
 /** What can follow a product. `exp` is for kernels, and takes anything above 0 as 0. */
 export const FUNCTIONS = [...ACTIVATIONS, "exp"] as const;
 
+/** A GPU holds a table's values within this, so that nothing overflows. Whatever comes near it has blown up. */
+export const LARGEST_VALUE = 1e15;
+
 /** Floats that every chunk sees: weights, gradients, moments. The length is a multiple of 4. */
 export interface Vector {
   readonly id: number;

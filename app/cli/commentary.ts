@@ -24,6 +24,7 @@ export class Commentary {
     const { notes, warnings } = own ?? remarksFor(undefined, settings);
     this.nextLine = 0;
     this.sayOnce(`Back end: ${backend.name} (${backend.device})`);
+    if (backend.note) this.sayOnce(`Warning: ${backend.note}`);
     for (const note of notes) this.sayOnce(`Note: ${note}`);
     for (const warning of [...(own?.queries ?? []).map(withFlags), ...warnings])
       this.sayOnce(`Warning: ${warning}`);

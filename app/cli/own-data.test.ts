@@ -267,10 +267,11 @@ describe("whole jobs", () => {
     const [deep, linear] = [await runOn(files(x, y)), await runOn(files(x, y), { method: "cca" })];
     expect(deep.method).toBe("dcca");
     expect(deep.total.test).toBeGreaterThan(linear.total.test + 1);
-    expect(deep.bestIteration).toBeLessThan(deep.iterations);
-    expect((await runOn(files(x, y), { patience: 0, iterations: deep.bestIteration })).correlations).toEqual(
-      deep.correlations,
-    );
+    const paperLike = await runOn(files(x, y), { optimizer: "lbfgs" });
+    expect(paperLike.bestIteration).toBeLessThan(paperLike.iterations);
+    expect(
+      (await runOn(files(x, y), { patience: 0, iterations: paperLike.bestIteration })).correlations,
+    ).toEqual(paperLike.correlations);
   });
 });
 

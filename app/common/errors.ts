@@ -6,6 +6,7 @@ export type FailureKind =
   | "no-simd"
   | "out-of-memory"
   | "device-lost"
+  | "gpu-fault"
   | "non-finite"
   | "interrupted"
   | "unwritable"

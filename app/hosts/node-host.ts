@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter";
+import { LabError } from "../common/errors";
 import type { Host } from "../run/host";
 import { fileCache } from "./node-cache";
 
@@ -21,7 +22,13 @@ export function nodeHost(siteFolder: string, threadFile: string): Host {
   if (parseInt(process.versions.node) === 20) setFlagsFromString("--experimental-wasm-relaxed-simd");
   return {
     cache: fileCache(join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "dcca-lab")),
-    gpu: () => (dawn ??= loadDawn().catch(() => undefined)),
+    gpu: () =>
+      (dawn ??= loadDawn().catch((error: Error) => {
+        throw new LabError(
+          "no-webgpu",
+          `The webgpu package did not load, so use --backend cpu. Its macOS build needs macOS 26. The cause: ${error.message.trim()}`,
+        );
+      })),
     gpuAdvice:
       "The webgpu package needs a graphics driver for Vulkan, Metal or Direct3D 12. " +
       "Without one, use --backend cpu.",

@@ -27,8 +27,8 @@ export interface OwnDefaults<Own> {
   texts: Texts<Own>;
   /** How they were found, if that took a search. */
   searched?: string;
-  /** Defaults that only work together. They go on top of `texts`, `unless` the user or a preset names one of those settings. */
-  recipe?: { texts: Texts<Own & { baselines: string }>; unless: (keyof Own | "method")[] };
+  /** Defaults that only work together. In a run of `method`, they go on top of `texts`, `unless` the user or a preset names one of those settings. */
+  recipe?: { method: string; texts: Texts<Own & { baselines: string }>; unless: (keyof Own)[] };
 }
 
 /** With fewer training rows, a flexible model mostly learns their noise. */
@@ -39,6 +39,8 @@ export interface Pace {
   dense: number;
   inputs: number;
   host: number;
+  /** The seconds that a readback takes. */
+  wait?: number;
 }
 
 /** Activations, line searches, scoring and copying take this much longer than the products alone. */

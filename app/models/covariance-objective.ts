@@ -3,10 +3,10 @@ import type { Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Operation, Product, Table } from "../backend/operations";
 import { type Pair, VIEWS } from "../common/pair";
-import { allFinite, scaled } from "../math/matrix";
+import { scaled } from "../math/matrix";
 import type { Covariances } from "./cca";
 import { outputFactors, outputGradient } from "./correlation";
-import { CovariancePasses } from "./covariances";
+import { CovariancePasses, hasBlownUp } from "./covariances";
 import type { Measured, Objective } from "./objective";
 import type { CovarianceLoss } from "./objectives/loss";
 
@@ -35,7 +35,7 @@ export class CovarianceObjective implements Objective {
 
   async evaluate(): Promise<Measured | undefined> {
     const { covariances, leftover } = await this.passes.measure();
-    if (![covariances.first, covariances.second, covariances.cross].every(allFinite)) return undefined;
+    if (hasBlownUp(covariances)) return undefined;
     const { loss, gradient, pairs } = this.lossOf(covariances);
     this.factors.write(
       VIEWS.flatMap((view) => {

@@ -1,6 +1,6 @@
 import type { Pass, Workspace } from "../backend/backend";
 import { chunksOf, Packed } from "../backend/layout";
-import type { Operation, Table } from "../backend/operations";
+import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Cells } from "../data/views";
@@ -59,6 +59,7 @@ export class CovariancePasses {
   readonly centred: Pair<Table>;
   readonly centring: Operation[];
   private readonly moments: Packed;
+  private readonly sums: Packed;
   private readonly passes: Pass[];
 
   /** `produce` fills `outputs`, and runs as part of the first pass. */
@@ -68,10 +69,11 @@ export class CovariancePasses {
     outputs: Pair<Table>,
     produce: Operation[] = [],
   ) {
-    const sums = new Packed(
+    this.sums = new Packed(
       workspace,
       outputs.map(({ cols }) => [1, cols]),
-    ).blocks;
+    );
+    const sums = this.sums.blocks;
     this.centred = mapPair(outputs, ({ cols }) => workspace.scratch(cols));
     this.centring = VIEWS.map((v) => ({
       kind: "centre",
@@ -79,11 +81,10 @@ export class CovariancePasses {
       sums: sums[v],
       out: this.centred[v],
     }));
-    const shapes = momentShapes(mapPair(outputs, ({ cols }) => cols));
-    this.moments = new Packed(workspace, [...shapes, ...shapes.slice(3)]);
+    this.moments = new Packed(workspace, momentShapes(mapPair(outputs, ({ cols }) => cols)));
 
     const [h1, h2] = this.centred;
-    const [first, second, cross, sum1, sum2, ...uncentred] = this.moments.blocks;
+    const [first, second, cross, sum1, sum2] = this.moments.blocks;
     this.passes = [
       workspace.compile(rows, [
         ...produce,
@@ -96,8 +97,6 @@ export class CovariancePasses {
         { kind: "outer-sum", left: h1, right: h2, into: cross },
         { kind: "row-sum", input: h1, into: sum1 },
         { kind: "row-sum", input: h2, into: sum2 },
-        // Summing these again saves a readback.
-        ...VIEWS.map((v): Operation => ({ kind: "row-sum", input: outputs[v], into: uncentred[v] })),
       ]),
     ];
   }
@@ -105,11 +104,11 @@ export class CovariancePasses {
   /** `leftover` is the mean that float32 rounding left in each centred table. */
   async measure(): Promise<{ covariances: Covariances; leftover: Pair<Matrix> }> {
     for (const pass of this.passes) await pass();
-    const moments = await this.moments.read();
+    const [moments, sums] = await Promise.all([this.moments.read(), this.sums.read()]);
     return {
       covariances: {
         ...covariancesFrom(moments, this.rows, FLOAT32_NOISE),
-        means: mapPair(VIEWS, (view) => scaled(moments[5 + view], 1 / this.rows)),
+        means: mapPair(VIEWS, (view) => scaled(sums[view], 1 / this.rows)),
       },
       leftover: mapPair(VIEWS, (view) => scaled(moments[3 + view], 1 / this.rows)),
     };
@@ -155,4 +154,20 @@ export function covariancesOfRows(views: Pair<Cells>, rows: number[]): Covarianc
     means: mapPair(chosen, meansOf),
     noise: FLOAT64_NOISE,
   };
+}
+
+/** Far below where a GPU holds its values, so that any which have been held there show. NaN counts too. */
+const SUSPECT_VALUE = LARGEST_VALUE / 1e5;
+
+/** `power` is 2 for a matrix of products of values. */
+export function isTooLarge({ values }: Matrix, power = 1): boolean {
+  const limit = SUSPECT_VALUE ** power;
+  return !values.every((value) => Math.abs(value) < limit);
+}
+
+export function hasBlownUp({ first, second, cross, means }: Covariances): boolean {
+  return (
+    [first, second, cross].some((each) => isTooLarge(each, 2)) ||
+    Boolean(means?.some((each) => isTooLarge(each)))
+  );
 }

@@ -22,6 +22,7 @@ export abstract class DeviceProblem<E extends Evaluation> implements Problem<Vec
     this.gradient = this.gradients.vector;
     this.space = {
       create: () => workspace.vector(this.point.length),
+      bank: (count) => workspace.bank(count, this.point.length),
       combine: (target, keep, terms) => workspace.combine(target, keep, terms),
       dots: (pairs) => workspace.dots(pairs),
     };

@@ -4,18 +4,18 @@ import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { LabError } from "../common/errors";
 import type { Gate } from "../common/gate";
-import { type Pair, VIEWS, mapPair } from "../common/pair";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Input } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { leadingVectors } from "../math/leading-vectors";
-import { type Matrix, allFinite, matrixOf, plusIdentity, sum, transpose } from "../math/matrix";
-import { type Tiles, tiledProduct, tiledWhitener, timesLower } from "../math/tiles";
+import { type Matrix, matrixOf, plusIdentity, sum, transpose } from "../math/matrix";
+import { tiledProduct, tiledWhitener, type Tiles, timesLower } from "../math/tiles";
 import { correlationsOfProjected } from "./cca";
-import { CovariancePasses, covarianceFrom } from "./covariances";
-import { type Layer, fused, projection } from "./encoder";
+import { covarianceFrom, CovariancePasses, isTooLarge } from "./covariances";
+import { fused, type Layer, projection } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 import { KernelFeatures } from "./kernel-features";
-import { LANDMARK_GROUP, kernelWeights } from "./kernel-size";
+import { kernelWeights, LANDMARK_GROUP } from "./kernel-size";
 import type { Scores } from "./linear";
 
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
@@ -151,7 +151,7 @@ async function featureCovariances(
       );
     }
   }
-  if (![first, second].flat(2).every(allFinite))
+  if ([first, second].flat(2).some((tile) => isTooLarge(tile, 2)))
     throw new LabError(
       "non-finite",
       "The kernel's values overflowed. Lower the degree, or widen the bandwidth.",

@@ -32,7 +32,10 @@ onEachBackend("models", (context) => {
 
     for (const [index, gradient] of gradients.entries()) {
       const norm = Math.hypot(...gradient.values);
-      if (norm < 1e-6) continue;
+      // A linear last layer's bias moves no covariance, and starts at 0. With linear layers throughout, no bias does.
+      const isIdle = index % 2 === 1 && (activation === "linear" || index === 5);
+      expect(norm < 1e-5, `block ${index}`).toBe(isIdle);
+      if (isIdle) continue;
       const lossAt = async (step) => {
         model.parameters.write(start.with(index, plus(start[index], gradient, step / norm)));
         return (await model.evaluate()).loss;

@@ -2,7 +2,8 @@ import type { Pass, Workspace } from "../backend/backend";
 import { Packed } from "../backend/layout";
 import type { Block, Operation, Product, Table } from "../backend/operations";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
-import { allFinite, type Matrix, rowOf } from "../math/matrix";
+import { type Matrix, rowOf } from "../math/matrix";
+import { isTooLarge } from "./covariances";
 import type { Measured, Objective } from "./objective";
 import { diagonal, type OutputLoss } from "./objectives/loss";
 
@@ -33,7 +34,7 @@ export class OutputObjective implements Objective {
       cols,
       values: Float64Array.from(read[view]),
     }));
-    if (!values.every(allFinite)) return undefined;
+    if (values.some((own) => isTooLarge(own))) return undefined;
     const { loss, gradients } = this.lossOf(values);
     for (const view of VIEWS)
       await workspace.fill(this.gradients[view], (first, count, out, stride) => {

@@ -13,7 +13,7 @@ interface Update<V> {
 
 /**
  * The memory of L-BFGS. A direction is a combination of the gradient and the stored vectors, so the two-loop
- * recursion can run on their inner products alone. That costs one readback an iteration, not two for each update.
+ * recursion can run on their inner products alone. Those can be read together with the slope, in place of two readbacks for each update.
  */
 export class History<V> {
   private updates: Update<V>[] = [];
@@ -25,7 +25,8 @@ export class History<V> {
     private readonly gradient: V,
     size: number,
   ) {
-    this.unused = Array.from({ length: size }, () => ({ s: space.create(), y: space.create() }));
+    const bank = space.bank(2 * size);
+    this.unused = Array.from({ length: size }, (_, i) => ({ s: bank[2 * i], y: bank[2 * i + 1] }));
   }
 
   get isEmpty(): boolean {
@@ -38,20 +39,21 @@ export class History<V> {
     [this.gg] = await this.space.dots([[this.gradient, this.gradient]]);
   }
 
-  /** Takes in the step that has just led to the present gradient. */
-  async add(step: number, direction: V, oldGradient: V): Promise<void> {
-    const { space, gradient: g, updates } = this;
-    const { s, y } = this.unused.pop() ?? updates.splice(0, 1)[0];
+  /**
+   * Works out what `add` needs to know of the step that has just led to the present gradient, and the slope there.
+   * The step may yet be rejected. Either way, a full memory gives up its oldest update to make room.
+   */
+  async measure(step: number, direction: V, oldGradient: V): Promise<{ slope: number; dots: number[] }> {
+    const { space, gradient: g, updates, unused } = this;
+    if (unused.length === 0) unused.push(...updates.splice(0, 1));
+    const { s, y } = unused[unused.length - 1];
     space.combine(s, 0, [[step, direction]]);
     space.combine(y, 0, [
       [1, g],
       [-1, oldGradient],
     ]);
-    const newest: Update<V> = { s, y, sg: 0, yg: 0, sy: [], yy: [] };
-    updates.push(newest);
-
     const dots = await space.dots([
-      ...updates.flatMap(
+      ...[...updates, { s, y }].flatMap(
         (update) =>
           [
             [update.s, g],
@@ -61,7 +63,16 @@ export class History<V> {
           ] as const,
       ),
       [g, g],
+      [g, direction],
     ]);
+    return { slope: dots[dots.length - 1], dots };
+  }
+
+  /** Takes in the step that was last measured. */
+  add(dots: number[]): void {
+    const { updates } = this;
+    const { s, y } = this.unused.pop()!;
+    updates.push({ s, y, sg: 0, yg: 0, sy: [], yy: [] });
     this.gg = dots[4 * updates.length];
     // Without positive curvature along the step, the update would make directions point uphill.
     const usable = dots[4 * updates.length - 2] > 0;

@@ -8,6 +8,7 @@ function problemOf(start, lossAndGradient, precision = 1e-15) {
   const [point, gradient] = [[...start], start.map(() => 0)];
   const space = {
     create: () => start.map(() => 0),
+    bank: (count) => Array.from({ length: count }, space.create),
     combine: (target, keep, terms) =>
       target.forEach(
         (old, i) => (target[i] = (keep && keep * old) + sum(terms.map(([factor, x]) => factor * x[i]))),

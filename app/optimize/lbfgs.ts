@@ -11,6 +11,12 @@ export const LBFGS_VECTORS = 2 * UPDATES_KEPT + 3;
 /** This many steps in a row that gain less than the loss's rounding error mean convergence. */
 const IDLE_STEPS = 3;
 
+/**
+ * Work that the caller will want done at the new point. The first step is nearly always accepted, so that work is begun
+ * there, and shares the optimiser's wait for `slope`. It returns a function that is called only if the step stands.
+ */
+export type Rider = (slope: Promise<unknown>) => Promise<() => void>;
+
 /** Limited-memory BFGS with a strong Wolfe line search (Nocedal and Wright, 2006). */
 export class Lbfgs<V, E extends Evaluation> {
   private readonly history: History<V>;
@@ -37,9 +43,9 @@ export class Lbfgs<V, E extends Evaluation> {
   }
 
   /** Moves the point downhill. Returns false, with the point unmoved, once it has converged. */
-  async step(): Promise<boolean> {
+  async step(rider?: Rider): Promise<boolean> {
     if (this.idleSteps >= IDLE_STEPS) return false;
-    if (await this.descend()) return true;
+    if (await this.descend(rider)) return true;
     if (!this.history.isEmpty) {
       await this.history.restart();
       if (await this.descend()) return true;
@@ -48,7 +54,7 @@ export class Lbfgs<V, E extends Evaluation> {
     return false;
   }
 
-  private async descend(): Promise<boolean> {
+  private async descend(rider?: Rider): Promise<boolean> {
     const { space, point, gradient, precision } = this.problem;
     const slope = this.history.direct(this.direction);
     if (!Number.isFinite(slope) && this.history.isEmpty) throw nonFiniteLoss();
@@ -58,8 +64,10 @@ export class Lbfgs<V, E extends Evaluation> {
 
     const start = { step: 0, loss: this.current.loss, slope, evaluation: this.current };
     const noise = precision * Math.abs(start.loss);
-    let latest = start;
-    const best = await searchLine(async (step) => (latest = await this.tryStep(step)), start, 1, noise);
+    let latest: Tried<E> = start;
+    const attempt = async (step: number) =>
+      (latest = await (latest === start ? this.tryFirst(step, rider) : this.tryStep(step)));
+    const best = await searchLine<Tried<E>>(attempt, start, 1, noise);
 
     if (best === start) {
       space.combine(point, 0, [[1, this.origin]]);
@@ -70,21 +78,39 @@ export class Lbfgs<V, E extends Evaluation> {
     if (best !== latest) await this.tryStep(best.step);
     this.idleSteps = start.loss - best.loss <= noise ? this.idleSteps + 1 : 0;
     this.current = best.evaluation;
-    await this.history.add(best.step, this.direction, this.originGradient);
+    const { dots } =
+      (best === latest && best.ahead) ||
+      (await this.history.measure(best.step, this.direction, this.originGradient));
+    this.history.add(dots);
+    if (best === latest) best.ahead?.accept?.();
     return true;
   }
 
-  private async tryStep(step: number): Promise<Trial & { evaluation: E }> {
-    const { space, point, gradient } = this.problem;
+  private async tryFirst(step: number, rider?: Rider): Promise<Tried<E>> {
+    const evaluation = await this.evaluateAt(step);
+    const measuring = this.history.measure(step, this.direction, this.originGradient);
+    const [{ slope, dots }, accept] = await Promise.all([measuring, rider?.(measuring)]);
+    return { step, loss: evaluation.loss, slope, evaluation, ahead: { dots, accept } };
+  }
+
+  private async tryStep(step: number): Promise<Tried<E>> {
+    const evaluation = await this.evaluateAt(step);
+    const [slope] = await this.problem.space.dots([[this.problem.gradient, this.direction]]);
+    return { step, loss: evaluation.loss, slope, evaluation };
+  }
+
+  private evaluateAt(step: number): Promise<E> {
+    const { space, point } = this.problem;
     space.combine(point, 0, [
       [1, this.origin],
       [step, this.direction],
     ]);
-    const evaluation = await this.problem.evaluate();
-    const [slope] = await space.dots([[gradient, this.direction]]);
-    return { step, loss: evaluation.loss, slope, evaluation };
+    return this.problem.evaluate();
   }
 }
+
+/** `ahead` is what has been done in the hope that the step is accepted. */
+type Tried<E> = Trial & { evaluation: E; ahead?: { dots: number[]; accept?(): void } };
 
 function nonFiniteLoss(): LabError {
   return new LabError(

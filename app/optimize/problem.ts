@@ -1,6 +1,8 @@
 /** The arithmetic that an optimiser needs. The vectors themselves can live anywhere, such as on a GPU. */
 export interface VectorSpace<V> {
   create(): V;
+  /** Vectors that are used many at a time. None is ever combined into another of them. */
+  bank(count: number): V[];
   /** target ← keep · target + Σ factor · vector. */
   combine(target: V, keep: number, terms: readonly (readonly [number, V])[]): void;
   dots(pairs: readonly (readonly [V, V])[]): Promise<number[]>;

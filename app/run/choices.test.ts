@@ -46,6 +46,7 @@ test("a bad link parameter is reported, and the others still count", () => {
   expect(parseLink("#k=abc&seed=3&hidden=512,512")).toEqual({
     choices: { preset: "classroom", seed: "3", hidden: "512,512" },
     display: { page: "lab", lesson: "by-hand", present: "no", controls: "shown" },
+    onPage: {},
     problems: [expect.stringContaining('"abc" is not a valid value for k')],
   });
 });

@@ -95,8 +95,9 @@ export function checkChoice(name: string, text: string): Choices {
   return { [name]: text.trim() };
 }
 
-/** Defaults that hold together, `unless` one of those settings is named. */
+/** Defaults for one `method` that hold together, `unless` one of those settings is named. */
 export interface Recipe {
+  method: string;
   texts: Choices;
   unless: SettingName[];
 }
@@ -108,16 +109,23 @@ export function resolveSettings(
 ): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
   const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
-  const { defaults, mostRows = Infinity } = builtInOf({ dataset }) ?? {
+  const { defaults, mostRows = Infinity }: { defaults?: Choices; mostRows?: number } = builtInOf({
+    dataset,
+  }) ?? {
     defaults: own?.defaults,
     mostRows: own?.availableRows,
   };
   const ofPreset: Choices = preset === "none" ? {} : PRESETS[preset].settings;
   // A run from before the recipes is known by its data version, and keeps the defaults that it had.
   const recipes = (dataset === "own" && choices["data-version"] !== "1" && own?.recipes) || [];
-  const followed = recipes.filter(({ unless }) => !unless.some((name) => choices[name] ?? ofPreset[name]));
+  const method = parseSetting(
+    "method",
+    choices.method ?? ofPreset.method ?? defaults?.method ?? USUAL_METHOD,
+  );
+  const followed = recipes.filter(
+    (each) => each.method === method && !each.unless.some((name) => choices[name] ?? ofPreset[name]),
+  );
   const usual: Choices = Object.assign({}, defaults, ...followed.map(({ texts }) => texts), ofPreset);
-  const method = parseSetting("method", choices.method ?? usual.method ?? USUAL_METHOD);
   const texts: Choices = { ...usual, ...withOwnRidge(choices, method) };
   texts["train-rows"] = String(
     Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),

@@ -1,6 +1,7 @@
 /** How long a run would take here, from a moment's timing of the products that it would do. */
 import type { Backend } from "../backend/backend";
 import { Packed } from "../backend/layout";
+import { timed } from "../backend/timing";
 import { Gate } from "../common/gate";
 import type { DataShape } from "../data/dataset";
 import { builtInOf } from "../data/sets/registry";
@@ -14,17 +15,20 @@ export interface Speed {
   dense: number;
   ink: number;
   host: number;
+  /** The seconds that a readback takes, with no work before it. */
+  wait: number;
 }
 
-const PROBE = { rows: 2048, inputs: 392, outputs: 512, seconds: 0.25 };
+const PROBE = { rows: 2048, inputs: 392, outputs: 512, shortestMs: 50 };
 const INKED_SHARE = 0.19;
 
-async function rateOf(work: number, once: () => unknown): Promise<number> {
-  await once();
-  const start = performance.now();
-  let count = 0;
-  for (; count === 0 || performance.now() - start < 1000 * PROBE.seconds; count++) await once();
-  return (1000 * count * work) / (performance.now() - start);
+/** `finish` waits for what `once` has set going. */
+async function rateOf(work: number, once: () => unknown, finish = (): unknown => undefined) {
+  const { eachMs, waitMs } = await timed(async (repeats) => {
+    for (let i = 0; i < repeats; i++) await once();
+    await finish();
+  }, PROBE.shortestMs);
+  return { rate: (1000 * work) / eachMs, wait: waitMs / 1000 };
 }
 
 export async function measureSpeed(backend: Backend): Promise<Speed> {
@@ -34,7 +38,7 @@ export async function measureSpeed(backend: Backend): Promise<Speed> {
     backend.chunkRows({ rows, largestMatrix: inputs * outputs, widestRow: outputs }),
     new Gate(),
   );
-  async function onRows(share: number): Promise<number> {
+  async function onRows(share: number) {
     const input = workspace.table(rows, inputs);
     await workspace.fill(input, (_first, _count, out) =>
       out.set(out.map(() => (random.uniform() < share ? random.uniform() : 0))),
@@ -45,15 +49,16 @@ export async function measureSpeed(backend: Backend): Promise<Speed> {
       { kind: "product", input, weights, out },
       { kind: "row-sum", input: out, into: sums.blocks[0] },
     ]);
-    return rateOf(rows * inputs * outputs, () => pass().then(() => sums.read()));
+    return rateOf(rows * inputs * outputs, pass, () => sums.read());
   }
   try {
     const [a, b] = [0, 1].map(() => matrixOf(256, 256, () => random.uniform()));
-    return {
-      dense: await onRows(1),
-      ink: await onRows(INKED_SHARE),
-      host: await rateOf(256 ** 3, () => timesTranspose(a, b)),
-    };
+    const [dense, ink, host] = [
+      await onRows(1),
+      await onRows(INKED_SHARE),
+      await rateOf(256 ** 3, () => timesTranspose(a, b)),
+    ];
+    return { dense: dense.rate, ink: ink.rate, host: host.rate, wait: dense.wait };
   } finally {
     workspace.dispose();
   }

@@ -33,8 +33,8 @@ import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./stu
 export interface WorkbenchOptions {
   /** For a user's data. */
   own?: { origin: Origin; tables(settings: Settings): Promise<Tables> };
-  /** Whether to judge the result against chance. */
-  verdict?: boolean;
+  /** Whether to judge the result against chance. Unless it is to be `alone`, the uses and the features are judged too. */
+  verdict?: boolean | "alone";
   signal?: AbortSignal;
   onStep?(study: Study, step: Step, index: number): void;
   /** `sofar` gives the run as it stands, at any time. */
@@ -210,6 +210,7 @@ class Workbench implements Runner {
     if (!this.options.verdict) return result;
     const folded = hasFolds(this.study.plan);
     const verdict = folded ? undefined : await explorer.verdict();
+    if (this.options.verdict === "alone") return { ...result, verdict };
     if (!folded || !this.lists)
       this.lists = await featureLists(settings.method, explorer, features, this.options.onRefitting);
     return {

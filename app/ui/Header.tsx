@@ -9,6 +9,8 @@ import { nameOf } from "./words";
 
 const ExportDialog = lazy(() => import("./keep/ExportDialog"));
 
+const CheckComputer = lazy(() => import("./CheckComputer"));
+
 export function Header() {
   const [exporting, setExporting] = useState(false);
   const [outcome, copy] = useCopy("Copy it from the address bar");
@@ -53,12 +55,17 @@ function BackendBadge() {
   );
   const chosen = useMachine((state) => state.backend);
   const backend = inUse || chosen;
+  const [checking, setChecking] = useState(false);
   if (!backend) return <p className="badge">Starting…</p>;
-  if ("failure" in backend) return <p className="badge unavailable">Nothing to train on</p>;
   return (
-    <p className="badge">
-      {nameOf(backend.name)} ({backend.device})
-      <span className="privacy"> · your data stays on this computer</span>
-    </p>
+    <>
+      <p className={"failure" in backend ? "badge unavailable" : "badge"}>
+        <button className="quiet" title="Check this computer" onClick={() => setChecking(true)}>
+          {"failure" in backend ? "Nothing to train on" : `${nameOf(backend.name)} (${backend.device})`}
+        </button>
+        {!("failure" in backend) && <span className="privacy"> · your data stays on this computer</span>}
+      </p>
+      <Suspense>{checking && <CheckComputer onClose={() => setChecking(false)} />}</Suspense>
+    </>
   );
 }

@@ -56,6 +56,7 @@ export const FAILURE_TITLES: Record<FailureKind, string> = {
   "no-simd": "This browser is too old",
   "out-of-memory": "Too little memory",
   "device-lost": "The GPU was lost",
+  "gpu-fault": "The GPU cannot be trusted",
   "non-finite": "The loss blew up",
   interrupted: "The run was stopped",
   unwritable: "Something could not be written",

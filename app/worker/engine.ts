@@ -43,6 +43,8 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
     downloads: proxy(downloads),
     machine: proxy(machine),
     demos: proxy(new Demos(mnist, () => machine.forLessons())),
+    checkComputer: async (onLine: (line: string) => void) =>
+      (await import("./check-computer")).checkComputer(host, onLine),
     restore: (underWay: { run?: string; study?: string }, withExample: boolean) =>
       session.restore(underWay, withExample ? example : undefined),
     /** The dialog hands over its importer, which has read the files already. */

@@ -4,7 +4,7 @@ import type { Backends } from "../run/backends";
 import type { Settings } from "../run/settings-table";
 import { measureSpeed, type Speed } from "../run/speed";
 
-export type BackendState = Pick<Backend, "name" | "device"> | { failure: Failure };
+export type BackendState = Pick<Backend, "name" | "device" | "note"> | { failure: Failure };
 
 /** Tells the page what the next run would run on. */
 export class Machine {
@@ -19,7 +19,7 @@ export class Machine {
     if (choice !== this.choice) this.send({ backend: undefined });
     this.choice = choice;
     const backend = await this.backends.get(choice).then(
-      ({ name, device }) => ({ name, device }),
+      ({ name, device, note }) => ({ name, device, note }),
       (error) => ({ failure: describeFailure(error) }),
     );
     if (choice === this.choice) this.send({ backend });

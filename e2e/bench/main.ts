@@ -1,11 +1,9 @@
 /** `npm run bench`. docs/performance.md describes its flags and its method. */
 import { fileURLToPath } from "node:url";
 import { parseFlags, usageError } from "../../app/cli/arguments";
-import { nodeHost } from "../../app/hosts/node-host";
 import { describeFailure } from "../../app/common/errors";
-import { ALGEBRA } from "./algebra";
-import { CASES } from "./problems";
-import { CONTENDERS, type Measurement, type Request, runSuite } from "./suite";
+import { nodeHost } from "../../app/hosts/node-host";
+import { CASE_NAMES, CONTENDERS, type Measurement, type Request, runSuite } from "./suite";
 
 const pageFolder = fileURLToPath(new URL("../bench-page", import.meta.url));
 
@@ -33,7 +31,7 @@ async function main(args: string[]): Promise<string> {
     return given.length > 0 ? given : undefined;
   }
   const backends: Request["backend"][] = ["cpu", "webgpu"];
-  const cases = chosen("case", [...Object.keys(CASES), ALGEBRA]);
+  const cases = chosen("case", CASE_NAMES);
   const contenders = chosen("contender", CONTENDERS) ?? CONTENDERS;
   const requests = (chosen("backend", backends) ?? backends).map((backend) => ({
     backend,
@@ -53,6 +51,7 @@ async function main(args: string[]): Promise<string> {
         each.contender.padEnd(10),
         `${each.medianMs.toFixed(1).padStart(10)} ms  `,
         each.adapter,
+        each.waits === undefined ? "" : `  (${each.waits} waits, ${each.dispatches} dispatches)`,
       ].join(""),
     )
     .join("\n");

@@ -34,7 +34,7 @@ export interface Entry {
   answer(): Promise<ArrayLike<number>[]>;
   dispose(): void;
   /** What else to report. */
-  details(): { variant?: string; bytes?: number };
+  details(): { variant?: string; bytes?: number; waits?: number; dispatches?: number };
 }
 
 export interface Case {

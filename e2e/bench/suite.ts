@@ -1,15 +1,19 @@
 import type { Backend } from "../../app/backend/backend";
 import { findAdapter, isSoftware } from "../../app/backend/webgpu/device";
+import type { Problem } from "../../app/optimize/problem";
 import { type Host, openBackend } from "../../app/run/host";
 import { ALGEBRA, algebraEntry } from "./algebra";
 import { jaxPeer } from "./jax-peer";
 import { labEntry } from "./lab-entry";
 import { peerEntry } from "./peer-entry";
-import { CASES, type Entry, type Problem } from "./problems";
+import { CASES, type Entry } from "./problems";
+import { STEP_CASES, stepEntry } from "./round-trips";
 import { tfjsPeer } from "./tfjs-peer";
 import { timeInTurns } from "./timing";
 
 export const CONTENDERS = ["dcca-lab", "jax-js", "tfjs"];
+
+export const CASE_NAMES = [...Object.keys(CASES), ...Object.keys(STEP_CASES), ALGEBRA];
 
 export interface Request {
   backend: Backend["name"];
@@ -49,11 +53,13 @@ export async function runSuite(
   const slow = Object.keys(CASES).filter((name) => !hardware && CASES[name].slowOn?.includes(backend.name));
   if (!request.cases && slow.length > 0)
     log(`Slow on ${backend.device}, and run only with --case: ${slow.join(", ")}`);
-  for (const name of request.cases ??
-    [...Object.keys(CASES), ALGEBRA].filter((each) => !slow.includes(each))) {
+  for (const name of request.cases ?? CASE_NAMES.filter((each) => !slow.includes(each))) {
     const entries = new Map<string, Entry>();
     if (name === ALGEBRA) {
       if (backend.name === "cpu") entries.set("dcca-lab", await algebraEntry());
+    } else if (name in STEP_CASES) {
+      if (backend.name === "webgpu") entries.set("dcca-lab", await stepEntry(host, name));
+      await entries.get("dcca-lab")?.run();
     } else {
       const problem = await CASES[name].problem(host.openAsset);
       for (const contender of request.contenders.filter(

@@ -1,15 +1,15 @@
 /** Runs one design many times, through the same code as `dcca-lab run --verdict`. */
-import { serveThread } from "../../app/backend/cpu/thread.ts";
-import { prepare } from "../../app/data/own/prepare.ts";
-import { tablesOfSimulation } from "../../app/data/own/simulations.ts";
-import { nodeHost } from "../../app/hosts/node-host.ts";
-import { Random } from "../../app/math/random.ts";
-import type { MethodName } from "../../app/methods/registry.ts";
-import { resolveSettings } from "../../app/run/choices.ts";
-import { withFlags } from "../../app/run/command-line.ts";
-import type { Host } from "../../app/run/host.ts";
-import type { RunResult } from "../../app/study/result.ts";
-import { runOnWorkbench } from "../../app/study/workbench.ts";
+import { serveThread } from "../../app/backend/cpu/thread";
+import { prepare } from "../../app/data/own/prepare";
+import { tablesOfSimulation } from "../../app/data/own/simulations";
+import { nodeHost } from "../../app/hosts/node-host";
+import { Random } from "../../app/math/random";
+import type { MethodName } from "../../app/methods/registry";
+import { resolveSettings } from "../../app/run/choices";
+import { withFlags } from "../../app/run/command-line";
+import type { Host } from "../../app/run/host";
+import type { RunResult } from "../../app/study/result";
+import { runOnWorkbench } from "../../app/study/workbench";
 import { DESIGNS } from "./designs.ts";
 
 /** The data sets are so small that one thread, and this one, is quickest. */
@@ -38,7 +38,7 @@ export async function findings(name: string, method: MethodName, count: number, 
     const tables = tablesFor(name, seed);
     const choices = { ...DESIGNS[name].declared, dataset: "own", method, backend: "cpu", seed: String(seed) };
     const own = { origin: { name, files: [], slots: {} }, tables: async () => tables };
-    const { verdict } = (await runOnWorkbench(host, choices, { own, verdict: true })) as RunResult;
+    const { verdict } = (await runOnWorkbench(host, choices, { own, verdict: "alone" })) as RunResult;
     found += Number(verdict!.methods[0].aboveChance > 0);
   }
   return found;

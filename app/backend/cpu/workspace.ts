@@ -35,6 +35,10 @@ export class CpuWorkspace implements Workspace {
     return this.vectors.create(length);
   }
 
+  bank(count: number, length: number): Vector[] {
+    return Array.from({ length: count }, () => this.vector(length));
+  }
+
   table(rows: number | undefined, cols: number): Table {
     const table = { id: this.tableRows.push(rows ?? 0) - 1, cols };
     for (const share of this.shares) share.tell("addTable", table, rows);

@@ -5,9 +5,14 @@ import type { Storage } from "./storage";
 /** Windows resets a GPU that is busy for two seconds, and Pause has to wait for a submission to end. */
 const SUBMISSION_MS = 100;
 
-/** How many multiply-adds this device does in one submission's time, as last measured. */
+/** Uploads wait in memory until the GPU takes them, so this much of them is a reason to wait for it. */
+const UPLOAD_BYTES = 2 ** 26;
+
 export interface Pace {
+  /** How many multiply-adds this device does in one submission's time, as last measured. */
   work: number;
+  /** The shortest wait so far, which is about what a round trip costs with no work in it. */
+  latencyMs: number;
 }
 
 /** Records dispatches, submits them in pieces of about 100 ms, and reads results back. */
@@ -17,6 +22,7 @@ export class Commands {
   private encoder: GPUCommandEncoder | undefined;
   private pass: GPUComputePassEncoder | undefined;
   private work = 0;
+  private uploaded = 0;
   private readonly idleStaging = new Map<number, GPUBuffer[]>();
 
   constructor(
@@ -37,16 +43,23 @@ export class Commands {
 
   submit(): void {
     if (!this.encoder) return;
-    this.context.device.queue.submit([this.transfer().finish()]);
+    const { device, health } = this.context;
+    health.watch(["validation"], () => device.queue.submit([this.transfer().finish()]));
     this.encoder = undefined;
     this.work = 0;
     this.submissions++;
   }
 
-  write(buffer: GPUBuffer, values: Float32Array): void {
+  write(buffer: GPUBuffer, values: Float32Array, offset = 0): void {
     // A write goes straight to the queue, and must not overtake what has been recorded.
     this.submit();
-    this.context.device.queue.writeBuffer(buffer, 0, values as Float32Array<ArrayBuffer>);
+    this.context.device.queue.writeBuffer(buffer, offset, values as Float32Array<ArrayBuffer>);
+    this.uploaded += values.byteLength;
+  }
+
+  /** Goes through the gate, and first waits for the GPU if uploads have piled up. */
+  afterUpload(): Promise<void> {
+    return this.uploaded < UPLOAD_BYTES ? this.gate.pass() : this.drain();
   }
 
   /** Counts recorded work, and says whether it now fills a submission. */
@@ -61,17 +74,18 @@ export class Commands {
     const [work, start] = [this.work, performance.now()];
     this.submit();
     await this.wait(device.queue.onSubmittedWorkDone());
-    if (work > 0) pace.work = work * Math.min(8, SUBMISSION_MS / (performance.now() - start));
+    const busyMs = Math.max(0, performance.now() - start - pace.latencyMs);
+    if (work > 0) pace.work = work * Math.min(8, SUBMISSION_MS / busyMs);
     await this.gate.pass();
   }
 
-  async read(source: GPUBuffer, size = source.size): Promise<Float32Array> {
-    const capacity = source.size;
+  async read(source: GPUBuffer, size = source.size, offset = 0): Promise<Float32Array> {
+    const capacity = Math.min(source.size, 2 ** Math.ceil(Math.log2(size)));
     const idle = this.idleStaging.get(capacity) ?? [];
     this.idleStaging.set(capacity, idle);
     const staging =
       idle.pop() ?? this.storage.allocate(capacity, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
-    this.transfer().copyBufferToBuffer(source, 0, staging, 0, size);
+    this.transfer().copyBufferToBuffer(source, offset, staging, 0, size);
     // Reads that are asked for together share one submission.
     await Promise.resolve();
     this.submit();
@@ -83,10 +97,12 @@ export class Commands {
   }
 
   private async wait(work: Promise<unknown>): Promise<void> {
-    const { device, health, pollsSlowly } = this.context;
+    const [{ device, health, pace, pollsSlowly }, start] = [this.context, performance.now()];
+    this.uploaded = 0;
     const nudge = pollsSlowly ? setInterval(() => device.queue.submit([]), 1) : undefined;
     try {
       await health.trust(work);
+      pace.latencyMs = Math.min(pace.latencyMs, performance.now() - start);
     } finally {
       clearInterval(nudge);
     }

@@ -9,7 +9,7 @@ export interface Cache {
 /** How a host, browser or Node, reaches a GPU. */
 export interface GpuHost {
   cache: Cache;
-  /** Undefined where there is no WebGPU at all. */
+  /** Undefined where there is no WebGPU at all. It rejects if there is one that will not load. */
   gpu(): Promise<GPU | undefined>;
   /** What the user can do about a missing API or adapter on this host. */
   gpuAdvice: string;
@@ -50,7 +50,7 @@ function outOfMemory(): LabError {
 /** WebGPU reports trouble late and out of band. This gathers it, so that no result is trusted after a failure. */
 export class DeviceHealth {
   private failure: Error | undefined;
-  private readonly allocations = new Set<Promise<unknown>>();
+  private readonly verdicts = new Set<Promise<unknown>>();
 
   constructor(private readonly device: GPUDevice) {
     void device.lost.then(() => {
@@ -59,34 +59,47 @@ export class DeviceHealth {
         "The connection to the GPU was lost. This happens when its driver restarts or the computer sleeps.",
       );
     });
-    device.onuncapturederror = ({ error }) => {
-      this.failure ??= error instanceof GPUOutOfMemoryError ? outOfMemory() : new Error(error.message);
-    };
+    // Safari never calls `onuncapturederror`, but it does call listeners.
+    device.addEventListener("uncapturederror", ({ error }) => this.record(error));
   }
 
   get failed(): boolean {
     return this.failure !== undefined;
   }
 
+  get largestBinding(): number {
+    return this.device.limits.maxStorageBufferBindingSize;
+  }
+
   allocate(size: number, usage: GPUBufferUsageFlags): GPUBuffer {
-    if (size > this.device.limits.maxStorageBufferBindingSize) throw outOfMemory();
-    this.device.pushErrorScope("out-of-memory");
-    const buffer = this.device.createBuffer({ size, usage });
-    const verdict: Promise<unknown> = this.device.popErrorScope().then(
-      (error) => {
-        // This replaces the validation errors that follow from using a buffer that was never made.
-        if (error) this.failure = outOfMemory();
-        this.allocations.delete(verdict);
-      },
-      () => this.allocations.delete(verdict),
-    );
-    this.allocations.add(verdict);
-    return buffer;
+    if (size > this.largestBinding) throw outOfMemory();
+    return this.watch(["out-of-memory"], () => this.device.createBuffer({ size, usage }));
+  }
+
+  /** Asks for these kinds of error in so many words, which works even where no event is sent. */
+  watch<T>(kinds: GPUErrorFilter[], work: () => T): T {
+    for (const kind of kinds) this.device.pushErrorScope(kind);
+    const result = work();
+    const verdict: Promise<unknown> = Promise.allSettled(
+      kinds.map(async () => this.record(await this.device.popErrorScope())),
+    ).then(() => this.verdicts.delete(verdict));
+    this.verdicts.add(verdict);
+    return result;
+  }
+
+  private record(error: GPUError | null): void {
+    // Running out of memory replaces the validation errors that follow from using a buffer that was never made.
+    if (error instanceof GPUOutOfMemoryError) this.failure = outOfMemory();
+    else if (error)
+      this.failure ??= new LabError(
+        "gpu-fault",
+        `The GPU refused some of the lab's work, so nothing that it gave is used. Use the CPU back end. Its driver said: ${error.message.trim().slice(0, 400)}`,
+      );
   }
 
   /** The result of some GPU work, unless anything has failed. Then it throws the cause. */
   async trust<T>(work: Promise<T>): Promise<T> {
-    const [outcome] = await Promise.allSettled([work, ...this.allocations]);
+    const [outcome] = await Promise.allSettled([work, ...this.verdicts]);
     // The work that a lost device interrupts can be rejected before the loss is announced.
     if (outcome.status === "rejected" && !this.failure) {
       await Promise.race([this.device.lost, new Promise((resolve) => setTimeout(resolve, 500))]);

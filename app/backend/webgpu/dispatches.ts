@@ -41,7 +41,9 @@ export interface Dispatch {
 export interface ChunkPlan {
   rows: number;
   rowsInPass: number;
-  tile: Tile;
+  /** A product takes the largest of these that still gives it `fewestGroups` workgroups, or else the first. */
+  tiles: Tile[];
+  fewestGroups: number;
   /** Reductions are split until they give about this many floats. */
   splitBudget: number;
 }
@@ -78,6 +80,14 @@ function grid(rows: number, cols: number, tile: Tile): { across: number; x: numb
   };
 }
 
+function tileFor(rows: number, cols: number, splits: number, { tiles, fewestGroups }: ChunkPlan): Tile {
+  const fills = (tile: Tile) => {
+    const { x, y } = grid(rows, cols, tile);
+    return x * y * splits >= fewestGroups;
+  };
+  return tiles.findLast(fills) ?? tiles[0];
+}
+
 function productConstants(tile: Tile, transposeA: boolean, options: Partial<Product>): Constants {
   return {
     TILE_ROWS: tile.rows,
@@ -92,8 +102,9 @@ function productConstants(tile: Tile, transposeA: boolean, options: Partial<Prod
   };
 }
 
-function product(operation: Product, { rows, tile }: ChunkPlan): Dispatch {
+function product(operation: Product, plan: ChunkPlan): Dispatch {
   const { input, weights, bias, plus, slope, out } = operation;
+  const [{ rows }, tile] = [plan, tileFor(plan.rows, out.cols, 1, plan)];
   const { across, x, y } = grid(rows, out.cols, tile);
   const inner = vec4s(input.cols);
   return {
@@ -136,10 +147,11 @@ function split(floats: number, { rows, splitBudget }: ChunkPlan): { splits: numb
 function outerSum({ left, right, into }: OuterSum, plan: ChunkPlan): Dispatch[] {
   const floats = padded(left.cols) * padded(right.cols);
   const { splits, rowsPerSplit } = split(floats, plan);
-  const { across, x, y } = grid(left.cols, right.cols, plan.tile);
+  const tile = tileFor(left.cols, right.cols, splits, plan);
+  const { across, x, y } = grid(left.cols, right.cols, tile);
   const multiply: Dispatch = {
     kernel: "product",
-    constants: productConstants(plan.tile, true, {}),
+    constants: productConstants(tile, true, {}),
     shape: [left.cols, right.cols, vec4s(plan.rows), rowsPerSplit / 4, across, 0, 0],
     bindings: [SPLITS, left, right, left, left, left],
     groups: [x, y, splits],

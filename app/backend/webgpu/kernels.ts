@@ -1,15 +1,20 @@
 import activation from "../../../shaders/activation.wgsl?raw";
 import adam from "../../../shaders/adam.wgsl?raw";
 import addSplits from "../../../shaders/add-splits.wgsl?raw";
+import bounded from "../../../shaders/bounded.wgsl?raw";
 import centre from "../../../shaders/centre.wgsl?raw";
 import combine from "../../../shaders/combine.wgsl?raw";
 import dot from "../../../shaders/dot.wgsl?raw";
 import product from "../../../shaders/product.wgsl?raw";
 import rowSum from "../../../shaders/row-sum.wgsl?raw";
+import type { DeviceHealth } from "./device";
 import { type Constants, specialise } from "./shader-text";
 
 /** Threads in a workgroup, for every kernel. Compatibility mode allows at most 128. */
 export const THREADS = 64;
+
+/** The vectors, or pairs of them, that one launch of a vector kernel can take. */
+export const MOST_TERMS = 31;
 
 /** Workgroups for a kernel that strides over `length` items. */
 export function groupsFor(length: number, most = 4096): number {
@@ -28,18 +33,18 @@ const LAYOUTS = {
   written: [WRITTEN],
   threeWritten: [WRITTEN, WRITTEN, WRITTEN],
   uniformSlot: [{ ...UNIFORM, hasDynamicOffset: true }],
-  writtenSlot: [{ ...WRITTEN, hasDynamicOffset: true }],
+  slotAndWritten: [{ ...UNIFORM, hasDynamicOffset: true }, WRITTEN],
 };
 type LayoutName = keyof typeof LAYOUTS;
 
 const KERNELS = {
-  product: { source: activation + product, groups: ["fiveInputs"] },
+  product: { source: bounded + activation + product, groups: ["fiveInputs"] },
   rowSum: { source: rowSum, groups: ["oneInput"] },
   addSplits: { source: addSplits, groups: ["oneInput"] },
   centre: { source: centre, groups: ["twoInputs"] },
   combine: { source: combine, groups: ["uniformSlot", "written", "read"] },
-  adam: { source: adam, groups: ["uniformSlot", "threeWritten", "read"] },
-  dot: { source: dot, groups: ["writtenSlot", "read", "read"] },
+  adam: { source: bounded + adam, groups: ["uniformSlot", "threeWritten", "read"] },
+  dot: { source: bounded + dot, groups: ["slotAndWritten", "read", "read"] },
 } satisfies Record<string, { source: string; groups: LayoutName[] }>;
 export type KernelName = keyof typeof KERNELS;
 
@@ -48,21 +53,26 @@ export class Kernels {
   private readonly pipelines = new Map<string, GPUComputePipeline>();
   private readonly layouts = new Map<LayoutName, GPUBindGroupLayout>();
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly health: DeviceHealth,
+  ) {}
 
   pipeline(name: KernelName, constants: Constants = {}): GPUComputePipeline {
     const key = name + JSON.stringify(constants);
     let pipeline = this.pipelines.get(key);
     if (!pipeline) {
       const { source, groups } = KERNELS[name];
-      const code = specialise(source, { THREADS, ...constants });
-      pipeline = this.device.createComputePipeline({
-        label: key,
-        layout: this.device.createPipelineLayout({
-          bindGroupLayouts: groups.map((group) => this.layout(group)),
+      const code = specialise(source, { THREADS, MOST_TERMS, ...constants });
+      pipeline = this.health.watch(["validation", "internal"], () =>
+        this.device.createComputePipeline({
+          label: key,
+          layout: this.device.createPipelineLayout({
+            bindGroupLayouts: groups.map((group) => this.layout(group)),
+          }),
+          compute: { module: this.device.createShaderModule({ code }) },
         }),
-        compute: { module: this.device.createShaderModule({ code }) },
-      });
+      );
       this.pipelines.set(key, pipeline);
     }
     return pipeline;

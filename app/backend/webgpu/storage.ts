@@ -7,6 +7,7 @@ export class Storage {
   bytes = 0;
   private buffers: GPUBuffer[] = [];
   private readonly chunks: GPUBuffer[][] = [];
+  private readonly offsets = new Map<number, number>();
   private readonly tableRows = new Map<number, number>();
 
   constructor(
@@ -26,6 +27,25 @@ export class Storage {
 
   vector(length: number): Vector {
     return { id: this.chunks.push([this.allocate(4 * length)]) - 1, length };
+  }
+
+  /** As many to a buffer as one binding can hold. */
+  bank(count: number, length: number): Vector[] {
+    return chunksOf(count, Math.max(1, Math.floor(this.health.largestBinding / (4 * length)))).flatMap(
+      (part) => {
+        const buffer = this.allocate(4 * length * part.count);
+        return Array.from({ length: part.count }, (_, place) => {
+          const id = this.chunks.push([buffer]) - 1;
+          this.offsets.set(id, place * length);
+          return { id, length };
+        });
+      },
+    );
+  }
+
+  /** Where a vector starts in its buffer, in floats. */
+  offsetOf({ id }: Vector): number {
+    return this.offsets.get(id) ?? 0;
   }
 
   table(rows: number, cols: number): Table {

@@ -5,9 +5,11 @@ import { Gate } from "../../common/gate";
 import { Random } from "../../math/random";
 import { Dcca } from "../../models/dcca";
 import { layerShapes, randomLayer } from "../../models/network";
+import { timed } from "../timing";
 import { findAdapter } from "./device";
-import { TILES } from "./tile-choice";
-import { openWebGpu } from "./webgpu-backend";
+import { dispatchesFor } from "./dispatches";
+import { largestAllowed, TILES } from "./tile-choice";
+import { HARDWARE, openWebGpu } from "./webgpu-backend";
 
 async function evaluation(backend) {
   const random = new Random(1);
@@ -57,7 +59,7 @@ test("an evaluation after the first creates no buffer, bind group or pipeline", 
 test("an adapter is timed once, and again if what was remembered is no tile", async () => {
   let stored = 99;
   const cache = { get: async () => stored, set: vi.fn(async (_, value) => void (stored = value)) };
-  const sizes = { workPerLaunch: 2 ** 28, splitBudget: 2 ** 17, tuningRows: 16 };
+  const sizes = { ...HARDWARE, tuningRows: 16 };
   const visit = async () =>
     (await openWebGpu(await findAdapter(host), { ...host, cache }, { sizes })).close();
   await visit();
@@ -65,4 +67,46 @@ test("an adapter is timed once, and again if what was remembered is no tile", as
   cache.set.mockClear();
   await visit();
   expect(cache.set).not.toHaveBeenCalled();
+});
+
+test("timing chooses only among tiles that give the same bits, and a wrong tile is never used", () => {
+  const choice = (times, values) =>
+    largestAllowed(times.map((ms, i) => ({ ms, result: Float32Array.of(1, values[i]) })));
+  expect(choice([3, 1, 2], [5, 5, 5])).toBe(1);
+  expect(
+    [
+      [3, 1, 2],
+      [1, 2, 3],
+    ].map((times) => choice(times, [5, 5.00001, 5])),
+  ).toEqual([2, 2]);
+  expect([0, NaN].map((wrong) => choice([3, 2, 1], [5, 5, wrong]))).toEqual([1, 1]);
+});
+
+test("a small product takes a small tile, so that it still fills the GPU", () => {
+  const launch = (rows, cols) => {
+    const [input, out, weights] = [{ id: 0, cols: 392 }, { id: 1, cols }, { offset: 0 }];
+    const [{ constants, groups }] = dispatchesFor(
+      { kind: "product", input, weights, out },
+      { ...HARDWARE, rows, rowsInPass: rows },
+    );
+    return [4 * constants.TILE_ROWS, 4 * constants.TILE_COLS, groups[0] * groups[1]];
+  };
+  expect([launch(2000, 64), launch(16384, 2048)]).toEqual([
+    [4, 4, 126],
+    [8, 8, 8192],
+  ]);
+});
+
+test("work is timed truly although readbacks take 10 to 20 ms", async () => {
+  const random = new Random(1);
+  for (const each of [0.05, 1, 30]) {
+    let clock = 0;
+    const { eachMs, waitMs } = await timed(
+      async (repeats) => (clock += repeats * each + 10 + 10 * random.uniform()),
+      15,
+      () => clock,
+    );
+    expect(Math.abs(eachMs / each - 1)).toBeLessThan(0.1);
+    expect(waitMs).toBeGreaterThanOrEqual(10);
+  }
 });

@@ -3,6 +3,7 @@ import { Gate } from "../../common/gate";
 import { matrixOf } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { Packed } from "../layout";
+import { timed } from "../timing";
 import type { Tile } from "./dispatches";
 import { type GpuContext, GpuWorkspace } from "./workspace";
 
@@ -16,35 +17,51 @@ export const TILES: Tile[] = [
 
 /** The classroom preset's first layer. */
 const [INPUTS, OUTPUTS] = [392, 256];
-/** Long enough to hide the delay of a readback. */
 const SHORTEST_TIMING_MS = 15;
-/** A tile this much slower than a smaller one has run out of registers, and the next would only compile slowly. */
-const GIVE_UP_RATIO = 1.25;
+/** As a share of the largest value. A tile that differs from the first by more is wrong. */
+const TOLERANCE = 1e-4;
+
+export interface TileTrial {
+  ms: number;
+  result: Float32Array;
+}
 
 /**
- * The index in TILES of the fastest tile that gives the same bits as the first. `remember` hears of each best so
- * far, so that a driver which a larger tile brings down is never given that tile again.
+ * The index of the largest tile that products may use. If all give the same bits, that is the fastest. WGSL does not
+ * promise that they do, and then timing must not decide, or a seed would not repeat: every sound tile is allowed.
  */
-export async function fastestTile(
+export function largestAllowed(trials: TileTrial[]): number {
+  const [{ result: expected }] = trials;
+  const size = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const within =
+    (bound: number) =>
+    ({ result }: TileTrial) =>
+      result.every((value, i) => Math.abs(value - expected[i]) <= bound);
+  const wrong = trials.findIndex((trial) => !within(TOLERANCE * size)(trial));
+  const sound = trials.slice(0, wrong < 0 ? undefined : Math.max(1, wrong));
+  const times = sound.map(({ ms }) => ms);
+  return sound.every(within(0)) ? times.indexOf(Math.min(...times)) : sound.length - 1;
+}
+
+/** Tries the context's tiles. `remember` hears of the choice so far, so that a driver which a larger tile brings down is never given that tile again. */
+export async function tuneTiles(
   context: GpuContext,
   rows: number,
   remember: (index: number) => Promise<void>,
 ): Promise<number> {
   const random = new Random(1);
   const data = Float32Array.from({ length: 1021 }, () => random.normal());
-  let best = { index: 0, ms: Infinity };
-  let expected: Float32Array | undefined;
-  for (const [index, tile] of TILES.entries()) {
-    const workspace = new GpuWorkspace({ ...context, tile, pace: { work: Infinity } }, rows, new Gate());
-    const { ms, result } = await timeLayer(workspace, rows, data).finally(() => workspace.dispose());
-    expected ??= result;
-    if (ms < best.ms && expected.every((value, i) => value === result[i])) {
-      best = { index, ms };
-      await remember(index);
-    }
-    if (ms > GIVE_UP_RATIO * best.ms) break;
+  const trials: TileTrial[] = [];
+  for (const tile of context.tiles) {
+    const workspace = new GpuWorkspace(
+      { ...context, tiles: [tile], pace: { work: Infinity, latencyMs: 0 } },
+      rows,
+      new Gate(),
+    );
+    trials.push(await timeLayer(workspace, rows, data).finally(() => workspace.dispose()));
+    await remember(largestAllowed(trials));
   }
-  return best.index;
+  return largestAllowed(trials);
 }
 
 /** A forward product and a weight gradient, on `data` repeated as often as it takes. */
@@ -59,16 +76,10 @@ async function timeLayer(workspace: GpuWorkspace, rows: number, data: Float32Arr
     { kind: "product", input, weights: weights.blocks[0], activation: "cube-root", out },
     { kind: "outer-sum", left: input, right: out, into: gradient.blocks[0] },
   ]);
-  const time = async (repeats: number) => {
-    const start = performance.now();
+  const marker = workspace.vector(4);
+  const { eachMs } = await timed(async (repeats) => {
     for (let i = 0; i < repeats; i++) await pass();
-    const result = await workspace.read(gradient.vector);
-    return { ms: (performance.now() - start) / repeats, result };
-  };
-
-  // The first run also compiles the kernels.
-  await time(1);
-  let [repeats, timing] = [1, await time(1)];
-  while (repeats * timing.ms < SHORTEST_TIMING_MS) timing = await time((repeats *= 4));
-  return { ...timing, ms: Math.min(timing.ms, (await time(repeats)).ms) };
+    await workspace.read(marker);
+  }, SHORTEST_TIMING_MS);
+  return { ms: eachMs, result: await workspace.read(gradient.vector) };
 }

@@ -1,23 +1,24 @@
+import { grouped } from "../../common/grouped";
 import { sum } from "../../math/matrix";
 import type { AdamFactors, AdamVectors, Term } from "../backend";
-import type { Vector } from "../operations";
+import { chunksOf } from "../layout";
+import { LARGEST_VALUE, type Vector } from "../operations";
 import type { Commands } from "./commands";
-import { type Kernels, groupsFor } from "./kernels";
+import { groupsFor, type Kernels, MOST_TERMS } from "./kernels";
 import type { Storage } from "./storage";
 
-/** Dynamic offsets are multiples of this. */
-export const SLOT_BYTES = 256;
+/** A launch's arguments take one slot of a uniform buffer: a header, and then 16 bytes for each term. */
+const SLOT_BYTES = 16 * (MOST_TERMS + 1);
 const SLOTS = 128;
 /** A dot product leaves one partial sum for each of at most this many workgroups. */
 const PARTIALS = 256;
 
-/** Linear combinations and dot products of whole vectors: all that an optimiser needs. */
+/** Linear combinations and dot products of whole vectors: all that an optimiser needs. Vectors that share a buffer share a launch. */
 export class VectorOperations {
-  private readonly factors: GPUBuffer;
+  private readonly arguments: GPUBuffer;
   private readonly partials: GPUBuffer;
-  private readonly factorsGroup: GPUBindGroup;
-  private readonly partialsGroup: GPUBindGroup;
-  private readonly groups: { written: GPUBindGroup; read: GPUBindGroup }[] = [];
+  private readonly argumentGroups: Record<"combine" | "dot", GPUBindGroup>;
+  private readonly groups = new Map<GPUBuffer, { written: GPUBindGroup; read: GPUBindGroup }>();
   private slots = { used: 0, inSubmission: 0 };
 
   constructor(
@@ -26,63 +27,103 @@ export class VectorOperations {
     private readonly storage: Storage,
     private readonly commands: Commands,
   ) {
-    this.factors = storage.allocate(SLOTS * SLOT_BYTES, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
+    this.arguments = storage.allocate(SLOTS * SLOT_BYTES, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
     this.partials = storage.allocate(SLOTS * PARTIALS * 4);
-    this.factorsGroup = kernels.bind("combine", 0, [{ buffer: this.factors, size: 16 }]);
-    this.partialsGroup = kernels.bind("dot", 0, [{ buffer: this.partials, size: PARTIALS * 4 }]);
-  }
-
-  create(length: number): Vector {
-    const vector = this.storage.vector(length);
-    const binding = [{ buffer: this.storage.buffer(vector) }];
-    this.groups[vector.id] = {
-      written: this.kernels.bind("combine", 1, binding),
-      read: this.kernels.bind("combine", 2, binding),
+    const slot = { buffer: this.arguments, size: SLOT_BYTES };
+    this.argumentGroups = {
+      combine: kernels.bind("combine", 0, [slot]),
+      dot: kernels.bind("dot", 0, [slot, { buffer: this.partials }]),
     };
-    return vector;
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
-    terms.forEach(([factor, vector], index) => {
-      const offset = this.nextSlot() * SLOT_BYTES;
-      this.queue.writeBuffer(this.factors, offset, Float32Array.of(index === 0 ? keep : 1, factor));
-      const pass = this.commands.compute();
-      pass.setPipeline(this.kernels.pipeline("combine"));
-      pass.setBindGroup(0, this.factorsGroup, [offset]);
-      pass.setBindGroup(1, this.groups[target.id].written);
-      pass.setBindGroup(2, this.groups[vector.id].read);
-      pass.dispatchWorkgroups(groupsFor(target.length / 16));
+    const { storage } = this;
+    inLaunches(terms, ([, vector]) => storage.buffer(vector)).forEach((own, launch) => {
+      const wholes = new Uint32Array(4 + 4 * own.length);
+      const floats = new Float32Array(wholes.buffer);
+      wholes.set([target.length / 4, own.length, storage.offsetOf(target) / 4]);
+      floats[3] = launch === 0 ? keep : 1;
+      own.forEach(([factor, vector], t) => {
+        wholes[4 + 4 * t] = storage.offsetOf(vector) / 4;
+        floats[6 + 4 * t] = factor;
+      });
+      this.launch(
+        "combine",
+        wholes,
+        [this.groupsOf(target).written, this.groupsOf(own[0][1]).read],
+        groupsFor(target.length / 16),
+      );
     });
   }
 
   adam({ point, gradient, mean, square }: AdamVectors<Vector>, factors: AdamFactors): void {
-    const offset = this.nextSlot() * SLOT_BYTES;
-    this.queue.writeBuffer(this.factors, offset, Float32Array.from(factors));
-    const written = [point, mean, square].map((vector) => ({ buffer: this.storage.buffer(vector) }));
-    const pass = this.commands.compute();
-    pass.setPipeline(this.kernels.pipeline("adam"));
-    pass.setBindGroup(0, this.factorsGroup, [offset]);
-    pass.setBindGroup(1, this.kernels.bind("adam", 1, written));
-    pass.setBindGroup(2, this.groups[gradient.id].read);
-    pass.dispatchWorkgroups(groupsFor(point.length / 16));
+    const written = this.kernels.bind(
+      "adam",
+      1,
+      [point, mean, square].map((vector) => ({ buffer: this.storage.buffer(vector) })),
+    );
+    this.launch(
+      "adam",
+      Float32Array.from(factors),
+      [written, this.groupsOf(gradient).read],
+      groupsFor(point.length / 16),
+    );
   }
 
   async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {
     if (pairs.length > SLOTS) {
       return (await Promise.all([this.dots(pairs.slice(0, SLOTS)), this.dots(pairs.slice(SLOTS))])).flat();
     }
-    const counts = pairs.map(([x, y], index) => {
-      const count = groupsFor(x.length / 128, PARTIALS);
-      const pass = this.commands.compute();
-      pass.setPipeline(this.kernels.pipeline("dot"));
-      pass.setBindGroup(0, this.partialsGroup, [index * PARTIALS * 4]);
-      pass.setBindGroup(1, this.groups[x.id].read);
-      pass.setBindGroup(2, this.groups[y.id].read);
-      pass.dispatchWorkgroups(count);
-      return count;
-    });
-    const partials = await this.commands.read(this.partials, pairs.length * PARTIALS * 4);
-    return counts.map((count, index) => sum(partials.subarray(index * PARTIALS, index * PARTIALS + count)));
+    const { storage } = this;
+    const count = groupsFor(Math.max(...pairs.map(([x]) => x.length)) / 128, PARTIALS);
+    for (const sharing of grouped(pairs.entries(), ([, [, y]]) => storage.buffer(y))) {
+      for (const own of inLaunches(sharing, ([, [x]]) => storage.buffer(x))) {
+        const products = own.flatMap(([index, [x, y]]) => [
+          storage.offsetOf(x) / 4,
+          storage.offsetOf(y) / 4,
+          x.length / 4,
+          index * count,
+        ]);
+        this.launch(
+          "dot",
+          Uint32Array.from(products),
+          own[0][1].map((vector) => this.groupsOf(vector).read),
+          count,
+          own.length,
+        );
+      }
+    }
+    const partials = await this.commands.read(this.partials, pairs.length * count * 4);
+    // The shader holds its values at the bound, so a total that reaches the bound's square stands for an overflow.
+    return pairs
+      .map((_, index) => sum(partials.subarray(index * count, (index + 1) * count)))
+      .map((total) => (Math.abs(total) < 0.99 * LARGEST_VALUE ** 2 ? total : NaN));
+  }
+
+  private launch(
+    kernel: "combine" | "adam" | "dot",
+    values: Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>,
+    groups: GPUBindGroup[],
+    across: number,
+    down = 1,
+  ): void {
+    const offset = this.nextSlot() * SLOT_BYTES;
+    this.queue.writeBuffer(this.arguments, offset, values);
+    const pass = this.commands.compute();
+    pass.setPipeline(this.kernels.pipeline(kernel));
+    pass.setBindGroup(0, this.argumentGroups[kernel === "dot" ? "dot" : "combine"], [offset]);
+    groups.forEach((group, index) => pass.setBindGroup(index + 1, group));
+    pass.dispatchWorkgroups(across, down);
+  }
+
+  private groupsOf(vector: Vector) {
+    const buffer = this.storage.buffer(vector);
+    if (!this.groups.has(buffer))
+      this.groups.set(buffer, {
+        written: this.kernels.bind("combine", 1, [{ buffer }]),
+        read: this.kernels.bind("combine", 2, [{ buffer }]),
+      });
+    return this.groups.get(buffer)!;
   }
 
   /** Writes land before the submission that uses them, so within one submission each needs its own slot. */
@@ -93,4 +134,10 @@ export class VectorOperations {
     }
     return this.slots.used++;
   }
+}
+
+function inLaunches<T>(items: readonly T[], bufferOf: (item: T) => GPUBuffer): T[][] {
+  return grouped(items, bufferOf).flatMap((own) =>
+    chunksOf(own.length, MOST_TERMS).map(({ first, count }) => own.slice(first, first + count)),
+  );
 }

@@ -2,18 +2,31 @@ import { version } from "../../../package.json";
 import { LabError } from "../../common/errors";
 import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
-import { DeviceHealth, type GpuHost, describeAdapter, isSoftware } from "./device";
+import { describeAdapter, DeviceHealth, type GpuHost, isSoftware } from "./device";
 import type { Tile } from "./dispatches";
 import { Kernels } from "./kernels";
-import { TILES, fastestTile } from "./tile-choice";
+import { TILES, tuneTiles } from "./tile-choice";
 import { type GpuContext, GpuWorkspace } from "./workspace";
 
 /**
  * A GPU needs big launches and many splits to keep its threads busy. A software adapter has only a few
  * threads, and needs launches short enough for Pause to answer.
  */
-export const HARDWARE = { workPerLaunch: 2 ** 33, splitBudget: 2 ** 21, tuningRows: 8192 };
-const SOFTWARE = { workPerLaunch: 2 ** 28, splitBudget: 2 ** 17, tuningRows: 512 };
+export const HARDWARE = {
+  workPerLaunch: 2 ** 33,
+  splitBudget: 2 ** 21,
+  tuningRows: 8192,
+  fewestGroups: 128,
+  // The last tile needs more registers than a GPU's thread has.
+  tiles: TILES.slice(0, -1),
+};
+const SOFTWARE = {
+  workPerLaunch: 2 ** 28,
+  splitBudget: 2 ** 17,
+  tuningRows: 512,
+  fewestGroups: 1,
+  tiles: TILES,
+};
 
 /** A quarter of the default limit on one binding. */
 const CHUNK_BYTES = 2 ** 25;
@@ -22,7 +35,11 @@ const CHUNK_BYTES = 2 ** 25;
 export async function openWebGpu(
   adapter: GPUAdapter,
   host: GpuHost,
-  { sizes = isSoftware(adapter) ? SOFTWARE : HARDWARE, tile }: { sizes?: typeof HARDWARE; tile?: Tile } = {},
+  {
+    sizes = isSoftware(adapter) ? SOFTWARE : HARDWARE,
+    tile,
+    firstWork = 1e8,
+  }: { sizes?: typeof HARDWARE; tile?: Tile; firstWork?: number } = {},
 ): Promise<Backend> {
   const device = await adapter.requestDevice().catch((error: Error) => {
     throw new LabError(
@@ -30,18 +47,19 @@ export async function openWebGpu(
       `The graphics adapter could not be opened (${error.message}). ${host.gpuAdvice}`,
     );
   });
+  const health = new DeviceHealth(device);
   const context: GpuContext = {
+    ...sizes,
     device,
-    health: new DeviceHealth(device),
-    kernels: new Kernels(device),
-    pace: { work: 1e8 },
+    health,
+    kernels: new Kernels(device, health),
+    pace: { work: firstWork, latencyMs: Infinity },
     pollsSlowly: host.pollsSlowly ?? false,
-    tile: TILES[0],
-    splitBudget: sizes.splitBudget,
   };
   try {
-    context.tile =
-      tile ?? (await tileFor(adapter, host, (remember) => fastestTile(context, sizes.tuningRows, remember)));
+    const tune = (remember: (index: number) => Promise<void>) =>
+      tuneTiles(context, sizes.tuningRows, remember);
+    context.tiles = tile ? [tile] : sizes.tiles.slice(0, 1 + (await largestTile(adapter, host, tune)));
   } catch (error) {
     device.destroy();
     throw error;
@@ -72,13 +90,13 @@ export async function openWebGpu(
 }
 
 /** An adapter is timed once for each release. Where nothing can be stored, it is timed on each visit. */
-async function tileFor(
+async function largestTile(
   { info }: GPUAdapter,
   { cache }: GpuHost,
   time: (remember: (index: number) => Promise<void>) => Promise<number>,
-): Promise<Tile> {
-  const key = ["tile", version, info.vendor, info.architecture, info.device, info.description].join(" ");
+): Promise<number> {
+  const key = ["tiles", version, info.vendor, info.architecture, info.device, info.description].join(" ");
   const remembered = await cache.get(key).catch(() => undefined);
-  if (typeof remembered === "number" && remembered in TILES) return TILES[remembered];
-  return TILES[await time((index) => cache.set(key, index).catch(() => {}))];
+  if (typeof remembered === "number" && remembered in TILES) return remembered;
+  return time((index) => cache.set(key, index).catch(() => {}));
 }

@@ -8,7 +8,10 @@ import { type ChunkPlan, type Dispatch, SPLITS, type Tile, dispatchesFor } from 
 import type { Kernels } from "./kernels";
 import { stagesOf } from "./schedule";
 import { Storage } from "./storage";
-import { SLOT_BYTES, VectorOperations } from "./vectors";
+import { VectorOperations } from "./vectors";
+
+/** Each launch's shape has a slot of a uniform buffer, and offsets into one are multiples of this. */
+const SLOT_BYTES = 256;
 
 /** What the workspaces of one device share. */
 export interface GpuContext {
@@ -17,7 +20,9 @@ export interface GpuContext {
   kernels: Kernels;
   pace: Pace;
   pollsSlowly: boolean;
-  tile: Tile;
+  /** The tiles that products may use, smallest first. */
+  tiles: Tile[];
+  fewestGroups: number;
   splitBudget: number;
 }
 
@@ -38,7 +43,11 @@ export class GpuWorkspace implements Workspace {
   }
 
   vector(length: number): Vector {
-    return this.vectors.create(length);
+    return this.storage.vector(length);
+  }
+
+  bank(count: number, length: number): Vector[] {
+    return this.storage.bank(count, length);
   }
 
   table(rows: number, cols: number): Table {
@@ -51,11 +60,13 @@ export class GpuWorkspace implements Workspace {
 
   async fill(table: Table, source: RowSource): Promise<void> {
     const stride = padded(table.cols);
+    // The GPU can get on with what has been recorded while the rows are gathered.
+    this.commands.submit();
     for (const [chunk, { first, count }] of chunksOf(this.storage.rowsOf(table), this.chunkRows).entries()) {
       const floats = new Float32Array(padded(count) * stride);
       source(first, count, floats, stride);
       this.commands.write(this.storage.buffer(table, chunk), floats);
-      await this.commands.drain();
+      await this.commands.afterUpload();
     }
   }
 
@@ -70,11 +81,15 @@ export class GpuWorkspace implements Workspace {
   }
 
   write(vector: Vector, values: Float32Array): void {
-    this.commands.write(this.storage.buffer(vector), values);
+    this.commands.write(this.storage.buffer(vector), values, 4 * this.storage.offsetOf(vector));
   }
 
   read(vector: Vector): Promise<Float32Array> {
-    return this.commands.read(this.storage.buffer(vector));
+    return this.commands.read(
+      this.storage.buffer(vector),
+      4 * vector.length,
+      4 * this.storage.offsetOf(vector),
+    );
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
@@ -90,10 +105,12 @@ export class GpuWorkspace implements Workspace {
   }
 
   compile(rowsInPass: number, operations: readonly Operation[]): Pass {
-    const { device, kernels, tile, splitBudget } = this.context;
+    const { device, kernels, tiles, fewestGroups, splitBudget } = this.context;
     const stages = stagesOf(operations);
     const dispatches = chunksOf(rowsInPass, this.chunkRows).flatMap(({ count: rows }, chunk) =>
-      stages.flatMap((stage) => this.stageDispatches(stage, { rows, rowsInPass, tile, splitBudget }, chunk)),
+      stages.flatMap((stage) =>
+        this.stageDispatches(stage, { rows, rowsInPass, tiles, fewestGroups, splitBudget }, chunk),
+      ),
     );
     const shapes = new ArrayBuffer(dispatches.length * SLOT_BYTES);
     const uniforms = this.storage.allocate(

@@ -4,16 +4,7 @@ import { LabError } from "../../common/errors";
 import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
-import {
-  allFinite,
-  at,
-  columnDots,
-  type Matrix,
-  matrixOf,
-  scaleColumns,
-  times,
-  transpose,
-} from "../../math/matrix";
+import { at, columnDots, type Matrix, matrixOf, scaleColumns, times, transpose } from "../../math/matrix";
 import {
   canonicalPairs,
   type CanonicalPairs,
@@ -21,6 +12,7 @@ import {
   correlationsOf,
   type Covariances,
 } from "../../models/cca";
+import { hasBlownUp } from "../../models/covariances";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
 import { type Layer, projection } from "../../models/encoder";
 import type { Scores } from "../../models/linear";
@@ -39,6 +31,10 @@ export interface Fit {
 export abstract class DeepTraining {
   /** At the present weights. With Adam, it may be fitted on a sample of the rows. */
   private fit!: Fit;
+  /** What was read at the present weights while the last step waited anyway. */
+  protected ahead: { weights: Parameters; dev?: Covariances } | undefined;
+  /** The time by which that reading held up the last step. */
+  aheadMs = 0;
   private readonly watched = new Map<SplitName, () => Promise<Covariances>>();
 
   constructor(
@@ -48,19 +44,23 @@ export abstract class DeepTraining {
     protected readonly options: DccaOptions,
   ) {}
 
-  /** Does iteration `index`, counted from 0, of a stretch of `count`. False once training has converged. */
-  abstract step(stretch: { index: number; count: number }): Promise<boolean>;
+  /** Does iteration `index`, counted from 0, of a stretch of `count`. `scored` says if dev scores will follow. False once training has converged. */
+  abstract step(stretch: { index: number; count: number }, scored: boolean): Promise<boolean>;
 
   trainScores(): number[] {
     return score(this.fit, this.fit.covariances);
   }
 
-  devScores(): Promise<number[] | null> {
-    return this.heldOutScores("dev", this.fit);
+  async devScores(): Promise<number[] | null> {
+    return this.ahead?.dev ? score(this.fit, this.ahead.dev) : this.heldOutScores("dev", this.fit);
   }
 
   async snapshot(iteration: number): Promise<Snapshot> {
-    return { iteration, directions: this.fit.pairs.a1, weights: await this.model.parameters.read() };
+    return {
+      iteration,
+      directions: this.fit.pairs.a1,
+      weights: this.ahead?.weights ?? (await this.model.parameters.read()),
+    };
   }
 
   /** Each view's network and its final projection. */
@@ -97,7 +97,7 @@ export abstract class DeepTraining {
   }
 
   protected fitTo(covariances: Covariances): Fit {
-    if (![covariances.first, covariances.second].every(allFinite)) throw blewUp();
+    if (hasBlownUp(covariances)) throw blewUp();
     return { covariances, pairs: canonicalPairs(covariances, this.options.ridge) };
   }
 
@@ -105,7 +105,7 @@ export abstract class DeepTraining {
     return uploadPair(this.workspace, this.inputs[split]!);
   }
 
-  private async measure(split: SplitName): Promise<Covariances> {
+  protected async measure(split: SplitName): Promise<Covariances> {
     const measure = this.watched.get(split) ?? this.model.watch(await this.upload(split));
     this.watched.set(split, measure);
     return measure();
@@ -169,8 +169,17 @@ export class FullBatchTraining extends DeepTraining {
     super(workspace, inputs, new Dcca(workspace, rows, options), options);
   }
 
-  async step(): Promise<boolean> {
-    const moved = await this.optimiser.step();
+  async step(_: unknown, scored: boolean): Promise<boolean> {
+    [this.ahead, this.aheadMs] = [undefined, 0];
+    const moved = await this.optimiser.step(async (slope) => {
+      const [weights, dev, since] = await Promise.all([
+        this.model.parameters.read(),
+        scored && this.inputs.dev ? this.measure("dev") : undefined,
+        slope.then(() => performance.now()),
+      ]);
+      this.aheadMs = performance.now() - since;
+      return () => (this.ahead = { weights, dev });
+    });
     this.adopt(this.accepted);
     return moved;
   }

@@ -51,5 +51,8 @@ function recommended({ shape: { rows, features }, variances }: DataFacts): Texts
 
 export function deepDefaults(data: DataFacts): OwnDefaults<DeepSettings> {
   const texts = recommended(data);
-  return { texts: paperLike(data), recipe: texts && { texts, unless: ["optimizer", "iterations"] } };
+  return {
+    texts: paperLike(data),
+    recipe: texts && { method: "dcca", texts, unless: ["optimizer", "iterations"] },
+  };
 }

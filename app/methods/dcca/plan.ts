@@ -19,7 +19,7 @@ const HIDDEN_BUDGET_BYTES = 800e6;
 const MOST_WEIGHTS = 2 ** 25;
 const MOST_CONTRASTED = 4096;
 const TYPICAL_CHUNK_ROWS = 4096;
-/** The float64 algebra and the readbacks of one evaluation. */
+/** The float64 algebra of one evaluation. */
 const SECONDS_PER_EVALUATION = 0.01;
 /** Scoring dev rows may add this share to the cost of training. */
 const SCORING_SHARE = 0.07;
@@ -118,7 +118,9 @@ export function trainingSeconds(
   const pretraining = sum(plan.networks.flat().map((layer) => pretrainingWork(plan, layer))) / pace.dense;
   return (
     (settings[lengthSetting(settings)] + plan.trials.count * plan.trials.epochs) *
-      (OVERHEAD * pass + (SECONDS_PER_EVALUATION * rows) / plan.batchRows) +
+      (OVERHEAD * pass +
+        ((SECONDS_PER_EVALUATION + (settings.optimizer === "adam" ? 1 : 2) * (pace.wait ?? 0)) * rows) /
+          plan.batchRows) +
     settings["pretrain-iterations"] * OVERHEAD * pretraining
   );
 }

@@ -104,6 +104,8 @@ class Trainer implements Training<DeepDetails> {
   private async *iterations(from: Snapshot): Steps {
     const [{ settings }, { progress, checkpoint }] = [this.context, this.log];
     const { scoreEvery, evaluationWork } = this.plan;
+    // The curve bends most at the start, so the first few iterations are all scored.
+    const isDue = (iteration: number) => iteration < scoreEvery || iteration % scoreEvery === 0;
     this.log.update({
       phase: "training",
       doing: undefined,
@@ -118,12 +120,12 @@ class Trainer implements Training<DeepDetails> {
       if (progress.iteration < progress.iterations) {
         const { continuedAt } = checkpoint;
         const stretch = { index: progress.iteration - continuedAt, count: progress.iterations - continuedAt };
-        const moved = await this.training.step(stretch);
+        const next = progress.iteration + 1;
+        const moved = await this.training.step(stretch, isDue(next) || next === progress.iterations);
         this.log.update(moved ? { iteration: progress.iteration + 1 } : { converged: true });
       }
       const atEnd = progress.converged || progress.iteration === progress.iterations;
-      // The curve bends most at the start, so the first few iterations are all scored.
-      const due = progress.iteration < scoreEvery || progress.iteration % scoreEvery === 0;
+      const due = isDue(progress.iteration);
       // A score that Step asked for is only shown, so that stepping cannot change which weights are kept.
       await this.record(atEnd || due || this.scoreAsked(), atEnd || due);
       const { best, continuedAt } = checkpoint;
@@ -176,9 +178,8 @@ class Trainer implements Training<DeepDetails> {
     const { iteration, curve, scoringSeconds } = log.progress;
     const start = gate.now();
     const train = training.trainScores();
-    const dev = scored ? await training.devScores() : null;
+    const [dev, kept] = await Promise.all([scored ? training.devScores() : null, this.keep(iteration)]);
     if (scored) {
-      const kept = await this.keep(iteration);
       if (dev && mayBeBest && settings.patience > 0 && sum(dev) > (log.checkpoint.best?.total ?? -Infinity))
         log.checkpoint.best = { ...kept, total: sum(dev) };
       log.show({
@@ -186,14 +187,11 @@ class Trainer implements Training<DeepDetails> {
         layers: training.layersOf(kept.weights),
         details: this.chosen && { inputNoise: this.chosen },
       });
-    } else {
-      // Nothing waits for this readback, so it costs a GPU no round trip. A failure shows at the next one.
-      this.keep(iteration).catch(() => {});
     }
     log.update({
       curve: [...curve.slice(0, iteration), { iteration, train: sum(train), ...(dev && { dev: sum(dev) }) }],
       ...(scored && { scoredIteration: iteration, bestIteration: log.checkpoint.best?.iteration }),
-      scoringSeconds: scoringSeconds + gate.now() - start,
+      scoringSeconds: scoringSeconds + gate.now() - start + training.aheadMs / 1000,
     });
   }
 

@@ -25,7 +25,7 @@ export const scca: Method<SparseSettings, SparseDetails> = {
     texts: {},
     recipe:
       rows.train < FEW_ROWS && !classical && sum(wholeFeatures ?? features) >= rows.train
-        ? { texts: { baselines: "scca" }, unless: ["method"] }
+        ? { method: "cca", texts: { baselines: "scca" }, unless: [] }
         : undefined,
   }),
 

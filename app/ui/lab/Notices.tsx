@@ -30,6 +30,7 @@ export function Notices() {
   const backendFailure = useMachine(({ backend }) =>
     backend && "failure" in backend ? backend.failure : undefined,
   );
+  const backendNote = useMachine(({ backend }) => (backend && "note" in backend ? backend.note : undefined));
   const { linkProblems, invalid, choices, settings, own } = useForm();
   const comparing = useSession(({ study }) => study && isSpeech({ settings, own }));
   const mayBeInPaper = comparing || (run && !run.own && run.settings["train-rows"] === MNIST_ROWS.train);
@@ -47,6 +48,7 @@ export function Notices() {
           {problem.message}
         </Alert>
       )}
+      {backendNote && <p className="card notice">{backendNote}</p>}
       {storageProblem && <p className="card notice">{storageProblem}</p>}
       {run?.lacksRows && (
         <p className="card notice">

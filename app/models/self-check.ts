@@ -1,0 +1,247 @@
+import type { Backend, Workspace } from "../backend/backend";
+import { Packed } from "../backend/layout";
+import type { Activation } from "../backend/operations";
+import { Gate } from "../common/gate";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
+import {
+  centred,
+  type Matrix,
+  matrixOf,
+  meansOf,
+  plus,
+  rowOf,
+  scaled,
+  squaredLengths,
+  sum,
+  times,
+  timesTranspose,
+  transpose,
+  transposeTimes,
+} from "../math/matrix";
+import { Random } from "../math/random";
+import { outputFactors, outputGradient } from "./correlation";
+import { covariancesOfRows } from "./covariances";
+import { Dcca } from "./dcca";
+import { outputsOf } from "./encoder";
+import { type LayerShape, randomLayer } from "./network";
+import { traceNorm } from "./objectives/trace-norm";
+import { type Rows, uploadPair } from "./upload";
+
+/** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
+
+export interface Check {
+  name: string;
+  /** The largest difference, as a share of the largest true value. */
+  error: number;
+  passed: boolean;
+}
+
+export interface CheckSize {
+  rows: number;
+  chunkRows: number;
+  width: number;
+}
+
+/** No size is a multiple of 4, and the rows end in a partial chunk. */
+export const QUICK_CHECK: CheckSize = { rows: 150, chunkRows: 128, width: 13 };
+
+/** Float32 gives about 1e-5, and a GPU's own tanh and exp somewhat more. */
+const TOLERANCE = 2e-3;
+const OPTIONS = { ridge: [0.01, 0.01] as const, weightDecay: 0.01, keepHidden: true };
+
+/** Each activation's derivative, from its output. */
+const SLOPES: Record<Activation, (y: number) => number> = {
+  "cube-root": (y) => 1 / (y * y + 1),
+  tanh: (y) => 1 - y * y,
+  sigmoid: (y) => y * (1 - y),
+  relu: (y) => Number(y > 0),
+  linear: () => 1,
+};
+
+function compared(name: string, found: ArrayLike<number>, expected: ArrayLike<number>): Check {
+  let [worst, size] = [0, 0];
+  for (let i = 0; i < expected.length; i++)
+    [worst, size] = [
+      Math.max(worst, Math.abs(found[i] - expected[i])),
+      Math.max(size, Math.abs(expected[i])),
+    ];
+  return { name, error: worst / size, passed: worst <= TOLERANCE * size };
+}
+
+export async function selfCheck(backend: Backend, { rows, chunkRows, width }: CheckSize): Promise<Check[]> {
+  const [random, workspace] = [new Random(1), backend.open(chunkRows, new Gate())];
+  try {
+    const draw = (height: number, cols: number) => matrixOf(height, cols, () => Math.fround(random.normal()));
+    const causes = draw(rows, 3);
+    const inputs = mapPair([width + 4, 6], (cols) => plus(times(causes, draw(3, cols)), draw(rows, cols)));
+    const tables = await uploadPair(
+      workspace,
+      mapPair(inputs, (own) => ({
+        view: { ...own, unit: 1 },
+        scaling: { mean: new Float64Array(own.cols), factor: new Float64Array(own.cols).fill(1) },
+      })),
+    );
+    return [
+      ...(await checkEvaluation(workspace, tables, inputs, width, random)),
+      ...(await checkKernelLayers(workspace, tables, inputs[0], scaled(draw(inputs[0].cols, width), 0.1))),
+      ...(await checkVectors(workspace, draw(5, 4 * width * width))),
+    ];
+  } finally {
+    workspace.dispose();
+  }
+}
+
+async function checkEvaluation(
+  workspace: Workspace,
+  tables: Rows,
+  inputs: Pair<Matrix>,
+  width: number,
+  random: Random,
+): Promise<Check[]> {
+  const activations: Pair<Activation[]> = [
+    ["cube-root", "tanh", "linear"],
+    ["relu", "sigmoid", "linear"],
+  ];
+  const networks = mapPair(activations, (own, view) =>
+    own.map((activation, l) => ({
+      inputs: l === 0 ? inputs[view].cols : width,
+      outputs: l === own.length - 1 ? 3 : width,
+      activation,
+    })),
+  );
+  const weights = mapPair(networks, (layers) => layers.map((layer) => randomLayer(layer, 1.5, random)));
+  const model = new Dcca(workspace, tables, { networks, ...OPTIONS });
+  model.parameters.write(weights.flat(2));
+  const [{ loss }, gradients] = [await model.evaluate(), await model.gradients.read()];
+  const exact = exactEvaluation(networks, weights, inputs);
+  return [
+    compared("the loss", [loss], [exact.loss]),
+    ...networks
+      .flat()
+      .flatMap(({ activation }, l) =>
+        [
+          compared(
+            `a ${activation} layer's weight gradient`,
+            gradients[2 * l].values,
+            exact.gradients[2 * l].values,
+          ),
+          compared(
+            `a ${activation} layer's bias gradient`,
+            gradients[2 * l + 1].values,
+            exact.gradients[2 * l + 1].values,
+          ),
+        ].slice(0, activation === "linear" ? 1 : 2),
+      ),
+  ];
+}
+
+function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>, inputs: Pair<Matrix>) {
+  const { rows } = inputs[0];
+  const values = mapPair(networks, (layers, view) => [
+    inputs[view],
+    ...outputsOf(
+      layers.map(({ activation }, l) => ({
+        weights: transpose(weights[view][l][0]),
+        bias: weights[view][l][1],
+        activation,
+      })),
+      inputs[view],
+    ),
+  ]);
+  const outputs = mapPair(values, (own) => centred(own[own.length - 1]));
+  const { loss, gradient } = traceNorm(covariancesOfRows(outputs, [...Array(rows).keys()]), {
+    ...OPTIONS,
+    redundancy: 0,
+    temperature: 0,
+  });
+  const gradients = VIEWS.flatMap((view) => {
+    const own: Matrix[] = [];
+    let delta = outputGradient(outputs, view, outputFactors(gradient, view, rows));
+    for (let l = networks[view].length - 1; l >= 0; l--) {
+      const slope = SLOPES[networks[view][l].activation];
+      delta = {
+        ...delta,
+        values: delta.values.map((value, i) => value * slope(values[view][l + 1].values[i])),
+      };
+      own.unshift(transposeTimes(values[view][l], delta), scaled(meansOf(delta), rows));
+      delta = timesTranspose(delta, weights[view][l][0]);
+    }
+    return own;
+  });
+  const all = weights.flat(2);
+  return {
+    loss: loss + OPTIONS.weightDecay * sum(all.flatMap(squaredLengths)),
+    gradients: gradients.map((each, i) => plus(each, all[i], 2 * OPTIONS.weightDecay)),
+  };
+}
+
+/** The exponential and the power, which only kernel CCA uses. */
+async function checkKernelLayers(
+  workspace: Workspace,
+  { rows, tables: [input] }: Rows,
+  x: Matrix,
+  weights: Matrix,
+): Promise<Check[]> {
+  const out = workspace.table(rows, weights.cols);
+  await workspace.compile(rows, [
+    {
+      kind: "product",
+      input,
+      weights: Packed.holding(workspace, [weights]).blocks[0],
+      activation: "exp",
+      power: 2,
+      out,
+    },
+  ])();
+  return [
+    compared(
+      "a kernel's values",
+      await workspace.readTable(out),
+      times(x, weights).values.map((value) => Math.exp(Math.min(0, value)) ** 2),
+    ),
+  ];
+}
+
+async function checkVectors(workspace: Workspace, values: Matrix): Promise<Check[]> {
+  const [a, b, c, d] = [0, 1, 2, 3].map((row) => rowOf(values, row));
+  const [[first, second], [point, gradient, mean, square]] = [
+    workspace.bank(2, values.cols),
+    [0, 1, 2, 3].map(() => workspace.vector(values.cols)),
+  ];
+  [first, second, point, gradient].forEach((vector, row) =>
+    workspace.write(vector, Float32Array.from(rowOf(values, row))),
+  );
+  workspace.combine(mean, 0, [
+    [2, first],
+    [-3, second],
+    [1, point],
+  ]);
+  const combined = a.map((_, i) => 2 * a[i] - 3 * b[i] + c[i]);
+  const dots = workspace.dots([
+    [second, second],
+    [first, mean],
+    [second, mean],
+  ]);
+  const before = workspace.read(mean);
+  workspace.adam({ point, gradient, mean, square }, [0.75, 0.5, 0.3, 0.1]);
+  const [sums, found, moved] = await Promise.all([dots, before, workspace.read(point)]);
+  return [
+    compared("a sum of vectors", found, combined),
+    compared(
+      "dot products",
+      sums,
+      [
+        [b, b],
+        [a, combined],
+        [b, combined],
+      ].map(([x, y]) => sum(x.map((value, i) => value * y[i]))),
+    ),
+    compared(
+      "Adam's update",
+      moved,
+      c.map(
+        (old, i) => old - (0.3 * (0.75 * combined[i] + 0.25 * d[i])) / (Math.sqrt(0.5 * d[i] ** 2) + 0.1),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,164 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { host } from "../../tests/backends";
+import { watchTraffic } from "../../tests/gpu-traffic";
+import { pairedData } from "../../tests/paired-data";
+import { findAdapter } from "../backend/webgpu/device";
+import { TILES } from "../backend/webgpu/tile-choice";
+import { HARDWARE, openWebGpu } from "../backend/webgpu/webgpu-backend";
+import { Features } from "../data/features";
+import { Mnist } from "../data/mnist";
+import { Dcca } from "../models/dcca";
+import { resolveSettings } from "./choices";
+import { openBackend } from "./host";
+import { Run } from "./run";
+
+/** The adapter at hand, passed off as hardware, with its tile already chosen. */
+const onHardware = {
+  ...host,
+  cache: { get: async () => 0 },
+  gpu: async () => ({
+    requestAdapter: async () => ({
+      info: { vendor: "acme" },
+      requestDevice: async () => (await findAdapter(host)).requestDevice(),
+    }),
+  }),
+};
+
+/** Changes the shaders that hold `marker`, on a device that never sends an error event. */
+async function tamper(marker, change) {
+  await host.gpu();
+  const { createShaderModule } = GPUDevice.prototype;
+  let changed = 0;
+  vi.spyOn(GPUDevice.prototype, "addEventListener").mockImplementation(() => {});
+  vi.spyOn(GPUDevice.prototype, "createShaderModule").mockImplementation(function ({ code }) {
+    const text = code.includes(marker) ? change(code) : code;
+    changed += Number(text !== code);
+    return createShaderModule.call(this, { code: text });
+  });
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    expect(changed).toBeGreaterThan(0);
+  });
+}
+
+async function complete(choices, backend, data = pairedData()) {
+  const run = new Run(
+    resolveSettings({ k: "2", hidden: "8", iterations: "3", ...choices }),
+    new Features(data),
+    backend,
+  );
+  try {
+    while (!run.finished) await run.advance();
+  } finally {
+    run.dispose();
+  }
+}
+
+const SHADERS = {
+  "forward product": "TRANSPOSE_A = false;\nconst TRANSPOSE_B = false",
+  "backward product": "TRANSPOSE_B = true",
+  "weight gradient": "TRANSPOSE_A = true",
+  ...Object.fromEntries(
+    ["adam", "add-splits", "centre", "combine", "dot", "row-sum"].map((name) => [
+      name,
+      readFileSync(`shaders/${name}.wgsl`, "utf8").split(/\r?\n/)[0],
+    ]),
+  ),
+};
+const FAULTS = {
+  "does not compile": (code) => `${code}\n?`,
+  "does nothing": (code) => code.replace(/(fn main\([^{]*\{)/, "$1 if THREADS > 0u { return; }"),
+};
+
+describe.each(Object.entries(FAULTS))("when a shader %s", (_, change) => {
+  test.each(Object.entries(SHADERS))("%s: auto moves to the CPU, and says why", async (_name, marker) => {
+    await tamper(marker, change);
+    const backend = await openBackend(onHardware, "auto");
+    backend.close();
+    expect(backend).toMatchObject({
+      name: "cpu",
+      note: expect.stringMatching(/in place of acme.*(refused|wrong)/s),
+    });
+  });
+});
+
+test.each([
+  ["return cubeRoot(x);", "return 1.02 * cubeRoot(x);"],
+  ["return 1.0 - y * y;", "return 1.0 - y;"],
+  ["return y * (1.0 - y);", "return y;"],
+  ["max(x, vec4f(0.0));", "abs(x);"],
+  ["vec4f(-30.0)", "vec4f(-0.5)"],
+])("an activation with %s miswritten is refused, even if WebGPU was asked for", async (right, wrong) => {
+  await tamper(right, (code) => code.replace(right, wrong));
+  await expect(openBackend(onHardware, "webgpu")).rejects.toMatchObject({ kind: "gpu-fault" });
+});
+
+test("a shader that breaks after the check stops the run", async () => {
+  const backend = await openBackend(onHardware, "webgpu");
+  onTestFinished(() => backend.close());
+  await tamper("const POWER = 3u", FAULTS["does not compile"]);
+  await expect(
+    complete({ method: "kcca", kernel: "poly", degree: "3", landmarks: "20" }, backend),
+  ).rejects.toMatchObject({ kind: "gpu-fault" });
+});
+
+test("a blow-up is found although the GPU never gives back NaN or infinity", async () => {
+  const backend = await openBackend(onHardware, "webgpu");
+  const { getMappedRange } = GPUBuffer.prototype;
+  vi.spyOn(GPUBuffer.prototype, "getMappedRange").mockImplementation(function (...range) {
+    return new Float32Array(getMappedRange.apply(this, range)).map((value) =>
+      Number.isFinite(value) ? value : 0,
+    ).buffer;
+  });
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    backend.close();
+  });
+  const deep = { hidden: "8,8,8,8,8,8,8,8,8,8,8,8", activation: "linear", gain: "1000" };
+  for (const choices of [deep, { ...deep, optimizer: "adam" }, { ...deep, objective: "infonce" }])
+    await expect(complete(choices, backend)).rejects.toMatchObject({ kind: "non-finite" });
+});
+
+describe("round trips of tiny", () => {
+  /** A GPU does a whole pass of tiny within one submission's time, and a software adapter does not, so the pace is given. */
+  async function trafficOf(choices, count) {
+    const backend = await openWebGpu(await findAdapter(host), host, {
+      sizes: HARDWARE,
+      tile: TILES[2],
+      firstWork: Infinity,
+    });
+    const settings = resolveSettings({ preset: "tiny", ...choices });
+    const { train, dev } = await new Mnist(host.openAsset).load(settings["train-rows"]);
+    const run = new Run(settings, new Features({ train, dev, test: null }), backend);
+    const [traffic, evaluate, all] = [watchTraffic(), vi.spyOn(Dcca.prototype, "evaluate"), []];
+    while (all.length < count) {
+      evaluate.mockClear();
+      const counts = await traffic.during(() => run.advance());
+      all.push({
+        ...counts,
+        evaluations: evaluate.mock.calls.length,
+        scored: run.report.scoredIteration === run.report.iteration,
+      });
+    }
+    traffic.stop();
+    vi.restoreAllMocks();
+    run.dispose();
+    backend.close();
+    return all;
+  }
+
+  test("an L-BFGS iteration waits twice, scored or not, and its own dispatches are at most 60", async () => {
+    const accepted = (await trafficOf({}, 20)).slice(15).filter(({ evaluations }) => evaluations === 1);
+    expect(new Set(accepted.map(({ scored }) => scored)).size).toBe(2);
+    expect(accepted.map(({ waits }) => waits)).toEqual(accepted.map(() => 2));
+    expect(
+      Math.max(...accepted.map(({ scored, dispatches }) => (scored ? 0 : dispatches))),
+    ).toBeLessThanOrEqual(60);
+  });
+
+  test("an Adam step waits once, and its epoch twice more for the scores", async () => {
+    const [, { waits, evaluations }] = await trafficOf({ optimizer: "adam", "input-noise": "0.1" }, 2);
+    expect([evaluations, waits]).toEqual([10, 12]);
+  });
+});
