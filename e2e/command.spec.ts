@@ -45,6 +45,7 @@ for (const [line, named] of [
 }
 
 test("output that does not all fit on the disk is a failure", () => {
+  test.skip(process.platform === "win32", "Windows has no limit on a file's size to set.");
   mkdirSync(test.info().outputDir, { recursive: true });
   const apply = `"$0" ${COMMAND} apply tests/saved/format-1-deep.json --x tests/saved/rows.csv --y tests/saved/rows.csv`;
   const { status, stderr } = spawnSync("sh", [
@@ -57,6 +58,7 @@ test("output that does not all fit on the disk is a failure", () => {
 });
 
 test("Ctrl-C with --save keeps the weights so far", async () => {
+  test.skip(process.platform === "win32", "On Windows, one process cannot send another a Ctrl-C.");
   const { outputDir } = test.info();
   mkdirSync(outputDir, { recursive: true });
   const flags = "run --dataset synthetic --optimizer adam --epochs 100000 --backend cpu --save".split(" ");

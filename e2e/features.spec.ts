@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { Random } from "../app/math/random";
-import { dropNew, test } from "./fixtures";
+import { dropNew, SMALL, test } from "./fixtures";
 
 const NASTY = "<img src=x onerror=alert(1)>";
 
@@ -36,7 +36,9 @@ test("wide tables get sparse CCA, stable features, and a report that agrees with
   await lab.press("Use this data");
   await lab.press("Train");
   await lab.finished();
-  await lab.press("Switch to sparse CCA");
+  expect(await lab.score("Sparse CCA")).toBeGreaterThan(0.5);
+  await page.getByLabel("Method", { exact: true }).selectOption("scca");
+  await lab.press("Train");
   await expect(page.getByLabel("Result of")).toHaveValue("scca");
   await lab.finished();
   await lab.press("Which features?");
@@ -101,4 +103,14 @@ test("a network's feature that acts through its square is named, with its curve"
   await expect(page.getByText("Loadings would miss g1 (view 1)")).toBeVisible();
   await lab.press("g1");
   await expect(lab.lines("Component 1 against g1")).toHaveCount(1);
+});
+
+test("the page offers the method that the dev rows favour", async ({ page, lab }) => {
+  await lab.open(`${SMALL}&iterations=1&baselines=cca&linear-ridge=0.1`);
+  await lab.press("Train");
+  await lab.finished();
+  const linear = await lab.score("Linear CCA");
+  await lab.press("Switch to linear CCA");
+  await expect(page.getByRole("row", { name: /Run 2/ })).toContainText(linear.toFixed(1));
+  await expect(page.getByLabel("Method", { exact: true })).toHaveValue("cca");
 });

@@ -88,7 +88,7 @@ for (const [name, part, other] of [
         .card(/^View 1/)
         .getByRole("row")
         .last(),
-    ).toHaveText("10110");
+    ).toHaveText(/(^|Skip)10110$/);
   });
 }
 

@@ -61,7 +61,7 @@ function BackendBadge() {
     <>
       <p className={"failure" in backend ? "badge unavailable" : "badge"}>
         <button className="quiet" title="Check this computer" onClick={() => setChecking(true)}>
-          {"failure" in backend ? "Nothing to train on" : `${nameOf(backend.name)} (${backend.device})`}
+          {"failure" in backend ? "No back end" : `${nameOf(backend.name)} (${backend.device})`}
         </button>
         {!("failure" in backend) && <span className="privacy"> · your data stays on this computer</span>}
       </p>

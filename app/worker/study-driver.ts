@@ -5,7 +5,7 @@ import type { Choices } from "../run/choices";
 import { featuresFor } from "../run/features-for";
 import type { OwnSummary } from "../run/own-data";
 import type { SavedRun } from "../saving/saved-run";
-import { conduct, type Finished, type Runner } from "../study/conduct";
+import type { Finished, Runner } from "../study/conduct";
 import { describeStep, hasFolds, type Outcome, type Step, type Study } from "../study/study";
 import type { DataDesk } from "./data-desk";
 import type { OpenRun } from "./open-run";
@@ -45,10 +45,12 @@ export class StudyDriver implements Runner {
     const onProgress = throttle((share: number) => {
       if (this.running) this.change({ place: `Judging the folds together: ${Math.round(100 * share)}%` });
     }, 250);
-    const problem = await conduct(study, this, { gate: this.gate, pool, onChange, onProgress }).then(
-      () => undefined,
-      (error) => describeFailure(error).message,
-    );
+    const problem = await import("../study/conduct")
+      .then(({ conduct }) => conduct(study, this, { gate: this.gate, pool, onChange, onProgress }))
+      .then(
+        () => undefined,
+        (error) => describeFailure(error).message,
+      );
     if (!this.running) return;
     if (this.stage.current?.record.passing === "trial") this.stage.close();
     this.stop(problem);

@@ -4,7 +4,6 @@ import { mapPair } from "../../common/pair";
 import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
-import { deepDefaults } from "./defaults";
 import { describeNoise } from "./input-noise";
 import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
 import { DEEP_SETTINGS, type DeepSettings, lengthSetting, needsAdam } from "./settings";
@@ -39,7 +38,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       "gain",
     ],
   }),
-  defaults: async (data) => deepDefaults(data),
+  defaults: async (data) => (await import("./defaults")).deepDefaults(data),
 
   choice: ({ inputNoise }) =>
     inputNoise &&

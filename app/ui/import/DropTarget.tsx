@@ -1,14 +1,14 @@
-import { Suspense, lazy, useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { PASTED } from "../words";
-import { draft, useDraft } from "./draft-store";
 import { droppedFiles } from "./dropped-files";
+import { useDialogWanted, withDraft } from "./with-draft";
 import "./DropTarget.css";
 
 const ImportDialog = lazy(() => import("./ImportDialog"));
 
 /** Takes files dropped anywhere, and cells pasted outside a field, to the import dialog. */
 export function DropTarget() {
-  const open = useDraft((state) => state.open);
+  const wanted = useDialogWanted();
   const [dragging, setDragging] = useState(false);
 
   useEffect(() => {
@@ -19,7 +19,7 @@ export function DropTarget() {
       event.preventDefault();
       setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
       if (event.type === "drop" && event.dataTransfer.files.length > 0)
-        void droppedFiles(event.dataTransfer).then(draft.take);
+        void droppedFiles(event.dataTransfer).then((files) => withDraft((draft) => draft.take(files)));
     }
     function onPaste(event: ClipboardEvent) {
       if (!event.clipboardData || event.target instanceof HTMLInputElement) return;
@@ -28,7 +28,7 @@ export function DropTarget() {
       const files = text.trim().includes("\n") ? [new File([text], PASTED)] : [...event.clipboardData.files];
       if (files.length === 0) return;
       event.preventDefault();
-      draft.add(files);
+      withDraft((draft) => draft.add(files));
     }
     for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
     addEventListener("paste", onPaste, options);
@@ -38,7 +38,7 @@ export function DropTarget() {
   return (
     <>
       {dragging && <div className="drop-target">Drop your files. They stay on this computer.</div>}
-      <Suspense>{open && <ImportDialog />}</Suspense>
+      <Suspense>{wanted && <ImportDialog />}</Suspense>
     </>
   );
 }

@@ -10,6 +10,10 @@ import { Welcome } from "./Welcome";
 import "./ImportDialog.css";
 
 export default function ImportDialog() {
+  return useDraft((state) => state.open) && <OpenDialog />;
+}
+
+function OpenDialog() {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     dialog.current?.showModal();

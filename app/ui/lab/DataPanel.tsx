@@ -4,7 +4,7 @@ import { shapeFor } from "../../run/outlook";
 import type { SettingName } from "../../run/settings-table";
 import { useMachine, useSession } from "../engine-client";
 import { chooseData, useForm } from "../form-store";
-import { draft } from "../import/draft-store";
+import { openImportDialog } from "../import/with-draft";
 import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
@@ -24,7 +24,7 @@ export function DataPanel() {
     <section>
       <div className="spread">
         <h2>1 Data</h2>
-        <button className="quiet" onClick={() => draft.open()} title="Or drop files anywhere on the page">
+        <button className="quiet" onClick={openImportDialog} title="Or drop files anywhere on the page">
           Open files…
         </button>
       </div>
@@ -57,5 +57,5 @@ function switchTo(dataset: string): void {
   const [{ loaded }, set] = [useSession.getState(), builtInOf({ dataset: parseSetting("dataset", dataset) })];
   if (set) chooseData(set.start ?? { dataset });
   else if (loaded) chooseData({ ...loaded.choices, dataset });
-  else draft.open();
+  else openImportDialog();
 }

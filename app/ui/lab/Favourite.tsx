@@ -9,10 +9,10 @@ import { restoreChoices } from "../form-store";
 import { useCanStart } from "./use-can-start";
 
 /** Says which method the dev rows favour, and what the methods chose for themselves. */
-export function Favourite({ run }: { run: RunRecord }) {
+export default function Favourite({ run }: { run: RunRecord }) {
   const canStart = useCanStart();
-  const { report, shape, settings, choices, own, passing, study, lacksRows } = run;
-  if (!report || passing || study || settings["shuffle-pairs"] === "yes") return null;
+  const { report, shape, settings, choices, own, study, lacksRows } = run;
+  if (!report || study || settings["shuffle-pairs"] === "yes") return null;
   const favoured = favouredBy(report, shape.rows.dev);
   const other = favoured && favoured.method !== settings.method ? favoured.method : undefined;
   const sentences = [

@@ -16,14 +16,15 @@ import {
   useDataIsReady,
   useForm,
 } from "../form-store";
-import { draft } from "../import/draft-store";
+import { openImportDialog } from "../import/with-draft";
 import { inPageWords } from "../in-page-words";
 import { describeFiles, FAILURE_TITLES } from "../words";
-import { Favourite } from "./Favourite";
 import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
 
 const BesidePaper = lazy(() => import("../paper/BesidePaper"));
+
+const Favourite = lazy(() => import("./Favourite"));
 
 export function Notices() {
   const run = useSession((state) => state.current);
@@ -73,7 +74,7 @@ export function Notices() {
         <p className="card notice">
           This link is for your own files, which a link cannot hold. Drop them anywhere on the page. If you
           kept them in this browser, open a run on them from the table below.
-          <button onClick={() => draft.open()}>Choose files…</button>
+          <button onClick={openImportDialog}>Choose files…</button>
         </p>
       )}
       <Suspense>{mayBeInPaper && <BesidePaper />}</Suspense>
@@ -102,7 +103,7 @@ export function Notices() {
         )
       )}
       <DataQueries />
-      {run && <Favourite run={run} />}
+      <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
       {[
         ...(run?.own?.warnings ?? []),
         ...(run?.passing === "trial" ? [] : (run?.report?.warnings ?? [])),

@@ -4,7 +4,7 @@ import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
 import { remarksFor } from "../../run/own-data";
 import { session, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
-import { draft } from "../import/draft-store";
+import { withDraft } from "../import/with-draft";
 import { inPageWords } from "../in-page-words";
 import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
@@ -34,7 +34,7 @@ export function OwnDataCard({ children }: { children: ReactNode }) {
     <div className="own-data">
       <p className="spread">
         {loaded.origin.name}
-        <button className="quiet" onClick={draft.edit}>
+        <button className="quiet" onClick={() => withDraft((draft) => draft.edit())}>
           Edit…
         </button>
       </p>
