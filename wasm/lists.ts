@@ -5,7 +5,7 @@
 //
 // The bracket is a single row. List 0 computes it, and every later list, one for each row of the result, takes it in
 // as its first entry. A value that most of a column holds is near that column's mean, so little is lost to
-// cancellation. Lists are made afresh for each product, which costs little beside it and needs no lasting memory.
+// cancellation.
 //
 // First come the addresses at which each list starts and the last ends, and then the entries: the byte offset of a
 // row in a wide panel, and its weight.

@@ -55,6 +55,8 @@ function sumList(lists: usize, list: usize, panel: usize, out: usize, cols: usiz
     s1 = multiplyAdd(x, v128.load(row, 16), s1);
     s2 = multiplyAdd(x, v128.load(row, 32), s2);
     s3 = multiplyAdd(x, v128.load(row, 48), s3);
+    // Node 20 would otherwise do all eight loads first, and run out of registers. No row has this address.
+    if (row == 0) break;
     s4 = multiplyAdd(x, v128.load(row, 64), s4);
     s5 = multiplyAdd(x, v128.load(row, 80), s5);
     s6 = multiplyAdd(x, v128.load(row, 96), s6);

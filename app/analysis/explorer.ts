@@ -5,7 +5,7 @@ import type { Picture } from "../data/details";
 import type { Features } from "../data/features";
 import { timeIn } from "../data/speech/frames";
 import { type SplitName, SPLITS } from "../data/views";
-import { centred, type Matrix, pickRows } from "../math/matrix";
+import { type Matrix, pickRows } from "../math/matrix";
 import { largest } from "../math/statistics";
 import { type MethodName, METHODS } from "../methods/registry";
 import { type Layer, outputsOf } from "../models/encoder";
@@ -16,6 +16,7 @@ import type { TestOptions } from "../statistics/rank-test";
 import { Answers } from "./answers";
 import { componentsAtChance } from "./chance";
 import { completed, decoderOf, explainedBy } from "./completion";
+import { GALLERY_ROWS, galleryOf } from "./gallery";
 import {
   componentsOf,
   MOST_JUDGED_ROWS,
@@ -27,19 +28,11 @@ import {
 } from "./held-out";
 import { Inks, type Shown } from "./inks";
 import type { Inside } from "./inside";
-import { type Coefficients, coefficientsOf, loadingsOf, type Meaning } from "./meaning";
-import { distanceFor, nearest, recalls } from "./neighbours";
+import type { Coefficients, Meaning } from "./meaning";
+import { distanceFor, nearest } from "./neighbours";
 import type { SpaceMap } from "./space-map";
 import type { Track } from "./tracks";
-import {
-  type Classification,
-  classificationOf,
-  GALLERY_ROWS,
-  galleryOf,
-  rawRecalls,
-  type Retrieval,
-  retrievalOf,
-} from "./uses";
+import type { Classification, Retrieval } from "./uses";
 import type { JudgeOptions, Verdict } from "./verdict";
 import type { WhichFeatures } from "./which-features";
 import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
@@ -214,7 +207,9 @@ export class Explorer {
   meaning(method: MethodName): Promise<Meaning | undefined> {
     return this.about(method, "meaning", async (layers) => ({
       names: mapPair(this.features.preparations, ({ names }) => names),
-      loadings: await loadingsOf(layers, this.features, this.gate, this.finished ? Infinity : LIVE_ROWS),
+      loadings: await (
+        await import("./meaning")
+      ).loadingsOf(layers, this.features, this.gate, this.finished ? Infinity : LIVE_ROWS),
     }));
   }
 
@@ -287,6 +282,7 @@ export class Explorer {
 
   retrieval(method: MethodName): Promise<Retrieval | undefined> {
     return this.about(method, "retrieval", async (layers, split) => {
+      const { ownRecalls, rawRecalls, retrievalOf } = await import("./uses");
       const { rows, components } = (await this.gallery(method))!;
       const raw = await this.answers.remember(this, `raw ${split}`, () =>
         rawRecalls(this.features, split, rows, this.gate),
@@ -296,31 +292,25 @@ export class Explorer {
         await retrievalOf(components, raw, this.gate),
         METHODS[method].ownOutputs?.(this.settings),
       ];
-      if (!kind) return retrieval;
-      const outputs = await componentsOf(
-        mapPair(layers, (own) => own.slice(0, -1)),
-        this.features,
-        split,
-        rows,
-        this.gate,
-      );
-      return {
-        ...retrieval,
-        outputs: await recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", this.gate),
-      };
+      return kind
+        ? { ...retrieval, outputs: await ownRecalls(layers, kind, this.features, split, rows, this.gate) }
+        : retrieval;
     });
   }
 
   classification(method: MethodName): Promise<Classification | undefined> {
-    return this.about(method, "classification", (layers, split) =>
-      classificationOf(layers, this.features, split, this.gate),
+    return this.about(method, "classification", async (layers, split) =>
+      (await import("./uses")).classificationOf(layers, this.features, split, this.gate),
     );
   }
 
   async coefficients(): Promise<Pair<Coefficients> | undefined> {
     const method = classicalMethod(this.state().report);
     return (
-      method && this.about(method, "coefficients", async (layers) => coefficientsOf(layers, this.features))
+      method &&
+      this.about(method, "coefficients", async (layers) =>
+        (await import("./meaning")).coefficientsOf(layers, this.features),
+      )
     );
   }
 

@@ -7,8 +7,8 @@ import type { SplitName } from "../data/views";
 import { type Matrix, pickRows, scaled, zeros } from "../math/matrix";
 import { largest } from "../math/statistics";
 import { encode, type Layer } from "../models/encoder";
+import { GALLERY_ROWS } from "./gallery";
 import { type Sample, samplesOf } from "./held-out";
-import { GALLERY_ROWS } from "./uses";
 
 export const UNITS_SHOWN = 24;
 const EXCITERS = 8;

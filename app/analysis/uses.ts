@@ -1,22 +1,14 @@
 /** What the components are good for, on held-out rows. */
 import type { Gate } from "../common/gate";
-import { type Pair, VIEWS, mapPair } from "../common/pair";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Features } from "../data/features";
 import type { SplitName } from "../data/views";
-import type { Matrix } from "../math/matrix";
+import { centred, type Matrix } from "../math/matrix";
 import type { Layer } from "../models/encoder";
+import { GALLERY_ROWS } from "./gallery";
 import { componentsOf } from "./held-out";
-import {
-  type Distance,
-  type Recall,
-  accuracy,
-  distanceFor,
-  distinctRows,
-  majority,
-  recalls,
-} from "./neighbours";
+import { accuracy, type Distance, distanceFor, majority, type Recall, recalls } from "./neighbours";
 
-export const GALLERY_ROWS = 1000;
 const KNOWN_ROWS = 2000;
 /** With more values than this, a label is a measurement, and not a class. */
 const MOST_CLASSES = 30;
@@ -42,10 +34,23 @@ export interface Classification {
   commonest: number;
 }
 
-/** A split's rows that retrieval searches. */
-export function galleryOf(features: Features, split: SplitName): number[] {
-  const rows = features.sample(split, GALLERY_ROWS);
-  return distinctRows(mapPair(VIEWS, (view) => features.rows(split, view, rows))).map((index) => rows[index]);
+/** Retrieval on what the layers before the final CCA give. */
+export async function ownRecalls(
+  layers: Pair<Layer[]>,
+  kind: "centred" | "as they are",
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Pair<Recall>> {
+  const outputs = await componentsOf(
+    mapPair(layers, (own) => own.slice(0, -1)),
+    features,
+    split,
+    rows,
+    gate,
+  );
+  return recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", gate);
 }
 
 export async function retrievalOf(

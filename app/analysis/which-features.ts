@@ -6,12 +6,12 @@ import { METHODS } from "../methods/registry";
 import { encode } from "../models/encoder";
 import type { Report } from "../run/report";
 import type { FittedMethod } from "./fitted-method";
+import { GALLERY_ROWS } from "./gallery";
 import type { HeatMap } from "./heat-map";
 import { curveOfFeature, type Importance, importanceOf } from "./importance";
 import type { Meaning } from "./meaning";
 import type { MethodsParagraph } from "./methods-paragraph";
 import { type Stability, stabilityOf } from "./stability";
-import { GALLERY_ROWS } from "./uses";
 
 /** Answers "which features carry it?" for one method of a finished run. The slow part can be watched and cancelled. */
 

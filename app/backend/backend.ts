@@ -19,7 +19,7 @@ export interface Backend {
   close(): void;
 }
 
-/** Operations that have been prepared for repeated use. Running them allocates nothing. */
+/** Operations that have been prepared for repeated use. Running them again allocates nothing. */
 export type Pass = () => Promise<void>;
 
 /** Writes `count` rows, from row `first` on, into `out`, `stride` floats apart. */

@@ -136,8 +136,12 @@ export function unitColumns({ rows, cols, values }: Matrix): Matrix {
   );
 }
 
-export function squaredLengths(a: Matrix): number[] {
-  return Array.from({ length: a.rows }, (_, row) => sum(rowOf(a, row).map((x) => x * x)));
+export function squaredLengths({ rows, cols, values }: Matrix): number[] {
+  return Array.from({ length: rows }, (_, row) => {
+    let total = 0;
+    for (let i = row * cols; i < (row + 1) * cols; i++) total += values[i] * values[i];
+    return total;
+  });
 }
 
 /** One row, which holds each column's mean. */

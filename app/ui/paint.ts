@@ -7,11 +7,13 @@ export function paint(
   const context = canvas?.getContext("2d");
   if (!canvas || !context) return;
   const style = getComputedStyle(canvas);
+  let name = "";
   context.clearRect(0, 0, canvas.width, canvas.height);
   for (let cell = 0; cell < values.length; cell++) {
     if (Math.abs(values[cell]) < 0.01) continue;
     context.globalAlpha = Math.min(1, Math.abs(values[cell]));
-    context.fillStyle = style.getPropertyValue(`--${colourOf(values[cell], cell)}`);
+    const next = colourOf(values[cell], cell);
+    if (next !== name) context.fillStyle = style.getPropertyValue(`--${(name = next)}`);
     context.fillRect(cell % canvas.width, Math.floor(cell / canvas.width), 1, 1);
   }
 }

@@ -2,7 +2,7 @@ import type { Backend } from "../backend/backend";
 import { describeFailure, type Failure } from "../common/errors";
 import type { Backends } from "../run/backends";
 import type { Settings } from "../run/settings-table";
-import { measureSpeed, type Speed } from "../run/speed";
+import type { Speed } from "../run/speed";
 
 export type BackendState = Pick<Backend, "name" | "device" | "note"> | { failure: Failure };
 
@@ -29,7 +29,7 @@ export class Machine {
   speed(choice: Settings["backend"]): Promise<Speed | undefined> {
     return this.backends
       .get(choice)
-      .then(measureSpeed)
+      .then(async (backend) => (await import("../run/speed")).measureSpeed(backend))
       .catch(() => undefined);
   }
 

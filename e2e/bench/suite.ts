@@ -1,12 +1,11 @@
 import type { Backend } from "../../app/backend/backend";
 import { findAdapter, isSoftware } from "../../app/backend/webgpu/device";
-import type { Problem } from "../../app/optimize/problem";
 import { type Host, openBackend } from "../../app/run/host";
 import { ALGEBRA, algebraEntry } from "./algebra";
 import { jaxPeer } from "./jax-peer";
 import { labEntry } from "./lab-entry";
 import { peerEntry } from "./peer-entry";
-import { CASES, type Entry } from "./problems";
+import { CASES, type Entry, type Problem } from "./problems";
 import { STEP_CASES, stepEntry } from "./round-trips";
 import { tfjsPeer } from "./tfjs-peer";
 import { timeInTurns } from "./timing";

@@ -1,6 +1,7 @@
 import { chunksOf, padded } from "../layout";
-import { type Block, type Operation, type Table, type Vector, summedVectors } from "../operations";
+import { type Block, type Operation, summedVectors, type Table, type Vector } from "../operations";
 import { Heap } from "./heap";
+import { SparseLists } from "./sparse";
 import { type Step, stepFor } from "./steps";
 
 /** A thread hands control back this often, so that a pass can be paused. */
@@ -24,6 +25,7 @@ interface CompiledPass {
 /** One thread's share of a workspace: its chunks of every table, and its own copy of the vectors that passes use. */
 export class Share {
   private readonly heap: Heap;
+  private readonly lists: SparseLists;
   private readonly tables = new Map<number, { address: number; chunkBytes: number }>();
   private readonly vectors = new Map<number, number>();
   private readonly passes: CompiledPass[] = [];
@@ -33,6 +35,7 @@ export class Share {
     private readonly place: Place,
   ) {
     this.heap = new Heap(module);
+    this.lists = new SparseLists(this.heap, place.chunkRows);
   }
 
   /** With no `rows`, a scratch table. */
@@ -45,6 +48,7 @@ export class Share {
   /** Here and below, `chunk` counts this thread's own chunks. */
   writeChunk(table: Table, chunk: number, floats: Float32Array): void {
     this.heap.floats(this.chunkAddress(table, chunk), floats.length).set(floats);
+    this.lists.onFill(this.chunkAddress(table, chunk));
   }
 
   readChunk(table: Table, chunk: number): Float32Array {
@@ -58,11 +62,13 @@ export class Share {
     const block = ({ vector, offset }: Block) => this.addressOf(vector) + 4 * offset;
     const site = {
       heap: this.heap,
+      lists: this.lists,
       table: this.chunkAddress.bind(this),
       block,
       rowsInPass,
       chunkRows: this.place.chunkRows,
     };
+    for (const operation of operations) if ("out" in operation) this.lists.onOutput(operation.out);
     const steps = operations.map((operation) => stepFor(operation, site));
     this.passes.push({
       steps,

@@ -1,21 +1,56 @@
 import { padded } from "../layout";
+import type { Table } from "../operations";
 import type { Heap } from "./heap";
 
 /** With a larger share of entries above their column's least, the dense kernel is about as fast. */
 const DENSEST = 1 / 3;
 /** A narrower result would leave most of a wide panel empty. */
 const NARROWEST_RESULT = 20;
+/** A thread keeps lists from pass to pass in at most this many floats. */
+const MOST_KEPT = 2 ** 24;
 
 /** Gives the address of a chunk's sparse lists (see wasm/lists.ts), or 0 where a dense product is the better. */
-export type Lister = (chunk: number, rows: number, transposed: boolean) => number;
+export type Lister = (chunk: number, rows: number) => number;
 
-export function lister(heap: Heap, chunkRows: number, cols: number, resultCols: number): Lister {
-  if (resultCols < NARROWEST_RESULT) return () => 0;
-  const base = heap.allocate(padded(cols));
-  const lists = heap.allocate(2 * Math.ceil(DENSEST * chunkRows * cols) + 3 * (chunkRows + cols) + 4);
-  return (chunk, rows, transposed) => {
-    if (heap.kernels.findBase(chunk, rows, cols, base) > DENSEST * rows * cols) return 0;
-    heap.kernels.makeLists(chunk, rows, cols, base, Number(transposed), lists);
-    return lists;
-  };
+/** Makes one thread's sparse lists. Those of rows that were filled once, and have not changed, are made once. */
+export class SparseLists {
+  /** Under a chunk's address: how often it has been filled. */
+  private readonly fills = new Map<number, number>();
+  private readonly computed = new Set<number>();
+  private keptFloats = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly chunkRows: number,
+  ) {}
+
+  onFill(chunk: number): void {
+    this.fills.set(chunk, (this.fills.get(chunk) ?? 0) + 1);
+  }
+
+  /** Some pass writes to this table. */
+  onOutput({ id }: Table): void {
+    this.computed.add(id);
+  }
+
+  lister({ id, cols }: Table, resultCols: number, transposed: boolean): Lister {
+    if (resultCols < NARROWEST_RESULT) return () => 0;
+    const { heap, chunkRows } = this;
+    const floatsFor = (entries: number) => 2 * Math.ceil(entries) + 3 * (chunkRows + cols) + 4;
+    const [base, spare] = [heap.allocate(padded(cols)), heap.allocate(floatsFor(DENSEST * chunkRows * cols))];
+    const kept = new Map<number, number>();
+    return (chunk, rows) => {
+      const constant = this.fills.get(chunk) === 1 && !this.computed.has(id);
+      if (constant && kept.has(chunk)) return kept.get(chunk)!;
+      const entries = heap.kernels.findBase(chunk, rows, cols, base);
+      let lists = entries > DENSEST * rows * cols ? 0 : spare;
+      if (lists && constant && this.keptFloats < MOST_KEPT) {
+        lists = heap.allocate(floatsFor(entries));
+        this.keptFloats += floatsFor(entries);
+      }
+      if (constant && lists !== spare) kept.set(chunk, lists);
+      if (lists) heap.kernels.makeLists(chunk, rows, cols, base, Number(transposed), lists);
+      return lists;
+    };
+  }
 }

@@ -1,18 +1,19 @@
 import { padded } from "../layout";
 import {
-  FUNCTIONS,
   type Block,
+  FUNCTIONS,
   type Operation,
   type OuterSum,
   type Product,
   type Table,
 } from "../operations";
 import type { Heap } from "./heap";
-import { lister } from "./sparse";
+import type { SparseLists } from "./sparse";
 
 /** Where one thread keeps things, and the sizes of the pass. */
 export interface Site {
   heap: Heap;
+  lists: SparseLists;
   table(table: Table, chunk: number): number;
   block(block: Block): number;
   chunkRows: number;
@@ -63,17 +64,17 @@ function allocatePanels(heap: Heap, inner: number, cols: number): number {
   return heap.allocate((inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS);
 }
 
-function product(operation: Product, { heap, table, block, chunkRows }: Site): Step {
+function product(operation: Product, { heap, table, block, lists: sparse }: Site): Step {
   const { input, weights, transposed, bias, plus, activation = "linear", slope, out } = operation;
   const { kernels } = heap;
   const [inner, cols] = [padded(input.cols), padded(out.cols)];
-  const listsOf = transposed ? () => 0 : lister(heap, chunkRows, input.cols, cols);
+  const listsOf = transposed ? () => 0 : sparse.lister(input, cols, false);
   const panels = allocatePanels(heap, inner, cols);
   let packedBy: unknown;
   return {
     prepare: () => (packedBy = undefined),
     apply(chunk, rows) {
-      const [lists, target] = [listsOf(table(input, chunk), rows, false), table(out, chunk)];
+      const [lists, target] = [listsOf(table(input, chunk), rows), table(out, chunk)];
       const pack = lists ? kernels.packWide : transposed ? kernels.packTransposed : kernels.pack;
       if (pack !== packedBy) pack(block(weights), inner, cols, panels);
       packedBy = pack;
@@ -96,14 +97,17 @@ function product(operation: Product, { heap, table, block, chunkRows }: Site): S
   };
 }
 
-function outerSum({ left, right, into }: OuterSum, { heap, table, block, chunkRows }: Site): Step {
+function outerSum(
+  { left, right, into }: OuterSum,
+  { heap, table, block, chunkRows, lists: sparse }: Site,
+): Step {
   const { kernels } = heap;
   const cols = padded(right.cols);
-  const listsOf = lister(heap, chunkRows, left.cols, cols);
+  const listsOf = sparse.lister(left, cols, true);
   const panels = allocatePanels(heap, chunkRows, cols);
   return {
     apply(chunk, rows) {
-      const [lists, inner] = [listsOf(table(left, chunk), rows, true), padded(rows)];
+      const [lists, inner] = [listsOf(table(left, chunk), rows), padded(rows)];
       (lists ? kernels.packWide : kernels.pack)(table(right, chunk), inner, cols, panels);
       if (lists) kernels.sparseMultiply(lists, panels, block(into), left.cols, inner, cols, 1);
       else kernels.addTransposeTimes(table(left, chunk), panels, block(into), padded(left.cols), inner, cols);

@@ -1,4 +1,4 @@
-import type { CSSProperties } from "react";
+import { type CSSProperties, useMemo } from "react";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { builtInOf } from "../../data/sets/registry";
@@ -34,6 +34,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
     : explained === undefined
       ? "Press Train. You can draw while it learns."
       : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${names[1 - view]}'s variance, on a sample of ${heldOut} rows.`;
+  const guess = useMemo(() => completion?.map((each) => Math.max(0, 1.5 * each - 0.15)) ?? [], [completion]);
   if (!picture) return null;
   return (
     <section className="card completion" aria-label="Completion">
@@ -67,11 +68,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
                 aria-label={`The lab's guess at the ${names[1 - view]}`}
                 style={{ flex: other.width }}
               >
-                <Ink
-                  picture={other}
-                  view={1 - view}
-                  values={completion?.map((each) => 1.5 * each - 0.15).map((each) => Math.max(0, each)) ?? []}
-                />
+                <Ink picture={other} view={1 - view} values={guess} />
               </span>
             )}
           </div>

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "react";
 import type { Shown } from "../../analysis/inks";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
@@ -14,14 +15,13 @@ export function Ink({
   values: ArrayLike<number>;
   view: number;
 }) {
-  useDarkTheme();
+  const [canvas, dark] = [useRef<HTMLCanvasElement>(null), useDarkTheme()];
+  useLayoutEffect(
+    () => paint(canvas.current, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`)),
+    [values, view, dark, picture.width, picture.height],
+  );
   return (
-    <canvas
-      width={picture.width}
-      height={picture.height}
-      style={{ flex: picture.width }}
-      ref={(canvas) => paint(canvas, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`))}
-    />
+    <canvas ref={canvas} width={picture.width} height={picture.height} style={{ flex: picture.width }} />
   );
 }
 

@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { formatCount } from "../../common/format";
 import { columnOf } from "../../math/matrix";
 import { type MethodName, METHODS } from "../../methods/registry";
@@ -18,9 +19,26 @@ export interface PanelProps {
 }
 
 export function SharedSpace({ method, components: [first, second] }: PanelProps) {
+  const [pictures, { noCurves }] = [usePictures(), useShownRuns()];
+  return (
+    <>
+      <Clouds {...{ method, first, second }} />
+      {!pictures ? <Partners method={method} /> : noCurves ? <ComponentTable /> : <ComponentChart />}
+    </>
+  );
+}
+
+/** Drawn again only when there are new points, and not at every step of the training. */
+const Clouds = memo(function Clouds({
+  method,
+  first,
+  second,
+}: {
+  method: MethodName;
+  first: number;
+  second: number;
+}) {
   const cloud = useAnswer("cloud", method);
-  const pictures = usePictures();
-  const { noCurves } = useShownRuns();
   const numberOf = useComponentNumber(method);
   const samples = cloud?.samples ?? [];
   const column = (view: number, j: number) =>
@@ -69,7 +87,6 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
           summary={`Components ${first + 1} and ${second + 1}, averaged over the views, for ${rows}`}
         />
       </ChartCard>
-      {!pictures ? <Partners method={method} /> : noCurves ? <ComponentTable /> : <ComponentChart />}
     </>
   );
-}
+});

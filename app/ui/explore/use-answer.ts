@@ -2,11 +2,45 @@ import { useEffect, useRef, useState } from "react";
 import type { Explorer } from "../../analysis/explorer";
 import { describeFailure } from "../../common/errors";
 import type { Question } from "../../worker/session";
+import type { SessionView } from "../../worker/session-view";
 import { session, useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
 
-/** While a run trains, a question rests this many times as long as its answer took. */
+/** While a run trains, the questions rest this many times as long as their answers took. */
 const REST = 8;
+/** Questions that come within this time of a round's start still belong to it. */
+const ROUND_MS = 100;
+
+/** The panels ask in rounds, so that their answers are about the same weights, and share the work of encoding the rows. */
+const round = { start: -Infinity, restUntil: 0 };
+
+function untilNextRound(): number {
+  const now = performance.now();
+  return now < round.start + ROUND_MS ? 0 : Math.max(0, round.restUntil - now);
+}
+
+async function inRound<T>(ask: () => Promise<T>): Promise<T> {
+  const now = performance.now();
+  if (now >= round.start + ROUND_MS) Object.assign(round, { start: now, restUntil: now + 1000 });
+  const { start } = round;
+  const answer = await ask();
+  if (round.start === start) round.restUntil = performance.now() + REST * (performance.now() - start);
+  return answer;
+}
+
+/** Changes whenever an answer about the current run might. */
+function stageOf({ current: run, study }: SessionView): string | undefined {
+  return (
+    run?.report &&
+    [
+      run.status,
+      run.lacksRows,
+      run.report.scoredIteration,
+      Object.keys(run.report.scores),
+      study?.study.complete,
+    ].join()
+  );
+}
 
 /** The explorer's latest answer to a question about the current run, asked again as the run moves on. */
 export function useAnswer<Name extends Question>(
@@ -14,50 +48,52 @@ export function useAnswer<Name extends Question>(
   ...args: Parameters<Explorer[Name]>
 ): Awaited<ReturnType<Explorer[Name]>> | undefined {
   const id = useSession(({ current }) => current?.id);
-  const stage = useSession(
-    ({ current: run, study }) =>
-      run?.report &&
-      [
-        run.status,
-        run.lacksRows,
-        run.report.scoredIteration,
-        Object.keys(run.report.scores),
-        study?.study.complete,
-      ].join(),
-  );
   const running = useSession(({ current }) => current?.status === "running");
   const attempts = useExplore((state) => state.attempts);
   const question = JSON.stringify(args);
   const [latest, setLatest] = useState<{ id?: string; answer?: unknown }>({});
-  const line = useRef({ free: Promise.resolve(), restUntil: 0, question, args });
+  const line = useRef({ free: Promise.resolve(), answered: "", args });
   useEffect(() => void (line.current.args = args));
 
   useEffect(() => {
-    if (!stage || !id) return;
+    if (!id) return;
     const state = line.current;
-    let wanted = true;
-    // What the user changes is answered at once. Only the training's own progress waits.
-    const wait = running && state.question === question ? state.restUntil - performance.now() : 0;
-    const timer = setTimeout(() => {
-      state.question = question;
-      state.free = state.free.then(async () => {
-        if (!wanted) return;
-        const start = performance.now();
-        state.restUntil = start + 1000;
-        const answer = await session
-          .ask(id, name, ...(state.args as Parameters<Explorer[Question]>))
+    let [wanted, asked, timer] = [true, "", undefined as ReturnType<typeof setTimeout> | undefined];
+
+    async function ask(routine: boolean) {
+      if (!wanted) return;
+      const put = () =>
+        session
+          .ask(id!, name, ...(state.args as Parameters<Explorer[Question]>))
           .catch(
             (error) => void (wanted && useExplore.setState({ failure: describeFailure(error).message })),
           );
-        state.restUntil = performance.now() + REST * (performance.now() - start);
-        setLatest({ id, answer });
-      });
-    }, wait);
+      const answer = await (routine ? inRound(put) : put());
+      if (answer !== undefined) state.answered = id!;
+      setLatest({ id, answer });
+    }
+
+    // What the user changes is answered at once. Only the training's own progress waits. No panel is drawn again until it has its answer.
+    function follow(view: SessionView) {
+      const stage = stageOf(view);
+      if (!stage || stage === asked) return;
+      const routine = running && asked !== "" && state.answered === id;
+      asked = stage;
+      clearTimeout(timer);
+      timer = setTimeout(
+        () => (state.free = state.free.then(() => (stage === asked ? ask(routine) : undefined))),
+        routine ? untilNextRound() : 0,
+      );
+    }
+
+    follow(useSession.getState());
+    const unsubscribe = useSession.subscribe(follow);
     return () => {
       wanted = false;
       clearTimeout(timer);
+      unsubscribe();
     };
-  }, [name, id, stage, running, question, attempts]);
+  }, [name, id, running, question, attempts]);
 
   return latest.id === id ? (latest.answer as Awaited<ReturnType<Explorer[Name]>>) : undefined;
 }

@@ -1,3 +1,4 @@
+import { lazy, Suspense } from "react";
 import { builtInOf } from "../../data/sets/registry";
 import { parseSetting } from "../../run/choices";
 import { shapeFor } from "../../run/outlook";
@@ -9,10 +10,11 @@ import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
 import { OfflineLine } from "./OfflineLine";
-import { OwnDataCard } from "./OwnDataCard";
-import { PointsPreview } from "./PointsPreview";
 
 const [PREVIEW_POINTS, PREVIEW_PICTURES] = [250, 6];
+
+const OwnDataCard = lazy(() => import("./OwnDataCard"));
+const PointsPreview = lazy(() => import("./PointsPreview"));
 
 export function DataPanel() {
   const { settings, own } = useForm();
@@ -30,7 +32,9 @@ export function DataPanel() {
       </div>
       <Field name="dataset" onChoose={switchTo} />
       {!set ? (
-        <OwnDataCard>{counts}</OwnDataCard>
+        <Suspense>
+          <OwnDataCard>{counts}</OwnDataCard>
+        </Suspense>
       ) : (
         <>
           {set.note && (
@@ -39,7 +43,11 @@ export function DataPanel() {
               {set.utterance && " To use real speech, drop WAV files with their tracks."}
             </p>
           )}
-          {set.points && <PointsPreview views={set.points(settings, PREVIEW_POINTS)} />}
+          {set.points && (
+            <Suspense>
+              <PointsPreview views={set.points(settings, PREVIEW_POINTS)} />
+            </Suspense>
+          )}
           {set.pictures && <DigitPairs pictures={set.pictures(samples, PREVIEW_PICTURES)} />}
           {counts}
           {set.pictures && <OfflineLine />}

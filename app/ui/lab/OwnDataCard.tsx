@@ -9,7 +9,7 @@ import { inPageWords } from "../in-page-words";
 import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
-export function OwnDataCard({ children }: { children: ReactNode }) {
+export default function OwnDataCard({ children }: { children: ReactNode }) {
   const loaded = useSession((state) => state.loaded);
   const { settings, own } = useForm();
   const keepsFiles = useSession((state) => state.keepsFiles);

@@ -2,7 +2,7 @@ import type { Pair } from "../../common/pair";
 import type { View } from "../../data/views";
 
 /** The first two features of each view. */
-export function PointsPreview({ views }: { views: Pair<View> }) {
+export default function PointsPreview({ views }: { views: Pair<View> }) {
   return (
     <div className="digit-pairs synthetic">
       {views.map(({ rows, cols, values }, view) => (

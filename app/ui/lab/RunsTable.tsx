@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { lazy, memo, Suspense } from "react";
 import { fixed, formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
 import { sum } from "../../math/matrix";
@@ -11,9 +11,10 @@ import { session, useSession } from "../engine-client";
 import { nameOf } from "../words";
 import { differencesOf } from "./differences";
 import { methodScores, overlayStyle } from "./scores";
-import { StudiesTable } from "./StudiesTable";
 import { useShownData, useShownRuns } from "./use-shown-runs";
 import { useView } from "./view-store";
+
+const StudiesTable = lazy(() => import("./StudiesTable"));
 
 const FIGURES = [
   ...["Iterations", "Train", "Dev", "Test"],
@@ -68,7 +69,7 @@ export function RunsTable() {
           ))}
         </tbody>
       </table>
-      {studies.length > 0 && <StudiesTable studies={studies} />}
+      <Suspense>{studies.length > 0 && <StudiesTable studies={studies} />}</Suspense>
       <p className="note spread">
         Runs are kept in this browser. The baselines' totals are on test rows. Tick an earlier one to overlay
         its curve.

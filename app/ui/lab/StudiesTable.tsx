@@ -6,7 +6,7 @@ import { session, useSession } from "../engine-client";
 import { STUDY_TITLES, describeExtent, nameOf } from "../words";
 
 /** The stored studies, under the runs. */
-export function StudiesTable({ studies }: { studies: StudyRecord[] }) {
+export default function StudiesTable({ studies }: { studies: StudyRecord[] }) {
   const shown = useSession(({ study }) => study?.key);
   return (
     <table aria-label="Studies">
