@@ -50,10 +50,10 @@ const press = (name) =>
   );
 const score = async (method) => Number(await textOf(`section[aria-label="${method}"] strong`));
 
-async function open(link) {
+async function open(link, backend = "webgpu") {
   await page.goto("about:blank");
-  await page.goto(`http://localhost:${server.address().port}/#${link}&backend=webgpu`);
-  await waitFor(".badge", "WebGPU (");
+  await page.goto(`http://localhost:${server.address().port}/#${link}&backend=${backend}`);
+  await waitFor(".badge", backend === "cpu" ? "CPU (" : "WebGPU (");
 }
 
 async function train() {
@@ -80,16 +80,20 @@ const checks = {
     assert.ok((await score("Kernel CCA")) > (await score("Linear CCA")));
   },
 
-  async "Adam trains, and its run is there after a reload"() {
-    await open("preset=tiny&optimizer=adam&epochs=8&baselines=cca");
-    await train();
-    const total = await score("Deep CCA");
-    assert.ok(total > (await score("Linear CCA")));
+  async "Adam trains as it does on the CPU, and its run is there after a reload"() {
+    const totals = [];
+    for (const backend of ["cpu", "webgpu"]) {
+      await open("preset=tiny&optimizer=adam&epochs=8&baselines=none", backend);
+      await train();
+      totals.push(await score("Deep CCA"));
+    }
+    const [onCpu, total] = totals;
+    assert.ok(total > 10 && Math.abs(total - onCpu) < 0.15, `${total} against ${onCpu}`);
     await page.reload();
     await page.waitForFunction(
       (cell) =>
         [...document.querySelectorAll("tr")].some(
-          ({ textContent }) => /Run 2/.test(textContent) && textContent.includes(cell),
+          ({ textContent }) => /Run 3/.test(textContent) && textContent.includes(cell),
         ),
       { polling: 200 },
       total.toFixed(1),
