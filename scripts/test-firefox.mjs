@@ -56,9 +56,10 @@ async function open(link, backend = "webgpu") {
   await waitFor(".badge", backend === "cpu" ? "CPU (" : "WebGPU (");
 }
 
+let runs = 0;
 async function train() {
   await press("Train");
-  await page.waitForFunction(() => !document.querySelector("[role=status]").textContent.includes("Finished"));
+  await waitFor("main", `Run ${++runs}`);
   await waitFor("[role=status]", "Finished");
 }
 
