@@ -21,7 +21,13 @@ const site: UserConfig = {
     { name: "mnist", configResolved: ({ publicDir }) => writeMnistShards(publicDir) },
   ],
   worker: { format: "es", plugins: () => [cpuKernels()], rolldownOptions: { checks } },
-  build: { outDir: "dist/site", target: "es2023", chunkSizeWarningLimit: 800, rolldownOptions: { checks } },
+  build: {
+    outDir: "dist/site",
+    target: "es2023",
+    modulePreload: { polyfill: false },
+    chunkSizeWarningLimit: 800,
+    rolldownOptions: { checks },
+  },
 };
 
 /** The command, and the library for Node, are bundled with all that they use, except Dawn, which is native code. */

@@ -105,6 +105,7 @@ test("shuffled pairs find nothing, and folds are judged together", async ({ page
   await lab.press("Shuffle pairs");
   await lab.press("Is it real?");
   await expect(lab.card("Verdict")).toContainText("found nothing above chance", { timeout: 60_000 });
+  await page.getByText("Objective, regularisation and more").click();
   await page.getByLabel("Folds", { exact: true }).fill("2");
   await lab.press("Train");
   await expect(lab.card("Verdict")).toContainText("On 5,000 test rows", { timeout: 60_000 });

@@ -104,5 +104,4 @@ test("a folder of pictures gives the command's result, and the pad completes the
   expect(await lab.score("Linear CCA")).toBeCloseTo(total.test, 1);
   await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeVisible();
   await expect(lab.card("Nearest partners").getByRole("img")).toHaveCount(6);
-  await page.screenshot({ path: "/tmp/pw/k.png" });
 });

@@ -53,6 +53,7 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
 
   await expect(page).toHaveURL(/iterations=13/);
 
+  await page.getByText("Objective, regularisation and more").click();
   await page.getByLabel("Pretraining iterations").fill("2");
   await lab.press("Train");
   await expect(lab.lines("Pretraining loss")).toHaveCount(4);

@@ -8,3 +8,12 @@ export function standsOut({ p }: { p: number }): boolean {
 export function componentsAtChance({ components }: { components: { p: number }[] }): number[] {
   return components.flatMap((each, j) => (standsOut(each) ? [] : j));
 }
+
+/** By the verdict, or failing that by the classical tests, each of which covers the later components too. Undefined with neither. */
+export function knownAtChance(
+  evidence?: { components: { p: number }[] },
+  wilks?: { p: number }[],
+): number[] | undefined {
+  if (evidence) return componentsAtChance(evidence);
+  return wilks?.flatMap((_, j) => (wilks.slice(0, j + 1).every(standsOut) ? [] : j));
+}

@@ -50,7 +50,7 @@ function describeSplit(features: Features, settings: Settings): string {
         : `at random (seed ${settings.seed})`;
   const fold =
     settings.folds > 1
-      ? ` This is fold ${Math.max(1, settings.fold)} of ${settings.folds} rotations of that split.`
+      ? ` This is fold ${Math.max(1, settings.fold)} of ${settings.folds} rotations of that split. The settings below are this fold's, and each fold chose its own wherever they were not given.`
       : "";
   return `The rows were split ${how}${how.endsWith("give") ? "" : " into"} ${sizes}.${fixedTest ? " The test rows came from files of their own." : ""}${fold}`;
 }
@@ -72,5 +72,13 @@ function describePreparation({ preparations, data }: Features, settings: Setting
     const top = settings["top-features"][view] === names.length ? ", those that varied most," : "";
     return `View ${view + 1}'s ${counted(names.length, "feature")}${top} ${names.length === 1 ? "was" : "were"} ${new Intl.ListFormat("en-GB").format(list.filter((each) => typeof each === "string"))}.`;
   });
-  return [...steps, "These steps were fitted on the training rows alone."];
+  return [
+    ...steps,
+    "These steps were fitted on the training rows alone.",
+    ...(data.details?.design
+      ? [
+          "Any rows that were left out, missing cells that were filled and context windows are listed under Data.",
+        ]
+      : []),
+  ];
 }

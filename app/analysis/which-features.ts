@@ -18,6 +18,8 @@ import { type Stability, stabilityOf } from "./stability";
 export interface FeatureFindings {
   stability?: Stability;
   importance?: Importance;
+  /** Why there is neither. */
+  whyNot?: string;
 }
 
 export class WhichFeatures {
@@ -102,12 +104,15 @@ export class WhichFeatures {
       this.share = share;
       onProgress?.(share);
     };
-    const find = async (): Promise<FeatureFindings> =>
-      METHODS[fitted.method].parts
-        ? { stability: await stabilityOf(fitted, this.meaning.loadings, tell) }
-        : {
-            importance: this.heldOut === "train" ? undefined : await importanceOf(fitted, this.heldOut, tell),
-          };
+    const find = async (): Promise<FeatureFindings> => {
+      if (METHODS[fitted.method].parts) {
+        const stability = await stabilityOf(fitted, this.meaning.loadings, tell);
+        return typeof stability === "string" ? { whyNot: stability } : { stability };
+      }
+      return this.heldOut === "train"
+        ? { whyNot: "Importance is measured on held-out rows, and this run has none." }
+        : { importance: await importanceOf(fitted, this.heldOut, tell) };
+    };
     return { gate: fitted.gate, findings: find() };
   }
 }

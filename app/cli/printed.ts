@@ -44,21 +44,19 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
 
 const NAMED = 8;
 
-function describeLists({ loadings, stability }: FeatureLists): string[] {
-  if (!loadings) return [];
-  if (!stability)
-    return [
-      "The lists of features were not checked by refitting, since the rows are too few or the tables too large.",
-    ];
+function describeLists({ loadings, stability, unchecked }: FeatureLists): string[] {
+  if (!loadings || !stability) return unchecked ? [unchecked] : [];
   return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => [
     sentence,
     ...(stable ? [loadings.x, loadings.y] : []).map(
       (lists, view) =>
-        `  view ${view + 1}: ${lists[j]
-          .toSorted((a, b) => b.selected! - a.selected!)
+        `  view ${view + 1}, with loading and share of refits: ${lists[j]
+          .filter(({ low, high }) => low! * high! > 0)
           .slice(0, NAMED)
-          .filter(({ selected }) => selected! >= 0.5)
-          .map(({ feature, selected }) => `${feature} (${Math.round(100 * selected!)}%)`)
+          .map(
+            ({ feature, loading, selected }) =>
+              `${feature} (${loading!.toFixed(2)}, ${Math.round(100 * selected!)}%)`,
+          )
           .join(", ")}`,
     ),
   ]);

@@ -57,6 +57,7 @@ async function throughOnnx(path, method, features, covariates?) {
 
 test.each([
   { method: "cca" },
+  { method: "scca", sparsity: 0.6 },
   { method: "kcca" },
   { method: "kcca", kernel: "poly", degree: 3, landmarks: 280 },
   ...["cube-root", "tanh", "sigmoid", "relu"].map((activation) => ({
@@ -65,6 +66,7 @@ test.each([
     hidden: "9,7/8",
   })),
   { method: "dcca", optimizer: "adam", epochs: 3 },
+  { method: "dcca", objective: "infonce", optimizer: "adam", epochs: 3, dropout: 0.1 },
 ])("%o: apply gives the run's correlations, and ONNX Runtime the same components", async (settings) => {
   const { x, y, save, result } = await saved(FILES, settings);
   const applied = await apply(save, "--x", x, "--y", y);
@@ -73,7 +75,7 @@ test.each([
   expectClose(await throughOnnx(save, settings.method, X), applied.x, 1e-5);
 });
 
-test.each(["cca", "kcca", "dcca"])(
+test.each(["cca", "scca", "kcca", "dcca"])(
   "%s on wide, transposed, logged data with covariates is reproduced too",
   async (method) => {
     const { x, y, metadata, save, result } = await saved(

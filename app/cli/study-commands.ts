@@ -1,4 +1,5 @@
 /** `dcca-lab run`, `tune` and `sweep`. Each returns what goes to standard output. */
+import { needsAdam } from "../methods/dcca/settings";
 import { type Choices, isSettingName, onlyFor, resolveSettings } from "../run/choices";
 import type { Host } from "../run/host";
 import { presetFamily } from "../run/presets";
@@ -96,7 +97,12 @@ async function studyCommand(
 
 /** A setting that would have no effect is more likely a slip than a wish. */
 function checkDataChoices(choices: Choices, names = Object.keys(choices) as SettingName[]): void {
-  const { dataset, preset, x } = resolveSettings(choices);
+  const settings = resolveSettings(choices);
+  const { dataset, preset, x } = settings;
+  if (choices.iterations && settings.optimizer === "adam" && !choices.optimizer && needsAdam(settings))
+    throw usageError(
+      "InfoNCE, input noise and dropout train with Adam, whose length is set by --epochs, not --iterations.",
+    );
   const stray = names.find((name) => (onlyFor(name) ?? dataset) !== dataset);
   if (stray) {
     const owner = onlyFor(stray);

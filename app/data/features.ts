@@ -58,7 +58,7 @@ export class Features {
   }
 
   /** Rows as the models see them: along the view's basis, if it has one. */
-  coordinates(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
+  private coordinates(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
     const input = this.inputs[split]![view];
     const { cols } = input.view;
     const rows = zeros(chosen.length, cols);

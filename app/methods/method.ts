@@ -60,6 +60,8 @@ export interface Dimension<Values> {
 export interface Sweep<Values> {
   /** The values to offer, with spaces between. */
   values: string;
+  /** What all the runs must share for these values to be compared fairly. */
+  shared?(values: string[]): Texts<Values>;
   /** For something that is not itself a setting. */
   derived?: {
     label: string;

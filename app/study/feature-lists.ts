@@ -1,19 +1,24 @@
-import { componentsAtChance } from "../analysis/chance";
+import { knownAtChance } from "../analysis/chance";
 import type { Explorer } from "../analysis/explorer";
-import { MOST_LISTED, planStability, type StableFeature } from "../analysis/stability";
+import { planStability } from "../analysis/stability";
 import { judgeLists, type ListVerdict } from "../analysis/stability-words";
+import { MOST_LISTED, type StableFeature } from "../analysis/tally";
 import type { Verdict } from "../analysis/verdict";
+import type { FeatureFindings } from "../analysis/which-features";
 import { mapPair } from "../common/pair";
 import type { Features } from "../data/features";
 import { at, columnOf } from "../math/matrix";
 import { largest } from "../math/statistics";
 import { type MethodName, METHODS } from "../methods/registry";
+import type { WilksTest } from "../models/wilks";
 
 /** The lists of features that `--verdict` adds to a result, for a method that can be refitted on a user's tables. */
 
 export type FeatureLists = {
   loadings?: { x: Partial<StableFeature>[][]; y: Partial<StableFeature>[][] };
   stability?: { refits: number; rows: number; components: ListVerdict[] };
+  /** Why the loadings have no intervals, and there is no `stability`. */
+  unchecked?: string;
 };
 
 /** More multiply-adds than this would keep a command waiting for minutes. The page can watch and cancel them. */
@@ -21,7 +26,7 @@ const MOST_WORK = 2e11;
 
 /** The lists are finished once there is a verdict, which for folds comes last. */
 export async function featureLists(
-  method: MethodName,
+  { method, wilks }: { method: MethodName; wilks?: WilksTest[] },
   explorer: Explorer,
   features: Features,
   onProgress?: (share: number) => void,
@@ -29,7 +34,11 @@ export async function featureLists(
   const meaning = METHODS[method].parts && features.data.details?.design && (await explorer.meaning(method));
   if (!meaning) return () => ({});
   const affordable = planStability(method, features, meaning.loadings[0].cols).work <= MOST_WORK;
-  const { stability } = (affordable && (await explorer.ofFeatures(method, "findings", onProgress))) || {};
+  const { stability, whyNot }: FeatureFindings = (affordable &&
+    (await explorer.ofFeatures(method, "findings", onProgress))) || {
+    whyNot:
+      "The lists of features were not checked by refitting, which would take minutes for tables of this size. The page can do it.",
+  };
   const [x, y] =
     stability?.lists ??
     mapPair(meaning.loadings, (own, view) =>
@@ -44,10 +53,11 @@ export async function featureLists(
     const evidence = verdict?.methods.find((each) => each.method === method);
     return {
       loadings: { x, y },
+      unchecked: whyNot,
       stability: stability && {
         refits: stability.refits,
         rows: stability.rows,
-        components: judgeLists(stability, evidence && componentsAtChance(evidence)),
+        components: judgeLists(stability, knownAtChance(evidence, wilks)),
       },
     };
   };

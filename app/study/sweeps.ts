@@ -23,7 +23,7 @@ export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {
 
 /** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
 export function sweepRuns(name: string, text: string, settings: Settings, shape: DataShape): Variation[] {
-  const derived = sweepsFor(settings)[name]?.derived;
+  const { derived, shared } = sweepsFor(settings)[name] ?? {};
   if (FIXED.some((each) => each === name)) throw new LabError("bad-input", `A sweep cannot vary ${name}.`);
   const holdsCommas = isSettingName(name) && SETTINGS[name].type.parse("1,1") !== undefined;
   const values = [...new Set(text.split(holdsCommas ? /,?\s+/ : /[\s,]+/).filter(Boolean))];
@@ -36,5 +36,12 @@ export function sweepRuns(name: string, text: string, settings: Settings, shape:
   );
   if (values.length < 2 || values.length > MOST_VALUES)
     throw new LabError("bad-input", `Give from 2 to ${MOST_VALUES} values, separated by spaces.`);
-  return variations;
+  const common = shared?.(values) ?? {};
+  const suffix = Object.entries(common)
+    .map((setting) => `, ${setting.join(" ")}`)
+    .join("");
+  return variations.map(({ label, changes }) => ({
+    label: label + suffix,
+    changes: { ...common, ...changes },
+  }));
 }

@@ -75,7 +75,7 @@ class Workbench implements Runner {
   /** Under each step's place in the study. */
   private readonly results = new Map<number, RunResult>();
   private study!: Study;
-  /** Those of the latest run, or of the first fold. */
+  /** Those of the latest run, or of the last fold, which is the one that the page ends on. */
   private lists: Awaited<ReturnType<typeof featureLists>> | undefined;
 
   constructor(
@@ -211,15 +211,15 @@ class Workbench implements Runner {
     const folded = hasFolds(this.study.plan);
     const verdict = folded ? undefined : await explorer.verdict();
     if (this.options.verdict === "alone") return { ...result, verdict };
-    if (!folded || !this.lists)
-      this.lists = await featureLists(settings.method, explorer, features, this.options.onRefitting);
+    if (!folded || settings.fold === settings.folds)
+      this.lists = await featureLists(result, explorer, features, this.options.onRefitting);
     return {
       ...result,
       retrieval: await explorer.retrieval(settings.method),
       classification: await explorer.classification(settings.method),
       tracks: await explorer.tracks(settings.method),
       verdict,
-      ...(!folded && this.lists(verdict)),
+      ...(!folded && this.lists?.(verdict)),
     };
   }
 }

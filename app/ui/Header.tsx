@@ -21,7 +21,7 @@ export function Header() {
     void copy(location.href);
   }
   return (
-    <header className="header">
+    <header className="top-bar">
       <h1>DCCA Lab</h1>
       <nav aria-label="Pages">
         {DISPLAY.page.map((page) => (
@@ -30,7 +30,7 @@ export function Header() {
           </a>
         ))}
       </nav>
-      <p className="tagline">Find what two views of the same data share</p>
+
       <BackendBadge />
       <button
         className="copy-link when-working"

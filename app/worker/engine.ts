@@ -6,7 +6,7 @@ import type { Host } from "../run/host";
 import type { Settings } from "../run/settings-table";
 import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import { Demos } from "./demos";
+import type { Demos } from "./demos";
 import { Downloads, type DownloadState, EXAMPLE_FILE } from "./downloads";
 import type { Importer } from "./importer";
 import { indexedDb } from "./key-values";
@@ -35,6 +35,13 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
     startImporter,
     onChange: (changes) => send({ session: changes }),
   });
+  let loadingDemos: Promise<Demos> | undefined;
+  function demos(): Promise<Demos> {
+    loadingDemos ??= import("./demos").then((loaded) => new loaded.Demos(mnist, () => machine.forLessons()));
+    loadingDemos.catch(() => (loadingDemos = undefined));
+    return loadingDemos;
+  }
+
   async function example(): Promise<SavedRun> {
     return readRunFile(new File([await (await host.openAsset(EXAMPLE_FILE)).blob()], EXAMPLE_FILE));
   }
@@ -42,7 +49,11 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
     session: proxy(session),
     downloads: proxy(downloads),
     machine: proxy(machine),
-    demos: proxy(new Demos(mnist, () => machine.forLessons())),
+    demos: proxy({
+      run: async (...args: Parameters<Demos["run"]>) => (await demos()).run(...args),
+      judge: async (...args: Parameters<Demos["judge"]>) => (await demos()).judge(...args),
+      stop: async (id: number) => (await demos()).stop(id),
+    }),
     checkComputer: async (onLine: (line: string) => void) =>
       (await import("./check-computer")).checkComputer(host, onLine),
     restore: (underWay: { run?: string; study?: string }, withExample: boolean) =>

@@ -26,7 +26,10 @@ export function idKey(id: string, match: IdMatch): string {
   if (match === "exact") return plain;
   const bare = plain.replace(/^X(?=[\d._])/, "");
   return (
-    (match === "loose" ? bare : bare.slice(0, match)).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || plain
+    (match === "loose" ? bare : bare.slice(0, match))
+      .toLowerCase()
+      .replace(/(?<![\d.])0+(?=\d)/g, "")
+      .replace(/[^\p{L}\p{N}]/gu, "") || plain
   );
 }
 
@@ -66,7 +69,9 @@ export function bestMatch(lists: Pair<(string | undefined)[]>): {
     id.length,
     ...Array.from(id.matchAll(/[^\p{L}\p{N}]/gu), ({ index }) => index),
   ]);
-  const numbers = ids.every((own) => own.every((id) => !Number.isNaN(Number(id))));
+  const numbers =
+    ids.every((own) => own.every((id) => !Number.isNaN(Number(id)))) &&
+    !ids.flat().some((id) => /^0\d+$/.test(id));
   for (const match of numbers
     ? []
     : ([
@@ -127,6 +132,49 @@ function candidatesIn(table: DataTable) {
   });
 }
 
+const NAMED_LIKE_OCCASION = /^(year|date|time|day|week|month|visit|wave|session|trial)$/i;
+
+/**
+ * For tables of one length that cannot be joined: columns that describe the samples, and that say the rows are out of step.
+ * They hold the same values in another order, or are named as ids and hold other numbers.
+ */
+export function outOfStep(
+  first: DataTable,
+  second: DataTable,
+): { cols: Pair<number>; row: number } | undefined {
+  const [ours, theirs] = [first, second].map((table) => {
+    const kinds = table.image ? [] : columnKinds(table);
+    const describes = (col: number) =>
+      kinds[col] === "text" ||
+      [NAMED_LIKE_ID, NAMED_LIKE_OCCASION].some((pattern) => pattern.test(table.names[col]));
+    return [...kinds.keys()]
+      .filter(describes)
+      .slice(0, MOST_CANDIDATES)
+      .map((col) => {
+        const ids = idsOf(table, col).map((id = "") => idKey(id, "loose"));
+        return {
+          col,
+          ids,
+          all: ids.toSorted().join("\n"),
+          isId: NAMED_LIKE_ID.test(table.names[col]) && new Set(ids).size >= 0.9 * table.rows,
+        };
+      });
+  });
+  const digits = (id: string) => id.replace(/\D/g, "");
+  for (const a of ours)
+    for (const b of theirs) {
+      const differs =
+        a.all === b.all
+          ? (id: string, row: number) => id !== b.ids[row]
+          : a.isId && b.isId
+            ? (id: string, row: number) => digits(id) !== digits(b.ids[row])
+            : undefined;
+      const row = differs ? a.ids.findIndex(differs) : -1;
+      if (row >= 0) return { cols: [a.col, b.col], row };
+    }
+  return undefined;
+}
+
 /** Each table's id, if all of them have the same one. */
 export function sharedIds(sources: Sources): { columns: Column[]; match: IdMatch } | undefined {
   const others = entriesOf(sources).filter(([source]) => source !== "x");
@@ -152,6 +200,6 @@ export function describeMatch(match: IdMatch): string {
   return match === "exact"
     ? ""
     : match === "loose"
-      ? ", ignoring case, punctuation and R's leading X"
+      ? ", ignoring case, punctuation, leading zeros and R's leading X"
       : `, by their first ${match} characters`;
 }

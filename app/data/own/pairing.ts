@@ -2,7 +2,7 @@
 import { counted, formatCount } from "../../common/format";
 import { type DataTable, textAt } from "../files/table";
 import { extended, splitList } from "./column-lists";
-import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds } from "./likely-ids";
+import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds, outOfStep } from "./likely-ids";
 import { badData, type DataOptions, type Doubts, type IdMatch, listed, type Remarks } from "./options";
 import { idList } from "./role-names";
 import { type Column, entriesOf, type Roles, type SourceName, type Sources } from "./roles";
@@ -64,7 +64,21 @@ function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairi
         join,
       );
     }
-    if (!likely || !join || isAccepted(options)) continue;
+    if (isAccepted(options)) continue;
+    if (!likely || !join) {
+      const { cols, row } = outOfStep(x, table) ?? {};
+      if (!cols || row === undefined) continue;
+      const [first, second] = [x, table].map(
+        (own, side) =>
+          `"${textAt(own, row, cols[side]) ?? ""}" under "${own.names[cols[side]]}" in ${own.source}`,
+      );
+      remarks.queries.push({
+        finding: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
+        question: "Are the rows in the same order?",
+        answers: [inStep(options, "Yes, pair them by order")],
+      });
+      continue;
+    }
     const [ours, theirs] = [
       keysOf(x, likely.cols[0], likely.match),
       keysOf(table, likely.cols[1], likely.match),

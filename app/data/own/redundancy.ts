@@ -31,7 +31,12 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnin
   const [first, second] = features;
   const inSecond = new Map(second.signatures.map((signature, j) => [signature, j]));
   const [shared, ...others] = first.signatures.flatMap((signature, j) => (inSecond.has(signature) ? j : []));
-  if (shared === undefined) return;
+  // Two pixels that are each inked in one and the same picture match by chance.
+  if (
+    shared === undefined ||
+    (first.details.picture && second.details.picture && others.length < 0.1 * first.names.length)
+  )
+    return;
   const twin = inSecond.get(first.signatures[shared])!;
   const more = others.length > 0 ? ` So too for ${listed(others.map((j) => first.names[j]))}.` : "";
   warnings.push(

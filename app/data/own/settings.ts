@@ -137,7 +137,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   ),
   "id-match": {
     label: "Id matching",
-    help: "Loose ignores case, punctuation and the X that R puts before a digit. A number compares that many leading characters, loosely.",
+    help: "Loose ignores case, punctuation, leading zeros and the X that R puts before a digit. A number compares that many leading characters, loosely.",
     type: {
       expects: "exact, loose or a number of characters",
       parse: (given) => (given === "exact" || given === "loose" ? given : whole(1, 1000).parse(given)),

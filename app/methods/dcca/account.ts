@@ -2,7 +2,7 @@ import { counted } from "../../common/format";
 import { type Account, forViews } from "../account";
 import type { CommonSettings } from "../common-settings";
 import type { Progress } from "../progress";
-import { candidates } from "./input-noise";
+import { candidates, describeNoise } from "./input-noise";
 import type { DeepSettings } from "./settings";
 import type { DeepDetails } from "./trainer";
 
@@ -49,7 +49,7 @@ export function account(
     (noise.dropout > 0 || noise.spread.some(Boolean)) &&
       `At each step the inputs had Gaussian noise of standard deviation ${forViews(noise.spread)}, and dropout of ${noise.dropout}.`,
     inputNoise?.trials &&
-      `Of ${inputNoise.trials.length} levels of input noise, ${noise.spread.some(Boolean) ? "this" : "none at all"} scored best on the dev rows.`,
+      `Of ${inputNoise.trials.length} settings that were tried, ${describeNoise(inputNoise)} scored best on the dev rows.`,
     bestIteration !== undefined &&
       `The weights of ${unit} ${bestIteration} scored best on the dev rows, and were kept.`,
     `A linear CCA of the outputs, with a ridge of ${forViews(settings["deep-ridge"])}, gave the components.`,

@@ -45,7 +45,8 @@ function recommended({ shape: { rows, features }, variances }: DataFacts): Texts
     ),
     "weight-decay": String(toTwoDigits(clamp(0.14 / Math.sqrt(rows.train), 0.001, 0.006))),
     epochs,
-    patience: epochs,
+    // The best weights are kept, but training is not cut short, since the gains come late, as the rate falls.
+    patience: "1000",
   };
 }
 

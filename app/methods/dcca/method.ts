@@ -10,6 +10,9 @@ import { DEEP_SETTINGS, type DeepSettings, lengthSetting, needsAdam } from "./se
 import type { DeepDetails } from "./trainer";
 import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
 
+/** If one value of a sweep needs Adam, all get it, or the sweep would compare the optimisers. */
+const onAdam = (optimizer: DeepSettings["optimizer"]) => (optimizer === "adam" ? {} : { optimizer: "adam" });
+
 export const dcca: Method<DeepSettings, DeepDetails> = {
   adjective: "Deep",
   colour: "violet",
@@ -23,7 +26,6 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       "optimizer",
       lengthSetting(settings),
       ...(settings.optimizer === "adam" ? (["batch-size", "learning-rate"] as const) : []),
-      "pretrain-iterations",
     ],
     folded: [
       "objective",
@@ -33,6 +35,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       "deep-ridge",
       "weight-decay",
       "patience",
+      "pretrain-iterations",
       ...(settings["pretrain-iterations"] > 0 ? (["noise", "pretrain-decay", "pretrain-rows"] as const) : []),
       "output-activation",
       "gain",
@@ -105,13 +108,20 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     if (settings.dropout) dimensions.push(numeric("dropout", [0.01, 0.6], { automatic: [dropout] }));
     return dimensions;
   },
-  sweeps: ({ hidden }) => ({
+  sweeps: ({ hidden, optimizer, dropout }) => ({
     depth: DEPTH_SWEEP,
     activation: { values: "cube-root tanh sigmoid relu" },
     "pretrain-iterations": { values: "0 20" },
     optimizer: { values: "lbfgs adam" },
-    objective: { values: "trace-norm eckart-young barlow-twins vicreg infonce" },
-    "input-noise": { values: "0 0.1 0.3 0.7" },
+    objective: {
+      values: "trace-norm eckart-young barlow-twins vicreg infonce",
+      shared: (values) => (values.includes("infonce") ? onAdam(optimizer) : {}),
+    },
+    "input-noise": {
+      values: "0 0.1 0.3 0.7",
+      shared: () => ({ ...onAdam(optimizer), ...(dropout === "auto" && { dropout: "0" }) }),
+    },
+    dropout: { values: "0 0.1 0.3", shared: () => onAdam(optimizer) },
     hidden: { values: widthSweep(hidden) },
     "weight-decay": { values: "0.0001 0.001 0.01" },
   }),

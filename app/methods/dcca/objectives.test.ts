@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { host, onEachBackend } from "../../../tests/backends";
 import { pairedData, pairedRows } from "../../../tests/paired-data";
+import { shapeOf } from "../../data/dataset";
 import { Features } from "../../data/features";
 import { fitOn } from "../../library/fit";
 import { sum } from "../../math/matrix";
@@ -9,6 +10,7 @@ import { mean, spread } from "../../math/statistics";
 import { resolveSettings } from "../../run/choices";
 import { favouredBy } from "../../run/favoured";
 import { Run } from "../../run/run";
+import { sweepRuns } from "../../study/sweeps";
 import { noiseAdder } from "./input-noise";
 
 const SMALL = {
@@ -137,4 +139,15 @@ test("the dev rows favour the simplest method within a standard error of the bes
     { method: "kcca", tied: true },
     { method: "dcca", tied: false },
   ]);
+});
+
+test("a sweep in which one value needs Adam gives it to all, and says so", () => {
+  const sweep = (name, values) => sweepRuns(name, values, resolveSettings(SMALL), shapeOf(pairedData()));
+  expect(sweep("input-noise", "0 0.1")[0]).toEqual({
+    label: "input-noise 0, optimizer adam",
+    changes: { optimizer: "adam", "input-noise": "0" },
+  });
+  expect(
+    ["vicreg infonce", "vicreg trace-norm"].map((values) => sweep("objective", values)[0].changes.optimizer),
+  ).toEqual(["adam", undefined]);
 });

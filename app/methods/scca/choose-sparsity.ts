@@ -11,8 +11,8 @@ import type { SparseSettings } from "./settings";
 /** Chooses the sparsity by cross-validation within the training rows, on the first component. */
 
 const FOLDS = 5;
-/** The L1 bounds that are tried. A bound of c keeps about 1.5 c² features. */
-const BOUNDS = [1, 1.5, 2, 2.5, 3, 3.6, 4.4, 5.5, 7, 10, 15, 25, Infinity];
+/** The L1 bounds that are tried. A bound of c keeps about 1.5 c² features, and one below 1 keeps a single feature. */
+const BOUNDS = [0.9, 1.5, 2, 2.5, 3, 3.6, 4.4, 5.5, 7, 10, 15, 25, Infinity];
 const MOST_ROWS = 2000;
 
 export interface SparsityTrial {

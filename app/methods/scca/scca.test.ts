@@ -139,3 +139,31 @@ test.skipIf(!existsSync("../shared/data/tcga"))(
       ).toBeLessThanOrEqual(1 / 3);
   },
 );
+
+test.each([
+  ["two of sixty features carry the link", { cols: [60, 60], carriers: [2, 2] }],
+  ["every feature does", { cols: [3, 6], carriers: [3, 6] }],
+])("linear CCA's list holds up when %s", async (_, shape) => {
+  const { result } = await fit(...planted(1, { rows: 1000, strength: 2, ...shape }), {
+    method: "cca",
+    k: 1,
+    verdict: true,
+  });
+  expect(result.stability.components).toMatchObject([
+    { stable: true, sentence: expect.stringContaining("similar loadings") },
+  ]);
+});
+
+test("after principal components, the loadings get no interval, and the result says why", async () => {
+  const { result } = await fit(...planted(1, { cols: [150, 20] }), {
+    method: "cca",
+    k: 1,
+    pca: "5/0",
+    verdict: true,
+  });
+  expect([result.stability, result.loadings.x[0][0].low, result.unchecked]).toEqual([
+    undefined,
+    undefined,
+    expect.stringContaining("set pca to 0"),
+  ]);
+});

@@ -15,7 +15,8 @@ export function Ink({
   values: ArrayLike<number>;
   view: number;
 }) {
-  const [canvas, dark] = [useRef<HTMLCanvasElement>(null), useDarkTheme()];
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const dark = useDarkTheme();
   useLayoutEffect(
     () => paint(canvas.current, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`)),
     [values, view, dark, picture.width, picture.height],

@@ -1,5 +1,5 @@
 import type { Meaning } from "../../analysis/meaning";
-import { type StableFeature, strongestCount } from "../../analysis/stability";
+import { type StableFeature, strongestCount } from "../../analysis/tally";
 import type { FeatureFindings } from "../../analysis/which-features";
 import { fixed, formatCount } from "../../common/format";
 import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
@@ -102,5 +102,5 @@ export function describeImportance(rows: Pair<FeatureRow[]>, component: number):
   const hidden = leading.filter(({ loading }) => Math.abs(loading) < SLIGHT_LOADING);
   if (leading.length === 0)
     return `No single feature matters much to component ${component + 1}: shuffling any one lowers its correlation by less than 0.03.`;
-  return `Component ${component + 1} depends most on ${names(leading)}.${hidden.length > 0 ? ` Loadings would miss ${names(hidden)}, whose effect is not a straight line.` : ""}`;
+  return `Component ${component + 1} depends most on ${names(leading)}.${hidden.length > 0 ? ` Loadings would miss ${names(hidden)}. Such a feature acts through a bend, or else cancels another feature's noise, and its curve shows which.` : ""}`;
 }

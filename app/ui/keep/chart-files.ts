@@ -78,6 +78,8 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
   const [card, { copy, width, height }] = [plot.closest(".card")!, copyOf(plot)];
   const { backgroundColor, color, fontFamily } = getComputedStyle(card);
   const note = card.querySelector(".note")!.cloneNode(true) as Element;
+  // A note that holds the chart's switches is no caption.
+  if (note.querySelector("button")) note.replaceChildren();
   for (const key of note.querySelectorAll(".key, .hint")) key.remove();
   const words = (text: string) =>
     text

@@ -1,6 +1,6 @@
 import { fixed } from "../../common/format";
 import { SPLITS } from "../../data/views";
-import { USUAL_METHOD } from "../../methods/registry";
+import { titleOf, USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useComponentNumber } from "../explore/use-chance";
 import { methodScores } from "./scores";
@@ -8,11 +8,12 @@ import { methodScores } from "./scores";
 /** The method's correlations as figures. */
 export function ComponentTable() {
   const scores = useSession(({ current }) => current && methodScores(current));
-  const numberOf = useComponentNumber(useSession(({ current }) => current?.settings.method ?? USUAL_METHOD));
+  const method = useSession(({ current }) => current?.settings.method);
+  const numberOf = useComponentNumber(method ?? USUAL_METHOD);
   const splits = SPLITS.filter((split) => !scores || scores[split]);
   return (
     <section className="card figures components">
-      <h2>Canonical correlations</h2>
+      <h2>{method ? `${titleOf(method)}'s correlations` : "Canonical correlations"}</h2>
       <table aria-label="Canonical correlations">
         <thead>
           <tr>

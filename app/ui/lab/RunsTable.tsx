@@ -29,6 +29,8 @@ export function RunsTable() {
     .filter(({ passing }) => passing !== "trial")
     .sort((a, b) => b.number - a.number);
   const all = [...runs.flatMap(({ id, passing }) => (passing ? [] : id)), ...studies.map(({ key }) => key)];
+  // The table has nothing to compare until the user has a run of their own.
+  if (all.length === 0 && !deleted) return null;
   return (
     <section className="card figures runs">
       {deleted && (

@@ -17,7 +17,9 @@ export function TrainingPanel() {
   const baselines = methodsOf(settings)
     .filter((method) => method !== settings.method)
     .flatMap((method) => METHODS[method].fields(settings).training);
-  const general: SettingName[] = ["seed", "backend"];
+  // Folds matter for a user's own few rows, and seldom for a built-in set.
+  const own = settings.dataset === "own";
+  const general: SettingName[] = [...(own ? [] : (["folds"] as const)), "seed", "backend"];
   const rare: SettingName[] = [
     ...(settings.fold > 0 ? (["fold"] as const) : []),
     ...(settings["shuffle-pairs"] === "yes" ? (["shuffle-pairs"] as const) : []),
@@ -25,10 +27,10 @@ export function TrainingPanel() {
   return (
     <section>
       <h2>3 Training</h2>
-      {fields([...training, "folds", ...rare, ...(folded ? [] : general)])}
+      {fields([...training, ...(own ? (["folds"] as const) : []), ...rare, ...(folded ? [] : general)])}
       {folded && (
         <details>
-          <summary>Objective, regularisation, seed</summary>
+          <summary>Objective, regularisation and more</summary>
           {fields([...folded, ...general])}
         </details>
       )}

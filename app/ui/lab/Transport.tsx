@@ -86,7 +86,7 @@ export function Transport() {
         </p>
       </div>
       <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
-      {run && underWay && !studying && !run.study && !describes(settings, run) && (
+      {run && underWay && !studying && !run.study && !run.lacksRows && !describes(settings, run) && (
         <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
       )}
     </section>

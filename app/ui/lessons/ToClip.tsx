@@ -1,7 +1,6 @@
 import { useMemo } from "react";
 import { fixed } from "../../common/format";
 import { centred, columnOf, scaled } from "../../math/matrix";
-import { OBJECTIVE_TITLES } from "../../models/objectives/names";
 import { FigureTable } from "../FigureTable";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
@@ -46,8 +45,8 @@ const WORDS: Record<Racer, { title: string; how: string; measure: string; format
   infonce: {
     title: "Contrast: CLIP",
     how: "Each row must pick its partner out of the batch.",
-    measure: "Partners found among 400 ↑",
-    format: (value) => `${Math.round(100 * value)}%`,
+    measure: "Doubt in picking the partner ↓",
+    format: (value) => fixed(value, 2),
   },
 };
 const DRAWN = 150;
@@ -110,10 +109,17 @@ export function ToClip({ revealed, beat }: SceneProps) {
           </ChartCard>
         );
       })}
-      <section className={`card figures${guarded ? " wide" : ""}`} aria-label="Measures" tabIndex={0}>
+      <section
+        className={`card figures measures${guarded ? " wide" : ""}`}
+        aria-label="Measures"
+        tabIndex={0}
+      >
         <FigureTable
           title="Measures on new rows"
-          header={["On new rows", ...runs.map((_, index) => OBJECTIVE_TITLES[RACERS[index]])]}
+          header={[
+            "On new rows",
+            ...runs.map((_, index) => WORDS[RACERS[index]].title.replace(/.*: | alone/, "")),
+          ]}
           rows={RACERS.map((measure) => [
             WORDS[measure].measure,
             ...results.map((result, index) => {
@@ -123,7 +129,10 @@ export function ToClip({ revealed, beat }: SceneProps) {
           ])}
         />
         <p className="note">
-          The plots show two of each network's {OUTPUTS} outputs. An arrow points the better way
+          The plots show two of each network's {OUTPUTS} outputs. Only the total correlation is taken after a
+          final CCA. Whitening never asks the two networks' own outputs to line up, so it does poorly on the
+          rest. Doubt is CLIP's loss among 400 rows, where a blind guess gives 5.99. An arrow points the
+          better way
           {guarded && ", and a star marks the best"}.
         </p>
       </section>

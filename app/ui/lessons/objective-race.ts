@@ -1,21 +1,12 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
-import {
-  at,
-  type Matrix,
-  matrixOf,
-  meansOf,
-  rowOf,
-  squaredLengths,
-  sum,
-  times,
-  timesTranspose,
-} from "../../math/matrix";
+import { at, type Matrix, matrixOf, meansOf, sum, times } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { largest } from "../../math/statistics";
 import { type Layer, outputsOf } from "../../models/encoder";
 import { agreement } from "../../models/objectives/agreement";
 import { barlowTwins } from "../../models/objectives/barlow-twins";
+import { infonce } from "../../models/objectives/infonce";
 import type { Choices } from "../../run/choices";
 import { covariancesOf } from "./toy-data";
 
@@ -42,7 +33,7 @@ export function mixtures(): Dataset {
       );
       return {
         ...mixed,
-        values: mixed.values.map((each) => Math.tanh(each) + 0.4 * Math.abs(each) + 0.8 * random.normal()),
+        values: mixed.values.map((each) => Math.tanh(each) + 0.4 * Math.abs(each) + 0.75 * random.normal()),
         unit: 1,
       };
     });
@@ -82,26 +73,18 @@ export function ownOutputs({ train, dev }: Dataset, layers: Pair<Layer[]>): Pair
 export function measuresOf(outputs: Pair<Matrix>, correlations: number[]): Record<Racer, number> {
   const [covariances, options] = [
     covariancesOf(outputs),
-    { ridge: [1e-4, 1e-4] as const, redundancy: 1, temperature: 1 },
+    { ridge: [1e-4, 1e-4] as const, redundancy: 1, temperature: 0.1 },
   ];
-  const [products, squares] = [timesTranspose(...outputs), squaredLengths(outputs[1])];
-  const found = squares.filter(
-    (_, row) =>
-      largest(
-        rowOf(products, row).map((dot, j) => dot / Math.sqrt(squares[j])),
-        1,
-      )[0] === row,
-  );
   return {
     agreement: agreement(covariances, options).loss,
     "trace-norm": sum(correlations),
     "barlow-twins": barlowTwins(covariances, options).loss,
-    infonce: found.length / squares.length,
+    infonce: infonce(outputs, options).loss,
   };
 }
 
 /** For these, less is better. */
-export const LOSSES: Racer[] = ["agreement", "barlow-twins"];
+export const LOSSES: Racer[] = ["agreement", "barlow-twins", "infonce"];
 
 export function winnerOn(measure: Racer, all: Record<Racer, number>[]): number {
   return largest(

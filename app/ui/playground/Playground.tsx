@@ -96,6 +96,9 @@ export default function Playground() {
       <p className="lead">
         Each sample is one point on the left and one on the right. With no labels,{" "}
         {trains ? "two networks learn" : `${inSentence(method)} tries`} to give partners the same colour.
+        {trains &&
+          scene.objective === "agreement" &&
+          " Agreement alone shrinks every output to one point, as lesson 9 shows. The maps only magnify what is left."}
       </p>
       <LinkProblems problems={problems} onDismiss={() => setOnPage(validTexts(texts))} />
       <Controls {...{ scene, change, playback, last, trains, finished }} />

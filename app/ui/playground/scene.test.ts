@@ -63,3 +63,12 @@ test("a drawing comes back from its link, and a bad value is reported", () => {
     [expect.stringContaining('"7" is not a valid value for points')],
   ]);
 });
+
+test.each(["eckart-young", "barlow-twins", "vicreg", "infonce"])(
+  "%s learns the usual shapes",
+  async (objective) => {
+    const scores = [];
+    for (const seed of SEEDS.slice(0, 3)) scores.push((await play({ objective, seed })).heldOut());
+    expect(Math.min(...scores)).toBeGreaterThan(0.85);
+  },
+);

@@ -128,12 +128,18 @@ export function choicesOfScene({ hidden, activation, objective, k, seed }: Scene
     "weight-decay": "0.00001",
     objective,
     iterations: String(ITERATIONS),
-    epochs: String(ITERATIONS),
-    "learning-rate": "0.03",
+
     landmarks: "128",
     bandwidth: "0.3",
     k: String(k),
     seed: String(seed),
+    // With so few outputs, a low temperature or large, smooth batches leave it stuck more often than not.
+    ...(objective === "infonce" && {
+      epochs: String(ITERATIONS / 2),
+      "learning-rate": "0.03",
+      temperature: "1",
+      "batch-size": "32",
+    }),
   };
 }
 

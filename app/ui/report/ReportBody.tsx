@@ -7,7 +7,7 @@ import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { type Account, REFERENCES } from "../../methods/account";
-import { METHOD_NAMES, titleOf } from "../../methods/registry";
+import { METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { remarksFor } from "../../run/own-data";
@@ -19,6 +19,9 @@ import { describeFiles, nameOf } from "../words";
 import { ReportFeatures } from "./ReportFeatures";
 import { ReportFigures } from "./ReportFigures";
 import type { Contents } from "./gather";
+
+const POWERS =
+  "Components are uncorrelated, but not independent. A kernel or a network can make several from powers of one cause, so their number is not the number of shared causes.";
 
 export function titleOfReport({ run, method }: Contents): string {
   return `${titleOf(method)} of ${run.own?.name ?? nameOf(run.settings.dataset)}`;
@@ -37,7 +40,8 @@ function List({ items, className }: { items: string[]; className?: string }) {
 }
 
 export function ReportBody({ contents }: { contents: Contents }) {
-  const { run, method, verdict, evidence, pooled, facts, methods, tracks, cloud } = contents;
+  const { run, method, verdict, evidence, pooled, facts, methods, rivals, tracks, cloud, atChance } =
+    contents;
   const { own, settings, shape } = run;
   const report = run.report!;
   const remarks = own ?? remarksFor(undefined, settings);
@@ -45,7 +49,21 @@ export function ReportBody({ contents }: { contents: Contents }) {
     verdict?.sentences.filter((each) => each.startsWith(DOUBT)) ??
     own?.queries?.map(({ finding, question }) => `${finding} ${question}`) ??
     [];
-  const cautions = [...doubts, ...remarks.warnings, ...report.warnings].map(inPageWords);
+  const cautions = [
+    ...doubts,
+    ...remarks.warnings,
+    ...report.warnings,
+    ...(METHODS[method].parts ? [] : [POWERS]),
+  ].map(inPageWords);
+  const count = report.scores[method]!.train.length;
+  const untested = [
+    "Every row was trained on, so there is no test on held-out rows.",
+    ...(atChance
+      ? [
+          `By Wilks' test, which assumes normal and independent rows, ${count - atChance.length} of ${counted(count, "component")} can be told from chance at the 5% level.`,
+        ]
+      : []),
+  ];
   const choices = withChanges(
     pooled ? withoutChoices(run.choices, ["fold"]) : run.choices,
     method === settings.method ? {} : { method },
@@ -53,6 +71,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
   );
   const cited: Account["references"] = [
     ...methods.references,
+    ...rivals.flatMap(({ references }) => references),
     ...(facts.stability ? (["meinshausen"] as const) : []),
     ...(facts.importance ? (["breiman"] as const) : []),
   ];
@@ -73,7 +92,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
         items={
           verdict
             ? [...verdict.sentences.filter((each) => !each.startsWith(DOUBT)), ...describeTracks(tracks)]
-            : ["Every row was trained on, so there is no test on held-out rows."]
+            : untested
         }
       />
       {cautions.length > 0 && <h3>Cautions</h3>}
@@ -98,6 +117,14 @@ export function ReportBody({ contents }: { contents: Contents }) {
       {methods.paragraphs.map((text) => (
         <p key={text}>{text}</p>
       ))}
+      {rivals.length > 0 && (
+        <p>
+          Other methods were fitted to the same rows, for comparison.{" "}
+          {rivals.map(({ text }) => text).join(" ")}{" "}
+          {Boolean(verdict?.differences.length) &&
+            "Their totals were compared by a paired bootstrap of the held-out rows."}
+        </p>
+      )}
       <p>
         {evidence &&
           `${evidence.test} The p-values are adjusted for the number of components, and the intervals are from a bootstrap. `}
@@ -113,14 +140,18 @@ export function ReportBody({ contents }: { contents: Contents }) {
       {contents.components.length > 0 && <ReportFeatures contents={contents} />}
 
       <h2>Repeating the run</h2>
-      <pre>{commandFor(choices, own?.slots)} --verdict</pre>
+      <pre>
+        {`${commandFor(choices, own?.slots)} --verdict`
+          .split(/(--[a-z-]+)/)
+          .map((piece, i) => (i % 2 ? <span key={i}>{piece}</span> : piece))}
+      </pre>
       <p className="note">
         This run used the {nameOf(report.backend ?? "cpu")} back end and seed {settings.seed}. Another back
         end or computer can change the last digits, and more for a network. {cautionsFor(run)}
       </p>
 
       <h2>References</h2>
-      <List items={cited.map((key) => REFERENCES[key]).sort()} className="references" />
+      <List items={[...new Set(cited)].map((key) => REFERENCES[key]).sort()} className="references" />
     </main>
   );
 }
@@ -151,7 +182,8 @@ function Results({ contents: { run, method, evidence, pooled } }: { contents: Co
       />
       <p className="note">
         The training rows were fitted, so their correlations are too hopeful.{" "}
-        {evidence && `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows.`}{" "}
+        {evidence &&
+          `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows. The p-value is from ranks and the interval from Pearson's correlation, so the two can disagree about a weak component.`}{" "}
         {pooled &&
           `The ${new Intl.ListFormat("en-GB").format(splits)} columns, and the features below, are of fold ${run.settings.fold} alone.`}
       </p>

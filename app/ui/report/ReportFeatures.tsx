@@ -3,6 +3,7 @@ import { counted, formatCount } from "../../common/format";
 import { FigureTable } from "../FigureTable";
 import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
 import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
+import { inPageWords } from "../in-page-words";
 import { Path, Plot } from "./Plot";
 import type { Contents } from "./gather";
 
@@ -21,33 +22,38 @@ export function ReportFeatures({
     <>
       <h2>Features</h2>
       <p>
-        {explainColumns(facts)} {atChance?.length ? "Components at chance are not listed. " : ""}
+        {explainColumns(facts)} {inPageWords(facts.whyNot ?? "")}{" "}
+        {atChance?.length ? "Components at chance are not listed. " : ""}
         {unlisted > 0 && `The lab's “Which features?” tab has ${counted(unlisted, "further component")}.`}
       </p>
       {components.map(({ component, rows, curves }) => (
         <section key={component}>
-          <h3>Component {component + 1}</h3>
-          <p>{verdicts?.[component].sentence ?? (facts.importance && describeImportance(rows, component))}</p>
-          <div className="figures">
-            {rows.map((own, view) => {
-              const kept = facts.kept?.[view][component].length;
-              const shown = own.slice(0, Math.min(LISTED, kept ?? Infinity));
-              return (
-                <div key={view}>
-                  <FigureTable
-                    title={`View ${view + 1}`}
-                    header={[`View ${view + 1}`, ...columns.map(([name]) => name)]}
-                    rows={shown.map((row) => [row.name, ...columns.map(([, cell]) => cell(row))])}
-                  />
-                  <p className="note">
-                    {kept !== undefined &&
-                      `The component keeps ${formatCount(kept)} of ${counted(own.length, "feature")}. `}
-                    {shown.length < (kept ?? own.length) &&
-                      `These are the first ${shown.length}${kept === undefined ? ` of ${formatCount(own.length)}` : ""}.`}
-                  </p>
-                </div>
-              );
-            })}
+          <div className="lead">
+            <h3>Component {component + 1}</h3>
+            <p>
+              {verdicts?.[component].sentence ?? (facts.importance && describeImportance(rows, component))}
+            </p>
+            <div className="figures">
+              {rows.map((own, view) => {
+                const kept = facts.kept?.[view][component].length;
+                const shown = own.slice(0, Math.min(LISTED, kept ?? Infinity));
+                return (
+                  <div key={view}>
+                    <FigureTable
+                      title={`View ${view + 1}`}
+                      header={[`View ${view + 1}`, ...columns.map(([name]) => name)]}
+                      rows={shown.map((row) => [row.name, ...columns.map(([, cell]) => cell(row))])}
+                    />
+                    <p className="note">
+                      {kept !== undefined &&
+                        `The component keeps ${formatCount(kept)} of ${counted(own.length, "feature")}. `}
+                      {shown.length < (kept ?? own.length) &&
+                        `These are the first ${shown.length}${kept === undefined ? ` of ${formatCount(own.length)}` : ""}.`}
+                    </p>
+                  </div>
+                );
+              })}
+            </div>
           </div>
           <div className="figures">
             {curves?.map((points = [], view) => (

@@ -1,7 +1,7 @@
-import { componentsAtChance } from "../../analysis/chance";
+import { knownAtChance } from "../../analysis/chance";
 import type { Explorer } from "../../analysis/explorer";
 import type { Verdict } from "../../analysis/verdict";
-import type { MethodName } from "../../methods/registry";
+import { METHOD_NAMES, type MethodName, METHODS } from "../../methods/registry";
 import type { Question } from "../../worker/session";
 import type { RunRecord } from "../../worker/session-view";
 import { session } from "../engine-client";
@@ -47,7 +47,11 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
   const facts: FeatureFacts = { meaning, kept: await askFeatures(id, method, "kept"), ...findings };
 
   const evidence = verdict?.methods.find((each) => each.method === method);
-  const atChance = evidence && componentsAtChance(evidence);
+  const atChance = knownAtChance(evidence, report!.details[method]?.wilks);
+  const others = METHOD_NAMES.filter((each) => each !== method && report!.scores[each]);
+  const rivals = await Promise.all(
+    others.map((each) => METHODS[each].account(request.run.settings, report!.details[each] ?? {}, report!)),
+  );
   const real = [...report!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
   const detailed = ofPictures ? [] : real.slice(0, MOST_DETAILED);
   const components = [];
@@ -69,6 +73,7 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     atChance,
     facts,
     methods,
+    rivals,
     components,
     leading,
     mapped,

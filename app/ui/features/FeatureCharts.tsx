@@ -1,0 +1,75 @@
+import { use } from "react";
+import type { HeatMap } from "../../analysis/heat-map";
+import type { SplitName } from "../../data/views";
+import { rowOf } from "../../math/matrix";
+import type { MethodName } from "../../methods/registry";
+import { ChartCard } from "../chart/ChartCard";
+import { LineChart } from "../chart/LineChart";
+import { AsTable, TableForm } from "../chart/table-form";
+import type { PanelProps } from "../explore/SharedSpace";
+import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
+import { useOfFeatures } from "./ask-features";
+import type { FeatureRow } from "./feature-rows";
+
+export function Curve({
+  method,
+  component,
+  row: { name, view, place },
+  on,
+}: {
+  method: MethodName;
+  component: number;
+  row: FeatureRow;
+  on: SplitName;
+}) {
+  const points = useOfFeatures(method, "curve", view, place, component) ?? [];
+  const reach = (axis: number) => Math.max(2, ...points.map((point) => Math.ceil(Math.abs(point[axis]))));
+  return (
+    <ChartCard
+      title={`Component ${component + 1} against ${name}`}
+      note={
+        <>
+          The component's mean in groups of {on} rows with about the same value of the feature.{" "}
+          <span className="hint">Choose another feature in the table.</span>
+        </>
+      }
+    >
+      <LineChart
+        series={[
+          {
+            label: `View ${view + 1}`,
+            colour: `view-${view + 1}`,
+            points: points.map(([x, y]) => [Number(x.toFixed(2)), y]),
+          },
+        ]}
+        longestLabel="View 1"
+        x={{ title: `${name}, in standard deviations`, from: -reach(0), to: reach(0) }}
+        y={{ title: `Component ${component + 1}`, from: -reach(1), to: reach(1) }}
+      />
+    </ChartCard>
+  );
+}
+
+export function Heat({ method, components }: PanelProps) {
+  const chosen = [...new Set(components)];
+  const map = useOfFeatures(method, "heatMap", chosen);
+  return (
+    map && (
+      <div className="heat">
+        <ChartCard title="How the leading features correlate" note={describeHeatMap(map, chosen)}>
+          <HeatPlot map={map} />
+        </ChartCard>
+      </div>
+    )
+  );
+}
+
+function HeatPlot({ map }: { map: HeatMap }) {
+  if (!use(AsTable)) return <HeatMapFigure map={map} />;
+  return (
+    <TableForm
+      header={["", ...map.names[1]]}
+      rows={map.names[0].map((name, i) => [name, ...rowOf(map.correlations, i)])}
+    />
+  );
+}

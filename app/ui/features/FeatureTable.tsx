@@ -1,0 +1,107 @@
+import { useState } from "react";
+import { formatCount } from "../../common/format";
+import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { FigureTable } from "../FigureTable";
+import { download } from "../keep/download";
+import { explainColumns, featureColumns, type FeatureFacts, type FeatureRow } from "./feature-rows";
+
+const MOST_SHOWN = 100;
+
+interface TableProps {
+  title: string;
+  facts: FeatureFacts;
+  rows: Pair<FeatureRow[]>;
+  /** The feature whose curve is on show, if there is one. */
+  shown?: FeatureRow;
+  pick(row: FeatureRow): void;
+}
+
+export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
+  const [[text, setText], [view, setView]] = [useState(""), useState<ViewIndex>(0)];
+  const wanted = text.trim().toLowerCase();
+  const found = wanted ? rows.flat().filter(({ name }) => name.toLowerCase().includes(wanted)) : rows[view];
+  const columns = featureColumns(facts);
+  const cells = (row: FeatureRow) => columns.map(([, cell]) => cell(row));
+
+  async function save() {
+    const { csvOf } = await import("../../saving/tables");
+    const header = ["view", "feature", "loading", "low", "high", "selected", "kept", "importance"];
+    const lines = rows
+      .flat()
+      .map((row) => [
+        row.view + 1,
+        row.name,
+        row.loading,
+        row.low,
+        row.high,
+        row.selected,
+        row.kept === undefined ? undefined : Number(row.kept),
+        row.fall,
+      ]);
+    download(
+      `${title.toLowerCase().replace(/\W+/g, "-")}.csv`,
+      new Blob(["\ufeff", csvOf([header, ...lines])], { type: "text/csv" }),
+    );
+  }
+
+  return (
+    <section className="card feature-table" aria-label="Features">
+      <div className="spread">
+        <h2>{title}</h2>
+        <button className="quiet" title="Save every feature's figures" onClick={() => void save()}>
+          CSV
+        </button>
+      </div>
+      <div className="find">
+        {VIEWS.map((each) => (
+          <button
+            key={each}
+            aria-pressed={!wanted && each === view}
+            onClick={() => {
+              setView(each);
+              setText("");
+            }}
+          >
+            View {each + 1}
+          </button>
+        ))}
+        <input
+          type="search"
+          aria-label="Find a feature"
+          placeholder="Find a feature in either view"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </div>
+      <div className="figures" tabIndex={0} role="group" aria-label="The features' figures">
+        <FigureTable
+          title={title}
+          header={["Feature", ...columns.map(([name]) => name)]}
+          rows={found.slice(0, MOST_SHOWN).map((row) => {
+            const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
+            return [
+              shown ? (
+                <button
+                  className="quiet"
+                  aria-pressed={row.view === shown.view && row.place === shown.place}
+                  title="Show its curve"
+                  onClick={() => pick(row)}
+                >
+                  {name}
+                </button>
+              ) : (
+                name
+              ),
+              ...cells(row),
+            ];
+          })}
+        />
+      </div>
+      <p className="note">
+        {found.length === 0 && "No feature has that in its name. "}
+        {found.length > MOST_SHOWN && `These are the first ${MOST_SHOWN} of ${formatCount(found.length)}. `}
+        {explainColumns(facts)}
+      </p>
+    </section>
+  );
+}
