@@ -83,9 +83,9 @@ export function sceneOf(texts: Partial<Record<string, string>>): { scene: Scene;
   return { scene: { ...scene, k: Math.max(scene.k, fewestComponents(scene)) }, problems };
 }
 
-/** A cosine needs two dimensions. */
+/** A cosine needs two dimensions, and with only two, InfoNCE often sticks. */
 export function fewestComponents({ objective }: Scene): number {
-  return objective === "infonce" ? 2 : 1;
+  return objective === "infonce" ? 3 : 1;
 }
 
 export type CloudScene = Pick<Scene, "shapes" | "noise" | "points" | "shuffled" | "seed">;
@@ -133,11 +133,11 @@ export function choicesOfScene({ hidden, activation, objective, k, seed }: Scene
     bandwidth: "0.3",
     k: String(k),
     seed: String(seed),
-    // With so few outputs, a low temperature or large, smooth batches leave it stuck more often than not.
+    // With so few outputs, a low temperature or large, smooth batches can leave it stuck.
     ...(objective === "infonce" && {
       epochs: String(ITERATIONS / 2),
       "learning-rate": "0.03",
-      temperature: "1",
+      temperature: "0.5",
       "batch-size": "32",
     }),
   };
