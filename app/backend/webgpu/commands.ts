@@ -79,8 +79,15 @@ export class Commands {
     await this.gate.pass();
   }
 
-  async read(source: GPUBuffer, size = source.size, offset = 0): Promise<Float32Array> {
-    const capacity = Math.min(source.size, 2 ** Math.ceil(Math.log2(size)));
+  /** Reads of one `capacity` share their staging buffers. */
+  async read(
+    source: GPUBuffer,
+    {
+      size = source.size,
+      offset = 0,
+      capacity = size,
+    }: { size?: number; offset?: number; capacity?: number } = {},
+  ): Promise<Float32Array> {
     const idle = this.idleStaging.get(capacity) ?? [];
     this.idleStaging.set(capacity, idle);
     const staging =

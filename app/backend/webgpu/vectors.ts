@@ -93,7 +93,10 @@ export class VectorOperations {
         );
       }
     }
-    const partials = await this.commands.read(this.partials, pairs.length * count * 4);
+    const partials = await this.commands.read(this.partials, {
+      size: pairs.length * count * 4,
+      capacity: this.partials.size,
+    });
     // The shader holds its values at the bound, so a total that reaches the bound's square stands for an overflow.
     return pairs
       .map((_, index) => sum(partials.subarray(index * count, (index + 1) * count)))

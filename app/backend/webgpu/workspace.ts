@@ -85,11 +85,10 @@ export class GpuWorkspace implements Workspace {
   }
 
   read(vector: Vector): Promise<Float32Array> {
-    return this.commands.read(
-      this.storage.buffer(vector),
-      4 * vector.length,
-      4 * this.storage.offsetOf(vector),
-    );
+    return this.commands.read(this.storage.buffer(vector), {
+      size: 4 * vector.length,
+      offset: 4 * this.storage.offsetOf(vector),
+    });
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
