@@ -111,6 +111,6 @@ test("the page offers the method that the dev rows favour", async ({ page, lab }
   await lab.finished();
   const linear = await lab.score("Linear CCA");
   await lab.press("Switch to linear CCA");
-  await expect(page.getByRole("row", { name: /Run 2/ })).toContainText(linear.toFixed(1));
+  await expect(page.getByRole("row", { name: /Run 2/ })).toContainText(linear.toFixed(2));
   await expect(page.getByLabel("Method", { exact: true })).toHaveValue("cca");
 });
