@@ -9,7 +9,7 @@ import { SPARSE_SETTINGS, type SparseDetails, type SparseSettings } from "./sett
 /** About how often a component, and the search, go through the rows. */
 const [PASSES, SEARCHED_COMPONENTS] = [80, 60];
 /** Plain JavaScript is this much slower than the host's products. */
-const SLOWER = 3;
+const SLOWER = 6;
 
 const cells = ({ rows, features, wholeFeatures = features }: DataShape) => rows.train * sum(wholeFeatures);
 
