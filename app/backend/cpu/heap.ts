@@ -19,6 +19,8 @@ export type Kernels = Record<
 >;
 
 const PAGE_BYTES = 65536;
+/** Growing a memory is slow however little it grows. Pages that are never touched cost nothing. */
+const LEAST_GROWTH_PAGES = 32;
 const CACHE_LINE = 64;
 
 /** An instance of the kernels with its own memory. Nothing is freed singly: dropping the heap frees it all. */
@@ -43,7 +45,7 @@ export class Heap {
     const address = this.end;
     const end = address + Math.ceil((4 * floats) / CACHE_LINE) * CACHE_LINE;
     const missing = end - this.memory.buffer.byteLength;
-    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE_BYTES));
+    if (missing > 0) this.memory.grow(Math.max(LEAST_GROWTH_PAGES, Math.ceil(missing / PAGE_BYTES)));
     this.end = end;
     return address;
   }

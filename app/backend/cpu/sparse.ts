@@ -12,7 +12,7 @@ const MOST_KEPT = 2 ** 24;
 /** Gives the address of a chunk's sparse lists (see wasm/lists.ts), or 0 where a dense product is the better. */
 export type Lister = (chunk: number, rows: number) => number;
 
-/** Makes one thread's sparse lists. Those of rows that were filled once, and have not changed, are made once. */
+/** Makes one thread's sparse lists. Those of rows that were filled once, and have not changed, are kept. */
 export class SparseLists {
   /** Under a chunk's address: how often it has been filled. */
   private readonly fills = new Map<number, number>();
@@ -38,13 +38,15 @@ export class SparseLists {
     const { heap, chunkRows } = this;
     const floatsFor = (entries: number) => 2 * Math.ceil(entries) + 3 * (chunkRows + cols) + 4;
     const [base, spare] = [heap.allocate(padded(cols)), heap.allocate(floatsFor(DENSEST * chunkRows * cols))];
-    const kept = new Map<number, number>();
+    const [kept, seen] = [new Map<number, number>(), new Set<number>()];
     return (chunk, rows) => {
       const constant = this.fills.get(chunk) === 1 && !this.computed.has(id);
       if (constant && kept.has(chunk)) return kept.get(chunk)!;
       const entries = heap.kernels.findBase(chunk, rows, cols, base);
       let lists = entries > DENSEST * rows * cols ? 0 : spare;
-      if (lists && constant && this.keptFloats < MOST_KEPT) {
+      // Many passes run only once, so lists are kept from their second use on.
+      const isReused = seen.has(chunk) || !seen.add(chunk);
+      if (lists && constant && isReused && this.keptFloats < MOST_KEPT) {
         lists = heap.allocate(floatsFor(entries));
         this.keptFloats += floatsFor(entries);
       }
