@@ -147,7 +147,7 @@ function matched(own: Pair<Matrix>, refit: Pair<Matrix>): ({ place: number; sign
 /** For each column of `scores`, which have mean 0 and length 1: every feature's correlation with it, on these rows. */
 function correlationsWith(view: Matrix, rows: number[], scores: Matrix): Float64Array[] {
   const part = centred(pickRows(view, rows));
-  const factors = columnDots(part, part).map((square, j) => (square > 1e-20 ? 1 / Math.sqrt(square) : 0));
+  const factors = columnDots(part, part).map((square) => (square > 1e-20 ? 1 / Math.sqrt(square) : 0));
   const products = scaleColumns(transposeTimes(scores, part), factors);
   return Array.from({ length: products.rows }, (_, j) => rowOf(products, j));
 }
