@@ -48,19 +48,31 @@ function expMinusOne(unclamped: v128): v128 {
   return multiplyAdd(power, series, f32x4.sub(power, splat(1)));
 }
 
-export function activate(activation: Activation, x: v128): v128 {
-  if (activation == Activation.CubeRoot) return cubeRoot(x);
+export function activateRow(activation: Activation, row: usize, bytes: usize): void {
+  const end = row + bytes;
+  if (activation == Activation.CubeRoot)
+    for (let at = row; at < end; at += 16) v128.store(at, cubeRoot(v128.load(at)));
+  else if (activation != Activation.Linear)
+    for (let at = row; at < end; at += 16) v128.store(at, activate(activation, v128.load(at)));
+}
+
+/** Multiplies a row by the activation's derivative, at the points where it gave `outputs`. */
+export function slopeRow(activation: Activation, row: usize, outputs: usize, bytes: usize): void {
+  for (let col: usize = 0; col < bytes; col += 16)
+    v128.store(row + col, timesSlope(activation, v128.load(row + col), v128.load(outputs + col)));
+}
+
+function activate(activation: Activation, x: v128): v128 {
   if (activation == Activation.Relu) return f32x4.pmax(x, splat(0));
   if (activation == Activation.Sigmoid)
     return f32x4.div(splat(1), f32x4.add(splat(2), expMinusOne(f32x4.neg(x))));
-  if (activation == Activation.Linear) return x;
   if (activation == Activation.Exp) return f32x4.add(splat(1), expMinusOne(f32x4.pmin(x, splat(0))));
   const rise = expMinusOne(f32x4.add(x, x));
   return f32x4.div(rise, f32x4.add(rise, splat(2)));
 }
 
 /** `value` times the activation's derivative, at the point where it gave `y`. */
-export function timesSlope(activation: Activation, value: v128, y: v128): v128 {
+function timesSlope(activation: Activation, value: v128, y: v128): v128 {
   if (activation == Activation.CubeRoot) return f32x4.div(value, multiplyAdd(y, y, splat(1)));
   if (activation == Activation.Relu) return v128.and(value, f32x4.gt(y, splat(0)));
   if (activation == Activation.Tanh) return f32x4.mul(value, f32x4.sub(splat(1), f32x4.mul(y, y)));

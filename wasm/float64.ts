@@ -1,4 +1,4 @@
-// The innermost loops of app/math, two float64s at a time. Matrices are row-major, with no padding.
+// The innermost loops of app/math's SVD, two float64s at a time. Matrices are row-major, with no padding.
 
 function addProduct(sum: v128, x: v128, y: v128): v128 {
   return f64x2.add(sum, f64x2.mul(x, y));
@@ -16,49 +16,6 @@ function addScaled(y: usize, factor: f64, x: usize, bytes: usize): void {
   let p: usize = 0;
   for (; p + 8 < bytes; p += 16) v128.store(y + p, addProduct(v128.load(y + p), factors, v128.load(x + p)));
   if (p < bytes) store<f64>(y + p, load<f64>(y + p) + factor * load<f64>(x + p));
-}
-
-/** out = A · B′, two rows of A against three of B at a time. If A is B, only the upper triangle is certain to be set. */
-export function timesTranspose(a: usize, b: usize, out: usize, rows: usize, inner: usize, cols: usize): void {
-  const bytes = inner * 8;
-  for (let i0: usize = 0; i0 < rows; i0 += 2) {
-    // At an edge the last row is done again.
-    const i1 = min(i0 + 1, rows - 1);
-    const x0 = a + i0 * bytes,
-      x1 = a + i1 * bytes;
-    for (let j0: usize = a == b ? i0 : 0; j0 < cols; j0 += 3) {
-      const j1 = min(j0 + 1, cols - 1),
-        j2 = min(j0 + 2, cols - 1);
-      const y0 = b + j0 * bytes,
-        y1 = b + j1 * bytes,
-        y2 = b + j2 * bytes;
-      let s00 = f64x2.splat(0),
-        s01 = s00,
-        s02 = s00,
-        s10 = s00,
-        s11 = s00,
-        s12 = s00;
-      for (let p: usize = 0; p + 8 < bytes; p += 16) {
-        const u0 = v128.load(x0 + p),
-          u1 = v128.load(x1 + p);
-        const v0 = v128.load(y0 + p),
-          v1 = v128.load(y1 + p),
-          v2 = v128.load(y2 + p);
-        s00 = addProduct(s00, u0, v0);
-        s01 = addProduct(s01, u0, v1);
-        s02 = addProduct(s02, u0, v2);
-        s10 = addProduct(s10, u1, v0);
-        s11 = addProduct(s11, u1, v1);
-        s12 = addProduct(s12, u1, v2);
-      }
-      store<f64>(out + (i0 * cols + j0) * 8, finishDot(s00, x0, y0, bytes));
-      store<f64>(out + (i0 * cols + j1) * 8, finishDot(s01, x0, y1, bytes));
-      store<f64>(out + (i0 * cols + j2) * 8, finishDot(s02, x0, y2, bytes));
-      store<f64>(out + (i1 * cols + j0) * 8, finishDot(s10, x1, y0, bytes));
-      store<f64>(out + (i1 * cols + j1) * 8, finishDot(s11, x1, y1, bytes));
-      store<f64>(out + (i1 * cols + j2) * 8, finishDot(s12, x1, y2, bytes));
-    }
-  }
 }
 
 /** Applies, last first and transposed, a log of `length` numbers: i, j, cos and sin for each rotation of two rows. */

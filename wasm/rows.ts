@@ -1,5 +1,5 @@
 // Element-wise work on a chunk of rows. Sizes here are the real ones, and the padding is left as zeros.
-import { Activation, activate, timesSlope } from "./activation";
+import { Activation, activateRow, slopeRow } from "./activation";
 import { multiplyAdd, rowBytes, splat } from "./simd";
 
 /** The end of a product: out ← activate(out + bias + factor · plus)^power ⊙ slope(outputs). An address of 0 means none. */
@@ -16,19 +16,32 @@ export function finishProduct(
   outputs: usize,
 ): void {
   const stride = rowBytes(cols);
+  // Each stage has a loop of its own over a row. Short loops with no branches let the processor overlap many entries.
   for (let row: usize = 0; row < rows * stride; row += stride) {
-    for (let col: usize = 0; col < stride; col += 16) {
-      let value = v128.load(out + row + col);
-      if (bias) value = f32x4.add(value, v128.load(bias + col));
-      if (plus) value = multiplyAdd(splat(factor), v128.load(plus + row + col), value);
-      const base = (value = activate(activation, value));
-      for (let p: u32 = 1; p < power; p++) value = f32x4.mul(value, base);
-      if (outputs) value = timesSlope(slope, value, v128.load(outputs + row + col));
-      v128.store(out + row + col, value);
-    }
-    for (let col = cols * 4; col < stride; col += 4) store<f32>(out + row + col, 0);
+    const first = out + row;
+    if (bias) addScaled(first, 1, bias, stride);
+    if (plus) addScaled(first, factor, plus + row, stride);
+    activateRow(activation, first, stride);
+    if (power > 1) raise(first, power, stride);
+    if (outputs) slopeRow(slope, first, outputs + row, stride);
+    for (let col = cols * 4; col < stride; col += 4) store<f32>(first + col, 0);
   }
   clearPaddingRows(out, rows, stride);
+}
+
+function addScaled(row: usize, factor: f32, other: usize, bytes: usize): void {
+  const factors = splat(factor);
+  for (let col: usize = 0; col < bytes; col += 16)
+    v128.store(row + col, multiplyAdd(factors, v128.load(other + col), v128.load(row + col)));
+}
+
+function raise(row: usize, power: u32, bytes: usize): void {
+  for (let at = row; at < row + bytes; at += 16) {
+    const base = v128.load(at);
+    let value = base;
+    for (let p: u32 = 1; p < power; p++) value = f32x4.mul(value, base);
+    v128.store(at, value);
+  }
 }
 
 /** out ← input − scale · sums. */

@@ -56,11 +56,24 @@ export function scaleColumns({ rows, cols, values }: Matrix, factors: ArrayLike<
 
 /** A · B′. */
 export function timesTranspose(a: Matrix, b: Matrix): Matrix {
-  const [rows, cols] = [a.rows, b.rows];
-  const { loops, arrays } = borrow(rows * cols, a.values, ...(a === b ? [] : [b.values]));
-  const [out, x, y = x] = arrays;
-  loops.timesTranspose(x.byteOffset, y.byteOffset, out.byteOffset, rows, a.cols, cols);
-  if (a === b)
+  return sumTimesTranspose([a], [b]);
+}
+
+/** As in wasm/product64.ts. */
+const PANEL = 4 * 256;
+
+/** Σ Aₚ · Bₚ′, over the places that both lists have. */
+export function sumTimesTranspose(as: Matrix[], bs: Matrix[]): Matrix {
+  const [rows, cols, terms] = [as[0].rows, bs[0].rows, as.slice(0, bs.length)];
+  const symmetric = terms.every((a, p) => a === bs[p]);
+  const factors = terms.flatMap((a, p) => (symmetric ? [a.values] : [a.values, bs[p].values]));
+  const { loops, arrays } = borrow(rows * cols, PANEL, ...factors);
+  const [out, panel, ...copies] = arrays;
+  for (const { cols: inner } of terms) {
+    const [x, y = x] = copies.splice(0, symmetric ? 1 : 2);
+    loops.addTimesTranspose(x.byteOffset, y.byteOffset, out.byteOffset, rows, inner, cols, panel.byteOffset);
+  }
+  if (symmetric)
     for (let i = 0; i < rows; i++) for (let j = 0; j < i; j++) out[i * cols + j] = out[j * cols + i];
   return { rows, cols, values: out.slice() };
 }

@@ -1,6 +1,6 @@
-/** Float64 algebra on matrices too large to handle in one go. Each step is one tile's, so the work can be paused. */
+/** Float64 algebra on matrices too large to handle in one go. Each step makes one tile, so the work can be paused. */
 import type { Gate } from "../common/gate";
-import { type Matrix, plus, scaled, times, timesTranspose, transpose } from "./matrix";
+import { type Matrix, plus, scaled, sumTimesTranspose, times, transpose } from "./matrix";
 import { whitener } from "./whiten";
 
 /** A matrix cut into a grid. A row of the grid may stop short, and the tiles that it leaves out are zero. */
@@ -8,13 +8,8 @@ export type Tiles = Matrix[][];
 
 /** Σ aₚ · bₚ′ over the tiles that both rows have. */
 async function rowProduct(a: Matrix[], b: Matrix[], gate: Gate): Promise<Matrix> {
-  let total = timesTranspose(a[0], b[0]);
-  for (let p = 1; p < Math.min(a.length, b.length); p++) {
-    await gate.pass();
-    total = plus(total, timesTranspose(a[p], b[p]));
-  }
   await gate.pass();
-  return total;
+  return sumTimesTranspose(a, b);
 }
 
 /** A · B′. */

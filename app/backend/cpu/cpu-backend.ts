@@ -1,8 +1,6 @@
-import { fused, plain } from "virtual:cpu-kernels";
-import { LabError } from "../../common/errors";
+import { bestKernels } from "../../math/kernels";
 import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
-import { Heap } from "./heap";
 import { RemoteShare } from "./remote-share";
 import { type CpuHost, Threads } from "./threads";
 import { Vectors } from "./vectors";
@@ -14,24 +12,7 @@ const LARGE_MATRIX = 2 ** 18;
 /** Each thread holds about this many copies of the weights. A very large model gets fewer threads, to fit the budget. */
 const COPIES = { perThread: 6, budgetBytes: 1e9 };
 
-/** The kernels with fused multiply-add, if this engine has it. Early engines took its operands in another order. */
-async function bestKernels(): Promise<WebAssembly.Module> {
-  if (WebAssembly.validate(fused)) {
-    const module = await WebAssembly.compile(fused);
-    const heap = new Heap(module);
-    const address = heap.allocate(8);
-    heap.floats(address, 8).set([2, 0, 0, 0, 3, 0, 0, 0]);
-    if (heap.kernels.dot(address, address + 16, 4) === 6) return module;
-  }
-  if (WebAssembly.validate(plain)) return WebAssembly.compile(plain);
-  throw new LabError(
-    "no-simd",
-    "The CPU back end needs WebAssembly SIMD, which is missing here. Use a newer browser.",
-  );
-}
-
-export async function openCpu(host: CpuHost, kernels?: WebAssembly.Module): Promise<Backend> {
-  const module = kernels ?? (await bestKernels());
+export async function openCpu(host: CpuHost, module = bestKernels()): Promise<Backend> {
   const threads = await Threads.start(host);
   const workspaces = new Map<number, CpuWorkspace>();
   let lastId = 0;
