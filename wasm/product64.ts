@@ -21,7 +21,7 @@ export function addTimesTranspose(
     const length = min(PANEL_LENGTH, inner - first);
     for (let j: usize = 0; j < cols; j += 4) {
       packPanel(b + j * step + first * 8, step, cols - j, length, panel);
-      for (let i: usize = 0; i < (a == b ? j + 1 : rows); i += 4) {
+      for (let i: usize = 0; i < (a == b ? min(j + 1, rows) : rows); i += 4) {
         const target = out + (i * cols + j) * 8;
         tile(a + i * step + first * 8, step, rows - i, panel, length, target, cols * 8, cols - j);
       }

@@ -1,18 +1,27 @@
 import { test } from "vitest";
 import { expectClose, randomMatrix } from "../../tests/matrices";
-import { at, matrixOf, timesTranspose } from "./matrix";
+import { at, matrixOf, plus, sumTimesTranspose, timesTranspose } from "./matrix";
 import { Random } from "./random";
 
-test("products match plain loops on random shapes, empty and symmetric ones too", () => {
+const byLoops = (a, b) =>
+  matrixOf(a.rows, b.rows, (i, j) => {
+    let total = 0;
+    for (let p = 0; p < a.cols; p++) total += at(a, i, p) * at(b, j, p);
+    return total;
+  });
+
+test("products match plain loops on random shapes: empty, symmetric, and longer than a panel", () => {
   const random = new Random(1);
   for (let trial = 0; trial < 300; trial++) {
-    const a = randomMatrix(random, random.below(9), random.below(9));
-    const b = trial % 3 === 0 ? a : randomMatrix(random, random.below(9), a.cols);
-    const expected = matrixOf(a.rows, b.rows, (i, j) => {
-      let total = 0;
-      for (let p = 0; p < a.cols; p++) total += at(a, i, p) * at(b, j, p);
-      return total;
-    });
-    expectClose(timesTranspose(a, b), expected, 1e-13);
+    const a = randomMatrix(random, random.below(11), random.below(trial % 4 === 0 ? 600 : 9));
+    const b = trial % 3 === 0 ? a : randomMatrix(random, random.below(11), a.cols);
+    expectClose(timesTranspose(a, b), byLoops(a, b), 1e-13);
   }
+});
+
+test("a sum of products ends with the shorter list, and is symmetric only if every term is", () => {
+  const random = new Random(2);
+  const [a, b, c, extra] = [5, 3, 3, 2].map((cols) => randomMatrix(random, 7, cols));
+  expectClose(sumTimesTranspose([a, b, extra], [a, c]), plus(byLoops(a, a), byLoops(b, c)), 1e-13);
+  expectClose(sumTimesTranspose([a, b], [a, b, extra]), plus(byLoops(a, a), byLoops(b, b)), 1e-13);
 });
