@@ -1,5 +1,5 @@
 /** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
-import { counted } from "../common/format";
+import { counted, fixed, formatCount } from "../common/format";
 import { formatPositions } from "../data/own/column-lists";
 import type { Query } from "../data/own/options";
 import { inSentence, type MethodName, titleOf } from "../methods/registry";
@@ -50,6 +50,26 @@ export function inWords({ findings, main, differences, unanswered, flags }: Foun
       return `These rows cannot tell ${first} from ${second} (difference ${figures}).`;
     });
   return [...doubts, ...all.toReversed().map(describeFinding), ...comparisons, ...limitsOf(main)];
+}
+
+/** Each method's total, with the rows that gave it. On a small sample, the methods are not all judged on the same rows. */
+export function describeTotals(all: Evidence[]): string {
+  const rowsOf = ({ rows, on }: Evidence) => `${formatCount(rows)} ${on} rows`;
+  const totalOf = ({ method, total: { value, low, high } }: Evidence) =>
+    `${inSentence(method)} totals ${fixed(value, 2)} (${fixed(low, 2)} to ${fixed(high, 2)})`;
+  return [...new Set(all.map(rowsOf))]
+    .map(
+      (rows) =>
+        `On ${rows}, ${new Intl.ListFormat("en-GB").format(all.filter((each) => rowsOf(each) === rows).map(totalOf))}.`,
+    )
+    .join(" ");
+}
+
+/** How the other methods were tested, where that was not as this one was. */
+export function describeOtherTests(all: Evidence[], test: string): string[] {
+  return all.flatMap((each) =>
+    each.test === test ? [] : `${titleOf(each.method)} had a test of its own. ${each.test}`,
+  );
 }
 
 function describeFinding({ method, components, aboveChance }: Evidence): string {

@@ -1,7 +1,7 @@
 import { standsOut } from "../../analysis/chance";
 import type { Estimate, Evidence as MethodEvidence } from "../../analysis/evidence";
 import type { Verdict } from "../../analysis/verdict";
-import { DOUBT } from "../../analysis/verdict-words";
+import { describeTotals, DOUBT } from "../../analysis/verdict-words";
 import { fixed, formatCount } from "../../common/format";
 import { type MethodName, METHODS } from "../../methods/registry";
 import { classicalMethod } from "../../run/report";
@@ -57,11 +57,7 @@ function OwnVerdict({ method, run: { settings, status, judging } }: { method: Me
 
 function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: Verdict; fold?: number }) {
   const evidence = verdict.methods.find((each) => each.method === method);
-  const { rows, on, test } = evidence ?? verdict;
-  const totals = verdict.methods.map(
-    ({ method, total }) =>
-      `${METHODS[method].adjective.toLowerCase()} ${fixed(total.value, 2)} (${fixed(total.low, 2)} to ${fixed(total.high, 2)})`,
-  );
+  const { test } = evidence ?? verdict;
   return (
     <>
       <section className="card verdict" aria-label="Verdict">
@@ -74,9 +70,10 @@ function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: 
           ))}
         </ul>
         <p className="note">
-          {test} Totals: {totals.join(", ")}. On {formatCount(rows)} {on} rows
-          {verdict.groups < verdict.rows && `, resampled as ${formatCount(verdict.groups)} groups`}.
-          {on === "out-of-fold" &&
+          {test} {describeTotals(verdict.methods)}
+          {verdict.groups < verdict.rows &&
+            ` The rows were resampled as ${formatCount(verdict.groups)} groups.`}
+          {verdict.methods.some(({ on }) => on === "out-of-fold") &&
             " The scores at the top of the page come from one split alone, and so are noisier."}
         </p>
       </section>

@@ -80,7 +80,7 @@ export function explainColumns({ meaning, kept, stability, importance }: Feature
     importance &&
       `Importance is the fall in the component's correlation on ${formatCount(importance.rows)} ${importance.on} rows when the feature is shuffled${importance.shuffles > 1 ? `, as the mean of ${importance.shuffles} shuffles` : ""}. Features that stand in for each other each get less of it.`,
     stability &&
-      `The model was fitted again ${stability.refits} times, to random halves of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of view 1 or ${y} of view 2`}`}.`,
+      `The model was fitted again ${stability.refits} times, each time to a random half of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of view 1 or ${y} of view 2`}`}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -2,7 +2,7 @@ import { version } from "../../../package.json";
 import { standsOut } from "../../analysis/chance";
 import type { Evidence } from "../../analysis/evidence";
 import { describeTracks } from "../../analysis/tracks";
-import { DOUBT } from "../../analysis/verdict-words";
+import { describeOtherTests, DOUBT } from "../../analysis/verdict-words";
 import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
@@ -127,7 +127,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
       )}
       <p>
         {evidence &&
-          `${evidence.test} The p-values are adjusted for the number of components, and the intervals are from a bootstrap. `}
+          `${[evidence.test, ...describeOtherTests(verdict!.methods, evidence.test)].join(" ")} The p-values are adjusted for the number of components, and the intervals are from a bootstrap. `}
         {facts.stability &&
           "The stability of the features was judged by refitting to complementary halves of the rows, after Meinshausen and Bühlmann (2010), with each refit's components and signs matched to the original's."}
         {facts.importance &&
@@ -141,7 +141,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
 
       <h2>Repeating the run</h2>
       <pre>
-        {`${commandFor(choices, own?.slots)} --verdict`
+        {`${commandFor(choices, own?.slots)}${verdict ? " --verdict" : ""}`
           .split(/(--[a-z-]+)/)
           .map((piece, i) => (i % 2 ? <span key={i}>{piece}</span> : piece))}
       </pre>
