@@ -11,7 +11,7 @@ const [linear, kernel, deep] = [
 test("each total is given with the rows that it came from", () => {
   expect(describeTotals([linear, kernel, deep])).toBe(
     "On 150 out-of-fold rows, linear CCA totals 2.50 (2.00 to 3.00). " +
-      "On 30 test rows, kernel CCA totals 2.50 (2.00 to 3.00) and Deep CCA totals 2.50 (2.00 to 3.00).",
+      "On 30 test rows, kernel CCA totals 2.50 (2.00 to 3.00) and deep CCA totals 2.50 (2.00 to 3.00).",
   );
 });
 
