@@ -1,18 +1,20 @@
 /** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
 import { counted, fixed, formatCount } from "../common/format";
 import { formatPositions } from "../data/own/column-lists";
-import type { Query } from "../data/own/options";
+import { listed, type Query } from "../data/own/options";
 import { inSentence, type MethodName, titleOf } from "../methods/registry";
 import { withFlags } from "../run/command-line";
 import { strataOf } from "../statistics/re-pairing";
 import { standsOut } from "./chance";
 import type { Arrangement, Estimate, Evidence } from "./evidence";
+import { FAR, type Strays } from "./stray-rows";
 
 export interface Finding {
   evidence: Evidence;
   rows: Arrangement;
   /** The share of the rows that the test could re-pair. */
   movable: number;
+  strays?: Strays;
 }
 
 interface Found {
@@ -49,7 +51,13 @@ export function inWords({ findings, main, differences, unanswered, flags }: Foun
       if (high < 0 && found(than)) return `${first} does worse than ${second} here (${figures}).`;
       return `These rows cannot tell ${first} from ${second} (difference ${figures}).`;
     });
-  return [...doubts, ...all.toReversed().map(describeFinding), ...comparisons, ...limitsOf(main)];
+  return [
+    ...doubts,
+    ...all.toReversed().map(describeFinding),
+    ...comparisons,
+    ...findings.toReversed().flatMap(describeStrays),
+    ...limitsOf(main),
+  ];
 }
 
 /** Each method's total, with the rows that gave it. On a small sample, the methods are not all judged on the same rows. */
@@ -78,6 +86,15 @@ function describeFinding({ method, components, aboveChance }: Evidence): string 
   if (components.slice(0, aboveChance).every(standsOut)) return stand;
   const numbers = formatPositions(components.flatMap((each, j) => (standsOut(each) ? j : [])));
   return `${stand} ${aboveChance === 1 ? "It is component" : "They are components"} ${numbers.replaceAll(",", ", ").replaceAll("-", " to ")}.`;
+}
+
+function describeStrays({ evidence: { method, total }, strays }: Finding): string[] {
+  if (!strays) return [];
+  const { names, without } = strays;
+  const [lie, them] = names.length === 1 ? ["lies", "it"] : ["lie", "them"];
+  return [
+    `In ${inSentence(method)}, ${counted(names.length, "held-out row")} ${lie} over ${FAR} standard deviations from the training rows: ${listed(names)}. Without ${them}, the total would be ${fixed(without, 2)} and not ${fixed(total.value, 2)}. Look for a wrong cell, or a feature that is rarely other than constant.`,
+  ];
 }
 
 function limitsOf({ rows: { samples, groups, series, standings, keeping }, movable }: Finding): string[] {

@@ -55,6 +55,22 @@ test.each([1, 4])(
   },
 );
 
+test("a far row that decides the total is named, with the total of the others", async () => {
+  const rows = scored(1, 1, 0.9, 200);
+  rows.samples.forEach((sample, row) => (sample.name = `s${row}`));
+  const clean = await judged(rows, 1);
+  expect(clean.sentences.join(" ")).not.toContain("standard deviations");
+
+  rows.components.cca[0].values.fill(40, 3 * 7, 3 * 8);
+  const spoiled = await judged(rows, 1);
+  const [, without, total] = /1 held-out row lies .*: "s7"\. .* would be (\S+) and not (\S+)\./
+    .exec(spoiled.sentences.at(-1))
+    .map(Number);
+  expect(Math.abs(without - clean.methods[0].total.value)).toBeLessThan(0.02);
+  expect(total).toBeCloseTo(spoiled.methods[0].total.value, 2);
+  expect(total).toBeLessThan(without / 2);
+});
+
 test("with folds, no more than about 5% do", async () => {
   const claims = await share(80, async (seed) => {
     const { verdict } = await runOn(filesOf(linkedRows(seed, 210, [3, 3], 0)), {

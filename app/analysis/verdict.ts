@@ -12,6 +12,7 @@ import type { TestOptions } from "../statistics/rank-test";
 import { standsOut } from "./chance";
 import { Arrangement, type Estimate, type Evidence } from "./evidence";
 import type { OutOfFold, RowKind, Scored } from "./held-out";
+import { findStrays } from "./stray-rows";
 import { type Finding, inWords } from "./verdict-words";
 import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
 
@@ -67,7 +68,8 @@ export async function judge(
     const draws = refit
       ? await bootstrap(refit.components, rows.groups, keys, () => gate.pass())
       : heldDraws!;
-    const result = await rows.test(refit?.components ?? pair!, seed, refit ? () => gate.pass() : second);
+    const judged = refit?.components ?? pair!;
+    const result = await rows.test(judged, seed, refit ? () => gate.pass() : second);
     const { p, movable } = refit ?? result;
     const components = p.map((each, j) => ({
       ...rows.estimate(
@@ -86,7 +88,13 @@ export async function judge(
       on: rows.on,
       test: refit ? `${refit.how}${rows.keeping}, ${refit.after}.` : rows.described,
     };
-    findings.push({ evidence, rows, movable, totals: heldDraws?.map(sum) });
+    findings.push({
+      evidence,
+      rows,
+      movable,
+      strays: findStrays(judged, rows.samples),
+      totals: heldDraws?.map(sum),
+    });
   }
 
   const differences = findings.flatMap(({ evidence: { method }, totals }, i) =>
