@@ -114,3 +114,28 @@ test("the page offers the method that the dev rows favour", async ({ page, lab }
   await expect(page.getByRole("row", { name: /Run 2/ })).toContainText(linear.toFixed(2));
   await expect(page.getByLabel("Method", { exact: true })).toHaveValue("cca");
 });
+
+test("a report says that the pairs were shuffled, and that an earlier fold was resumed", async ({
+  page,
+  lab,
+}) => {
+  await lab.open(`${SMALL}&folds=2&iterations=5&baselines=none&shuffle-pairs=yes&backend=cpu`);
+  for (const iteration of [1, 2]) {
+    await lab.press("Step");
+    await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
+  }
+  await page.reload();
+  await lab.press("Resume study");
+  await expect(lab.card("Folds")).toContainText("All folds together");
+  await lab.press("Export…");
+  const html = await saved(page, () =>
+    page.getByRole("dialog").getByRole("button", { name: "Save a report" }).click(),
+  );
+  for (const text of [
+    ", with the pairs shuffled</h1>",
+    "This run is a control.",
+    "One of the folds was resumed",
+  ])
+    expect(html).toContain(text);
+  expect(html).not.toContain("Prefer linear CCA");
+});

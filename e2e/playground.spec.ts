@@ -73,6 +73,19 @@ test("at 1280 by 720, a clicker leads through the whole demo, even after a slide
   await page.keyboard.press("PageDown");
   await next("The paper").click({ timeout: 90_000 });
   await expect(page.getByRole("table", { name: "Table 1" })).toBeVisible();
+  await page.keyboard.press("PageUp");
+  await expect(next("The paper")).toBeVisible();
+});
+
+test("the timeline can go back to where it stood before the shapes changed", async ({ page, lab }) => {
+  await lab.open("#page=playground&playground.objective=eckart-young");
+  const timeline = page.getByLabel("Iteration", { exact: true });
+  for (const shape of [/spiral/i, /saddle/i]) {
+    await lab.card("View 1").getByRole("button", { name: shape }).click();
+    await expect(timeline).toHaveAttribute("max", "200", { timeout: 90_000 });
+    await timeline.press("End");
+    await expect(page.getByText("Iteration 200", { exact: true })).toBeVisible();
+  }
 });
 
 test("a lesson keeps the student's work through an answer, a visit elsewhere and a reload", async ({

@@ -320,6 +320,12 @@ export class Explorer {
     return methods.some((method) => this.split !== "train" || isRefitted(method, this.features));
   }
 
+  /** A row that is in no group counts as one. */
+  devGroups(): number {
+    const groups = this.features.data.details?.rows.dev?.groups;
+    return groups ? new Set(groups).size : this.features.count("dev");
+  }
+
   /** Undefined until the run has finished, and where it cannot be judged. */
   async verdict(): Promise<Verdict | undefined> {
     const { caseOf, judge } = await import("./verdict");

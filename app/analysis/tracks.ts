@@ -65,12 +65,14 @@ export async function tracksFor(
   });
 }
 
-/** A sentence for each column that some component follows closely. */
-export function describeTracks(tracks: Track[]): string[] {
+/** A sentence for each column that some component follows closely. It names one that stands above chance if it can. */
+export function describeTracks(tracks: Track[], atChance: number[] = []): string[] {
   return tracks.flatMap(({ column, values }) => {
-    const [j] = largest(Float64Array.from(values, Math.abs), 1);
-    return Math.abs(values[j]) >= CLOSELY
-      ? `Component ${j + 1} follows ${listed([column])} closely (${values[j].toFixed(2)}).`
-      : [];
+    const close = largest(Float64Array.from(values, Math.abs), values.length).filter(
+      (j) => Math.abs(values[j]) >= CLOSELY,
+    );
+    if (close.length === 0) return [];
+    const j = close.find((each) => !atChance.includes(each)) ?? close[0];
+    return `Component ${j + 1} follows ${listed([column])} closely (${values[j].toFixed(2)})${atChance.includes(j) ? ", but is at chance" : ""}.`;
   });
 }

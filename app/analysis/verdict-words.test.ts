@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeTracks } from "./tracks";
 import { describeOtherTests, describeTotals } from "./verdict-words";
 
 const total = { value: 2.5, low: 2, high: 3 };
@@ -18,5 +19,14 @@ test("each total is given with the rows that it came from", () => {
 test("a method that was tested in another way is named with its test", () => {
   expect(describeOtherTests([linear, kernel, deep], deep.test)).toEqual([
     "Linear CCA had a test of its own. It was refitted.",
+  ]);
+});
+
+test("a column is said to be followed by a component above chance, if there is one", () => {
+  const tracks = [{ column: "site", kind: "category", values: [0.7, 0.9, 0.2] }];
+  expect([[], [1], [0, 1]].flatMap((atChance) => describeTracks(tracks, atChance))).toEqual([
+    'Component 2 follows "site" closely (0.90).',
+    'Component 1 follows "site" closely (0.70).',
+    'Component 2 follows "site" closely (0.90), but is at chance.',
   ]);
 });

@@ -1,5 +1,5 @@
 /** What a command prints of its result. */
-import { standsOut } from "../analysis/chance";
+import { componentsAtChance, standsOut } from "../analysis/chance";
 import { describeTracks } from "../analysis/tracks";
 import { counted, formatCount, printable } from "../common/format";
 import { type BySplit, type SplitName, SPLITS } from "../data/views";
@@ -38,8 +38,14 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
       .join("")
       .trimEnd(),
   );
-  const { tracks = [] } = "folds" in result ? result.folds[0] : result;
-  return [...verdict.sentences, ...describeTracks(tracks), verdict.test, ...table, ...describeLists(result)];
+  const { tracks = [] } = "folds" in result ? result.folds.at(-1)! : result;
+  return [
+    ...verdict.sentences,
+    ...describeTracks(tracks, componentsAtChance({ components })),
+    verdict.test,
+    ...table,
+    ...describeLists(result),
+  ];
 }
 
 const NAMED = 8;

@@ -9,12 +9,17 @@ import type { Settings } from "./settings-table";
 /** The baseline that a trained method has to beat. */
 export const SIMPLEST = BASELINE_NAMES[0];
 
+/** With shuffled pairs, learning nothing is the right result. */
+export function isExpectedToLearn(settings: Settings): boolean {
+  return Boolean(scheduleOf(settings)) && settings["shuffle-pairs"] === "no";
+}
+
 export function trainingCautions(
   settings: Settings,
   { scores, bestIteration, iteration, unit }: Report,
 ): string[] {
   const { method } = settings;
-  if (!scheduleOf(settings)) return [];
+  if (!isExpectedToLearn(settings)) return [];
   const first =
     bestIteration === 0 && iteration > 0
       ? `${titleOf(method)} kept its starting weights, since no ${unit} scored better on dev rows. It has learned nothing that carries over, and its components are those of untrained networks.`

@@ -8,24 +8,39 @@ export interface Favoured {
   method: MethodName;
   /** Each method's total on dev rows. */
   totals: ByMethod<number>;
-  /** Whether a less simple method scored higher, but by no more than a standard error. */
+  /** Whether a less simple method scored higher, but not by enough. */
   tied: boolean;
+  /** A method whose total is too hopeful, since the dev rows chose its weights. */
+  flattered?: MethodName;
 }
 
-/** Undefined unless the run has finished, with dev scores for several methods. A simpler method wins a tie. */
-export function favouredBy({ phase, scores }: Report, devRows: number): Favoured | undefined {
+/** The best of a training's many scores on dev rows is about this many standard errors too high. */
+const OPTIMISM = 2;
+
+/**
+ * Undefined unless the run has finished, with dev scores for several methods. A simpler method wins a tie.
+ * `independent` counts the dev rows, or their groups if they have any.
+ */
+export function favouredBy(
+  { phase, scores, bestIteration }: Report,
+  own: MethodName,
+  independent: number,
+): Favoured | undefined {
+  const flattered = bestIteration === undefined ? undefined : own;
   const scored = METHOD_NAMES.flatMap((method) => {
     const dev = scores[method]?.dev;
-    return dev ? { method, dev, total: sum(dev) } : [];
+    if (!dev) return [];
+    // A correlation r of n independent rows has a standard error of about (1 − r²) / √n.
+    const error = Math.sqrt(sum(dev.map((r) => (1 - r * r) ** 2)) / independent);
+    return { method, error, total: sum(dev), fair: sum(dev) - (method === flattered ? OPTIMISM * error : 0) };
   });
   if (phase !== "finished" || scored.length < 2) return undefined;
-  const best = scored.reduce((a, b) => (b.total > a.total ? b : a));
-  // A correlation r of n independent rows has a standard error of about (1 − r²) / √n.
-  const error = Math.sqrt(sum(best.dev.map((r) => (1 - r * r) ** 2)) / devRows);
-  const { method } = scored.find(({ total }) => total >= best.total - error)!;
+  const best = scored.reduce((a, b) => (b.fair > a.fair ? b : a));
+  const { method, total } = scored.find(({ fair }) => fair >= best.fair - best.error)!;
   return {
     method,
     totals: Object.fromEntries(scored.map((each) => [each.method, each.total])),
-    tied: method !== best.method,
+    tied: scored.some((each) => each.total > total),
+    flattered,
   };
 }

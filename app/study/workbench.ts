@@ -12,12 +12,12 @@ import { SLOTS } from "../data/own/options";
 import type { Tables } from "../data/own/table-reader";
 import { builtInOf } from "../data/sets/registry";
 import { Backends } from "../run/backends";
-import { belowBaseline, SIMPLEST } from "../run/cautions";
+import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
 import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
 import { featuresFor } from "../run/features-for";
 import { headingFor, type Origin, type RunHeading } from "../run/heading";
 import type { Host } from "../run/host";
-import { checkRun, mostRowsFor, scheduleOf } from "../run/outlook";
+import { checkRun, mostRowsFor } from "../run/outlook";
 import type { OwnSummary } from "../run/own-data";
 import { Preparer } from "../run/preparer";
 import type { Report } from "../run/report";
@@ -184,7 +184,7 @@ class Workbench implements Runner {
     const cautions = tuned
       ? ["The dev rows chose these settings, and there are no test rows, so the dev total is too hopeful."]
       : [];
-    if (!own || !scheduleOf(settings) || shape.rows.dev + shape.rows.test === 0) return cautions;
+    if (!own || !isExpectedToLearn(settings) || shape.rows.dev + shape.rows.test === 0) return cautions;
     const baseline = new Run({ ...settings, method: SIMPLEST }, features, backend, { gate: this.gate });
     await baseline.advance();
     return [

@@ -132,6 +132,7 @@ test("the dev rows favour the simplest method within a standard error of the bes
   const favoured = (deep) =>
     favouredBy(
       { phase: "finished", scores: { cca: { dev: [0.3] }, kcca: { dev: [0.6] }, dcca: { dev: [deep] } } },
+      "dcca",
       100,
     );
   expect([0.5, 0.62, 0.8].map(favoured)).toMatchObject([
@@ -139,6 +140,15 @@ test("the dev rows favour the simplest method within a standard error of the bes
     { method: "kcca", tied: true },
     { method: "dcca", tied: false },
   ]);
+});
+
+test("a total that the dev rows chose must lead by more, and by more still with few groups", () => {
+  const scores = { cca: { dev: [0.4, 0.1] }, dcca: { dev: [0.6, 0.3] } };
+  const favoured = (bestIteration, groups) =>
+    favouredBy({ phase: "finished", scores, bestIteration }, "dcca", groups);
+  expect(favoured(undefined, 30)).toMatchObject({ method: "dcca", flattered: undefined });
+  expect(favoured(80, 120)).toMatchObject({ method: "dcca", flattered: "dcca" });
+  expect(favoured(80, 30)).toMatchObject({ method: "cca", flattered: "dcca", tied: true });
 });
 
 test("a sweep in which one value needs Adam gives it to all, and says so", () => {

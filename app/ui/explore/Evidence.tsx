@@ -106,7 +106,7 @@ function AgainstChance({ evidence: { method, components, chance } }: { evidence:
           <summary className="note">Each component's adjusted p-value</summary>
           <FigureTable
             title="p-values"
-            header={["Component", "Correlation", "95% interval", "p"]}
+            header={["Component", "Found", "95% interval", "p"]}
             rows={components.map((each, j) => [
               `${j + 1}${standsOut(each) ? "" : " (at chance)"}`,
               fixed(each.value, 2),

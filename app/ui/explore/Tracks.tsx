@@ -17,8 +17,8 @@ export function Tracks({ method }: { method: MethodName }) {
     <section className="card figures tracks" aria-label="What else the components follow" tabIndex={0}>
       <h2>What else the components follow</h2>
       <p className="note">
-        {describeTracks(tracks).join(" ")} A figure of 0 means no association with the column, and 1 means
-        that the column decides the component.
+        {describeTracks(tracks, atChance).join(" ")} A figure of 0 means no association with the column, and 1
+        means that the column decides the component.
         {shown.some((j) => atChance.includes(j)) && " A cross marks a component at chance."}
       </p>
       <table>

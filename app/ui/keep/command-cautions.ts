@@ -1,11 +1,13 @@
 import type { RunRecord } from "../../worker/session-view";
 import { PASTED } from "../words";
 
-/** Why the command may not give this run's figures. */
-export function cautionsFor({ report, own, status }: RunRecord): string {
+/** Why the command may not give this run's figures, or those of the other `folds` of its study. */
+export function cautionsFor({ report, own, status }: RunRecord, folds: RunRecord[] = []): string {
   return [
     report?.interrupted &&
       "This run was resumed or continued part of the way, so the command will not repeat it exactly.",
+    folds.some((fold) => fold.report?.interrupted) &&
+      "One of the folds was resumed part of the way, so the command will not repeat the study exactly.",
     status !== "finished" && "The run has not finished, and the command will take it to its end.",
     own && !own.slots.x && "The run does not know its files' names, so add them with --x and --y.",
     own?.files.includes(PASTED) && `First save the pasted cells as a file called "${PASTED}".`,

@@ -1,19 +1,29 @@
 import { fixed } from "../../common/format";
-import { inSentence, METHOD_NAMES, type MethodName, METHODS, methodsOf } from "../../methods/registry";
+import {
+  inSentence,
+  METHOD_NAMES,
+  type MethodName,
+  METHODS,
+  methodsOf,
+  titleOf,
+} from "../../methods/registry";
 import { withChanges } from "../../run/choices";
 import { type Favoured, favouredBy } from "../../run/favoured";
 import { choicesMade } from "../../run/report";
 import type { RunRecord } from "../../worker/session-view";
 import { lab, singleClick } from "../actions";
+import { useAnswer } from "../explore/use-answer";
 import { restoreChoices } from "../form-store";
 import { useCanStart } from "./use-can-start";
 
 /** Says which method the dev rows favour, and what the methods chose for themselves. */
 export default function Favourite({ run }: { run: RunRecord }) {
   const canStart = useCanStart();
+  const devGroups = useAnswer("devGroups");
   const { report, shape, settings, choices, own, study, lacksRows } = run;
   if (!report || study || settings["shuffle-pairs"] === "yes") return null;
-  const favoured = favouredBy(report, shape.rows.dev);
+  const independent = own ? devGroups : shape.rows.dev;
+  const favoured = independent ? favouredBy(report, settings.method, independent) : undefined;
   const other = favoured && favoured.method !== settings.method ? favoured.method : undefined;
   const sentences = [
     ...(favoured && (own || other) ? [describeFavoured(favoured)] : []),
@@ -39,9 +49,12 @@ export default function Favourite({ run }: { run: RunRecord }) {
   );
 }
 
-function describeFavoured({ method, totals, tied }: Favoured): string {
+function describeFavoured({ method, totals, tied, flattered }: Favoured): string {
   const figures = METHOD_NAMES.flatMap((each) =>
     totals[each] === undefined ? [] : `${METHODS[each].adjective.toLowerCase()} ${fixed(totals[each], 2)}`,
   );
-  return `The dev rows favour ${inSentence(method)} (${figures.join(", ")})${tied ? ", since the simpler method wins a near tie" : ""}.`;
+  const hopeful = flattered
+    ? ` ${titleOf(flattered)}'s total is too hopeful, as these rows chose its weights, and the comparison allows for that.`
+    : "";
+  return `The dev rows favour ${inSentence(method)} (${figures.join(", ")})${tied ? ", since the simpler method wins a near tie" : ""}.${hopeful}`;
 }

@@ -6,8 +6,9 @@ import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { engine, useMachine, useSession } from "../engine-client";
-import { useForm } from "../form-store";
+import { show, useForm } from "../form-store";
 import { methodScores } from "../lab/scores";
+import { useClicker } from "../present/use-clicker";
 import { Differences } from "./Differences";
 import { follows, methodOfRow, RECIPES, TABLE_ONE } from "./published";
 import { recorded } from "./recorded";
@@ -21,6 +22,7 @@ export default function Paper() {
       .speed(useForm.getState().settings.backend)
       .then((speed) => useMachine.setState({ speed }));
   }, []);
+  useClicker({ back: () => show({ page: "lab" }) });
   const series = TABLE_ONE.map((row): Series => ({
     label: row.short,
     colour: METHODS[methodOfRow(row)].colour,

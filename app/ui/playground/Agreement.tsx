@@ -13,8 +13,8 @@ interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
   method: MethodName;
   component: number;
   frames: Frame[];
-  /** Undefined for a method that does not train. */
-  iteration?: number;
+  /** How far the networks have been watched. Their curve ends there, whichever method is on show. */
+  iteration: number;
   scores?: Report["scores"];
   /** Each view's output at the training points. */
   outputs?: Pair<Float64Array>;
@@ -35,7 +35,7 @@ export function Agreement({
   const [chosen, setByCause] = useState<boolean>();
   // Later components are powers of the one cause, which shows only against that cause.
   const byCause = chosen ?? component > 0;
-  const own = iteration === undefined ? scores?.[method] : frames[iteration]?.scores;
+  const own = METHODS[method].schedule ? frames[iteration]?.scores : scores?.[method];
   const [heldOut, train] = [own?.dev?.[component], own?.train[component]];
   const [first = [], second = []] = outputs ?? [];
   return (
@@ -83,12 +83,14 @@ export function Agreement({
           <option value={1}>The hidden cause</option>
         </select>
       </figure>
-      <Curve {...{ component, frames, scores }} until={iteration ?? frames.length - 1} />
+      <Curve {...{ component, frames, scores }} until={iteration} />
     </section>
   );
 }
 
 const MARGIN = { left: 32, right: 4, top: 8, bottom: 20 };
+const BASELINES = ["cca", "kcca"] as const;
+const NAME_HEIGHT = 18;
 
 /** Plain SVG, since it is drawn again for every frame of the animation. */
 function Curve({
@@ -109,6 +111,11 @@ function Curve({
       .join(" ");
   const colour = (method: MethodName) => `var(--${METHODS[method].colour})`;
   const latest = frames[until]?.scores.dev?.[component];
+  const levels = BASELINES.map((method) => scores?.[method]?.dev?.[component]);
+  // Each baseline's name has its own stretch of the width. The networks' name moves, so it keeps a line clear of them.
+  const crowded = levels.some(
+    (level) => level !== undefined && latest !== undefined && Math.abs(y(level) - y(latest)) < NAME_HEIGHT,
+  );
   return (
     <figure className="curve">
       <figcaption className="note">Correlation by iteration. The training points are dashed.</figcaption>
@@ -129,8 +136,8 @@ function Curve({
               </text>
             </g>
           ))}
-          {(["cca", "kcca"] as const).map((method) => {
-            const level = scores?.[method]?.dev?.[component];
+          {BASELINES.map((method, index) => {
+            const level = levels[index];
             return (
               level !== undefined && (
                 <g key={method}>
@@ -140,7 +147,7 @@ function Curve({
                     strokeWidth={1.5}
                   />
                   <text
-                    x={x(ITERATIONS / 2)}
+                    x={x(ITERATIONS * (0.42 + 0.38 * index))}
                     y={y(level)}
                     dy={level > 0.5 ? "1.3em" : "-0.5em"}
                     textAnchor="middle"
@@ -162,7 +169,7 @@ function Curve({
               <text
                 x={clamp(x(until), x(0) + 40, x(ITERATIONS))}
                 y={y(latest)}
-                dy={latest > 0.5 ? "1.3em" : "-0.6em"}
+                dy={`${latest > 0.5 ? 1.3 + Number(crowded) * 1.1 : -0.6 - Number(crowded) * 1.1}em`}
                 textAnchor="end"
                 style={{ fill: colour("dcca") }}
               >

@@ -76,7 +76,8 @@ export function Controls({
               aria-label="Iteration"
               max={last}
               value={iteration}
-              onChange={({ target }) => seek(Number(target.value))}
+              // A new run shortens the slider, which moves it without React seeing. onChange would then miss a return to the old place.
+              onInput={({ currentTarget }) => seek(Number(currentTarget.value))}
             />
           </label>
         ) : (

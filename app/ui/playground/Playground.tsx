@@ -106,8 +106,7 @@ export default function Playground() {
       <div className="stage" aria-busy={!networks}>
         {side(0)}
         <Agreement
-          {...{ method, component, frames, pointed, onPoint }}
-          iteration={trains ? iteration : undefined}
+          {...{ method, component, frames, iteration, pointed, onPoint }}
           scores={live?.report.scores}
           outputs={networks && mapPair(networks, ({ field }) => field.points)}
           causes={clouds.causes[0]}

@@ -24,26 +24,22 @@ export function PresentButtons() {
 
   return (
     <>
+      {presenting && (
+        <button aria-label="Back" title="Back" onClick={clicker.back}>
+          ←
+        </button>
+      )}
       {presenting && label && (
-        <>
-          <button aria-label="Back" title="Back" onClick={clicker.back}>
-            ←
-          </button>
-          <button className="primary next" onClick={clicker.next}>
-            Next: {label}
-          </button>
-        </>
+        <button className="primary next" onClick={clicker.next}>
+          Next: {label}
+        </button>
       )}
       {inLab && (presenting || controls === "hidden") && (
         <button onClick={() => show({ controls: controls === "shown" ? "hidden" : "shown" })}>
           {controls === "shown" ? "Hide" : "Show"} controls
         </button>
       )}
-      {presenting && (
-        <>
-          <button onClick={() => setSharing(true)}>QR code…</button>
-        </>
-      )}
+      {presenting && <button onClick={() => setSharing(true)}>QR code…</button>}
       <button
         className="present"
         title="Large type, and keys for a clicker: Page Down goes on, Page Up goes back, Esc leaves"

@@ -23,8 +23,12 @@ import type { Contents } from "./gather";
 const POWERS =
   "Components are uncorrelated, but not independent. A kernel or a network can make several from powers of one cause, so their number is not the number of shared causes.";
 
+const SHUFFLED =
+  "This run is a control. The pairs were shuffled on purpose, so there was nothing to find, and it says nothing of whether the real pairs are linked.";
+
 export function titleOfReport({ run, method }: Contents): string {
-  return `${titleOf(method)} of ${run.own?.name ?? nameOf(run.settings.dataset)}`;
+  const data = run.own?.name ?? nameOf(run.settings.dataset);
+  return `${titleOf(method)} of ${data}${run.settings["shuffle-pairs"] === "yes" ? ", with the pairs shuffled" : ""}`;
 }
 
 function List({ items, className }: { items: string[]; className?: string }) {
@@ -88,10 +92,14 @@ export function ReportBody({ contents }: { contents: Contents }) {
       </p>
 
       <h2>Verdict</h2>
+      {settings["shuffle-pairs"] === "yes" && <List items={[SHUFFLED]} className="cautions" />}
       <List
         items={
           verdict
-            ? [...verdict.sentences.filter((each) => !each.startsWith(DOUBT)), ...describeTracks(tracks)]
+            ? [
+                ...verdict.sentences.filter((each) => !each.startsWith(DOUBT)),
+                ...describeTracks(tracks, atChance),
+              ]
             : untested
         }
       />
@@ -147,7 +155,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
       </pre>
       <p className="note">
         This run used the {nameOf(report.backend ?? "cpu")} back end and seed {settings.seed}. Another back
-        end or computer can change the last digits, and more for a network. {cautionsFor(run)}
+        end or computer can change the last digits, and more for a network. {cautionsFor(run, contents.folds)}
       </p>
 
       <h2>References</h2>

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { describeFailure } from "../../common/errors";
 import type { MethodName } from "../../methods/registry";
 import type { RunRecord } from "../../worker/session-view";
+import { useSession } from "../engine-client";
 import { usePooledVerdict } from "../explore/use-chance";
 import { download } from "../keep/download";
 
@@ -28,7 +29,10 @@ export function ReportButton({
     try {
       const { reportFile } = await import("./report-file");
       const onProgress = (share: number) => setState((was) => (was.share === undefined ? was : { share }));
-      const file = await reportFile({ run, method, withSamples, pooled }, onProgress);
+      const folds = useSession
+        .getState()
+        .earlier.filter(({ study }) => pooled && study?.key === run.study?.key);
+      const file = await reportFile({ run, method, withSamples, pooled, folds }, onProgress);
       if (file) download(`${method}-report.html`, file);
       setState({});
     } catch (error) {

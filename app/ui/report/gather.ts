@@ -16,6 +16,8 @@ export interface ReportRequest {
   withSamples: boolean;
   /** The verdict on all the folds, if the run is one of them. */
   pooled?: Verdict;
+  /** The runs that `pooled` is of. */
+  folds: RunRecord[];
 }
 
 export type Contents = NonNullable<Awaited<ReturnType<typeof gather>>>;
