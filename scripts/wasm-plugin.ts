@@ -44,8 +44,9 @@ export function cpuKernels(): Plugin {
       const cached = join(CACHE, `kernels-${hash.digest("hex")}.js`);
       if (existsSync(cached)) return readFileSync(cached, "utf8");
 
-      const code = `export const plain = new Uint8Array([${await compile(false)}]);
-export const fused = new Uint8Array([${await compile(true)}]);`;
+      // Marked as pure, the bytes are left out of a bundle that never runs them.
+      const code = `export const plain = /* @__PURE__ */ new Uint8Array([${await compile(false)}]);
+export const fused = /* @__PURE__ */ new Uint8Array([${await compile(true)}]);`;
       mkdirSync(CACHE, { recursive: true });
       writeFileSync(cached, code);
       return code;

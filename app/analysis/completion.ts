@@ -4,7 +4,8 @@ import type { Gate } from "../common/gate";
 import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import type { Features } from "../data/features";
 import type { SplitName } from "../data/views";
-import { at, type Matrix, matrixOf, plus, squaredLengths, sum, times, transposeTimes } from "../math/matrix";
+import { at, type Matrix, matrixOf, plus, squaredLengths, sum } from "../math/matrix";
+import { times, transposeTimes } from "../math/products";
 import { whitener } from "../math/whiten";
 import { encode, type Layer } from "../models/encoder";
 

@@ -11,9 +11,9 @@ import {
   scaleColumns,
   stacked,
   transpose,
-  transposeTimes,
   unitColumns,
 } from "../math/matrix";
+import { transposeTimes } from "../math/products";
 import { largest } from "../math/statistics";
 
 export interface HeatMap {

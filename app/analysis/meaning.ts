@@ -2,7 +2,8 @@
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair } from "../common/pair";
 import type { Features } from "../data/features";
-import { columnDots, columnOf, type Matrix, scaleColumns, transposeTimes, unitColumns } from "../math/matrix";
+import { columnDots, columnOf, type Matrix, scaleColumns, unitColumns } from "../math/matrix";
+import { transposeTimes } from "../math/products";
 import type { Layer } from "../models/encoder";
 import { componentsOf } from "./held-out";
 

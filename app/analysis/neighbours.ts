@@ -1,7 +1,8 @@
 /** What nearest neighbours show of a space: retrieval across the views, and a simple classifier. */
 import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
-import { type Matrix, pickRows, rowOf, squaredLengths, sum, timesTranspose } from "../math/matrix";
+import { type Matrix, pickRows, rowOf, squaredLengths, sum } from "../math/matrix";
+import { timesTranspose } from "../math/products";
 import { largest } from "../math/statistics";
 
 export type Distance = "cosine" | "Euclidean";

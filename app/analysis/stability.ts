@@ -14,9 +14,9 @@ import {
   scaleColumns,
   stacked,
   sum,
-  transposeTimes,
   unitColumns,
 } from "../math/matrix";
+import { transposeTimes } from "../math/products";
 import { Random } from "../math/random";
 import { compact } from "../math/residuals";
 import { clamp } from "../math/statistics";

@@ -1,6 +1,7 @@
 /** A data set's rows as the features that encoders take. */
 import { mapPair, type Pair, type ViewIndex } from "../common/pair";
-import { type Matrix, times, timesTranspose, zeros } from "../math/matrix";
+import { type Matrix, zeros } from "../math/matrix";
+import { times, timesTranspose } from "../math/products";
 import type { Dataset } from "./dataset";
 import type { Preparation } from "./details";
 import { fitScaling, type Input, type Scaling, writeScaled } from "./scaling";

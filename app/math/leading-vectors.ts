@@ -1,5 +1,6 @@
 import type { Gate } from "../common/gate";
-import { type Matrix, matrixOf, plus, scaleColumns, times, transpose, transposeTimes } from "./matrix";
+import { type Matrix, matrixOf, plus, scaleColumns, transpose } from "./matrix";
+import { times, transposeTimes } from "./products";
 import { Random } from "./random";
 import { svd } from "./svd";
 import { type Tiles, tiledProduct } from "./tiles";

@@ -1,6 +1,7 @@
 /** A randomised SVD (Halko, Martinsson and Tropp, 2011), for rows that are too many and too wide for an exact one. */
 
-import { type Matrix, matrixOf, plus, times, timesTranspose, transposeTimes, zeros } from "./matrix";
+import { type Matrix, matrixOf, plus, zeros } from "./matrix";
+import { times, timesTranspose, transposeTimes } from "./products";
 import type { Random } from "./random";
 import { svd } from "./svd";
 import { whitener } from "./whiten";

@@ -1,6 +1,7 @@
 /** Least squares, as a projection. */
 
-import { at, type Matrix, plus, times, timesTranspose, transposeTimes } from "./matrix";
+import { at, type Matrix, plus } from "./matrix";
+import { times, timesTranspose, transposeTimes } from "./products";
 import { whitener } from "./whiten";
 
 /** Orthonormal columns that span those of `a`. */

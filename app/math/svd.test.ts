@@ -1,7 +1,8 @@
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
 import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
-import { matrixOf, scaleColumns, scaled, times, timesTranspose, transposeTimes, zeros } from "./matrix";
+import { matrixOf, scaleColumns, scaled, zeros } from "./matrix";
+import { times, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 import { svd } from "./svd";
 

@@ -1,6 +1,7 @@
 /** Float64 algebra on matrices too large to handle in one go. Each step makes one tile, so the work can be paused. */
 import type { Gate } from "../common/gate";
-import { type Matrix, plus, scaled, sumTimesTranspose, times, transpose } from "./matrix";
+import { type Matrix, plus, scaled, transpose } from "./matrix";
+import { sumTimesTranspose, times } from "./products";
 import { whitener } from "./whiten";
 
 /** A matrix cut into a grid. A row of the grid may stop short, and the tiles that it leaves out are zero. */

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { expectClose, randomMatrix } from "../../tests/matrices";
-import { matrixOf, scaleColumns, times, timesTranspose, transposeTimes } from "./matrix";
+import { matrixOf, scaleColumns } from "./matrix";
+import { times, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 import { whitener } from "./whiten";
 

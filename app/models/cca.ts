@@ -5,16 +5,8 @@
  *   T = Σ₁₁^(−1/2) Σ₁₂ Σ₂₂^(−1/2) = U D V′        A₁ = Σ₁₁^(−1/2) U        A₂ = Σ₂₂^(−1/2) V
  */
 import type { Pair } from "../common/pair";
-import {
-  type Matrix,
-  at,
-  columnDots,
-  plusIdentity,
-  scaleColumns,
-  times,
-  timesTranspose,
-  transposeTimes,
-} from "../math/matrix";
+import { type Matrix, at, columnDots, plusIdentity, scaleColumns } from "../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../math/products";
 import { svd } from "../math/svd";
 import { rankOf, whitener } from "../math/whiten";
 

@@ -9,16 +9,8 @@
  * covariance-objective.ts applies eq. 11 on a back end.
  */
 import type { Pair, ViewIndex } from "../common/pair";
-import {
-  type Matrix,
-  plus,
-  scaled,
-  sum,
-  times,
-  timesTranspose,
-  transpose,
-  weightedGram,
-} from "../math/matrix";
+import { type Matrix, plus, scaled, sum, transpose } from "../math/matrix";
+import { times, timesTranspose, weightedGram } from "../math/products";
 import type { CanonicalPairs } from "./cca";
 
 export interface CovarianceGradient {

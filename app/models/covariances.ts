@@ -4,18 +4,8 @@ import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Cells } from "../data/views";
-import {
-  centred,
-  type Matrix,
-  matrixOf,
-  meansOf,
-  plus,
-  scaled,
-  timesTranspose,
-  transpose,
-  transposeTimes,
-  zeros,
-} from "../math/matrix";
+import { centred, type Matrix, matrixOf, meansOf, plus, scaled, transpose, zeros } from "../math/matrix";
+import { timesTranspose, transposeTimes } from "../math/products";
 import type { Covariances } from "./cca";
 
 const FLOAT32_NOISE = 1e-5;

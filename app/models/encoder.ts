@@ -10,11 +10,10 @@ import {
   scaleColumns,
   squaredLengths,
   stacked,
-  times,
-  timesTranspose,
   transpose,
   zeros,
 } from "../math/matrix";
+import { times, timesTranspose } from "../math/products";
 import type { Covariances } from "./cca";
 
 /** activation(x · weights′ + bias) ^ power. */

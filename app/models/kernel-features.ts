@@ -7,16 +7,8 @@ import { Packed } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
-import {
-  type Matrix,
-  plusIdentity,
-  scaled,
-  stacked,
-  sum,
-  timesTranspose,
-  transpose,
-  zeros,
-} from "../math/matrix";
+import { type Matrix, plusIdentity, scaled, stacked, sum, transpose, zeros } from "../math/matrix";
+import { timesTranspose } from "../math/products";
 import { type Tiles, tiledWhitener } from "../math/tiles";
 import type { Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";

@@ -6,7 +6,8 @@ import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
 import { type Input, writeScaled } from "../data/scaling";
 import type { BySplit } from "../data/views";
-import { type Matrix, times, zeros } from "../math/matrix";
+import { type Matrix, zeros } from "../math/matrix";
+import { times } from "../math/products";
 import { rankOf } from "../math/whiten";
 import {
   type Covariances,

@@ -13,11 +13,9 @@ import {
   scaled,
   squaredLengths,
   sum,
-  times,
-  timesTranspose,
   transpose,
-  transposeTimes,
 } from "../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
 import { outputFactors, outputGradient } from "./correlation";
 import { covariancesOfRows } from "./covariances";

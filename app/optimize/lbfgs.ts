@@ -1,12 +1,8 @@
 import { LabError } from "../common/errors";
 import { History } from "./history";
+import { UPDATES_KEPT } from "./lbfgs-size";
 import { type Trial, isFinite, searchLine } from "./line-search";
 import type { Evaluation, Problem } from "./problem";
-
-const UPDATES_KEPT = 15;
-
-/** The vectors that L-BFGS holds besides the problem's own two. */
-export const LBFGS_VECTORS = 2 * UPDATES_KEPT + 3;
 
 /** This many steps in a row that gain less than the loss's rounding error mean convergence. */
 const IDLE_STEPS = 3;

@@ -1,6 +1,7 @@
 /** How held-out correlations would vary under fresh samples. */
 import type { Pair } from "../common/pair";
-import { type Matrix, matrixOf, timesTranspose, zeros } from "../math/matrix";
+import { type Matrix, matrixOf, zeros } from "../math/matrix";
+import { timesTranspose } from "../math/products";
 import { Random } from "../math/random";
 import type { TestOptions } from "./rank-test";
 import { RESAMPLES } from "./re-pairing";

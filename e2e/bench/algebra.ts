@@ -1,5 +1,6 @@
 /** The float64 step of one evaluation at k = 50, alone: whitening, the SVD, and eqs. 12 and 13. */
-import { matrixOf, plus, scaled, transposeTimes } from "../../app/math/matrix";
+import { matrixOf, plus, scaled } from "../../app/math/matrix";
+import { transposeTimes } from "../../app/math/products";
 import { Random } from "../../app/math/random";
 import { canonicalPairs } from "../../app/models/cca";
 import { covarianceGradient } from "../../app/models/correlation";

@@ -1,6 +1,7 @@
 /** A few columns that stand for a whole view, when looking for what its rows have in common. */
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
-import { at, type Matrix, matrixOf, squaredLengths, times, transposeTimes } from "../../math/matrix";
+import { at, type Matrix, matrixOf, squaredLengths } from "../../math/matrix";
+import { times, transposeTimes } from "../../math/products";
 import { svd } from "../../math/svd";
 import { rankScores } from "../../statistics/ranks";
 import { seasonsOf } from "../../statistics/seasons";

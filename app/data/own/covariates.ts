@@ -1,17 +1,6 @@
 /** Regresses covariates out of a feature, by least squares on the training rows. */
-import {
-  at,
-  type Matrix,
-  matrixOf,
-  plusIdentity,
-  rowOf,
-  scaled,
-  times,
-  timesTranspose,
-  transpose,
-  transposeTimes,
-  zeros,
-} from "../../math/matrix";
+import { at, type Matrix, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { whitener } from "../../math/whiten";
 import type { CovariateTerm } from "../details";
 import { badData, listed, type Remarks } from "./options";

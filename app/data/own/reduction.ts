@@ -2,16 +2,8 @@
 
 import { counted, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
-import {
-  columnDots,
-  type Matrix,
-  stacked,
-  sum,
-  times,
-  timesTranspose,
-  transposeTimes,
-  zeros,
-} from "../../math/matrix";
+import { columnDots, type Matrix, stacked, sum, zeros } from "../../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { principalDirections } from "../../math/principal-components";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";

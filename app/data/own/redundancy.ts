@@ -1,6 +1,6 @@
 /** Columns that repeat others, within a view or across the two. */
 import type { Pair } from "../../common/pair";
-import { transposeTimes } from "../../math/matrix";
+import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
 import { listed, type Remarks } from "./options";
 import type { ViewFeatures } from "./view-features";

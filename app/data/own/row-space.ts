@@ -4,7 +4,8 @@
  *
  *   K = X X′        W K W′ = I        a row x becomes x X′ W′
  */
-import { type Matrix, matrixOf, plus, rowOf, times, timesTranspose, zeros } from "../../math/matrix";
+import { type Matrix, matrixOf, plus, rowOf, zeros } from "../../math/matrix";
+import { times, timesTranspose } from "../../math/products";
 import { whitener } from "../../math/whiten";
 import type { SplitName, View } from "../views";
 

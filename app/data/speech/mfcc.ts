@@ -1,6 +1,7 @@
 /** Mel-frequency cepstral coefficients and their derivatives. docs/speech.md states the convention. */
 import FFT from "fft.js";
-import { type Matrix, at, matrixOf, rowOf, sum, timesTranspose, zeros } from "../../math/matrix";
+import { type Matrix, at, matrixOf, rowOf, sum, zeros } from "../../math/matrix";
+import { timesTranspose } from "../../math/products";
 import { FRAME_SECONDS, HOP_SECONDS } from "./frames";
 
 export interface Audio {

@@ -13,11 +13,10 @@ import {
   pickRows,
   scaled,
   sum,
-  times,
-  transposeTimes,
   unitColumns,
   zeros,
 } from "../../math/matrix";
+import { times, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import { basisOf, compact, without } from "../../math/residuals";
 import { largest, mean } from "../../math/statistics";

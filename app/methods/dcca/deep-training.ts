@@ -4,7 +4,8 @@ import { LabError } from "../../common/errors";
 import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
-import { at, columnDots, type Matrix, matrixOf, scaleColumns, times, transpose } from "../../math/matrix";
+import { at, columnDots, type Matrix, matrixOf, scaleColumns, transpose } from "../../math/matrix";
+import { times } from "../../math/products";
 import {
   canonicalPairs,
   type CanonicalPairs,

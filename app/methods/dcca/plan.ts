@@ -7,7 +7,7 @@ import type { DataShape } from "../../data/dataset";
 import { sum } from "../../math/matrix";
 import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../../models/network";
 import { ADAM_VECTORS } from "../../optimize/adam";
-import { LBFGS_VECTORS } from "../../optimize/lbfgs";
+import { LBFGS_VECTORS } from "../../optimize/lbfgs-size";
 import type { CommonSettings } from "../common-settings";
 import { componentsFor, OVERHEAD, type Pace } from "../method";
 import { candidates } from "./input-noise";

@@ -2,7 +2,8 @@
 import { LabError } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, type Matrix, timesTranspose } from "../../math/matrix";
+import { at, type Matrix } from "../../math/matrix";
+import { timesTranspose } from "../../math/products";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import { kernelCca } from "../../models/kcca";

@@ -1,16 +1,8 @@
 import { LabError } from "../../common/errors";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { SplitName } from "../../data/views";
-import {
-  type Matrix,
-  matrixOf,
-  plus,
-  stacked,
-  times,
-  timesTranspose,
-  transpose,
-  zeros,
-} from "../../math/matrix";
+import { type Matrix, matrixOf, plus, stacked, transpose, zeros } from "../../math/matrix";
+import { times, timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
 import { correlationsOf, type Covariances } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";

@@ -5,18 +5,8 @@
  */
 
 import { mapPair } from "../../common/pair";
-import {
-  at,
-  columnDots,
-  matrixOf,
-  squaredLengths,
-  sum,
-  times,
-  timesTranspose,
-  transpose,
-  transposeTimes,
-  zeros,
-} from "../../math/matrix";
+import { at, columnDots, matrixOf, squaredLengths, sum, transpose, zeros } from "../../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
 import type { OutputLoss } from "./loss";
 
 /** An output shorter than this has no direction to speak of. */

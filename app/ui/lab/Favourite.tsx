@@ -56,5 +56,5 @@ function describeFavoured({ method, totals, tied, flattered }: Favoured): string
   const hopeful = flattered
     ? ` ${titleOf(flattered)}'s total is too hopeful, as these rows chose its weights, and the comparison allows for that.`
     : "";
-  return `The dev rows favour ${inSentence(method)} (${figures.join(", ")})${tied ? ", since the simpler method wins a near tie" : ""}.${hopeful}`;
+  return `The dev rows favour ${inSentence(method)} (${figures.join(", ")})${tied ? ", since it is simpler and no other leads it by more than chance could" : ""}.${hopeful}`;
 }

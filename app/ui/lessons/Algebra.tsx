@@ -1,5 +1,6 @@
 import { mapPair, VIEWS } from "../../common/pair";
-import { centred, meansOf, times } from "../../math/matrix";
+import { centred, meansOf } from "../../math/matrix";
+import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { Slider, steps } from "../Slider";
 import { Plane } from "./Plane";

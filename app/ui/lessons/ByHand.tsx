@@ -1,14 +1,6 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import {
-  at,
-  centred,
-  columnDots,
-  type Matrix,
-  matrixOf,
-  scaled,
-  times,
-  unitColumns,
-} from "../../math/matrix";
+import { at, centred, columnDots, type Matrix, matrixOf, scaled, unitColumns } from "../../math/matrix";
+import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";

@@ -1,5 +1,6 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, centred, type Matrix, plusIdentity, rowOf, scaled, times } from "../../math/matrix";
+import { at, centred, type Matrix, plusIdentity, rowOf, scaled } from "../../math/matrix";
+import { times } from "../../math/products";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";

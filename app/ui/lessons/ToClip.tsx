@@ -101,7 +101,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
             <Scatter
               xs={column(0)}
               ys={column(1)}
-              titles={["Output 1, halved", "Output 2, halved"]}
+              titles={["½ × output 1", "½ × output 2"]}
               summary={`Two outputs of both networks, for ${DRAWN} new rows`}
               colourOf={(point) => (point < DRAWN ? "view-1" : "view-2")}
               nameOf={(point) => `Row ${(point % DRAWN) + 1}, view ${point < DRAWN ? 1 : 2}`}

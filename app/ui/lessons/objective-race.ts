@@ -1,6 +1,7 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
-import { at, type Matrix, matrixOf, meansOf, sum, times } from "../../math/matrix";
+import { at, type Matrix, matrixOf, meansOf, sum } from "../../math/matrix";
+import { times } from "../../math/products";
 import { Random } from "../../math/random";
 import { largest } from "../../math/statistics";
 import { type Layer, outputsOf } from "../../models/encoder";

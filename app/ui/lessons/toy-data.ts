@@ -2,7 +2,8 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import { syntheticRows } from "../../data/synthetic";
-import { at, type Matrix, matrixOf, weightedGram } from "../../math/matrix";
+import { at, type Matrix, matrixOf } from "../../math/matrix";
+import { weightedGram } from "../../math/products";
 import { Random } from "../../math/random";
 import { svd } from "../../math/svd";
 import type { Covariances } from "../../models/cca";

@@ -1,6 +1,7 @@
 import { Fragment, useLayoutEffect, useRef } from "react";
 import type { ViewIndex } from "../../common/pair";
-import { type Matrix, pickRows, times } from "../../math/matrix";
+import { type Matrix, pickRows } from "../../math/matrix";
+import { times } from "../../math/products";
 import type { Layer } from "../../models/encoder";
 import { useSize } from "../chart/use-size";
 import { Shading } from "../maps/CloudMap";

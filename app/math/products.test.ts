@@ -1,6 +1,7 @@
 import { test } from "vitest";
 import { expectClose, randomMatrix } from "../../tests/matrices";
-import { at, matrixOf, plus, sumTimesTranspose, timesTranspose } from "./matrix";
+import { at, matrixOf, plus } from "./matrix";
+import { sumTimesTranspose, timesTranspose } from "./products";
 import { Random } from "./random";
 
 const byLoops = (a, b) =>
