@@ -1,5 +1,4 @@
 import type { Explorer } from "../analysis/explorer";
-import { describeFailure } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
 import { badData } from "../data/own/options";
 import type { UtterancePreview } from "../data/speech/preview";
@@ -13,6 +12,7 @@ import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
 import { planComparison, planFolds, planSweep, planTuning } from "../study/plans";
 import { type StudyPlan, type Variation, hasFolds } from "../study/study";
+import { Actions } from "./actions";
 import { Archive, newKey } from "./archive";
 import { DataDesk, rowChoices } from "./data-desk";
 import type { ExportRequest, Exported } from "./exports";
@@ -58,10 +58,9 @@ export class Session {
   private readonly desk: DataDesk;
   private readonly stage: Stage;
   private readonly loading: Promise<void>;
+  private readonly actions: Actions;
   private driver: StudyDriver | undefined;
   private shownStudy: string | undefined;
-  private pending: { doing: string; controller: AbortController } | undefined;
-  private problem: SessionView["problem"];
   private publishing = false;
 
   constructor(private readonly needs: SessionNeeds) {
@@ -70,6 +69,7 @@ export class Session {
     this.desk = new DataDesk(needs, this.shelf, onChange);
     this.stage = new Stage(needs, this.shelf, this.desk);
     this.loading = this.shelf.load();
+    this.actions = new Actions(this.loading, onChange, () => this.flush());
   }
 
   /** Opens what was under way before a reload. Otherwise it shows the `example`, if the user starts nothing first. */
@@ -78,7 +78,7 @@ export class Session {
     example?: () => Promise<SavedRun>,
   ): Promise<void> {
     await this.loading;
-    const idle = () => !this.pending && !this.stage.current && !this.shownStudy;
+    const idle = () => !this.actions.doing && !this.stage.current && !this.shownStudy;
     if (!idle()) return;
     if (this.shelf.runs.has(underWay.run ?? "")) await this.open(underWay.run!);
     else if (this.shelf.studies.has(underWay.study ?? "")) await this.openStudy(underWay.study!);
@@ -92,7 +92,7 @@ export class Session {
 
   /** One run, or each of its folds. Each fold can fit one more model `beside` the chosen one. */
   train(choices: Choices, { singleStep = false, beside = undefined as Variation | undefined } = {}) {
-    return this.act("run", "Preparing", async (signal) => {
+    return this.actions.run("run", "Preparing", async (signal) => {
       const heading = await this.desk.heading(choices);
       const plan = planFolds(heading, beside);
       if (hasFolds(plan)) return this.beginStudy(heading, plan, signal, singleStep);
@@ -103,7 +103,7 @@ export class Session {
   }
 
   study(choices: Choices, request: StudyRequest) {
-    return this.act("study", "Preparing", async (signal) => {
+    return this.actions.run("study", "Preparing", async (signal) => {
       const heading = await this.desk.heading(choices);
       const plan =
         request.kind === "tuning"
@@ -149,7 +149,7 @@ export class Session {
       this.driver?.running
     )
       return Promise.resolve(undefined);
-    return this.act("run", "Preparing", async (signal) => {
+    return this.actions.run("run", "Preparing", async (signal) => {
       const number = await this.shelf.nextNumber("run");
       signal.throwIfAborted();
       if (this.stage.current !== run) return undefined;
@@ -166,20 +166,20 @@ export class Session {
 
   /** Stops whatever is under way, and clears the charts. What it had found is stored. */
   reset(): void {
-    this.overtake();
+    this.actions.overtake();
     this.driver?.stop();
     this.stage.close();
   }
 
   /** Resolves to the run, unless it could not be opened or was overtaken. */
   open(id: string): Promise<RunRecord | undefined> {
-    return this.act("saved run", "Opening", async (signal) =>
+    return this.actions.run("saved run", "Opening", async (signal) =>
       this.reopen(await this.stage.read(id), signal, id),
     );
   }
 
   openFile(file: UserFile): Promise<RunRecord | undefined> {
-    return this.act("saved run", "Opening", async (signal) => {
+    return this.actions.run("saved run", "Opening", async (signal) => {
       const run = await readRunFile(file);
       const marks = ({ scores, seconds, iteration }: Partial<Report> = {}) =>
         JSON.stringify([METHOD_NAMES.map((method) => scores?.[method]), seconds, iteration]);
@@ -207,7 +207,7 @@ export class Session {
   }
 
   resumeStudy(key: string, singleStep = false): Promise<void | undefined> {
-    return this.act("study", "Preparing", async (signal) => {
+    return this.actions.run("study", "Preparing", async (signal) => {
       const { own, rows, study, running } = this.shelf.studies.get(key) ?? {};
       if (!rows || !study || study.complete || running) return;
       const found = own && (await this.desk.find({ own, rows, choices: study.plan.choices }, signal));
@@ -243,7 +243,7 @@ export class Session {
   /** Clears the last problem, and gives up the chance to undo. */
   dismiss({ deletion = false } = {}): void {
     if (deletion) this.shelf.deleted = undefined;
-    else this.problem = undefined;
+    else this.actions.problem = undefined;
     this.publish();
   }
 
@@ -254,7 +254,9 @@ export class Session {
     this.reset();
     this.desk.load(importer, view);
     if (waiting && sameFingerprint(waiting.run.own!.fingerprint, view.summary!.fingerprint))
-      await this.act("saved run", "Opening", (signal) => this.reopen(waiting.run, signal, waiting.id));
+      await this.actions.run("saved run", "Opening", (signal) =>
+        this.reopen(waiting.run, signal, waiting.id),
+      );
   }
 
   /** Prepares the loaded data as the form now asks. */
@@ -365,36 +367,6 @@ export class Session {
     void this.driver.drive(singleStep);
   }
 
-  private async act<T>(
-    about: NonNullable<SessionView["problem"]>["about"],
-    doing: string,
-    work: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T | undefined> {
-    this.overtake();
-    const controller = new AbortController();
-    const { signal } = controller;
-    this.pending = { doing, controller };
-    // What an overtaken action waits for may never answer, so its caller is released at once.
-    const overtaken = new Promise<undefined>((resolve) =>
-      signal.addEventListener("abort", () => resolve(undefined)),
-    );
-    try {
-      return await Promise.race([this.loading.then(() => work(signal)), overtaken]);
-    } catch (error) {
-      if (!signal.aborted) this.problem = { about, message: describeFailure(error).message };
-    } finally {
-      if (!signal.aborted) this.pending = undefined;
-      controller.abort();
-      this.flush();
-    }
-  }
-
-  private overtake(): void {
-    this.pending?.controller.abort();
-    this.pending = this.problem = undefined;
-    this.publish();
-  }
-
   /** Changes that are made together reach the page together. */
   private publish(): void {
     if (!this.publishing) queueMicrotask(() => this.flush());
@@ -403,14 +375,14 @@ export class Session {
 
   private flush(): void {
     this.publishing = false;
-    const { shelf, desk, stage, pending, problem, shownStudy } = this;
+    const { shelf, desk, stage, actions, shownStudy } = this;
     const view = viewOfSession({
       shelf,
       loaded: desk.loaded?.view,
       openId: stage.current?.id,
       shownStudy,
-      busy: pending?.doing,
-      problem,
+      busy: actions.doing,
+      problem: actions.problem,
     });
     const changes = changesBetween(this.view, view);
     this.view = { ...this.view, ...changes };
