@@ -5,7 +5,7 @@ import type { Picture } from "../data/details";
 import type { Features } from "../data/features";
 import { timeIn } from "../data/speech/frames";
 import { type SplitName, SPLITS } from "../data/views";
-import { type Matrix, pickRows } from "../math/matrix";
+import type { Matrix } from "../math/matrix";
 import { largest } from "../math/statistics";
 import { type MethodName, METHODS } from "../methods/registry";
 import { type Layer, outputsOf } from "../models/encoder";
@@ -28,8 +28,15 @@ import {
 } from "./held-out";
 import { Inks, type Shown } from "./inks";
 import type { Inside } from "./inside";
+import {
+  type Gallery,
+  type Matches,
+  matchesOfDrawing,
+  matchesOfSample,
+  type MatchQuery,
+  type Search,
+} from "./matches";
 import type { Coefficients, Meaning } from "./meaning";
-import { distanceFor, nearest } from "./neighbours";
 import type { SpaceMap } from "./space-map";
 import type { Track } from "./tracks";
 import type { Classification, Retrieval } from "./uses";
@@ -49,20 +56,6 @@ export interface Course {
   components: Pair<Matrix>;
 }
 
-export type MatchQuery = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
-
-export interface Matches {
-  /** Every sample that can be asked about. */
-  gallery: Sample[];
-  query?: Shown;
-  partners: Shown[];
-  /** If the other view is an image: the ink that the query's components predict for it. */
-  completion?: Float32Array;
-}
-
-type Gallery = Pick<Cloud, "samples" | "components">;
-
-const PARTNERS = 6;
 /** While a run trains, its answers come from this many rows. Afterwards a completion is fitted to more. */
 const [LIVE_ROWS, DECODER_ROWS] = [1000, 10_000];
 
@@ -243,41 +236,18 @@ export class Explorer {
     const found = await this.gallery(method);
     if (!found) return undefined;
     const { view } = query;
-    if ("drawing" in query) {
-      if (!query.drawing.some((ink) => ink > 0)) return { gallery: found.samples, partners: [] };
-      const drawn = this.inks.featuresOf(view, query.drawing);
-      const [completion, point] = [
-        this.completion(method, view, drawn),
-        outputsOf(found.layers[view], drawn).at(-1)!,
-      ];
-      const [partners, ink] = await Promise.all([this.partners(point, found, view), completion]);
-      return { gallery: found.samples, partners, completion: ink };
-    }
+    const search: Search = {
+      view,
+      inks: this.inks,
+      gate: this.gate,
+      complete: (features) => this.completion(method, view, features),
+    };
+    if ("drawing" in query) return matchesOfDrawing(query.drawing, found.layers[view], found, search);
     // A sample is looked up among the rows on show. The gallery lacks those of other folds, and those that repeat.
     const cloud = (await this.cloud(method))!;
     const holds = ({ samples }: Gallery) => samples.some(({ key }) => key === query.key);
     const shown = (await this.pooled(method)) || (!holds(found) && holds(cloud)) ? cloud : found;
-    const asked = shown.samples.find(({ key }) => key === query.key) ?? shown.samples[0];
-    // Each fold has a model of its own, so only its own rows lie in the same space.
-    const rows = [...shown.samples.keys()].filter((row) => shown.samples[row].fold === asked.fold);
-    const among = {
-      samples: rows.map((row) => shown.samples[row]),
-      components: mapPair(shown.components, (own) => pickRows(own, rows)),
-    };
-    const point = pickRows(among.components[query.view], [among.samples.indexOf(asked)]);
-    const [withInk] = this.withInks([asked]);
-    const ink = withInk.inks?.[view];
-    return {
-      gallery: among.samples,
-      query: withInk,
-      partners: await this.partners(point, among, view),
-      completion: ink && (await this.completion(method, view, this.inks.featuresOf(view, ink))),
-    };
-  }
-
-  private async partners(point: Matrix, { samples, components }: Gallery, view: ViewIndex): Promise<Shown[]> {
-    const [rows] = await nearest(point, components[1 - view], PARTNERS, distanceFor(point), this.gate);
-    return this.withInks(rows.map((row) => samples[row]));
+    return matchesOfSample(query.key, shown, search);
   }
 
   retrieval(method: MethodName): Promise<Retrieval | undefined> {
