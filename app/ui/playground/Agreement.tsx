@@ -8,6 +8,7 @@ import type { Frame } from "../../worker/demos";
 import { useSize } from "../chart/use-size";
 import { Dots, type DotsProps } from "../maps/Dots";
 import { ITERATIONS } from "./scene";
+import "./Agreement.css";
 
 interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
   method: MethodName;

@@ -15,6 +15,7 @@ import {
   type Scene,
 } from "./scene";
 import type { Playback } from "./use-playback";
+import "./Controls.css";
 
 interface ControlsProps {
   scene: Scene;

@@ -10,6 +10,7 @@ import { useShades } from "../maps/shades";
 import { steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
 import { MOST } from "./scene";
+import "./Units.css";
 
 export interface Unit {
   layer: number;

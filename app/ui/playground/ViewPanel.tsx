@@ -14,6 +14,7 @@ import { useShades } from "../maps/shades";
 import { nameOf } from "../words";
 import { type ChangeScene, type Scene, tidied } from "./scene";
 import { type Unit, Units } from "./Units";
+import "./ViewPanel.css";
 
 /** One view's encoder, with each layer's outputs over the square and at the points. */
 export interface Evaluated {
