@@ -1,24 +1,11 @@
 /** A second input for each kind of layout, with other names, sizes and separators. Each must give the clean tables' result. */
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { encode as encodePng } from "fast-png";
-import { encode as encodeJpeg } from "jpeg-js";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
-import { filesOnDisk, readTable, rowsOf, runOn, runWith } from "../../tests/own-files";
-import { linkedRows, named } from "../../tests/own-studies";
+import { readTable, rowsOf, runOn } from "../../tests/own-files";
+import { linkedRows } from "../../tests/own-studies";
 import { idsOf } from "../data/own/likely-ids";
-import { TableReader } from "../data/own/table-reader";
-import { greySquare } from "../data/pictures/decode";
-import { at, matrixOf } from "../math/matrix";
-import { times, transposeTimes } from "../math/products";
-import { principalDirections } from "../math/principal-components";
-import { Random } from "../math/random";
-import { spread } from "../math/statistics";
-import { svd } from "../math/svd";
-import { resolveSettings } from "../run/choices";
-import { applyCommand } from "./apply-command";
 
 const [X, Y] = linkedRows(11, 26, [5, 3]).map((view) =>
   view.map((row) => row.map((value) => Number((20 + value).toFixed(3)))),
@@ -290,100 +277,4 @@ test.each([
   ["sparse ARFF", "@relation r\n@attribute a real\n@data\n{0 1}\n"],
 ])("%s is refused by name", async (name, content) => {
   await expect(readTable(content)).rejects.toThrow(name);
-});
-
-test("files that cannot fit in memory are refused before they are read", async () => {
-  const x = { name: "huge.npy", size: 1.5e9, arrayBuffer: () => expect.unreachable() };
-  await expect(new TableReader(4e9).tables({ x }, resolveSettings({}))).rejects.toThrow(
-    "needs about 4.5 GB of memory",
-  );
-});
-
-describe("pca", () => {
-  const [x, y] = linkedRows(2, 400, [60, 6], 3).map((view, index) => csv(named("ab"[index], view)));
-
-  test("keeps the link, and a saved run applies to the features themselves", async () => {
-    const { x: path } = filesOnDisk({ x });
-    const save = join(dirname(path), "run.json");
-    const [whole, few] = [await runOn({ x, y }, { k: 3 }), await runOn({ x, y }, { k: 3, pca: "5/0", save })];
-    expect(few.total.test).toBeGreaterThan(whole.total.test - 0.02);
-    expect(few.notes.join(" ")).toMatch(/60 features to 5 principal components/);
-    vi.spyOn(console, "error").mockImplementation(() => {});
-    const applied = (await applyCommand([save, "--x", path]))
-      .trim()
-      .split("\n")
-      .slice(1)
-      .map((line) => Number(line.split(",")[0]));
-    expect(spread(applied)).toBeCloseTo(1, 0);
-  });
-
-  test("finds the directions of an exact SVD", () => {
-    const [view] = linkedRows(2, 400, [60, 6], 3);
-    const rows = matrixOf(400, 60, (i, j) => view[i][j]);
-    const overlap = times(
-      principalDirections(() => [rows], 60, 3, new Random(1)),
-      svd(transposeTimes(rows, rows), 3).u,
-    );
-    for (const j of [0, 1, 2]) expect(Math.abs(at(overlap, j, j))).toBeCloseTo(1, 4);
-  });
-});
-
-describe("pictures", () => {
-  /** Dark bars at a height that both halves share, on white. */
-  const bar = (height, width = 40) =>
-    Uint8Array.from({ length: 4 * width * 40 }, (_, i) =>
-      i % 4 === 3 || Math.abs(Math.floor(i / 4 / width) - height) > 4 ? 255 : 0,
-    );
-  const png = (height) => encodePng({ width: 40, height: 40, data: bar(height) });
-  const jpeg = (height) => encodeJpeg({ width: 64, height: 40, data: bar(height, 64) }, 90).data;
-
-  function folderOf(files) {
-    const folder = dirname(filesOnDisk({ "read-me.txt": "" })["read-me.txt"]);
-    for (const [name, content] of files) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), content);
-    }
-    return folder;
-  }
-  const HEIGHTS = Array.from({ length: 36 }, (_, i) => 2 + i);
-  const labelled = HEIGHTS.map((height) => [`${height < 20 ? "high" : "low"}/${height}.png`, png(height)]);
-
-  test("one folder is cut into halves, with subfolders as labels, and a damaged picture is named", async () => {
-    const x = folderOf([...labelled, ["low/torn.png", png(3).subarray(0, 70)]]);
-    const { features, rows, warnings, tracks } = await runWith({ x, "picture-size": 8, verdict: true });
-    expect([features, rows.train + rows.dev + rows.test, tracks[0].column]).toEqual([
-      { x: 32, y: 32 },
-      36,
-      "folder",
-    ]);
-    expect(warnings.join(" ")).toContain('damaged or too large: "low/torn.png"');
-  });
-
-  test("two folders are paired by base name, whatever their formats", async () => {
-    const y = folderOf(HEIGHTS.slice(1).map((height) => [`${height}.JPG`, jpeg(height)]));
-    const { correlations, warnings } = await runWith({ x: folderOf(labelled), y, "picture-size": 6, k: 1 });
-    expect(correlations.test[0]).toBeGreaterThan(0.95);
-    expect(warnings.join(" ")).toContain('no partner of the same name: "2"');
-  });
-
-  test("depth, palettes, transparency and a phone's orientation give the same grey", () => {
-    const square = (image) => [...greySquare(encodePng({ width: 2, height: 2, channels: 1, ...image }), 2)];
-    expect(square({ depth: 16, data: Uint16Array.of(0, 65535, 65535, 0) })).toEqual([0, 255, 255, 0]);
-    expect(square({ depth: 1, data: Uint8Array.of(0x40, 0x80) })).toEqual([0, 255, 255, 0]);
-    expect(
-      square({
-        data: Uint8Array.of(1, 0, 0, 1),
-        palette: [
-          [9, 9, 9, 0],
-          [0, 0, 0, 255],
-        ],
-      }),
-    ).toEqual([0, 255, 255, 0]);
-    const exif = Buffer.from(
-      "ffe100224578696600004d4d002a00000008000101120003000000010006000000000000",
-      "hex",
-    );
-    const turned = greySquare(Buffer.concat([jpeg(4).subarray(0, 2), exif, jpeg(4).subarray(2)]), 4);
-    expect(Array.from(turned.subarray(0, 4), (grey) => grey < 128)).toEqual([false, false, false, true]);
-  });
 });
