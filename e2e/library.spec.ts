@@ -42,9 +42,14 @@ function expectSound(summary) {
   expect(again).toEqual(u);
 }
 
-for (const backend of ["auto", "webgpu"]) {
+// The example trains four times for 67 epochs, which takes a software adapter a minute or two.
+const ADDED_SETTINGS = { auto: "", webgpu: 'backend: "webgpu", epochs: 5,' };
+
+for (const [backend, added] of Object.entries(ADDED_SETTINGS)) {
   test(`it runs in Node on ${backend}, and the process then ends by itself`, () => {
-    const script = `${EXAMPLE.replace("k: 1", `k: 1, backend: "${backend}"`)}\nconsole.log("\\n" + ${SUMMARY});`;
+    const script = `${EXAMPLE.replace("k: 1,", `k: 1, ${added}`)}
+      console.log(model.result.backend);
+      console.log(${SUMMARY});`;
     writeFileSync(join(project, "main.js"), script);
     const options = {
       cwd: project,
@@ -52,7 +57,9 @@ for (const backend of ["auto", "webgpu"]) {
       timeout: 120_000,
       env: { ...process.env, ...vulkanEnvironment() },
     };
-    expectSound(execFileSync(process.execPath, ["main.js"], options).trim().split("\n").at(-1));
+    const [used, summary] = execFileSync(process.execPath, ["main.js"], options).trim().split("\n").slice(-2);
+    expect(backend === "auto" ? ["cpu", "webgpu"] : [backend]).toContain(used);
+    expectSound(summary);
   });
 }
 
