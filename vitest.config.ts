@@ -11,7 +11,8 @@ export default defineConfig({
     include: ["{app,scripts}/**/*.test.ts"],
     pool: "forks",
     maxWorkers: "100%",
-    testTimeout: 120_000,
+    // This only ends a test that hangs. The slowest take over a minute, and a busy computer doubles that.
+    testTimeout: 360_000,
     hookTimeout: 60_000,
   },
 });

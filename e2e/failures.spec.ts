@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { SMALL, test } from "./fixtures";
+import { GPU_START, SMALL, test } from "./fixtures";
 
 const ON_GPU = `${SMALL}&iterations=8&backend=webgpu`;
 
@@ -24,9 +24,9 @@ test("a network too large for memory is refused before its data is fetched", asy
   expect(lab.requests.filter((url) => url.includes("mnist/dev-"))).toEqual([]);
 });
 
-test("an allocation that the GPU refuses", async ({ page, lab }) => {
+test("an allocation that the GPU refuses", async ({ lab }) => {
   await lab.open(ON_GPU);
-  await expect(page.getByRole("banner")).toContainText("WebGPU (");
+  await lab.gpuStarted();
   await lab.inWorker(
     () => void (GPUDevice.prototype.popErrorScope = async () => new GPUOutOfMemoryError("full")),
   );
@@ -81,6 +81,7 @@ for (const [title, fault] of [
 ]) {
   test(`${title}: the curves and weights are kept, and the run resumes`, async ({ lab }) => {
     await lab.open(`${ON_GPU}&baselines=cca`, faultyGpu);
+    await lab.gpuStarted();
     for (const iteration of [1, 2, 3]) {
       await lab.press("Step");
       await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
@@ -112,11 +113,11 @@ test("a GPU that computes wrongly is set aside, and Check this computer shows ho
       return String(key).startsWith("tiles") ? this.count("none") : get.call(this, key);
     };
   });
-  await expect(page.getByText("using the CPU in place of acme")).toBeVisible();
+  await expect(page.getByText("using the CPU in place of acme")).toBeVisible(GPU_START);
   await lab.press(/^CPU \(/);
   await lab.press("Start the check");
   await expect(page.getByRole("log")).toContainText(
     /CPU.*(Passed \d+ checks.*){4}GFLOP.*WebGPU.*FAILED with 150 rows.*tanh/s,
-    { timeout: 120_000 },
+    GPU_START,
   );
 });

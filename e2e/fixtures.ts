@@ -6,6 +6,9 @@ import sirv from "sirv";
 
 const FOLDER = "/some/course/";
 
+/** A software adapter is slow to compile and check the shaders, and slower still beside another test. */
+export const GPU_START = { timeout: 120_000 };
+
 export const test = base.extend({
   /** The built site, as a plain static host would serve it: under a path, and with no special headers. */
   site: [
@@ -44,6 +47,7 @@ export const test = base.extend({
         }
         await page.goto(site + link);
       },
+      gpuStarted: () => expect(page.getByRole("banner")).toContainText("WebGPU (", GPU_START),
       inWorker: (script) =>
         page
           .workers()

@@ -6,7 +6,7 @@ test("tiny overtakes linear CCA on real MNIST, with WebGPU and without, and down
   lab,
 }) => {
   await lab.open("#backend=webgpu");
-  await expect(page.getByRole("banner")).toContainText("WebGPU (");
+  await lab.gpuStarted();
   await expect(page.getByRole("img", { name: /handwritten/ })).toHaveCount(6);
   await page.getByLabel("Preset").selectOption("tiny");
   await lab.press("Train");
@@ -69,6 +69,7 @@ for (const backend of ["webgpu", "cpu"]) {
     lab,
   }) => {
     await lab.open(`#preset=tiny&hidden=2038,2038/1608,1608&backend=${backend}`);
+    if (backend === "webgpu") await lab.gpuStarted();
     await lab.press("Train");
     await expect(lab.status).toContainText(/Evaluating|Iteration/);
     await lab.press("Pause");
