@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { csv, npy } from "../tests/file-writers";
-import { linkedRows, named, omicsStudy } from "../tests/own-studies";
+import { linkedRows, named, omicsStudy } from "../tests/simulated-studies";
 import { runJson } from "./command";
 import { dropNew, test } from "./fixtures";
 

@@ -5,7 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { encode } from "fast-png";
 import { csv } from "../tests/file-writers";
-import { linkedRows, named } from "../tests/own-studies";
+import { linkedRows, named } from "../tests/simulated-studies";
 import { test } from "./fixtures";
 
 const outcome = (lab) => lab.card("What will be used");

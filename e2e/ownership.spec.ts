@@ -1,7 +1,7 @@
 /** Faults that lie between features: each run, study and set of files keeps to itself. */
 import { expect } from "@playwright/test";
 import { csv } from "../tests/file-writers";
-import { linkedRows, named } from "../tests/own-studies";
+import { linkedRows, named } from "../tests/simulated-studies";
 import { dropNew, test } from "./fixtures";
 
 const LINK = "#dataset=synthetic&train-rows=300&hidden=8&iterations=5&baselines=none";

@@ -11,7 +11,7 @@ import {
   SHARD_ROWS,
   type ShardIndex,
   shardFiles,
-} from "../app/data/mnist-format.ts";
+} from "../app/data/mnist/format.ts";
 import { Random } from "../app/math/random.ts";
 
 const SHA256 = {

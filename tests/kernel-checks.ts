@@ -1,5 +1,5 @@
 /** Each operation beside plain float64 loops, on one random shape. */
-import { Packed } from "../app/backend/layout";
+import { Blocks } from "../app/backend/layout";
 import { ACTIVATIONS } from "../app/backend/operations";
 import { matrixOf, transpose } from "../app/math/matrix";
 import { tableOf } from "./backends";
@@ -27,13 +27,13 @@ export async function checkKernels(workspace, random, [rows, inner, cols], trial
   const [x, other] = [reshape(randomMatrix(random, rows, inner)), randomMatrix(random, rows, inner)];
   const [w, b] = [randomMatrix(random, inner, cols, inner ** -0.5), randomMatrix(random, 1, cols)];
   const [input, otherTable] = [await tableOf(workspace, x), await tableOf(workspace, other)];
-  const given = new Packed(workspace, [
+  const given = new Blocks(workspace, [
     [1, cols],
     [inner, cols],
   ]);
   given.write([b, w]);
   const [bias, weights] = given.blocks;
-  const sums = new Packed(workspace, [
+  const sums = new Blocks(workspace, [
     [1, cols],
     [inner, cols],
     [1, cols],

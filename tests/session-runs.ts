@@ -1,7 +1,7 @@
 /** Small runs for the tests of a session. */
 import { readRunFile } from "../app/saving/run-file";
 import { csv } from "./file-writers";
-import { linkedRows, named } from "./own-studies";
+import { linkedRows, named } from "./simulated-studies";
 
 function pair(seed, widths) {
   const [x, y] = linkedRows(seed, 80, widths);

@@ -1,10 +1,10 @@
 /** A session with storage in memory and importers on this thread. Every reply can be made to wait. */
 import { onTestFinished, vi } from "vitest";
-import { Mnist } from "../app/data/mnist";
+import { Mnist } from "../app/data/mnist/mnist";
 import { Backends } from "../app/run/backends";
-import { Importer } from "../app/worker/importer";
-import { Session } from "../app/worker/session";
-import { EMPTY_VIEW } from "../app/worker/session-view";
+import { Importer } from "../app/worker/import/importer";
+import { Session } from "../app/worker/session/session";
+import { EMPTY_VIEW } from "../app/worker/session/session-view";
 import { host } from "./backends";
 
 /** One browser profile. `delay` is awaited before each call takes effect, and again before it answers. */

@@ -9,14 +9,14 @@ import type { Matrix } from "../math/matrix";
 import { largest } from "../math/statistics";
 import { type MethodName, METHODS } from "../methods/registry";
 import { type Layer, outputsOf } from "../models/encoder";
-import { shapeFor } from "../run/outlook";
-import { classicalMethod, type RunState } from "../run/report";
+import { shapeFor } from "../run/preflight";
+import { classicalMethod, type Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { TestOptions } from "../statistics/rank-test";
 import { Answers } from "./answers";
-import { componentsAtChance } from "./chance";
-import { completed, decoderOf, explainedBy } from "./completion";
-import { GALLERY_ROWS, galleryOf } from "./gallery";
+import { componentsAtChance } from "./verdict/chance";
+import { completed, decoderOf, explainedBy } from "./downstream/completion";
+import { GALLERY_ROWS, galleryOf } from "./downstream/gallery";
 import {
   componentsOf,
   MOST_JUDGED_ROWS,
@@ -26,23 +26,23 @@ import {
   samplesOf,
   scoreRows,
 } from "./held-out";
-import { Inks, type Shown } from "./inks";
-import type { Inside } from "./inside";
+import { Pixels, type Shown } from "./pictures/pixels";
+import type { Inside } from "./pictures/first-layer";
 import {
   type Gallery,
   type Matches,
   matchesOfDrawing,
   matchesOfSample,
   type MatchQuery,
-  type Search,
-} from "./matches";
-import type { Coefficients, Meaning } from "./meaning";
-import type { SpaceMap } from "./space-map";
-import type { Track } from "./tracks";
-import type { Classification, Retrieval } from "./uses";
-import type { JudgeOptions, Verdict } from "./verdict";
-import type { WhichFeatures } from "./which-features";
-import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
+  type MatchContext,
+} from "./downstream/matches";
+import type { Coefficients, Loadings } from "./features/loadings";
+import type { SpaceMap } from "./pictures/space-map";
+import type { Association } from "./verdict/associations";
+import type { Classification, Retrieval } from "./downstream/downstream";
+import type { JudgeOptions, Verdict } from "./verdict/verdict";
+import type { WhichFeatures } from "./features/which-features";
+import { isRefitted, refitOf, type WholeRefit } from "./verdict/whole-sample";
 
 export interface Cloud {
   rows: RowKind;
@@ -68,23 +68,23 @@ export interface ExplorerOptions extends Omit<JudgeOptions, "gate"> {
 const BEYOND_DOUBT = 8;
 
 export class Explorer {
-  private readonly inks: Inks;
+  private readonly pixels: Pixels;
   private readonly answers = new Answers();
 
   constructor(
     private readonly features: Features,
     private readonly settings: Settings,
-    private readonly state: () => RunState,
+    private readonly fit: () => Fit,
     private readonly gate: Gate,
     private readonly options: ExplorerOptions = {},
   ) {
-    this.inks = new Inks(features);
+    this.pixels = new Pixels(features);
   }
 
   pictures(): Pair<Picture | undefined> {
     return mapPair(
-      this.inks.pictures,
-      (picture, view) => picture && { ...picture, inkSign: this.inks.sign(view) },
+      this.pixels.pictures,
+      (picture, view) => picture && { ...picture, inkSign: this.pixels.sign(view) },
     );
   }
 
@@ -95,7 +95,7 @@ export class Explorer {
   }
 
   private get finished(): boolean {
-    return this.state().report.phase === "finished";
+    return this.fit().state.phase === "finished";
   }
 
   async cloud(method: MethodName): Promise<Cloud | undefined> {
@@ -124,8 +124,8 @@ export class Explorer {
     });
   }
 
-  withInks(samples: Sample[]): Shown[] {
-    return this.inks.added(samples);
+  withPixels(samples: Sample[]): Shown[] {
+    return this.pixels.added(samples);
   }
 
   /** All the components of one view as a flat map or, with no method, the view itself. */
@@ -133,7 +133,7 @@ export class Explorer {
     method: MethodName | undefined,
     view: ViewIndex,
   ): Promise<(SpaceMap & Pick<Cloud, "rows" | "samples">) | undefined> {
-    const [{ split, features, gate }, { spaceMap }] = [this, await import("./space-map")];
+    const [{ split, features, gate }, { spaceMap }] = [this, await import("./pictures/space-map")];
     const rows = features.sample(split, GALLERY_ROWS);
     const samples = samplesOf(features, split, rows);
     async function mapOf(points: Matrix) {
@@ -150,7 +150,7 @@ export class Explorer {
   }
 
   async inside(method: MethodName, view: ViewIndex, unit: number): Promise<Inside | undefined> {
-    const [layers, { insideOf }] = [this.state().encoders[method], await import("./inside")];
+    const [layers, { insideOf }] = [this.fit().encoders[method], await import("./pictures/first-layer")];
     return layers && insideOf(layers[view], this.features, this.split, view, unit, this.gate);
   }
 
@@ -178,9 +178,9 @@ export class Explorer {
     view: ViewIndex,
     features: Matrix,
   ): Promise<Float32Array | undefined> {
-    if (!this.inks.pictures[1 - view]) return undefined;
-    const [layers, decoder] = [this.state().encoders[method]![view], await this.decoder(method, view)];
-    return this.inks.ofFeatures(VIEWS[1 - view], completed(decoder!, outputsOf(layers, features).at(-1)!));
+    if (!this.pixels.pictures[1 - view]) return undefined;
+    const [layers, decoder] = [this.fit().encoders[method]![view], await this.decoder(method, view)];
+    return this.pixels.ofFeatures(VIEWS[1 - view], completed(decoder!, outputsOf(layers, features).at(-1)!));
   }
 
   /** An utterance's frames, with the split that it fell in. */
@@ -197,11 +197,11 @@ export class Explorer {
     });
   }
 
-  meaning(method: MethodName): Promise<Meaning | undefined> {
+  meaning(method: MethodName): Promise<Loadings | undefined> {
     return this.about(method, "meaning", async (layers) => ({
       names: mapPair(this.features.preparations, ({ names }) => names),
       loadings: await (
-        await import("./meaning")
+        await import("./features/loadings")
       ).loadingsOf(layers, this.features, this.gate, this.finished ? Infinity : LIVE_ROWS),
     }));
   }
@@ -221,9 +221,9 @@ export class Explorer {
         features,
         settings,
         gate,
-        details: this.state().report.details[method] ?? {},
+        details: this.fit().state.details[method] ?? {},
       };
-      return new (await import("./which-features")).WhichFeatures(
+      return new (await import("./features/which-features")).WhichFeatures(
         fitted,
         (await this.meaning(method))!,
         split,
@@ -236,9 +236,9 @@ export class Explorer {
     const found = await this.gallery(method);
     if (!found) return undefined;
     const { view } = query;
-    const search: Search = {
+    const search: MatchContext = {
       view,
-      inks: this.inks,
+      pixels: this.pixels,
       gate: this.gate,
       complete: (features) => this.completion(method, view, features),
     };
@@ -252,7 +252,7 @@ export class Explorer {
 
   retrieval(method: MethodName): Promise<Retrieval | undefined> {
     return this.about(method, "retrieval", async (layers, split) => {
-      const { ownRecalls, rawRecalls, retrievalOf } = await import("./uses");
+      const { outputRecalls, rawRecalls, retrievalOf } = await import("./downstream/downstream");
       const { rows, components } = (await this.gallery(method))!;
       const raw = await this.answers.remember(this, `raw ${split}`, () =>
         rawRecalls(this.features, split, rows, this.gate),
@@ -260,33 +260,33 @@ export class Explorer {
       if (split === "train") return undefined;
       const [retrieval, kind] = [
         await retrievalOf(components, raw, this.gate),
-        METHODS[method].ownOutputs?.(this.settings),
+        METHODS[method].alignedOutputs?.(this.settings),
       ];
       return kind
-        ? { ...retrieval, outputs: await ownRecalls(layers, kind, this.features, split, rows, this.gate) }
+        ? { ...retrieval, outputs: await outputRecalls(layers, kind, this.features, split, rows, this.gate) }
         : retrieval;
     });
   }
 
   classification(method: MethodName): Promise<Classification | undefined> {
     return this.about(method, "classification", async (layers, split) =>
-      (await import("./uses")).classificationOf(layers, this.features, split, this.gate),
+      (await import("./downstream/downstream")).classificationOf(layers, this.features, split, this.gate),
     );
   }
 
   async coefficients(): Promise<Pair<Coefficients> | undefined> {
-    const method = classicalMethod(this.state().report);
+    const method = classicalMethod(this.fit().state);
     return (
       method &&
       this.about(method, "coefficients", async (layers) =>
-        (await import("./meaning")).coefficientsOf(layers, this.features),
+        (await import("./features/loadings")).coefficientsOf(layers, this.features),
       )
     );
   }
 
   /** Whether any method has rows to be judged on. */
   canJudge(): boolean {
-    const methods = Object.keys(this.state().encoders) as MethodName[];
+    const methods = Object.keys(this.fit().encoders) as MethodName[];
     return methods.some((method) => this.split !== "train" || isRefitted(method, this.features));
   }
 
@@ -298,8 +298,8 @@ export class Explorer {
 
   /** Undefined until the run has finished, and where it cannot be judged. */
   async verdict(): Promise<Verdict | undefined> {
-    const { caseOf, judge } = await import("./verdict");
-    const [{ split, features, settings, gate }, { encoders }] = [this, this.state()];
+    const { caseOf, judge } = await import("./verdict/verdict");
+    const [{ split, features, settings, gate }, { encoders }] = [this, this.fit()];
     const judged = caseOf(settings, encoders, features, gate);
     const refitted = Object.keys(judged.refits!) as MethodName[];
     if (!this.finished || !this.canJudge()) return undefined;
@@ -319,7 +319,7 @@ export class Explorer {
 
   /** The components, counted from 0, that the verdict cannot tell from chance. */
   async atChance(method: MethodName): Promise<number[] | undefined> {
-    const [scores, { details }] = [this.state().report.scores[method]?.[this.split], this.features.data];
+    const [scores, { details }] = [this.fit().state.scores[method]?.[this.split], this.features.data];
     if (!this.finished || !scores) return undefined;
     const rows = shapeFor(this.settings)?.rows[this.split];
     if (!details?.design && rows && Math.min(...scores) > BEYOND_DOUBT / Math.sqrt(rows)) return [];
@@ -329,15 +329,20 @@ export class Explorer {
 
   /** The two components to look at first: those that are strongest on dev rows, unless every row has a say. */
   leading(method: MethodName): number[] {
-    const dev = this.state().report.scores[method]?.dev;
+    const dev = this.fit().state.scores[method]?.dev;
     return dev && this.finished && !isRefitted(method, this.features)
       ? largest(Float64Array.from(dev), 2)
       : [0, 1];
   }
 
-  tracks(method: MethodName): Promise<Track[] | undefined> {
+  associations(method: MethodName): Promise<Association[] | undefined> {
     return this.about(method, "tracks", async (layers) =>
-      (await import("./tracks")).tracksFor(layers, this.features, !this.finished, this.gate),
+      (await import("./verdict/associations")).associationsOf(
+        layers,
+        this.features,
+        !this.finished,
+        this.gate,
+      ),
     );
   }
 
@@ -346,13 +351,13 @@ export class Explorer {
     return (
       this.finished &&
       this.split !== "train" &&
-      Boolean(this.state().encoders[method]) &&
+      Boolean(this.fit().encoders[method]) &&
       isRefitted(method, this.features)
     );
   }
 
   private refit(method: MethodName, pass?: TestOptions["pass"]): Promise<WholeRefit> {
-    const [{ features, settings, gate }, layers] = [this, this.state().encoders[method]!];
+    const [{ features, settings, gate }, layers] = [this, this.fit().encoders[method]!];
     return this.answers.remember(layers, "refit", () =>
       refitOf(method, { features, settings, layers }, gate, pass),
     );
@@ -378,7 +383,7 @@ export class Explorer {
     question: string,
     answer: (layers: Pair<Layer[]>, split: SplitName) => Promise<T>,
   ): Promise<T | undefined> {
-    const [layers, { split, finished }] = [this.state().encoders[method], this];
+    const [layers, { split, finished }] = [this.fit().encoders[method], this];
     return layers && this.answers.remember(layers, `${question} ${finished}`, () => answer(layers, split));
   }
 }

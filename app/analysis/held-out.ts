@@ -17,7 +17,7 @@ import {
 } from "../math/matrix";
 import type { MethodName } from "../methods/registry";
 import { encode, type Layer } from "../models/encoder";
-import type { RunState } from "../run/report";
+import type { Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { Standing } from "../statistics/re-pairing";
 
@@ -70,7 +70,7 @@ export function samplesOf(features: Features, split: SplitName, rows: number[]):
 }
 
 export async function scoreRows(
-  encoders: RunState["encoders"],
+  encoders: Fit["encoders"],
   features: Features,
   split: SplitName,
   rows: number[],
@@ -93,7 +93,7 @@ export class OutOfFold {
   /** What the rows are. */
   on: "out-of-fold" | "test" | "dev" = "out-of-fold";
   /** The first fold's, which stand for the design and, in a small sample, for all the rows. */
-  first: { features: Features; settings: Settings; encoders: RunState["encoders"] } | undefined;
+  first: { features: Features; settings: Settings; encoders: Fit["encoders"] } | undefined;
 
   constructor(private readonly count: number) {}
 
@@ -101,12 +101,7 @@ export class OutOfFold {
     return this.folds.length === this.count;
   }
 
-  async add(
-    settings: Settings,
-    encoders: RunState["encoders"],
-    features: Features,
-    gate: Gate,
-  ): Promise<void> {
+  async add(settings: Settings, encoders: Fit["encoders"], features: Features, gate: Gate): Promise<void> {
     this.first ??= { features, settings, encoders };
     const { details, test } = features.data;
     const split = test ? "test" : "dev";
@@ -125,8 +120,8 @@ export class OutOfFold {
       this.probes.set(method, first);
       const signs = columnDots(probe, withColumns(first, probe.cols)).map((each) => (each < 0 ? -1 : 1));
       // Folds differ in the mean and spread of their held-out components, which is no evidence of anything.
-      components[method] = mapPair(components[method]!, (own) =>
-        withColumns(scaled(scaleColumns(unitColumns(own), signs), Math.sqrt(rows.length)), first.cols),
+      components[method] = mapPair(components[method]!, (scores) =>
+        withColumns(scaled(scaleColumns(unitColumns(scores), signs), Math.sqrt(rows.length)), first.cols),
       );
     }
     for (const { key } of samples) this.seen.add(key);
@@ -161,10 +156,10 @@ export class OutOfFold {
 async function probeOf(layers: Layer[], features: Features, gate: Gate): Promise<Matrix> {
   const [parts, keys]: [Matrix[], number[]] = [[], []];
   for (const split of SPLITS) {
-    const own = features.data.details?.rows[split]?.keys ?? [];
-    const rows = [...own.keys()].filter((row) => own[row] < PROBE_KEYS);
+    const inSplit = features.data.details?.rows[split]?.keys ?? [];
+    const rows = [...inSplit.keys()].filter((row) => inSplit[row] < PROBE_KEYS);
     parts.push(await encode(layers, rows, (chunk) => features.rows(split, 0, chunk), gate));
-    keys.push(...rows.map((row) => own[row]));
+    keys.push(...rows.map((row) => inSplit[row]));
   }
   const zero = matrixOf(1, parts[0].cols, () => 0);
   return pickRows(

@@ -7,14 +7,14 @@ import { Gate } from "../common/gate";
 import { at, matrixOf, sum } from "../math/matrix";
 import { Random } from "../math/random";
 import { openCpu } from "./cpu/cpu-backend";
-import { Packed } from "./layout";
+import { Blocks } from "./layout";
 import { findAdapter } from "./webgpu/device";
 import { HARDWARE, openWebGpu } from "./webgpu/webgpu-backend";
 
 function conformance(context) {
   async function activate(activation, values) {
     const workspace = context.open(1024);
-    const one = new Packed(workspace, [[1, 1]]);
+    const one = new Blocks(workspace, [[1, 1]]);
     one.write([fromRows([[1]])]);
     const input = await tableOf(workspace, fromRows(values.map((value) => [value])));
     const out = workspace.table(values.length, 1);
@@ -64,7 +64,7 @@ function conformance(context) {
     const workspace = context.open();
     const mostlyZero = (value) => matrixOf(40, 24, (i, j) => (i === j ? value : 0));
     const [input, other] = [await tableOf(workspace, mostlyZero(1)), await tableOf(workspace, mostlyZero(1))];
-    const identity = new Packed(workspace, [[24, 24]]);
+    const identity = new Blocks(workspace, [[24, 24]]);
     identity.write([matrixOf(24, 24, (i, j) => Number(i === j))]);
     const out = workspace.table(40, 24);
     const copy = (from, to) =>
@@ -154,7 +154,7 @@ function conformance(context) {
   test("a long pass can be paused and abandoned part way", async () => {
     const gate = new Gate();
     const workspace = context.open(256, gate);
-    const weights = new Packed(workspace, [[1024, 1024]]).blocks[0];
+    const weights = new Blocks(workspace, [[1024, 1024]]).blocks[0];
     const layer = { kind: "product", input: workspace.scratch(1024), weights, out: workspace.scratch(1024) };
     // About 10¹² multiply-adds: several submissions on any device.
     const pass = workspace.compile(256 * 400, Array(10).fill(layer));

@@ -29,7 +29,7 @@ export function unpadRows(chunk: Float32Array, rows: number, cols: number, out: 
 }
 
 /** Several matrices in one vector, so that they travel, and are optimised, as one. */
-export class Packed {
+export class Blocks {
   readonly vector: Vector;
   readonly blocks: Block[];
 
@@ -46,8 +46,8 @@ export class Packed {
     }));
   }
 
-  static holding(workspace: Workspace, matrices: readonly Matrix[]): Packed {
-    const packed = new Packed(
+  static holding(workspace: Workspace, matrices: readonly Matrix[]): Blocks {
+    const packed = new Blocks(
       workspace,
       matrices.map(({ rows, cols }) => [rows, cols]),
     );

@@ -34,10 +34,10 @@ export async function applyCommand(args: string[]): Promise<string> {
   if (!x && !y) throw usageError("apply needs new rows: --x for view 1, or --y for view 2.");
   const run = await readRunFile(await userFile(paths[0]));
   const chosen = method ? parseSetting("method", method) : run.settings.method;
-  const { report } = run.state;
-  if (report.phase !== "finished" && chosen === run.settings.method)
+  const { state } = run.fit;
+  if (state.phase !== "finished" && chosen === run.settings.method)
     console.error(
-      `Note: This run was not finished. Its weights are those of ${report.unit} ${report.scoredIteration ?? report.iteration}.`,
+      `Note: This run was not finished. Its weights are those of ${state.unit} ${state.scoredIteration ?? state.iteration}.`,
     );
 
   const applied: Applied[] = [];

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { host } from "../../tests/backends";
-import { runOn } from "../../tests/own-files";
-import { Importer } from "../worker/importer";
+import { runOn } from "../../tests/user-files";
+import { Importer } from "../worker/import/importer";
 import { runCommand } from "./study-commands";
 
 const CASES = readdirSync("tests/cases").filter((name) => !/README|dropped/.test(name));

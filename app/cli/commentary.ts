@@ -1,9 +1,9 @@
 import type { Backend } from "../backend/backend";
 import { formatDuration, printable } from "../common/format";
 import { flagsOf, withFlags } from "../run/command-line";
-import { scheduleOf } from "../run/outlook";
-import { remarksFor } from "../run/own-data";
-import { choicesMade, describePhase, type Report } from "../run/report";
+import { scheduleOf } from "../run/preflight";
+import { remarksFor } from "../run/data-summary";
+import { choicesMade, describePhase, type RunState } from "../run/run-state";
 import type { SavedRun } from "../saving/saved-run";
 import { bestTrial, describeStep, hasFolds, type Step, type Study, trialOf, trialsOf } from "../study/study";
 
@@ -20,35 +20,35 @@ export class Commentary {
     else if (hasFolds(study.plan)) this.sayOnce(`Fold ${step.fold + 1} of ${study.plan.folds.length}`);
   };
 
-  onStart(backend: Backend, { own, settings }: SavedRun): void {
-    const { notes, warnings } = own ?? remarksFor(undefined, settings);
+  onStart(backend: Backend, { userData, settings }: SavedRun): void {
+    const { notes, warnings } = userData ?? remarksFor(undefined, settings);
     this.nextLine = 0;
     this.sayOnce(`Back end: ${backend.name} (${backend.device})`);
     if (backend.note) this.sayOnce(`Warning: ${backend.note}`);
     for (const note of notes) this.sayOnce(`Note: ${note}`);
-    for (const warning of [...(own?.queries ?? []).map(withFlags), ...warnings])
+    for (const warning of [...(userData?.queries ?? []).map(withFlags), ...warnings])
       this.sayOnce(`Warning: ${warning}`);
   }
 
-  onProgress = ({ role }: Step, report: Report): void => {
-    if (role === "trial" || report.phase === "finished" || report.seconds < this.nextLine) return;
-    this.nextLine = report.seconds + SECONDS_BETWEEN_LINES;
-    const scored = report.curve.findLast(({ dev }) => dev !== undefined);
+  onProgress = ({ role }: Step, state: RunState): void => {
+    if (role === "trial" || state.phase === "finished" || state.seconds < this.nextLine) return;
+    this.nextLine = state.seconds + SECONDS_BETWEEN_LINES;
+    const scored = state.curve.findLast(({ dev }) => dev !== undefined);
     const parts = [
-      describePhase(report),
-      scored && `dev ${scored.dev?.toFixed(2)} at ${report.unit} ${scored.iteration}`,
-      report.secondsLeft && `about ${formatDuration(report.secondsLeft)} left`,
+      describePhase(state),
+      scored && `dev ${scored.dev?.toFixed(2)} at ${state.unit} ${scored.iteration}`,
+      state.secondsLeft && `about ${formatDuration(state.secondsLeft)} left`,
     ];
     console.error(parts.filter(Boolean).join(", "));
   };
 
-  onRun({ settings, state: { report } }: SavedRun): void {
+  onRun({ settings, fit: { state } }: SavedRun): void {
     const scoring = scheduleOf(settings)
-      ? `, of which live scoring took ${report.scoringSeconds.toFixed(1)} s`
+      ? `, of which live scoring took ${state.scoringSeconds.toFixed(1)} s`
       : "";
-    console.error(`Finished in ${report.seconds.toFixed(1)} s${scoring}`);
-    for (const note of choicesMade(report, [settings.method])) console.error(`Note: ${note}`);
-    for (const warning of report.warnings) console.error(`Warning: ${printable(warning)}`);
+    console.error(`Finished in ${state.seconds.toFixed(1)} s${scoring}`);
+    for (const note of choicesMade(state, [settings.method])) console.error(`Note: ${note}`);
+    for (const warning of state.warnings) console.error(`Warning: ${printable(warning)}`);
   }
 
   onShare =

@@ -1,9 +1,9 @@
 /** What the command says and does about how a user's rows hang together. */
 import { expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
-import { runOn } from "../../tests/own-files";
-import { linkedRows, named } from "../../tests/own-studies";
-import { batches, normals, seriesPair } from "../data/own/simulations";
+import { runOn } from "../../tests/user-files";
+import { linkedRows, named } from "../../tests/simulated-studies";
+import { batches, normals, seriesPair } from "../data/simulated/false-links";
 import { matrixOf } from "../math/matrix";
 import { Random } from "../math/random";
 import { seasonsOf } from "../statistics/seasons";
@@ -71,7 +71,10 @@ test("a p-value goes to the component that earned it, whatever order the ridge p
     const random = new Random(seed);
     // Each view's strongest direction is its own noise, and the link lies in its first column.
     const view = () =>
-      normals(random, 150, 20).map(([own, ...rest]) => [own, ...rest.map((value) => 0.1 * value + rest[0])]);
+      normals(random, 150, 20).map(([first, ...rest]) => [
+        first,
+        ...rest.map((value) => 0.1 * value + rest[0]),
+      ]);
     const [x, y] = [view(), view()];
     y.forEach((row, i) => (row[0] = 0.7 * x[i][0] + 0.7 * row[0]));
     const [first, second] = (await runOn(filesOf({ x, y }), { verdict: true, ridge: 100, k: 2 })).verdict

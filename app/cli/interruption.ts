@@ -25,7 +25,7 @@ export class Interruption {
   /** Saves what there is, and returns the failure to end with. */
   async keep(path: string): Promise<LabError> {
     const run = this.sofar!();
-    const { report, encoders } = run.state;
+    const { state, encoders } = run.fit;
     if (!encoders[run.settings.method])
       return new LabError(
         "interrupted",
@@ -33,7 +33,7 @@ export class Interruption {
       );
     await saveTo(path, run);
     const place =
-      report.phase === "finished" ? "" : ` at ${report.unit} ${report.iteration} of ${report.iterations}`;
+      state.phase === "finished" ? "" : ` at ${state.unit} ${state.iteration} of ${state.iterations}`;
     return new LabError(
       "interrupted",
       `Stopped${place}. The weights so far are in ${path}. Drop it on the page to go on.`,

@@ -1,7 +1,7 @@
 /** Public data sets with published or independently computed answers. They belong to others, and are not in the repository. */
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { runWith } from "../../tests/own-files";
+import { runWith } from "../../tests/user-files";
 
 const FOLDER = "../shared/data";
 

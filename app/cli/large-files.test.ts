@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { csv } from "../../tests/file-writers";
-import { filesOnDisk, runOn } from "../../tests/own-files";
-import { linkedRows, named } from "../../tests/own-studies";
-import { TableReader } from "../data/own/table-reader";
+import { filesOnDisk, runOn } from "../../tests/user-files";
+import { linkedRows, named } from "../../tests/simulated-studies";
+import { TableReader } from "../data/sources/table-reader";
 import { at, matrixOf } from "../math/matrix";
 import { times, transposeTimes } from "../math/products";
 import { principalDirections } from "../math/principal-components";

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
-import { readTable, rowsOf, runOn } from "../../tests/own-files";
-import { linkedRows } from "../../tests/own-studies";
-import { idsOf } from "../data/own/likely-ids";
+import { readTable, rowsOf, runOn } from "../../tests/user-files";
+import { linkedRows } from "../../tests/simulated-studies";
+import { idsOf } from "../data/samples/likely-ids";
 
 const [X, Y] = linkedRows(11, 26, [5, 3]).map((view) =>
   view.map((row) => row.map((value) => Number((20 + value).toFixed(3)))),

@@ -2,14 +2,14 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { LabError } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
-import { SLOTS } from "../data/own/options";
-import { type Files, TableReader, type Tables } from "../data/own/table-reader";
+import { SLOTS } from "../data/options";
+import { type Files, TableReader, type Tables } from "../data/sources/table-reader";
 import { readFolders } from "../data/pictures/folders";
 import { isPicture } from "../data/pictures/names";
 import { isAudio } from "../data/speech/pair-files";
 import { readRecordings } from "../data/speech/recordings";
 import type { Settings } from "../run/settings-table";
-import type { WorkbenchOptions } from "../study/workbench";
+import type { HeadlessOptions } from "../study/headless";
 
 export async function userFile(path: string, name = basename(path)): Promise<UserFile> {
   const found = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
@@ -43,7 +43,7 @@ export async function filesAt(path: string): Promise<UserFile[]> {
 }
 
 /** The files that the settings name. Each is opened once, however many runs read it. */
-export function ownFiles(settings: Settings, memoryLimit: number): NonNullable<WorkbenchOptions["own"]> {
+export function userFiles(settings: Settings, memoryLimit: number): NonNullable<HeadlessOptions["source"]> {
   const slots = Object.fromEntries(
     SLOTS.flatMap((slot) => (settings[slot] ? [[slot, basename(settings[slot])]] : [])),
   );

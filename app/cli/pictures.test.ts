@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { encode as encodePng } from "fast-png";
 import { encode as encodeJpeg } from "jpeg-js";
 import { describe, expect, test } from "vitest";
-import { filesOnDisk, runWith } from "../../tests/own-files";
+import { filesOnDisk, runWith } from "../../tests/user-files";
 import { greySquare } from "../data/pictures/decode";
 
 describe("pictures", () => {

@@ -1,6 +1,6 @@
 /** What a command prints of its result. */
-import { componentsAtChance, standsOut } from "../analysis/chance";
-import { describeTracks } from "../analysis/tracks";
+import { componentsAtChance, standsOut } from "../analysis/verdict/chance";
+import { describeAssociations } from "../analysis/verdict/associations";
 import { counted, formatCount, printable } from "../common/format";
 import { type BySplit, type SplitName, SPLITS } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
@@ -41,7 +41,7 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
   const { tracks = [] } = "folds" in result ? result.folds.at(-1)! : result;
   return [
     ...verdict.sentences,
-    ...describeTracks(tracks, componentsAtChance({ components })),
+    ...describeAssociations(tracks, componentsAtChance({ components })),
     verdict.test,
     ...table,
     ...describeLists(result),

@@ -1,7 +1,7 @@
 import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type FailureKind, LabError } from "../common/errors";
-import { SLOTS } from "../data/own/options";
+import { SLOTS } from "../data/options";
 import { METHODS, inSentence } from "../methods/registry";
 import type { Settings } from "../run/settings-table";
 import { looksLikeRunFile } from "../saving/format";
@@ -61,7 +61,7 @@ export async function saveTo(path: string, run: SavedRun): Promise<void> {
     .catch(unwritable(path, "unwritable"))
     .finally(() => rm(partial, { force: true }));
   const { method } = run.settings;
-  if (run.own && METHODS[method].heldRows)
+  if (run.userData && METHODS[method].heldRows)
     console.error(
       `Note: ${path} holds ${inSentence(method)}'s ${METHODS[method].heldRows}, which are rows of your data.`,
     );

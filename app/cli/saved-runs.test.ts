@@ -4,8 +4,8 @@ import { InferenceSession, Tensor, env } from "onnxruntime-web";
 import { describe, expect, test, vi } from "vitest";
 import { csv, npy } from "../../tests/file-writers";
 import { expectClose, fromRows } from "../../tests/matrices";
-import { filesOnDisk, runWith } from "../../tests/own-files";
-import { linkedRows, named, omicsStudy } from "../../tests/own-studies";
+import { filesOnDisk, runWith } from "../../tests/user-files";
+import { linkedRows, named, omicsStudy } from "../../tests/simulated-studies";
 import { columnDots, unitColumns } from "../math/matrix";
 import { onnxOf } from "../saving/onnx";
 import { readRunFile } from "../saving/run-file";
@@ -45,8 +45,8 @@ async function apply(...args) {
 const correlations = ({ x, y }) => columnDots(unitColumns(x), unitColumns(y));
 
 async function throughOnnx(path, method, features, covariates?) {
-  const { preparations, state } = await read(readFileSync(path));
-  const session = await InferenceSession.create(onnxOf(preparations[0], state.encoders[method][0]));
+  const { preparations, fit } = await read(readFileSync(path));
+  const session = await InferenceSession.create(onnxOf(preparations[0], fit.encoders[method][0]));
   const tensor = (rows) => new Tensor("float32", rows.flat(), [rows.length, rows[0].length]);
   const { components } = await session.run({
     features: tensor(features),
@@ -174,8 +174,8 @@ describe("apply", () => {
       "--y",
       "tests/saved/rows.csv",
     );
-    const { state } = await read(readFileSync(`tests/saved/format-1-${name}.json`));
-    expectClose(correlations({ x, y }), state.report.scores[method].train, 1e-4);
+    const { fit } = await read(readFileSync(`tests/saved/format-1-${name}.json`));
+    expectClose(correlations({ x, y }), fit.state.scores[method].train, 1e-4);
   });
 });
 

@@ -1,8 +1,8 @@
 /** The built-in sets, folds and tuning, through the command. */
 import { describe, expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
-import { runOn, runWith } from "../../tests/own-files";
-import { linkedRows, named } from "../../tests/own-studies";
+import { runOn, runWith } from "../../tests/user-files";
+import { linkedRows, named } from "../../tests/simulated-studies";
 
 const [X, Y] = linkedRows(1, 100, [12, 9]);
 const FILES = { x: csv(named("a", X)), y: csv(named("b", Y)) };

@@ -6,11 +6,11 @@ import { presetFamily } from "../run/presets";
 import { SETTING_NAMES, type SettingName } from "../run/settings-table";
 import { planSweep, planTuning, TRIALS } from "../study/plans";
 import { sweepsFor } from "../study/sweeps";
-import { type Planner, runOnWorkbench, type WorkbenchOptions } from "../study/workbench";
+import { type Planner, runHeadless, type HeadlessOptions } from "../study/headless";
 import { choicesOf, parseFlags, usageError } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
-import { ownFiles } from "./load-data";
+import { userFiles } from "./load-data";
 import { printed } from "./printed";
 import { checkSavePath, saveTo } from "./save";
 
@@ -23,7 +23,7 @@ export async function tuneCommand(args: string[], host: Host): Promise<string> {
   const text = flags.others.trials ?? String(TRIALS.usual);
   const trials = TRIALS.type.parse(text);
   if (trials === undefined) throw usageError(`--trials takes ${TRIALS.type.expects}, not "${text}".`);
-  return studyCommand(flags, host, (heading) => planTuning(heading, { trials, runsBest: true }));
+  return studyCommand(flags, host, (spec) => planTuning(spec, { trials, runsBest: true }));
 }
 
 export async function sweepCommand(args: string[], host: Host): Promise<string> {
@@ -31,13 +31,13 @@ export async function sweepCommand(args: string[], host: Host): Promise<string> 
   const { vary, values } = flags.others;
   if (!vary) throw usageError("sweep needs --vary, with the name of a setting.");
   if (isSettingName(vary)) checkDataChoices(flags.choices, [vary]);
-  return studyCommand(flags, host, (heading, mostRows) => {
-    const offered = sweepsFor(heading.settings);
+  return studyCommand(flags, host, (spec, mostRows) => {
+    const offered = sweepsFor(spec.settings);
     if (!isSettingName(vary) && !Object.hasOwn(offered, vary))
       throw usageError(`--vary takes a setting, such as ${Object.keys(offered).join(", ")}, not "${vary}".`);
     const text = values ?? offered[vary]?.values;
     if (text === undefined) throw usageError(`To vary ${vary}, give --values, with spaces between them.`);
-    return planSweep(heading, vary, text, mostRows);
+    return planSweep(spec, vary, text, mostRows);
   });
 }
 
@@ -62,8 +62,8 @@ async function studyCommand(
   const settings = resolveSettings(choices);
   if (save !== undefined) await checkSavePath(save, settings);
   const [commentary, interruption] = [new Commentary(), new Interruption()];
-  const options: WorkbenchOptions = {
-    own: settings.dataset === "own" ? ownFiles(settings, host.memoryLimit) : undefined,
+  const options: HeadlessOptions = {
+    source: settings.dataset === "own" ? userFiles(settings, host.memoryLimit) : undefined,
     verdict: switches.has("verdict"),
     signal: interruption.signal,
     onStep: commentary.onStep,
@@ -82,7 +82,7 @@ async function studyCommand(
     },
   };
   try {
-    const result = await runOnWorkbench(host, choices, options, planner);
+    const result = await runHeadless(host, choices, options, planner);
     if (options.verdict && !("runs" in result) && !result.verdict)
       console.error(
         "Note: There is no verdict, since every row was trained on. Hold some out with --split 60/20/20 or --folds. With recordings, that takes at least four utterances.",

@@ -1,7 +1,7 @@
 /** What there is to know about a data set beyond its numbers. */
 import type { Pair } from "../common/pair";
 import type { Matrix } from "../math/matrix";
-import type { Query } from "./own/options";
+import type { Question } from "./options";
 import type { Scaling } from "./scaling";
 import type { BySplit, View } from "./views";
 
@@ -81,7 +81,7 @@ export interface Design {
   grouped: boolean;
   /** What the strata are, in words. */
   strata: string[];
-  unanswered: Query[];
+  unanswered: Question[];
   columns: DetailColumn[];
   /** For a small sample: its covariates' terms, with a row for each key. */
   small?: { terms: Matrix; splitsDiffer: boolean };

@@ -1,15 +1,15 @@
 import { LabError } from "../common/errors";
-import { SLOTS } from "../data/own/options";
+import { SLOTS } from "../data/options";
 import { mapSplits } from "../data/views";
 import { sum } from "../math/matrix";
 import { type Choices, checkChoice, onlyFor } from "../run/choices";
 import type { Host } from "../run/host";
 import { presetFamily } from "../run/presets";
-import { describePhase } from "../run/report";
+import { describePhase } from "../run/run-state";
 import type { SettingName } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
 import type { FoldsResult, RunResult } from "../study/result";
-import { runOnWorkbench } from "../study/workbench";
+import { runHeadless } from "../study/headless";
 import type * as Api from "./api";
 import { modelOf, plainResult } from "./model";
 import { tableOfView } from "./views";
@@ -56,13 +56,13 @@ export async function fitOn(
   const choices = choicesFrom(settings);
   const tables = { x: tableOfView("x", x), y: tableOfView("y", y) };
   let last: SavedRun | undefined;
-  const result = await runOnWorkbench(host, choices, {
-    own: { origin: { name: "x and y", files: [], slots: {} }, tables: async () => tables },
+  const result = await runHeadless(host, choices, {
+    source: { origin: { name: "x and y", files: [], slots: {} }, tables: async () => tables },
     verdict: verdict !== undefined && ![false, "no", "false", 0].includes(verdict as never),
     signal,
     onRun: (run) => void (last = run),
-    onProgress({ fold }, report) {
-      const { progress, iteration, iterations, scores } = report;
+    onProgress({ fold }, state) {
+      const { progress, iteration, iterations, scores } = state;
       const [{ train = undefined, dev = undefined } = {}] = Object.values(scores).map((each) =>
         mapSplits(each, sum),
       );
@@ -73,7 +73,7 @@ export async function fitOn(
         iterations,
         train,
         dev: dev ?? undefined,
-        message: describePhase(report),
+        message: describePhase(state),
       });
     },
   });

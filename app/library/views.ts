@@ -1,6 +1,6 @@
 /** A caller's arrays, as the tables that the engine takes. */
 import { type DataTable, checkCells, distinctNames, refusal } from "../data/files/table";
-import { listed } from "../data/own/options";
+import { listed } from "../data/options";
 import type { Packed, Rows } from "./api";
 
 export function isPacked(view: Rows | Packed): view is Packed {

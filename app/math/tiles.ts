@@ -43,9 +43,9 @@ export async function tiledWhitener(lower: Tiles, tolerance: number, gate: Gate)
     }
     // This row of the Cholesky factor is its covariance with the features already whitened.
     const [factor] = await tiledProduct([row.slice(0, i)], w, gate);
-    const own = whitener(plus(row[i], await rowProduct(factor, factor, gate), -1), tolerance);
-    const explained = factor.map((tile) => scaled(times(own, tile), -1));
-    w.push([...(await timesLower(explained, w, gate)), own]);
+    const diagonal = whitener(plus(row[i], await rowProduct(factor, factor, gate), -1), tolerance);
+    const explained = factor.map((tile) => scaled(times(diagonal, tile), -1));
+    w.push([...(await timesLower(explained, w, gate)), diagonal]);
   }
   return w;
 }

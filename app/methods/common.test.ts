@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { host, onEachBackend } from "../../tests/backends";
 import { csv } from "../../tests/file-writers";
 import { expectClose } from "../../tests/matrices";
-import { runOn } from "../../tests/own-files";
-import { named } from "../../tests/own-studies";
+import { runOn } from "../../tests/user-files";
+import { named } from "../../tests/simulated-studies";
 import { pairedData, pairedRows } from "../../tests/paired-data";
 import { componentsOf } from "../analysis/held-out";
 import { Gate } from "../common/gate";
@@ -44,7 +44,7 @@ describe.each(METHOD_NAMES)("%s", (name) => {
       const run = new Run(settingsFor(choices), features, context.backend);
       while (!run.finished) await run.advance();
       run.dispose();
-      return { ...run.state, features, scores: run.report.scores[name] };
+      return { ...run.fit, features, scores: run.state.scores[name] };
     }
 
     test("finds a shared cause, repeats exactly, and frees its memory", async () => {

@@ -12,8 +12,8 @@ import type { Standing } from "../statistics/re-pairing";
 import type { CommonSettings } from "./common-settings";
 import type { Checkpoint, Progress } from "./progress";
 
-export interface FitContext<Own> {
-  settings: Own & CommonSettings;
+export interface FitContext<Values> {
+  settings: Values & CommonSettings;
   features: Features;
   shape: DataShape;
   backend: Backend;
@@ -29,9 +29,9 @@ export interface Fitted<Details = object> {
   details?: Details;
 }
 
-export type Fitter<Own, Details> =
-  | { fit(context: FitContext<Own>): Promise<Fitted<Details>> }
-  | { train(context: FitContext<Own>, log: TrainingLog<Details>): Training<Details> };
+export type Fitter<Values, Details> =
+  | { fit(context: FitContext<Values>): Promise<Fitted<Details>> }
+  | { train(context: FitContext<Values>, log: TrainingLog<Details>): Training<Details> };
 
 export interface Training<Details = object> {
   /**
@@ -90,9 +90,9 @@ export interface RefitSample {
 }
 
 /** Fits up to k components to some of the rows, and gives their scores. A method that selects features gives the weights that it `kept`, of length 1. */
-export type PartRefitter<Own, Details> = (
+export type PartRefitter<Values, Details> = (
   sample: RefitSample,
   rows: number[],
-  run: { k: number; settings: Own; details: Details },
+  run: { k: number; settings: Values; details: Details },
   gate: Gate,
 ) => Promise<{ scores: Pair<Matrix>; kept?: Pair<Sparse[]> }>;

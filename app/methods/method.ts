@@ -5,7 +5,7 @@ import type { View } from "../data/views";
 import type { Layer } from "../models/encoder";
 import type { SettingsPart, Texts } from "../settings/setting";
 import type { TestOptions } from "../statistics/rank-test";
-import type { Account } from "./account";
+import type { MethodsText } from "./methods-text";
 import type { CommonSettings } from "./common-settings";
 import type { Fitter, PartRefitter, Refit, WholeSample } from "./fitting";
 import type { Progress, Schedule } from "./progress";
@@ -23,12 +23,12 @@ export interface DataFacts {
   classical: boolean;
 }
 
-export interface OwnDefaults<Own> {
-  texts: Texts<Own>;
+export interface DataDefaults<Values> {
+  texts: Texts<Values>;
   /** How they were found, if that took a search. */
   searched?: string;
   /** Defaults that only work together. In a run of `method`, they go on top of `texts`, `unless` the user or a preset names one of those settings. */
-  recipe?: { method: string; texts: Texts<Own & { baselines: string }>; unless: (keyof Own)[] };
+  recipe?: { method: string; texts: Texts<Values & { baselines: string }>; unless: (keyof Values)[] };
 }
 
 /** With fewer training rows, a flexible model mostly learns their noise. */
@@ -54,7 +54,7 @@ export interface Dimension<Values> {
   read(settings: Values): number[];
   write(values: number[]): string;
   /** Whether the trial of the defaults keeps the user's value. */
-  usersOwn?: boolean;
+  keepsUsersValue?: boolean;
 }
 
 export interface Sweep<Values> {
@@ -70,7 +70,7 @@ export interface Sweep<Values> {
   };
 }
 
-export interface Method<Own = object, Details = object> {
+export interface Method<Values = object, Details = object> {
   /** As in "Linear CCA". */
   adjective: string;
   /** One of the theme's colours. */
@@ -84,47 +84,54 @@ export interface Method<Own = object, Details = object> {
   /** Whether it takes a wide view's own features, and not the directions that its rows span. */
   wholeFeatures?: boolean;
 
-  settings: SettingsPart<Own, Own & CommonSettings>;
+  settings: SettingsPart<Values, Values & CommonSettings>;
   /** The setting that `ridge` sets. */
-  ridge?: keyof Own;
+  ridge?: keyof Values;
   /** The form's fields: beside the method's name, under Training, and folded away. */
-  fields(settings: Own): { model?: (keyof Own)[]; training: (keyof Own)[]; folded?: (keyof Own)[] };
-  defaults?(data: DataFacts, maySearch: boolean): Promise<OwnDefaults<Own>>;
+  fields(settings: Values): {
+    model?: (keyof Values)[];
+    training: (keyof Values)[];
+    folded?: (keyof Values)[];
+  };
+  defaults?(data: DataFacts, maySearch: boolean): Promise<DataDefaults<Values>>;
   /** What it chose for itself, in a sentence. */
   choice?(details: Details): string | undefined;
   /** For a method whose layers before the last already agree between the views: how those outputs are to be compared. */
-  ownOutputs?(settings: Own): "centred" | "as they are" | undefined;
+  alignedOutputs?(settings: Values): "centred" | "as they are" | undefined;
   /** A few words on its size, for the scoreboard. */
-  size?(settings: Own & CommonSettings): string;
+  size?(settings: Values & CommonSettings): string;
   /** For a method that is a network: each view's widths from input to output, and its activation. */
-  network?(settings: Own & CommonSettings, shape: DataShape): { widths: Pair<number[]>; activation: string };
+  network?(
+    settings: Values & CommonSettings,
+    shape: DataShape,
+  ): { widths: Pair<number[]>; activation: string };
 
   /** Throws for settings that cannot work, before anything is loaded. */
-  check?(settings: Own & CommonSettings, shape: DataShape): void;
+  check?(settings: Values & CommonSettings, shape: DataShape): void;
   /** The most that it holds at one time, roughly, and how to make that less. */
-  memory(settings: Own & CommonSettings, shape: DataShape): { bytes: number; advice: string };
-  seconds(settings: Own & CommonSettings, shape: DataShape, pace: Pace): number;
+  memory(settings: Values & CommonSettings, shape: DataShape): { bytes: number; advice: string };
+  seconds(settings: Values & CommonSettings, shape: DataShape, pace: Pace): number;
   /** For a method that trains by iterations. */
-  schedule?(settings: Own & CommonSettings): Schedule<keyof Own>;
+  schedule?(settings: Values & CommonSettings): Schedule<keyof Values>;
   /** Its numerical code, which loads only when it is needed. */
-  load(): Promise<Fitter<Own, Details>>;
+  load(): Promise<Fitter<Values, Details>>;
   /** For a method that is cheap enough to be judged on every row of a small sample. */
-  refit?(sample: WholeSample, settings: Own & CommonSettings, pass: TestOptions["pass"]): Promise<Refit>;
+  refit?(sample: WholeSample, settings: Values & CommonSettings, pass: TestOptions["pass"]): Promise<Refit>;
   /** For a method that is cheap enough to be fitted to many halves of the rows. `work` is one such fit's, in multiply-adds. */
   parts?: {
-    load(): Promise<PartRefitter<Own, Details>>;
+    load(): Promise<PartRefitter<Values, Details>>;
     work(rows: number, features: Pair<number>, k: number): number;
   };
   /** For a method that selects features: those of each component, from one view's encoder. */
   selection?(layers: Layer[]): number[][];
   /** What it did, for a report. */
-  account(settings: Own & CommonSettings, details: Details, progress: Progress): Promise<Account>;
+  methodsText(settings: Values & CommonSettings, details: Details, progress: Progress): Promise<MethodsText>;
   /** Why it found fewer than k components although there are rows enough, and what would bring more. */
-  whyFewer(settings: Own, found: number): string;
+  whyFewer(settings: Values, found: number): string;
 
   /** What tuning searches. `details` are those of the first trial that worked. */
-  search(settings: Own, details?: Details): Dimension<Own>[];
-  sweeps(settings: Own): Record<string, Sweep<Own & CommonSettings>>;
+  search(settings: Values, details?: Details): Dimension<Values>[];
+  sweeps(settings: Values): Record<string, Sweep<Values & CommonSettings>>;
 }
 
 /** The components that these rows can hold. */

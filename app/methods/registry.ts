@@ -10,7 +10,7 @@ import { scca } from "./scca/method";
 const REGISTERED = { cca, scca, kcca, dcca };
 
 export type MethodName = keyof typeof REGISTERED;
-type Parts<Each> = Each extends Method<infer Own, infer Details> ? [Own, Details] : never;
+type Parts<Each> = Each extends Method<infer Values, infer Details> ? [Values, Details] : never;
 type EachMethod = Parts<(typeof REGISTERED)[MethodName]>;
 export type MethodSettings = AllOf<EachMethod[0]>;
 export type MethodDetails = Partial<AllOf<EachMethod[1]>>;

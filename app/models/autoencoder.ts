@@ -4,7 +4,7 @@
  *   X̂ = s(X̃ W + b) W′        loss = ‖X̂ − X‖² + λ_a · (‖W‖² + ‖b‖²)        (eq. 14)
  */
 import type { Pass, Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Table } from "../backend/operations";
 import { sum } from "../math/matrix";
 import type { Evaluation } from "../optimize/problem";
@@ -18,7 +18,7 @@ export interface AutoencoderData {
 }
 
 export class Autoencoder extends DeviceProblem<Evaluation> {
-  private readonly squaredErrors: Packed;
+  private readonly squaredErrors: Blocks;
   private readonly pass: Pass;
 
   /** `decay` is λ_a, which like the error is a total over the rows. */
@@ -29,7 +29,7 @@ export class Autoencoder extends DeviceProblem<Evaluation> {
     private readonly decay: number,
   ) {
     super(workspace, parameterShapes([layer]));
-    this.squaredErrors = new Packed(workspace, [[1, layer.inputs]]);
+    this.squaredErrors = new Blocks(workspace, [[1, layer.inputs]]);
     const [weights] = this.parameters.blocks;
     const [weightGradient, biasGradient] = this.gradients.blocks;
     const code = workspace.scratch(layer.outputs);

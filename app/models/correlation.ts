@@ -15,7 +15,7 @@ import type { CanonicalPairs } from "./cca";
 
 export interface CovarianceGradient {
   cross: Matrix;
-  own: Pair<Matrix>;
+  within: Pair<Matrix>;
 }
 
 /** What multiplies a view's own centred outputs, and the other view's, in its gradient. */
@@ -33,14 +33,18 @@ export function totalCorrelation({ values }: CanonicalPairs): number {
 export function covarianceGradient({ a1, a2, values }: CanonicalPairs): CovarianceGradient {
   return {
     cross: timesTranspose(a1, a2),
-    own: [scaled(weightedGram(a1, values), -0.5), scaled(weightedGram(a2, values), -0.5)],
+    within: [scaled(weightedGram(a1, values), -0.5), scaled(weightedGram(a2, values), -0.5)],
   };
 }
 
 /** The two factors of eq. 11, for m rows. */
-export function outputFactors({ cross, own }: CovarianceGradient, view: ViewIndex, m: number): OutputFactors {
+export function outputFactors(
+  { cross, within }: CovarianceGradient,
+  view: ViewIndex,
+  m: number,
+): OutputFactors {
   return {
-    onOwn: scaled(own[view], 2 / (m - 1)),
+    onOwn: scaled(within[view], 2 / (m - 1)),
     onOther: scaled(view === 0 ? transpose(cross) : cross, 1 / (m - 1)),
   };
 }

@@ -1,6 +1,6 @@
 /** Any loss of the three covariances, with eq. 11 of correlation.ts, on a back end where the outputs stay. */
 import type { Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Operation, Product, Table } from "../backend/operations";
 import { type Pair, VIEWS } from "../common/pair";
 import { scaled } from "../math/matrix";
@@ -13,7 +13,7 @@ import type { CovarianceLoss } from "./objectives/loss";
 export class CovarianceObjective implements Objective {
   private readonly passes: CovariancePasses;
   /** For each view, eq. 11's factor on its own outputs, its factor on the other view's, and an offset. */
-  private readonly factors: Packed;
+  private readonly factors: Blocks;
 
   constructor(
     private readonly workspace: Workspace,
@@ -23,7 +23,7 @@ export class CovarianceObjective implements Objective {
     private readonly lossOf: (covariances: Covariances) => ReturnType<CovarianceLoss>,
   ) {
     this.passes = new CovariancePasses(workspace, rows, outputs, produce);
-    this.factors = new Packed(
+    this.factors = new Blocks(
       workspace,
       VIEWS.flatMap((view) =>
         [outputs[view].cols, outputs[1 - view].cols, 1].map(

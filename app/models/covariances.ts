@@ -1,5 +1,5 @@
 import type { Pass, Workspace } from "../backend/backend";
-import { chunksOf, Packed } from "../backend/layout";
+import { chunksOf, Blocks } from "../backend/layout";
 import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
@@ -48,8 +48,8 @@ export class CovariancePasses {
   /** H̄₁ and H̄₂ for the chunk in hand, once the `centring` operations have run. */
   readonly centred: Pair<Table>;
   readonly centring: Operation[];
-  private readonly moments: Packed;
-  private readonly sums: Packed;
+  private readonly moments: Blocks;
+  private readonly sums: Blocks;
   private readonly passes: Pass[];
 
   /** `produce` fills `outputs`, and runs as part of the first pass. */
@@ -59,7 +59,7 @@ export class CovariancePasses {
     outputs: Pair<Table>,
     produce: Operation[] = [],
   ) {
-    this.sums = new Packed(
+    this.sums = new Blocks(
       workspace,
       outputs.map(({ cols }) => [1, cols]),
     );
@@ -71,7 +71,7 @@ export class CovariancePasses {
       sums: sums[v],
       out: this.centred[v],
     }));
-    this.moments = new Packed(workspace, momentShapes(mapPair(outputs, ({ cols }) => cols)));
+    this.moments = new Blocks(workspace, momentShapes(mapPair(outputs, ({ cols }) => cols)));
 
     const [h1, h2] = this.centred;
     const [first, second, cross, sum1, sum2] = this.moments.blocks;

@@ -14,7 +14,7 @@ import { DeviceProblem } from "./device-problem";
 import { backward, forward, type LayerShape, parameterShapes } from "./network";
 import type { Measured, Objective } from "./objective";
 import { objectiveOn, type ObjectiveOptions } from "./objectives/registry";
-import type { Rows } from "./upload";
+import type { UploadedPair } from "./upload";
 
 export interface DccaOptions extends ObjectiveOptions {
   networks: Pair<LayerShape[]>;
@@ -38,7 +38,7 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
 
   constructor(
     workspace: Workspace,
-    { rows, tables: inputs }: Rows,
+    { rows, tables: inputs }: UploadedPair,
     private readonly options: DccaOptions,
   ) {
     const { networks, keepHidden } = options;
@@ -81,7 +81,7 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
   }
 
   /** A function that measures the covariances of the networks' outputs on other rows, at the present weights. */
-  watch({ rows, tables: inputs }: Rows): () => Promise<Covariances> {
+  watch({ rows, tables: inputs }: UploadedPair): () => Promise<Covariances> {
     const outputs = mapPair(this.deltas, (deltas) => this.workspace.table(rows, last(deltas).cols));
     // The deltas are idle between evaluations, and are just the right widths for the hidden values.
     const produce = VIEWS.flatMap((v) =>

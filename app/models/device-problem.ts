@@ -1,13 +1,13 @@
 import type { Workspace } from "../backend/backend";
-import { Packed, type Shape } from "../backend/layout";
+import { Blocks, type Shape } from "../backend/layout";
 import type { Vector } from "../backend/operations";
 import type { Evaluation, Problem, VectorSpace } from "../optimize/problem";
 
 /** An optimisation problem whose parameters, gradient and optimiser's memory all stay on a back end. */
 export abstract class DeviceProblem<E extends Evaluation> implements Problem<Vector, E> {
   readonly precision = 1e-6;
-  readonly parameters: Packed;
-  readonly gradients: Packed;
+  readonly parameters: Blocks;
+  readonly gradients: Blocks;
   readonly point: Vector;
   readonly gradient: Vector;
   readonly space: VectorSpace<Vector>;
@@ -16,8 +16,8 @@ export abstract class DeviceProblem<E extends Evaluation> implements Problem<Vec
     protected readonly workspace: Workspace,
     shapes: Shape[],
   ) {
-    this.parameters = new Packed(workspace, shapes);
-    this.gradients = new Packed(workspace, shapes);
+    this.parameters = new Blocks(workspace, shapes);
+    this.gradients = new Blocks(workspace, shapes);
     this.point = this.parameters.vector;
     this.gradient = this.gradients.vector;
     this.space = {

@@ -1,6 +1,6 @@
 /** Kernel CCA (§2.1): linear CCA on kernel features. With thousands of features, only the top k pairs are found. */
 import type { Backend, Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { LabError } from "../common/errors";
 import type { Gate } from "../common/gate";
@@ -94,8 +94,8 @@ export async function kernelCca(
       dev: await score(inputs.dev),
       test: await score(inputs.test),
     },
-    layers: mapPair(features, (own, view) => {
-      const [kernel, combination] = own.layers(coefficients[view]);
+    layers: mapPair(features, (map, view) => {
+      const [kernel, combination] = map.layers(coefficients[view]);
       return [kernel, fused(combination, projection(identity, onTrain, view))];
     }),
     objective: values,
@@ -104,7 +104,7 @@ export async function kernelCca(
 
 interface TiledCovariances {
   /** Lower triangles. */
-  own: Pair<Tiles>;
+  within: Pair<Tiles>;
   cross: Tiles;
 }
 
@@ -120,13 +120,13 @@ async function featureCovariances(
     operations.push(...(await features[v].operations(workspace, inputs[v], features[v].whitener, tables[v])));
 
   const all = tables.flat();
-  const sums = new Packed(
+  const sums = new Blocks(
     workspace,
     all.map(({ cols }) => [1, cols]),
   );
   all.forEach((input, i) => operations.push({ kind: "row-sum", input, into: sums.blocks[i] }));
   const momentRow = (left: Table, rights: Table[]) => {
-    const packed = new Packed(
+    const packed = new Blocks(
       workspace,
       rights.map(({ cols }) => [left.cols, cols]),
     );
@@ -134,7 +134,7 @@ async function featureCovariances(
     return { left, rights, packed };
   };
   const moments = [
-    ...tables.map((own) => own.map((left, i) => momentRow(left, own.slice(0, i + 1)))),
+    ...tables.map((tiles) => tiles.map((left, i) => momentRow(left, tiles.slice(0, i + 1)))),
     tables[0].map((left) => momentRow(left, tables[1])),
   ];
   await workspace.compile(rows, operations)();
@@ -156,14 +156,14 @@ async function featureCovariances(
       "non-finite",
       "The kernel's values overflowed. Lower the degree, or widen the bandwidth.",
     );
-  return { own: [first, second], cross };
+  return { within: [first, second], cross };
 }
 
 /** As `canonicalPairs`, through the leading eigenvectors of T · T′. A projection has a row for each component. */
-async function topPairs({ own, cross }: TiledCovariances, ridge: Pair<number>, k: number, gate: Gate) {
+async function topPairs({ within, cross }: TiledCovariances, ridge: Pair<number>, k: number, gate: Gate) {
   const whiten = (view: number) =>
     tiledWhitener(
-      own[view].splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
+      within[view].splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
       TOLERANCE,
       gate,
     );

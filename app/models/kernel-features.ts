@@ -3,7 +3,7 @@
  * k(x, y) whenever x or y is a landmark, so with every training row as one, linear CCA on φ is exactly eq. 8.
  */
 import type { Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
@@ -61,7 +61,7 @@ export class KernelFeatures {
   async operations(workspace: Workspace, input: Input, map: Tiles, outs: Table[]): Promise<Operation[]> {
     const { operations, values } = await this.kernel.onRows(workspace, input, this.means);
     map.forEach((tiles, i) => {
-      const { blocks } = Packed.holding(workspace, tiles.map(transpose));
+      const { blocks } = Blocks.holding(workspace, tiles.map(transpose));
       const partial = [workspace.scratch(outs[i].cols), workspace.scratch(outs[i].cols)];
       blocks.forEach((weights, j) =>
         operations.push({

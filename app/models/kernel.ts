@@ -6,7 +6,7 @@
  * Each is a function of one inner product once ‖x‖² is appended to x, so a back end computes it as a layer.
  */
 import type { Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
 import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
@@ -20,9 +20,9 @@ export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
   const groups = Math.ceil(rows.length / LANDMARK_GROUP);
   const { cols } = input.view;
   return Array.from({ length: groups }, (_, group) => {
-    const own = rows.filter((_, index) => index % groups === group);
-    const matrix = zeros(own.length, cols);
-    own.forEach((row, i) => writeScaled(input, row, 1, matrix.values.subarray(i * cols), cols));
+    const members = rows.filter((_, index) => index % groups === group);
+    const matrix = zeros(members.length, cols);
+    members.forEach((row, i) => writeScaled(input, row, 1, matrix.values.subarray(i * cols), cols));
     return matrix;
   });
 }
@@ -82,7 +82,7 @@ export class LandmarkKernel {
     const operations: Operation[] = [];
     const values = this.layers.map(({ weights, bias, activation, power }, group) => {
       const sums = matrixOf(1, bias.cols, (_, j) => rows * means[group].values[j]);
-      const { blocks } = Packed.holding(workspace, [transpose(weights), bias, sums]);
+      const { blocks } = Blocks.holding(workspace, [transpose(weights), bias, sums]);
       const [raw, out] = [workspace.scratch(bias.cols), workspace.scratch(bias.cols)];
       operations.push(
         { kind: "product", input: table, weights: blocks[0], bias: blocks[1], activation, power, out: raw },

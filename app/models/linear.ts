@@ -1,6 +1,6 @@
 /** Linear CCA on the inputs themselves: the baseline. */
 import type { Backend, Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Operation } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import { type Pair, VIEWS, mapPair } from "../common/pair";
@@ -55,7 +55,7 @@ export async function linearCca(
     rows && correlationsOfProjected(await measure(rows, [pairs.a1, pairs.a2]));
   const classical = () => ({
     correlations: [...canonicalPairs(covariances, ridge).values],
-    ranks: [covariances.first, covariances.second].map((own) => rankOf(own, covariances.noise)),
+    ranks: [covariances.first, covariances.second].map((covariance) => rankOf(covariance, covariances.noise)),
   });
   return {
     scores: {
@@ -102,7 +102,7 @@ async function covariancePasses(workspace: Workspace, inputs: Pair<Input>, proje
   const { rows, tables } = await uploadPair(workspace, inputs);
   if (!projection) return new CovariancePasses(workspace, rows, tables);
 
-  const weights = Packed.holding(workspace, projection);
+  const weights = Blocks.holding(workspace, projection);
   const outputs = mapPair(projection, ({ cols }) => workspace.table(rows, cols));
   const project = VIEWS.map((v): Operation => ({
     kind: "product",

@@ -1,5 +1,5 @@
 import type { Pass, Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Block, Operation, Product, Table } from "../backend/operations";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import { type Matrix, rowOf } from "../math/matrix";
@@ -22,7 +22,7 @@ export class OutputObjective implements Objective {
   ) {
     this.forward = workspace.compile(rows, produce);
     this.gradients = mapPair(outputs, ({ cols }) => workspace.table(rows, cols));
-    [this.identity] = Packed.holding(workspace, [diagonal(outputs[0].cols, () => 1)]).blocks;
+    [this.identity] = Blocks.holding(workspace, [diagonal(outputs[0].cols, () => 1)]).blocks;
   }
 
   async evaluate(): Promise<Measured | undefined> {
@@ -34,7 +34,7 @@ export class OutputObjective implements Objective {
       cols,
       values: Float64Array.from(read[view]),
     }));
-    if (values.some((own) => isTooLarge(own))) return undefined;
+    if (values.some((output) => isTooLarge(output))) return undefined;
     const { loss, gradients } = this.lossOf(values);
     for (const view of VIEWS)
       await workspace.fill(this.gradients[view], (first, count, out, stride) => {

@@ -1,5 +1,5 @@
 import type { Backend, Workspace } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import type { Activation } from "../backend/operations";
 import { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
@@ -23,7 +23,7 @@ import { Dcca } from "./dcca";
 import { outputsOf } from "./encoder";
 import { type LayerShape, randomLayer } from "./network";
 import { traceNorm } from "./objectives/trace-norm";
-import { type Rows, uploadPair } from "./upload";
+import { type UploadedPair, uploadPair } from "./upload";
 
 /** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
 
@@ -74,9 +74,9 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
     const inputs = mapPair([width + 4, 6], (cols) => plus(times(causes, draw(3, cols)), draw(rows, cols)));
     const tables = await uploadPair(
       workspace,
-      mapPair(inputs, (own) => ({
-        view: { ...own, unit: 1 },
-        scaling: { mean: new Float64Array(own.cols), factor: new Float64Array(own.cols).fill(1) },
+      mapPair(inputs, (input) => ({
+        view: { ...input, unit: 1 },
+        scaling: { mean: new Float64Array(input.cols), factor: new Float64Array(input.cols).fill(1) },
       })),
     );
     return [
@@ -91,7 +91,7 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
 
 async function checkEvaluation(
   workspace: Workspace,
-  tables: Rows,
+  tables: UploadedPair,
   inputs: Pair<Matrix>,
   width: number,
   random: Random,
@@ -100,10 +100,10 @@ async function checkEvaluation(
     ["cube-root", "tanh", "linear"],
     ["relu", "sigmoid", "linear"],
   ];
-  const networks = mapPair(activations, (own, view) =>
-    own.map((activation, l) => ({
+  const networks = mapPair(activations, (names, view) =>
+    names.map((activation, l) => ({
       inputs: l === 0 ? inputs[view].cols : width,
-      outputs: l === own.length - 1 ? 3 : width,
+      outputs: l === names.length - 1 ? 3 : width,
       activation,
     })),
   );
@@ -146,14 +146,14 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
       inputs[view],
     ),
   ]);
-  const outputs = mapPair(values, (own) => centred(own[own.length - 1]));
+  const outputs = mapPair(values, (layerValues) => centred(layerValues[layerValues.length - 1]));
   const { loss, gradient } = traceNorm(covariancesOfRows(outputs, [...Array(rows).keys()]), {
     ...OPTIONS,
     redundancy: 0,
     temperature: 0,
   });
   const gradients = VIEWS.flatMap((view) => {
-    const own: Matrix[] = [];
+    const ofView: Matrix[] = [];
     let delta = outputGradient(outputs, view, outputFactors(gradient, view, rows));
     for (let l = networks[view].length - 1; l >= 0; l--) {
       const slope = SLOPES[networks[view][l].activation];
@@ -161,10 +161,10 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
         ...delta,
         values: delta.values.map((value, i) => value * slope(values[view][l + 1].values[i])),
       };
-      own.unshift(transposeTimes(values[view][l], delta), scaled(meansOf(delta), rows));
+      ofView.unshift(transposeTimes(values[view][l], delta), scaled(meansOf(delta), rows));
       delta = timesTranspose(delta, weights[view][l][0]);
     }
-    return own;
+    return ofView;
   });
   const all = weights.flat(2);
   return {
@@ -176,7 +176,7 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
 /** The exponential and the power, which only kernel CCA uses. */
 async function checkKernelLayers(
   workspace: Workspace,
-  { rows, tables: [input] }: Rows,
+  { rows, tables: [input] }: UploadedPair,
   x: Matrix,
   weights: Matrix,
 ): Promise<Check[]> {
@@ -185,7 +185,7 @@ async function checkKernelLayers(
     {
       kind: "product",
       input,
-      weights: Packed.holding(workspace, [weights]).blocks[0],
+      weights: Blocks.holding(workspace, [weights]).blocks[0],
       activation: "exp",
       power: 2,
       out,

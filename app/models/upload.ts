@@ -9,12 +9,12 @@ export async function upload(workspace: Workspace, input: Input): Promise<Table>
   return table;
 }
 
-export async function uploadPair(workspace: Workspace, [first, second]: Pair<Input>): Promise<Rows> {
+export async function uploadPair(workspace: Workspace, [first, second]: Pair<Input>): Promise<UploadedPair> {
   return { rows: first.view.rows, tables: [await upload(workspace, first), await upload(workspace, second)] };
 }
 
 /** Both views of some rows, on a back end. */
-export interface Rows {
+export interface UploadedPair {
   rows: number;
   tables: Pair<Table>;
 }
@@ -22,7 +22,7 @@ export interface Rows {
 /** Fills the tables with the first so many of the `chosen` rows. */
 export async function fillChosen(
   workspace: Workspace,
-  { tables }: Rows,
+  { tables }: UploadedPair,
   inputs: Pair<Input>,
   chosen: Int32Array,
   /** Is given each row once it has been written. */

@@ -1,7 +1,7 @@
 import { LabError } from "../common/errors";
 import { History } from "./history";
 import { UPDATES_KEPT } from "./lbfgs-size";
-import { type Trial, isFinite, searchLine } from "./line-search";
+import { type LinePoint, isFinite, searchLine } from "./line-search";
 import type { Evaluation, Problem } from "./problem";
 
 /** This many steps in a row that gain less than the loss's rounding error mean convergence. */
@@ -106,7 +106,7 @@ export class Lbfgs<V, E extends Evaluation> {
 }
 
 /** `ahead` is what has been done in the hope that the step is accepted. */
-type Tried<E> = Trial & { evaluation: E; ahead?: { dots: number[]; accept?(): void } };
+type Tried<E> = LinePoint & { evaluation: E; ahead?: { dots: number[]; accept?(): void } };
 
 function nonFiniteLoss(): LabError {
   return new LabError(

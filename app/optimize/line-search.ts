@@ -1,5 +1,5 @@
 /** The loss, and its derivative along the search direction, a given step from the start. */
-export interface Trial {
+export interface LinePoint {
   step: number;
   loss: number;
   slope: number;
@@ -15,7 +15,7 @@ const MOST_TRIALS = 25;
  * Once the steps still in question differ in loss by less than `noise`, it settles for the best that it has
  * seen, which may be `start` itself. A non-finite trial counts as a step too far.
  */
-export async function searchLine<T extends Trial>(
+export async function searchLine<T extends LinePoint>(
   tryStep: (step: number) => Promise<T>,
   start: T,
   firstStep: number,
@@ -23,7 +23,7 @@ export async function searchLine<T extends Trial>(
 ): Promise<T> {
   let best = start;
   /** The other end of an interval that holds an acceptable step. */
-  let bound: Trial | undefined;
+  let bound: LinePoint | undefined;
   let step = firstStep;
 
   for (let trials = 0; trials < MOST_TRIALS; trials++) {
@@ -50,12 +50,12 @@ export async function searchLine<T extends Trial>(
   return best;
 }
 
-export function isFinite({ loss, slope }: Trial): boolean {
+export function isFinite({ loss, slope }: LinePoint): boolean {
   return Number.isFinite(loss) && Number.isFinite(slope);
 }
 
 /** The minimum of the cubic through two trials, held between two steps. Undefined if the cubic has none. */
-function interpolate(a: Trial, b: Trial, from: number, to: number): number | undefined {
+function interpolate(a: LinePoint, b: LinePoint, from: number, to: number): number | undefined {
   const bend = a.slope + b.slope - (3 * (a.loss - b.loss)) / (a.step - b.step);
   const root = Math.sign(b.step - a.step) * Math.sqrt(bend ** 2 - a.slope * b.slope);
   const step = b.step - ((b.step - a.step) * (b.slope + root - bend)) / (b.slope - a.slope + 2 * root);

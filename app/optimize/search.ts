@@ -11,17 +11,17 @@ const SPREAD = { first: 0.25, last: 0.06 };
 const TOGETHER = 0.7;
 
 /** A point is a list of groups of coordinates, each from 0 to 1. */
-export type Point = number[][];
+export type Candidate = number[][];
 
 export class Search {
-  private best: { point: Point; score: number };
-  private last: Point;
-  private nextMove: Point | undefined;
+  private best: { point: Candidate; score: number };
+  private last: Candidate;
+  private nextMove: Candidate | undefined;
   private repeating = false;
   private trials = 0;
 
   constructor(
-    start: Point,
+    start: Candidate,
     private readonly budget: number,
     private readonly random: Random,
   ) {
@@ -29,7 +29,7 @@ export class Search {
     this.last = start;
   }
 
-  propose(): Point {
+  propose(): Candidate {
     this.repeating = this.nextMove !== undefined;
     const move = this.nextMove ?? this.randomMove();
     this.nextMove = undefined;
@@ -40,7 +40,7 @@ export class Search {
   }
 
   /** Takes any point's score, proposed or not. A failure scores −∞. */
-  tell(point: Point, score: number): void {
+  tell(point: Candidate, score: number): void {
     this.trials++;
     const better = score > this.best.score;
     const sign = better ? 1 : this.repeating ? 0 : -1;
@@ -49,7 +49,7 @@ export class Search {
     if (better) this.best = { point, score };
   }
 
-  private randomMove(): Point {
+  private randomMove(): Candidate {
     const { random } = this;
     const spent = Math.min(1, this.trials / this.budget);
     const spread = SPREAD.first * (SPREAD.last / SPREAD.first) ** spent;

@@ -2,8 +2,8 @@
 import { sum } from "../math/matrix";
 import { BASELINE_NAMES, inSentence, type MethodName, titleOf } from "../methods/registry";
 import type { Scores } from "../models/linear";
-import { scheduleOf } from "./outlook";
-import type { Report } from "./report";
+import { scheduleOf } from "./preflight";
+import type { RunState } from "./run-state";
 import type { Settings } from "./settings-table";
 
 /** The baseline that a trained method has to beat. */
@@ -16,7 +16,7 @@ export function isExpectedToLearn(settings: Settings): boolean {
 
 export function trainingCautions(
   settings: Settings,
-  { scores, bestIteration, iteration, unit }: Report,
+  { scores, bestIteration, iteration, unit }: RunState,
 ): string[] {
   const { method } = settings;
   if (!isExpectedToLearn(settings)) return [];
@@ -27,9 +27,9 @@ export function trainingCautions(
   return [first, belowBaseline(method, scores[method], scores[SIMPLEST])].flat();
 }
 
-export function belowBaseline(method: MethodName, own?: Scores, baseline?: Scores): string[] {
-  const split = own?.dev ? "dev" : "test";
-  const [ours, theirs] = [own?.[split], baseline?.[split]];
+export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Scores): string[] {
+  const split = scores?.dev ? "dev" : "test";
+  const [ours, theirs] = [scores?.[split], baseline?.[split]];
   if (!ours || !theirs || ours.length === 0) return [];
   const [total, target] = [ours, theirs].map((each) =>
     sum(each.slice(0, Math.min(ours.length, theirs.length))).toFixed(2),

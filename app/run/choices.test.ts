@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { mnistShape } from "../data/mnist";
+import { mnistShape } from "../data/mnist/mnist";
 import { planNetworks } from "../methods/dcca/plan";
 import { checkChoice, formatSettings, onlyChoices, resolveSettings, withChanges } from "./choices";
 import { formatLink, parseLink } from "./link";
-import { checkRun } from "./outlook";
+import { checkRun } from "./preflight";
 import { PRESET_NAMES } from "./presets";
 import { SETTINGS, SETTING_NAMES } from "./settings-table";
 
@@ -98,9 +98,9 @@ test("docs/settings.md lists the table as it is (update it with `vitest -u`)", a
     return `| \`${name}\` | ${help} | ${type.expects} | ${fallback.rule ?? `\`${fallback}\``} |\n`;
   });
   const presets = PRESET_NAMES.map((preset) => {
-    const [own, usual] = [{ preset }, {}].map((choices) => formatSettings(resolveSettings(choices)));
-    const changes = SETTING_NAMES.filter((name) => name !== "preset" && own[name] !== usual[name]);
-    return `| \`${preset}\` | ${changes.map((name) => `\`${name}=${own[name]}\``).join(" ")} |\n`;
+    const [recipe, usual] = [{ preset }, {}].map((choices) => formatSettings(resolveSettings(choices)));
+    const changes = SETTING_NAMES.filter((name) => name !== "preset" && recipe[name] !== usual[name]);
+    return `| \`${preset}\` | ${changes.map((name) => `\`${name}=${recipe[name]}\``).join(" ")} |\n`;
   });
   await expect(`# Settings
 

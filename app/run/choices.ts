@@ -1,5 +1,5 @@
 import { LabError } from "../common/errors";
-import { DATA_SETTINGS } from "../data/own/settings";
+import { DATA_SETTINGS } from "../data/settings";
 import { BUILT_IN, BUILT_IN_NAMES, builtInOf } from "../data/sets/registry";
 import { METHODS, type MethodName, USUAL_METHOD } from "../methods/registry";
 import type { Texts } from "../settings/setting";
@@ -38,8 +38,8 @@ export function formatSetting<Name extends SettingName>(name: Name, value: Setti
 
 /** A setting's value, as a flag would take it. */
 export function textOf(settings: Settings, name: SettingName): string {
-  const own = name === "ridge" ? METHODS[settings.method].ridge : name;
-  return own ? formatSetting(own, settings[own]) : "";
+  const named = name === "ridge" ? METHODS[settings.method].ridge : name;
+  return named ? formatSetting(named, settings[named]) : "";
 }
 
 /** Every setting that bears on the data set in use. Paths are left out, so that a result does not depend on them. */
@@ -63,16 +63,16 @@ export function sameSettings(a: Settings, b: Settings, names: readonly SettingNa
 }
 
 /** Turns `ridge` into the method's own setting, so that a later change of method leaves it behind. */
-export function withOwnRidge({ ridge, ...others }: Choices, method: MethodName): Choices {
-  const own = METHODS[method].ridge;
-  return ridge && own ? { [own]: ridge, ...others } : others;
+export function withMethodRidge({ ridge, ...others }: Choices, method: MethodName): Choices {
+  const setting = METHODS[method].ridge;
+  return ridge && setting ? { [setting]: ridge, ...others } : others;
 }
 
 /** Choices for `method`, with changes on top. Each side's `ridge` stays with its own method. */
 export function withChanges(choices: Choices, changes: Choices, method: MethodName): Choices {
   const next = parseSetting("method", changes.method ?? method);
   if (next === method && !changes.ridge) return { ...choices, ...changes };
-  return { ...withOwnRidge(choices, method), ...withOwnRidge(changes, next) };
+  return { ...withMethodRidge(choices, method), ...withMethodRidge(changes, next) };
 }
 
 export function onlyChoices(choices: Choices, names: readonly SettingName[]): Choices {
@@ -105,19 +105,19 @@ export interface Recipe {
 /** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
 export function resolveSettings(
   choices: Choices,
-  own?: { defaults: Choices; recipes?: Recipe[]; availableRows: number },
+  summary?: { defaults: Choices; recipes?: Recipe[]; availableRows: number },
 ): Settings {
   const preset = parseSetting("preset", choices.preset ?? "none");
   const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
   const { defaults, mostRows = Infinity }: { defaults?: Choices; mostRows?: number } = builtInOf({
     dataset,
   }) ?? {
-    defaults: own?.defaults,
-    mostRows: own?.availableRows,
+    defaults: summary?.defaults,
+    mostRows: summary?.availableRows,
   };
   const ofPreset: Choices = preset === "none" ? {} : PRESETS[preset].settings;
   // A run from before the recipes is known by its data version, and keeps the defaults that it had.
-  const recipes = (dataset === "own" && choices["data-version"] !== "1" && own?.recipes) || [];
+  const recipes = (dataset === "own" && choices["data-version"] !== "1" && summary?.recipes) || [];
   const method = parseSetting(
     "method",
     choices.method ?? ofPreset.method ?? defaults?.method ?? USUAL_METHOD,
@@ -126,7 +126,7 @@ export function resolveSettings(
     (each) => each.method === method && !each.unless.some((name) => choices[name] ?? ofPreset[name]),
   );
   const usual: Choices = Object.assign({}, defaults, ...followed.map(({ texts }) => texts), ofPreset);
-  const texts: Choices = { ...usual, ...withOwnRidge(choices, method) };
+  const texts: Choices = { ...usual, ...withMethodRidge(choices, method) };
   texts["train-rows"] = String(
     Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
   );

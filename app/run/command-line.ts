@@ -1,4 +1,4 @@
-import { type Query, type Slot, SLOTS } from "../data/own/options";
+import { type Question, type Slot, SLOTS } from "../data/options";
 import { type Choices, withoutChoices } from "./choices";
 
 /** For a POSIX shell. Within single quotes, only a single quote is special. */
@@ -13,7 +13,7 @@ export function flagsOf(choices: Choices): string {
 }
 
 /** A question about the data, with the flags that answer it. */
-export function withFlags({ finding, question, answers }: Query): string {
+export function withFlags({ finding, question, answers }: Question): string {
   const ways = answers.map(({ label, choices }) => `${label}: ${flagsOf(choices)}.`);
   return [finding, question, ...ways].join(" ");
 }

@@ -1,6 +1,6 @@
 import { sum } from "../math/matrix";
 import { METHOD_NAMES, type MethodName } from "../methods/registry";
-import type { ByMethod, Report } from "./report";
+import type { ByMethod, RunState } from "./run-state";
 
 /** Which of a run's methods the dev rows favour. */
 
@@ -22,11 +22,11 @@ const OPTIMISM = 2;
  * `independent` counts the dev rows, or their groups if they have any.
  */
 export function favouredBy(
-  { phase, scores, bestIteration }: Report,
-  own: MethodName,
+  { phase, scores, bestIteration }: RunState,
+  chosen: MethodName,
   independent: number,
 ): Favoured | undefined {
-  const flattered = bestIteration === undefined ? undefined : own;
+  const flattered = bestIteration === undefined ? undefined : chosen;
   const scored = METHOD_NAMES.flatMap((method) => {
     const dev = scores[method]?.dev;
     if (!dev) return [];

@@ -7,7 +7,7 @@ import { findAdapter } from "../backend/webgpu/device";
 import { TILES } from "../backend/webgpu/tile-choice";
 import { HARDWARE, openWebGpu } from "../backend/webgpu/webgpu-backend";
 import { Features } from "../data/features";
-import { Mnist } from "../data/mnist";
+import { Mnist } from "../data/mnist/mnist";
 import { Dcca } from "../models/dcca";
 import { resolveSettings } from "./choices";
 import { openBackend } from "./host";
@@ -138,7 +138,7 @@ describe("round trips of tiny", () => {
       all.push({
         ...counts,
         evaluations: evaluate.mock.calls.length,
-        scored: run.report.scoredIteration === run.report.iteration,
+        scored: run.state.scoredIteration === run.state.iteration,
       });
     }
     traffic.stop();

@@ -3,7 +3,7 @@ import { openCpu } from "../backend/cpu/cpu-backend";
 import type { CpuHost } from "../backend/cpu/threads";
 import { describeAdapter, findAdapter, type GpuHost, isSoftware } from "../backend/webgpu/device";
 import { describeFailure, LabError } from "../common/errors";
-import type { OpenAsset } from "../data/mnist";
+import type { OpenAsset } from "../data/mnist/mnist";
 import type { Settings } from "./settings-table";
 
 /** What the engine needs from the place where it runs: a browser's worker, or Node. */

@@ -1,27 +1,27 @@
 import type { Dataset } from "../data/dataset";
-import { prepare } from "../data/own/prepare";
-import { SHAPING_NAMES } from "../data/own/settings";
-import type { Tables } from "../data/own/table-reader";
+import { prepare } from "../data/prepare";
+import { SHAPING_NAMES } from "../data/settings";
+import type { Tables } from "../data/sources/table-reader";
 import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
 import { SIMPLEST } from "./cautions";
 import { type Choices, resolveSettings, sameSettings } from "./choices";
-import { scheduleOf } from "./outlook";
-import { type OwnSummary, summarise } from "./own-data";
+import { scheduleOf } from "./preflight";
+import { type DataSummary, summarise } from "./data-summary";
 import type { Settings } from "./settings-table";
 
-export interface OwnRows {
+export interface PreparedRows {
   data: Dataset;
-  summary: OwnSummary;
+  summary: DataSummary;
 }
 
 /** Gives the rows that a user's tables make under some choices. The last are kept, since every trial asks for the same. */
 export class Preparer {
-  private last: { settings: Settings; searched: MethodName[]; rows: OwnRows } | undefined;
+  private last: { settings: Settings; searched: MethodName[]; rows: PreparedRows } | undefined;
 
   constructor(private readonly tablesFor: (settings: Settings) => Promise<Tables>) {}
 
   /** With `methodAlone`, no default is searched for unless the choices' own method could use it. */
-  async rows(choices: Choices, { methodAlone = false } = {}): Promise<OwnRows> {
+  async rows(choices: Choices, { methodAlone = false } = {}): Promise<PreparedRows> {
     const settings = resolveSettings({ ...choices, dataset: "own" });
     const needed = METHOD_NAMES.filter((method) => {
       const { ridge } = METHODS[method];

@@ -4,7 +4,7 @@ import { pairedData, pairedRows } from "../../tests/paired-data";
 import { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { resolveSettings } from "./choices";
-import { extendState, Run } from "./run";
+import { extendFit, Run } from "./run";
 
 onEachBackend("a run", (context) => {
   function start(choices = {}, data = pairedData()) {
@@ -29,43 +29,43 @@ onEachBackend("a run", (context) => {
   }
 
   test("finds, on test rows, the correlation that linear CCA cannot", async () => {
-    const { report } = await complete({ iterations: "60" });
-    expect(sum(report.scores.cca.test)).toBeLessThan(1.5);
-    expect(sum(report.scores.dcca.test)).toBeGreaterThan(2.4);
+    const { state } = await complete({ iterations: "60" });
+    expect(sum(state.scores.cca.test)).toBeLessThan(1.5);
+    expect(sum(state.scores.dcca.test)).toBeGreaterThan(2.4);
   });
 
   test("Adam finds it too, repeats exactly, and can be continued", async () => {
     const choices = { optimizer: "adam", epochs: "25", "batch-size": "50", "learning-rate": "0.05" };
     const run = await finish(start(choices));
-    expect(sum(run.report.scores.dcca.test)).toBeGreaterThan(2.4);
-    expect(run.report.curve).toEqual((await complete(choices)).report.curve);
-    extendState(run.state, resolveSettings(choices), 2);
+    expect(sum(run.state.scores.dcca.test)).toBeGreaterThan(2.4);
+    expect(run.state.curve).toEqual((await complete(choices)).state.curve);
+    extendFit(run.fit, resolveSettings(choices), 2);
     (await finish(run)).dispose();
-    expect(run.report.iteration).toBe(27);
-    expect(sum(run.report.scores.dcca.test)).toBeGreaterThan(2.4);
+    expect(run.state.iteration).toBe(27);
+    expect(sum(run.state.scores.dcca.test)).toBeGreaterThan(2.4);
   });
 
   test("the kernel baseline comes after the first deep point, and changes no deep score", async () => {
     const run = start({ baselines: "both", landmarks: "100" });
     await run.advance();
-    expect([run.report.curve.length, run.report.scores.kcca]).toEqual([2, undefined]);
+    expect([run.state.curve.length, run.state.scores.kcca]).toEqual([2, undefined]);
     (await finish(run)).dispose();
-    expect(run.report.scores.kcca).toEqual(
-      (await complete({ method: "kcca", landmarks: "100" })).report.scores.kcca,
+    expect(run.state.scores.kcca).toEqual(
+      (await complete({ method: "kcca", landmarks: "100" })).state.scores.kcca,
     );
-    expect(run.report.scores.dcca).toEqual((await complete()).report.scores.dcca);
+    expect(run.state.scores.dcca).toEqual((await complete()).state.scores.dcca);
   });
 
   test("one linear layer converges to linear CCA's total", async () => {
-    const { report } = await complete({
+    const { state } = await complete({
       hidden: "none",
       activation: "linear",
       "weight-decay": "0",
       iterations: "500",
     });
-    expect(report.converged).toBe(true);
-    expect(report.iteration).toBeLessThan(500);
-    expect(sum(report.scores.dcca.train)).toBeCloseTo(sum(report.scores.cca.train), 2);
+    expect(state.converged).toBe(true);
+    expect(state.iteration).toBeLessThan(500);
+    expect(sum(state.scores.dcca.train)).toBeCloseTo(sum(state.scores.cca.train), 2);
   });
 
   test("changing dev and test rows changes no weight", async () => {
@@ -76,33 +76,33 @@ onEachBackend("a run", (context) => {
       dev: pairedRows(8, 90),
       test: pairedRows(9, 700),
     });
-    expect(second.state.checkpoint.kept.weights).toEqual(first.state.checkpoint.kept.weights);
-    expect(second.report.scores.dcca.train).toEqual(first.report.scores.dcca.train);
-    expect(second.report.scores.dcca.test).not.toEqual(first.report.scores.dcca.test);
+    expect(second.fit.checkpoint.kept.weights).toEqual(first.fit.checkpoint.kept.weights);
+    expect(second.state.scores.dcca.train).toEqual(first.state.scores.dcca.train);
+    expect(second.state.scores.dcca.test).not.toEqual(first.state.scores.dcca.test);
   });
 
   test("a seed repeats exactly, and another seed differs", async () => {
     const [first, again, other] = [await complete(), await complete(), await complete({ seed: "2" })];
-    expect(again.report.curve).toEqual(first.report.curve);
-    expect(other.report.curve).not.toEqual(first.report.curve);
+    expect(again.state.curve).toEqual(first.state.curve);
+    expect(other.state.curve).not.toEqual(first.state.curve);
   });
 
   test("a continued run ends as one that had all its iterations from the start", async () => {
     const run = await finish(start({ iterations: "5" }));
-    extendState(run.state, resolveSettings({}), 7);
-    expect(run.report.scores.dcca.test).toBeNull();
+    extendFit(run.fit, resolveSettings({}), 7);
+    expect(run.state.scores.dcca.test).toBeNull();
     await finish(run);
     run.dispose();
-    expect(run.report.scores.dcca).toEqual((await complete()).report.scores.dcca);
+    expect(run.state.scores.dcca).toEqual((await complete()).state.scores.dcca);
   });
 
   test("test rows are not scored before the end, and progress only rises", async () => {
     const run = start({ "pretrain-iterations": "2" });
     const progress = [];
     while (!run.finished) {
-      expect(run.report.scores.dcca?.test ?? null).toBeNull();
+      expect(run.state.scores.dcca?.test ?? null).toBeNull();
       await run.advance();
-      progress.push(run.report.progress);
+      progress.push(run.state.progress);
     }
     run.dispose();
     expect(progress).toHaveLength(4 * 2 + 12);
@@ -113,36 +113,36 @@ onEachBackend("a run", (context) => {
   test("recovery goes on from the kept weights, with the curve so far", async () => {
     const run = start();
     for (let i = 0; i < 6; i++) await run.advance();
-    const before = run.report.curve.slice(0, run.state.checkpoint.kept.iteration + 1);
+    const before = run.state.curve.slice(0, run.fit.checkpoint.kept.iteration + 1);
     run.recover(context.backend);
     await finish(run);
     run.dispose();
     expect(before.length).toBeGreaterThan(4);
-    expect(run.report.curve.slice(0, before.length)).toEqual(before);
-    expect(run.report.curve.map(({ iteration }) => iteration)).toEqual([...Array(13).keys()]);
+    expect(run.state.curve.slice(0, before.length)).toEqual(before);
+    expect(run.state.curve.map(({ iteration }) => iteration)).toEqual([...Array(13).keys()]);
   });
 
   test.each([
     [{ method: "cca", k: "9" }, 4],
     [{ hidden: "2", activation: "linear", k: "4", iterations: "2" }, 2],
   ])("k is capped at the rank, with a warning: %o", async (choices, k) => {
-    const { report } = await complete(choices);
-    expect((report.scores.dcca ?? report.scores.cca).test).toHaveLength(k);
-    expect(report.warnings.filter((each) => !each.includes("ended below"))).toEqual([
+    const { state } = await complete(choices);
+    expect((state.scores.dcca ?? state.scores.cca).test).toHaveLength(k);
+    expect(state.warnings.filter((each) => !each.includes("ended below"))).toEqual([
       expect.stringContaining(`capped at ${k}`),
     ]);
   });
 
   test("networks that collapse are named as such", async () => {
-    const { report } = await complete({ activation: "relu", hidden: "3,3,3,3,3,3", "weight-decay": "1000" });
-    expect(report.warnings).toEqual([expect.stringContaining("collapsed")]);
+    const { state } = await complete({ activation: "relu", hidden: "3,3,3,3,3,3", "weight-decay": "1000" });
+    expect(state.warnings).toEqual([expect.stringContaining("collapsed")]);
   });
 
   test.each([{ ridge: "10000" }, { activation: "relu", hidden: "8,8,8,8", gain: "0.1" }])(
     "outputs that all but vanish end in a result: %o",
     async (choices) => {
-      const { report } = await complete({ ...choices, iterations: "100" });
-      expect(report.scores.dcca.test.every(Number.isFinite)).toBe(true);
+      const { state } = await complete({ ...choices, iterations: "100" });
+      expect(state.scores.dcca.test.every(Number.isFinite)).toBe(true);
     },
   );
 
@@ -155,7 +155,7 @@ onEachBackend("a run", (context) => {
   test("iterations allocate nothing, and twenty train-and-reset cycles leave nothing behind", async () => {
     for (let cycle = 0; cycle < 20; cycle++) {
       const run = start({ "pretrain-iterations": String(cycle % 2) });
-      while (run.report.iteration < 1) await run.advance();
+      while (run.state.iteration < 1) await run.advance();
       const held = context.backend.bytesInUse();
       for (let i = 0; i < (cycle === 0 ? 10 : 0); i++) await run.advance();
       expect(held).toBeGreaterThan(0);

@@ -17,8 +17,8 @@ import {
 } from "../methods/registry";
 import { fromFeatures } from "../models/encoder";
 import { trainingCautions } from "./cautions";
-import { scheduleOf } from "./outlook";
-import type { Report, RunState } from "./report";
+import { scheduleOf } from "./preflight";
+import type { RunState, Fit } from "./run-state";
 import type { Settings } from "./settings-table";
 import { Stopwatch } from "./stopwatch";
 
@@ -26,14 +26,14 @@ export interface RunOptions {
   /** Also fit the baselines that the settings name. */
   baselines?: boolean;
   /** Go on from here, with the optimiser's memory empty. */
-  from?: RunState;
+  from?: Fit;
   gate?: Gate;
-  onChange?: (report: Report) => void;
+  onChange?: (state: RunState) => void;
 }
 
 /** Fits a method and its baselines to one data set, an iteration at a time, and keeps the report of it. */
 export class Run {
-  readonly state: RunState;
+  readonly fit: Fit;
   private readonly gate: Gate;
   private readonly stopwatch = new Stopwatch();
   private readonly baselines: MethodName[];
@@ -49,16 +49,16 @@ export class Run {
   ) {
     this.gate = options.gate ?? new Gate();
     this.baselines = options.baselines ? methodsOf(settings).filter((each) => each !== settings.method) : [];
-    this.state = options.from ?? freshState(settings);
-    this.stopwatch.seconds = this.report.seconds;
+    this.fit = options.from ?? freshFit(settings);
+    this.stopwatch.seconds = this.state.seconds;
   }
 
-  get report(): Report {
-    return this.state.report;
+  get state(): RunState {
+    return this.fit.state;
   }
 
   get finished(): boolean {
-    return this.report.phase === "finished";
+    return this.state.phase === "finished";
   }
 
   /**
@@ -80,7 +80,7 @@ export class Run {
   /** After a failure, goes on from the kept weights. The optimiser's memory is lost, and starts again. */
   recover(backend: Backend): void {
     this.dispose();
-    if (backend !== this.backend || this.report.phase === "fitting") this.started.clear();
+    if (backend !== this.backend || this.state.phase === "fitting") this.started.clear();
     this.backend = backend;
   }
 
@@ -102,18 +102,18 @@ export class Run {
         this.finish(await this.awaitBaselines(this.baselines));
         return 0;
       }
-      this.report.interrupted ||= Boolean(this.state.checkpoint.kept?.iteration);
+      this.state.interrupted ||= Boolean(this.fit.checkpoint.kept?.iteration);
       this.training = fitter.train(this.context, {
-        details: this.report.details[method],
-        progress: this.report,
-        checkpoint: this.state.checkpoint,
+        details: this.state.details[method],
+        progress: this.state,
+        checkpoint: this.fit.checkpoint,
         update: (changes) => this.update(changes),
         show: (fitted) => this.keep(method, fitted),
       });
     }
     const { work, over } = await this.training.advance(score);
     // Slow baselines wait for the first point of the curve, and then work beside the training.
-    if (this.report.phase === "training") for (const each of this.baselines) void this.startBaseline(each);
+    if (this.state.phase === "training") for (const each of this.baselines) void this.startBaseline(each);
     if (over) {
       const failures = await this.awaitBaselines(this.baselines);
       this.keep(method, await this.training.final());
@@ -137,7 +137,7 @@ export class Run {
   private startBaseline(method: MethodName): Promise<unknown> {
     const fit = async () => {
       const fitter = await fitterOf(method);
-      if ("fit" in fitter && !this.state.encoders[method]) this.keep(method, await fitter.fit(this.context));
+      if ("fit" in fitter && !this.fit.encoders[method]) this.keep(method, await fitter.fit(this.context));
     };
     if (!this.started.has(method))
       this.started.set(
@@ -150,7 +150,7 @@ export class Run {
   /** A baseline that cannot be fitted is no reason to lose the run. Returns a warning for each such. */
   private async awaitBaselines(methods: MethodName[]): Promise<string[]> {
     const warnings: string[] = [];
-    for (const method of methods.filter((each) => !this.state.encoders[each])) {
+    for (const method of methods.filter((each) => !this.fit.encoders[each])) {
       this.update({ phase: "fitting", fitting: method });
       const error = await this.startBaseline(method);
       if (!error) continue;
@@ -162,16 +162,18 @@ export class Run {
 
   private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
     const views = METHODS[method].wholeFeatures ? undefined : this.features.data.details?.views;
-    this.state.encoders[method] = mapPair(layers, (own, view) => fromFeatures(own, views?.[view].basis));
+    this.fit.encoders[method] = mapPair(layers, (encoder, view) =>
+      fromFeatures(encoder, views?.[view].basis),
+    );
     this.update({
-      scores: { ...this.report.scores, [method]: scores },
-      details: { ...this.report.details, ...(details && { [method]: details }) },
+      scores: { ...this.state.scores, [method]: scores },
+      details: { ...this.state.details, ...(details && { [method]: details }) },
     });
   }
 
   private finish(warnings: string[]): void {
     const [{ settings }, { shape }] = [this, this.context];
-    const found = this.report.scores[settings.method]!.train.length;
+    const found = this.state.scores[settings.method]!.train.length;
     if (found < settings.k) {
       const why =
         found === componentsFor(settings, shape)
@@ -179,16 +181,16 @@ export class Run {
           : METHODS[settings.method].whyFewer(settings, found);
       warnings.unshift(`k is capped at ${found}, not ${settings.k}: ${why}`);
     }
-    Object.assign(this.report, {
+    Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,
-      warnings: [...warnings, ...trainingCautions(settings, this.report)],
+      warnings: [...warnings, ...trainingCautions(settings, this.state)],
     });
   }
 
-  private update(changes: Partial<Report>): void {
-    Object.assign(this.report, changes);
-    this.options.onChange?.(this.report);
+  private update(changes: Partial<RunState>): void {
+    Object.assign(this.state, changes);
+    this.options.onChange?.(this.state);
   }
 }
 
@@ -201,9 +203,9 @@ function fitterOf(method: MethodName): Promise<Fitter<MethodSettings, MethodDeta
   });
 }
 
-function freshState(settings: Settings): RunState {
+function freshFit(settings: Settings): Fit {
   const schedule = scheduleOf(settings);
-  const report: Report = {
+  const state: RunState = {
     phase: "fitting",
     iteration: 0,
     iterations: schedule ? Number(settings[schedule.length]) : 0,
@@ -219,15 +221,15 @@ function freshState(settings: Settings): RunState {
     seconds: 0,
     scoringSeconds: 0,
   };
-  return { report, encoders: {}, checkpoint: { continuedAt: 0 } };
+  return { state, encoders: {}, checkpoint: { continuedAt: 0 } };
 }
 
 /** Gives a finished training more iterations. A `Run` that holds this state goes on with its optimiser's memory. */
-export function extendState({ report, checkpoint }: RunState, settings: Settings, iterations: number): void {
-  checkpoint.continuedAt = report.iteration;
-  report.phase = "training";
-  report.iterations = report.iteration + iterations;
-  report.progress = report.iteration / report.iterations;
-  report.scores = { ...report.scores, [settings.method]: { ...report.scores[settings.method], test: null } };
-  report.interrupted ||= !scheduleOf(settings)?.continuesExactly;
+export function extendFit({ state, checkpoint }: Fit, settings: Settings, iterations: number): void {
+  checkpoint.continuedAt = state.iteration;
+  state.phase = "training";
+  state.iterations = state.iteration + iterations;
+  state.progress = state.iteration / state.iterations;
+  state.scores = { ...state.scores, [settings.method]: { ...state.scores[settings.method], test: null } };
+  state.interrupted ||= !scheduleOf(settings)?.continuesExactly;
 }

@@ -1,7 +1,7 @@
 /** Every setting. The form, the link, the flags and docs/settings.md all come from this table. */
 import type { Pair } from "../common/pair";
-import { DATA_VERSION } from "../data/own/options";
-import { DATA_SETTINGS, type DataSettings } from "../data/own/settings";
+import { DATA_VERSION } from "../data/options";
+import { DATA_SETTINGS, type DataSettings } from "../data/settings";
 import {
   BUILT_IN,
   BUILT_IN_NAMES,

@@ -1,6 +1,6 @@
 /** How long a run would take here, from a moment's timing of the products that it would do. */
 import type { Backend } from "../backend/backend";
-import { Packed } from "../backend/layout";
+import { Blocks } from "../backend/layout";
 import { timed } from "../backend/timing";
 import { Gate } from "../common/gate";
 import type { DataShape } from "../data/dataset";
@@ -44,8 +44,8 @@ export async function measureSpeed(backend: Backend): Promise<Speed> {
     await workspace.fill(input, (_first, _count, out) =>
       out.set(out.map(() => (random.uniform() < share ? random.uniform() : 0))),
     );
-    const weights = new Packed(workspace, [[inputs, outputs]]).blocks[0];
-    const [out, sums] = [workspace.scratch(outputs), new Packed(workspace, [[1, outputs]])];
+    const weights = new Blocks(workspace, [[inputs, outputs]]).blocks[0];
+    const [out, sums] = [workspace.scratch(outputs), new Blocks(workspace, [[1, outputs]])];
     const pass = workspace.compile(rows, [
       { kind: "product", input, weights, out },
       { kind: "row-sum", input: out, into: sums.blocks[0] },

@@ -7,12 +7,12 @@ import type { Preparation } from "../data/details";
 import { prepared } from "../data/features";
 import type { UserFile } from "../data/files/open-file";
 import { columnKinds, type DataTable, isNameless, placeOf } from "../data/files/table";
-import { findColumns } from "../data/own/column-lists";
-import { withMissing } from "../data/own/missing-values";
-import { badData, listed } from "../data/own/options";
-import { checkNumeric } from "../data/own/roles";
-import { TableReader } from "../data/own/table-reader";
-import { centresOf, contextFor, windowTable } from "../data/own/windows";
+import { findColumns } from "../data/columns/column-lists";
+import { withMissing } from "../data/columns/missing-values";
+import { badData, listed } from "../data/options";
+import { checkNumeric } from "../data/columns/roles";
+import { TableReader } from "../data/sources/table-reader";
+import { centresOf, contextFor, windowTable } from "../data/samples/windows";
 import { isPicture } from "../data/pictures/names";
 import { allFinite, type Matrix, matrixOf } from "../math/matrix";
 import { inSentence, type MethodName, METHODS, titleOf } from "../methods/registry";
@@ -29,11 +29,11 @@ export interface Applied {
   notes: string[];
 }
 
-export function encodersOf({ state }: Pick<SavedRun, "state">, method: MethodName): Pair<Layer[]> {
-  const layers = state.encoders[method];
+export function encodersOf({ fit }: Pick<SavedRun, "fit">, method: MethodName): Pair<Layer[]> {
+  const layers = fit.encoders[method];
   if (layers) return layers;
   throw badData(
-    state.report.scores[method]
+    fit.state.scores[method]
       ? `This run was kept without ${inSentence(method)}'s ${METHODS[method].heldRows ?? "weights"}, which are rows of the data. Train it again to use them.`
       : `This run holds no weights for ${titleOf(method)}.`,
   );

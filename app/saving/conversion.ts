@@ -1,19 +1,19 @@
 /** Between a run as the lab holds it, and as the file format has it. */
 import { METHOD_NAMES } from "../methods/registry";
-import { type Choices, checkChoice, formatSettings, resolveSettings, withOwnRidge } from "../run/choices";
-import type { RunHeading } from "../run/heading";
-import type { Report } from "../run/report";
+import { type Choices, checkChoice, formatSettings, resolveSettings, withMethodRidge } from "../run/choices";
+import type { RunSpec } from "../run/run-spec";
+import type { RunState } from "../run/run-state";
 import { SETTINGS, SETTING_NAMES } from "../run/settings-table";
 import { FORMAT, type FileHead, type RunFile, VERSION } from "./format";
-import type { Outline, SavedRun } from "./saved-run";
+import type { RunListing, SavedRun } from "./saved-run";
 
 export function toFile(run: SavedRun): RunFile {
-  const { settings, choices, label, shape, own, preparations, files, result } = run;
-  const { report, encoders, checkpoint } = run.state;
-  const { iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration } = report;
-  const methods = METHOD_NAMES.filter((method) => report.scores[method]).map((method) => [
+  const { settings, choices, label, shape, userData, preparations, files, result } = run;
+  const { state, encoders, checkpoint } = run.fit;
+  const { iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration } = state;
+  const methods = METHOD_NAMES.filter((method) => state.scores[method]).map((method) => [
     method,
-    { scores: report.scores[method], details: report.details[method], hasWeights: Boolean(encoders[method]) },
+    { scores: state.scores[method], details: state.details[method], hasWeights: Boolean(encoders[method]) },
   ]);
   return {
     format: FORMAT,
@@ -22,17 +22,17 @@ export function toFile(run: SavedRun): RunFile {
     choices,
     label,
     shape,
-    own,
-    finished: report.phase === "finished",
-    interrupted: report.interrupted,
-    backend: report.backend,
-    seconds: report.seconds,
-    warnings: report.warnings,
+    own: userData,
+    finished: state.phase === "finished",
+    interrupted: state.interrupted,
+    backend: state.backend,
+    seconds: state.seconds,
+    warnings: state.warnings,
     methods: Object.fromEntries(methods),
     training: {
       ...{ iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration },
-      progress: report.progress,
-      scoringSeconds: report.scoringSeconds,
+      progress: state.progress,
+      scoringSeconds: state.scoringSeconds,
     },
     preparations,
     encoders,
@@ -45,9 +45,9 @@ export function toFile(run: SavedRun): RunFile {
 export function fromFile(file: RunFile): SavedRun {
   const { preparations, encoders, checkpoint, files, result } = file;
   return {
-    ...headingOf(file),
+    ...specOf(file),
     preparations,
-    state: { report: reportOf(file), encoders, checkpoint },
+    fit: { state: stateOf(file), encoders, checkpoint },
     files,
     result,
   };
@@ -60,13 +60,13 @@ export function headOf(file: RunFile): FileHead {
   ) as unknown as FileHead;
 }
 
-export function fromHead(head: FileHead): Outline {
+export function fromHead(head: FileHead): RunListing {
   const without = METHOD_NAMES.filter((method) => head.methods[method]?.hasWeights === false);
-  return { ...headingOf(head), report: reportOf(head), without };
+  return { ...specOf(head), state: stateOf(head), without };
 }
 
 /** A setting that the file lacks takes the value that gives the old behaviour. */
-function headingOf(head: FileHead): RunHeading {
+function specOf(head: FileHead): RunSpec {
   const [texts, choices]: Choices[] = [{ ...head.settings }, { ...head.choices }];
   for (const [name, text] of [texts, choices].flatMap(Object.entries)) checkChoice(name, text);
   for (const name of SETTING_NAMES) {
@@ -77,11 +77,11 @@ function headingOf(head: FileHead): RunHeading {
     if (texts[name] !== fallback && (head.own || name !== "data-version")) choices[name] = texts[name];
   }
   const settings = resolveSettings(texts);
-  const { shape, own, label } = head;
-  return { settings, choices: withOwnRidge(choices, settings.method), shape, own, label };
+  const { shape, own: userData, label } = head;
+  return { settings, choices: withMethodRidge(choices, settings.method), shape, userData, label };
 }
 
-function reportOf({
+function stateOf({
   finished,
   training,
   methods,
@@ -89,10 +89,10 @@ function reportOf({
   backend,
   seconds,
   warnings,
-}: FileHead): Report {
+}: FileHead): RunState {
   const each = <Field extends "scores" | "details">(field: Field) =>
     Object.fromEntries(
-      Object.entries(methods).flatMap(([name, own]) => (own[field] ? [[name, own[field]]] : [])),
+      Object.entries(methods).flatMap(([name, entry]) => (entry[field] ? [[name, entry[field]]] : [])),
     );
   return {
     ...training,

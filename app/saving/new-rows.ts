@@ -1,8 +1,8 @@
 import type { Preparation } from "../data/details";
 import { type DataTable, isNameless, textAt } from "../data/files/table";
-import { findColumns, splitList } from "../data/own/column-lists";
-import { badData } from "../data/own/options";
-import { checkNumeric } from "../data/own/roles";
+import { findColumns, splitList } from "../data/columns/column-lists";
+import { badData } from "../data/options";
+import { checkNumeric } from "../data/columns/roles";
 import { type Matrix, matrixOf } from "../math/matrix";
 import type { Settings } from "../run/settings-table";
 
@@ -91,8 +91,8 @@ export class NewRows {
       if (!source || col === undefined) continue;
       if (numeric) checkNumeric(source, col);
       return (row) => {
-        const own = source === this.table ? row : this.metadataRow(row);
-        return own === undefined ? undefined : textAt(source, own, col);
+        const sourceRow = source === this.table ? row : this.metadataRow(row);
+        return sourceRow === undefined ? undefined : textAt(source, sourceRow, col);
       };
     }
     throw badData(

@@ -2,17 +2,17 @@
 import type { Pair } from "../common/pair";
 import type { Preparation } from "../data/details";
 import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
-import type { RunHeading } from "../run/heading";
-import type { Report, RunState } from "../run/report";
+import type { RunSpec } from "../run/run-spec";
+import type { RunState, Fit } from "../run/run-state";
 
 export interface StoredFile {
   name: string;
   bytes: Uint8Array;
 }
 
-export interface SavedRun extends RunHeading {
+export interface SavedRun extends RunSpec {
   preparations: Pair<Preparation>;
-  state: RunState;
+  fit: Fit;
   /** The user's files, only if they asked for them. */
   files?: StoredFile[];
   /** What `--json` printed, for a run from the command or the library. */
@@ -20,17 +20,17 @@ export interface SavedRun extends RunHeading {
 }
 
 /** What a list of runs shows. `without` holds the methods whose weights were left out. */
-export type Outline = RunHeading & { report: Report; without: MethodName[] };
+export type RunListing = RunSpec & { state: RunState; without: MethodName[] };
 
-export function lackingWeights({ report, encoders }: RunState): MethodName[] {
-  return METHOD_NAMES.filter((method) => report.scores[method] && !encoders[method]);
+export function lackingWeights({ state, encoders }: Fit): MethodName[] {
+  return METHOD_NAMES.filter((method) => state.scores[method] && !encoders[method]);
 }
 
 /** Takes out the user's files, and the weights that hold rows of them, but for those of the method `spared`. */
 export function withoutRows(run: SavedRun, spared?: MethodName): SavedRun {
-  if (!run.own) return run;
-  const encoders = { ...run.state.encoders };
+  if (!run.userData) return run;
+  const encoders = { ...run.fit.encoders };
   for (const method of METHOD_NAMES)
     if (METHODS[method].heldRows && method !== spared) delete encoders[method];
-  return { ...run, files: undefined, state: { ...run.state, encoders } };
+  return { ...run, files: undefined, fit: { ...run.fit, encoders } };
 }

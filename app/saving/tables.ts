@@ -1,11 +1,11 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
-import type { Meaning } from "../analysis/meaning";
+import type { Loadings } from "../analysis/features/loadings";
 import { counted } from "../common/format";
 import { type ViewIndex, VIEWS } from "../common/pair";
-import { badData } from "../data/own/options";
+import { badData } from "../data/options";
 import { type Matrix, rowOf } from "../math/matrix";
-import type { Report } from "../run/report";
+import type { RunState } from "../run/run-state";
 import type { Applied } from "./apply";
 
 type Cell = string | number | undefined;
@@ -54,7 +54,7 @@ export function appliedCsv(views: Applied[]): string {
   ]);
 }
 
-export function loadingsCsv({ names, loadings }: Meaning): string {
+export function loadingsCsv({ names, loadings }: Loadings): string {
   return csvOf([
     ["view", "feature", ...Array.from({ length: loadings[0].cols }, (_, j) => `component ${j + 1}`)],
     ...VIEWS.flatMap((view) =>
@@ -63,7 +63,7 @@ export function loadingsCsv({ names, loadings }: Meaning): string {
   ]);
 }
 
-export function curvesCsv({ unit, curve }: Report): string {
+export function curvesCsv({ unit, curve }: RunState): string {
   return csvOf([
     [unit, "train", "dev"],
     ...curve.map(({ iteration, train, dev }) => [iteration, train, dev]),

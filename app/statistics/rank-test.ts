@@ -65,8 +65,8 @@ function addProducts(
   sums: Float64Array,
 ): void {
   for (let row = 0; row < rows; row++) {
-    const [own, other] = [row * cols, partners[row] * cols];
-    for (let j = 0; j < cols; j++) sums[j] += xs[own + j] * ys[other + j];
+    const [here, other] = [row * cols, partners[row] * cols];
+    for (let j = 0; j < cols; j++) sums[j] += xs[here + j] * ys[other + j];
   }
 }
 
@@ -79,7 +79,7 @@ export function testRows(
 ): Promise<TestResult> {
   const strata = strataOf(rows);
   return rankTest(
-    mapPair(components, (own) => rankScores(own, strata)),
+    mapPair(components, (scores) => rankScores(scores, strata)),
     withinBlocks(rows, random),
     options,
   );
@@ -93,9 +93,9 @@ export function testSeries(
   random: Random,
   options: TestOptions,
 ): Promise<TestResult> {
-  const fresh = mapPair(components, (own) => innovationsOf(centredWithin(own, strataOf(rows)), series));
+  const fresh = mapPair(components, (scores) => innovationsOf(centredWithin(scores, strataOf(rows)), series));
   const lags = Math.max(...fresh.map((each) => each.lags));
-  const kept = series.map((own) => own.slice(lags));
+  const kept = series.map((places) => places.slice(lags));
   const all = kept.flat();
   const strata = strataOf(all.map((row) => rows[row]));
   const scores = mapPair(fresh, ({ innovations }) => rankScores(pickRows(innovations, all), strata));
@@ -103,7 +103,7 @@ export function testSeries(
   return rankTest(
     scores,
     circularShifts(
-      kept.map((own) => own.map(() => next++)),
+      kept.map((places) => places.map(() => next++)),
       random,
     ),
     options,

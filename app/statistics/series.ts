@@ -82,11 +82,13 @@ export function neighbourCorrelations(a: Matrix, series: number[][]): number[] {
 
 /** Cuts each series into stretches that are long enough to be nearly independent, for a block bootstrap. */
 export function stretchesOf(components: Pair<Matrix>, series: number[][]): number[][] {
-  const [first, second] = components.map((own) => neighbourCorrelations(centredWithin(own, series), series));
+  const [first, second] = components.map((scores) =>
+    neighbourCorrelations(centredWithin(scores, series), series),
+  );
   const alike = Math.max(0, ...first.map((each, j) => each * second[j]));
   const rows = components[0].rows;
   const length = Math.ceil(clamp((2 * (1 + alike)) / (1 - alike), Math.cbrt(rows), Math.max(1, rows / 5)));
-  return series.flatMap((own) =>
-    grouped(own.keys(), (t) => Math.floor(t / length)).map((ts) => ts.map((t) => own[t])),
+  return series.flatMap((places) =>
+    grouped(places.keys(), (t) => Math.floor(t / length)).map((ts) => ts.map((t) => places[t])),
   );
 }

@@ -1,10 +1,10 @@
-import { knownAtChance } from "../analysis/chance";
+import { knownAtChance } from "../analysis/verdict/chance";
 import type { Explorer } from "../analysis/explorer";
-import { planStability } from "../analysis/stability";
-import { judgeLists, type ListVerdict } from "../analysis/stability-words";
-import { MOST_LISTED, type StableFeature } from "../analysis/tally";
-import type { Verdict } from "../analysis/verdict";
-import type { FeatureFindings } from "../analysis/which-features";
+import { planStability } from "../analysis/features/stability";
+import { judgeLists, type ListVerdict } from "../analysis/features/stability-words";
+import { MOST_LISTED, type StableFeature } from "../analysis/features/tally";
+import type { Verdict } from "../analysis/verdict/verdict";
+import type { FeatureFindings } from "../analysis/features/which-features";
 import { mapPair } from "../common/pair";
 import type { Features } from "../data/features";
 import { at, columnOf } from "../math/matrix";
@@ -41,11 +41,11 @@ export async function featureLists(
   };
   const [x, y] =
     stability?.lists ??
-    mapPair(meaning.loadings, (own, view) =>
-      Array.from({ length: own.cols }, (_, j) =>
-        largest(columnOf(own, j).map(Math.abs), MOST_LISTED).map((place) => ({
+    mapPair(meaning.loadings, (matrix, view) =>
+      Array.from({ length: matrix.cols }, (_, j) =>
+        largest(columnOf(matrix, j).map(Math.abs), MOST_LISTED).map((place) => ({
           feature: meaning.names[view][place],
-          loading: at(own, place, j),
+          loading: at(matrix, place, j),
         })),
       ),
     );

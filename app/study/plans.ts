@@ -2,8 +2,8 @@
 import { LabError } from "../common/errors";
 import { formatCount } from "../common/format";
 import type { MethodName } from "../methods/registry";
-import { type Choices, withOwnRidge } from "../run/choices";
-import type { RunHeading } from "../run/heading";
+import { type Choices, withMethodRidge } from "../run/choices";
+import type { RunSpec } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
 import { whole } from "../settings/value-types";
 import type { StudyPlan, Variation } from "./study";
@@ -12,13 +12,13 @@ import { sweepRuns } from "./sweeps";
 export const TRIALS = { type: whole(1, 1000), usual: 20 };
 
 /** Each fold can fit one more model `beside` the chosen one. With no folds, this is a single run. */
-export function planFolds({ choices, settings }: RunHeading, beside?: Variation): StudyPlan {
+export function planFolds({ choices, settings }: RunSpec, beside?: Variation): StudyPlan {
   return { kind: "folds", choices, method: settings.method, folds: foldChanges(settings), beside };
 }
 
 /** Without folds, the best settings are run once more only if `runsBest`. */
 export function planTuning(
-  { choices, settings, shape }: RunHeading,
+  { choices, settings, shape }: RunSpec,
   { trials, method = settings.method, runsBest }: { trials: number; method?: MethodName; runsBest: boolean },
 ): StudyPlan {
   if (shape.rows.dev === 0)
@@ -27,13 +27,13 @@ export function planTuning(
       "Tuning scores each trial on dev rows, and this split has none. Use a split such as 60/20/20.",
     );
   const folds = foldChanges({ ...settings, method });
-  const own = { ...withOwnRidge(choices, settings.method), method };
-  return { kind: "tuning", choices: own, method, folds, trials, runsBest: runsBest || folds.length > 1 };
+  const tuned = { ...withMethodRidge(choices, settings.method), method };
+  return { kind: "tuning", choices: tuned, method, folds, trials, runsBest: runsBest || folds.length > 1 };
 }
 
 /** With folds, a sweep uses the first. `mostRows` is how many training rows the data has. */
-export function planSweep(heading: RunHeading, name: string, values: string, mostRows: number): StudyPlan {
-  const { choices, settings, shape } = heading;
+export function planSweep(spec: RunSpec, name: string, values: string, mostRows: number): StudyPlan {
+  const { choices, settings, shape } = spec;
   const variations = sweepRuns(name, values, settings, shape);
   if (variations.some(({ changes }) => Number(changes["train-rows"]) > mostRows))
     throw new LabError("bad-input", `This data has only ${formatCount(mostRows)} training rows.`);
@@ -42,7 +42,7 @@ export function planSweep(heading: RunHeading, name: string, values: string, mos
   return { kind: "sweep", choices: pinned, method, folds: [{}], variations };
 }
 
-export function planComparison({ choices, settings }: RunHeading, variations: Variation[]): StudyPlan {
+export function planComparison({ choices, settings }: RunSpec, variations: Variation[]): StudyPlan {
   return { kind: "comparison", choices, method: settings.method, folds: [{}], variations };
 }
 

@@ -1,8 +1,8 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
-import type { Coefficients } from "../analysis/meaning";
-import type { Track } from "../analysis/tracks";
-import type { Classification, Retrieval } from "../analysis/uses";
-import type { Verdict } from "../analysis/verdict";
+import type { Coefficients } from "../analysis/features/loadings";
+import type { Association } from "../analysis/verdict/associations";
+import type { Classification, Retrieval } from "../analysis/downstream/downstream";
+import type { Verdict } from "../analysis/verdict/verdict";
 import { LabError } from "../common/errors";
 import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
@@ -10,9 +10,9 @@ import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
 import { type Choices, formatSettings } from "../run/choices";
 import { withFlags } from "../run/command-line";
-import { ceilingOf, scheduleOf } from "../run/outlook";
-import { remarksFor } from "../run/own-data";
-import { choicesMade } from "../run/report";
+import { ceilingOf, scheduleOf } from "../run/preflight";
+import { remarksFor } from "../run/data-summary";
+import { choicesMade } from "../run/run-state";
 import type { SavedRun } from "../saving/saved-run";
 import type { FeatureLists } from "./feature-lists";
 import type { Trial } from "./study";
@@ -22,37 +22,37 @@ export type RunResult = ReturnType<typeof resultOf> &
     coefficients?: { x: Coefficients; y: Coefficients };
     retrieval?: Retrieval;
     classification?: Classification;
-    tracks?: Track[];
+    tracks?: Association[];
     best?: Choices;
     trials?: Trial[];
     verdict?: Verdict;
   };
 
-export function resultOf({ settings, shape, own, preparations, state: { report } }: SavedRun) {
+export function resultOf({ settings, shape, userData, preparations, fit: { state } }: SavedRun) {
   const { method } = settings;
-  const correlations = report.scores[method];
+  const correlations = state.scores[method];
   if (!correlations)
     throw new LabError("bad-input", `This run stopped before ${inSentence(method)} had a score.`);
-  const { notes, warnings } = own ?? remarksFor(undefined, settings);
+  const { notes, warnings } = userData ?? remarksFor(undefined, settings);
   const ceiling = ceilingOf(settings, correlations.train.length);
   return {
     method,
-    backend: report.backend,
+    backend: state.backend,
     k: correlations.train.length,
     settings: formatSettings(settings),
-    rows: { ...shape.rows, dropped: own ? own.dropped : 0 },
+    rows: { ...shape.rows, dropped: userData ? userData.dropped : 0 },
     features: { x: preparations[0].names.length, y: preparations[1].names.length },
     correlations,
     total: mapSplits(correlations, sum),
     ...(scheduleOf(settings) && {
-      iterations: report.iteration,
-      converged: report.converged,
-      bestIteration: report.bestIteration,
+      iterations: state.iteration,
+      converged: state.converged,
+      bestIteration: state.bestIteration,
     }),
-    ...report.details[method],
+    ...state.details[method],
     ...(ceiling && { trueTotal: sum(ceiling) }),
-    warnings: [...(own?.queries ?? []).map(withFlags), ...warnings, ...report.warnings],
-    notes: [...notes, ...choicesMade(report, [method])],
+    warnings: [...(userData?.queries ?? []).map(withFlags), ...warnings, ...state.warnings],
+    notes: [...notes, ...choicesMade(state, [method])],
   };
 }
 

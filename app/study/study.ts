@@ -1,10 +1,10 @@
 /** A study is a series of runs: the folds, the trials of a search, or a sweep. All of it is plain data. */
-import type { Verdict } from "../analysis/verdict";
+import type { Verdict } from "../analysis/verdict/verdict";
 import { sum } from "../math/matrix";
 import type { MethodDetails, MethodName } from "../methods/registry";
 import type { Scores } from "../models/linear";
 import { type Choices, withChanges } from "../run/choices";
-import type { ByMethod } from "../run/report";
+import type { ByMethod } from "../run/run-state";
 
 export interface Variation {
   label: string;

@@ -1,7 +1,7 @@
 /** A sweep repeats a run with one setting changed. */
 import { LabError } from "../common/errors";
 import type { DataShape } from "../data/dataset";
-import { SLOTS } from "../data/own/options";
+import { SLOTS } from "../data/options";
 import type { Sweep } from "../methods/method";
 import { METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";

@@ -4,7 +4,7 @@ import { Random } from "../math/random";
 import { clamp } from "../math/statistics";
 import { STREAMS } from "../math/streams";
 import { METHODS, type MethodDetails } from "../methods/registry";
-import { type Point, Search } from "../optimize/search";
+import { type Candidate, Search } from "../optimize/search";
 import { type Choices, textOf, withoutChoices } from "../run/choices";
 import type { Settings } from "../run/settings-table";
 import { type Outcome, type Trial, bestTrial, trialOf } from "./study";
@@ -32,8 +32,8 @@ export async function tune(budget: number, { choices, resolve, attempt }: Tuning
   }
 
   const searched = method.search(settings);
-  const reset = searched.flatMap(({ name, usersOwn }) =>
-    usersOwn ? [] : name === "ridge" ? method.ridge! : name,
+  const reset = searched.flatMap(({ name, keepsUsersValue }) =>
+    keepsUsersValue ? [] : name === "ridge" ? method.ridge! : name,
   );
   const starts = [settings, resolve(withoutChoices(choices, reset))];
   const textsOf = (start: Settings): Choices =>
@@ -41,7 +41,7 @@ export async function tune(budget: number, { choices, resolve, attempt }: Tuning
   const scores = [await score(textsOf(starts[0])), await score(textsOf(starts[1]))];
 
   const dimensions = method.search(settings, details);
-  const pointOf = (start: Settings): Point =>
+  const pointOf = (start: Settings): Candidate =>
     dimensions.map(({ range: [least, most], read }) =>
       read(start).map((value) => clamp(Math.log(value / least) / Math.log(most / least), 0, 1)),
     );

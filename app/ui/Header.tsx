@@ -7,7 +7,7 @@ import { PresentButtons } from "./present/PresentButtons";
 import { useCopy } from "./use-copy";
 import { nameOf } from "./words";
 
-const ExportDialog = lazy(() => import("./keep/ExportDialog"));
+const ExportDialog = lazy(() => import("./export/ExportDialog"));
 
 const CheckComputer = lazy(() => import("./CheckComputer"));
 

@@ -1,4 +1,4 @@
-import type { DataChoices, Query } from "../data/own/options";
+import type { DataChoices, Question } from "../data/options";
 import { singleClick } from "./actions";
 import "./Queries.css";
 
@@ -8,7 +8,7 @@ export function Queries({
   disabled,
   onAnswer,
 }: {
-  queries: Query[];
+  queries: Question[];
   disabled: boolean;
   onAnswer(choices: DataChoices): void;
 }) {

@@ -1,10 +1,10 @@
 /** What takes both the form and the session. Anything else goes straight to one of them. */
 import { type Choices, sameSettings, textOf } from "../run/choices";
-import { scheduleOf } from "../run/outlook";
+import { scheduleOf } from "../run/preflight";
 import type { Settings } from "../run/settings-table";
 import type { Variation } from "../study/study";
-import type { StudyRequest } from "../worker/session";
-import type { RunRecord } from "../worker/session-view";
+import type { StudyRequest } from "../worker/session/session";
+import type { RunRecord } from "../worker/session/session-view";
 import { session, useSession } from "./engine-client";
 import { choose, restoreChoices, show, useForm } from "./form-store";
 import { useView } from "./lab/view-store";
@@ -21,8 +21,8 @@ export function mayInterrupt(): boolean {
   );
 }
 
-function takeSettings(opened?: Pick<RunRecord, "choices" | "own">): void {
-  if (opened) restoreChoices(opened.choices, opened.own);
+function takeSettings(opened?: Pick<RunRecord, "choices" | "userData">): void {
+  if (opened) restoreChoices(opened.choices, opened.userData);
 }
 
 export const lab = {
@@ -54,7 +54,7 @@ export const lab = {
 
   async openStudy(key: string): Promise<void> {
     const record = await session.openStudy(key);
-    takeSettings(record && { choices: record.study.plan.choices, own: record.own });
+    takeSettings(record && { choices: record.study.plan.choices, userData: record.own });
   },
 };
 

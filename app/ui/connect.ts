@@ -2,7 +2,7 @@
 import { resolveSettings } from "../run/choices";
 import { formatLink } from "../run/link";
 import type { Settings } from "../run/settings-table";
-import type { SessionView } from "../worker/session-view";
+import type { SessionView } from "../worker/session/session-view";
 import { engine, listenToEngine, session, useSession } from "./engine-client";
 import { forgetSelection } from "./explore/explore-store";
 import { readLink, settleForm, useForm } from "./form-store";

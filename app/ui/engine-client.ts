@@ -1,9 +1,9 @@
 import { wrap } from "comlink";
 import { create } from "zustand";
-import type { Digit } from "../data/mnist";
+import type { Digit } from "../data/mnist/mnist";
 import type { Speed } from "../run/speed";
 import type { Engine, EngineEvent, MachineView } from "../worker/engine";
-import { EMPTY_VIEW, type SessionView } from "../worker/session-view";
+import { EMPTY_VIEW, type SessionView } from "../worker/session/session-view";
 
 /** A copy of the session's view. Only the worker changes it. */
 export const useSession = create<SessionView>(() => EMPTY_VIEW);

@@ -1,6 +1,6 @@
 /** The form is the draft of the next run, and the link always holds it. It never describes a run that has started. */
 import { create } from "zustand";
-import { DATA_SETTING_NAMES } from "../data/own/settings";
+import { DATA_SETTING_NAMES } from "../data/settings";
 import { builtInOf, USUAL_SET } from "../data/sets/registry";
 import {
   type Choices,
@@ -10,13 +10,13 @@ import {
   resolveSettings,
   textOf,
   withoutChoices,
-  withOwnRidge,
+  withMethodRidge,
 } from "../run/choices";
-import { layoutOf, type Origin } from "../run/heading";
+import { layoutOf, type Origin } from "../run/run-spec";
 import { type Display, formatLink, type Link, parseLink, placeIn } from "../run/link";
-import type { OwnSummary } from "../run/own-data";
+import type { DataSummary } from "../run/data-summary";
 import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
-import { isPreparedAs } from "../worker/session-view";
+import { isPreparedAs } from "../worker/session/session-view";
 import { useSession } from "./engine-client";
 
 interface FormState extends Omit<Link, "onPage"> {
@@ -24,7 +24,7 @@ interface FormState extends Omit<Link, "onPage"> {
   places: Record<string, Record<string, string>>;
   settings: Settings;
   /** What is known of the loaded data, while it is the data set. */
-  own?: OwnSummary;
+  summary?: DataSummary;
   /** Fields that hold text which is not a valid value. Nothing trains while there are any. */
   invalid: Choices;
   linkProblems: string[];
@@ -37,7 +37,7 @@ export const OF_THE_FILES: SettingName[] = [...DATA_SETTING_NAMES, "train-rows",
 function settled(
   given: Choices,
   files: string | undefined,
-): Pick<FormState, "choices" | "settings" | "own" | "files"> {
+): Pick<FormState, "choices" | "settings" | "summary" | "files"> {
   const loaded = given.dataset === "own" ? useSession.getState().loaded : undefined;
   const layout = loaded && layoutOf(loaded.origin);
   const foreign = loaded && files !== undefined && files !== layout;
@@ -47,9 +47,9 @@ function settled(
   const settings = resolveSettings(choices, loaded?.summary);
   const methodIsKnown = given.dataset !== "own" || loaded || given.method;
   return {
-    choices: methodIsKnown ? withOwnRidge(choices, settings.method) : choices,
+    choices: methodIsKnown ? withMethodRidge(choices, settings.method) : choices,
     settings,
-    own: loaded?.summary,
+    summary: loaded?.summary,
     files: given.dataset === "own" ? (layout ?? files) : undefined,
   };
 }
@@ -117,7 +117,7 @@ export function useLinkTo(): (changes: Partial<Display>) => string {
 }
 
 export function choose(name: SettingName, text: string): void {
-  const { choices, invalid, own, files } = useForm.getState();
+  const { choices, invalid, summary, files } = useForm.getState();
   if (SETTINGS[name].type.parse(text.trim()) === undefined) {
     useForm.setState({ invalid: { ...invalid, [name]: text } });
     return;
@@ -125,7 +125,7 @@ export function choose(name: SettingName, text: string): void {
   // The link holds only what differs from the preset.
   const others = withoutChoices(choices, [name]);
   const value = formatSetting(name, parseSetting(name, text));
-  const isUsual = name !== "dataset" && value === textOf(resolveSettings(others, own), name);
+  const isUsual = name !== "dataset" && value === textOf(resolveSettings(others, summary), name);
   commit(isUsual ? others : { ...others, [name]: value }, withoutChoices(invalid, [name]), files);
 }
 
@@ -167,8 +167,8 @@ export function dismissLinkProblems(): void {
   commit(choices, invalid, files);
 }
 
-export function isSpeech({ settings, own }: Pick<FormState, "settings" | "own">): boolean {
-  return builtInOf(settings)?.utterance !== undefined || own?.recordings === true;
+export function isSpeech({ settings, summary }: Pick<FormState, "settings" | "summary">): boolean {
+  return builtInOf(settings)?.utterance !== undefined || summary?.recordings === true;
 }
 
 export function useDataIsReady(): boolean {

@@ -1,6 +1,6 @@
 import { createEndpoint, wrap } from "comlink";
 import { READERS_FAILED } from "../common/errors";
-import type { Guessing, Import, ImportProgress, Importer, Review } from "../worker/importer";
+import type { Guessing, Import, ImportProgress, Importer, Review } from "../worker/import/importer";
 
 export interface ImportClient {
   review(request: Import, guessing: Guessing): Promise<Review>;
@@ -11,7 +11,9 @@ export interface ImportClient {
 }
 
 export function startImporter(onProgress: (progress: ImportProgress) => void): ImportClient {
-  const worker = new Worker(new URL("../worker/import.worker.ts", import.meta.url), { type: "module" });
+  const worker = new Worker(new URL("../worker/import/import.worker.ts", import.meta.url), {
+    type: "module",
+  });
   worker.addEventListener("message", ({ data }: MessageEvent<{ progress?: ImportProgress }>) => {
     if (data.progress) onProgress(data.progress);
   });

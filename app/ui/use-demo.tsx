@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { describeFailure } from "../common/errors";
 import type { Dataset } from "../data/dataset";
 import { type Choices, resolveSettings } from "../run/choices";
-import type { Demo } from "../worker/demos";
+import type { Demo } from "../worker/lessons/demos";
 import { engine } from "./engine-client";
 
 /** A slider sets off a run only once it has rested this long. */

@@ -1,13 +1,13 @@
 import type { FailureKind } from "../common/errors";
 import { counted, formatCount } from "../common/format";
 import type { DataShape } from "../data/dataset";
-import { SLOTS } from "../data/own/options";
+import { SLOTS } from "../data/options";
 import { BUILT_IN, BUILT_IN_NAMES } from "../data/sets/registry";
 import { SPLITS } from "../data/views";
 import { METHOD_NAMES, titleOf } from "../methods/registry";
 import { OBJECTIVE_TITLES } from "../models/objectives/names";
 import type { Choices } from "../run/choices";
-import type { Origin } from "../run/heading";
+import type { Origin } from "../run/run-spec";
 import { plannedRuns, type Study } from "../study/study";
 
 const CHOICE_NAMES: Record<string, string> = {

@@ -6,14 +6,14 @@ import type { Host } from "../run/host";
 import type { Settings } from "../run/settings-table";
 import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import type { Demos } from "./demos";
-import { Downloads, type DownloadState, EXAMPLE_FILE } from "./downloads";
-import type { Importer } from "./importer";
-import { indexedDb } from "./key-values";
-import type { RowService } from "./loaded-data";
-import { type BackendState, Machine } from "./machine";
-import { Session } from "./session";
-import type { LoadedView, SessionView } from "./session-view";
+import type { Demos } from "./lessons/demos";
+import { Downloads, type DownloadState, EXAMPLE_FILE } from "./computer/downloads";
+import type { Importer } from "./import/importer";
+import { indexedDb } from "./storage/key-values";
+import type { RowService } from "./session/loaded-data";
+import { type BackendState, Machine } from "./computer/machine";
+import { Session } from "./session/session";
+import type { LoadedView, SessionView } from "./session/session-view";
 
 export interface MachineView extends DownloadState {
   backend?: BackendState;
@@ -37,7 +37,9 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
   });
   let loadingDemos: Promise<Demos> | undefined;
   function demos(): Promise<Demos> {
-    loadingDemos ??= import("./demos").then((loaded) => new loaded.Demos(mnist, () => machine.forLessons()));
+    loadingDemos ??= import("./lessons/demos").then(
+      (loaded) => new loaded.Demos(mnist, () => machine.forLessons()),
+    );
     loadingDemos.catch(() => (loadingDemos = undefined));
     return loadingDemos;
   }
@@ -55,7 +57,7 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
       stop: async (id: number) => (await demos()).stop(id),
     }),
     checkComputer: async (onLine: (line: string) => void) =>
-      (await import("./check-computer")).checkComputer(host, onLine),
+      (await import("./computer/check-computer")).checkComputer(host, onLine),
     restore: (underWay: { run?: string; study?: string }, withExample: boolean) =>
       session.restore(underWay, withExample ? example : undefined),
     /** The dialog hands over its importer, which has read the files already. */
@@ -68,7 +70,7 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
 export type Engine = ReturnType<typeof createEngine>;
 
 function startImporter(): RowService {
-  const worker = new Worker(new URL("./import.worker.ts", import.meta.url), { type: "module" });
+  const worker = new Worker(new URL("./import/import.worker.ts", import.meta.url), { type: "module" });
   const service = rowServiceOn(worker);
   const broken = new Promise<never>((_, reject) =>
     worker.addEventListener("error", () => reject(new LabError(READERS_FAILED.kind, READERS_FAILED.message))),

@@ -1,6 +1,6 @@
 /** The lab's own entry, through the same code that a run uses. */
 import type { Backend } from "../../app/backend/backend";
-import { Packed } from "../../app/backend/layout";
+import { Blocks } from "../../app/backend/layout";
 import { Gate } from "../../app/common/gate";
 import { chunkShape } from "../../app/methods/dcca/plan";
 import type { Matrix } from "../../app/math/matrix";
@@ -49,13 +49,13 @@ async function product(backend: Backend, { a, b, transposed }: ProductProblem): 
   });
 
   if (transposed === "a") {
-    const sum = new Packed(workspace, [[a.cols, b.cols]]);
+    const sum = new Blocks(workspace, [[a.cols, b.cols]]);
     const pass = workspace.compile(a.rows, [
       { kind: "outer-sum", left: input, right: await tableOf(b), into: sum.blocks[0] },
     ]);
     return entry(pass, async () => (await sum.read())[0].values);
   }
-  const weights = new Packed(workspace, [[b.rows, b.cols]]);
+  const weights = new Blocks(workspace, [[b.rows, b.cols]]);
   weights.write([b]);
   const out = workspace.table(a.rows, transposed ? b.rows : b.cols);
   const pass = workspace.compile(a.rows, [

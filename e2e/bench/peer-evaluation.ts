@@ -134,7 +134,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
 
     const pairs = canonicalPairs({ first, second, cross, noise: 1e-5 }, ridge);
     const slopes = covarianceGradient(pairs);
-    const factors = mapPair(slopes.own, (own, view) =>
+    const factors = mapPair(slopes.within, (own, view) =>
       hold(
         [scaled(own, 2), view === 0 ? transpose(slopes.cross) : slopes.cross].map((a) =>
           upload(scaled(a, -1 / (rows - 1))),

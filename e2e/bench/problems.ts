@@ -1,6 +1,6 @@
 /** What is timed. Every contender gets the same problem, and has to give the same answer. */
 import { type Pair, mapPair } from "../../app/common/pair";
-import { Mnist, type OpenAsset, mnistShape } from "../../app/data/mnist";
+import { Mnist, type OpenAsset, mnistShape } from "../../app/data/mnist/mnist";
 import { type Input, fitScaling } from "../../app/data/scaling";
 import type { View } from "../../app/data/views";
 import { type Matrix, matrixOf } from "../../app/math/matrix";

@@ -2,7 +2,7 @@
 import { findAdapter } from "../../app/backend/webgpu/device";
 import { openWebGpu } from "../../app/backend/webgpu/webgpu-backend";
 import { Features } from "../../app/data/features";
-import { Mnist } from "../../app/data/mnist";
+import { Mnist } from "../../app/data/mnist/mnist";
 import { type Choices, resolveSettings } from "../../app/run/choices";
 import type { Host } from "../../app/run/host";
 import { Run } from "../../app/run/run";

@@ -6,7 +6,7 @@ import {
   plusRows,
   seriesPair,
   type Simulation,
-} from "../../app/data/own/simulations.ts";
+} from "../../app/data/simulated/false-links.ts";
 import type { Random } from "../../app/math/random.ts";
 import type { Choices } from "../../app/run/choices.ts";
 

@@ -1,7 +1,7 @@
 /** Runs one design many times, through the same code as `dcca-lab run --verdict`. */
 import { serveThread } from "../../app/backend/cpu/thread";
-import { prepare } from "../../app/data/own/prepare";
-import { tablesOfSimulation } from "../../app/data/own/simulations";
+import { prepare } from "../../app/data/prepare";
+import { tablesOfSimulation } from "../../app/data/simulated/false-links";
 import { nodeHost } from "../../app/hosts/node-host";
 import { Random } from "../../app/math/random";
 import type { MethodName } from "../../app/methods/registry";
@@ -9,7 +9,7 @@ import { resolveSettings } from "../../app/run/choices";
 import { withFlags } from "../../app/run/command-line";
 import type { Host } from "../../app/run/host";
 import type { RunResult } from "../../app/study/result";
-import { runOnWorkbench } from "../../app/study/workbench";
+import { runHeadless } from "../../app/study/headless";
 import { DESIGNS } from "./designs.ts";
 
 /** The data sets are so small that one thread, and this one, is quickest. */
@@ -37,8 +37,8 @@ export async function findings(name: string, method: MethodName, count: number, 
   for (const seed of seedsOf(count, first)) {
     const tables = tablesFor(name, seed);
     const choices = { ...DESIGNS[name].declared, dataset: "own", method, backend: "cpu", seed: String(seed) };
-    const own = { origin: { name, files: [], slots: {} }, tables: async () => tables };
-    const { verdict } = (await runOnWorkbench(host, choices, { own, verdict: "alone" })) as RunResult;
+    const source = { origin: { name, files: [], slots: {} }, tables: async () => tables };
+    const { verdict } = (await runHeadless(host, choices, { source, verdict: "alone" })) as RunResult;
     found += Number(verdict!.methods[0].aboveChance > 0);
   }
   return found;

@@ -1,6 +1,6 @@
 /** The exports of wasm/index.ts. Their arguments are described there. */
 type Kernel = (...numbers: number[]) => number;
-export type Kernels = Record<
+export type WasmKernels = Record<
   | "pack"
   | "packTransposed"
   | "multiply"
@@ -25,14 +25,14 @@ const CACHE_LINE = 64;
 
 /** An instance of the kernels with its own memory. Nothing is freed singly: dropping the heap frees it all. */
 export class Heap {
-  readonly kernels: Kernels;
+  readonly kernels: WasmKernels;
   private readonly memory: WebAssembly.Memory;
   /** Address 0 means "none" to the kernels. */
   private end = CACHE_LINE;
 
   constructor(module: WebAssembly.Module) {
     const { exports } = new WebAssembly.Instance(module);
-    this.kernels = exports as Kernels;
+    this.kernels = exports as WasmKernels;
     this.memory = exports.memory as WebAssembly.Memory;
   }
 

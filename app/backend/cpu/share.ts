@@ -2,7 +2,7 @@ import { chunksOf, padded } from "../layout";
 import { type Block, type Operation, summedVectors, type Table, type Vector } from "../operations";
 import { Heap } from "./heap";
 import { SparseLists } from "./sparse";
-import { type Step, stepFor } from "./steps";
+import { type CpuStep, stepFor } from "./steps";
 
 /** A thread hands control back this often, so that a pass can be paused. */
 const SLICE_MS = 100;
@@ -15,7 +15,7 @@ export interface Place {
 }
 
 interface CompiledPass {
-  steps: Step[];
+  steps: CpuStep[];
   totals: Vector[];
   /** The rows in each chunk that this thread owns. */
   counts: number[];

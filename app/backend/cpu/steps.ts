@@ -21,7 +21,7 @@ export interface Site {
 }
 
 /** An operation as calls to the kernels. */
-export interface Step {
+export interface CpuStep {
   /** Runs once in a pass, before any chunk. */
   prepare?(): void;
   apply(chunk: number, rows: number): void;
@@ -30,7 +30,7 @@ export interface Step {
 /** As in wasm/sparse.ts. */
 const WIDE_PANEL_COLS = 32;
 
-export function stepFor(operation: Operation, site: Site): Step {
+export function stepFor(operation: Operation, site: Site): CpuStep {
   const {
     heap: { kernels },
     table,
@@ -64,7 +64,7 @@ function allocatePanels(heap: Heap, inner: number, cols: number): number {
   return heap.allocate((inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS);
 }
 
-function product(operation: Product, { heap, table, block, lists: sparse }: Site): Step {
+function product(operation: Product, { heap, table, block, lists: sparse }: Site): CpuStep {
   const { input, weights, transposed, bias, plus, activation = "linear", slope, out } = operation;
   const { kernels } = heap;
   const [inner, cols] = [padded(input.cols), padded(out.cols)];
@@ -100,7 +100,7 @@ function product(operation: Product, { heap, table, block, lists: sparse }: Site
 function outerSum(
   { left, right, into }: OuterSum,
   { heap, table, block, chunkRows, lists: sparse }: Site,
-): Step {
+): CpuStep {
   const { kernels } = heap;
   const cols = padded(right.cols);
   const listsOf = sparse.lister(left, cols, true);

@@ -51,18 +51,18 @@ export class CpuWorkspace implements Workspace {
 
   async fill(table: Table, source: RowSource): Promise<void> {
     const stride = padded(table.cols);
-    await this.eachChunk(table, (share, own, first, count) => {
+    await this.eachChunk(table, (share, slot, first, count) => {
       const floats = new Float32Array(padded(count) * stride);
       source(first, count, floats, stride);
-      return share.ask("writeChunk", table, own, floats);
+      return share.ask("writeChunk", table, slot, floats);
     });
   }
 
   async readTable(table: Table): Promise<Float32Array> {
     const values = new Float32Array(this.tableRows[table.id] * table.cols);
-    await this.eachChunk(table, async (share, own, first, count) => {
+    await this.eachChunk(table, async (share, slot, first, count) => {
       unpadRows(
-        await share.ask("readChunk", table, own),
+        await share.ask("readChunk", table, slot),
         count,
         table.cols,
         values.subarray(first * table.cols),
@@ -152,13 +152,13 @@ export class CpuWorkspace implements Workspace {
   /** Visits each thread's chunks in turn, with the threads in parallel. `own` counts that thread's chunks. */
   private async eachChunk(
     { id }: Table,
-    visit: (share: RemoteShare, own: number, first: number, count: number) => Promise<void>,
+    visit: (share: RemoteShare, slot: number, first: number, count: number) => Promise<void>,
   ): Promise<void> {
     const chunks = chunksOf(this.tableRows[id], this.chunkRows);
     await Promise.all(
       this.shares.map(async (share, thread) => {
-        for (let chunk = thread, own = 0; chunk < chunks.length; chunk += this.shares.length, own++) {
-          await visit(share, own, chunks[chunk].first, chunks[chunk].count);
+        for (let chunk = thread, slot = 0; chunk < chunks.length; chunk += this.shares.length, slot++) {
+          await visit(share, slot, chunks[chunk].first, chunks[chunk].count);
           await this.gate.pass();
         }
       }),

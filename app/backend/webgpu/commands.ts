@@ -8,7 +8,7 @@ const SUBMISSION_MS = 100;
 /** Uploads wait in memory until the GPU takes them, so this much of them is a reason to wait for it. */
 const UPLOAD_BYTES = 2 ** 26;
 
-export interface Pace {
+export interface SubmissionPace {
   /** How many multiply-adds this device does in one submission's time, as last measured. */
   work: number;
   /** The shortest wait so far, which is about what a round trip costs with no work in it. */
@@ -26,7 +26,12 @@ export class Commands {
   private readonly idleStaging = new Map<number, GPUBuffer[]>();
 
   constructor(
-    private readonly context: { device: GPUDevice; health: DeviceHealth; pace: Pace; pollsSlowly: boolean },
+    private readonly context: {
+      device: GPUDevice;
+      health: DeviceHealth;
+      pace: SubmissionPace;
+      pollsSlowly: boolean;
+    },
     private readonly storage: Storage,
     private readonly gate: Gate,
   ) {}

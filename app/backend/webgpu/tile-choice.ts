@@ -2,7 +2,7 @@
 import { Gate } from "../../common/gate";
 import { matrixOf } from "../../math/matrix";
 import { Random } from "../../math/random";
-import { Packed } from "../layout";
+import { Blocks } from "../layout";
 import { timed } from "../timing";
 import type { Tile } from "./dispatches";
 import { type GpuContext, GpuWorkspace } from "./workspace";
@@ -67,7 +67,7 @@ export async function tuneTiles(
 /** A forward product and a weight gradient, on `data` repeated as often as it takes. */
 async function timeLayer(workspace: GpuWorkspace, rows: number, data: Float32Array) {
   const [input, out] = [workspace.table(rows, INPUTS), workspace.table(rows, OUTPUTS)];
-  const [weights, gradient] = [0, 1].map(() => new Packed(workspace, [[INPUTS, OUTPUTS]]));
+  const [weights, gradient] = [0, 1].map(() => new Blocks(workspace, [[INPUTS, OUTPUTS]]));
   await workspace.fill(input, (_first, _count, floats) => {
     for (let i = 0; i < floats.length; i++) floats[i] = data[i % data.length];
   });

@@ -38,19 +38,19 @@ export class VectorOperations {
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
     const { storage } = this;
-    inLaunches(terms, ([, vector]) => storage.buffer(vector)).forEach((own, launch) => {
-      const wholes = new Uint32Array(4 + 4 * own.length);
+    inLaunches(terms, ([, vector]) => storage.buffer(vector)).forEach((batch, launch) => {
+      const wholes = new Uint32Array(4 + 4 * batch.length);
       const floats = new Float32Array(wholes.buffer);
-      wholes.set([target.length / 4, own.length, storage.offsetOf(target) / 4]);
+      wholes.set([target.length / 4, batch.length, storage.offsetOf(target) / 4]);
       floats[3] = launch === 0 ? keep : 1;
-      own.forEach(([factor, vector], t) => {
+      batch.forEach(([factor, vector], t) => {
         wholes[4 + 4 * t] = storage.offsetOf(vector) / 4;
         floats[6 + 4 * t] = factor;
       });
       this.launch(
         "combine",
         wholes,
-        [this.groupsOf(target).written, this.groupsOf(own[0][1]).read],
+        [this.groupsOf(target).written, this.groupsOf(batch[0][1]).read],
         groupsFor(target.length / 16),
       );
     });
@@ -77,8 +77,8 @@ export class VectorOperations {
     const { storage } = this;
     const count = groupsFor(Math.max(...pairs.map(([x]) => x.length)) / 128, PARTIALS);
     for (const sharing of grouped(pairs.entries(), ([, [, y]]) => storage.buffer(y))) {
-      for (const own of inLaunches(sharing, ([, [x]]) => storage.buffer(x))) {
-        const products = own.flatMap(([index, [x, y]]) => [
+      for (const batch of inLaunches(sharing, ([, [x]]) => storage.buffer(x))) {
+        const products = batch.flatMap(([index, [x, y]]) => [
           storage.offsetOf(x) / 4,
           storage.offsetOf(y) / 4,
           x.length / 4,
@@ -87,9 +87,9 @@ export class VectorOperations {
         this.launch(
           "dot",
           Uint32Array.from(products),
-          own[0][1].map((vector) => this.groupsOf(vector).read),
+          batch[0][1].map((vector) => this.groupsOf(vector).read),
           count,
-          own.length,
+          batch.length,
         );
       }
     }
@@ -140,7 +140,7 @@ export class VectorOperations {
 }
 
 function inLaunches<T>(items: readonly T[], bufferOf: (item: T) => GPUBuffer): T[][] {
-  return grouped(items, bufferOf).flatMap((own) =>
-    chunksOf(own.length, MOST_TERMS).map(({ first, count }) => own.slice(first, first + count)),
+  return grouped(items, bufferOf).flatMap((sharing) =>
+    chunksOf(sharing.length, MOST_TERMS).map(({ first, count }) => sharing.slice(first, first + count)),
   );
 }

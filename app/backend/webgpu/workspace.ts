@@ -2,7 +2,7 @@ import type { Gate } from "../../common/gate";
 import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
 import { type Operation, type Table, type Vector, summedVectors } from "../operations";
-import { Commands, type Pace } from "./commands";
+import { Commands, type SubmissionPace } from "./commands";
 import type { DeviceHealth } from "./device";
 import { type ChunkPlan, type Dispatch, SPLITS, type Tile, dispatchesFor } from "./dispatches";
 import type { Kernels } from "./kernels";
@@ -18,7 +18,7 @@ export interface GpuContext {
   device: GPUDevice;
   health: DeviceHealth;
   kernels: Kernels;
-  pace: Pace;
+  pace: SubmissionPace;
   pollsSlowly: boolean;
   /** The tiles that products may use, smallest first. */
   tiles: Tile[];

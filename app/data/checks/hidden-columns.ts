@@ -6,12 +6,12 @@ import { at, matrixOf } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
 import { columnKinds } from "../files/table";
-import { extended, findColumns, splitList } from "../own/column-lists";
-import { type DataOptions, listed, type Query } from "../own/options";
-import { nameFor } from "../own/role-names";
-import { type Column, sameColumn, viewSource } from "../own/roles";
-import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../own/sample-columns";
-import type { Batch, Samples } from "../own/samples";
+import { extended, findColumns, splitList } from "../columns/column-lists";
+import { type DataOptions, listed, type Question } from "../options";
+import { nameFor } from "../columns/role-names";
+import { type Column, sameColumn, viewSource } from "../columns/roles";
+import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../columns/sample-columns";
+import type { Batch, Samples } from "../samples/samples";
 import type { Probes } from "./probes";
 
 /** A column explains much of a view if it explains this share of some feature or leading direction. */
@@ -21,7 +21,7 @@ const MOST_QUERIES = 3;
 const FEWEST_SUBJECTS = 5;
 
 export interface Suspect {
-  query: Query;
+  query: Question;
   /** Its level for each pair. */
   levels: number[];
 }
@@ -89,7 +89,12 @@ function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]
   return Math.min(...shares) >= MUCH ? Math.min(...shares) : 0;
 }
 
-function unusedQuery({ sources, roles }: Batch, column: Column, levels: number, options: DataOptions): Query {
+function unusedQuery(
+  { sources, roles }: Batch,
+  column: Column,
+  levels: number,
+  options: DataOptions,
+): Question {
   const [table, item] = [sources[column.source]!, nameFor(sources, column)];
   const isNumber = columnKinds(table)[column.col] === "numbers";
   const asCovariate = {
@@ -119,7 +124,7 @@ function unusedQuery({ sources, roles }: Batch, column: Column, levels: number, 
   };
 }
 
-function categoryQuery({ sources }: Batch, column: Column, levels: number, options: DataOptions): Query {
+function categoryQuery({ sources }: Batch, column: Column, levels: number, options: DataOptions): Question {
   const item = nameFor(sources, column);
   return {
     finding: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in both views.`,

@@ -3,8 +3,8 @@ import { grouped } from "../../common/grouped";
 import { columnDots, type Matrix, pickRows, unitColumns } from "../../math/matrix";
 import { largestByChance } from "../../statistics/association";
 import { centredWithin, neighbourCorrelations } from "../../statistics/series";
-import type { Query } from "../own/options";
-import { bandsOf, levelsOf } from "../own/sample-columns";
+import type { Question } from "../options";
+import { bandsOf, levelsOf } from "../columns/sample-columns";
 import type { Probes } from "./probes";
 
 /** A weaker likeness than this barely changes what chance can do. */
@@ -14,7 +14,7 @@ const BANDS = 20;
 const FEWEST_JOINS = 6;
 
 /** `known` holds levels that would explain a likeness, such as those of a subject whose rows stand together. */
-export function orderQuery({ pairs, views }: Probes, known: number[][]): Query | undefined {
+export function orderQuery({ pairs, views }: Probes, known: number[][]): Question | undefined {
   const rows = [...pairs.keys()];
   const alike = views.every((view) => {
     const left = withoutLevels(view, pairs, known);

@@ -2,9 +2,9 @@
 import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { clamp, largest } from "../../math/statistics";
-import { extended, quoteName, splitList } from "../own/column-lists";
-import { type DataOptions, listed, type Query } from "../own/options";
-import type { Samples } from "../own/samples";
+import { extended, quoteName, splitList } from "../columns/column-lists";
+import { type DataOptions, listed, type Question } from "../options";
+import type { Samples } from "../samples/samples";
 
 const MOST_WILD = 10;
 /** A wild value is at least this many times as far out as every ordinary one. In both views at once, less will do. */
@@ -19,7 +19,7 @@ interface Wild {
   cell?: string;
 }
 
-export function outlierQueries(samples: Samples, options: DataOptions): Query[] {
+export function outlierQueries(samples: Samples, options: DataOptions): Question[] {
   if (splitList(options.accept).includes("outliers")) return [];
   const codes = new Map<number, string[]>();
   const wild: Wild[] = [];
@@ -42,7 +42,7 @@ export function outlierQueries(samples: Samples, options: DataOptions): Query[] 
     lengths[0].map((length, pair) => Math.min(length, lengths[1][pair])),
     GAPS.bothViews,
   );
-  const rows = [...lengths.flatMap((own) => farOut(own, GAPS.row)), ...inBoth];
+  const rows = [...lengths.flatMap((ofView) => farOut(ofView, GAPS.row)), ...inBoth];
   const pairs = [...new Set([...rows, ...wild.map(({ pair }) => pair)])];
   if (pairs.length === 0) return [];
   const all = samples.ids();

@@ -2,16 +2,16 @@
 
 import { VIEWS } from "../../common/pair";
 import { columnKinds } from "../files/table";
-import { extended, formatPositions, quoteName, splitList } from "../own/column-lists";
-import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../own/likely-ids";
-import { type DataOptions, listed, type Query } from "../own/options";
-import { nameFor } from "../own/role-names";
-import { VIEW_COLUMNS, viewSource } from "../own/roles";
-import type { Batch } from "../own/samples";
+import { extended, formatPositions, quoteName, splitList } from "../columns/column-lists";
+import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
+import { type DataOptions, listed, type Question } from "../options";
+import { nameFor } from "../columns/role-names";
+import { VIEW_COLUMNS, viewSource } from "../columns/roles";
+import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;
 
-export function strayQueries({ sources, roles }: Batch, options: DataOptions): Query[] {
+export function strayQueries({ sources, roles }: Batch, options: DataOptions): Question[] {
   const accepted = splitList(options.accept);
   return VIEWS.flatMap((view) => {
     const [source, setting] = [viewSource(sources, view), VIEW_COLUMNS[view]];

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { idx, IDX_CODES, mat5, npy, TYPES } from "../../../tests/file-writers";
-import { partsOf, readTable, rowsOf } from "../../../tests/own-files";
+import { partsOf, readTable, rowsOf } from "../../../tests/user-files";
 import { Random } from "../../math/random";
 import { openFile } from "./open-file";
 import { textAt } from "./table";

@@ -53,18 +53,18 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
   let cols = headed ? lastFilled(top) + 1 + shift : 0;
   for (let row = first; row < end; row++) {
     if (skipRows && isSkipped(row)) continue;
-    const own = grid.width(row);
-    if (own < Math.max(cols, 1) || (own > width && lastFilled(row) >= width)) {
+    const cells = grid.width(row);
+    if (cells < Math.max(cols, 1) || (cells > width && lastFilled(row) >= width)) {
       const cause =
-        row === end - 1 && own < width
+        row === end - 1 && cells < width
           ? "The file may be cut short."
           : "Look for a stray or missing separator or quote.";
       throw refusal(
         source,
-        `has ${own} cells in row ${grid.lines[row]}, where ${Math.max(cols, own > width ? width : 0)} are expected. ${cause}`,
+        `has ${cells} cells in row ${grid.lines[row]}, where ${Math.max(cols, cells > width ? width : 0)} are expected. ${cause}`,
       );
     }
-    for (let col = cols; col < own; col++) if (grid.name(row, col) !== undefined) cols = col + 1;
+    for (let col = cols; col < cells; col++) if (grid.name(row, col) !== undefined) cols = col + 1;
   }
 
   const rows = end - first;

@@ -162,12 +162,12 @@ function annotationsIn(table: DataTable, body: number[]): number[] {
       return true;
     if (likeASample(col)) return false;
     if (isText(col) || ANNOTATION.test(names[col]) || SUMMARY.test(names[col])) return true;
-    const own = numbersIn(col);
+    const numbers = numbersIn(col);
     return (
       usual !== undefined &&
       !isNameless(names[col]) &&
-      own.length > 0 &&
-      own.every((value) => isUnusual(value, middle))
+      numbers.length > 0 &&
+      numbers.every((value) => isUnusual(value, middle))
     );
   }
   const marked = columns.filter(annotates);

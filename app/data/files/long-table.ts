@@ -50,22 +50,26 @@ export function widened(table: DataTable, known: boolean): DataTable {
     ...free.filter(
       (col) =>
         ![sample, feature, value].includes(col) &&
-        bySample.every((own) => own.every((row) => textAt(table, row, col) === textAt(table, own[0], col))),
+        bySample.every((sampleRows) =>
+          sampleRows.every((row) => textAt(table, row, col) === textAt(table, sampleRows[0], col)),
+        ),
     ),
   ];
   const width = carried.length + byFeature.length;
   checkCells(source, bySample.length * width);
-  const places = new Map(byFeature.flatMap((own, index) => own.map((row) => [row, carried.length + index])));
+  const places = new Map(
+    byFeature.flatMap((featureRows, index) => featureRows.map((row) => [row, carried.length + index])),
+  );
   const [wide, texts] = [new Float64Array(bySample.length * width).fill(NaN), new Map()];
-  bySample.forEach((own, to) => {
+  bySample.forEach((sampleRows, to) => {
     const taken = new Set<number>();
     const copy = (row: number, col: number, place: number) => {
       wide[to * width + place] = values[row * cols + col];
       const text = table.texts.get(col)?.get(row);
       if (text !== undefined) setText(texts, to, place, text);
     };
-    carried.forEach((col, place) => copy(own[0], col, place));
-    for (const row of own) {
+    carried.forEach((col, place) => copy(sampleRows[0], col, place));
+    for (const row of sampleRows) {
       if (taken.has(places.get(row)!))
         throw refusal(
           placeOf(table, row, value),

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { csv } from "../../../tests/file-writers";
-import { readTable, rowsOf } from "../../../tests/own-files";
+import { readTable, rowsOf } from "../../../tests/user-files";
 import { Random } from "../../math/random";
 import { textAt } from "./table";
 

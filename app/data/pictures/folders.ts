@@ -5,8 +5,8 @@ import { grouped } from "../../common/grouped";
 import { arrayTable, wordsTable } from "../files/arrays";
 import type { UserFile } from "../files/open-file";
 import { checkCells, type DataTable } from "../files/table";
-import { badData, listed } from "../own/options";
-import type { Tables } from "../own/table-reader";
+import { badData, listed } from "../options";
+import type { Tables } from "../sources/table-reader";
 import { greySquare } from "./decode";
 import { baseOf, isPicture, stemOf } from "./names";
 
@@ -85,10 +85,12 @@ export async function readFolders(
     const theirPaths = pathsOf(second.read);
     const bases = [first, second].map(({ read }) => read.map(({ file }) => baseOf(file)));
     // Subfolders that each count from 1 repeat their names, and then the whole path has to match.
-    const [ours, theirs] = bases.every((own) => new Set(own).size === own.length)
+    const [ours, theirs] = bases.every((names) => new Set(names).size === names.length)
       ? bases
       : [paths, theirPaths];
-    const repeated = [ours, theirs].flatMap((own) => grouped(own, String).flatMap((same) => same.slice(1)));
+    const repeated = [ours, theirs].flatMap((names) =>
+      grouped(names, String).flatMap((same) => same.slice(1)),
+    );
     if (repeated.length > 0)
       throw badData(
         `Several pictures in one folder have the same name, so they cannot be paired: ${listed(repeated)}.`,

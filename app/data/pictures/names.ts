@@ -19,10 +19,12 @@ export const baseOf = (file: { name: string }) => stemOf(file).replace(/.*\//, "
 /** Dropped files carry their folder's name. Two folders whose pictures mostly share their names are two views. */
 export function foldersOf<File extends { name: string }>(files: File[]): { name: string; files: File[] }[] {
   const pictures = files.filter(isPicture);
-  const tops = grouped(pictures, ({ name }) => (name.includes("/") ? name.split("/")[0] : "")).map((own) => ({
-    name: own[0].name.includes("/") ? own[0].name.split("/")[0] : ".",
-    files: own,
-  }));
+  const tops = grouped(pictures, ({ name }) => (name.includes("/") ? name.split("/")[0] : "")).map(
+    (inFolder) => ({
+      name: inFolder[0].name.includes("/") ? inFolder[0].name.split("/")[0] : ".",
+      files: inFolder,
+    }),
+  );
   const names = tops.map(({ files }) => new Set(files.map(baseOf)));
   const paired =
     tops.length === 2 &&

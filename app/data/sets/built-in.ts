@@ -2,8 +2,8 @@ import type { Pair } from "../../common/pair";
 import type { SettingsPart } from "../../settings/setting";
 import type { Dataset, DataShape } from "../dataset";
 import type { Picture } from "../details";
-import type { Digit, Mnist } from "../mnist";
-import type { DataOptions } from "../own/options";
+import type { Digit, Mnist } from "../mnist/mnist";
+import type { DataOptions } from "../options";
 import type { UtterancePreview } from "../speech/preview";
 import type { View } from "../views";
 
@@ -18,10 +18,10 @@ export interface DigitPicture {
 }
 
 /** A data set that comes with the lab. The optional parts say what else the lab can show of it. */
-export interface BuiltIn<Own = object> {
+export interface BuiltIn<Values = object> {
   title: string;
   /** Settings that bear on this set alone. */
-  settings: SettingsPart<Own>;
+  settings: SettingsPart<Values>;
   mostRows: number;
   /** Defaults that suit it, for any settings. */
   defaults: Record<string, string>;
@@ -38,13 +38,13 @@ export interface BuiltIn<Own = object> {
   /** If its views are images: their shape. */
   picture?: Picture;
   shape(trainRows: number): DataShape;
-  load(settings: RowSettings & Own, mnist: Mnist): Promise<Dataset>;
+  load(settings: RowSettings & Values, mnist: Mnist): Promise<Dataset>;
   /** A few of its rows: enough to draw a saved run, without the download. */
   glimpse?(mnist: Mnist): Promise<Dataset>;
   /** The best correlations that any method can reach, if they are known. */
-  ceiling?(settings: Own, k: number): number[];
+  ceiling?(settings: Values, k: number): number[];
   /** Some rows to plot, by their first two features. */
-  points?(settings: RowSettings & Own, rows: number): Pair<View>;
+  points?(settings: RowSettings & Values, rows: number): Pair<View>;
   /** For a set made from MNIST, which then shows its download: pictures of some pairs. */
   pictures?(digits: Digit[], count: number): DigitPicture[];
   utterance?(name?: string): Promise<UtterancePreview>;

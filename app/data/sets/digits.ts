@@ -2,10 +2,10 @@
 import type { Pair } from "../../common/pair";
 import type { Dataset } from "../dataset";
 import { wholePicture } from "../details";
-import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist";
-import { MNIST_ROWS, PIXELS, SIDE } from "../mnist-format";
-import { noisyPairs } from "../noisy-mnist";
-import { rotationOf } from "../own/options";
+import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist/mnist";
+import { MNIST_ROWS, PIXELS, SIDE } from "../mnist/format";
+import { noisyPairs } from "../mnist/noisy";
+import { rotationOf } from "../options";
 import { type BySplit, mapSplits, SPLITS, type View } from "../views";
 import type { BuiltIn, RowSettings } from "./built-in";
 
@@ -63,13 +63,13 @@ function datasetOf(
   viewsOf: (digits: Digit[], split: number) => Pair<View>,
 ): Dataset {
   const picture = wholePicture(SIDE, width);
-  const splitOf = (own: Digit[]) => SPLITS.findIndex((split) => digits[split] === own);
-  const rows = mapSplits(digits, (own) => ({
-    keys: own.map(({ key }) => key),
-    labels: own.map(({ label }) => String(label)),
+  const splitOf = (part: Digit[]) => SPLITS.findIndex((split) => digits[split] === part);
+  const rows = mapSplits(digits, (part) => ({
+    keys: part.map(({ key }) => key),
+    labels: part.map(({ label }) => String(label)),
   }));
   return {
-    ...mapSplits(digits, (own) => viewsOf(own, splitOf(own))),
+    ...mapSplits(digits, (part) => viewsOf(part, splitOf(part))),
     details: { views: [{ picture }, { picture }], rows, fixedTest: true },
   };
 }

@@ -8,7 +8,7 @@ import { synthetic } from "./synthetic";
 const REGISTERED = { mnist, "noisy-mnist": noisyMnist, synthetic, "simulated-speech": simulatedSpeech };
 
 export type BuiltInName = keyof typeof REGISTERED;
-type OwnSettings<Each> = Each extends BuiltIn<infer Own> ? Own : never;
+type OwnSettings<Each> = Each extends BuiltIn<infer Values> ? Values : never;
 export type BuiltInSettings = AllOf<OwnSettings<(typeof REGISTERED)[BuiltInName]>>;
 
 export const BUILT_IN = REGISTERED as Record<BuiltInName, BuiltIn>;

@@ -1,12 +1,12 @@
 import { decimal } from "../../settings/value-types";
-import { rotationOf } from "../own/options";
+import { rotationOf } from "../options";
 import {
   type SyntheticOptions,
   syntheticData,
   syntheticRows,
   syntheticShape,
   trueCorrelations,
-} from "../synthetic";
+} from "../simulated/synthetic";
 import type { BuiltIn } from "./built-in";
 
 type SyntheticSettings = Pick<SyntheticOptions, "nonlinearity" | "data-noise">;

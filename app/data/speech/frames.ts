@@ -18,6 +18,6 @@ export function frameName(utterance: string, frame: number): string {
 
 /** The time in a frame's name, if it belongs to this utterance. */
 export function timeIn(utterance: string, name: string): number | undefined {
-  const [, own, seconds] = /^(.*) (\d+\.\d+) s$/s.exec(name) ?? [];
-  return own === utterance ? Number(seconds) : undefined;
+  const [, ofFrame, seconds] = /^(.*) (\d+\.\d+) s$/s.exec(name) ?? [];
+  return ofFrame === utterance ? Number(seconds) : undefined;
 }

@@ -1,7 +1,7 @@
 import type { ViewIndex } from "../../common/pair";
 import type { UserFile } from "../files/open-file";
 import type { DataTable } from "../files/table";
-import { badData } from "../own/options";
+import { badData } from "../options";
 import { MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";
 import { isAudio, isTracks } from "./pair-files";
 import { type Framed, frameTable, readAudio, readTracks } from "./recordings";

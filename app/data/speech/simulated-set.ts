@@ -1,7 +1,7 @@
 import type { Dataset } from "../dataset";
-import { prepare } from "../own/prepare";
-import { DATA_SETTINGS } from "../own/settings";
-import type { Tables } from "../own/table-reader";
+import { prepare } from "../prepare";
+import { DATA_SETTINGS } from "../settings";
+import type { Tables } from "../sources/table-reader";
 import type { RowSettings } from "../sets/built-in";
 import { type UtterancePreview, previewOf } from "./preview";
 import { framesOf, tablesOf } from "./recordings";

@@ -1,7 +1,7 @@
 /** Articulator movements: any table with a time column, and its values on the frames' grid. */
 import { type Matrix, matrixOf, rowOf, zeros } from "../../math/matrix";
 import { type DataTable, columnKinds, isNameless, placeOf, refusal } from "../files/table";
-import { checkNumeric } from "../own/roles";
+import { checkNumeric } from "../columns/roles";
 import { FRAME_SECONDS, HOP_SECONDS, PELLET_NAMES, frameCentre } from "./frames";
 
 export interface Tracks {

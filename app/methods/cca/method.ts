@@ -62,7 +62,7 @@ export const cca: Method<LinearSettings, LinearDetails> = {
     return OVERHEAD * ((rows.train * inputs ** 2) / pace.inputs + (4 * inputs ** 3) / pace.host);
   },
   load: () => import("./fit"),
-  account: async (settings) => (await import("./account")).account(settings),
+  methodsText: async (settings) => (await import("./methods-text")).methodsText(settings),
   parts: {
     load: async () => (await import("./refit")).refitPart,
     work(rows, features, k) {

@@ -108,10 +108,10 @@ async function stepwise(
   const { u, v } = svd(transposeTimes(...bases), Infinity);
   const p: number[] = Array(k).fill(1);
   for (let j = 0; j < Math.min(k, u.cols) && (j === 0 || p[j - 1] < 0.5); j++) {
-    const earlier = mapPair([u, v], (own, view) =>
+    const earlier = mapPair([u, v], (directions, view) =>
       times(
         bases[view],
-        matrixOf(own.rows, j, (i, c) => at(own, i, c)),
+        matrixOf(directions.rows, j, (i, c) => at(directions, i, c)),
       ),
     );
     const rest = mapPair(bases, (basis, view) => basisOf(without(earlier[view], basis)));
@@ -120,7 +120,7 @@ async function stepwise(
       await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k)),
     );
   }
-  return { p, variates: mapPair([u, v], (own, view) => times(bases[view], own)) };
+  return { p, variates: mapPair([u, v], (directions, view) => times(bases[view], directions)) };
 }
 
 /** The components of the test's own fit, a column each, and their p-values. */
@@ -173,33 +173,33 @@ function outOfFold(
   views: Pair<Matrix>,
   rows: Standing[],
   ridge: Pair<number>,
-  own: Matrix,
+  whole: Matrix,
   random: Random,
 ): Pair<Matrix> {
   const groups = grouped(rows.keys(), (row) => rows[row].group);
   const folds = grouped(random.permutation(groups.length).entries(), ([place]) => place % FOLDS);
-  const result = mapPair(views, () => zeros(rows.length, own.cols));
+  const result = mapPair(views, () => zeros(rows.length, whole.cols));
   for (const fold of folds) {
     const held = new Set(fold.flatMap(([, group]) => groups[group]));
     const fitted = [...rows.keys()].filter((row) => !held.has(row));
     if (fitted.length < 3) continue;
     const covariances = covariancesOfRows(views, fitted);
-    const pairs = canonicalPairs(covariances, ridge, Math.min(own.cols, componentLimit(covariances)));
+    const pairs = canonicalPairs(covariances, ridge, Math.min(whole.cols, componentLimit(covariances)));
     const scores = mapPair([pairs.a1, pairs.a2], (a, view) =>
       applyLayer(projection(a, covariances, view), views[view]),
     );
     for (let j = 0; j < scores[0].cols; j++) {
-      const sign = sum(fitted.map((row) => at(scores[0], row, j) * at(own, row, j))) < 0 ? -1 : 1;
+      const sign = sum(fitted.map((row) => at(scores[0], row, j) * at(whole, row, j))) < 0 ? -1 : 1;
       for (const view of VIEWS)
-        for (const row of held) result[view].values[row * own.cols + j] = sign * at(scores[view], row, j);
+        for (const row of held) result[view].values[row * whole.cols + j] = sign * at(scores[view], row, j);
     }
   }
   return result;
 }
 
 export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, { k, settings }) => {
-  const views = mapPair(sample.compact, (own) =>
-    compact(centred(matrixOf(rows.length, own.cols, (i, j) => own.values[rows[i] * own.cols + j]))),
+  const views = mapPair(sample.compact, ({ cols, values }) =>
+    compact(centred(matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j]))),
   );
   const covariances = covariancesOfRows(views, [...rows.keys()]);
   const { a1, a2 } = canonicalPairs(

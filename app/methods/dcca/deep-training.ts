@@ -18,7 +18,7 @@ import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
 import { type Layer, projection } from "../../models/encoder";
 import type { Scores } from "../../models/linear";
 import type { Parameters } from "../../models/network";
-import { type Rows, uploadPair } from "../../models/upload";
+import { type UploadedPair, uploadPair } from "../../models/upload";
 import { Lbfgs } from "../../optimize/lbfgs";
 import type { Snapshot } from "../progress";
 
@@ -69,12 +69,12 @@ export abstract class DeepTraining {
     const { networks } = this.options;
     const count = componentLimit(covariances);
     return mapPair([pairs.a1, pairs.a2], (a, view) => {
-      const own = weights.slice(view * 2 * networks[0].length);
+      const ofView = weights.slice(view * 2 * networks[0].length);
       const leading = matrixOf(a.rows, Math.min(count, a.cols), (i, j) => at(a, i, j));
       return [
         ...networks[view].map(({ activation }, l) => ({
-          weights: transpose(own[2 * l]),
-          bias: own[2 * l + 1],
+          weights: transpose(ofView[2 * l]),
+          bias: ofView[2 * l + 1],
           activation,
         })),
         projection(leading, covariances, view),
@@ -102,7 +102,7 @@ export abstract class DeepTraining {
     return { covariances, pairs: canonicalPairs(covariances, this.options.ridge) };
   }
 
-  protected upload(split: SplitName): Promise<Rows> {
+  protected upload(split: SplitName): Promise<UploadedPair> {
     return uploadPair(this.workspace, this.inputs[split]!);
   }
 
@@ -164,7 +164,7 @@ export class FullBatchTraining extends DeepTraining {
   private constructor(
     workspace: Workspace,
     inputs: BySplit<Pair<Input>>,
-    private readonly rows: Rows,
+    private readonly rows: UploadedPair,
     options: DccaOptions,
   ) {
     super(workspace, inputs, new Dcca(workspace, rows, options), options);
@@ -185,7 +185,7 @@ export class FullBatchTraining extends DeepTraining {
     return moved;
   }
 
-  protected override async upload(split: SplitName): Promise<Rows> {
+  protected override async upload(split: SplitName): Promise<UploadedPair> {
     return split === "train" ? this.rows : super.upload(split);
   }
 

@@ -49,7 +49,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       ? `Deep CCA trained with ${describeNoise(inputNoise)}, the best of ${inputNoise.trials.length} levels on dev rows.`
       : `With no trial on dev rows to go by, Deep CCA took ${describeNoise(inputNoise)}.`),
 
-  ownOutputs: ({ objective }) =>
+  alignedOutputs: ({ objective }) =>
     objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
 
   network: ({ hidden, k, activation }, { features }) => ({
@@ -81,7 +81,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     };
   },
   load: () => import("./trainer"),
-  account: async (...args) => (await import("./account")).account(...args),
+  methodsText: async (...args) => (await import("./methods-text")).methodsText(...args),
   whyFewer({ hidden }, found) {
     const advice =
       Math.min(...hidden.flat()) <= found

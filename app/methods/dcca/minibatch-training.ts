@@ -7,7 +7,7 @@ import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { Covariances } from "../../models/cca";
 import { Dcca, type DccaOptions } from "../../models/dcca";
-import { fillChosen, type Rows } from "../../models/upload";
+import { fillChosen, type UploadedPair } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
 import { blewUp, DeepTraining } from "./deep-training";
@@ -21,7 +21,7 @@ export interface MinibatchOptions extends DccaOptions {
   inputNoise: InputNoise;
 }
 
-function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): Rows {
+function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): UploadedPair {
   return { rows, tables: mapPair(inputs, ({ view }) => workspace.table(rows, view.cols)) };
 }
 
@@ -55,7 +55,7 @@ export class MinibatchTraining extends DeepTraining {
   private constructor(
     workspace: Workspace,
     inputs: BySplit<Pair<Input>>,
-    private readonly batch: Rows,
+    private readonly batch: UploadedPair,
     protected override readonly options: MinibatchOptions,
   ) {
     super(workspace, inputs, new Dcca(workspace, batch, options), options);

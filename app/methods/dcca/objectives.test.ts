@@ -35,7 +35,7 @@ onEachBackend("objectives", (context) => {
     );
     while (!run.finished) await run.advance();
     run.dispose();
-    return run.report.scores[choices.method ?? "dcca"];
+    return run.state.scores[choices.method ?? "dcca"];
   }
 
   test("with linear networks, eckart-young reaches linear CCA's total", async () => {

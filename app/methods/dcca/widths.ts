@@ -13,7 +13,7 @@ export function widthDimension({ hidden }: DeepSettings): Dimension<DeepSettings
   const widest = (layers: number[]) => Math.max(1, ...layers);
   return {
     name: "hidden",
-    usersOwn: true,
+    keepsUsersValue: true,
     range: [
       Math.max(1, Math.min(...hidden.map(widest)) / 4),
       Math.min(WIDEST_LAYER, Math.max(256, 3 * widest(hidden.flat()))),

@@ -51,7 +51,7 @@ export async function fit({
   const { kernel: name, degree, offset } = settings;
   const kernels = mapPair(
     landmarks,
-    (own, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, own),
+    (landmarks, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, landmarks),
   );
   // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
   const usualRidge = mapPair(kernels, ({ unit }) => toTwoDigits(unit * Math.max(1e-9, count / rows ** 2)));

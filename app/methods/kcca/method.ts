@@ -46,7 +46,7 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
     return onRows + (OVERHEAD * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
   },
   load: () => import("./fit"),
-  account: async (settings, details) => (await import("./account")).account(settings, details),
+  methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () =>
     "the kernel finds no more correlated directions. Try more landmarks, a narrower bandwidth or a higher degree.",
 

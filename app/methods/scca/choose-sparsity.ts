@@ -81,7 +81,9 @@ export async function chooseSparsity(
   for (const view of VIEWS) {
     const other = best().sparsity;
     for (const level of BOUNDS.keys())
-      await attempt(mapPair(at([level, level]), (own, each) => (each === view ? own : other[each])));
+      await attempt(
+        mapPair(at([level, level]), (sparsity, each) => (each === view ? sparsity : other[each])),
+      );
   }
   const { score, error } = best();
   const size = ({ sparsity }: SparsityTrial) => sum(boundsOf(sparsity, sample).map((bound) => bound ** 2));

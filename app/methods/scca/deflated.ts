@@ -26,11 +26,11 @@ export function apartFrom(others: Float64Array[], a: Float64Array): Float64Array
 
 /** Xw, for these rows as they are. */
 export function weighted({ cols, values }: Cells, rows: number[], weights: Sparse): Float64Array {
-  const [out, { places, values: own }] = [new Float64Array(rows.length), weights];
+  const [out, { places, values: entries }] = [new Float64Array(rows.length), weights];
   for (let i = 0; i < rows.length; i++) {
     let total = 0;
     for (let j = 0, start = rows[i] * cols; j < places.length; j++)
-      total += values[start + places[j]] * own[j];
+      total += values[start + places[j]] * entries[j];
     out[i] = total;
   }
   return out;

@@ -36,11 +36,12 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
 
   const sparse = mapPair(sample.views, ({ cols }, view): Layer => {
     const weights = zeros(pairs.length, cols);
-    pairs.forEach(({ weights: own }, j) => {
-      const [strongest] = largest(own[0].values.map(Math.abs), 1);
-      own[view].places.forEach(
+    pairs.forEach(({ weights: sparse }, j) => {
+      const [strongest] = largest(sparse[0].values.map(Math.abs), 1);
+      sparse[view].places.forEach(
         (place, i) =>
-          (weights.values[j * cols + place] = Math.sign(own[0].values[strongest]) * own[view].values[i]),
+          (weights.values[j * cols + place] =
+            Math.sign(sparse[0].values[strongest]) * sparse[view].values[i]),
       );
     });
     return { weights, bias: zeros(1, pairs.length) };

@@ -50,7 +50,7 @@ export const scca: Method<SparseSettings, SparseDetails> = {
     load: async () => (await import("./fit")).refitPart,
     work: (rows, features, k) => SLOWER * 25 * k * rows * sum(features),
   },
-  account: async (settings, details) => (await import("./account")).account(settings, details),
+  methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () => "the earlier components leave nothing of a view to explain.",
   search: (_, details) => [
     numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? [0.3, 0.3] }),

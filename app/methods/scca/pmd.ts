@@ -39,7 +39,7 @@ export async function sparsePairs(
   { bounds, k, effort }: { bounds: Pair<number>; k: number; effort: Effort },
   gate: Gate,
 ): Promise<SparsePair[]> {
-  const views = mapPair(sample.views, (own, view) => new Deflated(own, sample.compact[view], rows));
+  const views = mapPair(sample.views, (cells, view) => new Deflated(cells, sample.compact[view], rows));
   const pairs: SparsePair[] = [];
 
   function improved(second: Float64Array): SparsePair {

@@ -29,7 +29,7 @@ test("the first pair is PMA's", async () => {
     split: "100/0/0",
     sparsity: reference.sparsity.join("/"),
   });
-  const { encoders } = (await readRunFile(new File([model.save()], "run.json"))).state;
+  const { encoders } = (await readRunFile(new File([model.save()], "run.json"))).fit;
   const [u, v] = encoders.scca.map(([{ weights }]) => weights.values);
   const sign = Math.sign(u[0] * reference.u[0]);
   for (const [ours, theirs] of [

@@ -11,6 +11,6 @@ export const agreement: CovarianceLoss = ({ first, second, cross }) => {
   const identity = diagonal(cross.rows, () => 1);
   return {
     loss: trace(first) + trace(second) - 2 * trace(cross),
-    gradient: { cross: scaled(identity, -2), own: [identity, identity] },
+    gradient: { cross: scaled(identity, -2), within: [identity, identity] },
   };
 };

@@ -10,7 +10,10 @@ import { type CovarianceLoss, diagonal, offDiagonal, squaredNorm } from "./loss"
 
 export const barlowTwins: CovarianceLoss = ({ first, second, cross }, { ridge, redundancy }) => {
   const k = cross.rows;
-  const variances = mapPair([first, second], (own, view) => (i: number) => at(own, i, i) + ridge[view]);
+  const variances = mapPair(
+    [first, second],
+    (covariance, view) => (i: number) => at(covariance, i, i) + ridge[view],
+  );
   const scale = (i: number, j: number) => 1 / Math.sqrt(variances[0](i) * variances[1](j));
   const c = matrixOf(k, k, (i, j) => at(cross, i, j) * scale(i, j));
   const miss = diagonal(k, (i) => at(c, i, i) - 1);
@@ -21,7 +24,7 @@ export const barlowTwins: CovarianceLoss = ({ first, second, cross }, { ridge, r
     loss: squaredNorm(miss) + redundancy * squaredNorm(offDiagonal(c)),
     gradient: {
       cross: matrixOf(k, k, (i, j) => at(byC, i, j) * scale(i, j)),
-      own: mapPair(variances, (variance, view) => diagonal(k, (i) => -pulls[view][i] / (2 * variance(i)))),
+      within: mapPair(variances, (variance, view) => diagonal(k, (i) => -pulls[view][i] / (2 * variance(i)))),
     },
   };
 };

@@ -11,6 +11,6 @@ export const eckartYoung: CovarianceLoss = ({ first, second, cross }) => {
   const both = plus(first, second);
   return {
     loss: -4 * trace(cross) + squaredNorm(both),
-    gradient: { cross: diagonal(cross.rows, () => -4), own: [scaled(both, 2), scaled(both, 2)] },
+    gradient: { cross: diagonal(cross.rows, () => -4), within: [scaled(both, 2), scaled(both, 2)] },
   };
 };

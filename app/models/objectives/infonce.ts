@@ -14,11 +14,11 @@ const SHORTEST = 1e-8;
 
 export const infonce: OutputLoss = (outputs, { temperature }) => {
   const m = outputs[0].rows;
-  const lengths = mapPair(outputs, (own) =>
-    squaredLengths(own).map((square) => Math.max(SHORTEST, Math.sqrt(square))),
+  const lengths = mapPair(outputs, (output) =>
+    squaredLengths(output).map((square) => Math.max(SHORTEST, Math.sqrt(square))),
   );
-  const units = mapPair(outputs, (own, view) =>
-    matrixOf(m, own.cols, (i, j) => at(own, i, j) / lengths[view][i]),
+  const units = mapPair(outputs, (output, view) =>
+    matrixOf(m, output.cols, (i, j) => at(output, i, j) / lengths[view][i]),
   );
   const cosines = timesTranspose(...units).values;
 

@@ -12,10 +12,10 @@ import type { CovarianceLoss } from "./loss";
 
 export const traceNorm: CovarianceLoss = (covariances, { ridge }) => {
   const pairs = canonicalPairs(covariances, ridge);
-  const { cross, own } = covarianceGradient(pairs);
+  const { cross, within } = covarianceGradient(pairs);
   return {
     loss: -totalCorrelation(pairs),
-    gradient: { cross: scaled(cross, -1), own: mapPair(own, (each) => scaled(each, -1)) },
+    gradient: { cross: scaled(cross, -1), within: mapPair(within, (each) => scaled(each, -1)) },
     pairs,
   };
 };

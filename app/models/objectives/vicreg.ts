@@ -11,20 +11,20 @@ import { type CovarianceLoss, diagonal, offDiagonal, squaredNorm, trace } from "
 
 export const vicreg: CovarianceLoss = (covariances, options) => {
   const pull = agreement(covariances, options);
-  const guards = mapPair([covariances.first, covariances.second], (own, view) => {
-    const spreadOf = (i: number) => Math.sqrt(at(own, i, i) + options.ridge[view]);
-    const shortfall = diagonal(own.rows, (i) => Math.max(0, 1 - spreadOf(i)));
-    const byVariance = diagonal(own.rows, (i) => (spreadOf(i) < 1 ? -1 / spreadOf(i) : 0));
+  const guards = mapPair([covariances.first, covariances.second], (covariance, view) => {
+    const spreadOf = (i: number) => Math.sqrt(at(covariance, i, i) + options.ridge[view]);
+    const shortfall = diagonal(covariance.rows, (i) => Math.max(0, 1 - spreadOf(i)));
+    const byVariance = diagonal(covariance.rows, (i) => (spreadOf(i) < 1 ? -1 / spreadOf(i) : 0));
     return {
-      loss: 2 * trace(shortfall) + options.redundancy * squaredNorm(offDiagonal(own)),
-      gradient: plus(byVariance, offDiagonal(own), 2 * options.redundancy),
+      loss: 2 * trace(shortfall) + options.redundancy * squaredNorm(offDiagonal(covariance)),
+      gradient: plus(byVariance, offDiagonal(covariance), 2 * options.redundancy),
     };
   });
   return {
     loss: pull.loss + guards[0].loss + guards[1].loss,
     gradient: {
       ...pull.gradient,
-      own: mapPair(pull.gradient.own, (each, view) => plus(each, guards[view].gradient)),
+      within: mapPair(pull.gradient.within, (each, view) => plus(each, guards[view].gradient)),
     },
   };
 };

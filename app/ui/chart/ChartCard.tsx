@@ -14,7 +14,7 @@ export function ChartCard({ title, note, children, footer }: ChartCardProps) {
   const [asTable, setAsTable] = useState(false);
   async function save(format: "svg" | "png") {
     if (plot.current?.querySelector("svg"))
-      await (await import("../keep/chart-files")).saveChart(plot.current, title, format);
+      await (await import("../export/chart-files")).saveChart(plot.current, title, format);
   }
   return (
     <section className="card chart-card" aria-label={title}>

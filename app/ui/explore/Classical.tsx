@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { MethodName } from "../../methods/registry";
-import type { Report } from "../../run/report";
+import type { RunState } from "../../run/run-state";
 import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 import { wilksTable } from "./wilks-table";
@@ -8,8 +8,8 @@ import { wilksTable } from "./wilks-table";
 const MOST = { features: 200, components: 10 };
 
 /** What textbooks report for linear CCA with no ridge. */
-export function Classical({ report, method }: { report: Report; method: MethodName }) {
-  const { wilks = [] } = report.details[method]!;
+export function Classical({ state, method }: { state: RunState; method: MethodName }) {
+  const { wilks = [] } = state.details[method]!;
   const coefficients = useAnswer("coefficients");
   const [kind, setKind] = useState<"raw" | "standardised">("standardised");
   const shown = Math.min(wilks.length, MOST.components);
@@ -20,7 +20,7 @@ export function Classical({ report, method }: { report: Report; method: MethodNa
         <p className="note">
           Tests that a correlation and all after it are 0. It assumes normal, independent rows.
         </p>
-        <FigureTable title="Wilks' lambda" {...wilksTable(wilks, report.scores[method]!.train)} />
+        <FigureTable title="Wilks' lambda" {...wilksTable(wilks, state.scores[method]!.train)} />
       </section>
       <section className="card figures" tabIndex={0} aria-label="Coefficients">
         <div className="spread">
@@ -34,17 +34,20 @@ export function Classical({ report, method }: { report: Report; method: MethodNa
             <option value="raw">Raw</option>
           </select>
         </div>
-        {coefficients?.map((own, view) => (
+        {coefficients?.map((ofView, view) => (
           <FigureTable
             key={view}
             title={`View ${view + 1} coefficients`}
             header={[
-              `View ${view + 1}${own.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
+              `View ${view + 1}${ofView.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
               ...Array.from({ length: shown }, (_, j) => String(j + 1)),
             ]}
-            rows={own.names
+            rows={ofView.names
               .slice(0, MOST.features)
-              .map((name, j) => [name, ...own[kind][j].slice(0, shown).map((value) => value.toPrecision(4))])}
+              .map((name, j) => [
+                name,
+                ...ofView[kind][j].slice(0, shown).map((value) => value.toPrecision(4)),
+              ])}
           />
         ))}
       </section>

@@ -6,7 +6,7 @@ import { useSession } from "../engine-client";
 import { leadingSplit } from "../lab/scores";
 import { useShownRuns } from "../lab/use-shown-runs";
 import { DrawingPad } from "./DrawingPad";
-import { Ink, SampleView } from "./Ink";
+import { Thumbnail, SampleView } from "./Thumbnail";
 import { useExploredMethod } from "./MethodChoice";
 import { useAnswer } from "./use-answer";
 import { useMatches } from "./use-matches";
@@ -27,7 +27,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
     "second view",
   ];
   const heldOut = useSession(({ current }) => leadingSplit(current));
-  const ink = drawing ?? query?.inks?.[view];
+  const ink = drawing ?? query?.pixels?.[view];
   const blank = drawing && !drawing.some(Boolean);
   const note = blank
     ? "Draw on the pad, with the mouse, a finger or the arrow keys."
@@ -68,7 +68,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
                 aria-label={`The lab's guess at the ${names[1 - view]}`}
                 style={{ flex: other.width }}
               >
-                <Ink picture={other} view={1 - view} values={guess} />
+                <Thumbnail picture={other} view={1 - view} values={guess} />
               </span>
             )}
           </div>
@@ -82,7 +82,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
                   pictures={pictures}
                   sample={{
                     ...partner,
-                    inks: mapPair(VIEWS, (each) => (each === view ? ink : partner.inks?.[each])),
+                    pixels: mapPair(VIEWS, (each) => (each === view ? ink : partner.pixels?.[each])),
                   }}
                 />
               </li>

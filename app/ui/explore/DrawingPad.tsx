@@ -1,8 +1,8 @@
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
-import type { Point } from "../../data/clouds";
+import type { Point } from "../../data/simulated/clouds";
 import type { Picture } from "../../data/details";
 import { clamp } from "../../math/statistics";
-import { Ink } from "./Ink";
+import { Thumbnail } from "./Thumbnail";
 
 /** As shares of the picture's height: about a pen stroke of MNIST, and one press of an arrow key. */
 const [PEN, KEY_STEP] = [1.9 / 28, 2 / 28];
@@ -93,7 +93,7 @@ export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPad
       onLostPointerCapture={() => (stroke.current = undefined)}
       onKeyDown={onKey}
     >
-      <Ink {...{ picture, view }} values={ink ?? []} />
+      <Thumbnail {...{ picture, view }} values={ink ?? []} />
       <i
         className={pen.down ? "down" : undefined}
         style={{

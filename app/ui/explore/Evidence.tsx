@@ -1,37 +1,37 @@
-import { standsOut } from "../../analysis/chance";
-import type { Estimate, Evidence as MethodEvidence } from "../../analysis/evidence";
-import type { Verdict } from "../../analysis/verdict";
-import { describeTotals, DOUBT } from "../../analysis/verdict-words";
+import { standsOut } from "../../analysis/verdict/chance";
+import type { Estimate, Evidence as MethodEvidence } from "../../analysis/verdict/evidence";
+import type { Verdict } from "../../analysis/verdict/verdict";
+import { describeTotals, DOUBT } from "../../analysis/verdict/verdict-words";
 import { fixed, formatCount } from "../../common/format";
 import { type MethodName, METHODS } from "../../methods/registry";
-import { classicalMethod } from "../../run/report";
-import type { RunRecord } from "../../worker/session-view";
+import { classicalMethod } from "../../run/run-state";
+import type { RunRecord } from "../../worker/session/session-view";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
 import { Classical } from "./Classical";
-import { Tracks } from "./Tracks";
+import { Associations } from "./Associations";
 import { useAnswer } from "./use-answer";
 import { usePooledVerdict } from "./use-chance";
-import { Uses } from "./Uses";
+import { Downstream } from "./Downstream";
 /** With no more components than this, their p-values are shown without being asked for. */
 const FEW = 5;
 
 export default function Evidence({ method }: { method: MethodName }) {
   const run = useSession((state) => state.current)!;
   const { dev, test } = run.shape.rows;
-  const classical = run.report && classicalMethod(run.report);
+  const classical = run.state && classicalMethod(run.state);
   const pooled = usePooledVerdict();
   return (
     <>
       {pooled ? <VerdictCards method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
       <div className="stacked">
-        <Tracks method={method} />
-        {dev + test > 0 && <Uses method={method} />}
+        <Associations method={method} />
+        {dev + test > 0 && <Downstream method={method} />}
       </div>
-      {classical && <Classical report={run.report!} method={classical} />}
+      {classical && <Classical state={run.state!} method={classical} />}
     </>
   );
 }

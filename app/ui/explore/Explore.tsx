@@ -12,7 +12,7 @@ import { usePictures } from "./use-pictures";
 import "./Explore.css";
 
 const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
-const Meaning = lazy(() => import("./Meaning"));
+const Loadings = lazy(() => import("./LoadingsTab"));
 const FeaturesTab = lazy(() => import("../features/FeaturesTab"));
 const Evidence = lazy(() => import("./Evidence"));
 
@@ -26,7 +26,7 @@ export default function Explore() {
   const tab = tabs.some(([name]) => name === wanted) ? wanted : "meaning";
   const method = useExploredMethod();
   const [view, setView] = useState<ViewIndex>(0);
-  const k = useSession(({ current }) => current?.report?.scores[method]?.train.length ?? 1);
+  const k = useSession(({ current }) => current?.state?.scores[method]?.train.length ?? 1);
   const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
   const numberOf = useComponentNumber(method);
   const components = (chosen ?? [strongest, next]).map((each) => clamp(each, 0, k - 1)) as [number, number];
@@ -100,7 +100,7 @@ export default function Explore() {
           <Suspense>
             {tab === "space" && <SharedSpace {...{ method, components }} />}
             {tab === "map" && <SpaceMaps key={`${method} ${view}`} {...{ method, view }} />}
-            {tab === "meaning" && <Meaning {...{ method, components }} />}
+            {tab === "meaning" && <Loadings {...{ method, components }} />}
             {tab === "features" && <FeaturesTab {...{ method, components }} />}
             {tab === "inside" && <FirstLayer key={`${method} ${view}`} {...{ method, view }} />}
             {tab === "evidence" && <Evidence key={method} method={method} />}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { UNITS_SHOWN } from "../../analysis/inside";
+import { UNITS_SHOWN } from "../../analysis/pictures/first-layer";
 import { fixed, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
 import { wholePicture } from "../../data/details";
@@ -8,7 +8,7 @@ import { largest } from "../../math/statistics";
 import { type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { SteadyButton } from "../SteadyButton";
-import { Ink, Samples } from "./Ink";
+import { Thumbnail, Samples } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 
 /** A strip of weights shows at most this many features. */
@@ -34,16 +34,18 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
   const first = unit - (unit % UNITS_SHOWN);
   const shape = picture ?? wholePicture(1, Math.min(weights.cols, MOST_FEATURES));
   function inkOf(row: number): Float32Array {
-    const own = rowOf(weights, row);
+    const unitWeights = rowOf(weights, row);
     const [ink, size] = [
       new Float32Array(shape.width * shape.height),
-      2.5 * Math.sqrt(sum(own.map((each) => each * each)) / own.length),
+      2.5 * Math.sqrt(sum(unitWeights.map((each) => each * each)) / unitWeights.length),
     ];
-    shape.cells.forEach((cell, j) => (ink[cell] = ((shape.inkSign ?? 1) * own[j]) / size));
+    shape.cells.forEach((cell, j) => (ink[cell] = ((shape.inkSign ?? 1) * unitWeights[j]) / size));
     return ink;
   }
-  const own = rowOf(weights, Math.min(unit - first, weights.rows - 1));
-  const strongest = largest(own.map(Math.abs), NAMED).map((j) => `${names[j]} (${fixed(own[j], 2)})`);
+  const unitWeights = rowOf(weights, Math.min(unit - first, weights.rows - 1));
+  const strongest = largest(unitWeights.map(Math.abs), NAMED).map(
+    (j) => `${names[j]} (${fixed(unitWeights[j], 2)})`,
+  );
   const turn = (label: string, sign: string, to: number) => (
     <SteadyButton
       aria-label={label}
@@ -81,7 +83,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
               aria-pressed={first + row === unit}
               onClick={() => setUnit(first + row)}
             >
-              <Ink picture={shape} view={view} values={inkOf(row)} />
+              <Thumbnail picture={shape} view={view} values={inkOf(row)} />
             </button>
           ))}
         </div>

@@ -3,8 +3,8 @@ import { useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
 
 export function useExploredMethod(): MethodName {
-  const own = useSession(({ current }) => current?.settings.method ?? USUAL_METHOD);
-  return useExplore(({ method }) => method ?? own);
+  const chosen = useSession(({ current }) => current?.settings.method ?? USUAL_METHOD);
+  return useExplore(({ method }) => method ?? chosen);
 }
 
 export function MethodChoice() {

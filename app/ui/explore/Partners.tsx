@@ -1,5 +1,5 @@
 import type { MethodName } from "../../methods/registry";
-import { sampleName, SampleView } from "./Ink";
+import { sampleName, SampleView } from "./Thumbnail";
 import { useMatches } from "./use-matches";
 
 /** Cross-view retrieval for rows of a table. */

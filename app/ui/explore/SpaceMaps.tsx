@@ -1,4 +1,4 @@
-import { FEWEST_MAPPED } from "../../analysis/neighbours";
+import { FEWEST_MAPPED } from "../../analysis/downstream/neighbours";
 import { formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
 import { BUILT_IN, builtInOf } from "../../data/sets/registry";

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import type { Explorer } from "../../analysis/explorer";
 import { describeFailure } from "../../common/errors";
-import type { Question } from "../../worker/session";
-import type { SessionView } from "../../worker/session-view";
+import type { Query } from "../../worker/session/session";
+import type { SessionView } from "../../worker/session/session-view";
 import { session, useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
 
@@ -31,19 +31,19 @@ async function inRound<T>(ask: () => Promise<T>): Promise<T> {
 /** Changes whenever an answer about the current run might. */
 function stageOf({ current: run, study }: SessionView): string | undefined {
   return (
-    run?.report &&
+    run?.state &&
     [
       run.status,
       run.lacksRows,
-      run.report.scoredIteration,
-      Object.keys(run.report.scores),
+      run.state.scoredIteration,
+      Object.keys(run.state.scores),
       study?.study.complete,
     ].join()
   );
 }
 
 /** The explorer's latest answer to a question about the current run, asked again as the run moves on. */
-export function useAnswer<Name extends Question>(
+export function useAnswer<Name extends Query>(
   name: Name,
   ...args: Parameters<Explorer[Name]>
 ): Awaited<ReturnType<Explorer[Name]>> | undefined {
@@ -64,7 +64,7 @@ export function useAnswer<Name extends Question>(
       if (!wanted) return;
       const put = () =>
         session
-          .ask(id!, name, ...(state.args as Parameters<Explorer[Question]>))
+          .ask(id!, name, ...(state.args as Parameters<Explorer[Query]>))
           .catch(
             (error) => void (wanted && useExplore.setState({ failure: describeFailure(error).message })),
           );

@@ -1,5 +1,5 @@
-import { componentsAtChance } from "../../analysis/chance";
-import type { Verdict } from "../../analysis/verdict";
+import { componentsAtChance } from "../../analysis/verdict/chance";
+import type { Verdict } from "../../analysis/verdict/verdict";
 import type { MethodName } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useAnswer } from "./use-answer";
@@ -7,8 +7,8 @@ import { useAnswer } from "./use-answer";
 /** The current run's components, counted from 0, that its verdict cannot tell from chance. A fold follows its study. */
 export function useAtChance(method: MethodName): number[] {
   const pooled = usePooledVerdict()?.methods.find((each) => each.method === method);
-  const own = useAnswer("atChance", method);
-  return (pooled ? componentsAtChance(pooled) : own) ?? [];
+  const ofRun = useAnswer("atChance", method);
+  return (pooled ? componentsAtChance(pooled) : ofRun) ?? [];
 }
 
 /** The verdict on all the folds, if the current run is one of them. */

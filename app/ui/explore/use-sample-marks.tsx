@@ -1,6 +1,6 @@
 import type { Sample } from "../../analysis/held-out";
 import { Key } from "../chart/Key";
-import { sampleName, Samples } from "./Ink";
+import { sampleName, Samples } from "./Thumbnail";
 import { useExplore } from "./explore-store";
 import { labelColours } from "./label-colours";
 

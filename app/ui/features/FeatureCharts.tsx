@@ -1,5 +1,5 @@
 import { use } from "react";
-import type { HeatMap } from "../../analysis/heat-map";
+import type { HeatMap } from "../../analysis/features/heat-map";
 import type { SplitName } from "../../data/views";
 import { rowOf } from "../../math/matrix";
 import type { MethodName } from "../../methods/registry";

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { FigureTable } from "../FigureTable";
-import { download } from "../keep/download";
+import { download } from "../export/download";
 import { explainColumns, featureColumns, type FeatureFacts, type FeatureRow } from "./feature-rows";
 
 const MOST_SHOWN = 100;

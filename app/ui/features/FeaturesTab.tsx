@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from "react";
-import { componentsAtChance, knownAtChance } from "../../analysis/chance";
-import { judgeLists } from "../../analysis/stability-words";
-import type { FeatureFindings } from "../../analysis/which-features";
+import { componentsAtChance, knownAtChance } from "../../analysis/verdict/chance";
+import { judgeLists } from "../../analysis/features/stability-words";
+import type { FeatureFindings } from "../../analysis/features/which-features";
 import { describeFailure } from "../../common/errors";
 import { type MethodName, METHODS } from "../../methods/registry";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import type { PanelProps } from "../explore/SharedSpace";
 import { useAnswer } from "../explore/use-answer";
@@ -63,8 +63,8 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
   const kept = useOfFeatures(method, "kept");
   const numberOf = useComponentNumber(method);
   const { findings, share, stopped, again } = useFindings(run.id, method);
-  const [pooled, own, possible] = [usePooledVerdict(), useAnswer("verdict"), useAnswer("canJudge")];
-  const evidence = (pooled ?? own)?.methods.find((each) => each.method === method);
+  const [pooled, ofRun, possible] = [usePooledVerdict(), useAnswer("verdict"), useAnswer("canJudge")];
+  const evidence = (pooled ?? ofRun)?.methods.find((each) => each.method === method);
   const [picked, pick] = useState<FeatureRow>();
   const facts = useMemo(() => meaning && { meaning, kept, ...findings }, [meaning, kept, findings]);
   const rows = useMemo(() => facts && featureRows(facts, component), [facts, component]);
@@ -76,7 +76,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
     : "Shuffling each feature in turn";
   const sentences = stability
     ? evidence || possible === false
-      ? judgeLists(stability, knownAtChance(evidence, run.report?.details[method]?.wilks))
+      ? judgeLists(stability, knownAtChance(evidence, run.state?.details[method]?.wilks))
           .map(({ sentence }) => sentence)
           .filter((_, j) => j < MOST_JUDGED || j === component)
       : ["Testing against chance…"]

@@ -1,4 +1,4 @@
-import type { HeatMap } from "../../analysis/heat-map";
+import type { HeatMap } from "../../analysis/features/heat-map";
 import { fixed, formatCount } from "../../common/format";
 import { at } from "../../math/matrix";
 import { steps } from "../Slider";

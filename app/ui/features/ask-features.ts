@@ -1,5 +1,5 @@
 import type { Explorer } from "../../analysis/explorer";
-import type { FeatureFindings, WhichFeatures } from "../../analysis/which-features";
+import type { FeatureFindings, WhichFeatures } from "../../analysis/features/which-features";
 import type { MethodName } from "../../methods/registry";
 import { session } from "../engine-client";
 import { useAnswer } from "../explore/use-answer";

@@ -1,6 +1,6 @@
-import type { Meaning } from "../../analysis/meaning";
-import { type StableFeature, strongestCount } from "../../analysis/tally";
-import type { FeatureFindings } from "../../analysis/which-features";
+import type { Loadings } from "../../analysis/features/loadings";
+import { type StableFeature, strongestCount } from "../../analysis/features/tally";
+import type { FeatureFindings } from "../../analysis/features/which-features";
 import { fixed, formatCount } from "../../common/format";
 import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
 import { at } from "../../math/matrix";
@@ -20,7 +20,7 @@ export interface FeatureRow extends Partial<Omit<StableFeature, "feature" | "loa
 }
 
 export interface FeatureFacts extends FeatureFindings {
-  meaning: Meaning;
+  meaning: Loadings;
   kept?: Pair<number[][]>;
 }
 
@@ -29,13 +29,13 @@ export function featureRows(
   { meaning: { names, loadings }, kept, stability, importance }: FeatureFacts,
   component: number,
 ): Pair<FeatureRow[]> {
-  return mapPair(names, (own, view) => {
+  return mapPair(names, (viewNames, view) => {
     const [listed, chosen] = [
       new Map(stability?.lists[view][component].map((each) => [each.feature, each])),
       kept && new Set(kept[view][component]),
     ];
     const rank = ({ fall, kept, loading }: FeatureRow) => fall ?? Number(kept ?? 0) + Math.abs(loading);
-    return own
+    return viewNames
       .map((name, place) => ({
         ...listed.get(name),
         name,

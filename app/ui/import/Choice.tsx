@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { ViewIndex } from "../../common/pair";
-import type { DataOptions, Slot } from "../../data/own/options";
+import type { DataOptions, Slot } from "../../data/options";
 import { formatSetting, parseSetting } from "../../run/choices";
 import { SETTINGS } from "../../run/settings-table";
-import type { Guessing } from "../../worker/importer";
+import type { Guessing } from "../../worker/import/importer";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 

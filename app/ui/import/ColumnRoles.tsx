@@ -1,9 +1,9 @@
 import { type FormEvent, useState } from "react";
 import { formatCount } from "../../common/format";
-import { findColumns, splitList } from "../../data/own/column-lists";
-import type { Preview } from "../../data/own/preview";
-import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/own/role-names";
-import type { SourceName } from "../../data/own/roles";
+import { findColumns, splitList } from "../../data/columns/column-lists";
+import type { Preview } from "../../data/sources/preview";
+import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/columns/role-names";
+import type { SourceName } from "../../data/columns/roles";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 

@@ -1,7 +1,7 @@
 import { counted, formatCount } from "../../common/format";
-import { extended } from "../../data/own/column-lists";
+import { extended } from "../../data/columns/column-lists";
 import { type Choices, resolveSettings } from "../../run/choices";
-import { remarksFor } from "../../run/own-data";
+import { remarksFor } from "../../run/data-summary";
 import { inPageWords } from "../in-page-words";
 import { Queries } from "../Queries";
 import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";

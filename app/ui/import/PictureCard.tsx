@@ -1,4 +1,4 @@
-import type { Review } from "../../worker/importer";
+import type { Review } from "../../worker/import/importer";
 import { Choice } from "./Choice";
 import { useDraft } from "./draft-store";
 

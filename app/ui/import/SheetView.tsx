@@ -1,7 +1,7 @@
 import { type ViewIndex, VIEWS } from "../../common/pair";
-import { formatPositions } from "../../data/own/column-lists";
-import type { Preview } from "../../data/own/preview";
-import type { SourceName } from "../../data/own/roles";
+import { formatPositions } from "../../data/columns/column-lists";
+import type { Preview } from "../../data/sources/preview";
+import type { SourceName } from "../../data/columns/roles";
 import { type Choices, formatSetting, parseSetting } from "../../run/choices";
 import { steps } from "../Slider";
 import { setRole } from "./ColumnRoles";

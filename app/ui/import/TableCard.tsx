@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type ViewIndex, VIEWS } from "../../common/pair";
-import type { SourceName } from "../../data/own/roles";
+import type { SourceName } from "../../data/columns/roles";
 import { SETTINGS } from "../../run/settings-table";
 import { Choice, FileChoice } from "./Choice";
 import { ColumnRoles } from "./ColumnRoles";

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { exampleFiles } from "../../data/own/example";
-import { download } from "../keep/download";
+import { exampleFiles } from "../../data/sources/example";
+import { download } from "../export/download";
 import { draft } from "./draft-store";
 import { Browse } from "./FileList";
 

@@ -2,16 +2,16 @@
 import { transfer } from "comlink";
 import { create } from "zustand";
 import { distinctNames } from "../../data/files/table";
-import { ROLE_SETTINGS, type Slot, SLOTS } from "../../data/own/options";
-import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/own/settings";
+import { ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/settings";
 import { isPicture } from "../../data/pictures/names";
 import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
-import { layoutOf } from "../../run/heading";
-import { sameFingerprint } from "../../run/own-data";
+import { layoutOf } from "../../run/run-spec";
+import { sameFingerprint } from "../../run/data-summary";
 import type { SettingName } from "../../run/settings-table";
 import { looksLikeRunFile } from "../../saving/format";
-import type { Guessing, ImportProgress, Review } from "../../worker/importer";
-import type { RunRecord } from "../../worker/session-view";
+import type { Guessing, ImportProgress, Review } from "../../worker/import/importer";
+import type { RunRecord } from "../../worker/session/session-view";
 import { lab } from "../actions";
 import { engine, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
@@ -69,9 +69,11 @@ async function review(guessing: Guessing): Promise<void> {
     return;
   }
   useDraft.setState({ progress: { doing: "Reading" } });
-  const own = (importer ??= startImporter((progress) => importer === own && useDraft.setState({ progress })));
-  const result = await own.review({ files, slots, choices }, guessing);
-  if (importer !== own) return;
+  const started = (importer ??= startImporter(
+    (progress) => importer === started && useDraft.setState({ progress }),
+  ));
+  const result = await started.review({ files, slots, choices }, guessing);
+  if (importer !== started) return;
   const next = waiting && (guessing === "roles" ? guessing : waiting);
   waiting = undefined;
   useDraft.setState({ progress: undefined });
@@ -157,19 +159,23 @@ function followLink(linked: Draft["linked"], always = false): Promise<boolean> {
 }
 
 /** For a run that is open without its rows. The files are taken as its own only if they give exactly those. */
-async function followRun({ own, choices, number }: RunRecord, files: File[]): Promise<boolean> {
+async function followRun({ userData, choices, number }: RunRecord, files: File[]): Promise<boolean> {
   const named =
-    own!.slots.x && Object.values(own!.slots).every((name) => files.some((file) => file.name === name));
+    userData!.slots.x &&
+    Object.values(userData!.slots).every((name) => files.some((file) => file.name === name));
   const changes = {
     choices: onlyChoices(choices, SHAPING_NAMES),
     reasons: [
       { text: `These files give the rows of run ${number}, so they are prepared as they were for it.` },
     ],
   };
-  const fits = ({ summary }: Draft) => summary && sameFingerprint(summary.fingerprint, own!.fingerprint);
-  if ((named && (await attempt({ ...changes, slots: own!.slots }, fits))) || (await attempt(changes, fits)))
+  const fits = ({ summary }: Draft) => summary && sameFingerprint(summary.fingerprint, userData!.fingerprint);
+  if (
+    (named && (await attempt({ ...changes, slots: userData!.slots }, fits))) ||
+    (await attempt(changes, fits))
+  )
     return true;
-  const reason = `These files do not give the rows of run ${number}, which came from ${own!.name}. They are taken as new data.`;
+  const reason = `These files do not give the rows of run ${number}, which came from ${userData!.name}. They are taken as new data.`;
   useDraft.setState(({ reasons }) => ({ reasons: [{ text: reason }, ...reasons] }));
   return false;
 }
@@ -260,7 +266,7 @@ export const draft = {
     const port = await client.port();
     await engine.load(transfer(port, [port]), { origin, files, choices, summary });
     const [form, { current }] = [useForm.getState(), useSession.getState()];
-    if (current?.own) lab.takeSettings(current);
+    if (current?.userData) lab.takeSettings(current);
     else if (keepsModel)
       restoreChoices({ ...withoutChoices(form.choices, OF_THE_FILES), ...choices, dataset: "own" });
     else chooseData({ ...choices, dataset: "own" });

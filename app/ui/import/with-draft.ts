@@ -5,7 +5,7 @@ import type { draft } from "./draft-store";
 export const useDialogWanted = create(() => false);
 
 /** If the code cannot be fetched, the dialog's own loading shows the failure. */
-export function withDraft(action: (own: typeof draft) => unknown): void {
+export function withDraft(action: (loaded: typeof draft) => unknown): void {
   useDialogWanted.setState(true, true);
   import("./draft-store").then(
     (loaded) => void action(loaded.draft),
@@ -13,4 +13,4 @@ export function withDraft(action: (own: typeof draft) => unknown): void {
   );
 }
 
-export const openImportDialog = () => withDraft((own) => own.open());
+export const openImportDialog = () => withDraft((loaded) => loaded.open());

@@ -1,5 +1,5 @@
 import { METHOD_NAMES, METHODS } from "../../methods/registry";
-import { ceilingOf } from "../../run/outlook";
+import { ceilingOf } from "../../run/preflight";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
@@ -34,7 +34,7 @@ export function ComponentChart() {
       label: (method === settings.method && current?.label) || METHODS[method].adjective,
       dashed: split === "train",
       colour: METHODS[method].colour,
-      points: pointsOf(current?.report?.scores[method]?.[split]),
+      points: pointsOf(current?.state?.scores[method]?.[split]),
       crossed: method === settings.method ? crossed : [],
     })),
   ];

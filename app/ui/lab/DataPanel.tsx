@@ -1,7 +1,7 @@
 import { lazy, Suspense } from "react";
 import { builtInOf } from "../../data/sets/registry";
 import { parseSetting } from "../../run/choices";
-import { shapeFor } from "../../run/outlook";
+import { shapeFor } from "../../run/preflight";
 import type { SettingName } from "../../run/settings-table";
 import { useMachine, useSession } from "../engine-client";
 import { chooseData, useForm } from "../form-store";
@@ -13,13 +13,13 @@ import { OfflineLine } from "./OfflineLine";
 
 const [PREVIEW_POINTS, PREVIEW_PICTURES] = [250, 6];
 
-const OwnDataCard = lazy(() => import("./OwnDataCard"));
+const UserDataCard = lazy(() => import("./UserDataCard"));
 const PointsPreview = lazy(() => import("./PointsPreview"));
 
 export function DataPanel() {
-  const { settings, own } = useForm();
+  const { settings, summary } = useForm();
   const samples = useMachine((state) => state.samples);
-  const shape = shapeFor(settings, own);
+  const shape = shapeFor(settings, summary);
   const set = builtInOf(settings);
   const counts = shape && <p className="note">{describeRows(shape)}</p>;
   return (
@@ -33,7 +33,7 @@ export function DataPanel() {
       <Field name="dataset" onChoose={switchTo} />
       {!set ? (
         <Suspense>
-          <OwnDataCard>{counts}</OwnDataCard>
+          <UserDataCard>{counts}</UserDataCard>
         </Suspense>
       ) : (
         <>

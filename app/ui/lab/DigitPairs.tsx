@@ -1,4 +1,4 @@
-import { SIDE } from "../../data/mnist-format";
+import { SIDE } from "../../data/mnist/format";
 import type { DigitPicture } from "../../data/sets/built-in";
 import { paint } from "../paint";
 import { useDarkTheme } from "../use-dark-theme";

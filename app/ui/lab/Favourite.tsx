@@ -9,8 +9,8 @@ import {
 } from "../../methods/registry";
 import { withChanges } from "../../run/choices";
 import { type Favoured, favouredBy } from "../../run/favoured";
-import { choicesMade } from "../../run/report";
-import type { RunRecord } from "../../worker/session-view";
+import { choicesMade } from "../../run/run-state";
+import type { RunRecord } from "../../worker/session/session-view";
 import { lab, singleClick } from "../actions";
 import { useAnswer } from "../explore/use-answer";
 import { restoreChoices } from "../form-store";
@@ -20,18 +20,18 @@ import { useCanStart } from "./use-can-start";
 export default function Favourite({ run }: { run: RunRecord }) {
   const canStart = useCanStart();
   const devGroups = useAnswer("devGroups");
-  const { report, shape, settings, choices, own, study, lacksRows } = run;
-  if (!report || study || settings["shuffle-pairs"] === "yes") return null;
-  const independent = own ? devGroups : shape.rows.dev;
-  const favoured = independent ? favouredBy(report, settings.method, independent) : undefined;
+  const { state, shape, settings, choices, userData, study, lacksRows } = run;
+  if (!state || study || settings["shuffle-pairs"] === "yes") return null;
+  const independent = userData ? devGroups : shape.rows.dev;
+  const favoured = independent ? favouredBy(state, settings.method, independent) : undefined;
   const other = favoured && favoured.method !== settings.method ? favoured.method : undefined;
   const sentences = [
-    ...(favoured && (own || other) ? [describeFavoured(favoured)] : []),
-    ...choicesMade(report, methodsOf(settings)),
+    ...(favoured && (userData || other) ? [describeFavoured(favoured)] : []),
+    ...choicesMade(state, methodsOf(settings)),
   ];
 
   function switchTo(method: MethodName) {
-    restoreChoices(withChanges(choices, { method }, settings.method), own);
+    restoreChoices(withChanges(choices, { method }, settings.method), userData);
     lab.train();
   }
 

@@ -1,6 +1,6 @@
 import { builtInOf } from "../../data/sets/registry";
 import { METHODS } from "../../methods/registry";
-import { shapeFor } from "../../run/outlook";
+import { shapeFor } from "../../run/preflight";
 import { PRESETS, PRESET_FAMILIES } from "../../run/presets";
 import type { SettingName } from "../../run/settings-table";
 import { BESIDE_PRESET, choosePreset, useForm } from "../form-store";
@@ -8,10 +8,10 @@ import { Field } from "./Field";
 import { NetworkDiagram } from "./NetworkDiagram";
 
 export function ModelPanel() {
-  const { choices, settings, own } = useForm();
-  const shape = shapeFor(settings, own);
+  const { choices, settings, summary } = useForm();
+  const shape = shapeFor(settings, summary);
   const { preset, method } = settings;
-  const family = own?.recordings ? "speech" : builtInOf(settings)?.presets;
+  const family = summary?.recordings ? "speech" : builtInOf(settings)?.presets;
   const presets = family && PRESET_FAMILIES[family];
   const edited = Object.keys(choices).some(
     (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),

@@ -1,9 +1,9 @@
 import { lazy, Suspense } from "react";
 import type { Failure } from "../../common/errors";
-import { MNIST_ROWS } from "../../data/mnist-format";
+import { MNIST_ROWS } from "../../data/mnist/format";
 import { METHODS } from "../../methods/registry";
 import { type SettingName, SETTINGS } from "../../run/settings-table";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 import { Alert, LinkProblems } from "../LinkProblems";
 import { Queries } from "../Queries";
 import { lab, mayInterrupt, singleClick } from "../actions";
@@ -32,9 +32,9 @@ export function Notices() {
     backend && "failure" in backend ? backend.failure : undefined,
   );
   const backendNote = useMachine(({ backend }) => (backend && "note" in backend ? backend.note : undefined));
-  const { linkProblems, invalid, choices, settings, own } = useForm();
-  const comparing = useSession(({ study }) => study && isSpeech({ settings, own }));
-  const mayBeInPaper = comparing || (run && !run.own && run.settings["train-rows"] === MNIST_ROWS.train);
+  const { linkProblems, invalid, choices, settings, summary } = useForm();
+  const comparing = useSession(({ study }) => study && isSpeech({ settings, summary }));
+  const mayBeInPaper = comparing || (run && !run.userData && run.settings["train-rows"] === MNIST_ROWS.train);
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
   const storageProblem = useSession((state) => state.storageProblem);
   const problem = useSession((state) => state.problem);
@@ -54,7 +54,7 @@ export function Notices() {
       {run?.lacksRows && (
         <p className="card notice">
           This run was kept without your rows. To explore it or train it further, drop{" "}
-          {describeFiles(run.own!)} on the page again.
+          {describeFiles(run.userData!)} on the page again.
         </p>
       )}
       {run?.without.includes(run.settings.method) && (
@@ -70,7 +70,7 @@ export function Notices() {
         </p>
       )}
       <LinkProblems problems={linkProblems} onDismiss={dismissLinkProblems} />
-      {settings.dataset === "own" && !own && !run && (
+      {settings.dataset === "own" && !summary && !run && (
         <p className="card notice">
           This link is for your own files, which a link cannot hold. Drop them anywhere on the page. If you
           kept them in this browser, open a run on them from the table below.
@@ -105,8 +105,8 @@ export function Notices() {
       <DataQueries />
       <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
       {[
-        ...(run?.own?.warnings ?? []),
-        ...(run?.passing === "trial" ? [] : (run?.report?.warnings ?? [])),
+        ...(run?.userData?.warnings ?? []),
+        ...(run?.passing === "trial" ? [] : (run?.state?.warnings ?? [])),
       ].map((warning) => (
         <p key={warning} className="card notice">
           {inPageWords(warning)}
@@ -118,14 +118,14 @@ export function Notices() {
 
 /** An answer changes the form, and so counts from the next run on. */
 function DataQueries() {
-  const { own, choices } = useForm();
+  const { summary, choices } = useForm();
   const [ready, canStart] = [useDataIsReady(), useCanStart()];
   const run = useSession(({ current, loaded }) =>
-    current?.own?.filesKey === loaded?.origin.filesKey ? current : undefined,
+    current?.userData?.filesKey === loaded?.origin.filesKey ? current : undefined,
   );
-  if (!own) return null;
-  const answered = run?.own?.queries?.some(
-    ({ question }) => !own.queries.some((open) => open.question === question),
+  if (!summary) return null;
+  const answered = run?.userData?.queries?.some(
+    ({ question }) => !summary.queries.some((open) => open.question === question),
   );
   function runAgain() {
     // One fold of a study stands for all of them.
@@ -135,7 +135,7 @@ function DataQueries() {
   return (
     <>
       <Queries
-        queries={own.queries}
+        queries={summary.queries}
         disabled={!ready}
         onAnswer={(answer) => restoreChoices({ ...choices, ...answer })}
       />
@@ -151,11 +151,11 @@ function DataQueries() {
   );
 }
 
-function RunFailure({ run: { report }, failure }: { run: RunRecord; failure: Failure }) {
-  const kept = report?.keptIteration;
+function RunFailure({ run: { state }, failure }: { run: RunRecord; failure: Failure }) {
+  const kept = state?.keptIteration;
   // The same starting weights would only overflow again.
   const canRetry =
-    failure.kind === "non-finite" ? Boolean(kept) : report !== undefined || failure.kind === "download";
+    failure.kind === "non-finite" ? Boolean(kept) : state !== undefined || failure.kind === "download";
   const retry = (
     <button onClick={() => void session.play(false)}>
       {kept ? `Resume from iteration ${kept}` : "Try again"}

@@ -1,4 +1,4 @@
-import { scheduleOf } from "../../run/outlook";
+import { scheduleOf } from "../../run/preflight";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
@@ -10,7 +10,7 @@ export function PretrainingChart() {
   if (!iterations) return null;
 
   // Layers differ in scale by orders of magnitude. As a share of its first value, each fits one steady axis.
-  const series = (current?.report?.pretraining ?? []).map(({ view, layer, losses }): Series => ({
+  const series = (current?.state?.pretraining ?? []).map(({ view, layer, losses }): Series => ({
     label: `View ${view + 1}, layer ${layer + 1}`,
     colour: view === 0 ? "view-1" : "view-2",
     dashed: true,

@@ -3,9 +3,9 @@ import { fixed, formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
 import { sum } from "../../math/matrix";
 import { BASELINE_NAMES, METHODS } from "../../methods/registry";
-import { dataOf } from "../../run/heading";
-import { scheduleOf } from "../../run/outlook";
-import type { RunRecord } from "../../worker/session-view";
+import { dataOf } from "../../run/run-spec";
+import { scheduleOf } from "../../run/preflight";
+import type { RunRecord } from "../../worker/session/session-view";
 import { lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { nameOf } from "../words";
@@ -102,22 +102,22 @@ interface RunRowProps {
 
 const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameData }: RunRowProps) {
   const overlaid = colour !== undefined;
-  const { settings, report, shape } = run;
+  const { settings, state, shape } = run;
   const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.number);
   const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
   const network = method.network?.(settings, shape);
   const finished = run.status === "finished";
   const total = (values?: number[] | null) => (values ? fixed(sum(values), 2) : "–");
   const figures = [
-    schedule ? `${report?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
+    schedule ? `${state?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
     finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "pending" : "stopped",
-    ...BASELINE_NAMES.map((each) => (finished ? total(report?.scores[each]?.test) : "–")),
-    report?.seconds ? formatDuration(report.seconds) : "–",
+    ...BASELINE_NAMES.map((each) => (finished ? total(state?.scores[each]?.test) : "–")),
+    state?.seconds ? formatDuration(state.seconds) : "–",
   ];
   const remarks = [
-    run.own?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
+    run.userData?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
     differences,
     study && `study ${study}`,
     run.continues && `continues run ${run.continues}`,

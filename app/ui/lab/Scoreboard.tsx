@@ -19,7 +19,7 @@ export function Scoreboard() {
 
   return methodsOf(settings).map((method) => {
     const [title, { colour, size }] = [titleOf(method), METHODS[method]];
-    const correlations = run?.report?.scores[method]?.[split];
+    const correlations = run?.state?.scores[method]?.[split];
     return (
       <section
         key={method}

@@ -1,6 +1,6 @@
 import { inSentence } from "../../methods/registry";
 import { resolveSettings } from "../../run/choices";
-import type { StudyRecord } from "../../worker/session-view";
+import type { StudyRecord } from "../../worker/session/session-view";
 import { lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { STUDY_TITLES, describeExtent, nameOf } from "../words";

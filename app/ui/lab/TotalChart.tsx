@@ -1,9 +1,9 @@
 import { useMemo } from "react";
 import { sum } from "../../math/matrix";
 import { type MethodName, METHODS, methodsOf, titleOf } from "../../methods/registry";
-import { ceilingOf, scheduleOf } from "../../run/outlook";
-import { curveOf } from "../../run/report";
-import type { RunRecord } from "../../worker/session-view";
+import { ceilingOf, scheduleOf } from "../../run/preflight";
+import { curveOf } from "../../run/run-state";
+import type { RunRecord } from "../../worker/session/session-view";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
@@ -18,13 +18,13 @@ export function TotalChart() {
   const iterations = Math.max(
     1,
     schedule ? Number(settings[schedule.length]) : 0,
-    ...overlaid.map((run) => run.report?.iteration ?? 0),
+    ...overlaid.map((run) => run.state?.iteration ?? 0),
   );
 
   const series = useMemo(() => {
     const flat = (total: number): Series["points"] => [0, iterations].map((x) => [x, total]);
     const level = (run: RunRecord, method: MethodName): Series["points"] => {
-      const scores = run.report?.scores[method]?.[watched(run)];
+      const scores = run.state?.scores[method]?.[watched(run)];
       return scores ? flat(sum(scores)) : [];
     };
 
@@ -35,7 +35,7 @@ export function TotalChart() {
         ...style,
         label: run.label ? style.label : `${style.label}, ${watched(run)}`,
         dashed: watched(run) === "train",
-        points: scheduleOf(run.settings) ? curveOf(run.report, watched(run)) : level(run, method),
+        points: scheduleOf(run.settings) ? curveOf(run.state, watched(run)) : level(run, method),
       };
     });
     const ceiling = ceilingOf(settings);
@@ -55,13 +55,13 @@ export function TotalChart() {
         label: "train",
         colour,
         dashed: true,
-        points: current.label && current.shape.rows.dev ? [] : curveOf(current.report, "train"),
+        points: current.label && current.shape.rows.dev ? [] : curveOf(current.state, "train"),
       },
       {
         label: current.label ?? `${titleOf(settings.method)}, dev`,
         colour,
         leading: true,
-        points: curveOf(current.report, "dev"),
+        points: curveOf(current.state, "dev"),
       },
     );
   }, [current, overlaid, iterations, settings]);

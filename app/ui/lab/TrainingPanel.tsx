@@ -18,8 +18,8 @@ export function TrainingPanel() {
     .filter((method) => method !== settings.method)
     .flatMap((method) => METHODS[method].fields(settings).training);
   // Folds matter for a user's own few rows, and seldom for a built-in set.
-  const own = settings.dataset === "own";
-  const general: SettingName[] = [...(own ? [] : (["folds"] as const)), "seed", "backend"];
+  const onFiles = settings.dataset === "own";
+  const general: SettingName[] = [...(onFiles ? [] : (["folds"] as const)), "seed", "backend"];
   const rare: SettingName[] = [
     ...(settings.fold > 0 ? (["fold"] as const) : []),
     ...(settings["shuffle-pairs"] === "yes" ? (["shuffle-pairs"] as const) : []),
@@ -27,7 +27,7 @@ export function TrainingPanel() {
   return (
     <section>
       <h2>3 Training</h2>
-      {fields([...training, ...(own ? (["folds"] as const) : []), ...rare, ...(folded ? [] : general)])}
+      {fields([...training, ...(onFiles ? (["folds"] as const) : []), ...rare, ...(folded ? [] : general)])}
       {folded && (
         <details>
           <summary>Objective, regularisation and more</summary>

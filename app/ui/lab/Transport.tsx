@@ -1,8 +1,8 @@
 import { formatDuration } from "../../common/format";
 import { MOST_ITERATIONS } from "../../methods/progress";
-import { scheduleOf } from "../../run/outlook";
-import { describePhase } from "../../run/report";
-import type { RunRecord } from "../../worker/session-view";
+import { scheduleOf } from "../../run/preflight";
+import { describePhase } from "../../run/run-state";
+import type { RunRecord } from "../../worker/session/session-view";
 import { describes, lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { show, useForm } from "../form-store";
@@ -41,11 +41,11 @@ export function Transport() {
   const more =
     schedule &&
     status === "finished" &&
-    !run.report?.converged &&
+    !run.state?.converged &&
     !run.lacksRows &&
     !isExample &&
     run.settings.folds === 1 &&
-    Math.min(Math.max(Number(run.settings[schedule.length]), 10), MOST_ITERATIONS - run.report!.iteration);
+    Math.min(Math.max(Number(run.settings[schedule.length]), 10), MOST_ITERATIONS - run.state!.iteration);
 
   return (
     <section className="card transport" aria-label="Run">
@@ -85,7 +85,7 @@ export function Transport() {
           {busy ? `${busy}…` : run ? <RunStatus run={run} /> : canStart ? "Ready" : "Not ready"}
         </p>
       </div>
-      <progress aria-label="Training progress" value={run?.report?.progress ?? 0} />
+      <progress aria-label="Training progress" value={run?.state?.progress ?? 0} />
       {run && underWay && !studying && !run.study && !run.lacksRows && !describes(settings, run) && (
         <p className="note">Your changes apply to the next run. Press Reset, then Train.</p>
       )}
@@ -93,24 +93,24 @@ export function Transport() {
   );
 }
 
-function RunStatus({ run: { status, report, passing } }: { run: RunRecord }) {
-  const phase = report ? describePhase(report) : "Loading data";
+function RunStatus({ run: { status, state, passing } }: { run: RunRecord }) {
+  const phase = state ? describePhase(state) : "Loading data";
   const aside = (text: string) => <span className="note"> · {text}</span>;
   if (passing === "example") return <>A saved run{aside("Press Train to make your own")}</>;
-  if (status === "failed") return <>Stopped{report && aside(phase)}</>;
+  if (status === "failed") return <>Stopped{state && aside(phase)}</>;
   if (status === "paused") return <>Paused{aside(phase)}</>;
-  if (report && status === "finished") {
-    const converged = report.converged ? `converged after ${report.iteration} iterations, in ` : "";
+  if (state && status === "finished") {
+    const converged = state.converged ? `converged after ${state.iteration} iterations, in ` : "";
     const best =
-      report.bestIteration === undefined ? "" : `; best on dev at ${report.unit} ${report.bestIteration}`;
-    return <>Finished{aside(converged + formatDuration(report.seconds) + best)}</>;
+      state.bestIteration === undefined ? "" : `; best on dev at ${state.unit} ${state.bestIteration}`;
+    return <>Finished{aside(converged + formatDuration(state.seconds) + best)}</>;
   }
   // The last report can arrive a moment before the run is over and its buttons have changed.
-  if (report?.phase === "finished") return "Scoring";
+  if (state?.phase === "finished") return "Scoring";
   return (
     <>
       {phase}
-      {report?.secondsLeft !== undefined && aside(`about ${formatDuration(report.secondsLeft)} left`)}
+      {state?.secondsLeft !== undefined && aside(`about ${formatDuration(state.secondsLeft)} left`)}
     </>
   );
 }

@@ -2,10 +2,10 @@
 
 import { METHOD_SETTINGS, METHODS } from "../../methods/registry";
 import { onlyFor, textOf } from "../../run/choices";
-import { dataOf } from "../../run/heading";
+import { dataOf } from "../../run/run-spec";
 import { PRESETS } from "../../run/presets";
 import { SETTING_NAMES, type SettingName, type Settings, SETTINGS } from "../../run/settings-table";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 
 /** These have a column of their own, or are said in a run's first words. */
 const SAID: SettingName[] = [

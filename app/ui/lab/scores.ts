@@ -3,7 +3,7 @@ import type { SplitName } from "../../data/views";
 import { METHODS } from "../../methods/registry";
 import type { Scores } from "../../models/linear";
 import type { Settings } from "../../run/settings-table";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 import type { Series } from "../chart/series";
 
 /** The split that the page leads with. Test rows stay out of sight until a run has finished. */
@@ -14,8 +14,8 @@ export function leadingSplit(run: RunRecord | undefined): SplitName {
   return dev > 0 ? "dev" : "train";
 }
 
-export function methodScores({ settings, report }: RunRecord): Scores | undefined {
-  return report?.scores[settings.method];
+export function methodScores({ settings, state }: RunRecord): Scores | undefined {
+  return state?.scores[settings.method];
 }
 
 /** What an empty chart says. */

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { dataOf } from "../../run/heading";
-import { scheduleOf } from "../../run/outlook";
+import { dataOf } from "../../run/run-spec";
+import { scheduleOf } from "../../run/preflight";
 import { useSession } from "../engine-client";
 import { useForm } from "../form-store";
 import { useView } from "./view-store";
@@ -8,7 +8,7 @@ import { useView } from "./view-store";
 /** The data that the charts are about: the current run's, or else the form's. */
 export function useShownData(): string {
   const settings = useForm((state) => state.settings);
-  return useSession(({ current, loaded }) => dataOf(current ?? { settings, own: loaded?.origin }));
+  return useSession(({ current, loaded }) => dataOf(current ?? { settings, userData: loaded?.origin }));
 }
 
 /** The runs on the charts, and what their axes follow: the current run's settings, or else the form's. */

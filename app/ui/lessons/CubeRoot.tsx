@@ -1,6 +1,6 @@
 import { METHODS } from "../../methods/registry";
 import { EXACT } from "../../models/encoder";
-import { curveOf } from "../../run/report";
+import { curveOf } from "../../run/run-state";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
@@ -80,11 +80,11 @@ export function CubeRoot({ revealed }: SceneProps) {
             title="The race"
             note={
               runs.find(({ status }) => status)?.status ??
-              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live?.report, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
+              `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live?.state, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
             }
           >
             <LineChart
-              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live?.report, "dev") }))}
+              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live?.state, "dev") }))}
               longestLabel="Cube root"
               x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
               y={{ title: "Total on dev rows", from: 0, to: 20 }}

@@ -1,20 +1,20 @@
 import { mapPair, VIEWS } from "../../common/pair";
 import { wholePicture } from "../../data/details";
-import { halvesOf } from "../../data/mnist";
-import { SIDE } from "../../data/mnist-format";
+import { halvesOf } from "../../data/mnist/mnist";
+import { SIDE } from "../../data/mnist/format";
 import { type Matrix, matrixOf, rowOf, sum } from "../../math/matrix";
 import { times } from "../../math/products";
 import { Random } from "../../math/random";
 import { METHODS, methodsOf } from "../../methods/registry";
 import { applyLayer } from "../../models/encoder";
 import { formatLink } from "../../run/link";
-import { curveOf } from "../../run/report";
-import type { Demo } from "../../worker/demos";
+import { curveOf } from "../../run/run-state";
+import type { Demo } from "../../worker/lessons/demos";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useMachine } from "../engine-client";
-import { Ink } from "../explore/Ink";
+import { Thumbnail } from "../explore/Thumbnail";
 import { useForm } from "../form-store";
 import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
@@ -60,7 +60,7 @@ export function Digits({ revealed }: SceneProps) {
     true,
   );
   const race = useDemo(racing ? { preset: "tiny" } : undefined);
-  const [live, status] = [race.live?.report, race.status];
+  const [live, status] = [race.live?.state, race.status];
   const stages = pretraining.done && stagesOf(pretraining.done, halvesOf(digits), noise);
   const level = (scores?: number[] | null): Series["points"] =>
     scores ? [0, 40].map((x) => [x, sum(scores)]) : [];
@@ -75,7 +75,12 @@ export function Digits({ revealed }: SceneProps) {
               {digits.map((_, row) => (
                 <span key={row} className="sample">
                   {VIEWS.map((view) => (
-                    <Ink key={view} picture={HALF} view={view} values={rowOf(stages[view][stage], row)} />
+                    <Thumbnail
+                      key={view}
+                      picture={HALF}
+                      view={view}
+                      values={rowOf(stages[view][stage], row)}
+                    />
                   ))}
                 </span>
               ))}

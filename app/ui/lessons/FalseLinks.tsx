@@ -1,10 +1,10 @@
 /** Lesson 7's scenes in which held-out rows agree too, although the views have no link. */
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { standsOut } from "../../analysis/chance";
-import type { Verdict } from "../../analysis/verdict";
+import { standsOut } from "../../analysis/verdict/chance";
+import type { Verdict } from "../../analysis/verdict/verdict";
 import { describeFailure } from "../../common/errors";
-import { batches, seriesPair, type Simulation } from "../../data/own/simulations";
+import { batches, seriesPair, type Simulation } from "../../data/simulated/false-links";
 import { Random } from "../../math/random";
 import { METHODS } from "../../methods/registry";
 import type { Choices } from "../../run/choices";

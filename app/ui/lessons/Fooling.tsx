@@ -53,11 +53,11 @@ function FewRows({ revealed }: SceneProps) {
           bars={[
             {
               label: "Training rows",
-              of: done?.report.scores.cca?.train,
+              of: done?.state.scores.cca?.train,
               colour: METHODS.cca.colour,
               hollow: true,
             },
-            { label: "New rows", of: done?.report.scores.cca?.test, colour: METHODS.cca.colour },
+            { label: "New rows", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
           ]}
         />
         <label>

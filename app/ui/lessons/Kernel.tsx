@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { trueCorrelations } from "../../data/synthetic";
+import { trueCorrelations } from "../../data/simulated/synthetic";
 import { at, type Matrix, pickRows } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { LandmarkKernel } from "../../models/kernel";
@@ -37,7 +37,7 @@ export function Kernel({ revealed }: SceneProps) {
     { method: "kcca", baselines: "none", k: "1", bandwidth: String(bandwidth), ridge: String(ridge) },
     data,
   );
-  const { scores, details, seconds } = done?.report ?? {};
+  const { scores, details, seconds } = done?.state ?? {};
   const [kernel, kernelChoice] = [scores?.kcca, details?.kcca?.kernel];
   return (
     <>

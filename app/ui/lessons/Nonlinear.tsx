@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { trueCorrelations } from "../../data/synthetic";
+import { trueCorrelations } from "../../data/simulated/synthetic";
 import { inSentence, METHODS } from "../../methods/registry";
 import { SolvedMaps } from "../maps/SolvedMaps";
 import { Slider, steps } from "../Slider";
@@ -23,8 +23,8 @@ export function Nonlinear({ revealed }: SceneProps) {
           most={1}
           bars={[
             { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
-            { label: "Linear CCA", of: done?.report.scores.cca?.test, colour: METHODS.cca.colour },
-            { label: "Deep CCA", of: done?.report.scores.dcca?.test, colour: METHODS.dcca.colour },
+            { label: "Linear CCA", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
+            { label: "Deep CCA", of: done?.state.scores.dcca?.test, colour: METHODS.dcca.colour },
           ]}
         />
         <p className="note">

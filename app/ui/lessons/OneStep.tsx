@@ -54,10 +54,10 @@ export function OneStep({ revealed }: SceneProps) {
   const { done, status } = useDemo(CHOICES, DATA, true);
   const [wanted, setIteration] = useControl("iteration", steps(1, ITERATIONS), revealed ? ITERATIONS : 1);
   if (!done) return <p className="card note">{status}</p>;
-  const iteration = Math.min(wanted, done.report.iteration);
+  const iteration = Math.min(wanted, done.state.iteration);
   // The last layer is the final projection, which is no part of the network.
   const networks = mapPair(done.frames[iteration].layers, (layers) => layers.slice(0, -1));
-  const { outputs, gradients, cross, own, values, t } = evaluate(networks);
+  const { outputs, gradients, cross, within, values, t } = evaluate(networks);
 
   return (
     <>
@@ -102,7 +102,7 @@ export function OneStep({ revealed }: SceneProps) {
         >{String.raw`\nabla_{12} = \Sigma_{11}^{-1/2} U V' \Sigma_{22}^{-1/2} = ${texOf(cross)}`}</Tex>
         <Tex
           block
-        >{String.raw`\nabla_{11} = -\tfrac12 \Sigma_{11}^{-1/2} U D U' \Sigma_{11}^{-1/2} = ${texOf(own[0])}`}</Tex>
+        >{String.raw`\nabla_{11} = -\tfrac12 \Sigma_{11}^{-1/2} U D U' \Sigma_{11}^{-1/2} = ${texOf(within[0])}`}</Tex>
         <Tex
           block
         >{String.raw`\frac{\partial\,\mathrm{corr}}{\partial H_1} = \frac{2\nabla_{11}\bar H_1 + \nabla_{12}\bar H_2}{m - 1}`}</Tex>
@@ -111,7 +111,7 @@ export function OneStep({ revealed }: SceneProps) {
       <div className="across">
         <Slider
           label="Iteration"
-          values={steps(1, done.report.iteration)}
+          values={steps(1, done.state.iteration)}
           value={iteration}
           onChange={setIteration}
         />

@@ -16,7 +16,7 @@ import {
   measuresOf,
   mixtures,
   OUTPUTS,
-  ownOutputs,
+  alignedOutputs,
   type Racer,
   RACERS,
   winnerOn,
@@ -74,7 +74,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
   const shown = Math.floor(playback.position);
   const results = runs.map(({ live }) => {
     const frame = live?.frames[shown];
-    const outputs = frame && ownOutputs(data, frame.layers);
+    const outputs = frame && alignedOutputs(data, frame.layers);
     return outputs && { outputs, measures: measuresOf(outputs, frame.scores.dev ?? []) };
   });
   const all = results.flatMap((result) => result?.measures ?? []);
@@ -84,8 +84,8 @@ export function ToClip({ revealed, beat }: SceneProps) {
       {runs.map(({ status }, index) => {
         const { title, how } = WORDS[RACERS[index]];
         const column = (col: number) =>
-          results[index]?.outputs.flatMap((own) => [
-            ...columnOf(scaled(centred(own), 0.5), col).subarray(0, DRAWN),
+          results[index]?.outputs.flatMap((recall) => [
+            ...columnOf(scaled(centred(recall), 0.5), col).subarray(0, DRAWN),
           ]) ?? [];
         return (
           <ChartCard

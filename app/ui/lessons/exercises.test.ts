@@ -1,8 +1,8 @@
 /** The answers in docs/teaching.md, each from its own link. */
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { runWith } from "../../../tests/own-files";
-import { trueCorrelations } from "../../data/synthetic";
+import { runWith } from "../../../tests/user-files";
+import { trueCorrelations } from "../../data/simulated/synthetic";
 import { centred, columnDots, matrixOf, sum } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";

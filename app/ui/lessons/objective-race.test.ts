@@ -10,7 +10,7 @@ import {
   choicesOfRacer,
   measuresOf,
   mixtures,
-  ownOutputs,
+  alignedOutputs,
   RACERS,
   winnerOn,
 } from "./objective-race";
@@ -21,9 +21,9 @@ async function race(batch) {
     const run = new Run(resolveSettings(choicesOfRacer(objective, batch)), new Features(data), backend);
     while (!run.finished) await run.advance();
     run.dispose();
-    const outputs = ownOutputs(data, run.state.encoders.dcca);
+    const outputs = alignedOutputs(data, run.fit.encoders.dcca);
     results.push({
-      ...measuresOf(outputs, run.report.scores.dcca.dev),
+      ...measuresOf(outputs, run.state.scores.dcca.dev),
       variance: sum(squaredLengths(centred(outputs[0]))) / 400,
     });
   }

@@ -60,11 +60,11 @@ export function choicesOfRacer(objective: Racer, batch: number): Choices {
 }
 
 /** The networks' own outputs on the new rows, before the final CCA. */
-export function ownOutputs({ train, dev }: Dataset, layers: Pair<Layer[]>): Pair<Matrix> {
-  return mapPair(layers, (own, view) => {
+export function alignedOutputs({ train, dev }: Dataset, layers: Pair<Layer[]>): Pair<Matrix> {
+  return mapPair(layers, (encoder, view) => {
     const [{ values: means }, rows] = [meansOf(train[view] as Matrix), dev![view] as Matrix];
     return outputsOf(
-      own.slice(0, -1),
+      encoder.slice(0, -1),
       matrixOf(rows.rows, rows.cols, (i, j) => at(rows, i, j) - means[j]),
     ).at(-1)!;
   });

@@ -1,7 +1,7 @@
 /** The lessons' small, seeded data sets, and the algebra that they show step by step. */
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
-import { syntheticRows } from "../../data/synthetic";
+import { syntheticRows } from "../../data/simulated/synthetic";
 import { at, type Matrix, matrixOf } from "../../math/matrix";
 import { weightedGram } from "../../math/products";
 import { Random } from "../../math/random";
@@ -16,10 +16,10 @@ export function clouds(noise = 0.25): { views: Pair<Matrix>; causes: number[] } 
   const random = new Random(3);
   const causes = Array.from({ length: 160 }, () => random.normal());
   const views = mapPair([0.5, 2.2], (angle, view) => {
-    const own = causes.map((cause) => [1.5 * random.normal(), 0.6 * (cause + noise * random.normal())]);
+    const points = causes.map((cause) => [1.5 * random.normal(), 0.6 * (cause + noise * random.normal())]);
     const turn = (row: number, col: number) =>
-      own[row][0] * Math.cos(angle - (col * Math.PI) / 2) +
-      own[row][1] * Math.cos(angle + 1.1 - (col * Math.PI) / 2);
+      points[row][0] * Math.cos(angle - (col * Math.PI) / 2) +
+      points[row][1] * Math.cos(angle + 1.1 - (col * Math.PI) / 2);
     return matrixOf(causes.length, 2, (row, col) => turn(row, col) + [1.3, 0.9, -1, 1.2][2 * view + col]);
   });
   return { views, causes };

@@ -3,7 +3,7 @@ import { sum } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { inSentence } from "../../methods/registry";
 import type { Study } from "../../study/study";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import { useLinkTo } from "../form-store";
 import { methodScores } from "../lab/scores";

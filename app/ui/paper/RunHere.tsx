@@ -1,6 +1,6 @@
 import { formatDuration } from "../../common/format";
 import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
-import { shapeFor } from "../../run/outlook";
+import { shapeFor } from "../../run/preflight";
 import { estimateSeconds } from "../../run/speed";
 import { lab, mayInterrupt } from "../actions";
 import { useMachine } from "../engine-client";

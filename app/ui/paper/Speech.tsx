@@ -34,13 +34,13 @@ const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.res
 function Folds({ title, totals }: { title: string; totals: number[][] }) {
   const rows = [0, 1, 2, 3, 4].map((fold) => [
     `Fold ${fold + 1}`,
-    ...totals.map((own) => own[fold]?.toFixed(1) ?? "–"),
+    ...totals.map((ofModel) => ofModel[fold]?.toFixed(1) ?? "–"),
   ]);
   return (
     <FigureTable
       title={title}
       header={[title, ...Object.values(SPEECH_MODELS)]}
-      rows={[...rows, ["Mean", ...totals.map((own) => meanAndSpread(own, 1))]]}
+      rows={[...rows, ["Mean", ...totals.map((ofModel) => meanAndSpread(ofModel, 1))]]}
     />
   );
 }
@@ -53,13 +53,13 @@ export function Speech() {
     studies.toSorted((a, b) => b.number - a.number).find(({ study }) => repeatedBy(study) === what)?.study;
   const [yourFolds, yourFigure, yourDepths] = [yours("Table 2"), yours("Figure 3"), yours("Table 3")];
   const speed = useMachine((state) => state.speed);
-  const [data, own] = [
+  const [data, ofModel] = [
     loaded ? { ...onlyData(loaded.choices), dataset: "own" } : { dataset: "simulated-speech" },
     loaded?.summary,
   ];
   const preset = (model: string) => ({ preset: `speech-${model}${size}` });
-  const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, own);
-  const shape = own?.shape ?? SIMULATED_SHAPE;
+  const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, ofModel);
+  const shape = ofModel?.shape ?? SIMULATED_SHAPE;
 
   function runHere(title: string, base: Choices, runs: Variation[], start: () => void, repeats = 1) {
     const seconds =

@@ -6,7 +6,7 @@ import { METHOD_SETTINGS, type MethodName, METHODS } from "../../methods/registr
 import { type Choices, resolveSettings, sameSettings } from "../../run/choices";
 import { SETTING_NAMES, type SettingName } from "../../run/settings-table";
 import type { Outcome, Study } from "../../study/study";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 
 export type RecipeName = keyof typeof recipes;
 export const RECIPES: Record<RecipeName, Choices> = recipes;
@@ -43,11 +43,12 @@ export const methodOfRow = ({ name }: TableOneRow) => resolveSettings(RECIPES[na
 export function follows({ settings }: RunRecord, name: RecipeName): boolean {
   const { seed, backend, baselines, preset } = settings;
   const recipe = { ...resolveSettings(RECIPES[name]), seed, backend, baselines, preset };
-  const own = (each: SettingName) => !(each in METHOD_SETTINGS) || each in METHODS[settings.method].settings;
+  const bears = (each: SettingName) =>
+    !(each in METHOD_SETTINGS) || each in METHODS[settings.method].settings;
   return sameSettings(
     settings,
     recipe,
-    SETTING_NAMES.filter((each) => each !== "data-version" && own(each)),
+    SETTING_NAMES.filter((each) => each !== "data-version" && bears(each)),
   );
 }
 

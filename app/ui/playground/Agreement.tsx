@@ -3,8 +3,8 @@ import { fixed } from "../../common/format";
 import type { Pair } from "../../common/pair";
 import { clamp } from "../../math/statistics";
 import { type MethodName, METHODS, titleOf } from "../../methods/registry";
-import type { Report } from "../../run/report";
-import type { Frame } from "../../worker/demos";
+import type { RunState } from "../../run/run-state";
+import type { Frame } from "../../worker/lessons/demos";
 import { useSize } from "../chart/use-size";
 import { Dots, type DotsProps } from "../maps/Dots";
 import { ITERATIONS } from "./scene";
@@ -16,7 +16,7 @@ interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
   frames: Frame[];
   /** How far the networks have been watched. Their curve ends there, whichever method is on show. */
   iteration: number;
-  scores?: Report["scores"];
+  scores?: RunState["scores"];
   /** Each view's output at the training points. */
   outputs?: Pair<Float64Array>;
   causes: number[];
@@ -36,8 +36,8 @@ export function Agreement({
   const [chosen, setByCause] = useState<boolean>();
   // Later components are powers of the one cause, which shows only against that cause.
   const byCause = chosen ?? component > 0;
-  const own = METHODS[method].schedule ? frames[iteration]?.scores : scores?.[method];
-  const [heldOut, train] = [own?.dev?.[component], own?.train[component]];
+  const frame = METHODS[method].schedule ? frames[iteration]?.scores : scores?.[method];
+  const [heldOut, train] = [frame?.dev?.[component], frame?.train[component]];
   const [first = [], second = []] = outputs ?? [];
   return (
     <section className="card agreement" aria-label="Do they agree?">
@@ -46,7 +46,7 @@ export function Agreement({
         {heldOut === undefined ? "–" : fixed(heldOut, 2)}
       </strong>
       <p className="note">
-        {own && heldOut === undefined ? (
+        {frame && heldOut === undefined ? (
           `${titleOf(method)} has no component ${component + 1} here.`
         ) : (
           <>

@@ -32,7 +32,7 @@ export default function Playground() {
   const { shapes, noise, points, shuffled, seed, method } = scene;
   const cloudKey = JSON.stringify({ shapes, noise, points, shuffled, seed });
   const clouds = useMemo(() => cloudsOf(JSON.parse(cloudKey)), [cloudKey]);
-  const probes = useMemo(() => mapPair(clouds.points, (own) => probesFor(own, REACH)), [clouds]);
+  const probes = useMemo(() => mapPair(clouds.points, (points) => probesFor(points, REACH)), [clouds]);
   const { live, status, failed } = useDemo(choicesOfScene(scene), clouds.data, true);
 
   const trains = Boolean(METHODS[method].schedule);
@@ -50,8 +50,8 @@ export default function Playground() {
   const networks = useMemo(
     () =>
       from &&
-      mapPair(from, (own, view) => {
-        const layers = between(own, to?.[view] ?? own, share);
+      mapPair(from, (start, view) => {
+        const layers = between(start, to?.[view] ?? start, share);
         const outputs = outputsOf(layers, probes[view]);
         return { layers, outputs, field: fieldOf(outputs.at(-1)!, component) };
       }),
@@ -107,7 +107,7 @@ export default function Playground() {
         {side(0)}
         <Agreement
           {...{ method, component, frames, iteration, pointed, onPoint }}
-          scores={live?.report.scores}
+          scores={live?.state.scores}
           outputs={networks && mapPair(networks, ({ field }) => field.points)}
           causes={clouds.causes[0]}
         />

@@ -1,12 +1,19 @@
 import { memo, type PointerEvent, useState } from "react";
 import { mapPair, type ViewIndex } from "../../common/pair";
-import { causesOf, cloudOf, type Outline, type Point, SHAPE_NAMES, type ShapeName } from "../../data/clouds";
+import {
+  causesOf,
+  cloudOf,
+  type Outline,
+  type Point,
+  SHAPE_NAMES,
+  type ShapeName,
+} from "../../data/simulated/clouds";
 import { at, type Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
-import type { ByMethod } from "../../run/report";
+import type { ByMethod } from "../../run/run-state";
 import { CloudMap } from "../maps/CloudMap";
 import type { DotsProps } from "../maps/Dots";
 import { type Field, fieldOf, standardised } from "../maps/field";

@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import { host } from "../../../tests/backends";
-import { SHAPE_NAMES } from "../../data/clouds";
+import { SHAPE_NAMES } from "../../data/simulated/clouds";
 import { centred, columnDots, unitColumns } from "../../math/matrix";
 import { outputsOf } from "../../models/encoder";
 import { Backends } from "../../run/backends";
 import { resolveSettings } from "../../run/choices";
-import { Demos } from "../../worker/demos";
+import { Demos } from "../../worker/lessons/demos";
 import { choicesOfScene, cloudsOf, CONTROLS, sceneOf, tidied } from "./scene";
 
 const backends = new Backends(host);
@@ -21,7 +21,7 @@ async function play(texts) {
     true,
     () => {},
   );
-  return { ...demo, heldOut: (method = "dcca") => demo.report.scores[method].dev[0] };
+  return { ...demo, heldOut: (method = "dcca") => demo.state.scores[method].dev[0] };
 }
 
 const SEEDS = ["1", "2", "3", "4", "5"];
@@ -42,8 +42,8 @@ test("shuffled pairs stay near 0, and linear CCA fails on the first scene", asyn
 });
 
 test("there is a frame for the starting weights and for each iteration, and the colours never flip", async () => {
-  const { frames, report } = await play({});
-  expect(frames).toHaveLength(report.iteration + 1);
+  const { frames, state } = await play({});
+  expect(frames).toHaveLength(state.iteration + 1);
   const { points } = cloudsOf(sceneOf({}).scene);
   const outputs = frames.map(({ layers }) => unitColumns(outputsOf(layers[0], centred(points[0])).at(-1)));
   for (let i = 1; i < outputs.length; i++)

@@ -2,7 +2,14 @@
 
 import { ACTIVATIONS } from "../../backend/operations";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { alongStroke, causesOf, cloudOf, type Outline, type Point, SHAPE_NAMES } from "../../data/clouds";
+import {
+  alongStroke,
+  causesOf,
+  cloudOf,
+  type Outline,
+  type Point,
+  SHAPE_NAMES,
+} from "../../data/simulated/clouds";
 import type { Dataset } from "../../data/dataset";
 import type { Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";

@@ -10,7 +10,7 @@ const LONGEST = 1000;
 
 export default function ShareDialog({ onClose }: { onClose(): void }) {
   const [hidden, setHidden] = useState(useForm(({ display }) => display.controls === "hidden"));
-  const own = useForm(({ settings }) => settings.dataset === "own");
+  const onFiles = useForm(({ settings }) => settings.dataset === "own");
   const link = new URL(useLinkTo()({ present: "no", controls: hidden ? "hidden" : "shown" }), location.href)
     .href;
   const [outcome, copy] = useCopy("Select it, and copy");
@@ -27,7 +27,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }) {
           link.length <= LONGEST && <Code text={link} />
         )}
         <code>{link}</code>
-        {own && <p>The link holds your settings, but not your files.</p>}
+        {onFiles && <p>The link holds your settings, but not your files.</p>}
         <div className="spread">
           <label>
             <input type="checkbox" checked={hidden} onChange={({ target }) => setHidden(target.checked)} />{" "}

@@ -15,10 +15,10 @@ let actions: ClickerActions | undefined;
 
 export const clicker = { next: () => actions?.next?.action(), back: () => actions?.back() };
 
-export function useClicker(own: ClickerActions): void {
-  const label = own.next?.label;
+export function useClicker(given: ClickerActions): void {
+  const label = given.next?.label;
   useEffect(() => {
-    actions = own;
+    actions = given;
     return () => void (actions = undefined);
   });
   useEffect(() => {

@@ -4,7 +4,7 @@ import { type Axis, ticksOf } from "../chart/axis";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [340, 240, 46, 36, 8];
 
-export type Place = (x: number, y: number) => { x: number; y: number };
+export type Projection = (x: number, y: number) => { x: number; y: number };
 
 /** A figure of a fixed size, for print. `draw` is given the function that places a point. */
 export function Plot({
@@ -18,10 +18,10 @@ export function Plot({
   y: Axis;
   wholeTicks?: boolean;
   caption: ReactNode;
-  draw(place: Place): ReactNode;
+  draw(place: Projection): ReactNode;
 }) {
   const share = (value: number, { from, to }: Axis) => (clamp(value, from, to) - from) / (to - from);
-  const place: Place = (a, b) => ({
+  const place: Projection = (a, b) => ({
     x: Number((LEFT + (WIDTH - LEFT - 12) * share(a, x)).toFixed(1)),
     y: Number((TOP + (HEIGHT - BOTTOM - TOP) * (1 - share(b, y))).toFixed(1)),
   });
@@ -66,7 +66,7 @@ export function Path({
   colour,
   dashed,
 }: {
-  place: Place;
+  place: Projection;
   points: [number, number][];
   colour: string;
   dashed?: boolean;
@@ -88,7 +88,7 @@ export function Dot({
   hollow,
   size = 3,
 }: {
-  at: ReturnType<Place>;
+  at: ReturnType<Projection>;
   colour: string;
   hollow?: boolean;
   size?: number;

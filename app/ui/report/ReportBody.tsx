@@ -1,20 +1,20 @@
 import { version } from "../../../package.json";
-import { standsOut } from "../../analysis/chance";
-import type { Evidence } from "../../analysis/evidence";
-import { describeTracks } from "../../analysis/tracks";
-import { describeOtherTests, DOUBT } from "../../analysis/verdict-words";
+import { standsOut } from "../../analysis/verdict/chance";
+import type { Evidence } from "../../analysis/verdict/evidence";
+import { describeAssociations } from "../../analysis/verdict/associations";
+import { describeOtherTests, DOUBT } from "../../analysis/verdict/verdict-words";
 import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
-import { type Account, REFERENCES } from "../../methods/account";
+import { type MethodsText, REFERENCES } from "../../methods/methods-text";
 import { METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
-import { remarksFor } from "../../run/own-data";
+import { remarksFor } from "../../run/data-summary";
 import { FigureTable } from "../FigureTable";
 import { wilksTable } from "../explore/wilks-table";
 import { inPageWords } from "../in-page-words";
-import { cautionsFor } from "../keep/command-cautions";
+import { cautionsFor } from "../export/command-cautions";
 import { describeFiles, nameOf } from "../words";
 import { ReportFeatures } from "./ReportFeatures";
 import { ReportFigures } from "./ReportFigures";
@@ -27,7 +27,7 @@ const SHUFFLED =
   "This run is a control. The pairs were shuffled on purpose, so there was nothing to find, and it says nothing of whether the real pairs are linked.";
 
 export function titleOfReport({ run, method }: Contents): string {
-  const data = run.own?.name ?? nameOf(run.settings.dataset);
+  const data = run.userData?.name ?? nameOf(run.settings.dataset);
   return `${titleOf(method)} of ${data}${run.settings["shuffle-pairs"] === "yes" ? ", with the pairs shuffled" : ""}`;
 }
 
@@ -44,22 +44,22 @@ function List({ items, className }: { items: string[]; className?: string }) {
 }
 
 export function ReportBody({ contents }: { contents: Contents }) {
-  const { run, method, verdict, evidence, pooled, facts, methods, rivals, tracks, cloud, atChance } =
+  const { run, method, verdict, evidence, pooled, facts, methods, rivals, associations, cloud, atChance } =
     contents;
-  const { own, settings, shape } = run;
-  const report = run.report!;
-  const remarks = own ?? remarksFor(undefined, settings);
+  const { userData, settings, shape } = run;
+  const state = run.state!;
+  const remarks = userData ?? remarksFor(undefined, settings);
   const doubts =
     verdict?.sentences.filter((each) => each.startsWith(DOUBT)) ??
-    own?.queries?.map(({ finding, question }) => `${finding} ${question}`) ??
+    userData?.queries?.map(({ finding, question }) => `${finding} ${question}`) ??
     [];
   const cautions = [
     ...doubts,
     ...remarks.warnings,
-    ...report.warnings,
+    ...state.warnings,
     ...(METHODS[method].parts ? [] : [POWERS]),
   ].map(inPageWords);
-  const count = report.scores[method]!.train.length;
+  const count = state.scores[method]!.train.length;
   const untested = [
     "Every row was trained on, so there is no test on held-out rows.",
     ...(atChance
@@ -73,7 +73,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
     method === settings.method ? {} : { method },
     settings.method,
   );
-  const cited: Account["references"] = [
+  const cited: MethodsText["references"] = [
     ...methods.references,
     ...rivals.flatMap(({ references }) => references),
     ...(facts.stability ? (["meinshausen"] as const) : []),
@@ -87,7 +87,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
         {cloud
           ? "This report holds values of single samples: its scatter plots have a point for each, with no id, coloured by any label."
           : "This report plots no single sample."}{" "}
-        {own &&
+        {userData &&
           "It names your files and features, and its notes may name a row or quote a cell. It holds no other value from your files."}
       </p>
 
@@ -98,7 +98,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
           verdict
             ? [
                 ...verdict.sentences.filter((each) => !each.startsWith(DOUBT)),
-                ...describeTracks(tracks, atChance),
+                ...describeAssociations(associations, atChance),
               ]
             : untested
         }
@@ -108,15 +108,15 @@ export function ReportBody({ contents }: { contents: Contents }) {
 
       <h2>Data</h2>
       <p>
-        {own && `The data came from ${describeFiles(own)}. `}There were{" "}
+        {userData && `The data came from ${describeFiles(userData)}. `}There were{" "}
         {counted(sum(Object.values(shape.rows)), "row")} in use, with{" "}
         {facts.meaning.names
           .map(({ length }, view) => `${counted(length, "feature")} in view ${view + 1}`)
           .join(" and ")}
         .{" "}
-        {own?.dropped !== undefined &&
-          (own.dropped > 0
-            ? `${counted(own.dropped, "further row")} could not be used.`
+        {userData?.dropped !== undefined &&
+          (userData.dropped > 0
+            ? `${counted(userData.dropped, "further row")} could not be used.`
             : "No row was dropped.")}
       </p>
       <List items={remarks.notes.map(inPageWords)} />
@@ -149,13 +149,13 @@ export function ReportBody({ contents }: { contents: Contents }) {
 
       <h2>Repeating the run</h2>
       <pre>
-        {`${commandFor(choices, own?.slots)}${verdict ? " --verdict" : ""}`
+        {`${commandFor(choices, userData?.slots)}${verdict ? " --verdict" : ""}`
           .split(/(--[a-z-]+)/)
           .map((piece, i) => (i % 2 ? <span key={i}>{piece}</span> : piece))}
       </pre>
       <p className="note">
-        This run used the {nameOf(report.backend ?? "cpu")} back end and seed {settings.seed}. Another back
-        end or computer can change the last digits, and more for a network. {cautionsFor(run, contents.folds)}
+        This run used the {nameOf(state.backend ?? "cpu")} back end and seed {settings.seed}. Another back end
+        or computer can change the last digits, and more for a network. {cautionsFor(run, contents.folds)}
       </p>
 
       <h2>References</h2>
@@ -165,9 +165,9 @@ export function ReportBody({ contents }: { contents: Contents }) {
 }
 
 function Results({ contents: { run, method, evidence, pooled } }: { contents: Contents }) {
-  const { scores, details } = run.report!;
-  const [own, wilks] = [scores[method]!, details[method]?.wilks];
-  const splits = SPLITS.filter((split) => own[split]);
+  const { scores, details } = run.state!;
+  const [correlations, wilks] = [scores[method]!, details[method]?.wilks];
+  const splits = SPLITS.filter((split) => correlations[split]);
   const titles = splits.map(nameOf);
   const tested = evidence
     ? [evidence.on === "out-of-fold" || pooled ? "Out of fold" : [], "95% interval", "p"].flat()
@@ -179,11 +179,11 @@ function Results({ contents: { run, method, evidence, pooled } }: { contents: Co
       <FigureTable
         title="Correlations"
         header={["Component", ...titles, ...tested]}
-        rows={own.train.map((_, j) => {
+        rows={correlations.train.map((_, j) => {
           const found = evidence?.components.at(j);
           return [
             `${j + 1}${found && !standsOut(found) ? " (at chance)" : ""}`,
-            ...splits.map((split) => fixed(own[split]![j], 2)),
+            ...splits.map((split) => fixed(correlations[split]![j], 2)),
             ...(found ? cellsOf(found) : []),
           ];
         })}
@@ -208,7 +208,7 @@ function Results({ contents: { run, method, evidence, pooled } }: { contents: Co
       )}
       {wilks && (
         <>
-          <FigureTable title="Wilks' lambda" {...wilksTable(wilks, own.train)} />
+          <FigureTable title="Wilks' lambda" {...wilksTable(wilks, correlations.train)} />
           <p className="note">
             Wilks' lambda, with Rao's F, tests that a correlation and all after it are 0. It assumes normal,
             independent rows.

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { describeFailure } from "../../common/errors";
 import type { MethodName } from "../../methods/registry";
-import type { RunRecord } from "../../worker/session-view";
+import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import { usePooledVerdict } from "../explore/use-chance";
-import { download } from "../keep/download";
+import { download } from "../export/download";
 
 export function ReportButton({
   run,

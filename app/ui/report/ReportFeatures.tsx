@@ -1,4 +1,4 @@
-import { judgeLists } from "../../analysis/stability-words";
+import { judgeLists } from "../../analysis/features/stability-words";
 import { counted, formatCount } from "../../common/format";
 import { FigureTable } from "../FigureTable";
 import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
@@ -34,9 +34,9 @@ export function ReportFeatures({
               {verdicts?.[component].sentence ?? (facts.importance && describeImportance(rows, component))}
             </p>
             <div className="figures">
-              {rows.map((own, view) => {
+              {rows.map((ofView, view) => {
                 const kept = facts.kept?.[view][component].length;
-                const shown = own.slice(0, Math.min(LISTED, kept ?? Infinity));
+                const shown = ofView.slice(0, Math.min(LISTED, kept ?? Infinity));
                 return (
                   <div key={view}>
                     <FigureTable
@@ -46,9 +46,9 @@ export function ReportFeatures({
                     />
                     <p className="note">
                       {kept !== undefined &&
-                        `The component keeps ${formatCount(kept)} of ${counted(own.length, "feature")}. `}
-                      {shown.length < (kept ?? own.length) &&
-                        `These are the first ${shown.length}${kept === undefined ? ` of ${formatCount(own.length)}` : ""}.`}
+                        `The component keeps ${formatCount(kept)} of ${counted(ofView.length, "feature")}. `}
+                      {shown.length < (kept ?? ofView.length) &&
+                        `These are the first ${shown.length}${kept === undefined ? ` of ${formatCount(ofView.length)}` : ""}.`}
                     </p>
                   </div>
                 );

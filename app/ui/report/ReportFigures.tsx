@@ -1,12 +1,12 @@
-import { standsOut } from "../../analysis/chance";
+import { standsOut } from "../../analysis/verdict/chance";
 import { formatCount } from "../../common/format";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
-import { curveOf } from "../../run/report";
+import { curveOf } from "../../run/run-state";
 import { Key } from "../chart/Key";
 import { byComponent } from "../chart/series";
 import { labelColours } from "../explore/label-colours";
-import { Dot, Path, type Place, Plot } from "./Plot";
+import { Dot, Path, type Projection, Plot } from "./Plot";
 import type { Contents } from "./gather";
 
 const SPREADS = { from: -4, to: 4 };
@@ -16,13 +16,13 @@ export function ReportFigures({
 }: {
   contents: Contents;
 }) {
-  const [{ colour, schedule }, { train }] = [METHODS[method], run.report!.scores[method]!];
+  const [{ colour, schedule }, { train }] = [METHODS[method], run.state!.scores[method]!];
   const named = (j: number) => `${j + 1}${atChance?.includes(j) ? " (at chance)" : ""}`;
   const { colourOf, key } = labelColours(cloud?.samples ?? [], colour);
   const [first, second] = leading;
   const column = (view: number, j: number) => columnOf(cloud!.components[view], j);
   const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
-  const scatter = (xs: Float64Array, ys: Float64Array) => (place: Place) =>
+  const scatter = (xs: Float64Array, ys: Float64Array) => (place: Projection) =>
     Array.from(xs, (x, i) => (
       <Dot key={i} at={place(x, ys[i])} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
     ));
@@ -63,9 +63,9 @@ export function ReportFigures({
           </>
         )}
       />
-      {schedule && run.report!.iteration > 0 && (
+      {schedule && run.state!.iteration > 0 && (
         <Plot
-          x={{ title: schedule(run.settings).axis, from: 0, to: run.report!.iteration }}
+          x={{ title: schedule(run.settings).axis, from: 0, to: run.state!.iteration }}
           y={{ title: "Total correlation", from: 0, to: run.settings.k }}
           caption="The course of training. The dashed line is on training rows, and any solid line on dev rows."
           draw={(place) =>
@@ -74,7 +74,7 @@ export function ReportFigures({
                 key={split}
                 {...{ place, colour }}
                 dashed={split === "train"}
-                points={curveOf(run.report, split)}
+                points={curveOf(run.state, split)}
               />
             ))
           }

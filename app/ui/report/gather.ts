@@ -1,9 +1,9 @@
-import { knownAtChance } from "../../analysis/chance";
+import { knownAtChance } from "../../analysis/verdict/chance";
 import type { Explorer } from "../../analysis/explorer";
-import type { Verdict } from "../../analysis/verdict";
+import type { Verdict } from "../../analysis/verdict/verdict";
 import { METHOD_NAMES, type MethodName, METHODS } from "../../methods/registry";
-import type { Question } from "../../worker/session";
-import type { RunRecord } from "../../worker/session-view";
+import type { Query } from "../../worker/session/session";
+import type { RunRecord } from "../../worker/session/session-view";
 import { session } from "../engine-client";
 import { askFeatures, awaitFindings } from "../features/ask-features";
 import { type FeatureFacts, featureRows } from "../features/feature-rows";
@@ -28,33 +28,30 @@ const MOST_DETAILED = 4;
 /** Undefined if the search was cancelled, or the run was closed. */
 export async function gather(request: ReportRequest, onProgress: (share: number) => void) {
   const {
-    run: { id, report },
+    run: { id, state },
     method,
     withSamples,
     pooled,
   } = request;
-  const ask = <Name extends Question>(name: Name, ...args: Parameters<Explorer[Name]>) =>
-    session.ask(id, name, ...(args as Parameters<Explorer[Question]>)) as Promise<
+  const ask = <Name extends Query>(name: Name, ...args: Parameters<Explorer[Name]>) =>
+    session.ask(id, name, ...(args as Parameters<Explorer[Query]>)) as Promise<
       Awaited<ReturnType<Explorer[Name]>>
     >;
 
   const verdict = pooled ?? (await ask("verdict"));
   const ofPictures = (await ask("pictures"))?.every(Boolean);
   const findings = ofPictures ? {} : await awaitFindings(id, method, onProgress);
-  const [meaning, methods] = [
-    await ask("meaning", method),
-    await askFeatures(id, method, "methods", report!),
-  ];
+  const [meaning, methods] = [await ask("meaning", method), await askFeatures(id, method, "methods", state!)];
   if (!findings || !meaning || !methods) return undefined;
   const facts: FeatureFacts = { meaning, kept: await askFeatures(id, method, "kept"), ...findings };
 
   const evidence = verdict?.methods.find((each) => each.method === method);
-  const atChance = knownAtChance(evidence, report!.details[method]?.wilks);
-  const others = METHOD_NAMES.filter((each) => each !== method && report!.scores[each]);
+  const atChance = knownAtChance(evidence, state!.details[method]?.wilks);
+  const others = METHOD_NAMES.filter((each) => each !== method && state!.scores[each]);
   const rivals = await Promise.all(
-    others.map((each) => METHODS[each].account(request.run.settings, report!.details[each] ?? {}, report!)),
+    others.map((each) => METHODS[each].methodsText(request.run.settings, state!.details[each] ?? {}, state!)),
   );
-  const real = [...report!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
+  const real = [...state!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
   const detailed = ofPictures ? [] : real.slice(0, MOST_DETAILED);
   const components = [];
   for (const component of detailed) {
@@ -82,6 +79,6 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     unlisted: ofPictures ? 0 : real.length - detailed.length,
     heatMap: mapped.length > 0 ? await askFeatures(id, method, "heatMap", mapped) : undefined,
     cloud: withSamples && leading.length > 0 ? await ask("cloud", method) : undefined,
-    tracks: (await ask("tracks", method)) ?? [],
+    associations: (await ask("associations", method)) ?? [],
   };
 }

@@ -3,7 +3,7 @@ import { fixed, formatCount } from "../../common/format";
 import type { SplitName } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { hasFolds, type Outcome, type Study } from "../../study/study";
-import type { StudyRecord } from "../../worker/session-view";
+import type { StudyRecord } from "../../worker/session/session-view";
 import { mayInterrupt, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
@@ -103,8 +103,8 @@ function SweepTable({ study }: { study: Study }) {
   const done = study.outcomes.filter(({ failure }) => !failure);
   if (done.length === 0) return null;
   const total = ({ scores, method }: Outcome, split: SplitName) => {
-    const own = scores[method]?.[split];
-    return own ? fixed(sum(own), 2) : "–";
+    const correlations = scores[method]?.[split];
+    return correlations ? fixed(sum(correlations), 2) : "–";
   };
   return (
     <div className="figures" tabIndex={0}>

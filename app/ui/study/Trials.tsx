@@ -1,15 +1,15 @@
 import { METHODS, inSentence, titleOf } from "../../methods/registry";
 import { resolveSettings, sameSettings, withChanges } from "../../run/choices";
-import { dataOf } from "../../run/heading";
+import { dataOf } from "../../run/run-spec";
 import { SETTINGS, type SettingName } from "../../run/settings-table";
 import { bestTrial, hasFolds, trialsOf } from "../../study/study";
-import { type StudyRecord, dataOfStudy } from "../../worker/session-view";
+import { type StudyRecord, dataOfStudy } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import { restoreChoices, useForm } from "../form-store";
 
 /** A search's best trial so far, and then all of them, newest first. */
 export function Trials({ record }: { record: StudyRecord }) {
-  const { choices, settings, own } = useForm();
+  const { choices, settings, summary } = useForm();
   const origin = useSession(({ loaded }) => loaded?.origin);
   const { plan, outcomes } = record.study;
   const fold = outcomes.at(-1)?.fold ?? 0;
@@ -18,8 +18,8 @@ export function Trials({ record }: { record: StudyRecord }) {
   const best = bestTrial(trials);
   const names = Object.keys(trials[0].settings) as SettingName[];
   const withBest = withChanges(choices, { ...best?.settings, method }, settings.method);
-  const applied = sameSettings(settings, resolveSettings(withBest, own));
-  const sameData = dataOfStudy(record) === dataOf({ settings, own: origin });
+  const applied = sameSettings(settings, resolveSettings(withBest, summary));
+  const sameData = dataOfStudy(record) === dataOf({ settings, userData: origin });
   const bar = (dev: number) => `${Math.max(0, (100 * dev) / best!.dev!)}%`;
 
   return (

@@ -1,0 +1,124 @@
+/** What the components are good for, on held-out rows. */
+import type { Gate } from "../../common/gate";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { Features } from "../../data/features";
+import type { SplitName } from "../../data/views";
+import { centred, type Matrix } from "../../math/matrix";
+import type { Layer } from "../../models/encoder";
+import { GALLERY_ROWS } from "./gallery";
+import { componentsOf } from "../held-out";
+import { accuracy, type Distance, distanceFor, majority, type Recall, recalls } from "./neighbours";
+
+const KNOWN_ROWS = 2000;
+/** With more values than this, a label is a measurement, and not a class. */
+const MOST_CLASSES = 30;
+
+export interface Retrieval {
+  gallery: number;
+  distance: Distance;
+  /** From view 1 to view 2, and back. */
+  components: Pair<Recall>;
+  /** By the cosine of the views' own values, if they are equally wide. */
+  raw?: Pair<Recall>;
+  /** By the cosine of the networks' own outputs, before the final CCA, if the objective aligns those. */
+  outputs?: Pair<Recall>;
+  chance: Recall;
+}
+
+export interface Classification {
+  rows: number;
+  /** Accuracies, for each view. */
+  components: number[];
+  raw: number[];
+  /** Of always guessing the commonest training label. */
+  commonest: number;
+}
+
+/** Retrieval on what the layers before the final CCA give. */
+export async function outputRecalls(
+  layers: Pair<Layer[]>,
+  kind: "centred" | "as they are",
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Pair<Recall>> {
+  const outputs = await componentsOf(
+    mapPair(layers, (encoder) => encoder.slice(0, -1)),
+    features,
+    split,
+    rows,
+    gate,
+  );
+  return recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", gate);
+}
+
+export async function retrievalOf(
+  components: Pair<Matrix>,
+  raw: Pair<Recall> | undefined,
+  gate: Gate,
+): Promise<Retrieval> {
+  const [gallery, distance] = [components[0].rows, distanceFor(components[0])];
+  return {
+    gallery,
+    distance,
+    components: await recalls(components, distance, gate),
+    raw,
+    chance: { at1: 1 / gallery, at10: Math.min(1, 10 / gallery) },
+  };
+}
+
+export async function rawRecalls(
+  features: Features,
+  split: SplitName,
+  rows: number[],
+  gate: Gate,
+): Promise<Pair<Recall> | undefined> {
+  const raw = mapPair(VIEWS, (view) => features.unscaled(view, features.rows(split, view, rows)));
+  return raw[0].cols === raw[1].cols ? recalls(raw, "cosine", gate) : undefined;
+}
+
+export async function classificationOf(
+  layers: Pair<Layer[]>,
+  features: Features,
+  split: SplitName,
+  gate: Gate,
+): Promise<Classification | undefined> {
+  const splits: Pair<SplitName> = ["train", split];
+  const labelAt = (part: SplitName, row: number) => features.data.details?.rows[part]?.labels?.[row];
+  const rows = mapPair(splits, (part, held) =>
+    features.sample(part, held ? GALLERY_ROWS : KNOWN_ROWS).filter((row) => labelAt(part, row) !== undefined),
+  );
+  const labels = mapPair(splits, (part, held) => rows[held].map((row) => labelAt(part, row)!));
+  const classes = new Set(labels[0]).size;
+  if (
+    split === "train" ||
+    rows[1].length === 0 ||
+    classes < 2 ||
+    classes > Math.min(MOST_CLASSES, rows[0].length / 2)
+  )
+    return undefined;
+
+  const [known, held] = [
+    await componentsOf(layers, features, "train", rows[0], gate),
+    await componentsOf(layers, features, split, rows[1], gate),
+  ];
+  const guess = majority(labels[0]);
+  const result: Classification = {
+    rows: rows[1].length,
+    components: [],
+    raw: [],
+    commonest: labels[1].filter((label) => label === guess).length / rows[1].length,
+  };
+  for (const view of VIEWS) {
+    result.components.push(await accuracy([known[view], held[view]], labels, gate));
+    result.raw.push(
+      await accuracy(
+        mapPair(splits, (part, index) => features.rows(part, view, rows[index])),
+        labels,
+        gate,
+      ),
+    );
+  }
+  return result;
+}

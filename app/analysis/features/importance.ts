@@ -1,0 +1,119 @@
+import { grouped } from "../../common/grouped";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { SplitName } from "../../data/views";
+import {
+  at,
+  columnDots,
+  columnOf,
+  type Matrix,
+  rowOf,
+  scaled,
+  sum,
+  unitColumns,
+  zeros,
+} from "../../math/matrix";
+import { Random } from "../../math/random";
+import { clamp, mean } from "../../math/statistics";
+import { STREAMS } from "../../math/streams";
+import { activated, applyLayer, type Layer } from "../../models/encoder";
+import type { FittedMethod } from "../fitted-method";
+import { componentsOf } from "../held-out";
+
+/** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. */
+
+export interface Importance {
+  on: SplitName;
+  rows: number;
+  shuffles: number;
+  /** A row for each feature, and a column for each component. */
+  falls: Pair<Matrix>;
+}
+
+const MOST_ROWS = 500;
+/** A large model gets fewer rows, and a small one more shuffles, to stay near this many multiply-adds. */
+const WORK = 1e10;
+const [FEWEST_ROWS, MOST_SHUFFLES] = [150, 5];
+const BINS = 10;
+
+export async function importanceOf(
+  { layers, features, settings, gate }: FittedMethod,
+  on: SplitName,
+  onProgress: (share: number) => void,
+): Promise<Importance> {
+  const widths = mapPair(features.preparations, ({ names }) => names.length);
+  const perRow = sum(
+    layers.map(
+      ([first, ...rest], view) =>
+        widths[view] * (20 * first.weights.rows + sum(rest.map(({ weights }) => weights.values.length))),
+    ),
+  );
+  const rows = features.sample(on, clamp(Math.floor(WORK / perRow), FEWEST_ROWS, MOST_ROWS));
+  const shuffles = clamp(Math.floor(WORK / (perRow * rows.length)), 1, MOST_SHUFFLES);
+  const random = new Random(STREAMS.refits, settings.seed, 1);
+  const orders = Array.from({ length: shuffles }, () => random.permutation(rows.length));
+  const components = mapPair(await componentsOf(layers, features, on, rows, gate), unitColumns);
+  const whole = columnDots(...components);
+  const falls = mapPair(widths, (count) => zeros(count, whole.length));
+  for (const view of VIEWS) {
+    const x = features.rows(on, view, rows);
+    const withColumn = replacer(layers[view], x);
+    for (let feature = 0; feature < x.cols; feature++) {
+      const column = columnOf(x, feature);
+      for (const order of orders) {
+        const left = columnDots(
+          unitColumns(
+            withColumn(
+              feature,
+              column.map((_, row) => column[order[row]]),
+            ),
+          ),
+          components[1 - view],
+        );
+        left.forEach((each, j) => (rowOf(falls[view], feature)[j] += (whole[j] - each) / shuffles));
+      }
+      onProgress((view * widths[0] + feature + 1) / sum(widths));
+      await gate.pass();
+    }
+  }
+  return { on, rows: rows.length, shuffles, falls };
+}
+
+/** Gives the components of `x` with one column replaced. Only that column's part of the first product is done again. */
+export function replacer(
+  [first, ...rest]: Layer[],
+  x: Matrix,
+): (feature: number, column: Float64Array) => Matrix {
+  const sums = applyLayer({ ...first, activation: "linear", power: 1 }, x);
+  const onSquare = first.withSquaredLength ? columnOf(first.weights, x.cols) : new Float64Array(sums.cols);
+  return (feature, column) => {
+    const [weights, values] = [columnOf(first.weights, feature), sums.values.slice()];
+    column.forEach((value, row) => {
+      const old = at(x, row, feature);
+      const [change, squareChange] = [value - old, value * value - old * old];
+      for (let j = 0; j < sums.cols; j++)
+        values[row * sums.cols + j] += change * weights[j] + squareChange * onSquare[j];
+    });
+    return rest.reduce((outputs, layer) => applyLayer(layer, outputs), activated(first, { ...sums, values }));
+  };
+}
+
+/** A component's mean against a feature's, in standard deviations, for each tenth of the rows in that feature's order. */
+export function curveOfFeature(feature: Float64Array, component: Float64Array): [number, number][] {
+  const standard = scaled(
+    unitColumns({ rows: feature.length, cols: 1, values: feature }),
+    Math.sqrt(feature.length),
+  ).values;
+  const sorted = standard.slice().sort();
+  const bins = Math.min(BINS, Math.ceil(feature.length / 5));
+  // Rows with equal values share a bin, so that a feature with few levels gets a point for each.
+  return grouped(standard.keys(), (row) =>
+    Math.floor(
+      (bins * (sorted.indexOf(standard[row]) + sorted.lastIndexOf(standard[row]))) / (2 * feature.length),
+    ),
+  )
+    .map((rows): [number, number] => [
+      mean(rows.map((row) => standard[row])),
+      mean(rows.map((row) => component[row])),
+    ])
+    .sort((a, b) => a[0] - b[0]);
+}

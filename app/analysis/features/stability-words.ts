@@ -1,0 +1,49 @@
+/** Whether each component's list of features holds up, in a sentence. */
+import { counted } from "../../common/format";
+import type { Stability } from "./stability";
+import type { Agreement } from "./tally";
+
+/** For holding up in part, and wholly. Halves agree less than whole samples would: by the Spearman–Brown formula, these stand for a quarter and a half. */
+const OVERLAPS = [0.15, 1 / 3];
+/** The same for loadings. Where many features load about equally, which are the strongest is chance, and only this can be high. */
+const CONGRUENCES = [0.8, 0.9];
+/** A feature that this share of the refits select can be named with some confidence. */
+const OFTEN = 0.8;
+
+/** The overlap and the congruence are each those of the view in which they are lower. */
+export interface ListVerdict extends Agreement {
+  stable: boolean;
+  sentence: string;
+}
+
+/** 0 if it does not hold up, 1 if it does in part, and 2 if it does. */
+function gradeOf({ overlap, congruence = 0 }: Agreement): number {
+  return Math.max(
+    OVERLAPS.filter((least) => overlap >= least).length,
+    CONGRUENCES.filter((least) => congruence >= least).length,
+  );
+}
+
+/** Features that merely go together within a view can fill a steady list, so one is called stable only for a component that was tested, and is not `atChance`. */
+export function judgeLists({ agreements, lists }: Stability, atChance: number[] | undefined): ListVerdict[] {
+  return agreements.map((views, j) => {
+    const grade = Math.min(...views.map(gradeOf));
+    const overlap = Math.min(...views.map((each) => each.overlap));
+    const congruences = views.flatMap((each) => each.congruence ?? []);
+    const congruence = congruences.length > 0 ? Math.min(...congruences) : undefined;
+    const [x, y] = lists.map((list) => list[j].filter(({ selected }) => selected >= OFTEN).length);
+    const agree =
+      congruence !== undefined && gradeOf({ overlap }) < grade
+        ? `Separate halves of the rows give similar loadings, with a cosine of ${congruence.toFixed(2)}. Features whose loadings are close can change places, so go by their intervals.`
+        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && x + y > 0 ? ` At least ${100 * OFTEN}% of refits select ${counted(x, "feature")} of view 1 and ${y} of view 2.` : ""}`;
+    const verdict = ["does not hold up, so do not name its features", "holds up only in part", "holds up"][
+      grade
+    ];
+    const sentence = !atChance
+      ? `Component ${j + 1} was not tested against chance, so its list cannot be vouched for. ${agree}`
+      : atChance.includes(j)
+        ? `Component ${j + 1} is at chance, so its list of features should not be interpreted.`
+        : `Component ${j + 1}'s list ${verdict}. ${agree}`;
+    return { stable: grade === 2 && atChance?.includes(j) === false, overlap, congruence, sentence };
+  });
+}

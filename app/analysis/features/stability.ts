@@ -1,0 +1,155 @@
+import type { Gate } from "../../common/gate";
+import { grouped } from "../../common/grouped";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { Features } from "../../data/features";
+import { SPLITS } from "../../data/views";
+import {
+  centred,
+  columnDots,
+  columnOf,
+  type Matrix,
+  pickRows,
+  plus,
+  rowOf,
+  scaleColumns,
+  stacked,
+  sum,
+  unitColumns,
+} from "../../math/matrix";
+import { transposeTimes } from "../../math/products";
+import { Random } from "../../math/random";
+import { compact } from "../../math/residuals";
+import { clamp } from "../../math/statistics";
+import { STREAMS } from "../../math/streams";
+import { type MethodName, METHODS } from "../../methods/registry";
+import type { Layer } from "../../models/encoder";
+import type { FittedMethod } from "../fitted-method";
+import { componentsOf } from "../held-out";
+import { type Agreement, type StableFeature, Tally } from "./tally";
+
+/** How a linear method's lists of features hold up when it is fitted again to random halves of the rows. */
+
+export interface Stability {
+  refits: number;
+  /** The rows that were halved. */
+  rows: number;
+  /** For each view and component: the features that the run kept, and then the strongest of the rest. */
+  lists: Pair<StableFeature[][]>;
+  /** For each component and view. */
+  agreements: Pair<Agreement>[];
+}
+
+const MOST_CELLS = 3e7;
+/** Each split of the rows gives two refits. */
+const SPLITS_DRAWN = { fewest: 10, most: 50, work: 5e10 };
+
+/** `work` is in multiply-adds. */
+export function planStability(method: MethodName, features: Features, k: number) {
+  const widths = mapPair(features.preparations, ({ names }) => names.length);
+  const total = sum(SPLITS.map((split) => features.count(split)));
+  const rows = Math.min(
+    total,
+    Math.max(2000, 20 * sum(widths)),
+    Math.max(200, Math.floor(MOST_CELLS / sum(widths))),
+  );
+  const each = METHODS[method].parts!.work(rows / 2, widths, k);
+  const draws = clamp(Math.floor(SPLITS_DRAWN.work / (2 * each)), SPLITS_DRAWN.fewest, SPLITS_DRAWN.most);
+  return { share: rows / total, draws, work: 2 * draws * each };
+}
+
+/** Where it cannot be judged, gives the reason in a sentence. */
+export async function stabilityOf(
+  { method, layers, features, settings, details, gate }: FittedMethod,
+  loadings: Pair<Matrix>,
+  onProgress: (share: number) => void,
+): Promise<Stability | string> {
+  if (features.data.details?.views.some(({ retained }) => retained))
+    return "The lists of features were not checked by refitting. A view was reduced to principal components, and refits that shared those would agree whatever the data. To check them, set pca to 0.";
+  const k = loadings[0].cols;
+  const { share, draws } = planStability(method, features, k);
+  const { sample, components, units } = await gathered(features, layers, share, gate);
+  if (units.length < 4 || components[0].rows < 12)
+    return "The lists of features were not checked by refitting, since the rows or their groups are too few to halve.";
+  const [refit, random] = [await METHODS[method].parts!.load(), new Random(STREAMS.refits, settings.seed)];
+  const tallies = mapPair(loadings, (loading, view) => {
+    const kept = METHODS[method].selection?.(layers[view]);
+    return Array.from({ length: k }, (_, j) => new Tally(columnOf(loading, j), kept?.[j]));
+  });
+
+  for (let draw = 0; draw < draws; draw++) {
+    const order = [...random.permutation(units.length)];
+    for (const half of [0, 1]) {
+      const rows = order.flatMap((unit, place) => (place % 2 === half ? units[unit] : []));
+      const { scores, kept } = await refit(sample, rows, { k, settings, details }, gate);
+      const standard = mapPair(scores, unitColumns);
+      const matches = matched(
+        mapPair(components, (scores) => unitColumns(pickRows(scores, rows))),
+        standard,
+      );
+      for (const view of VIEWS) {
+        const correlations = correlationsWith(sample.views[view], rows, standard[view]);
+        matches.forEach((match, j) =>
+          tallies[view][j].add(
+            match && correlations[match.place].map((each) => match.sign * each),
+            match && kept?.[view][match.place],
+          ),
+        );
+      }
+      onProgress((2 * draw + half + 1) / (2 * draws));
+      await gate.pass();
+    }
+  }
+  return {
+    refits: 2 * draws,
+    rows: components[0].rows,
+    lists: mapPair(tallies, (ofView, view) =>
+      ofView.map((tally) => tally.list(features.preparations[view].names)),
+    ),
+    agreements: tallies[0].map((first, j) => [first.agreement, tallies[1][j].agreement]),
+  };
+}
+
+/** A share of the rows of every split, with the run's own components, and the sets of rows that must stay together. */
+async function gathered(features: Features, layers: Pair<Layer[]>, share: number, gate: Gate) {
+  const splits = SPLITS.filter((split) => features.count(split) > 0).map((split) => ({
+    split,
+    rows: features.sample(split, Math.ceil(share * features.count(split))),
+  }));
+  const views = mapPair(VIEWS, (view) =>
+    stacked(splits.map(({ split, rows }) => features.rows(split, view, rows))),
+  );
+  const parts: Pair<Matrix>[] = [];
+  for (const { split, rows } of splits) parts.push(await componentsOf(layers, features, split, rows, gate));
+  const units = splits.flatMap(({ split, rows }) => {
+    const splitUnits = features.units(split);
+    return rows.map((row) => splitUnits[row]);
+  });
+  return {
+    sample: {
+      views,
+      compact: mapPair(views, compact),
+    },
+    components: mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view]))),
+    units: grouped(units.keys(), (row) => units[row]),
+  };
+}
+
+/** For each of the run's components, the refit's that is most like it, with the sign that makes them agree. The best matches are made first. */
+function matched(whole: Pair<Matrix>, refit: Pair<Matrix>): ({ place: number; sign: number } | undefined)[] {
+  const { cols, values } = plus(transposeTimes(whole[0], refit[0]), transposeTimes(whole[1], refit[1]));
+  const matches: ReturnType<typeof matched> = Array.from({ length: whole[0].cols });
+  for (const cell of [...values.keys()].sort((a, b) => Math.abs(values[b]) - Math.abs(values[a]))) {
+    const [j, place] = [Math.floor(cell / cols), cell % cols];
+    if (!matches[j] && !matches.some((match) => match?.place === place))
+      matches[j] = { place, sign: values[cell] < 0 ? -1 : 1 };
+  }
+  return matches;
+}
+
+/** For each column of `scores`, which have mean 0 and length 1: every feature's correlation with it, on these rows. */
+function correlationsWith(view: Matrix, rows: number[], scores: Matrix): Float64Array[] {
+  const part = centred(pickRows(view, rows));
+  const factors = columnDots(part, part).map((square) => (square > 1e-20 ? 1 / Math.sqrt(square) : 0));
+  const products = scaleColumns(transposeTimes(scores, part), factors);
+  return Array.from({ length: products.rows }, (_, j) => rowOf(products, j));
+}

@@ -1,0 +1,49 @@
+/** The first hidden layer of a network. */
+
+import type { Gate } from "../../common/gate";
+import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import type { Features } from "../../data/features";
+import type { SplitName } from "../../data/views";
+import { type Matrix, pickRows, scaled, zeros } from "../../math/matrix";
+import { largest } from "../../math/statistics";
+import { encode, type Layer } from "../../models/encoder";
+import { GALLERY_ROWS } from "../downstream/gallery";
+import { type Sample, samplesOf } from "../held-out";
+
+export const UNITS_SHOWN = 24;
+const EXCITERS = 8;
+
+export interface Inside {
+  units: number;
+  /** A row for each unit that is shown, and a column for each feature. */
+  weights: Matrix;
+  names: string[];
+  /** The rows that give the chosen unit its highest values, and its lowest. */
+  ends: Pair<Sample[]>;
+}
+
+/** Shows the page of units that holds `unit`. */
+export async function insideOf(
+  [layer]: Layer[],
+  features: Features,
+  split: SplitName,
+  view: ViewIndex,
+  unit: number,
+  gate: Gate,
+): Promise<Inside> {
+  const [units, rows] = [layer.weights.rows, features.sample(split, GALLERY_ROWS)];
+  const chosen = Math.min(unit, units - 1);
+  const first = chosen - (chosen % UNITS_SHOWN);
+  const shown = Array.from({ length: Math.min(UNITS_SHOWN, units - first) }, (_, i) => first + i);
+  // Every activation rises with its input, so the input alone puts the rows in order.
+  const unitLayer = { weights: pickRows(layer.weights, [chosen]), bias: zeros(1, 1) };
+  const drive = await encode([unitLayer], rows, (chunk) => features.rows(split, view, chunk), gate);
+  const ends = mapPair([1, -1], (sign) =>
+    samplesOf(
+      features,
+      split,
+      largest(scaled(drive, sign).values, EXCITERS).map((i) => rows[i]),
+    ),
+  );
+  return { units, weights: pickRows(layer.weights, shown), names: features.preparations[view].names, ends };
+}

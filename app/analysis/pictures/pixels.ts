@@ -1,0 +1,87 @@
+/** Between the features of a view that is an image, and its picture as ink from 0 to 1. */
+
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { Picture } from "../../data/details";
+import { type Features, prepared } from "../../data/features";
+import { type SplitName, SPLITS } from "../../data/views";
+import { type Matrix, matrixOf } from "../../math/matrix";
+import type { Sample } from "../held-out";
+
+const RANGE_ROWS = 100;
+/** In pictures whose usual pixel is lighter than this, as in scans and photographs, it is the dark that is drawn as ink. */
+const LIGHT = 0.25;
+
+export class Pixels {
+  readonly pictures: Pair<Picture | undefined>;
+  private readonly ranges: [number, number][] = [];
+
+  constructor(private readonly features: Features) {
+    this.pictures = mapPair(VIEWS, (view) => features.data.details?.views[view].picture);
+  }
+
+  /** Of one row of features. */
+  ofFeatures(view: ViewIndex, row: Matrix): Float32Array | undefined {
+    const picture = this.pictures[view];
+    if (!picture) return undefined;
+    const [{ values }, [least, most]] = [this.features.unscaled(view, row), this.range(view)];
+    const ink = new Float32Array(picture.height * picture.width);
+    picture.cells.forEach(
+      (cell, j) => (ink[cell] = Math.max(ink[cell], (values[j] - least) / (most - least))),
+    );
+    return ink;
+  }
+
+  ofRow(split: SplitName, row: number): Pair<Float32Array | undefined> {
+    return mapPair(
+      VIEWS,
+      (view) => this.pictures[view] && this.ofFeatures(view, this.features.rows(split, view, [row])),
+    );
+  }
+
+  featuresOf(view: ViewIndex, drawing: Float32Array): Matrix {
+    const [{ cells }, [least, most]] = [this.pictures[view]!, this.range(view)];
+    const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
+    return prepared(this.features.preparations[view], raw);
+  }
+
+  /** Adds the pictures of those samples that this data holds. */
+  added(samples: Sample[]): Shown[] {
+    const { features } = this;
+    return samples.map((sample) => {
+      for (const split of SPLITS.filter((each) => features.count(each) > 0).reverse()) {
+        const row = features.data.details?.rows[split]?.keys.indexOf(sample.key) ?? -1;
+        if (row >= 0) return { ...sample, pixels: this.ofRow(split, row) };
+      }
+      return sample;
+    });
+  }
+
+  /** The values of no ink and of full ink. */
+  private range(view: ViewIndex): [number, number] {
+    const { features } = this;
+    if (!this.ranges[view]) {
+      const values = features
+        .unscaled(view, features.rows("train", view, features.sample("train", RANGE_ROWS)))
+        .values.sort();
+      const [least, middle, most] = [0, 0.5, 1].map(
+        (share) => values[Math.floor(share * (values.length - 1))],
+      );
+      this.ranges[view] =
+        middle - least > LIGHT * (most - least) && features.data.details?.design
+          ? [most, least]
+          : [least, most];
+    }
+    return this.ranges[view];
+  }
+
+  /** −1 where ink is dark, so that more of it means lower values. */
+  sign(view: ViewIndex): number {
+    const [blank, full] = this.pictures[view] ? this.range(view) : [0, 1];
+    return Math.sign(full - blank);
+  }
+}
+
+/** A sample with, for images, each view's ink. */
+export interface Shown extends Sample {
+  pixels?: Pair<Float32Array | undefined>;
+}

@@ -1,0 +1,53 @@
+/** A flat map of many dimensions, by UMAP (McInnes, Healy and Melville, 2018). Labels take no part in it. */
+import { UMAP } from "umap-js";
+import type { Gate } from "../../common/gate";
+import { at, type Matrix, matrixOf, rowOf, scaled, sum, unitColumns } from "../../math/matrix";
+import { Random } from "../../math/random";
+import { mean } from "../../math/statistics";
+import { FEWEST_MAPPED, nearest } from "../downstream/neighbours";
+
+const NEIGHBOURS = FEWEST_MAPPED;
+const EPOCHS = 200;
+
+export interface SpaceMap {
+  /** Two columns, each of mean 0, that together fill the plots. */
+  places: Matrix;
+  /** The share of each row's nearest neighbours, before any flattening, that have its label. */
+  purity?: number;
+}
+
+/** Undefined if the rows are too few. */
+export async function spaceMap(
+  rows: Matrix,
+  labels: (string | undefined)[],
+  gate: Gate,
+): Promise<SpaceMap | undefined> {
+  if (rows.rows <= NEIGHBOURS) return undefined;
+  const indices = await nearest(rows, rows, NEIGHBOURS, "Euclidean", gate);
+  const distances = indices.map((near, row) =>
+    near.map((other) =>
+      Math.sqrt(sum(rowOf(rows, row).map((value, j) => (value - at(rows, other, j)) ** 2))),
+    ),
+  );
+  const random = new Random(1);
+  const umap = new UMAP({
+    nNeighbors: NEIGHBOURS,
+    nEpochs: EPOCHS,
+    minDist: 0.4,
+    random: () => random.uniform(),
+  });
+  umap.setPrecomputedKNN(indices, distances);
+  umap.initializeFit(indices.map((_, row) => [...rowOf(rows, row)]));
+  while (umap.step() < EPOCHS) await gate.pass();
+
+  const embedding = umap.getEmbedding();
+  const places = scaled(
+    unitColumns(matrixOf(rows.rows, 2, (i, j) => embedding[i][j])),
+    1.45 * Math.sqrt(rows.rows),
+  );
+  const alike = indices.flatMap((near, row) =>
+    near.filter((other) => other !== row).map((other) => Number(labels[other] === labels[row])),
+  );
+  const classes = new Set(labels).size;
+  return { places, purity: classes > 1 && classes <= rows.rows / NEIGHBOURS ? mean(alike) : undefined };
+}

@@ -1,0 +1,79 @@
+/** What else the components follow: each column that describes the samples. */
+import type { Gate } from "../../common/gate";
+import { grouped } from "../../common/grouped";
+import type { Pair } from "../../common/pair";
+import type { DetailColumn } from "../../data/details";
+import type { Features } from "../../data/features";
+import { listed } from "../../data/options";
+import { levelsOf } from "../../data/columns/sample-columns";
+import { SPLITS } from "../../data/views";
+import { type Matrix, matrixOf, pickRows, plus, stacked, sum } from "../../math/matrix";
+import { transposeTimes } from "../../math/products";
+import { largest } from "../../math/statistics";
+import type { Layer } from "../../models/encoder";
+import { sharesExplained } from "../../statistics/association";
+import { rankScores } from "../../statistics/ranks";
+import { componentsOf, type Sample, samplesOf } from "../held-out";
+
+export interface Association {
+  column: string;
+  kind: DetailColumn["kind"];
+  /**
+   * For each component, as the mean of its two views. For a number it is the rank correlation. For a category it is
+   * the correlation ratio of the ranks, less what chance gives, from 0 to 1.
+   */
+  values: number[];
+}
+
+const MOST_ROWS = 2000;
+/** A component is said to follow a column from this strength up. */
+const CLOSELY = 0.6;
+
+/** The models never saw these columns, so rows of every split count, but for test rows while they are `hidden`. */
+export async function associationsOf(
+  layers: Pair<Layer[]>,
+  features: Features,
+  hidden: boolean,
+  gate: Gate,
+): Promise<Association[]> {
+  const splits = SPLITS.filter((split) => features.count(split) > 0 && !(hidden && split === "test"));
+  const total = sum(splits.map((split) => features.count(split)));
+  const [samples, parts]: [Sample[], Matrix[]] = [[], []];
+  const columns = features.data.details?.design?.columns;
+  if (columns?.length === 0 || (!columns && !features.data.details?.rows.train.labels)) return [];
+  for (const split of splits) {
+    const rows = features.sample(split, Math.ceil((MOST_ROWS * features.count(split)) / total));
+    samples.push(...samplesOf(features, split, rows));
+    parts.push(plus(...(await componentsOf(layers, features, split, rows, gate))));
+  }
+  const components = stacked(parts);
+  const described = columns?.map(({ name, kind, values }) => ({
+    name,
+    kind,
+    cells: samples.map(({ key }) => values[key]),
+  })) ?? [{ name: "label", kind: "category" as const, cells: levelsOf(samples.map(({ label }) => label)) }];
+  return described.map(({ name, kind, cells }) => {
+    const known = [...cells.keys()].filter((row) => !Number.isNaN(cells[row]));
+    const scores = rankScores(pickRows(components, known));
+    const values =
+      kind === "number"
+        ? [...transposeTimes(rankScores(matrixOf(known.length, 1, (i) => cells[known[i]])), scores).values]
+        : sharesExplained(
+            scores,
+            grouped(known.keys(), (i) => cells[known[i]]),
+          ).map(({ share }) => Math.sqrt(share));
+    return { column: name, kind, values };
+  });
+}
+
+/** A sentence for each column that some component follows closely. It names one that stands above chance if it can. */
+export function describeAssociations(associations: Association[], atChance: number[] = []): string[] {
+  return associations.flatMap(({ column, values }) => {
+    const close = largest(Float64Array.from(values, Math.abs), values.length).filter(
+      (j) => Math.abs(values[j]) >= CLOSELY,
+    );
+    if (close.length === 0) return [];
+    const j = close.find((each) => !atChance.includes(each)) ?? close[0];
+    return `Component ${j + 1} follows ${listed([column])} closely (${values[j].toFixed(2)})${atChance.includes(j) ? ", but is at chance" : ""}.`;
+  });
+}

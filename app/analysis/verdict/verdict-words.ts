@@ -1,0 +1,119 @@
+/** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
+import { counted, fixed, formatCount } from "../../common/format";
+import { formatPositions } from "../../data/columns/column-lists";
+import { listed, type Question } from "../../data/options";
+import { inSentence, type MethodName, titleOf } from "../../methods/registry";
+import { withFlags } from "../../run/command-line";
+import { strataOf } from "../../statistics/re-pairing";
+import { standsOut } from "./chance";
+import type { Arrangement, Estimate, Evidence } from "./evidence";
+import { FAR, type Strays } from "./stray-rows";
+
+export interface Finding {
+  evidence: Evidence;
+  rows: Arrangement;
+  /** The share of the rows that the test could re-pair. */
+  movable: number;
+  strays?: Strays;
+}
+
+interface Found {
+  findings: Finding[];
+  main: Finding;
+  differences: (Estimate & { method: MethodName; than: MethodName })[];
+  unanswered: Question[];
+  flags?: boolean;
+}
+
+/** How a sentence begins that stands for an unanswered question about the data. */
+export const DOUBT = "This verdict may be wrong.";
+const FEW_GROUPS = 15;
+/** Circular shifts of a shorter series are too few to tell much. */
+const SHORT_SERIES = 40;
+const SMALL_STRATUM = 4;
+
+export function inWords({ findings, main, differences, unanswered, flags }: Found): string[] {
+  const all = findings.map(({ evidence }) => evidence);
+  const doubts = unanswered.map(
+    (query) => `${DOUBT} ${flags ? withFlags(query) : `${query.finding} ${query.question}`}`,
+  );
+  if (all.some(({ on }) => on === "dev"))
+    doubts.push(
+      "There are no test rows, so this is judged on dev rows. If those chose anything, such as tuned settings or the best iteration, it is too hopeful.",
+    );
+  const found = (method: MethodName) => all.some((each) => each.method === method && each.aboveChance > 0);
+  const comparisons = differences
+    .filter(({ method }) => method === all[all.length - 1].method)
+    .map(({ method, than, value, low, high }) => {
+      const [first, second] = [titleOf(method), inSentence(than)];
+      const figures = `${value.toFixed(2)}, 95% interval ${low.toFixed(2)} to ${high.toFixed(2)}`;
+      if (low > 0 && found(method)) return `${first} beats ${second} here (by ${figures}).`;
+      if (high < 0 && found(than)) return `${first} does worse than ${second} here (${figures}).`;
+      return `These rows cannot tell ${first} from ${second} (difference ${figures}).`;
+    });
+  return [
+    ...doubts,
+    ...all.toReversed().map(describeFinding),
+    ...comparisons,
+    ...findings.toReversed().flatMap(describeStrays),
+    ...limitsOf(main),
+  ];
+}
+
+/** Each method's total, with the rows that gave it. On a small sample, the methods are not all judged on the same rows. */
+export function describeTotals(all: Evidence[]): string {
+  const rowsOf = ({ rows, on }: Evidence) => `${formatCount(rows)} ${on} rows`;
+  const totalOf = ({ method, total: { value, low, high } }: Evidence) =>
+    `${inSentence(method)} totals ${fixed(value, 2)} (${fixed(low, 2)} to ${fixed(high, 2)})`;
+  return [...new Set(all.map(rowsOf))]
+    .map(
+      (rows) =>
+        `On ${rows}, ${new Intl.ListFormat("en-GB").format(all.filter((each) => rowsOf(each) === rows).map(totalOf))}.`,
+    )
+    .join(" ");
+}
+
+/** How the other methods were tested, where that was not as this one was. */
+export function describeOtherTests(all: Evidence[], test: string): string[] {
+  return all.flatMap((each) =>
+    each.test === test ? [] : `${titleOf(each.method)} had a test of its own. ${each.test}`,
+  );
+}
+
+function describeFinding({ method, components, aboveChance }: Evidence): string {
+  if (aboveChance === 0) return `${titleOf(method)} found nothing above chance.`;
+  const stand = `${titleOf(method)}: ${aboveChance} of ${counted(components.length, "component")} ${aboveChance === 1 ? "stands" : "stand"} above chance.`;
+  if (components.slice(0, aboveChance).every(standsOut)) return stand;
+  const numbers = formatPositions(components.flatMap((each, j) => (standsOut(each) ? j : [])));
+  return `${stand} ${aboveChance === 1 ? "It is component" : "They are components"} ${numbers.replaceAll(",", ", ").replaceAll("-", " to ")}.`;
+}
+
+function describeStrays({ evidence: { method, total }, strays }: Finding): string[] {
+  if (!strays) return [];
+  const { names, without } = strays;
+  const [lie, them] = names.length === 1 ? ["lies", "it"] : ["lie", "them"];
+  return [
+    `In ${inSentence(method)}, ${counted(names.length, "held-out row")} ${lie} over ${FAR} standard deviations from the training rows: ${listed(names)}. Without ${them}, the total would be ${fixed(without, 2)} and not ${fixed(total.value, 2)}. Look for a wrong cell, or a feature that is rarely other than constant.`,
+  ];
+}
+
+function limitsOf({ rows: { samples, groups, series, standings, keeping }, movable }: Finding): string[] {
+  const limits: string[] = [];
+  const rough = "the intervals are rough, and a real link can be missed.";
+  if (series && samples.length < SHORT_SERIES)
+    limits.push(`With only ${counted(samples.length, "held-out row")} in time order, ${rough}`);
+  if (!series && groups.length < FEW_GROUPS)
+    limits.push(
+      `With only ${counted(groups.length, groups.length < samples.length ? "held-out group" : "held-out row")}, ${rough}`,
+    );
+  if (
+    keeping.includes("within") &&
+    (movable < 0.8 || samples.length < SMALL_STRATUM * strataOf(standings).length)
+  )
+    limits.push(
+      movable === 0
+        ? "No row could be re-paired within its stratum, so this test can find nothing. Use coarser strata."
+        : "The strata hold few rows each, which costs the test power: a real link can be missed.",
+    );
+  return limits;
+}

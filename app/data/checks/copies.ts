@@ -1,0 +1,69 @@
+/** Rows that are copies of others. */
+import { counted } from "../../common/format";
+import { grouped } from "../../common/grouped";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { sum } from "../../math/matrix";
+import { listed, type Question } from "../options";
+import { viewSource } from "../columns/roles";
+import type { Samples } from "../samples/samples";
+
+/** For each view, a number for each pair that only equal rows share. */
+function printsOf(samples: Samples): Pair<number[]> {
+  return mapPair(VIEWS, (view) => {
+    const weights = Float64Array.from(samples.featureNames[view], (_, j) => Math.sin(j + 1));
+    return samples.batches.flatMap((batch) => {
+      const [{ values, cols }, features] = [samples.table(view, batch), batch.roles.features[view]];
+      return batch.rows[viewSource(batch.sources, view)].map((row) => {
+        let total = 0;
+        for (let j = 0; j < features.length; j++) {
+          const value = values[row * cols + features[j]];
+          total += weights[j] * (Number.isNaN(value) ? Math.E : value);
+        }
+        return total;
+      });
+    });
+  });
+}
+
+/**
+ * The sets of pairs that are the same in both views. Rows of ratings or counts can be equal by chance, but then a view
+ * repeats far more often than the whole pair does, and there are no copies.
+ */
+export function copiesIn(samples: Samples): number[][] {
+  const prints = printsOf(samples);
+  const distinct = prints.map((ofView) => new Set(ofView).size);
+  if (Math.max(...distinct) === samples.count || Math.max(...distinct) < samples.count / 10) return [];
+  const rich = distinct[0] >= distinct[1] ? 0 : 1;
+  const alike = grouped(prints[rich].keys(), (pair) => prints[rich][pair]).filter(({ length }) => length > 1);
+  const whole = alike.flatMap((pairs) => grouped(pairs, (pair) => prints[1 - rich][pair]));
+  const copies = whole.filter((pairs) => pairs.length > 1 && isSame(samples, pairs));
+  const matches = (sets: number[][]) => sum(sets.map(({ length }) => length * (length - 1)));
+  // If the other view has few values, equal rows of this one often agree in it by chance.
+  const byChance =
+    matches(grouped(prints[1 - rich].keys(), (pair) => prints[1 - rich][pair])) / samples.count ** 2;
+  return matches(copies) >= ((1 + byChance) / 2) * matches(alike) ? copies : [];
+}
+
+/** One huge column can swamp a print, so its word is checked. */
+function isSame(samples: Samples, pairs: number[]): boolean {
+  return VIEWS.every((view) => {
+    const first = samples.row(view, pairs[0]);
+    return pairs
+      .slice(1)
+      .every((pair) => samples.row(view, pair).every((value, j) => Object.is(value, first[j])));
+  });
+}
+
+export function copiesQuery(samples: Samples, copies: number[][], together: boolean): Question {
+  const ids = samples.ids();
+  const count = sum(copies.map(({ length }) => length - 1));
+  const [first, second] = copies[0].map((pair) => listed([ids[pair]]));
+  return {
+    finding: `${counted(count, "row")} ${count === 1 ? "repeats" : "repeat"} another in both views, as ${second} repeats ${first}. ${together ? "Each is kept in one split with its copies." : "Copies among the held-out rows make their scores too high."}`,
+    question: "Are the copies a mistake?",
+    answers: [
+      { label: "Yes, drop them", choices: { duplicates: "drop" } },
+      { label: "No, keep them", choices: { duplicates: "keep" } },
+    ],
+  };
+}

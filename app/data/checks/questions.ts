@@ -1,0 +1,78 @@
+/** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
+import { grouped } from "../../common/grouped";
+import { mapPair } from "../../common/pair";
+import { centredWithin, innovationsOf } from "../../statistics/series";
+import { splitList } from "../columns/column-lists";
+import type { DataOptions, Question } from "../options";
+import { nameFor } from "../columns/role-names";
+import type { Column } from "../columns/roles";
+import { levelsOf, sampleColumns } from "../columns/sample-columns";
+import type { Samples } from "../samples/samples";
+import { suspectColumns } from "./hidden-columns";
+import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
+import { outlierQueries } from "./outliers";
+import { probesOf, type RowOf } from "./probes";
+
+export interface Inspected {
+  samples: Samples;
+  featuresOf: RowOf;
+  groups: number[];
+  categorical: Column[];
+  time: boolean;
+}
+
+/** With this many declared groups, the test moves them whole, and their inner order does not matter. */
+const ENOUGH_GROUPS = 10;
+
+export interface Findings {
+  queries: Question[];
+  /** Whether the groups are consecutive pieces of one series. */
+  consecutive: boolean;
+}
+
+export function inspect(
+  { samples, featuresOf, groups, categorical, time }: Inspected,
+  options: DataOptions,
+): Findings {
+  const [{ sources, roles, stretches }] = samples.batches;
+  if (sources.x.utterances) return { queries: [], consecutive: false };
+  const label = roles.label && labelLevels(samples.cells(roles.label));
+  const raw = probesOf(samples.count, featuresOf);
+  // What a known label explains is what the user is after.
+  const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
+  const probes = { ...raw, views: mapPair(raw.views, (view) => centredWithin(view, byLabel)) };
+
+  // In a series, any column that changes slowly explains much. What matters there is what it explains of each step.
+  const steps = () =>
+    mapPair(probes.views, (view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);
+  const suspects = suspectColumns(
+    samples,
+    time ? { ...probes, views: steps() } : probes,
+    groups,
+    categorical,
+    options,
+  );
+  const groupCount = new Set(groups).size;
+  const inGroups = groupCount >= ENOUGH_GROUPS && groupCount <= samples.count / 2;
+  const declared = [
+    ...categorical,
+    ...(roles.strata ?? []),
+    ...(groupCount < ENOUGH_GROUPS && roles.group ? [roles.group] : []),
+  ];
+  const accepted = sampleColumns(samples.batches[0]).filter((column) =>
+    splitList(options.accept).includes(nameFor(sources, column)),
+  );
+  const known = [
+    ...suspects.map(({ levels }) => levels),
+    ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),
+  ];
+  const consecutive = !stretches && groupCount <= samples.count / 2 && groupsContinue(probes, groups, known);
+  const movedWhole = inGroups && !stretches && !consecutive;
+  const order = options.order === "auto" && !time && !movedWhole ? orderQuery(probes, known) : undefined;
+  const queries = [
+    order ?? [],
+    suspects.map(({ query }) => query),
+    stretches === undefined ? outlierQueries(samples, options) : [],
+  ];
+  return { queries: queries.flat(), consecutive };
+}

@@ -1,0 +1,62 @@
+/** Lists of columns as settings write them: names, or 1-based positions and ranges. Quotes make anything a name. */
+import type { DataTable } from "../files/table";
+import { badData, listed } from "../options";
+
+const RANGE = /^(\d+)(?:-(\d+))?$/;
+
+export function splitList(text: string): string[] {
+  return (text.match(/\s*"(?:[^"]|"")*"|[^,]+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+}
+
+export function unquoted(item: string): string {
+  return /^".*"$/.test(item) ? item.slice(1, -1).replaceAll('""', '"') : item;
+}
+
+/** A list with more items at its end. */
+export function extended(list: string, ...items: string[]): string {
+  return [...splitList(list), ...items].join(",");
+}
+
+export function quoteName(name: string): string {
+  return RANGE.test(name) || /[",:]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+}
+
+/**
+ * The columns that one item names. A number is a position if the table has that many columns. A prefix, as in `y:3`,
+ * confines the item to the table that is that `source`. Case matters only between names that differ in nothing else.
+ */
+export function findColumns(
+  { names, cols }: Pick<DataTable, "names" | "cols">,
+  given: string,
+  source?: string,
+): number[] {
+  const item =
+    given.startsWith(`${source}:`) && !names.includes(given) ? given.slice(`${source}:`.length) : given;
+  const [, from, to = from] = (RANGE.exec(item) ?? []).map((each) =>
+    each === undefined ? each : Number(each),
+  );
+  if (from >= 1 && from <= to && to <= cols)
+    return Array.from({ length: to - from + 1 }, (_, index) => from - 1 + index);
+  const name = unquoted(item).normalize();
+  if (names.includes(name)) return [names.indexOf(name)];
+  const alike = names.flatMap((each, col) => (each.toLowerCase() === name.toLowerCase() ? col : []));
+  return alike.length === 1 ? alike : [];
+}
+
+export function noSuchColumn(setting: string, item: string, tables: DataTable[]): Error {
+  const held = tables.map(({ source, cols, names }) => `${source} has ${cols} columns: ${listed(names, 8)}.`);
+  return badData(`${setting}: there is no column "${item}". ${held.join(" ")}`);
+}
+
+/** Positions as a setting: [0, 1, 2, 6] is "1-3,7". */
+export function formatPositions(columns: number[]): string {
+  const set = new Set(columns);
+  return columns
+    .filter((col) => !set.has(col - 1))
+    .map((first) => {
+      let last = first;
+      while (set.has(last + 1)) last++;
+      return last === first ? `${first + 1}` : `${first + 1}-${last + 1}`;
+    })
+    .join(",");
+}

@@ -1,0 +1,109 @@
+/** Roles as the import dialog shows them, one for each column, and back again as settings. */
+import { isNameless } from "../files/table";
+import { findColumns, formatPositions, quoteName, splitList } from "./column-lists";
+import type { DataChoices } from "../options";
+import type { Column, Roles, SourceName } from "./roles";
+
+export const ROLE_NAMES = [
+  "view 1",
+  "view 2",
+  "id",
+  "label",
+  "group",
+  "covariate",
+  "split",
+  "ignore",
+] as const;
+export type RoleName = (typeof ROLE_NAMES)[number];
+
+type BySource<T> = Partial<Record<SourceName, T>>;
+type Named = BySource<{ names: string[] }>;
+export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
+
+const SOURCES = ["metadata", "x", "y"] as const;
+const SINGLE = ["label", "group", "split"] as const;
+
+/** How a setting refers to a column. One with no name is known by its table and position. */
+export function nameFor(tables: Named, { source, col }: Column): string {
+  const name = tables[source]!.names[col];
+  return isNameless(name) ? `${source}:${col + 1}` : quoteName(name);
+}
+
+/** Plain names, unless one table's id has the name of another table's ordinary column. */
+export function idList(tables: Named, ids: Column[]): string {
+  const names = ids.map(({ source, col }) => tables[source]!.names[col]);
+  const clash = ids.some(({ source }, index) =>
+    names.some((name) => name !== names[index] && tables[source]!.names.includes(name)),
+  );
+  return [
+    ...new Set(ids.map((each) => (clash ? `${each.source}:${each.col + 1}` : nameFor(tables, each)))),
+  ].join(",");
+}
+
+export function roleNamesOf(roles: Roles, source: SourceName, cols: number, twoTables: boolean): RoleName[] {
+  const names = Array<RoleName>(cols).fill("ignore");
+  if (source === "x") for (const col of roles.features[0]) names[col] = "view 1";
+  if (source === (twoTables ? "y" : "x")) for (const col of roles.features[1]) names[col] = "view 2";
+  for (const column of roles.covariates) if (column.source === source) names[column.col] = "covariate";
+  for (const role of SINGLE) if (roles[role]?.source === source) names[roles[role].col] = role;
+  if (roles.id[source] !== undefined) names[roles.id[source]] = "id";
+  return names;
+}
+
+/** Whether only one column of a table can have this role. */
+export function isSingle(role: RoleName): boolean {
+  return role === "id" || SINGLE.some((each) => each === role);
+}
+
+/** Gives `columns` of one table a role. Every other column keeps its own, unless two cannot share it. */
+export function withRole<Tables extends NamedRoles>(
+  tables: Tables,
+  source: SourceName,
+  columns: number[],
+  role: RoleName,
+): Tables {
+  const chosen = new Set(columns);
+  // A join needs an id in every table, so taking one away takes them all.
+  const losesId = role !== "id" && columns.some((col) => tables[source]?.roles[col] === "id");
+  const changed = Object.entries(tables).map(([each, table]) => {
+    const roles = table.roles.map((old, col) => {
+      if (each === source && chosen.has(col)) return role;
+      const displaced =
+        old === "id" ? losesId || (role === "id" && each === source) : old === role && isSingle(role);
+      return displaced ? "ignore" : old;
+    });
+    return [each, { ...table, roles }];
+  });
+  return Object.fromEntries(changed);
+}
+
+/** A column that is no longer a covariate leaves the `categories` too. */
+export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
+  const having = (wanted: RoleName): Column[] =>
+    SOURCES.flatMap(
+      (source) =>
+        tables[source]?.roles.flatMap((role, col) => (role === wanted ? { source, col } : [])) ?? [],
+    );
+  const named = (wanted: RoleName) =>
+    having(wanted)
+      .map((column) => nameFor(tables, column))
+      .join(",");
+  const positions = (wanted: RoleName) => formatPositions(having(wanted).map(({ col }) => col)) || "none";
+  return {
+    "x-columns": positions("view 1"),
+    "y-columns": positions("view 2"),
+    "id-column": idList(tables, having("id")),
+    "label-column": named("label"),
+    "group-column": named("group"),
+    "split-column": named("split"),
+    covariates: named("covariate"),
+    categories: splitList(categories)
+      .filter((item) =>
+        having("covariate").some(({ source, col }) => {
+          const { names } = tables[source]!;
+          return findColumns({ names, cols: names.length }, item, source).includes(col);
+        }),
+      )
+      .join(","),
+  };
+}

@@ -1,0 +1,174 @@
+/** What each column is for. */
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { columnKinds, type DataTable, isNameless, placeOf } from "../files/table";
+import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
+import { badData, type DataOptions, listed, type Remarks } from "../options";
+import type { Tables } from "../sources/table-reader";
+
+/** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
+export interface Sources {
+  x: DataTable;
+  y?: DataTable;
+  metadata?: DataTable;
+}
+export type SourceName = keyof Sources;
+
+export interface Column {
+  source: SourceName;
+  col: number;
+}
+
+export interface Roles {
+  /** Empty when rows pair by their order. */
+  id: Partial<Record<SourceName, number>>;
+  label?: Column;
+  group?: Column;
+  split?: Column;
+  covariates: Column[];
+  /** Covariates that are categories although they are numbers. */
+  categories: Column[];
+  /** Undefined leaves them to the covariates. */
+  strata?: Column[];
+  features: Pair<number[]>;
+}
+
+export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
+
+export function viewSource({ y }: Tables, view: number): SourceName {
+  return view === 1 && y ? "y" : "x";
+}
+
+export function sameColumn(a: Column | undefined, b: Column): boolean {
+  return a?.source === b.source && a.col === b.col;
+}
+
+export function entriesOf(sources: Tables): [SourceName, DataTable][] {
+  return (["metadata", "x", "y"] as const).flatMap((name) => (sources[name] ? [[name, sources[name]]] : []));
+}
+
+/** Never throws for a view that is empty or holds strays, so that the import dialog can show the roles regardless. */
+export function assignRoles(sources: Sources, options: DataOptions, { notes }: Remarks): Roles {
+  const entries = entriesOf(sources);
+  const takenNames = new Set<string>();
+  /** Each item comes from the first table that has it. A column of that name is a feature in no table. */
+  function columnsFor(
+    setting: "label-column" | "group-column" | "split-column" | "covariates" | "categories" | "strata",
+  ): Column[] {
+    const items = setting.endsWith("-column")
+      ? [options[setting]].filter(Boolean)
+      : splitList(options[setting]);
+    return items.flatMap((item) => {
+      const [source, table] = entries.find(([name, each]) => findColumns(each, item, name).length > 0) ?? [];
+      if (!source || !table)
+        throw noSuchColumn(
+          setting,
+          item,
+          entries.map(([, each]) => each),
+        );
+      const columns = findColumns(table, item, source);
+      for (const col of columns)
+        takenNames.add(isNameless(table.names[col]) ? `${source} ${col}` : table.names[col]);
+      return columns.map((col) => ({ source, col }));
+    });
+  }
+  const id = idColumns(entries, options["id-column"]);
+  const [[label], [group], [split], covariates] = (
+    ["label-column", "group-column", "split-column", "covariates"] as const
+  ).map(columnsFor);
+
+  const categories = columnsFor("categories");
+  const strata = options.strata === "" ? undefined : options.strata === "none" ? [] : columnsFor("strata");
+
+  const chosen = mapPair(VIEW_COLUMNS, (setting, view) => {
+    const table = sources[viewSource(sources, view)]!;
+    const columns = splitList(options[setting]).flatMap((item) => {
+      const found = findColumns(table, item);
+      if (found.length === 0 && item !== "none") throw noSuchColumn(setting, item, [table]);
+      return found;
+    });
+    return options[setting] ? [...new Set(columns)] : undefined;
+  });
+  const halves = !sources.y && !chosen[0] && !chosen[1] ? imageHalves(sources.x) : undefined;
+  if (halves) notes.push(`${sources.x.source}: each image is cut into a left and a right half.`);
+
+  const features = mapPair(VIEWS, (view) => {
+    const source = viewSource(sources, view);
+    const table = sources[source]!;
+    const hasRole = (col: number) =>
+      col === id[source] || takenNames.has(table.names[col]) || takenNames.has(`${source} ${col}`);
+    const given = chosen[view] ?? halves?.[view];
+    if (given) return given.filter((col) => !hasRole(col));
+    if (!sources.y && !chosen[1 - view]) return [];
+    const others = new Set(sources.y ? [] : chosen[1 - view]);
+    const kinds = columnKinds(table);
+    const free = [...kinds.keys()].filter(
+      (col) =>
+        !hasRole(col) && !others.has(col) && !(col === 0 && table.hasRowNames) && !table.skipped?.has(col),
+    );
+    for (const kind of ["text", "empty"]) {
+      const left = free.filter((col) => kinds[col] === kind).map((col) => table.names[col]);
+      if (left.length > 0) notes.push(`${table.source}: ${kind} columns are left out: ${listed(left)}.`);
+    }
+    return free.filter((col) => kinds[col] === "numbers");
+  });
+  const { labelCol: col } = sources.metadata ?? {};
+  return {
+    id,
+    label: label ?? (col === undefined ? undefined : { source: "metadata", col }),
+    group,
+    split,
+    covariates,
+    categories,
+    strata,
+    features,
+  };
+}
+
+/** Each table's id is the first of the listed columns that it has, or else its row names. */
+function idColumns(entries: [SourceName, DataTable][], list: string): Roles["id"] {
+  if (!list) return {};
+  const named = entries.map(([source, table]) =>
+    [list, ...splitList(list)].flatMap((item) => findColumns(table, item, source)).at(0),
+  );
+  if (named.every((col) => col === undefined))
+    throw noSuchColumn(
+      "id-column",
+      list,
+      entries.map(([, table]) => table),
+    );
+  return Object.fromEntries(
+    entries.map(([source, table], index) => {
+      if (named[index] === undefined && !table.hasRowNames) throw noSuchColumn("id-column", list, [table]);
+      return [source, named[index] ?? 0];
+    }),
+  );
+}
+
+function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefined {
+  if (!image || image.width < 2) return undefined;
+  const side = (col: number) => Number(Math.floor(col / image.channels) % image.width >= image.width >> 1);
+  return mapPair(VIEWS, (view) => [...Array(cols).keys()].filter((col) => side(col) === view));
+}
+
+/** Refuses a view with no columns, or with a word among its numbers. */
+export function checkFeatures(table: DataTable, columns: number[], view: number, alone: boolean): void {
+  if (columns.length === 0) {
+    throw badData(
+      alone
+        ? `Both views are in ${table.source}. Say which columns are view ${view + 1} with ${VIEW_COLUMNS[view]}, or give a second file.`
+        : `${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, set transpose. If the files' decimal marks differ, set decimal for each, as in comma/point.`,
+    );
+  }
+  for (const col of columns) checkNumeric(table, col);
+}
+
+export function checkNumeric(table: DataTable, col: number): void {
+  for (const [row, text] of table.texts.get(col) ?? []) {
+    if (Number.isNaN(table.values[row * table.cols + col])) {
+      throw badData(
+        `${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave the column out or, if it means missing, add it to missing-values.`,
+        { label: `Take ${listed([text])} as missing`, choices: { "missing-values": quoteName(text) } },
+      );
+    }
+  }
+}

@@ -1,0 +1,117 @@
+/** Regresses covariates out of a feature, by least squares on the training rows. */
+import { at, type Matrix, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
+import { whitener } from "../../math/whiten";
+import type { CovariateTerm } from "../details";
+import { badData, listed, type Remarks } from "../options";
+import { checkNumeric, type Column, sameColumn } from "../columns/roles";
+import { isCategory } from "../columns/sample-columns";
+import type { Samples } from "../samples/samples";
+
+const MOST_TERMS = 500;
+
+export interface CovariateRemover {
+  terms: CovariateTerm[];
+  /** A column for each term, and a row for each pair. */
+  design: Matrix;
+  /** The covariates that are categories. */
+  categorical: Column[];
+  /**
+   * Changes, in place, a feature that has been centred on the training rows. The `missing` pairs take no part in the
+   * fit, and are left at 0. `shift` is then what the fit adds to the mean.
+   */
+  remove(feature: Float64Array, missing: number[]): { coefficients: Float64Array; shift: number };
+}
+
+interface Term extends Omit<CovariateTerm, "mean"> {
+  at(pair: number): number;
+}
+
+export function covariateRemover(samples: Samples, train: number[], remarks: Remarks): CovariateRemover {
+  const { covariates, categories } = samples.batches[0].roles;
+  const stray = categories.find((column) => !covariates.some((each) => sameColumn(each, column)));
+  if (stray)
+    throw badData(
+      `categories names ${listed([samples.batches[0].sources[stray.source]!.names[stray.col]])}, which is not among the covariates.`,
+    );
+  const each = covariates.map((_, index) => termsOf(samples, index, train, remarks));
+  const [terms, categorical] = [
+    each.flat(),
+    covariates.filter((_, index) => each[index][0]?.level !== undefined),
+  ];
+  if (terms.length === 0) {
+    const remove = () => ({ coefficients: new Float64Array(), shift: 0 });
+    return { terms: [], design: zeros(samples.count, 0), categorical, remove };
+  }
+  const most = Math.min(MOST_TERMS, train.length - 3);
+  if (terms.length > most)
+    throw badData(
+      `The covariates make ${terms.length} terms, and ${most} is the most for ${train.length} training rows. Leave out any that has a value for each sample.`,
+    );
+
+  const means = terms.map((term) => train.reduce((sum, pair) => sum + term.at(pair), 0) / train.length);
+  const design = matrixOf(terms.length, samples.count, (t, pair) => terms[t].at(pair) - means[t]);
+  const onTrain = matrixOf(terms.length, train.length, (t, i) => design.values[t * samples.count + train[i]]);
+  // On the training rows, the rows of `basis` are orthonormal.
+  const whiten = whitener(timesTranspose(onTrain, onTrain), 1e-10);
+  const basis = times(whiten, design);
+  const inTraining = new Set(train);
+  const level = train.length ** -0.5;
+
+  function remove(feature: Float64Array, missing: number[]) {
+    // The last direction is the constant, along which a centred feature with no gaps has nothing.
+    let along = zeros(basis.rows + 1, 1);
+    for (let t = 0; t < basis.rows; t++) {
+      const direction = rowOf(basis, t);
+      for (const pair of train) along.values[t] += direction[pair] * feature[pair];
+    }
+    const gaps = missing.filter((pair) => inTraining.has(pair));
+    if (gaps.length > 0) {
+      // Without those rows the directions are no longer orthonormal, so least squares has to solve for them.
+      const lost = matrixOf(along.rows, gaps.length, (t, i) =>
+        t < basis.rows ? at(basis, t, gaps[i]) : level,
+      );
+      const gram = plusIdentity(scaled(timesTranspose(lost, lost), -1), 1 + 1e-9);
+      const root = whitener(gram, 1e-12);
+      along = transposeTimes(root, times(root, along));
+    }
+    const [coefficients, shift] = [new Float64Array(terms.length), level * along.values[basis.rows]];
+    for (let t = 0; t < basis.rows; t++) {
+      const direction = rowOf(basis, t);
+      for (let pair = 0; pair < feature.length; pair++) feature[pair] -= along.values[t] * direction[pair];
+      rowOf(whiten, t).forEach((weight, term) => (coefficients[term] += along.values[t] * weight));
+    }
+    for (let pair = 0; shift !== 0 && pair < feature.length; pair++) feature[pair] -= shift;
+    for (const pair of missing) feature[pair] = 0;
+    return { coefficients, shift };
+  }
+  const described = terms.map(({ name, level, base }, t) => ({ name, level, base, mean: means[t] }));
+  return { terms: described, design: transpose(design), categorical, remove };
+}
+
+/** A number is one term, and a category is one for each level but the first. */
+function termsOf(samples: Samples, index: number, train: number[], { notes, warnings }: Remarks): Term[] {
+  const { sources, roles } = samples.batches[0];
+  const { source, col } = roles.covariates[index];
+  const [table, cells] = [sources[source]!, samples.texts(({ covariates }) => covariates[index])];
+  const levels = new Set(train.map((pair) => cells[pair]));
+  if (!isCategory(samples.batches[0], { source, col }, levels)) {
+    for (const batch of samples.batches)
+      checkNumeric(batch.sources[batch.roles.covariates[index].source]!, batch.roles.covariates[index].col);
+    notes.push(`"${table.names[col]}" is regressed out of both views, as a number.`);
+    const numbers = cells.map(Number);
+    return [{ name: table.names[col], at: (pair) => numbers[pair] }];
+  }
+  notes.push(`"${table.names[col]}" is regressed out of both views, as ${levels.size} categories.`);
+  const unseen = [...new Set(cells)].filter((level) => !levels.has(level)) as string[];
+  if (unseen.length > 0)
+    warnings.push(
+      `No training row has "${table.names[col]}" equal to ${listed(unseen)}, so that effect stays in the held-out rows.`,
+    );
+  return [...levels].slice(1).map((level) => ({
+    name: table.names[col],
+    level,
+    base: [...levels][0],
+    at: (pair) => Number(cells[pair] === level),
+  }));
+}

@@ -1,0 +1,100 @@
+/** What the models see of a view that is wide: its principal components, or the directions that its rows span. */
+
+import { counted, formatCount } from "../../common/format";
+import type { ViewIndex } from "../../common/pair";
+import { columnDots, type Matrix, stacked, sum, zeros } from "../../math/matrix";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
+import { principalDirections } from "../../math/principal-components";
+import { Random } from "../../math/random";
+import { STREAMS } from "../../math/streams";
+import type { ViewDetails } from "../details";
+import { type SplitName, SPLITS, type View } from "../views";
+import { badData, type DataOptions, type Remarks } from "../options";
+import { inRowSpace } from "./row-space";
+
+/** Whitening and the SVD take time that grows with the cube of this. */
+const MOST_DIMENSIONS = 4096;
+/** A view with more cells than this is too slow to use whole, whatever its shape. */
+const MOST_CELLS = 2e8;
+const USUAL_COMPONENTS = 256;
+/** Principal components are fitted to at most this many training rows, evenly spaced, and so many at a time. */
+const [FITTED_ROWS, BLOCK_ROWS] = [10_000, 512];
+
+export interface Reduced extends Pick<ViewDetails, "basis" | "retained"> {
+  views: Record<SplitName, View>;
+}
+
+/** How many principal components the view is to have, or 0. It needs only the sizes, so a refusal comes at once. */
+export function componentsWanted(
+  { rows, cols, allRows }: { rows: number; cols: number; allRows: number },
+  view: ViewIndex,
+  options: DataOptions,
+): number {
+  const [asked, tooWide] = [options.pca[view], Math.min(rows, cols) > MOST_DIMENSIONS];
+  if (asked === 0 && tooWide)
+    throw badData(
+      `View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: set pca, top-features or train-rows.`,
+    );
+  const count = asked !== "auto" ? asked : tooWide || allRows * cols > MOST_CELLS ? USUAL_COMPONENTS : 0;
+  return count < cols ? Math.min(count, rows - 1) : 0;
+}
+
+export function reduced(
+  views: Record<SplitName, View>,
+  view: ViewIndex,
+  options: DataOptions,
+  { notes }: Remarks,
+): Reduced {
+  const { rows, cols } = views.train;
+  const count = componentsWanted(
+    { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)) },
+    view,
+    options,
+  );
+  if (count === 0 && cols < rows) return { views };
+  if (count === 0) {
+    notes.push(
+      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
+    );
+    return inRowSpace(views);
+  }
+
+  const fitted = Math.min(rows, FITTED_ROWS);
+  const basis = principalDirections(
+    () => blocksOf(views.train, fitted),
+    cols,
+    count,
+    new Random(STREAMS.components, options.seed, view),
+  );
+  const [train, dev, test] = SPLITS.map((split): View => {
+    const parts = Array.from(blocksOf(views[split], views[split].rows), (block) =>
+      timesTranspose(block, basis),
+    );
+    return { ...stacked([zeros(0, basis.rows), ...parts]), unit: 1 };
+  });
+  const coordinates = train as Matrix;
+  const kept = columnDots(basis, times(transposeTimes(coordinates, coordinates), basis));
+  const whole = new Float64Array(cols);
+  for (const block of blocksOf(views.train, rows))
+    columnDots(block, block).forEach((square, j) => (whole[j] += square));
+  notes.push(
+    `View ${view + 1} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? " It is too large to use whole. Set pca to keep more or fewer." : ""}`,
+  );
+  return {
+    views: { train, dev, test },
+    basis,
+    retained: kept.map((each, j) => Math.sqrt(each / whole[j]) || 0),
+  };
+}
+
+/** So many of the view's rows, evenly spaced. */
+function* blocksOf({ rows, cols, values }: View, count: number): Generator<Matrix> {
+  for (let first = 0; first < count; first += BLOCK_ROWS) {
+    const block = zeros(Math.min(BLOCK_ROWS, count - first), cols);
+    for (let i = 0; i < block.rows; i++) {
+      const row = Math.floor(((first + i) * rows) / count);
+      block.values.set(values.subarray(row * cols, (row + 1) * cols), i * cols);
+    }
+    yield block;
+  }
+}

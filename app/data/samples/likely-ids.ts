@@ -1,0 +1,205 @@
+/** Columns that look as if they name the samples, by their names or by values that recur in another table. */
+
+import { mapPair, type Pair } from "../../common/pair";
+import { columnKinds, type DataTable, textAt } from "../files/table";
+import type { IdMatch } from "../options";
+import { type Column, entriesOf, type Sources } from "../columns/roles";
+
+export const NAMED_LIKE_ID =
+  /^(.*[ _.-])?(id|sample|subject|patient|participant|name|key|barcode)$|^(sample|subject|patient|participant|person|respondent|record|user|row|image|item|case|[efi])id$|^seqn$/i;
+const MOST_CANDIDATES = 8;
+/** Only so many columns of numbers are searched for ids, from either end. */
+const SEARCHED = 50;
+const FEWEST_NUMBERED = 8;
+
+export function idsOf(table: DataTable, col: number): (string | undefined)[] {
+  return Array.from({ length: table.rows }, (_, row) => textAt(table, row, col));
+}
+
+/** What two ids must share to be the same sample. */
+export function idKey(id: string, match: IdMatch): string {
+  // One moment, as Excel, pandas and ISO 8601 write it.
+  const plain = id.replace(
+    /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.0+)?Z?$/,
+    (_, day, time, seconds = ":00") => `${day} ${time}${seconds}`.replace(" 00:00:00", ""),
+  );
+  if (match === "exact") return plain;
+  const bare = plain.replace(/^X(?=[\d._])/, "");
+  return (
+    (match === "loose" ? bare : bare.slice(0, match))
+      .toLowerCase()
+      .replace(/(?<![\d.])0+(?=\d)/g, "")
+      .replace(/[^\p{L}\p{N}]/gu, "") || plain
+  );
+}
+
+export function keysOf(table: DataTable, col: number, match: IdMatch): (string | undefined)[] {
+  return idsOf(table, col).map((id) => id && idKey(id, match));
+}
+
+/** Whole numbers of which none repeats. */
+export function isNumbering({ rows, cols, values }: DataTable, col: number): boolean {
+  const seen = new Set<number>();
+  for (let row = 0; row < rows; row++) {
+    const value = values[row * cols + col];
+    if (!Number.isInteger(value) || seen.has(value)) return false;
+    seen.add(value);
+  }
+  return rows >= FEWEST_NUMBERED;
+}
+
+/** The way of matching that pairs the most of these ids, with how many that is. A looser way must gain to be chosen. */
+export function bestMatch(lists: Pair<(string | undefined)[]>): {
+  match: IdMatch;
+  shared: number;
+  distinct: Pair<number>;
+} {
+  const ids = mapPair(lists, (list) => [...new Set(list.flatMap((id) => id ?? []))]);
+  const attempt = (match: IdMatch) => {
+    const [first, second] = ids.map((list) => new Set(list.map((id) => idKey(id, match))));
+    return {
+      match,
+      shared: [...first].filter((key) => second.has(key)).length,
+      distinct: [first.size, second.size] as const,
+    };
+  };
+  let best = attempt("exact");
+  // A barcode's suffix begins at one of its separators, or where the other table's id ends.
+  const ends = ids.flatMap(([id = ""]) => [
+    id.length,
+    ...Array.from(id.matchAll(/[^\p{L}\p{N}]/gu), ({ index }) => index),
+  ]);
+  const numbers =
+    ids.every((list) => list.every((id) => !Number.isNaN(Number(id)))) &&
+    !ids.flat().some((id) => /^0\d+$/.test(id));
+  for (const match of numbers
+    ? []
+    : ([
+        "loose",
+        ...[...new Set(ends)]
+          .filter((end) => end >= 3)
+          .sort((a, b) => b - a)
+          .slice(0, 12),
+      ] as const)) {
+    if (best.shared === Math.min(ids[0].length, ids[1].length)) break;
+    const other = attempt(match);
+    const kept = other.distinct.map((count, side) => count / ids[side].length);
+    if (other.shared > best.shared && Math.max(...kept) === 1 && Math.min(...kept) >= 0.5) best = other;
+  }
+  return best;
+}
+
+export interface LikelyIds {
+  cols: Pair<number>;
+  match: IdMatch;
+}
+
+/** A column of each table that looks like an id, and that holds mostly the same values in both. */
+export function likelyIds(first: DataTable, second: DataTable): LikelyIds | undefined {
+  const others = candidatesIn(second);
+  for (const a of others.length > 0 ? candidatesIn(first) : []) {
+    for (const b of others) {
+      // R counts its rows from 1 and pandas from 0, so a join on two such counts could be off by one.
+      if ((a.onlyCounts && b.onlyCounts) || !(a.distinct || b.distinct)) continue;
+      const { match, shared, distinct } = bestMatch([a.ids, b.ids]);
+      // Two columns of counts can overlap by chance, so plain numbers must nearly all recur.
+      const needed = a.onlyByValue && b.onlyByValue && first.names[a.col] !== second.names[b.col] ? 0.9 : 0.5;
+      if (shared >= Math.max(1, needed * Math.min(...distinct))) return { cols: [a.col, b.col], match };
+    }
+  }
+  return undefined;
+}
+
+function candidatesIn(table: DataTable) {
+  const { rows, cols, values, names, hasRowNames } = table;
+  if (table.image) return [];
+  const isRowNames = (col: number) => col === 0 && hasRowNames;
+  const kinds = columnKinds(table);
+  const named = [...kinds.keys()].filter(
+    (col) => kinds[col] === "text" || isRowNames(col) || NAMED_LIKE_ID.test(names[col]),
+  );
+  const numbered = [...kinds.keys()].filter(
+    (col) => (col < SEARCHED || col >= cols - SEARCHED) && !named.includes(col) && isNumbering(table, col),
+  );
+  return [...named.slice(0, MOST_CANDIDATES), ...numbered.slice(0, MOST_CANDIDATES)].map((col) => {
+    const ids = idsOf(table, col);
+    const onlyByValue = numbered.includes(col);
+    const onlyCounts =
+      (isRowNames(col) || onlyByValue) &&
+      values[col] <= 1 &&
+      ids.every((_, row) => values[row * cols + col] === values[col] + row);
+    return { col, ids, distinct: new Set(ids).size >= 0.9 * rows, onlyCounts, onlyByValue };
+  });
+}
+
+const NAMED_LIKE_OCCASION = /^(year|date|time|day|week|month|visit|wave|session|trial)$/i;
+
+/**
+ * For tables of one length that cannot be joined: columns that describe the samples, and that say the rows are out of step.
+ * They hold the same values in another order, or are named as ids and hold other numbers.
+ */
+export function outOfStep(
+  first: DataTable,
+  second: DataTable,
+): { cols: Pair<number>; row: number } | undefined {
+  const [ours, theirs] = [first, second].map((table) => {
+    const kinds = table.image ? [] : columnKinds(table);
+    const describes = (col: number) =>
+      kinds[col] === "text" ||
+      [NAMED_LIKE_ID, NAMED_LIKE_OCCASION].some((pattern) => pattern.test(table.names[col]));
+    return [...kinds.keys()]
+      .filter(describes)
+      .slice(0, MOST_CANDIDATES)
+      .map((col) => {
+        const ids = idsOf(table, col).map((id = "") => idKey(id, "loose"));
+        return {
+          col,
+          ids,
+          all: ids.toSorted().join("\n"),
+          isId: NAMED_LIKE_ID.test(table.names[col]) && new Set(ids).size >= 0.9 * table.rows,
+        };
+      });
+  });
+  const digits = (id: string) => id.replace(/\D/g, "");
+  for (const a of ours)
+    for (const b of theirs) {
+      const differs =
+        a.all === b.all
+          ? (id: string, row: number) => id !== b.ids[row]
+          : a.isId && b.isId
+            ? (id: string, row: number) => digits(id) !== digits(b.ids[row])
+            : undefined;
+      const row = differs ? a.ids.findIndex(differs) : -1;
+      if (row >= 0) return { cols: [a.col, b.col], row };
+    }
+  return undefined;
+}
+
+/** Each table's id, if all of them have the same one. */
+export function sharedIds(sources: Sources): { columns: Column[]; match: IdMatch } | undefined {
+  const others = entriesOf(sources).filter(([source]) => source !== "x");
+  const found = others.map(([, table]) => likelyIds(sources.x, table));
+  if (
+    found.length === 0 ||
+    !found.every((each) => each !== undefined) ||
+    found[0].cols[0] !== found.at(-1)!.cols[0]
+  )
+    return undefined;
+  const matches = found.map(({ match }) => match);
+  const lengths = matches.filter((match) => typeof match === "number");
+  return {
+    columns: [
+      { source: "x", col: found[0].cols[0] },
+      ...others.map(([source], index) => ({ source, col: found[index].cols[1] })),
+    ],
+    match: lengths.length > 0 ? Math.min(...lengths) : matches.includes("loose") ? "loose" : "exact",
+  };
+}
+
+export function describeMatch(match: IdMatch): string {
+  return match === "exact"
+    ? ""
+    : match === "loose"
+      ? ", ignoring case, punctuation, leading zeros and R's leading X"
+      : `, by their first ${match} characters`;
+}

@@ -1,0 +1,237 @@
+/** Which row of each table belongs to each pair. */
+import { counted, formatCount } from "../../common/format";
+import { type DataTable, textAt } from "../files/table";
+import { extended, splitList } from "../columns/column-lists";
+import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds, outOfStep } from "./likely-ids";
+import { badData, type DataOptions, type Doubts, type IdMatch, listed, type Remarks } from "../options";
+import { idList } from "../columns/role-names";
+import { type Column, entriesOf, type Roles, type SourceName, type Sources } from "../columns/roles";
+
+export interface Pairing {
+  /** For each table, the row of each pair. */
+  rows: Record<SourceName, number[]>;
+  /** Rows that found no partner. */
+  unmatched: number;
+  /** Each pair's id, where ids repeat and so form groups. */
+  sharedIds?: string[];
+}
+
+/** A join that loses more than this share of a view's rows gets a warning. */
+const MANY_LOST = 0.1;
+
+export function pairRows(sources: Sources, id: Roles["id"], options: DataOptions, remarks: Doubts): Pairing {
+  return id.x === undefined ? byOrder(sources, options, remarks) : byId(sources, id, options, remarks);
+}
+
+const inStep = (options: DataOptions, label: string) => ({
+  label,
+  choices: { accept: extended(options.accept, "pairing") },
+});
+const isAccepted = (options: DataOptions) => splitList(options.accept).includes("pairing");
+
+function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairing {
+  const { x } = sources;
+  const aroundGaps = pairAroundGaps(sources, remarks);
+  if (aroundGaps) return aroundGaps;
+  for (const [source, table] of entriesOf(sources)) {
+    if (source === "x") continue;
+    const likely = likelyIds(x, table);
+    const columns: Column[] = likely
+      ? [
+          { source: "x", col: likely.cols[0] },
+          { source, col: likely.cols[1] },
+        ]
+      : [];
+    const join = likely && {
+      label: "Join them on it",
+      choices: {
+        "id-column": idList(sources, columns),
+        ...(likely.match !== "exact" && { "id-match": String(likely.match) }),
+      },
+    };
+    const joinAdvice =
+      likely &&
+      `To join them on "${x.names[likely.cols[0]]}", set id-column${likely.match === "exact" ? "" : `, and set id-match to ${likely.match}`}.`;
+    if (table.rows !== x.rows) {
+      const turned = [x.cols - table.cols, x.cols - table.rows, x.rows - table.cols].some(
+        (gap) => gap >= 0 && gap <= 1,
+      );
+      const advice =
+        joinAdvice ??
+        `Give them the same rows or an id-column${turned ? ", or set transpose if samples are in columns" : ""}.`;
+      throw badData(
+        `${x.source} has ${formatCount(x.rows)} rows and ${table.source} has ${formatCount(table.rows)}, so they cannot be paired by order. ${advice}`,
+        join,
+      );
+    }
+    if (isAccepted(options)) continue;
+    if (!likely || !join) {
+      const { cols, row } = outOfStep(x, table) ?? {};
+      if (!cols || row === undefined) continue;
+      const [first, second] = [x, table].map(
+        (each, side) =>
+          `"${textAt(each, row, cols[side]) ?? ""}" under "${each.names[cols[side]]}" in ${each.source}`,
+      );
+      remarks.queries.push({
+        finding: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
+        question: "Are the rows in the same order?",
+        answers: [inStep(options, "Yes, pair them by order")],
+      });
+      continue;
+    }
+    const [ours, theirs] = [
+      keysOf(x, likely.cols[0], likely.match),
+      keysOf(table, likely.cols[1], likely.match),
+    ];
+    const row = ours.findIndex((key, each) => key !== theirs[each]);
+    if (row >= 0)
+      remarks.queries.push({
+        finding: `Rows are paired by order, but what looks like an id is in a different order in ${x.source} and ${table.source}: ${listed([textAt(x, row, likely.cols[0]) ?? ""])} is paired with ${listed([textAt(table, row, likely.cols[1]) ?? ""])}.`,
+        question: `Does "${x.names[likely.cols[0]]}" name the samples?`,
+        answers: [
+          { ...join, label: "Yes, join the tables on it" },
+          inStep(options, "No, the rows are in step"),
+        ],
+      });
+  }
+  const all = [...Array(x.rows).keys()];
+  return { rows: { x: all, y: all, metadata: all }, unmatched: 0 };
+}
+
+/** A row of empty cells is a spacer, or a sample with nothing measured. The tables' lengths say which. */
+function pairAroundGaps(sources: Sources, { notes }: Remarks): Pairing | undefined {
+  const tables = entriesOf(sources).map(([, table]) => table);
+  const alike = (of: (table: DataTable) => unknown) => new Set(tables.map(of)).size === 1;
+  if (alike(({ gaps = [] }) => gaps.join())) return undefined;
+  const where = tables
+    .flatMap(({ source, gaps = [], lines }) =>
+      gaps.length > 0 ? `${source}, above row ${lines?.[gaps[0]]}` : [],
+    )
+    .join("; ");
+  const [asSpacers, asSamples] = [
+    alike(({ rows }) => rows),
+    alike(({ rows, gaps = [] }) => rows + gaps.length),
+  ];
+  if (asSpacers && asSamples)
+    throw badData(
+      `Rows of empty cells stand in different places (${where}), and could be spacers or samples. Delete the spacers, write NA in the samples, or set id-column.`,
+    );
+  if (asSpacers) notes.push(`Rows of empty cells are skipped as spacers (${where}).`);
+  if (!asSamples) return undefined;
+
+  const [x, y, metadata] = [sources.x, sources.y ?? sources.x, sources.metadata ?? sources.x].map(
+    ({ rows, gaps = [] }) => {
+      const places = [...Array(rows).keys()];
+      for (const row of gaps.toReversed()) places.splice(row, 0, -1);
+      return places;
+    },
+  );
+  const whole = (rows: number[]) =>
+    rows.filter((_, place) => Math.min(x[place], y[place], metadata[place]) >= 0);
+  const unmatched = x.length - whole(x).length;
+  notes.push(`Dropped for a row of empty cells: ${counted(unmatched, "pair")} (${where}).`);
+  return { rows: { x: whole(x), y: whole(y), metadata: whole(metadata) }, unmatched };
+}
+
+function indexIds(table: DataTable, col: number, match: IdMatch | undefined) {
+  const given = idsOf(table, col);
+  const ids = match ? keysOf(table, col, match) : given;
+  const [rowOf, repeated] = [new Map<string | undefined, number>(), new Set<string>()];
+  ids.forEach((each, row) => {
+    if (each !== undefined && rowOf.has(each)) repeated.add(each);
+    else if (each !== undefined) rowOf.set(each, row);
+  });
+  return { table, given, ids, rowOf, repeated };
+}
+
+function byId(
+  sources: Sources,
+  id: Roles["id"],
+  options: DataOptions,
+  { notes, warnings, queries }: Doubts,
+): Pairing {
+  const match = options["data-version"] === 1 ? undefined : options["id-match"];
+  const [x, y, metadata] = (["x", "y", "metadata"] as const).map(
+    (name) => sources[name] && indexIds(sources[name], id[name]!, match),
+  );
+  const [first, second] = [x!, y ?? x!];
+  const inBoth = y ? [...first.repeated].filter((each) => y.repeated.has(each)) : [];
+  if (inBoth.length > 0) {
+    throw badData(
+      `These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(inBoth)}. If the rows are in step, make that column the group-column instead.`,
+    );
+  }
+  if (metadata && metadata.repeated.size > 0)
+    throw badData(
+      `These ids repeat in ${metadata.table.source}: ${listed([...metadata.repeated])}. Give each one row.`,
+    );
+
+  // Where an id repeats in view 2, that side lists its pairs.
+  const fromFirst = first.ids.flatMap((each, row) =>
+    y?.repeated.has(each!) ? [] : [[row, y ? y.rowOf.get(each) : row]],
+  );
+  const fromSecond =
+    y?.ids.flatMap((each, row) => (y.repeated.has(each!) ? [[first.rowOf.get(each), row]] : [])) ?? [];
+  const joined = [...fromFirst, ...fromSecond].filter((pair): pair is number[] => !pair.includes(undefined));
+  const pairs = joined.filter(([row]) => !metadata || metadata.rowOf.has(first.ids[row]));
+  for (const { table, given, ids, rowOf, repeated } of [x, y].filter((each) => each !== undefined)) {
+    const row = ids.findIndex((key, each) => repeated.has(key!) && given[each] !== given[rowOf.get(key)!]);
+    if (row >= 0)
+      warnings.push(
+        `${table.source}: id-match takes different ids for one, such as ${listed([given[rowOf.get(ids[row])!]!, given[row]!])}. Check that they are the same sample.`,
+      );
+  }
+  const better = [y, metadata].flatMap((other) => {
+    const best = other && pairs.length < first.ids.length && bestMatch([first.given, other.given]);
+    const shared = [...first.rowOf.keys()].filter((key) => other?.rowOf.has(key)).length;
+    if (!best || best.shared <= shared || best.match === "exact") return [];
+    const theirs = new Map(other.given.map((each) => [each && idKey(each, best.match), each]));
+    const example = first.given.find(
+      (each, row) => each && !other.rowOf.has(first.ids[row]) && theirs.has(idKey(each, best.match)),
+    )!;
+    const finding = `${counted(best.shared - shared, "more id")} would find a partner${describeMatch(best.match)}, as ${listed([example])} would find ${listed([theirs.get(idKey(example, best.match))!])}.`;
+    return { finding, remedy: { label: "Yes, match them", choices: { "id-match": String(best.match) } } };
+  })[0];
+  if (better && pairs.length > 0 && !isAccepted(options))
+    queries.push({
+      finding: better.finding,
+      question: "Are they the same samples?",
+      answers: [better.remedy, inStep(options, "No, they differ")],
+    });
+  if (pairs.length === 0) {
+    const examples = [x, y, metadata].flatMap((each) =>
+      each ? `${each.table.source} has ${listed(each.given.slice(0, 3).map((one) => one ?? ""))}` : [],
+    );
+    const advice = better
+      ? ` ${better.finding} If they are the same samples, set id-match to ${better.remedy.choices["id-match"]}.`
+      : "";
+    throw badData(`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
+  }
+
+  const rows = {
+    x: pairs.map(([row]) => row),
+    y: pairs.map(([, row]) => row),
+    metadata: pairs.map(([row]) => metadata?.rowOf.get(first.ids[row]) ?? 0),
+  };
+  let unmatched = 0;
+  for (const [index, used] of [
+    [x, new Set(rows.x)],
+    [y, new Set(rows.y)],
+  ] as const) {
+    const left = index?.given.filter((_, row) => !used.has(row)).map((each) => each ?? "") ?? [];
+    if (left.length > 0)
+      (left.length > MANY_LOST * index!.ids.length ? warnings : notes).push(
+        `${index!.table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(left, 3)}.`,
+      );
+    unmatched += left.length;
+  }
+  // A pair that only the third table lacks was counted once for each view.
+  if (y) unmatched -= joined.length - pairs.length;
+  const grouped = first.repeated.size + second.repeated.size > 0;
+  if (grouped) notes.push("Some ids repeat. Pairs that share an id stay in one split.");
+  return {
+    rows,
+    unmatched,
+    sharedIds: grouped ? rows.x.map((row) => first.ids[row] ?? `row ${row}`) : undefined,
+  };
+}

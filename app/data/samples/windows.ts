@@ -1,0 +1,186 @@
+/** Context windows: each row of an ordered table, side by side with its neighbours. */
+import { counted } from "../../common/format";
+import { grouped } from "../../common/grouped";
+import { VIEWS } from "../../common/pair";
+import { checkCells, type DataTable, ROW_NAMES, setText, textAt } from "../files/table";
+import { badData, type DataOptions, type Remarks } from "../options";
+import { type Column, sameColumn, viewSource } from "../columns/roles";
+import { sampleColumns } from "../columns/sample-columns";
+import { type Batch, Samples } from "./samples";
+
+/** A series with no groups is cut into about this many stretches, of at least so many windows. */
+const STRETCHES = { count: 20, windows: 5 };
+const SPEECH_CONTEXT = 7;
+
+export function contextFor({ context }: Pick<DataOptions, "context">, { utterances }: DataTable): number {
+  return context === "auto" ? (utterances ? SPEECH_CONTEXT : 1) : context;
+}
+
+/** The places whose whole window lies within one run of equal `segments`. */
+export function centresOf(segments: unknown[], context: number): number[] {
+  const centres: number[] = [];
+  for (let i = 0, start = 0; i < segments.length; i++) {
+    if (segments[i] !== segments[start]) start = i;
+    if (i - start + 1 >= context) centres.push(i - (context >> 1));
+  }
+  return centres;
+}
+
+/** `rows` are the table's rows in order, and `centres` are places among them. */
+export function windowTable(
+  table: DataTable,
+  columns: number[],
+  rows: number[],
+  centres: number[],
+  context: number,
+): DataTable {
+  const [reach, cols] = [context >> 1, context * columns.length];
+  checkCells(`${table.source}, in windows of ${context},`, centres.length * cols);
+  const values = new Float64Array(centres.length * cols);
+  let next = 0;
+  for (const centre of centres)
+    for (let place = centre - reach; place <= centre + reach; place++)
+      for (const col of columns) values[next++] = table.values[rows[place] * table.cols + col];
+  const offsets = Array.from({ length: context }, (_, i) =>
+    context === 1 ? "" : ` [${i > reach ? "+" : ""}${i - reach}]`,
+  );
+  const names = offsets.flatMap((offset) => columns.map((col) => table.names[col] + offset));
+  const lines = centres.map((centre) => table.lines?.[rows[centre]] ?? rows[centre] + 1);
+  return {
+    source: table.source,
+    rows: centres.length,
+    cols,
+    names,
+    values,
+    texts: new Map(),
+    hasRowNames: false,
+    lines,
+    notes: [],
+  };
+}
+
+/** Windows overlap, so they are kept in groups, which no window crosses and no split divides. */
+export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, { notes }: Remarks): Batch {
+  const { sources, roles, rows } = batch;
+  const context = contextFor(options, sources.x);
+  if (context === 1 && !sources.x.utterances) return batch;
+  const samples = new Samples([batch]);
+  const [ids, splits] = [samples.ids(), samples.texts(({ split }) => split)];
+  const stretch = Math.max(STRETCHES.windows * context, Math.ceil(samples.count / STRETCHES.count));
+  const given = sources.x.utterances
+    ? rows.x.map((row) => sources.x.utterances![row])
+    : roles.group && samples.texts(({ group }) => group);
+  const groups =
+    given ??
+    ids.map((_, pair) => (isSplit ? `${splits[pair] ?? "stretch"} ${Math.floor(pair / stretch)}` : "all"));
+
+  // A group's rows need not stand together, as when subjects take turns.
+  const order = grouped(groups.keys(), (pair) => groups[pair]).flat();
+  const centres = centresOf(
+    order.map((pair) => `${groups[pair]}\n${splits[pair]}`),
+    context,
+  );
+  if (centres.length === 0)
+    throw badData(`No group has the ${context} rows that a window needs. Lower context.`);
+  const within = sources.x.utterances
+    ? "an utterance"
+    : given
+      ? "a group"
+      : isSplit
+        ? `a stretch of ${stretch} rows, which stays in one split`
+        : "the table";
+  if (context > 1)
+    notes.push(
+      `Each window of ${context} lies within ${within}, so the ends lose ${counted(samples.count - centres.length, "row")}.`,
+    );
+
+  const [x, y] = VIEWS.map((view) => {
+    const source = viewSource(sources, view);
+    return windowTable(
+      sources[source]!,
+      roles.features[view],
+      order.map((pair) => rows[source][pair]),
+      centres,
+      context,
+    );
+  });
+  const details = new Map<string, (string | undefined)[]>([
+    [ROW_NAMES, ids],
+    [
+      sources.x.utterances
+        ? "utterance"
+        : roles.group
+          ? sources[roles.group.source]!.names[roles.group.col]
+          : "stretch of rows",
+      groups,
+    ],
+  ]);
+  const carried = (column?: Column): Column | undefined => {
+    if (!column) return undefined;
+    const table = sources[column.source]!;
+    details.set(
+      table.names[column.col],
+      rows[column.source].map((row) => textAt(table, row, column.col)),
+    );
+    return { source: "metadata", col: [...details.keys()].indexOf(table.names[column.col]) };
+  };
+  const [label, split, covariates] = [
+    carried(roles.label),
+    carried(roles.split),
+    roles.covariates.map((each) => carried(each)!),
+  ];
+  const [categories, strata] = [roles.categories, roles.strata].map((columns) =>
+    columns?.map((each) => carried(each)!),
+  );
+  for (const column of sampleColumns(batch)) if (!sameColumn(roles.group, column)) carried(column);
+  const all = [...centres.keys()];
+  return {
+    sources: {
+      x: { ...x, utterances: sources.x.utterances && centres.map((centre) => groups[order[centre]]!) },
+      y,
+      metadata: detailsTable(
+        sources.x.source,
+        details,
+        centres.map((centre) => order[centre]),
+      ),
+    },
+    roles: {
+      id: { metadata: 0 },
+      group: { source: "metadata", col: 1 },
+      label,
+      split,
+      covariates,
+      categories: categories!,
+      strata,
+      features: [[...x.names.keys()], [...y.names.keys()]],
+    },
+    rows: { x: all, y: all, metadata: all },
+    unmatched: batch.unmatched,
+    stretches: !given,
+  };
+}
+
+function detailsTable(
+  source: string,
+  columns: Map<string, (string | undefined)[]>,
+  pairs: number[],
+): DataTable {
+  const [cols, texts] = [columns.size, new Map()];
+  const values = new Float64Array(pairs.length * cols);
+  [...columns.values()].forEach((cells, col) =>
+    pairs.forEach((pair, row) => {
+      values[row * cols + col] = Number(cells[pair]);
+      if (cells[pair] !== undefined) setText(texts, row, col, cells[pair]);
+    }),
+  );
+  return {
+    source,
+    rows: pairs.length,
+    cols,
+    names: [...columns.keys()],
+    values,
+    texts,
+    hasRowNames: true,
+    notes: [],
+  };
+}

@@ -1,0 +1,249 @@
+/** The part of the settings table that turns a user's files into a data set. */
+import type { SettingsPart } from "../settings/setting";
+import {
+  choice,
+  odd,
+  orAuto,
+  percentages,
+  perView,
+  text,
+  type ValueType,
+  whole,
+} from "../settings/value-types";
+import type { DataOptions, Slot } from "./options";
+
+const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
+
+export type DataSettings = Record<Slot, string> & Omit<DataOptions, (typeof ROW_SETTING_NAMES)[number]>;
+
+const none = { rule: "none", value: () => "" };
+const file = (label: string, help: string) => ({
+  label,
+  help,
+  type: text("a path"),
+  fallback: none,
+  commandOnly: true,
+});
+const part = (label: string, of: string) => ({
+  label,
+  help: `The sheet, array or variable that holds ${of}, such as Sheet2, X1 or X{5}.`,
+  type: text("a name"),
+  fallback: { ...none, rule: "the file's only part" },
+});
+const COLUMNS = text("header names, or positions and ranges from 1, separated by commas");
+const SKIPPED: ValueType<string> = {
+  expects: "auto, none, or names, positions and ranges separated by commas",
+  parse: (given) => given || undefined,
+  format: String,
+};
+const ENCODING: ValueType<string> = {
+  expects: "the name of an encoding, such as utf-8 or windows-1252",
+  parse(given) {
+    try {
+      return new TextDecoder(given).encoding;
+    } catch {
+      return undefined;
+    }
+  },
+  format: String,
+};
+const columns = (view: number) => ({
+  label: `View ${view} columns`,
+  help: `The features of view ${view}.`,
+  type: COLUMNS,
+  fallback: { ...none, rule: "every column of numbers with no other role" },
+});
+const column = (label: string, help: string) => ({
+  label,
+  help,
+  type: text("a header name or a position"),
+  fallback: none,
+});
+
+export const DATA_SETTINGS: SettingsPart<DataSettings> = {
+  x: file(
+    "View 1 file",
+    "The file of view 1, or a WAV file, or a folder of recordings or pictures. Without y, both views are in it.",
+  ),
+  y: file("View 2 file", "The file of view 2, the recordings' tracks, or a second folder of pictures."),
+  "x-test": file(
+    "View 1 test file",
+    "A fixed test set for view 1. Dev rows then come out of the training rows.",
+  ),
+  "y-test": file("View 2 test file", "A fixed test set for view 2."),
+  metadata: file("Sample details file", "A third table, of ids, labels, groups and covariates."),
+  "x-part": part("View 1 part", "view 1"),
+  "y-part": part("View 2 part", "view 2"),
+  "metadata-part": part("Sample details part", "the third table"),
+  header: {
+    label: "Header row",
+    help: "Whether a table's first row names its columns.",
+    type: perView(choice(["auto", "yes", "no"])),
+    fallback: "auto",
+  },
+  decimal: {
+    label: "Decimal mark",
+    help: "Whether a half is written 0.5 or 0,5.",
+    type: perView(choice(["auto", "point", "comma"])),
+    fallback: "auto",
+  },
+  transpose: {
+    label: "Samples are in columns",
+    help: "For tables with a row for each feature, as in omics.",
+    type: perView(choice(["no", "yes"])),
+    fallback: "no",
+  },
+  encoding: {
+    label: "Encoding",
+    help: "The character set of a text file, such as windows-1252, shift_jis or utf-16le.",
+    type: perView(ENCODING),
+    fallback: "utf-8",
+  },
+  "skip-rows": {
+    label: "Rows to skip",
+    help: "Rows of the file, as it lies, that are not data: their line numbers or first cells. A list replaces the whole guess.",
+    type: perView(SKIPPED),
+    fallback: "auto",
+  },
+  "skip-columns": {
+    label: "Columns to skip",
+    help: "Columns of the file, as it lies, that are not data. A list replaces the whole guess.",
+    type: perView(SKIPPED),
+    fallback: "auto",
+  },
+  "metadata-skip-rows": {
+    label: "Rows to skip in the details",
+    help: "Rows of the third table's file that are not data.",
+    type: SKIPPED,
+    fallback: "auto",
+  },
+  "long-table": {
+    label: "Long table",
+    help: "Whether each row gives one sample, one feature and its value. Automatic goes by the columns' names.",
+    type: perView(choice(["auto", "yes", "no"])),
+    fallback: "auto",
+  },
+  "picture-size": {
+    label: "Picture size",
+    help: "Each picture of a folder is made grey, and scaled to a square of this many pixels a side.",
+    type: whole(4, 128),
+    fallback: "28",
+  },
+  "x-columns": columns(1),
+  "y-columns": columns(2),
+  "id-column": column(
+    "Id column",
+    "Join the tables on it, not by row order. If its name differs between them, list the names.",
+  ),
+  "id-match": {
+    label: "Id matching",
+    help: "Loose ignores case, punctuation, leading zeros and the X that R puts before a digit. A number compares that many leading characters, loosely.",
+    type: {
+      expects: "exact, loose or a number of characters",
+      parse: (given) => (given === "exact" || given === "loose" ? given : whole(1, 1000).parse(given)),
+      format: String,
+    },
+    fallback: "exact",
+  },
+  "label-column": column("Label column", "A class or outcome. It is kept out of both views."),
+  "group-column": column(
+    "Group column",
+    "Rows that share its value, such as one subject's, stay in one split.",
+  ),
+  "split-column": column("Split column", "Names each row's split: train, dev or test."),
+  covariates: {
+    label: "Covariates",
+    help: "Columns, such as batch or age, that are regressed out of both views.",
+    type: COLUMNS,
+    fallback: none,
+  },
+  categories: {
+    label: "Categories",
+    help: "Covariates that are categories although they are numbers, such as batches 1 to 16.",
+    type: COLUMNS,
+    fallback: none,
+  },
+  strata: {
+    label: "Strata",
+    help: "The test against chance re-pairs rows only within the levels of these columns. Give none to re-pair all rows.",
+    type: COLUMNS,
+    fallback: { ...none, rule: "the covariates that are categories" },
+  },
+  order: {
+    label: "Row order",
+    help: "With time, the rows are consecutive, so they are split into blocks and tested as a series. With none, their order means nothing. Automatic is time with context windows, and otherwise none, with a warning if neighbouring rows are alike.",
+    type: choice(["auto", "time", "none"]),
+    fallback: "auto",
+  },
+  duplicates: {
+    label: "Duplicated rows",
+    help: "Keep a row's copies with it in one split, or drop them. Automatic keeps them, with a warning.",
+    type: choice(["auto", "keep", "drop"]),
+    fallback: "auto",
+  },
+  "drop-rows": {
+    label: "Rows to leave out",
+    help: "Pairs that are not to be used. Without ids, the first pair is called row 1.",
+    type: text("ids, separated by commas"),
+    fallback: none,
+  },
+  "missing-values": {
+    label: "Codes for missing",
+    help: "More cell values that mean missing, such as -999.",
+    type: text("cell values, separated by commas"),
+    fallback: none,
+  },
+  accept: {
+    label: "Checked and accepted",
+    help: "Warnings that you have looked into, and that need no change: a column's name, outliers, or pairing.",
+    type: text("names, separated by commas"),
+    fallback: none,
+  },
+  context: {
+    label: "Context window",
+    help: "For rows in time order: join each to its neighbours, this many in all. Automatic is 7 for recordings, and otherwise 1.",
+    type: orAuto(odd(101)),
+    fallback: "auto",
+  },
+  missing: {
+    label: "Missing cells",
+    help: "Drop the pair, or fill in the training mean, as any covariates adjust it. Automatic drops, unless that loses over a tenth of the pairs.",
+    type: choice(["auto", "drop", "mean"]),
+    fallback: "auto",
+  },
+  transform: {
+    label: "Transform",
+    help: "log1p takes log(1 + x), which suits counts and intensities.",
+    type: perView(choice(["none", "log1p"])),
+    fallback: "none",
+  },
+  "top-features": {
+    label: "Most variable features",
+    help: "Keep only this many, by their variance on training rows. 0 keeps all.",
+    type: perView(whole(0, 1_000_000)),
+    fallback: "0",
+  },
+  pca: {
+    label: "Principal components",
+    help: "Reduce the view to this many principal components of its training rows. 0 keeps it whole. Automatic keeps 256 of a view that is too large to use whole.",
+    type: perView(orAuto(whole(0, 4096))),
+    fallback: "auto",
+  },
+  scale: {
+    label: "Scaling",
+    help: "Columns gives each feature unit variance, and none only centres. Automatic scales tables but not images.",
+    type: choice(["auto", "columns", "none"]),
+    fallback: "auto",
+  },
+  split: {
+    label: "Train/dev/test split",
+    help: "Percentages, shuffled by the seed unless the rows are in time order. Automatic is 60/20/20, or 80/20/0 with test files. With folds, it holds each row out once. 100/0/0 is the classical analysis.",
+    type: percentages(),
+    fallback: "auto",
+  },
+};
+
+export const DATA_SETTING_NAMES = Object.keys(DATA_SETTINGS) as (keyof DataSettings)[];
+
+/** The settings that decide which rows and features a user's files give. */
+export const SHAPING_NAMES = [...DATA_SETTING_NAMES, ...ROW_SETTING_NAMES] as const;

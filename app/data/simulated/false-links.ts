@@ -1,0 +1,82 @@
+/** Views with no link, that look as if they had one. The lessons show them, and the calibration tests on them. */
+import type { Random } from "../../math/random";
+import { type DataTable, setText } from "../files/table";
+import type { Tables } from "../sources/table-reader";
+
+type NumberRows = number[][];
+
+export interface Simulation {
+  x: NumberRows;
+  y: NumberRows;
+  /** Columns of a third table. */
+  details?: Record<string, (string | number)[]>;
+}
+
+export function normals(random: Random, rows: number, cols: number): NumberRows {
+  return Array.from({ length: rows }, () => Array.from({ length: cols }, () => random.normal()));
+}
+
+export function plusRows(a: NumberRows, b: NumberRows): NumberRows {
+  return a.map((row, i) => row.map((value, j) => value + b[i][j]));
+}
+
+/** Each row keeps this share of the one before, and adds its own step. With all of it, that is a random walk. */
+export function autoregressive(steps: NumberRows, memory: number): NumberRows {
+  let last = steps[0].map(() => 0);
+  return steps.map((step) => (last = step.map((value, j) => memory * last[j] + value)));
+}
+
+export function seriesPair(random: Random, memory: number): Simulation {
+  const view = () => autoregressive(normals(random, 500, 5), memory);
+  return { x: view(), y: view() };
+}
+
+/** Each view has its own mean in each batch, twice as spread as its noise. */
+export function batches(random: Random, count: number, size: number): Simulation {
+  const batch = Array.from({ length: count * size }, (_, row) => Math.floor(row / size));
+  function view(): NumberRows {
+    const means = normals(random, count, 8);
+    return plusRows(
+      normals(random, batch.length, 8),
+      batch.map((each) => means[each].map((mean) => 2 * mean)),
+    );
+  }
+  return { x: view(), y: view(), details: { batch: batch.map((each) => each + 1) } };
+}
+
+export function tablesOfSimulation({ x, y, details }: Simulation): Tables {
+  function table(source: string, names: string[], rows: (string | number)[][]): DataTable {
+    const texts: DataTable["texts"] = new Map();
+    rows.forEach((cells, row) =>
+      cells.forEach((cell, col) => typeof cell === "string" && setText(texts, row, col, cell)),
+    );
+    const values = Float64Array.from(rows.flat(), (cell) => (typeof cell === "string" ? NaN : cell));
+    return {
+      source,
+      rows: rows.length,
+      cols: names.length,
+      names,
+      values,
+      texts,
+      hasRowNames: false,
+      notes: [],
+    };
+  }
+  const view = (stem: string, rows: NumberRows) =>
+    table(
+      stem,
+      rows[0].map((_, j) => `${stem}${j + 1}`),
+      rows,
+    );
+  const tables = { x: view("x", x), y: view("y", y) };
+  if (!details) return tables;
+  const columns = Object.values(details);
+  return {
+    ...tables,
+    metadata: table(
+      "details",
+      Object.keys(details),
+      x.map((_, row) => columns.map((cells) => cells[row])),
+    ),
+  };
+}

@@ -1,0 +1,147 @@
+/** For the import dialog: which dropped file or part holds what, and which way up. The command guesses none of this. */
+import type { UserFile } from "../files/open-file";
+import { columnKinds, type DataTable, type Part } from "../files/table";
+import { likelyIds } from "../samples/likely-ids";
+import type { Guess } from "../options";
+import type { Files, TableReader } from "./table-reader";
+
+interface Candidate {
+  file: UserFile;
+  part: Part;
+  /** Undefined if it cannot be read as it stands. The dialog shows why once it has a place. */
+  table?: DataTable;
+}
+
+const MOST_PARTS = 12;
+/** A taller table is surely the right way up. */
+const MOST_TURNED_ROWS = 200_000;
+const TEST = /(?<![a-z])(test|t10k|holdout)/i;
+const DETAILS = /meta(?!b|g)|samples?\b|pheno|label|design|annot|covar|info/i;
+const AS_IT_STANDS = { header: "auto", decimal: "auto", transpose: false, long: "auto" } as const;
+
+export async function guessLayout(
+  reader: TableReader,
+  dropped: UserFile[],
+): Promise<Guess & { files: Files }> {
+  const candidates: Candidate[] = [];
+  for (const file of dropped.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+    // A file that cannot be opened must not keep the others from their places.
+    const parts = await reader.parts(file).catch(() => []);
+    for (const part of parts.slice(0, MOST_PARTS)) {
+      const table = attempt(() => reader.read(file, part, AS_IT_STANDS));
+      if (parts.length === 1 || !TEST.test(part.name)) candidates.push({ file, part, table });
+    }
+  }
+  const hasTests =
+    candidates.some(({ file }) => !TEST.test(file.name)) &&
+    (dropped.length > 2 || dropped.some(({ name }) => /train/i.test(name)));
+  const tests = candidates.filter(({ file }) => hasTests && TEST.test(file.name));
+  const main = candidates.filter((each) => !tests.includes(each));
+  const ranked = main.toSorted((a, b) => unlikeAView(a) - unlikeAView(b));
+  // One table of numbers beside one of details holds both views.
+  const count = ranked.length > 1 && unlikeAView(ranked[1]) >= 4 && unlikeAView(ranked[0]) < 4 ? 1 : 2;
+  const [x, y] = main.filter((each) => ranked.slice(0, count).includes(each)) as (Candidate | undefined)[];
+  if (!x) return { files: { x: dropped[0] }, choices: {}, reasons: [] };
+  const metadata = ranked.slice(count).findLast((each) => each.table && unlikeAView(each) > 0);
+  const testFor = (view?: Candidate, taken?: Candidate) =>
+    tests.find((each) => each !== taken && view && each.table?.cols === view.table?.cols);
+  const xTest = testFor(x);
+
+  const guess: Guess = { choices: {}, reasons: [] };
+  for (const [name, each] of [
+    ["x-part", x],
+    ["y-part", y],
+    ["metadata-part", metadata],
+  ] as const) {
+    if (each?.part.name) guess.choices[name] = each.part.name;
+  }
+  if (metadata)
+    guess.reasons.push({
+      text: `${metadata.table?.source} holds details of the samples, and is not a view.`,
+    });
+  if (xTest) guess.reasons.push({ text: 'Files with "test" in their names are a fixed test set.' });
+  const other = y ?? metadata;
+  const { turns = [], header = "auto" } = (other && turnsFor(reader, x, other, other === y)) ?? {};
+  if (header === "yes") {
+    guess.choices.header = turns.map((turn) => (turn ? "yes" : "auto")).join("/");
+    guess.reasons.push({
+      about: "header",
+      text: "A first row of numbers names the samples, since those numbers recur in the other table.",
+    });
+  }
+  if (turns.includes(true)) guess.choices.transpose = turns.map((turn) => (turn ? "yes" : "no")).join("/");
+  [x, y].forEach(
+    (each, view) =>
+      turns[view] &&
+      guess.reasons.push({ about: "transpose", text: `${each?.table?.source} has its samples in columns.` }),
+  );
+  const files = {
+    x: x.file,
+    y: y?.file,
+    metadata: metadata?.file,
+    "x-test": xTest?.file,
+    "y-test": testFor(y, xTest)?.file,
+  };
+  return { ...guess, files };
+}
+
+/** 4 or more is unfit to be a view while there is another. */
+function unlikeAView({ file, part, table }: Candidate): number {
+  if (!table) return part.name ? 5 : 0;
+  const numbers = columnKinds(table).filter((kind) => kind === "numbers").length;
+  const labels = table.cols === 1 && table.values.every(Number.isInteger);
+  return (
+    (numbers === 0 || labels ? 4 : 0) +
+    (DETAILS.test(part.name || file.name) ? 2 : 0) +
+    Number(numbers < 0.7 * table.cols)
+  );
+}
+
+/** Tables are turned only if they do not pair up as they stand, and do once turned. */
+function turnsFor(
+  reader: TableReader,
+  x: Candidate,
+  y: Candidate,
+  mayTurnSecond: boolean,
+): { turns?: boolean[]; header?: "yes" } | undefined {
+  const [first, second] = [x.table, y.table];
+  if (!first || !second || likelyIds(first, second)) return undefined;
+  const turned = (each: Candidate, transpose: boolean, header?: "yes") =>
+    reader.read(each.file, each.part, {
+      ...AS_IT_STANDS,
+      transpose,
+      header: (transpose && header) || "auto",
+    });
+  // Two tables with the same columns and unequal rows are a common slip. Turning both would hide it.
+  const bothLookTurned = [x, y].every(
+    ({ file, table }) => /\.mat$/i.test(file.name) || table!.hasRowNames || columnKinds(table!)[0] === "text",
+  );
+  const ways = [
+    [true, false],
+    [false, true],
+    [true, true],
+  ].filter(
+    ([a, b]) =>
+      (mayTurnSecond || !b) &&
+      (bothLookTurned || !a || !b) &&
+      Math.max(a ? first.rows : 0, b ? second.rows : 0) <= MOST_TURNED_ROWS,
+  );
+  const tables = ([a, b]: boolean[], header?: "yes") => [turned(x, a, header), turned(y, b, header)] as const;
+  const withIds = (header?: "yes") => ways.find((way) => attempt(() => likelyIds(...tables(way, header))));
+  const hasNames = [first, second].every(({ sheet }) => sheet);
+  if (first.rows === second.rows && !(hasNames && bothLookTurned)) return undefined;
+  const plain = withIds();
+  if (plain || first.rows === second.rows) return { turns: plain };
+  const headed = hasNames && withIds("yes");
+  return headed
+    ? { turns: headed, header: "yes" }
+    : { turns: ways.find((way) => tables(way)[0].rows === tables(way)[1].rows) };
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

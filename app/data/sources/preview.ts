@@ -1,0 +1,68 @@
+/** What the import dialog shows of a table. */
+import { type DataTable, textAt } from "../files/table";
+import { findColumns, splitList } from "../columns/column-lists";
+import type { DataOptions } from "../options";
+import { type RoleName, roleNamesOf } from "../columns/role-names";
+import { assignRoles, entriesOf, type Roles, type SourceName, type Sources } from "../columns/roles";
+
+export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sheet" | "transposed"> {
+  roles: RoleName[];
+  /** The first few rows, by column. */
+  cells: string[][];
+}
+
+const PREVIEW_ROWS = 4;
+/** Further columns are listed, but with no cells. */
+const MOST_PREVIEWED = 25_000;
+const NO_ROLES: Roles = { id: {}, covariates: [], categories: [], features: [[], []] };
+
+export function previewsOf(sources: Sources, options: DataOptions): Partial<Record<SourceName, Preview>> {
+  const roles = rolesSoFar(sources, options);
+  return Object.fromEntries(
+    entriesOf(sources).map(([source, table]) => {
+      const { rows, cols, names, sheet, transposed } = table;
+      const cells = names
+        .slice(0, MOST_PREVIEWED)
+        .map((_, col) =>
+          Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => cellOf(table, row, col)),
+        );
+      return [
+        source,
+        {
+          rows,
+          cols,
+          names,
+          sheet,
+          transposed,
+          cells,
+          roles: roleNamesOf(roles, source, cols, Boolean(sources.y)),
+        },
+      ];
+    }),
+  );
+}
+
+function cellOf(table: DataTable, row: number, col: number): string {
+  const value = table.values[row * table.cols + col];
+  return Number.isNaN(value) || Number.isInteger(value)
+    ? (textAt(table, row, col) ?? "").slice(0, 80)
+    : String(Number(value.toPrecision(6)));
+}
+
+/** While the user is still choosing, one table may have its id and another not. Preparing the data reports that. */
+function rolesSoFar(sources: Sources, options: DataOptions): Roles {
+  for (const list of [options["id-column"], ""]) {
+    try {
+      const roles = assignRoles(sources, { ...options, "id-column": list }, { notes: [], warnings: [] });
+      for (const [source, table] of entriesOf(sources)) {
+        roles.id[source] ??= splitList(options["id-column"]).flatMap((item) =>
+          findColumns(table, item, source),
+        )[0];
+      }
+      return roles;
+    } catch {
+      continue;
+    }
+  }
+  return NO_ROLES;
+}

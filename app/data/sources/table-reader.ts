@@ -1,0 +1,140 @@
+import { LabError } from "../../common/errors";
+import { formatBytes } from "../../common/format";
+import type { Pair } from "../../common/pair";
+import { sum } from "../../math/matrix";
+import { laidOut, type Layout } from "../files/layout";
+import { openFile, type UserFile } from "../files/open-file";
+import { checkBytes, type DataTable, type Part, type ReadOptions } from "../files/table";
+import { badData, type DataOptions, listed, type Slot, SLOTS } from "../options";
+
+export type Files = Partial<Record<Slot, UserFile>>;
+export type Tables = Partial<Record<Slot, DataTable>>;
+export type Reading = Omit<ReadOptions, "onProgress"> & Layout;
+
+/** A file is held beside its table and its features, which are each about as large. */
+const COPIES = 3;
+
+const PART_SETTING = {
+  x: "x-part",
+  "x-test": "x-part",
+  y: "y-part",
+  "y-test": "y-part",
+  metadata: "metadata-part",
+} as const;
+
+/** Without `y`, view 2 is in `x`: in another part of it if one is named, and else among its columns. */
+export function filesBySlot(files: Files, options: DataOptions): [Slot, UserFile][] {
+  const secondPart = options["y-part"] !== "";
+  const all: Files = {
+    ...files,
+    y: files.y ?? (secondPart ? files.x : undefined),
+    "y-test": files["y-test"] ?? (secondPart && !files.y ? files["x-test"] : undefined),
+    metadata: files.metadata ?? (options["metadata-part"] ? files.x : undefined),
+  };
+  return SLOTS.flatMap((slot) => (all[slot] ? [[slot, all[slot]]] : []));
+}
+
+/** A user's files, each opened once, and each part's table, kept until it is read another way. */
+export class TableReader {
+  private readonly opened = new WeakMap<UserFile, Promise<Part[]>>();
+  private readonly kept = new WeakMap<
+    Part,
+    { key: string; table: DataTable; laid: Map<string, DataTable> }
+  >();
+
+  constructor(
+    private readonly memoryLimit = Infinity,
+    private readonly onProgress: (file: string, share: number) => void = () => {},
+  ) {}
+
+  /** Refuses at once what would only fail after a long read. */
+  checkFits(files: UserFile[]): void {
+    const bytes = COPIES * sum([...new Set(files)].map(({ size }) => size));
+    for (const { name, size } of files) checkBytes(name, size);
+    if (bytes > this.memoryLimit)
+      throw new LabError(
+        "out-of-memory",
+        `Reading ${listed([...new Set(files)].map(({ name }) => name))} needs about ${formatBytes(bytes)} of memory, and this computer can spare ${formatBytes(this.memoryLimit)}. Use fewer rows or columns.`,
+      );
+  }
+
+  parts(file: UserFile): Promise<Part[]> {
+    this.onProgress(file.name, 0);
+    const parts = this.opened.get(file) ?? openFile(file);
+    this.opened.set(file, parts);
+    return parts;
+  }
+
+  async tables(files: Files, options: DataOptions): Promise<Tables> {
+    this.checkFits(filesBySlot(files, options).map(([, file]) => file));
+    const tables: Tables = {};
+    for (const [slot, file] of filesBySlot(files, options))
+      tables[slot] = await this.table(slot, file, options);
+    return tables;
+  }
+
+  async table(slot: Slot, file: UserFile, options: DataOptions): Promise<DataTable> {
+    const setting = PART_SETTING[slot];
+    const parts = await this.parts(file);
+    const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
+    const part = wanted === "" ? onlyTable(parts) : parts.find(({ name }) => name === wanted);
+    if (!part) {
+      const held = parts[0].name
+        ? listed(
+            parts.map(({ name }) => name),
+            20,
+          )
+        : "a single table";
+      throw badData(
+        wanted
+          ? `${file.name} has no part called "${wanted}". It holds ${held}.`
+          : `${file.name} holds ${held}. Choose one with ${setting}.`,
+      );
+    }
+    return this.read(file, part, readingOf(slot, options));
+  }
+
+  read(file: UserFile, part: Part, reading: Reading): DataTable {
+    const { header, decimal, encoding = "utf-8", skipRows, early = false } = reading;
+    const key = JSON.stringify([header, decimal, encoding, skipRows, early]);
+    let kept = this.kept.get(part);
+    if (kept?.key !== key) {
+      const table = part.read({ ...reading, onProgress: (share) => this.onProgress(file.name, share) });
+      this.kept.set(part, (kept = { key, table, laid: new Map() }));
+    }
+    const way = JSON.stringify([reading.transpose, reading.long, reading.skipColumns]);
+    if (!kept.laid.has(way))
+      kept.laid = new Map([...[...kept.laid].slice(-1), [way, laidOut(kept.table, reading)]]);
+    return kept.laid.get(way)!;
+  }
+}
+
+/** A sheet of words alone, such as a read-me, is no rival to a workbook's one sheet of numbers. */
+function onlyTable(parts: Part[]): Part | undefined {
+  const tables = parts.length === 1 ? parts : parts.filter(({ onlyWords }) => !onlyWords);
+  return tables.length === 1 ? tables[0] : undefined;
+}
+
+/** The third table follows a choice only if both views share it. */
+function readingOf(slot: Slot, options: DataOptions): Reading {
+  const view = slot.startsWith("x") ? 0 : 1;
+  const ofSlot = <T>(values: Pair<T>, otherwise: T) =>
+    slot !== "metadata" || values[0] === values[1] ? values[view] : otherwise;
+  // A list of lines is for one file, so test files are left to the guess.
+  const list = (text: string) => (text === "auto" || slot.endsWith("-test") ? undefined : text);
+  const common = {
+    header: ofSlot(options.header, "auto"),
+    decimal: ofSlot(options.decimal, "auto"),
+    encoding: ofSlot(options.encoding, "utf-8"),
+    early: options["data-version"] === 1,
+  };
+  if (slot === "metadata")
+    return { ...common, transpose: false, long: "no", skipRows: list(options["metadata-skip-rows"]) };
+  return {
+    ...common,
+    transpose: options.transpose[view] === "yes",
+    long: options["long-table"][view],
+    skipRows: list(options["skip-rows"][view]),
+    skipColumns: list(options["skip-columns"][view]),
+  };
+}

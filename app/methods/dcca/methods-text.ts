@@ -1,0 +1,61 @@
+import { counted } from "../../common/format";
+import { type MethodsText, forViews } from "../methods-text";
+import type { CommonSettings } from "../common-settings";
+import type { Progress } from "../progress";
+import { candidates, describeNoise } from "./input-noise";
+import type { DeepSettings } from "./settings";
+import type { DeepDetails } from "./trainer";
+
+function objectiveOf({
+  objective,
+  redundancy,
+  temperature,
+}: DeepSettings): [string, ...MethodsText["references"]] {
+  switch (objective) {
+    case "trace-norm":
+      return ["to maximise the total correlation of their outputs"];
+    case "agreement":
+      return ["only to bring partners' outputs together, which lets the outputs collapse"];
+    case "eckart-young":
+      return ["on the Eckart–Young loss (Chapman, Wells and Lawry Aguila, 2024)", "chapman"];
+    case "barlow-twins":
+      return [`on the Barlow Twins loss (Zbontar and others, 2021) with λ = ${redundancy}`, "zbontar"];
+    case "vicreg":
+      return [`on a loss after VICReg (Bardes, Ponce and LeCun, 2022) with λ = ${redundancy}`, "bardes"];
+    case "infonce":
+      return [`on the InfoNCE loss (Radford and others, 2021) at a temperature of ${temperature}`, "radford"];
+  }
+}
+
+export function methodsText(
+  settings: DeepSettings & CommonSettings,
+  { inputNoise }: DeepDetails,
+  { iteration, unit, bestIteration, converged }: Progress,
+): MethodsText {
+  const [objective, ...references] = objectiveOf(settings);
+  const layers = settings.hidden.map((widths) =>
+    widths.length > 0 ? `hidden layers of ${widths.join(", ")} units` : "no hidden layer",
+  );
+  const noise = inputNoise ?? candidates(settings)[0];
+  const adam = settings.optimizer === "adam";
+  const optimiser = adam
+    ? `Adam (Kingma and Ba, 2015), with batches of ${Math.min(settings["batch-size"], settings["train-rows"])} rows and a peak learning rate of ${settings["learning-rate"]}`
+    : "L-BFGS on all the training rows";
+  const sentences = [
+    `Deep CCA (Andrew and others, 2013) used a network for each view, with ${layers[0] === layers[1] ? layers[0] : `${layers[0]} for view 1 and ${layers[1]} for view 2`}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
+    settings["pretrain-iterations"] > 0 &&
+      `Each layer was pretrained as a denoising autoencoder for ${counted(settings["pretrain-iterations"], "iteration")}.`,
+    `The networks were trained ${objective}, with a weight decay of ${settings["weight-decay"]}, for ${counted(iteration, unit)} of ${optimiser}${converged ? ", by when they had converged" : ""}.`,
+    (noise.dropout > 0 || noise.spread.some(Boolean)) &&
+      `At each step the inputs had Gaussian noise of standard deviation ${forViews(noise.spread)}, and dropout of ${noise.dropout}.`,
+    inputNoise?.trials &&
+      `Of ${inputNoise.trials.length} settings that were tried, ${describeNoise(inputNoise)} scored best on the dev rows.`,
+    bestIteration !== undefined &&
+      `The weights of ${unit} ${bestIteration} scored best on the dev rows, and were kept.`,
+    `A linear CCA of the outputs, with a ridge of ${forViews(settings["deep-ridge"])}, gave the components.`,
+  ];
+  return {
+    text: sentences.filter(Boolean).join(" "),
+    references: ["andrew", ...references, ...(adam ? (["kingma"] as const) : [])],
+  };
+}

@@ -1,0 +1,38 @@
+import type { Pair } from "../common/pair";
+
+/** What a method says of itself in a report's methods paragraph, and the works that a report may cite. */
+
+export interface MethodsText {
+  text: string;
+  references: (keyof typeof REFERENCES)[];
+}
+
+export function forViews([first, second]: Pair<number>): string {
+  return first === second ? String(first) : `${first} (view 1) and ${second} (view 2)`;
+}
+
+export const REFERENCES = {
+  andrew:
+    "Andrew, G., Arora, R., Bilmes, J. and Livescu, K. (2013). Deep canonical correlation analysis. ICML.",
+  bardes:
+    "Bardes, A., Ponce, J. and LeCun, Y. (2022). VICReg: variance-invariance-covariance regularization for self-supervised learning. ICLR.",
+  breiman: "Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.",
+  chapman:
+    "Chapman, J., Wells, L. and Lawry Aguila, A. (2024). Unconstrained stochastic CCA: unifying multiview and self-supervised learning. ICLR.",
+  hardoon:
+    "Hardoon, D. R., Szedmak, S. and Shawe-Taylor, J. (2004). Canonical correlation analysis: an overview with application to learning methods. Neural Computation 16, 2639–2664.",
+  hotelling: "Hotelling, H. (1936). Relations between two sets of variates. Biometrika 28, 321–377.",
+  kingma: "Kingma, D. P. and Ba, J. (2015). Adam: a method for stochastic optimization. ICLR.",
+  meinshausen:
+    "Meinshausen, N. and Bühlmann, P. (2010). Stability selection. Journal of the Royal Statistical Society B 72, 417–473.",
+  radford:
+    "Radford, A. and others (2021). Learning transferable visual models from natural language supervision. ICML.",
+  vinod:
+    "Vinod, H. D. (1976). Canonical ridge and econometrics of joint production. Journal of Econometrics 4, 147–166.",
+  williams:
+    "Williams, C. K. I. and Seeger, M. (2001). Using the Nyström method to speed up kernel machines. NIPS 13.",
+  witten:
+    "Witten, D. M., Tibshirani, R. and Hastie, T. (2009). A penalized matrix decomposition, with applications to sparse principal components and canonical correlation analysis. Biostatistics 10, 515–534.",
+  zbontar:
+    "Zbontar, J., Jing, L., Misra, I., LeCun, Y. and Deny, S. (2021). Barlow Twins: self-supervised learning via redundancy reduction. ICML.",
+};

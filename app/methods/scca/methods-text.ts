@@ -1,0 +1,12 @@
+import { type MethodsText, forViews } from "../methods-text";
+import type { SparseDetails, SparseSettings } from "./settings";
+
+export function methodsText(_: SparseSettings, { sparse: { sparsity, trials } }: SparseDetails): MethodsText {
+  const chosen = trials?.length
+    ? ` Of ${trials.length} settings, these were the sparsest within one standard error of the best held-out correlation of the first component, in five-fold cross-validation within the training rows.`
+    : "";
+  return {
+    text: `Sparse CCA was fitted by penalised matrix decomposition (Witten, Tibshirani and Hastie, 2009), with L1 bounds of ${forViews(sparsity)} times the square root of the number of features.${chosen} After each component, each view was deflated by its own scores.`,
+    references: ["witten"],
+  };
+}

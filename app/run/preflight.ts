@@ -1,0 +1,51 @@
+/** What can be said of a run before it starts, from its settings and its data's shape. */
+import { LabError } from "../common/errors";
+import { formatBytes } from "../common/format";
+import type { DataShape } from "../data/dataset";
+import { builtInOf } from "../data/sets/registry";
+import { sum } from "../math/matrix";
+import { METHODS, inSentence, methodsOf, titleOf } from "../methods/registry";
+import { type Choices, resolveSettings } from "./choices";
+import type { DataSummary } from "./data-summary";
+import { MOST_ROWS, type Settings } from "./settings-table";
+
+/** Undefined for a method that is fitted in one go. */
+export function scheduleOf(settings: Settings) {
+  return METHODS[settings.method].schedule?.(settings);
+}
+
+/** Undefined for a user's data that has not been prepared. */
+export function shapeFor(settings: Settings, summary?: DataSummary): DataShape | undefined {
+  return builtInOf(settings)?.shape(settings["train-rows"]) ?? summary?.shape;
+}
+
+/** The best correlations that any method can reach, where they are known. Shuffled pairs have none to find. */
+export function ceilingOf(settings: Settings, k = settings.k): number[] | undefined {
+  const ceiling = builtInOf(settings)?.ceiling?.(settings, k);
+  return settings["shuffle-pairs"] === "yes" ? ceiling?.map(() => 0) : ceiling;
+}
+
+/** Refuses a run that cannot work, before anything is loaded or allocated for it. */
+export function checkRun(settings: Settings, shape: DataShape, memoryLimit: number): void {
+  const methods = methodsOf(settings);
+  for (const method of methods) METHODS[method].check?.(settings, shape);
+
+  const beside = methods.filter((each) => each !== settings.method && METHODS[each].baseline === "beside");
+  const together = [settings.method, ...(scheduleOf(settings) ? beside : [])];
+  for (const stage of [together, ...methods.map((method) => [method])]) {
+    const needs = stage.map((method) => METHODS[method].memory(settings, shape));
+    const bytes = sum(needs.map((each) => each.bytes));
+    if (bytes <= memoryLimit) continue;
+    const company = stage.slice(1).map((method) => `, with ${inSentence(method)} beside it,`);
+    throw new LabError(
+      "out-of-memory",
+      `${titleOf(stage[0])}${company.join("")} needs about ${formatBytes(bytes)} of memory, and this computer can spare ` +
+        `${formatBytes(memoryLimit)}. Use ${needs.map(({ advice }) => advice).join(", ")} or fewer training rows.`,
+    );
+  }
+}
+
+/** The training rows that the data has, however few the choices use. */
+export function mostRowsFor(choices: Choices, summary?: DataSummary): number {
+  return resolveSettings({ ...choices, "train-rows": String(MOST_ROWS) }, summary)["train-rows"];
+}

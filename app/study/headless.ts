@@ -1,0 +1,221 @@
+/** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
+import { Explorer } from "../analysis/explorer";
+import { OutOfFold } from "../analysis/held-out";
+import type { JudgeOptions } from "../analysis/verdict/verdict";
+import type { Backend } from "../backend/backend";
+import { LabError } from "../common/errors";
+import { Gate } from "../common/gate";
+import { shapeOf } from "../data/dataset";
+import type { Features } from "../data/features";
+import { Mnist } from "../data/mnist/mnist";
+import { SLOTS } from "../data/options";
+import type { Tables } from "../data/sources/table-reader";
+import { builtInOf } from "../data/sets/registry";
+import { Backends } from "../run/backends";
+import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
+import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
+import { featuresFor } from "../run/features-for";
+import { specFor, type Origin, type RunSpec } from "../run/run-spec";
+import type { Host } from "../run/host";
+import { checkRun, mostRowsFor } from "../run/preflight";
+import type { DataSummary } from "../run/data-summary";
+import { Preparer } from "../run/preparer";
+import type { RunState } from "../run/run-state";
+import { Run } from "../run/run";
+import type { Settings } from "../run/settings-table";
+import type { SavedRun } from "../saving/saved-run";
+import { runStudy, type Finished, type Runner } from "./run-study";
+import { featureLists } from "./feature-lists";
+import { planFolds } from "./plans";
+import { overFolds, resultOf, type RunResult, type StudyResult } from "./result";
+import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./study";
+
+export interface HeadlessOptions {
+  /** For a user's data. */
+  source?: { origin: Origin; tables(settings: Settings): Promise<Tables> };
+  /** Whether to judge the result against chance. Unless it is to be `alone`, the uses and the features are judged too. */
+  verdict?: boolean | "alone";
+  signal?: AbortSignal;
+  onStep?(study: Study, step: Step, index: number): void;
+  /** `sofar` gives the run as it stands, at any time. */
+  onStart?(step: Step, backend: Backend, sofar: () => SavedRun): void;
+  onProgress?(step: Step, state: RunState): void;
+  /** For each run but the trials, before it is judged. */
+  onRun?(run: SavedRun): void | Promise<void>;
+  onOutcome?(study: Study): void;
+  onJudging?(share: number): void;
+  onRefitting?(share: number): void;
+}
+
+export type Planner = (spec: RunSpec, mostRows: number) => StudyPlan;
+
+/** Without a `planner`, it does one run, or each of its folds. It leaves no thread or device open. */
+export async function runHeadless(
+  host: Host,
+  choices: Choices,
+  options: HeadlessOptions,
+  planner?: Planner,
+): Promise<StudyResult> {
+  const runner = new HeadlessRunner(host, options, !planner);
+  try {
+    return await runner.carryOut(choices, planner ?? ((spec) => planFolds(spec)));
+  } catch (error) {
+    throw options.signal?.aborted ? options.signal.reason : error;
+  } finally {
+    await runner.close();
+  }
+}
+
+class HeadlessRunner implements Runner {
+  private readonly gate = new Gate();
+  private readonly closed = new AbortController();
+  private readonly mnist: Mnist;
+  private readonly backends: Backends;
+  private readonly preparer: Preparer | undefined;
+  /** Under each step's place in the study. */
+  private readonly results = new Map<number, RunResult>();
+  private study!: Study;
+  /** Those of the latest run, or of the last fold, which is the one that the page ends on. */
+  private lists: Awaited<ReturnType<typeof featureLists>> | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: HeadlessOptions,
+    private readonly methodAlone: boolean,
+  ) {
+    this.mnist = new Mnist(host.openAsset);
+    this.backends = new Backends(host);
+    this.preparer = options.source && new Preparer(options.source.tables);
+    options.signal?.addEventListener("abort", () => this.gate.abort(), { signal: this.closed.signal });
+  }
+
+  async carryOut(choices: Choices, planner: Planner): Promise<StudyResult> {
+    this.options.signal?.throwIfAborted();
+    const summary = await this.summary(choices);
+    const plan = planner(this.spec(choices, summary), mostRowsFor(choices, summary));
+    const pool = this.options.verdict && hasFolds(plan) ? new OutOfFold(plan.folds.length) : undefined;
+    this.study = { plan, outcomes: [], complete: false };
+    const onChange = (study: Study) => {
+      this.study = study;
+      if (!study.complete) this.options.onOutcome?.(study);
+    };
+    const study = await runStudy(this.study, this, { ...this.judging, pool, onChange });
+
+    if ("variations" in plan) {
+      const runs = study.outcomes.map(({ label = "", changes, failure = "" }, index) => ({
+        label,
+        changes,
+        ...(this.results.get(index) ?? { failure }),
+      }));
+      if (this.results.size === 0)
+        throw new LabError("bad-input", `Every run failed. The first: ${study.outcomes[0].failure}`);
+      return { runs };
+    }
+    const results = [...this.results].map(([index, result]) => {
+      const { fold, changes } = study.outcomes[index];
+      return plan.kind === "tuning" ? { ...result, best: changes, trials: trialsOf(study, fold) } : result;
+    });
+    return hasFolds(plan)
+      ? { ...overFolds(results), verdict: study.verdict, ...this.lists?.(study.verdict) }
+      : results[0];
+  }
+
+  async summary(choices: Choices): Promise<DataSummary | undefined> {
+    return (await this.preparer?.rows(choices, { methodAlone: this.methodAlone }))?.summary;
+  }
+
+  async run(given: Choices, step: Step, index: number): Promise<Finished> {
+    const { options, gate } = this;
+    options.onStep?.(this.study, step, index);
+    const choices = {
+      ...withoutChoices(given, ["baselines"]),
+      ...onlyChoices(this.study.plan.choices, ["baselines"]),
+    };
+    const prepared = await this.preparer?.rows(choices, { methodAlone: this.methodAlone });
+    const spec = this.spec(choices, prepared?.summary);
+    const settings: Settings = { ...spec.settings, baselines: "none" };
+    checkRun(settings, spec.shape, this.host.memoryLimit);
+    const data = prepared?.data ?? (await builtInOf(settings)!.load(settings, this.mnist));
+    const features = featuresFor(step.role === "trial" ? { ...data, test: null } : data, settings);
+
+    const backend = await this.backends.get(settings.backend);
+    const run = new Run(settings, features, backend, { gate });
+    const sofar = (): SavedRun => ({
+      ...spec,
+      settings,
+      choices: { ...withoutChoices(choices, SLOTS), dataset: settings.dataset },
+      shape: shapeOf(data),
+      preparations: features.preparations,
+      fit: run.fit,
+    });
+    options.onStart?.(step, backend, sofar);
+    try {
+      while (!run.finished) {
+        await gate.pass();
+        await run.advance();
+        options.onProgress?.(step, run.state);
+      }
+    } finally {
+      run.dispose();
+    }
+    if (step.role === "run") {
+      run.state.warnings.push(...(await this.cautions(sofar(), features, backend)));
+      this.results.set(index, await this.resultOf(sofar(), spec.settings, features));
+    }
+    return { run: sofar(), features: async () => features };
+  }
+
+  close(): Promise<void> {
+    this.closed.abort();
+    return this.backends.close();
+  }
+
+  private get judging(): JudgeOptions {
+    return { gate: this.gate, flags: true, onProgress: this.options.onJudging };
+  }
+
+  /** The page shows a baseline beside every training. Here one is fitted to a user's data only to warn by. */
+  private async cautions(
+    { settings, shape, userData, fit }: SavedRun,
+    features: Features,
+    backend: Backend,
+  ): Promise<string[]> {
+    const tuned = this.study.plan.kind === "tuning" && shape.rows.test === 0;
+    const cautions = tuned
+      ? ["The dev rows chose these settings, and there are no test rows, so the dev total is too hopeful."]
+      : [];
+    if (!userData || !isExpectedToLearn(settings) || shape.rows.dev + shape.rows.test === 0) return cautions;
+    const baseline = new Run({ ...settings, method: SIMPLEST }, features, backend, { gate: this.gate });
+    await baseline.advance();
+    return [
+      ...cautions,
+      ...belowBaseline(settings.method, fit.state.scores[settings.method], baseline.state.scores[SIMPLEST]),
+    ];
+  }
+
+  private spec(choices: Choices, summary?: DataSummary): RunSpec {
+    return specFor(choices, summary && { summary, origin: this.options.source!.origin });
+  }
+
+  /** `settings` are those that were asked for, whatever they say of baselines. */
+  private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
+    const explorer = new Explorer(features, settings, () => run.fit, this.gate, this.judging);
+    const [x, y] = (await explorer.coefficients()) ?? [];
+    const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
+    await this.options.onRun?.({ ...run, result });
+    if (!this.options.verdict) return result;
+    const folded = hasFolds(this.study.plan);
+    const verdict = folded ? undefined : await explorer.verdict();
+    if (this.options.verdict === "alone") return { ...result, verdict };
+    if (!folded || settings.fold === settings.folds)
+      this.lists = await featureLists(result, explorer, features, this.options.onRefitting);
+    return {
+      ...result,
+      retrieval: await explorer.retrieval(settings.method),
+      classification: await explorer.classification(settings.method),
+      tracks: await explorer.associations(settings.method),
+      verdict,
+      ...(!folded && this.lists?.(verdict)),
+    };
+  }
+}

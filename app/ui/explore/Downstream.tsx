@@ -1,0 +1,57 @@
+import { type Recall, VOTERS } from "../../analysis/downstream/neighbours";
+import { formatCount } from "../../common/format";
+import type { MethodName } from "../../methods/registry";
+import { FigureTable } from "../FigureTable";
+import { useAnswer } from "./use-answer";
+
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+/** Retrieval and classification, on held-out rows. */
+export function Downstream({ method }: { method: MethodName }) {
+  const [retrieval, classes] = [useAnswer("retrieval", method), useAnswer("classification", method)];
+  const row = (title: string, { at1, at10 }: Recall) => [title, percent(at1), percent(at10)];
+  const directions = ["1 → 2", "2 → 1"];
+  return (
+    <section className="card figures" aria-label="Uses" tabIndex={0}>
+      <h2>Finding the partner</h2>
+      {retrieval && (
+        <>
+          <p className="note">
+            Among {formatCount(retrieval.gallery)} held-out rows, by {retrieval.distance} distance.
+            {retrieval.outputs &&
+              " “Own outputs” are the networks', before the final CCA, compared by cosine."}
+          </p>
+          <FigureTable
+            title="Recall"
+            header={["Recall", "at 1", "at 10"]}
+            rows={[
+              ...retrieval.components.map((recall, view) => row(`View ${directions[view]}`, recall)),
+              ...(retrieval.outputs ?? []).map((recall, view) =>
+                row(`Own outputs, ${directions[view]}`, recall),
+              ),
+              ...(retrieval.raw ?? []).map((recall, view) => row(`Raw cosine, ${directions[view]}`, recall)),
+              row("Chance", retrieval.chance),
+            ]}
+          />
+        </>
+      )}
+      {classes && (
+        <>
+          <h2>Telling the label</h2>
+          <p className="note">
+            By {VOTERS} nearest neighbours, on {formatCount(classes.rows)} held-out rows. The commonest label
+            gives {percent(classes.commonest)}.
+          </p>
+          <FigureTable
+            title="Accuracy"
+            header={["Accuracy", "View 1", "View 2"]}
+            rows={[
+              ["Components", ...classes.components.map(percent)],
+              ["Raw view", ...classes.raw.map(percent)],
+            ]}
+          />
+        </>
+      )}
+    </section>
+  );
+}

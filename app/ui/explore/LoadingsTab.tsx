@@ -1,0 +1,245 @@
+import { use } from "react";
+import type { Loadings as Loadings } from "../../analysis/features/loadings";
+import { fixed } from "../../common/format";
+import { VIEWS } from "../../common/pair";
+import type { Picture } from "../../data/details";
+import { at, columnOf } from "../../math/matrix";
+import { ChartCard } from "../chart/ChartCard";
+import { Key, VIEW_KEY } from "../chart/Key";
+import { AsTable, TableForm } from "../chart/table-form";
+import { useSize } from "../chart/use-size";
+import { Thumbnail, Samples } from "./Thumbnail";
+import type { PanelProps } from "./SharedSpace";
+import { Associations } from "./Associations";
+import { useAnswer } from "./use-answer";
+import { useComponentNumber } from "./use-chance";
+
+const BARS = 6;
+const EXTREMES = 5;
+const CIRCLE = { dots: 150, names: 4 };
+const clipped = (name: string, most: number) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
+const strongest = (sizes: ArrayLike<number>, count: number) =>
+  [...Array(sizes.length).keys()].sort((a, b) => Math.abs(sizes[b]) - Math.abs(sizes[a])).slice(0, count);
+
+export default function Loadings({ method, components }: PanelProps) {
+  const [meaning, pictures, cloud] = [
+    useAnswer("meaning", method),
+    useAnswer("pictures"),
+    useAnswer("cloud", method),
+  ];
+  const [first] = components;
+  const numberOf = useComponentNumber(method);
+  if (
+    !meaning ||
+    !cloud ||
+    Math.max(...components) >= Math.min(meaning.loadings[0].cols, cloud.components[0].cols)
+  )
+    return <p className="card note">Working out the loadings…</p>;
+  const [a, b] = cloud.components.map((scores) => columnOf(scores, first));
+  const order = [...a.keys()].sort((i, j) => a[j] + b[j] - a[i] - b[i]).map((row) => cloud.samples[row]);
+  const count = Math.min(EXTREMES, order.length >> 1);
+
+  return (
+    <>
+      {pictures?.[0] && pictures[1] ? (
+        components.map((component, index) => (
+          <LoadingPictures
+            key={index}
+            {...{ meaning, component }}
+            title={`Component ${numberOf(component)}`}
+            pictures={pictures as readonly Picture[]}
+          />
+        ))
+      ) : (
+        <>
+          <ChartCard
+            title="Largest loadings"
+            note={
+              <>
+                Each feature's correlation with component {numberOf(first)}. <Key entries={VIEW_KEY} />
+              </>
+            }
+          >
+            <Bars meaning={meaning} component={first} />
+          </ChartCard>
+          {components[0] !== components[1] && (
+            <ChartCard
+              title="Correlation circle"
+              note={
+                <>
+                  Features that point the same way go together. <Key entries={VIEW_KEY} />
+                </>
+              }
+            >
+              <Circle {...{ meaning, components, numberOf }} />
+            </ChartCard>
+          )}
+        </>
+      )}
+      <section className="card extremes" aria-label="Extremes">
+        <h2>At either end of component {numberOf(first)}</h2>
+        {[order.slice(0, count), order.slice(-count).reverse()].map((samples, end) => (
+          <div key={end}>
+            <p className="note">{end === 0 ? "Highest" : "Lowest"}</p>
+            <div className="samples">
+              <Samples samples={samples} />
+            </div>
+          </div>
+        ))}
+      </section>
+      <Associations method={method} />
+    </>
+  );
+}
+
+function LoadingPictures({
+  meaning,
+  component,
+  pictures,
+  title,
+}: {
+  title: string;
+  meaning: Loadings;
+  component: number;
+  pictures: readonly Picture[];
+}) {
+  const columns = meaning.loadings.map((loadings) => columnOf(loadings, component));
+  const peak = Math.max(
+    ...columns.map((column) => column.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9)),
+  );
+  return (
+    <section className="card loading-pictures">
+      <h2>{title}</h2>
+      <p className="note">
+        Ink in the coloured areas raises this component. Ink in the grey areas lowers it. The largest loading
+        is {peak.toFixed(2)}.
+      </p>
+      <span className="sample" role="img" aria-label={`The pixels' loadings on component ${component + 1}`}>
+        {VIEWS.map((view) => {
+          const picture = pictures[view];
+          const values = new Float32Array(picture.width * picture.height);
+          picture.cells.forEach(
+            (cell, j) => (values[cell] = ((picture.inkSign ?? 1) * columns[view][j]) / peak),
+          );
+          return <Thumbnail key={view} {...{ picture, values, view }} />;
+        })}
+      </span>
+    </section>
+  );
+}
+
+function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; component: number }) {
+  const [{ width, height }, frame] = useSize();
+  const bars = VIEWS.flatMap((view) => {
+    const column = columnOf(loadings[view], component);
+    return strongest(column, BARS).map((j) => ({ view, name: names[view][j], value: column[j] }));
+  });
+  const [step, reach] = [Math.min(22, (height - 16) / bars.length), 0.22 * width];
+  const zero = width - 42 - reach;
+  if (use(AsTable))
+    return (
+      <TableForm
+        header={["Feature", "View", "Loading"]}
+        rows={bars.map(({ name, view, value }) => [name, view + 1, value])}
+      />
+    );
+  return (
+    <svg
+      ref={frame}
+      role="img"
+      aria-label={bars.map(({ name, value }) => `${name} ${fixed(value, 2)}`).join(", ")}
+      textAnchor="end"
+    >
+      {bars.map(({ view, name, value }, index) => (
+        <g key={index} transform={`translate(0 ${step * (index + 0.5)})`}>
+          <title>{name}</title>
+          <text x={zero - reach - 6} dy="0.35em">
+            {clipped(name, Math.floor((zero - reach) / 7.5))}
+          </text>
+          <path
+            d={`M${zero} 0h${reach * value}`}
+            stroke={`var(--view-${view + 1})`}
+            strokeWidth={0.65 * step}
+          />
+          <text x={width} dy="0.35em">
+            {fixed(value, 2)}
+          </text>
+        </g>
+      ))}
+      <path d={`M${zero} 0v${step * bars.length}`} stroke="var(--edge)" />
+      <text x={zero} y={step * bars.length + 13} textAnchor="middle">
+        Loading, from −1 to 1
+      </text>
+    </svg>
+  );
+}
+
+function Circle({
+  meaning: { names, loadings },
+  components: [first, second],
+  numberOf,
+}: {
+  numberOf(component: number): string;
+  meaning: Loadings;
+  components: number[];
+}) {
+  const [{ width, height }, frame] = useSize();
+  const radius = Math.min(width, height - 14) / 2 - 4;
+  const dots = VIEWS.flatMap((view) => {
+    const place = (j: number) => [at(loadings[view], j, first), at(loadings[view], j, second)];
+    const lengths = names[view].map((_, j) => Math.hypot(...place(j)));
+    return strongest(lengths, CIRCLE.dots).map((j, rank) => ({
+      view,
+      rank,
+      name: names[view][j],
+      x: radius * place(j)[0],
+      y: -radius * place(j)[1],
+    }));
+  });
+  if (use(AsTable))
+    return (
+      <TableForm
+        header={["Feature", "View", `Component ${first + 1}`, `Component ${second + 1}`]}
+        rows={dots.map(({ name, view, x, y }) => [name, view + 1, x / radius, -y / radius])}
+      />
+    );
+  const named: typeof dots = [];
+  for (const dot of dots)
+    if (dot.rank < CIRCLE.names && named.every(({ x, y }) => Math.abs(y - dot.y) > 11 || x * dot.x < 0))
+      named.push(dot);
+  return (
+    <svg
+      ref={frame}
+      role="img"
+      aria-label={`The features' loadings on components ${first + 1} and ${second + 1}`}
+    >
+      <g transform={`translate(${width / 2} ${radius + 4})`}>
+        {[radius, radius / 2].map((r) => (
+          <circle key={r} r={r} fill="none" stroke="var(--edge)" />
+        ))}
+        <path d={`M${-radius} 0H${radius}M0 ${-radius}V${radius}`} stroke="var(--line)" />
+        {dots.map(({ view, name, x, y }, index) => (
+          <circle key={index} cx={x} cy={y} r={2.5} fill={`var(--view-${view + 1})`} opacity={0.75}>
+            <title>{name}</title>
+          </circle>
+        ))}
+        {named.map(({ view, name, x, y }, index) => (
+          <text
+            key={index}
+            className="line-label"
+            x={x + 5 * Math.sign(x)}
+            y={y}
+            dy="0.35em"
+            textAnchor={x < 0 ? "end" : "start"}
+            style={{ fill: `var(--view-${view + 1})` }}
+          >
+            {clipped(name, 11)}
+          </text>
+        ))}
+        <text y={radius + 14} textAnchor="middle">
+          Component {numberOf(first)} across, {numberOf(second)} up
+        </text>
+      </g>
+    </svg>
+  );
+}

@@ -1,0 +1,56 @@
+import { useLayoutEffect, useRef } from "react";
+import type { Shown } from "../../analysis/pictures/pixels";
+import { VIEWS } from "../../common/pair";
+import type { Picture } from "../../data/details";
+import { paint } from "../paint";
+import { useDarkTheme } from "../use-dark-theme";
+import { useAnswer } from "./use-answer";
+
+export function Thumbnail({
+  picture,
+  values,
+  view,
+}: {
+  picture: Picture;
+  values: ArrayLike<number>;
+  view: number;
+}) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const dark = useDarkTheme();
+  useLayoutEffect(
+    () => paint(canvas.current, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`)),
+    [values, view, dark, picture.width, picture.height],
+  );
+  return (
+    <canvas ref={canvas} width={picture.width} height={picture.height} style={{ flex: picture.width }} />
+  );
+}
+
+export function sampleName({ name, label }: Pick<Shown, "name" | "label">): string {
+  return label === undefined ? name : `${name} (${label})`;
+}
+
+/** A sample's two views side by side if they are images, and otherwise its name. */
+export function SampleView({
+  sample,
+  pictures,
+}: {
+  sample: Shown;
+  pictures?: readonly (Picture | undefined)[];
+}) {
+  const shown = VIEWS.flatMap((view) => {
+    const [picture, values] = [pictures?.[view], sample.pixels?.[view]];
+    return picture && values ? <Thumbnail key={view} {...{ picture, values, view }} /> : [];
+  });
+  if (shown.length === 0) return <span className="sample-name">{sampleName(sample)}</span>;
+  return (
+    <span className="sample" role="img" aria-label={sampleName(sample)} title={sampleName(sample)}>
+      {shown}
+    </span>
+  );
+}
+
+export function Samples({ samples }: { samples: Shown[] }) {
+  const [shown, pictures] = [useAnswer("withPixels", samples), useAnswer("pictures")];
+  return shown?.map((sample) => <SampleView key={sample.key} {...{ sample, pictures }} />);
+}

@@ -1,0 +1,205 @@
+import { type ReactNode, useRef, useState } from "react";
+import { describeFailure } from "../../common/errors";
+import { VIEWS } from "../../common/pair";
+import { formatPositions } from "../../data/columns/column-lists";
+import { METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { commandFor } from "../../run/command-line";
+import { scheduleOf } from "../../run/preflight";
+import type { ExportRequest } from "../../worker/session/exports";
+import type { RunRecord } from "../../worker/session/session-view";
+import { Dialog } from "../Dialog";
+import { lab } from "../actions";
+import { session, useSession } from "../engine-client";
+import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
+import { useAtChance } from "../explore/use-chance";
+import { useForm } from "../form-store";
+import { ReportButton } from "../report/ReportButton";
+import { useCopy } from "../use-copy";
+import { describeFiles } from "../words";
+import { cautionsFor } from "./command-cautions";
+import { download } from "./download";
+import "./ExportDialog.css";
+
+function Row({ title, note, children }: { title: string; note?: ReactNode; children: ReactNode }) {
+  return (
+    <div className="export-row" role="group" aria-label={title}>
+      <h3>{title}</h3>
+      <div className="choices">{children}</div>
+      {note && <p className="note">{note}</p>}
+    </div>
+  );
+}
+
+function FileButton({ onFile, children }: { onFile(file: File): void; children: ReactNode }) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button onClick={() => input.current?.click()}>{children}</button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) onFile(target.files[0]);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+export default function ExportDialog({ onClose }: { onClose(): void }) {
+  const run = useSession((state) => state.current);
+  const method = useExploredMethod();
+  const [outcome, setOutcome] = useState<{ text: string; busy?: boolean; failed?: boolean }>();
+  const atChance = useAtChance(method);
+  const [withRows, setWithRows] = useState(false);
+  const [withSamples, setWithSamples] = useState(true);
+  const [metadata, setMetadata] = useState<File>();
+
+  async function save(request: ExportRequest) {
+    setOutcome({ text: "Working…", busy: true });
+    try {
+      const { name, content, notes = [] } = await session.exportFile(run!.id, method, request);
+      download(name, content);
+      setOutcome({ text: [`Saved ${name}.`, ...notes].join(" ") });
+    } catch (error) {
+      setOutcome({ text: describeFailure(error).message, failed: true });
+    }
+  }
+  const button = (text: string, request: ExportRequest) => (
+    <button key={text} onClick={() => void save(request)}>
+      {text}
+    </button>
+  );
+  const includesFiles = withRows && !run?.lacksRows;
+  const { heldRows } = METHODS[method];
+
+  return (
+    <Dialog title="Save and export" onClose={onClose}>
+      <Row title="Open" note="Or drop a saved run anywhere on the page.">
+        <FileButton
+          onFile={(file) => {
+            void lab.openFile(file);
+            onClose();
+          }}
+        >
+          Open a saved run…
+        </FileButton>
+      </Row>
+      <Command run={run} />
+      {!run?.state && <p className="note">Train or open a run to export it.</p>}
+      <fieldset disabled={!run?.state || outcome?.busy}>
+        <Row
+          title="Run"
+          note={`Settings, weights, curves and scores. ${run ? describePrivacy(run, includesFiles) : ""}`}
+        >
+          {button("Save run", { what: "run", withRows: includesFiles })}
+          {run?.userData && (
+            <label>
+              <input
+                type="checkbox"
+                checked={includesFiles}
+                disabled={run.lacksRows}
+                onChange={({ target }) => setWithRows(target.checked)}
+              />{" "}
+              Include my files
+            </label>
+          )}
+          {run && scheduleOf(run.settings) && button("Curves CSV", { what: "curves" })}
+        </Row>
+        <Row title="Method" note="For everything below.">
+          <MethodChoice />
+        </Row>
+        {run && (
+          <Row
+            title="Report"
+            note={`One HTML file that prints well, with the methods, the verdict, the figures and the features. ${withSamples ? "Its plots show a point for each held-out sample." : "It plots no single sample."}`}
+          >
+            <ReportButton {...{ run, method, withSamples }} />
+            <label>
+              <input
+                type="checkbox"
+                checked={withSamples}
+                onChange={({ target }) => setWithSamples(target.checked)}
+              />{" "}
+              Plot the samples
+            </label>
+          </Row>
+        )}
+        <Row
+          title="Components"
+          note={
+            atChance.length > 0 &&
+            `These components are at chance, and are exported all the same: ${formatPositions(atChance)}.`
+          }
+        >
+          {button("CSV", { what: "components" })}
+          {VIEWS.map((view) => button(`View ${view + 1} .npy`, { what: "npy", view }))}
+          {button("Loadings CSV", { what: "loadings" })}
+        </Row>
+        <Row
+          title="Encoders"
+          note={`With scaling and projection, for Python or a cluster.${run?.userData && heldRows ? ` They hold the ${heldRows}, which are rows of your data.` : ""}`}
+        >
+          {VIEWS.map((view) => button(`View ${view + 1} ONNX`, { what: "onnx", view }))}
+        </Row>
+        <Row title="New rows" note="Gives their components as CSV. Columns are matched by name.">
+          {VIEWS.map((view) => (
+            <FileButton key={view} onFile={(rows) => void save({ what: "applied", view, rows, metadata })}>
+              Apply to view {view + 1}…
+            </FileButton>
+          ))}
+          {run?.settings.covariates && (
+            <FileButton onFile={setMetadata}>{metadata?.name ?? "Their covariates…"}</FileButton>
+          )}
+        </Row>
+      </fieldset>
+      <p aria-live="polite" className={outcome?.failed ? "problem" : undefined}>
+        {outcome?.text}
+      </p>
+    </Dialog>
+  );
+}
+
+function describePrivacy(
+  { userData, settings, lacksRows, without }: RunRecord,
+  includesFiles: boolean,
+): string {
+  if (!userData) return "";
+  const held = methodsOf(settings)
+    .filter((method) => METHODS[method].heldRows && !without.includes(method))
+    .map((method) => {
+      const kept = includesFiles || method === settings.method;
+      return ` ${titleOf(method)}'s ${METHODS[method].heldRows} are rows of your data, and ${kept ? "are in the file" : "are left out"}.`;
+    });
+  const files = lacksRows
+    ? `To include your files, drop ${describeFiles(userData)} on the page first.`
+    : includesFiles
+      ? `The file will hold ${describeFiles(userData)}.`
+      : "Your files are left out.";
+  return files + held.join("");
+}
+
+/** With no run on show, it is the command for the form. */
+function Command({ run }: { run?: RunRecord }) {
+  const form = useForm((state) => state.choices);
+  const loaded = useSession(({ loaded }) => (form.dataset === "own" ? loaded?.origin : undefined));
+  const command = run ? commandFor(run.choices, run.userData?.slots) : commandFor(form, loaded?.slots);
+  const subject = !run ? "the form's settings" : run.number ? `run ${run.number}` : "the run on show";
+  const [outcome, copy] = useCopy("Select it, and copy");
+  return (
+    <Row
+      title="Command"
+      note={
+        <>
+          <code>{command}</code>
+          <br />
+          This is the command for {subject}. {run && cautionsFor(run)}
+        </>
+      }
+    >
+      <button onClick={() => void copy(command)}>{outcome ?? "Copy command"}</button>
+    </Row>
+  );
+}

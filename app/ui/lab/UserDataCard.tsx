@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from "react";
+import { formatCount } from "../../common/format";
+import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
+import { remarksFor } from "../../run/data-summary";
+import { session, useSession } from "../engine-client";
+import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
+import { withDraft } from "../import/with-draft";
+import { inPageWords } from "../in-page-words";
+import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
+
+/** The user's loaded data, in the sidebar. `children` are its row counts. */
+export default function UserDataCard({ children }: { children: ReactNode }) {
+  const loaded = useSession((state) => state.loaded);
+  const { settings, summary } = useForm();
+  const keepsFiles = useSession((state) => state.keepsFiles);
+  // The box shows what storage holds. Only while a change is on its way does it show what was asked for.
+  const [asked, setAsked] = useState<boolean>();
+  async function keep(wanted: boolean) {
+    setAsked(wanted);
+    await session.keepFiles(wanted);
+    setAsked((now) => (now === wanted ? undefined : now));
+  }
+  const ready = useDataIsReady();
+  if (!loaded || !summary)
+    return (
+      <p className="note">
+        Files are never uploaded, so a link cannot hold them. Drop them anywhere on the page.
+      </p>
+    );
+
+  const { failure } = loaded;
+  const { notes } = remarksFor(summary, settings);
+  return (
+    <div className="own-data">
+      <p className="spread">
+        {loaded.origin.name}
+        <button className="quiet" onClick={() => withDraft((draft) => draft.edit())}>
+          Edit…
+        </button>
+      </p>
+      {failure ? (
+        <p className="problem">{inPageWords(failure.message)}</p>
+      ) : (
+        <>
+          <p className="note">
+            {ready ? `${summary.features.map(formatCount).join(" and ")} features` : "Preparing…"}
+          </p>
+          {children}
+          {!loaded.origin.slots["x-test"] && !settings["split-column"] && (
+            <label className="note" title={CLASSICAL.help}>
+              <input
+                type="checkbox"
+                checked={textOf(settings, "split") === CLASSICAL_SPLIT}
+                onChange={({ target }) => chooseClassical(target.checked)}
+              />{" "}
+              {CLASSICAL.label}
+            </label>
+          )}
+          <label className="note" title="Otherwise, opening a stored run asks for the files again">
+            <input
+              type="checkbox"
+              checked={asked ?? keepsFiles}
+              onChange={({ target }) => void keep(target.checked)}
+            />{" "}
+            Keep these files with my runs, in this browser
+          </label>
+          {notes.length > 0 && (
+            <details>
+              <summary>Notes on this data ({notes.length})</summary>
+              <ul className="note">
+                {notes.map((note) => (
+                  <li key={note}>{inPageWords(note)}</li>
+                ))}
+              </ul>
+            </details>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+/** The defaults then give linear CCA with no ridge and every component, so the model's settings start afresh. */
+function chooseClassical(wanted: boolean): void {
+  const data = withoutChoices(onlyChoices(useForm.getState().choices, OF_THE_FILES), ["split"]);
+  chooseData({ ...data, dataset: "own", ...(wanted && { split: CLASSICAL_SPLIT }) });
+}

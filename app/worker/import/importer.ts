@@ -1,0 +1,283 @@
+import { describeFailure, type Failure } from "../../common/errors";
+import { counted } from "../../common/format";
+import type { Dataset } from "../../data/dataset";
+import type { UserFile } from "../../data/files/open-file";
+import { guessLayout } from "../../data/sources/guess-layout";
+import { guessRoles } from "../../data/sources/guess-roles";
+import { type Guess, type Reason, ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import { type Preview, previewsOf } from "../../data/sources/preview";
+import type { SourceName } from "../../data/columns/roles";
+import { type Files, filesBySlot, TableReader, type Tables } from "../../data/sources/table-reader";
+import { arePictures, foldersOf, isPicture } from "../../data/pictures/names";
+import { isAudio } from "../../data/speech/pair-files";
+import { previewOf, type UtterancePreview } from "../../data/speech/preview";
+import { readRecording, readRecordings } from "../../data/speech/recordings";
+import { type Choices, resolveSettings } from "../../run/choices";
+import type { Origin } from "../../run/run-spec";
+import type { DataSummary } from "../../run/data-summary";
+import { type PreparedRows, Preparer } from "../../run/preparer";
+import type { Settings } from "../../run/settings-table";
+import { digestOf, filesKeyOf, readWhole } from "../../saving/kept-files";
+
+/** A user's files and all that they have chosen about them. */
+export interface Import {
+  /** No two have the same name. */
+  files: UserFile[];
+  /** The name of the file in each slot. */
+  slots: Partial<Record<Slot, string>>;
+  choices: Choices;
+}
+
+/** `layout` guesses everything afresh, and `roles` all but the slots, parts and ways of reading. */
+export type Guessing = "layout" | "roles" | "nothing";
+
+export interface Review extends Pick<Import, "slots" | "choices"> {
+  /** The reasons for any guesses. */
+  reasons: Reason[];
+  /** Dropped files that have no part, each with why it cannot be read, if that is so. */
+  unused?: { name: string; problem?: string }[];
+  /** For folders of pictures: a few of them, as they will be used. */
+  pictures?: { side: number; views: Uint8Array[][] };
+  /** The names of each slot's parts. */
+  parts: Partial<Record<Slot, string[]>>;
+  previews: Partial<Record<SourceName, Preview>>;
+  /** For recordings, how many could be used. */
+  utterances?: number;
+  summary?: DataSummary;
+  /** With the summary: the files that it comes from. */
+  origin?: Origin;
+  /** With the slot whose file could not be read, if that was the cause. */
+  failure?: Failure & { slot?: Slot };
+}
+
+export interface ImportProgress {
+  doing: string;
+  share?: number;
+}
+
+/** With fewer utterances, 60/20/20 leaves a split empty. */
+const FEWEST_TO_SPLIT = 4;
+
+const NO_ROLES: Choices = Object.fromEntries(ROLE_SETTINGS.map((name) => [name, ""]));
+
+/** Reads and prepares a user's files. It has a worker to itself, so that Cancel can end it at any point. */
+export class Importer {
+  private readonly reader: TableReader;
+  private files: UserFile[] = [];
+  private heard: { files: UserFile[]; result: ReturnType<typeof readRecordings> } | undefined;
+  private seen: { files: UserFile[]; side: number; tables: Promise<Tables> } | undefined;
+  private readonly digests = new WeakMap<UserFile, string>();
+  private last: { source: string; preparer: Preparer } | undefined;
+
+  constructor(
+    private readonly onProgress: (progress: ImportProgress) => void,
+    memoryLimit = Infinity,
+  ) {
+    this.reader = new TableReader(memoryLimit, (name, share) =>
+      onProgress({ doing: `Reading ${name}`, share: share || undefined }),
+    );
+  }
+
+  async take(files: UserFile[]): Promise<void> {
+    // Each message brings new copies of the files, and the reader knows a file by its identity.
+    const describe = (file: UserFile) => JSON.stringify([file.name, file.size, (file as File).lastModified]);
+    const known = new Map(this.files.map((file) => [describe(file), file]));
+    const same = files.map((file) => known.get(describe(file)) ?? file);
+    if (same.length === this.files.length && same.every((file, index) => file === this.files[index])) return;
+    [this.files, this.last] = [same, undefined];
+  }
+
+  /** Goes as far as it can, so that the dialog has something to show beside a failure. */
+  async review({ files, slots, choices }: Import, guessing: Guessing): Promise<Review> {
+    await this.take(files);
+    const review: Review = { slots, choices, reasons: [], parts: {}, previews: {} };
+    const adopt = (guess: Guess) => {
+      review.choices = Object.fromEntries(
+        Object.entries({ ...review.choices, ...guess.choices }).filter(([, text]) => text),
+      );
+      review.reasons.push(
+        ...guess.reasons.map((reason) => ({
+          ...reason,
+          value: reason.about && review.choices[reason.about],
+        })),
+      );
+    };
+    try {
+      const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
+      if (recordings) {
+        const [{ audio, tracks }] = recordings.pairs;
+        const folder = audio.name.includes("/") ? audio.name.split("/")[0] : ".";
+        review.slots = recordings.pairs.length === 1 ? { x: audio.name, y: tracks.name } : { x: folder };
+        review.utterances = recordings.pairs.length;
+        if (guessing === "layout" && review.utterances < FEWEST_TO_SPLIT)
+          adopt({
+            choices: { split: "100/0/0" },
+            reasons: [
+              {
+                about: "split",
+                text: "There are too few utterances to hold any out, so all are trained on.",
+              },
+            ],
+          });
+      } else if (this.holdsPictures) {
+        const [x, y] = foldersOf(this.files).map(({ name }) => name);
+        review.slots = { x, ...(y && { y }) };
+        review.pictures = glimpseOf(
+          await this.pictures(resolveSettings({ ...review.choices, dataset: "own" })),
+        );
+      } else if (guessing === "layout") {
+        this.reader.checkFits(this.files.toSorted((a, b) => b.size - a.size).slice(0, 2));
+        const layout = await guessLayout(this.reader, this.files);
+        review.slots = Object.fromEntries(
+          Object.entries(layout.files).map(([slot, file]) => [slot, file?.name]),
+        );
+        adopt(layout);
+      }
+      const used =
+        recordings?.pairs.flatMap(({ audio, tracks }) => [audio, tracks]) ??
+        (review.pictures && this.files.filter(isPicture));
+      const tables = used ? {} : await this.read(review);
+      const files = new Set(
+        used ??
+          filesBySlot(this.filesIn(review.slots), resolveSettings(review.choices)).map(([, file]) => file),
+      );
+      review.unused = await this.unused(files, Boolean(used));
+      const { x, y, metadata } = tables;
+      if (x && guessing !== "nothing") {
+        const roles = guessRoles({ x, y, metadata });
+        adopt({ ...roles, choices: { ...NO_ROLES, ...roles.choices } });
+      }
+      const settings = resolveSettings({ ...review.choices, dataset: "own" });
+      if (x) review.previews = previewsOf({ x, y, metadata }, settings);
+      if (review.failure) return review;
+      this.onProgress({ doing: "Pairing and checking the rows" });
+      const { summary } = await this.rows(review.slots, review.choices);
+      const count = recordings
+        ? counted(recordings.pairs.length, "recording")
+        : used && counted(used.length, "picture");
+      review.origin = await this.originOf(review.slots, [...files], count);
+      review.summary = summary;
+    } catch (error) {
+      review.failure = describeFailure(error);
+    }
+    return review;
+  }
+
+  /** A failure comes back as data, since an error would lose its kind on the way out of a worker. */
+  summary(slots: Import["slots"], choices: Choices): Promise<Pick<Review, "summary" | "failure">> {
+    return this.rows(slots, choices).then(
+      ({ summary }) => ({ summary }),
+      (error) => ({ failure: describeFailure(error) }),
+    );
+  }
+
+  async dataset(slots: Import["slots"], choices: Choices): Promise<Dataset> {
+    return (await this.rows(slots, choices)).data;
+  }
+
+  private rows(slots: Import["slots"], choices: Choices): Promise<PreparedRows> {
+    const source = JSON.stringify(SLOTS.map((slot) => slots[slot] || ""));
+    const tablesFor = async (settings: Settings) =>
+      this.files.some(isAudio)
+        ? (await this.recordings()).tables
+        : this.holdsPictures
+          ? this.pictures(settings)
+          : this.reader.tables(this.filesIn(slots), settings);
+    if (this.last?.source !== source) this.last = { source, preparer: new Preparer(tablesFor) };
+    return this.last.preparer.rows(choices);
+  }
+
+  private get holdsPictures(): boolean {
+    return arePictures(this.files);
+  }
+
+  private pictures({ "picture-size": side }: Settings): Promise<Tables> {
+    const { files, onProgress } = this;
+    if (this.seen?.files !== files || this.seen.side !== side) {
+      const read = async () =>
+        (await import("../../data/pictures/folders")).readFolders(foldersOf(files), side, (name, share) =>
+          onProgress({ doing: `Reading ${name}`, share }),
+        );
+      this.seen = { files, side, tables: read() };
+    }
+    return this.seen.tables;
+  }
+
+  /** Beside a folder of recordings or pictures, a table could not be used either, so it is not opened. */
+  private unused(used: Set<UserFile>, inFolder: boolean): Promise<Review["unused"]> {
+    const problemOf = (file: UserFile) =>
+      this.reader.parts(file).then(
+        () => undefined,
+        (error) => describeFailure(error).message,
+      );
+    const others = this.files.filter((file) => !used.has(file));
+    return Promise.all(
+      others.map(async (file) => ({ name: file.name, problem: inFolder ? "" : await problemOf(file) })),
+    );
+  }
+
+  private async originOf(given: Import["slots"], files: UserFile[], name?: string): Promise<Origin> {
+    const slots = Object.fromEntries(Object.entries(given).filter(([, each]) => each));
+    for (const file of files)
+      if (!this.digests.has(file)) this.digests.set(file, digestOf(await readWhole(file)));
+    return {
+      name: name ?? [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
+      files: files.map(({ name }) => name),
+      slots,
+      filesKey: filesKeyOf(files.map((file) => this.digests.get(file)!)),
+    };
+  }
+
+  async utterance(name?: string): Promise<UtterancePreview> {
+    const { pairs } = await this.recordings();
+    const pair = pairs.find((each) => each.name === name) ?? pairs[0];
+    return previewOf(
+      await readRecording(pair),
+      pairs.map((each) => each.name),
+    );
+  }
+
+  private recordings(): ReturnType<typeof readRecordings> {
+    const { files, heard } = this;
+    if (heard?.files.length === files.length && files.every((file, index) => file === heard.files[index]))
+      return heard.result;
+    const result = readRecordings(files, (name, share) =>
+      this.onProgress({ doing: `Reading ${name}`, share }),
+    );
+    this.heard = { files, result };
+    return result;
+  }
+
+  private filesIn(slots: Import["slots"]): Files {
+    return Object.fromEntries(
+      Object.entries(slots).map(([slot, name]) => [slot, this.files.find((file) => file.name === name)]),
+    );
+  }
+
+  private async read(review: Review): Promise<Tables> {
+    const settings = resolveSettings({ ...review.choices, dataset: "own" });
+    const tables: Tables = {};
+    for (const [slot, file] of filesBySlot(this.filesIn(review.slots), settings)) {
+      try {
+        review.parts[slot] = (await this.reader.parts(file)).map(({ name }) => name);
+        tables[slot] = await this.reader.table(slot, file, settings);
+      } catch (error) {
+        review.failure ??= { ...describeFailure(error), slot };
+      }
+    }
+    return tables;
+  }
+}
+
+const GLIMPSED = 12;
+
+function glimpseOf({ x, y }: Tables): Review["pictures"] {
+  const { rows, cols, image } = x!;
+  const shown = Array.from({ length: Math.min(GLIMPSED, rows) }, (_, i) =>
+    Math.floor((i * rows) / Math.min(GLIMPSED, rows)),
+  );
+  const views = [x, y].flatMap((table) =>
+    table ? [shown.map((row) => table.values.slice(row * cols, (row + 1) * cols) as Uint8Array)] : [],
+  );
+  return { side: image!.width, views };
+}

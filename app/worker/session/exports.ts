@@ -1,0 +1,108 @@
+/** The files that the page offers for its run. This loads when the first is asked for. */
+import { type Sample, componentsOf, samplesOf } from "../../analysis/held-out";
+import { type Pair, VIEWS, type ViewIndex } from "../../common/pair";
+import { badData } from "../../data/options";
+import { SPLITS, type SplitName } from "../../data/views";
+import { type Matrix, stacked } from "../../math/matrix";
+import type { MethodName } from "../../methods/registry";
+import { applyRun, encodersOf } from "../../saving/apply";
+import { onnxOf } from "../../saving/onnx";
+import { writeRunFile } from "../../saving/run-file";
+import { type SavedRun, type StoredFile, withoutRows } from "../../saving/saved-run";
+import {
+  appliedCsv,
+  componentNames,
+  csvOf,
+  curvesCsv,
+  figures,
+  loadingsCsv,
+  npyOf,
+} from "../../saving/tables";
+import type { OpenRun } from "./open-run";
+
+export type ExportRequest =
+  | { what: "run"; withRows: boolean }
+  | { what: "components" | "loadings" | "curves" }
+  | { what: "npy" | "onnx"; view: ViewIndex }
+  | { what: "applied"; view: ViewIndex; rows: File; metadata?: File };
+
+export interface Exported {
+  name: string;
+  content: Blob;
+  notes?: string[];
+}
+
+/** Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. */
+const table = (name: string, text: string) => ({
+  name: `${name}.csv`,
+  content: new Blob([/\P{ASCII}/u.test(text) ? "\ufeff" : "", text], { type: "text/csv" }),
+});
+
+/** `files` reads the user's files, if the run has them. */
+export async function exportFrom(
+  { run, saved, files }: { run: OpenRun; saved: SavedRun; files?: () => Promise<StoredFile[]> },
+  method: MethodName,
+  request: ExportRequest,
+): Promise<Exported> {
+  if (request.what === "run") {
+    const withRows = request.withRows && saved.userData;
+    if (withRows && !files)
+      throw badData(
+        `This run's files are not loaded, so they cannot be included. Drop ${withRows.name} on the page again.`,
+      );
+    const whole = withRows ? { ...saved, files: await files!() } : withoutRows(saved, saved.settings.method);
+    return { name: "dcca-run.json", content: new Blob([writeRunFile(whole)]) };
+  }
+  if (request.what === "curves") return table("curves", curvesCsv(saved.fit.state));
+  const layers = encodersOf(saved, method);
+  if (request.what === "onnx") {
+    const model = onnxOf(saved.preparations[request.view], layers[request.view]) as Uint8Array<ArrayBuffer>;
+    return { name: `${method}-view-${request.view + 1}.onnx`, content: new Blob([model]) };
+  }
+  if (request.what === "applied") {
+    const applied = await applyRun(saved, method, { ...request, rows: [request.rows] }, {}, run.gate);
+    return {
+      ...table(`${request.rows.name.replace(/\.\w+$/, "")}-components`, appliedCsv([applied])),
+      notes: applied.notes,
+    };
+  }
+  if (request.what === "loadings")
+    return table(`${method}-loadings`, loadingsCsv((await (await run.explorer())!.meaning(method))!));
+
+  const features = await run.features();
+  // Test rows stay out of sight until the run has finished.
+  const splits = SPLITS.filter(
+    (split) => features.count(split) > 0 && (split !== "test" || saved.fit.state.phase === "finished"),
+  );
+  const parts: { split: SplitName; samples: Sample[]; components: Pair<Matrix> }[] = [];
+  for (const split of splits) {
+    const rows = features.sample(split, Infinity);
+    parts.push({
+      split,
+      samples: samplesOf(features, split, rows),
+      components: await componentsOf(layers, features, split, rows, run.gate),
+    });
+  }
+  if (request.what === "npy") {
+    return {
+      name: `${method}-components-view-${request.view + 1}.npy`,
+      content: new Blob([npyOf(stacked(parts.map(({ components }) => components[request.view])))]),
+      notes: [`Its rows are the ${splits.join(", then ")} rows, in the order of the components CSV.`],
+    };
+  }
+  const header = [
+    "id",
+    "split",
+    "label",
+    ...VIEWS.flatMap((view) => componentNames(parts[0].components[view], view)),
+  ];
+  const lines = parts.flatMap(({ split, samples, components }) =>
+    samples.map(({ name, label }, row) => [
+      name,
+      split,
+      label,
+      ...components.flatMap((scores) => figures(scores, row)),
+    ]),
+  );
+  return table(`${method}-components`, csvOf([header, ...lines]));
+}
