@@ -1,7 +1,7 @@
 /** Carries out a study, for any host: the page, the command or the library. */
 import type { OutOfFold } from "../analysis/held-out";
 import type { JudgeOptions } from "../analysis/verdict/verdict";
-import { describeFailure } from "../common/errors";
+import { describeFailure, type FailureKind } from "../common/errors";
 import type { Features } from "../data/features";
 import { type Choices, resolveSettings } from "../run/choices";
 import type { DataSummary } from "../run/data-summary";
@@ -32,6 +32,9 @@ export interface StudyOptions extends JudgeOptions {
   pool?: OutOfFold;
   onChange?(study: Study): void;
 }
+
+/** These say nothing about a step's settings. Where the host can resume a study, they stop it and leave the step to do. */
+const OF_THE_COMPUTER: FailureKind[] = ["download", "no-webgpu", "no-adapter", "no-simd", "device-lost"];
 
 /**
  * A study that has outcomes already goes on from them. Its steps follow from its plan and from those outcomes alone,
@@ -74,7 +77,9 @@ export async function runStudy(
     const choices = { ...choicesOfStep(plan, step), ...(alone && { baselines: "none" }) };
     return runner.run(choices, step, index).catch((error) => {
       if (gate.signal.aborted || (step.role !== "trial" && !("variations" in plan))) throw error;
-      return { failure: describeFailure(error).message };
+      const { kind, message } = describeFailure(error);
+      if (runner.recall && OF_THE_COMPUTER.includes(kind)) throw error;
+      return { failure: message };
     });
   }
 

@@ -213,6 +213,31 @@ describe("a study", () => {
     expect(tab.runs()).toEqual([]);
   });
 
+  test.each([[{ kind: "sweep", name: "k", values: "2 3" }], [{ kind: "tuning", method: "cca", trials: 2 }]])(
+    "whose download fails stays partial, and can be resumed: %o",
+    async (request) => {
+      const profile = browser();
+      const tab = profile.openTab();
+      profile.state.offline = true;
+      await tab.session.study(
+        { preset: "tiny", "train-rows": "200", method: "cca", k: "2", backend: "cpu" },
+        request,
+      );
+      await tab.rest();
+      const { key, problem } = tab.view.study;
+      expect(problem).toContain("could not be reached");
+      expect(profile.store("dcca-lab-studies").get(key).study).toMatchObject({
+        complete: false,
+        outcomes: [],
+      });
+      profile.state.offline = false;
+      await tab.session.resumeStudy(key);
+      await tab.rest();
+      const { complete, outcomes } = tab.view.study.study;
+      expect([complete, outcomes.map(({ failure }) => failure)]).toEqual([true, [undefined, undefined]]);
+    },
+  );
+
   test("that is mistyped leaves the run on show", async () => {
     const tab = browser().openTab();
     const run = await trained(tab, SYNTHETIC);
