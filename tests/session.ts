@@ -6,11 +6,15 @@ import { Importer } from "../app/worker/import/importer";
 import { Session } from "../app/worker/session/session";
 import { EMPTY_VIEW } from "../app/worker/session/session-view";
 import { host } from "./backends";
+import { tabLinks } from "./tab-links";
+
+const refuse = () => Promise.reject(new DOMException("", "SecurityError"));
 
 /** One browser profile. `delay` is awaited before each call takes effect, and again before it answers. */
-export function browser({ delay = async () => {}, databases = {} } = {}) {
+export function browser({ delay = async () => {}, databases = {}, links = "locks and a channel" } = {}) {
   const stores = new Map(Object.entries(databases).map(([name, entries]) => [name, new Map(entries)]));
-  const state = { full: false };
+  const state = { full: false, blocked: false, offline: false };
+  const [tabs, shared] = [new Set(), tabLinks(delay)];
   const store = (name) => stores.get(name) ?? stores.set(name, new Map()).get(name);
   const slow =
     (work) =>
@@ -62,17 +66,26 @@ export function browser({ delay = async () => {}, databases = {} } = {}) {
       Object.fromEntries(
         Object.entries(openStore(name)).map(([key, call]) => [
           key,
-          (...args) => (tab.closed ? new Promise(() => {}) : call(...args)),
+          (...args) => (tab.closed ? new Promise(() => {}) : state.blocked ? refuse() : call(...args)),
         ]),
       );
-    const session = new Session({
+    const { locks, channel } = shared.of(tab);
+    const openAsset = (name) =>
+      state.offline ? Promise.reject(new TypeError("Offline")) : host.openAsset(name);
+    const needs = {
       host,
       backends,
-      mnist: new Mnist(host.openAsset),
+      mnist: new Mnist(openAsset),
       openStore: ownStore,
       startImporter: () => serviceOf(new Importer(() => {})),
-      onChange: (changes) => (tab.view = { ...tab.view, ...changes }),
-    });
+      ...{
+        "locks and a channel": { locks, channel },
+        "no channel": { locks },
+        "locks that refuse": { locks: { request: refuse, query: refuse }, channel },
+      }[links],
+    };
+    const session = new Session(needs, (changes) => (tab.view = { ...tab.view, ...changes }));
+    tabs.add(tab);
     const until = (check) => vi.waitUntil(() => check(tab.view), { timeout: 60_000, interval: 2 });
     const idle = ({ busy, current, studies }) =>
       !busy && current?.status !== "running" && !studies.some(({ running }) => running);
@@ -110,9 +123,19 @@ export function browser({ delay = async () => {}, databases = {} } = {}) {
       },
       close() {
         tab.closed = true;
+        tabs.delete(tab);
+        shared.close(tab);
         session.reset();
       },
     });
   }
-  return { openTab, store, state };
+
+  /** Resolves once every tab has stored its changes, and has heard of the others'. */
+  async function settled() {
+    do {
+      await Promise.all([...tabs].map(({ session }) => session.settled()));
+      await new Promise((resolve) => setImmediate(resolve));
+    } while (!shared.quiet());
+  }
+  return { openTab, store, state, settled };
 }

@@ -1,24 +1,25 @@
 /** What takes both the form and the session. Anything else goes straight to one of them. */
 import { type Choices, sameSettings, textOf } from "../run/choices";
 import { scheduleOf } from "../run/preflight";
+import { hasScores } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { Variation } from "../study/study";
-import type { StudyRequest } from "../worker/session/session";
-import type { RunRecord } from "../worker/session/session-view";
+import type { StudyRequest } from "../worker/session/starting";
+import { isUnderWay, type RunRecord, runShownWith, type StudyRecord } from "../worker/session/session-view";
 import { session, useSession } from "./engine-client";
 import { choose, restoreChoices, show, useForm } from "./form-store";
 import { useView } from "./lab/view-store";
 
-/** Starting something stops what is under way, so the user is asked first. */
+/** Whatever would stop a run or a study asks first. */
 export function mayInterrupt(): boolean {
   const { current, studies } = useSession.getState();
   const study = studies.find(({ running }) => running);
-  const live = current && (current.status === "running" || (current.status === "paused" && current.backend));
-  const name = study ? `Study ${study.number}` : live && `Run ${current.number}`;
-  return (
-    !name ||
-    confirm(`${name} has not finished. Stop it? It stays in the table, and can be resumed from there.`)
-  );
+  const name = study ? `Study ${study.number}` : current && isUnderWay(current) && `Run ${current.number}`;
+  const fate =
+    study || hasScores(current?.state)
+      ? "It stays in the table, and can be resumed from there."
+      : "It has no score yet, so it will not be kept.";
+  return !name || confirm(`${name} has not finished. Stop it? ${fate}`);
 }
 
 function takeSettings(opened?: Pick<RunRecord, "choices" | "userData">): void {
@@ -45,16 +46,25 @@ export const lab = {
   },
 
   takeSettings,
-  open: (id: string) => void session.open(id).then(takeSettings),
+  open: (id: string) => mayInterrupt() && void session.open(id).then(takeSettings),
 
   async openFile(file: File): Promise<void> {
+    if (!mayInterrupt()) return;
     takeSettings(await session.openFile(file));
     show({ page: "lab" });
   },
 
-  async openStudy(key: string): Promise<void> {
-    const record = await session.openStudy(key);
-    takeSettings(record && { choices: record.study.plan.choices, userData: record.own });
+  async openStudy(record: StudyRecord): Promise<void> {
+    const { current, earlier } = useSession.getState();
+    if (runShownWith(record, [current ?? [], earlier].flat()) && !mayInterrupt()) return;
+    if (await session.openStudy(record.key)) restoreChoices(record.study.plan.choices, record.userData);
+  },
+
+  /** Deleting the run that a study is on stops the study too. */
+  removeRun({ id }: RunRecord): void {
+    const { current, studies } = useSession.getState();
+    if (id !== current?.id || !studies.some(({ running }) => running) || mayInterrupt())
+      void session.remove([id]);
   },
 };
 

@@ -21,6 +21,12 @@ export function connect(): void {
     if (view.current?.id !== before.current?.id) forgetSelection();
     if (underWayIn(view) !== underWayIn(before)) noteUnderWay(view);
   });
+  // Safari deletes other storage after a week without a visit. Firefox asks the user, so wait for something to lose.
+  const stopWaiting = useSession.subscribe(({ current, earlier, studies, keepsFiles }) => {
+    if (!current?.stored && earlier.length + studies.length === 0 && !keepsFiles) return;
+    stopWaiting();
+    navigator.storage?.persist?.().catch(() => {});
+  });
   const showsExample = () => formatLink(useForm.getState().choices) === "#preset=classroom";
   // An audience should see the race from its start.
   void engine.restore(underWay, showsExample() && useForm.getState().display.present === "no").then(() => {
@@ -50,7 +56,7 @@ function onFormChange(settings: Settings, before?: Settings): void {
 /** What a reload should bring back: an unfinished run, or an unfinished study. */
 function underWayIn({ current, study }: SessionView): string {
   const partial = study && !study.study.complete ? study.key : undefined;
-  const run = current?.stored && (current.status !== "finished" || partial) ? current.key : undefined;
+  const run = current?.stored && (current.status !== "finished" || partial) ? current.id : undefined;
   return JSON.stringify({ run, study: partial });
 }
 

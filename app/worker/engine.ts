@@ -10,6 +10,7 @@ import type { Demos } from "./lessons/demos";
 import { Downloads, type DownloadState, EXAMPLE_FILE } from "./computer/downloads";
 import type { Importer } from "./import/importer";
 import { indexedDb } from "./storage/key-values";
+import type { TabLinks } from "./storage/tabs";
 import type { RowService } from "./session/loaded-data";
 import { type BackendState, Machine } from "./computer/machine";
 import { Session } from "./session/session";
@@ -27,14 +28,10 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
   const downloads = new Downloads(host, (machine) => send({ machine }));
   const machine = new Machine(backends, (state) => send({ machine: state }));
   const { mnist } = downloads;
-  const session = new Session({
-    host,
-    backends,
-    mnist,
-    openStore: indexedDb,
-    startImporter,
-    onChange: (changes) => send({ session: changes }),
-  });
+  const session = new Session(
+    { host, backends, mnist, openStore: indexedDb, startImporter, ...linksToOtherTabs() },
+    (changes) => send({ session: changes }),
+  );
   let loadingDemos: Promise<Demos> | undefined;
   function demos(): Promise<Demos> {
     loadingDemos ??= import("./lessons/demos").then(
@@ -68,6 +65,15 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
 }
 
 export type Engine = ReturnType<typeof createEngine>;
+
+/** Where storage is blocked, a browser may refuse even to open a channel. */
+function linksToOtherTabs(): TabLinks {
+  try {
+    return { locks: navigator.locks, channel: new BroadcastChannel("dcca-lab") };
+  } catch {
+    return {};
+  }
+}
 
 function startImporter(): RowService {
   const worker = new Worker(new URL("./import/import.worker.ts", import.meta.url), { type: "module" });

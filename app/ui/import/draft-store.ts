@@ -12,7 +12,7 @@ import type { SettingName } from "../../run/settings-table";
 import { looksLikeRunFile } from "../../saving/format";
 import type { Guessing, ImportProgress, Review } from "../../worker/import/importer";
 import type { RunRecord } from "../../worker/session/session-view";
-import { lab } from "../actions";
+import { lab, mayInterrupt } from "../actions";
 import { engine, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
@@ -259,7 +259,7 @@ export const draft = {
     const { files, keepsModel, choices, summary, origin, progress } = useDraft.getState();
     const client = importer;
     if (client && progress) return useDraft.setState({ accepting: true });
-    if (!client || !summary || !origin) return;
+    if (!client || !summary || !origin || !mayInterrupt()) return;
     importer = undefined;
     useDraft.setState({ progress: { doing: "Loading" } });
     // The rows go straight from the importer's worker to the engine's, and never pass through the page.

@@ -11,7 +11,7 @@ import { withChanges } from "../../run/choices";
 import { type Favoured, favouredBy } from "../../run/favoured";
 import { choicesMade } from "../../run/run-state";
 import type { RunRecord } from "../../worker/session/session-view";
-import { lab, singleClick } from "../actions";
+import { lab, mayInterrupt, singleClick } from "../actions";
 import { useAnswer } from "../explore/use-answer";
 import { restoreChoices } from "../form-store";
 import { useCanStart } from "./use-can-start";
@@ -40,7 +40,7 @@ export default function Favourite({ run }: { run: RunRecord }) {
       <p className="note favourite">
         {sentences.join(" ")}{" "}
         {other && !lacksRows && (
-          <button disabled={!canStart} onClick={singleClick(() => switchTo(other))}>
+          <button disabled={!canStart} onClick={singleClick(() => mayInterrupt() && switchTo(other))}>
             Switch to {inSentence(other)}
           </button>
         )}

@@ -22,13 +22,16 @@ const FIGURES = [
   "Time",
 ];
 export function RunsTable() {
-  const { current, earlier, studies, deleted } = useSession();
+  const { current, earlier, studies, deleted, elsewhere } = useSession();
   const [{ overlaid }, data] = [useShownRuns(), useShownData()];
   const runs = [current ?? [], earlier]
     .flat()
     .filter(({ passing }) => passing !== "trial")
     .sort((a, b) => b.number - a.number);
   const all = [...runs.flatMap(({ id, passing }) => (passing ? [] : id)), ...studies.map(({ key }) => key)];
+  const spared = all.some((key) => elsewhere.includes(key))
+    ? " What another tab is working on will stay."
+    : "";
   // The table has nothing to compare until the user has a run of their own.
   if (all.length === 0 && !deleted) return null;
   return (
@@ -65,7 +68,6 @@ export function RunsTable() {
               differences={differencesOf(run, runs).join(", ")}
               colour={overlaid.includes(run) ? overlayStyle(run, overlaid).colour : undefined}
               isCurrent={run === current}
-
               sameData={dataOf(run) === data}
             />
           ))}
@@ -79,7 +81,7 @@ export function RunsTable() {
           <button
             className="quiet"
             onClick={() =>
-              confirm("Delete every run and study from this browser?") && void session.remove(all)
+              confirm(`Delete every run and study from this browser?${spared}`) && void session.remove()
             }
           >
             Delete all
@@ -104,6 +106,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
   const overlaid = colour !== undefined;
   const { settings, state, shape } = run;
   const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.number);
+  const elsewhere = useSession((view) => view.elsewhere.includes(run.id));
   const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
   const network = method.network?.(settings, shape);
   const finished = run.status === "finished";
@@ -112,7 +115,11 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
     schedule ? `${state?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
     total(scores?.train),
     total(scores?.dev),
-    finished ? total(scores?.test) : isCurrent && run.status !== "failed" ? "pending" : "stopped",
+    finished
+      ? total(scores?.test)
+      : (isCurrent || elsewhere) && run.status !== "failed"
+        ? "pending"
+        : "stopped",
     ...BASELINE_NAMES.map((each) => (finished ? total(state?.scores[each]?.test) : "–")),
     state?.seconds ? formatDuration(state.seconds) : "–",
   ];
@@ -121,6 +128,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
     differences,
     study && `study ${study}`,
     run.continues && `continues run ${run.continues}`,
+    elsewhere && "in use in another tab",
     !run.stored && !isCurrent && "not stored",
   ];
 
@@ -175,11 +183,11 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
             Open
           </button>
         )}{" "}
-        {!run.passing && (
+        {!run.passing && !elsewhere && (
           <button
             className="quiet"
             title="Delete this run from the browser"
-            onClick={singleClick(() => session.remove([run.id]))}
+            onClick={singleClick(() => lab.removeRun(run))}
           >
             Delete
           </button>

@@ -7,7 +7,6 @@ import { STUDY_TITLES, describeExtent, nameOf } from "../words";
 
 /** The stored studies, under the runs. */
 export default function StudiesTable({ studies }: { studies: StudyRecord[] }) {
-  const shown = useSession(({ study }) => study?.key);
   return (
     <table aria-label="Studies">
       <thead>
@@ -19,35 +18,46 @@ export default function StudiesTable({ studies }: { studies: StudyRecord[] }) {
         </tr>
       </thead>
       <tbody>
-        {studies.map(({ key, number, study, own, running }) => (
-          <tr key={key} className={key === shown ? "current" : undefined}>
-            <th scope="row">Study {number}</th>
-            <td>
-              {STUDY_TITLES[study.plan.kind]}, {inSentence(study.plan.method)}
-            </td>
-            <td className="changes">{own?.name ?? nameOf(resolveSettings(study.plan.choices).dataset)}</td>
-            <td>{running ? "Under way" : describeExtent(study)}</td>
-            <td className="number">
-              {key !== shown && (
-                <button
-                  className="quiet"
-                  title="Show what this study has found"
-                  onClick={singleClick(() => lab.openStudy(key))}
-                >
-                  Show
-                </button>
-              )}{" "}
-              <button
-                className="quiet"
-                title="Delete this study. Its runs stay."
-                onClick={singleClick(() => session.remove([key]))}
-              >
-                Delete
-              </button>
-            </td>
-          </tr>
+        {studies.map((record) => (
+          <StudyRow key={record.key} record={record} />
         ))}
       </tbody>
     </table>
+  );
+}
+
+function StudyRow({ record }: { record: StudyRecord }) {
+  const { key, number, study, userData, running } = record;
+  const shown = useSession((view) => view.study?.key === key);
+  const elsewhere = useSession((view) => view.elsewhere.includes(key));
+  return (
+    <tr className={shown ? "current" : undefined}>
+      <th scope="row">Study {number}</th>
+      <td>
+        {STUDY_TITLES[study.plan.kind]}, {inSentence(study.plan.method)}
+      </td>
+      <td className="changes">{userData?.name ?? nameOf(resolveSettings(study.plan.choices).dataset)}</td>
+      <td>{elsewhere ? "Under way in another tab" : running ? "Under way" : describeExtent(study)}</td>
+      <td className="number">
+        {!shown && (
+          <button
+            className="quiet"
+            title="Show what this study has found"
+            onClick={singleClick(() => lab.openStudy(record))}
+          >
+            Show
+          </button>
+        )}{" "}
+        {!elsewhere && (
+          <button
+            className="quiet"
+            title="Delete this study. Its runs stay."
+            onClick={singleClick(() => session.remove([key]))}
+          >
+            Delete
+          </button>
+        )}
+      </td>
+    </tr>
   );
 }

@@ -2,7 +2,7 @@ import { formatDuration } from "../../common/format";
 import { MOST_ITERATIONS } from "../../methods/progress";
 import { scheduleOf } from "../../run/preflight";
 import { describePhase } from "../../run/run-state";
-import type { RunRecord } from "../../worker/session/session-view";
+import { canExtend, type RunRecord } from "../../worker/session/session-view";
 import { describes, lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { show, useForm } from "../form-store";
@@ -14,7 +14,7 @@ import { useCanStart } from "./use-can-start";
 export function Transport() {
   const run = useSession((state) => state.current);
   const settings = useForm((state) => state.settings);
-  const studying = useSession(({ study }) => study?.running);
+  const studying = useSession(({ studies }) => studies.some(({ running }) => running));
   const busy = useSession((state) => state.busy);
   const canStart = useCanStart();
   const presenting = useForm(({ display }) => display.present === "yes");
@@ -40,10 +40,9 @@ export function Transport() {
   const schedule = run && scheduleOf(run.settings);
   const more =
     schedule &&
-    status === "finished" &&
+    !studying &&
+    canExtend(run) &&
     !run.state?.converged &&
-    !run.lacksRows &&
-    !isExample &&
     run.settings.folds === 1 &&
     Math.min(Math.max(Number(run.settings[schedule.length]), 10), MOST_ITERATIONS - run.state!.iteration);
 
@@ -70,7 +69,7 @@ export function Transport() {
           </SteadyButton>
         )}
         <SteadyButton
-          title="Stop this run and clear the charts. It stays in the table."
+          title="Stop this run and clear the charts. If it has a score, it stays in the table."
           disabled={!run && !busy && !studying}
           onClick={() => void session.reset()}
         >

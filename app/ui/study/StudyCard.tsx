@@ -59,6 +59,8 @@ export default function StudyCard() {
 
 function Findings({ record, children }: { record: StudyRecord; children: ReactNode }) {
   const { key, number, study, running, place, problem } = record;
+  const elsewhere = useSession((view) => view.elsewhere.includes(key));
+  const resting = elsewhere ? "Under way in another tab." : !study.complete && `${describeExtent(study)}.`;
   const failures = study.outcomes.filter(({ role, failure }) => failure && role !== "trial");
   return (
     <>
@@ -69,13 +71,14 @@ function Findings({ record, children }: { record: StudyRecord; children: ReactNo
         {running ? (
           <button onClick={singleClick(() => session.reset())}>Stop</button>
         ) : (
-          !study.complete && (
+          !study.complete &&
+          !elsewhere && (
             <button onClick={singleClick(() => mayInterrupt() && session.resumeStudy(key))}>
               Resume study
             </button>
           )
         )}
-        <p aria-live="polite">{running ? place : !study.complete && `${describeExtent(study)}.`}</p>
+        <p aria-live="polite">{running ? place : resting}</p>
         {children}
       </div>
       {problem && <p className="problem">{problem}</p>}

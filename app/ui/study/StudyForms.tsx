@@ -3,7 +3,7 @@ import { METHOD_NAMES, type MethodName, titleOf } from "../../methods/registry";
 import { SETTINGS, type SettingName } from "../../run/settings-table";
 import { TRIALS } from "../../study/plans";
 import { sweepsFor } from "../../study/sweeps";
-import type { StudyRequest } from "../../worker/session/session";
+import type { StudyRequest } from "../../worker/session/starting";
 import { lab, mayInterrupt } from "../actions";
 import { useForm } from "../form-store";
 import { useCanStart } from "../lab/use-can-start";

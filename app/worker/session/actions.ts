@@ -10,7 +10,7 @@ export class Actions {
 
   /** No action starts before `ready`. `onEnd` is called before an action's caller hears of its result. */
   constructor(
-    private readonly ready: Promise<void>,
+    readonly ready: Promise<void>,
     private readonly onChange: () => void,
     private readonly onEnd: () => void,
   ) {}
@@ -20,15 +20,11 @@ export class Actions {
   }
 
   /** Resolves to undefined if the work fails or is overtaken. */
-  async run<T>(
-    about: Problem["about"],
-    doing: string,
-    work: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T | undefined> {
+  async run<T>(about: Problem["about"], work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     this.overtake();
     const controller = new AbortController();
     const { signal } = controller;
-    this.pending = { doing, controller };
+    this.pending = { doing: about === "saved run" ? "Opening" : "Preparing", controller };
     // What an overtaken action waits for may never answer, so its caller is released at once.
     const overtaken = new Promise<undefined>((resolve) =>
       signal.addEventListener("abort", () => resolve(undefined)),

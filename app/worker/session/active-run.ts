@@ -31,7 +31,7 @@ export class ActiveRun {
   ) {}
 
   /** Opens the run with this record. `from` holds what it has found so far, if it is not new. */
-  show(id: string, from?: SavedRun, { lacksRows = false } = {}): OpenRun {
+  show(id: string, from?: SavedRun, lacksRows = false): OpenRun {
     this.close();
     const { host, backends, mnist } = this.needs;
     const { freed, store } = this;

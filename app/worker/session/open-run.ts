@@ -33,7 +33,7 @@ const UPDATE_MS = 250;
 /** Storing a run as it trains may take this share of the time, within these bounds on the gap. */
 const CHECKPOINTS = { share: 0.03, leastMs: 2000, mostMs: 10_000 };
 
-/** The run that the page shows: its job, its rows and its weights. It keeps its record on the shelf up to date. */
+/** The run that the page shows: its job, its rows and its weights. It keeps its record in the store up to date. */
 export class OpenRun {
   readonly job: Job;
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
@@ -118,7 +118,7 @@ export class OpenRun {
     const run = this.gate.signal.aborted || this.record.passing ? undefined : this.saved();
     if (!run) return;
     this.changed = false;
-    await this.needs.store.store(this.id, run);
+    await this.needs.store.save(this.id, run);
   }
 
   pause(): void {

@@ -1,8 +1,9 @@
 /** What the page sees of the session. It shows these records, and changes none of them. */
 import type { Failure } from "../../common/errors";
 import { SHAPING_NAMES } from "../../data/settings";
-import type { MethodName } from "../../methods/registry";
+import { METHOD_NAMES, type MethodName } from "../../methods/registry";
 import { type Choices, resolveSettings } from "../../run/choices";
+import { scheduleOf } from "../../run/preflight";
 import { dataOf, type Origin, type RunSpec } from "../../run/run-spec";
 import type { DataSummary } from "../../run/data-summary";
 import type { RunState } from "../../run/run-state";
@@ -10,8 +11,6 @@ import type { RunIdentity, StoredStudy } from "../storage/archive";
 import type { JobState } from "./job";
 
 export interface RunRecord extends RunSpec, RunIdentity {
-  /** The same for as long as the tab is open. The key changes if another tab writes to the stored run. */
-  id: string;
   status: JobState["status"];
   /** Undefined while the data loads. */
   state?: RunState;
@@ -54,6 +53,8 @@ export interface SessionView {
   studies: StudyRecord[];
   /** The study whose table is on show. */
   study?: StudyRecord;
+  /** The ids and keys of what other tabs are working on. */
+  elsewhere: string[];
   loaded?: LoadedView;
   /** Whether the browser has the loaded files. */
   keepsFiles: boolean;
@@ -66,10 +67,29 @@ export interface SessionView {
   deleted?: string;
 }
 
-export const EMPTY_VIEW: SessionView = { earlier: [], studies: [], keepsFiles: false };
+export const EMPTY_VIEW: SessionView = { earlier: [], studies: [], elsewhere: [], keepsFiles: false };
 
-export function dataOfStudy({ study, own }: StoredStudy): string {
-  return dataOf({ settings: resolveSettings(study.plan.choices), userData: own });
+/** Whether this tab has begun to train the run, and has neither finished nor closed it. */
+export function isUnderWay({ status, backend }: RunRecord): boolean {
+  return status === "running" || (status === "paused" && backend !== undefined);
+}
+
+export function canExtend({ settings, status, lacksRows, passing }: RunRecord): boolean {
+  return Boolean(scheduleOf(settings)) && status === "finished" && !lacksRows && !passing;
+}
+
+/** Equal for two copies of a run only if neither has been trained since they parted. */
+export function progressOf({ scores, seconds, iteration }: Partial<RunState> = {}): string {
+  return JSON.stringify([METHOD_NAMES.map((method) => scores?.[method]), seconds, iteration]);
+}
+
+/** The run that opens with a study's table: its last, unless the study is running. */
+export function runShownWith({ key, running }: StudyRecord, runs: RunRecord[]): RunRecord | undefined {
+  return runs.filter(({ study }) => !running && study?.key === key).sort((a, b) => b.number - a.number)[0];
+}
+
+export function dataOfStudy({ study, userData }: StoredStudy): string {
+  return dataOf({ settings: resolveSettings(study.plan.choices), userData });
 }
 
 /** Whether the loaded data has been prepared as these choices ask. */

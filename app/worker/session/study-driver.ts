@@ -14,7 +14,10 @@ import type { RunStore } from "../storage/run-store";
 import type { ActiveRun } from "./active-run";
 import { throttle } from "./throttle";
 
-/** Carries out one study in the page, with each of its runs on the stage in turn. */
+export const RUNS_ELSEWHERE =
+  "This study is under way in another tab. To go on with it here, stop it there first.";
+
+/** Carries out one study in the page, opening each of its runs in turn. */
 export class StudyDriver implements Runner {
   /** Pause can be pressed just as one run gives way to the next. */
   held = false;
@@ -34,13 +37,19 @@ export class StudyDriver implements Runner {
 
   /** Goes on from whatever the study has done so far. */
   async drive(singleStep: boolean): Promise<void> {
-    const { study } = this.record;
-    const pool = hasFolds(study.plan) ? new OutOfFold(study.plan.folds.length) : undefined;
+    const { store, active } = this;
     this.singleStep = singleStep;
     this.change({ running: true, problem: undefined, place: "Starting" });
+    // This claims the study, unless another tab got there first, and brings in whatever that tab has done.
+    await store.sync();
+    if (!this.running || this.record.study.complete) return this.stop();
+    if (store.elsewhere.includes(this.key)) return this.stop(RUNS_ELSEWHERE);
+    if (active.current && store.isBehind(active.current.id)) active.close();
+    const { study } = this.record;
+    const pool = hasFolds(study.plan) ? new OutOfFold(study.plan.folds.length) : undefined;
     const onChange = (next: Study) => {
-      if (next.complete && pool) this.active.pool = { study: this.key, folds: pool };
-      this.change({ study: next }, { stored: true });
+      if (next.complete && pool) active.pool = { study: this.key, folds: pool };
+      this.change({ study: next });
     };
     const onProgress = throttle((share: number) => {
       if (this.running) this.change({ place: `Judging the folds together: ${Math.round(100 * share)}%` });
@@ -52,7 +61,7 @@ export class StudyDriver implements Runner {
         (error) => describeFailure(error).message,
       );
     if (!this.running) return;
-    if (this.active.current?.record.passing === "trial") this.active.close();
+    if (active.current?.record.passing === "trial") active.close();
     this.stop(problem);
   }
 
@@ -74,20 +83,15 @@ export class StudyDriver implements Runner {
     [this.held, this.singleStep] = [this.held || this.singleStep, false];
     const saved = await run.ended();
     this.gate.signal.throwIfAborted();
-    const { key, passing } = run.record;
-    return { run: saved, features: () => run.features(), key: passing ? undefined : key };
+    const { id, passing } = run.record;
+    return { run: saved, features: () => run.features(), key: passing ? undefined : id };
   }
 
-  async recall({ key }: Outcome): Promise<Finished | undefined> {
-    const record = [...this.store.runs.values()].find((each) => each.key === key);
-    const run = record && (await this.active.read(record.id).catch(() => undefined));
-    return (
-      run && {
-        run,
-        key,
-        features: async () => featuresFor(await this.source.rows(this.withRows(run)), run.settings),
-      }
-    );
+  async recall({ key = "" }: Outcome): Promise<Finished | undefined> {
+    const run = await this.active.read(key).catch(() => undefined);
+    if (!run) return undefined;
+    const features = async () => featuresFor(await this.source.rows(this.withRows(run)), run.settings);
+    return { run, key, features };
   }
 
   private get record(): StudyRecord {
@@ -126,7 +130,7 @@ export class StudyDriver implements Runner {
     return { ...run, userData: run.userData && { ...run.userData, ...this.source.loaded!.view.origin } };
   }
 
-  private change(changes: Partial<StudyRecord>, options?: { stored: boolean }): void {
-    if (this.store.studies.has(this.key)) this.store.changeStudy({ ...this.record, ...changes }, options);
+  private change(changes: Partial<StudyRecord>): void {
+    if (this.store.studies.has(this.key)) this.store.changeStudy({ ...this.record, ...changes });
   }
 }

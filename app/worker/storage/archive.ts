@@ -1,17 +1,17 @@
 /** What the browser stores, and in which form. Runs are in the file format, with the user's files apart from them. */
 import type { Choices } from "../../run/choices";
 import type { UserData } from "../../run/run-spec";
-import { fromFile, headOf, toFile } from "../../saving/conversion";
+import { fromFile, fromHead, headOf, toFile } from "../../saving/conversion";
 import { type FileHead, VERSION } from "../../saving/format";
 import { digestOf, filesKeyOf } from "../../saving/kept-files";
 import { type AnyHead, type AnyRunFile, migrated, migratedHead } from "../../saving/migrations";
-import type { SavedRun, StoredFile } from "../../saving/saved-run";
+import type { RunListing, SavedRun, StoredFile } from "../../saving/saved-run";
 import type { Study } from "../../study/study";
 import type { KeyValues, OpenStore } from "./key-values";
 
 /** Where a run stands among the others. */
 export interface RunIdentity {
-  key: string;
+  id: string;
   number: number;
   /** The study that it belongs to, and its place there. */
   study?: { key: string; step: number };
@@ -19,21 +19,18 @@ export interface RunIdentity {
   continues?: number;
 }
 
-/** `revision` changes with every write, which is how a tab knows that another has written. */
-export interface Listing extends FileHead {
-  place: RunIdentity;
-  revision: string;
-}
-
 export interface StoredStudy {
-  version: 1;
   key: string;
   number: number;
   /** The settings that decide its rows, every one of them. */
   rows: Choices;
-  own?: UserData;
+  userData?: UserData;
   study: Study;
 }
+
+/** `revision` changes with every write. A tab that is still on release d0ac2cd goes by it. */
+type Listing = FileHead & { place: Omit<RunIdentity, "id"> & { key: string }; revision: string };
+type StudyEntry = Omit<StoredStudy, "userData"> & { version: number; own?: UserData };
 
 export function newKey(): string {
   return [Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].join("-");
@@ -41,7 +38,7 @@ export function newKey(): string {
 
 export class Archive {
   readonly files: KeyValues<StoredFile[]>;
-  readonly studies: KeyValues<StoredStudy>;
+  private readonly studies: KeyValues<StudyEntry>;
   private readonly listings: KeyValues<Listing | (AnyHead & { key: string })>;
   private readonly runs: KeyValues<AnyRunFile>;
   private readonly counters: KeyValues<number>;
@@ -54,40 +51,61 @@ export class Archive {
     this.counters = openStore("dcca-lab-counters");
   }
 
-  /** Brings runs of earlier formats up to date as it goes. One that cannot be rewritten is listed as it is. */
-  async list(): Promise<Listing[]> {
+  /** With `migrating`, runs of earlier formats are rewritten. One that cannot be is listed all the same. */
+  async listRuns(migrating: boolean): Promise<(RunListing & RunIdentity)[]> {
     const all = (await this.listings.values()).filter(({ version }) => version <= VERSION);
-    const listings = all.filter((each) => "place" in each);
+    const runs = all
+      .filter((each) => "place" in each)
+      .map(({ place: { key, ...place }, ...head }) => ({ ...fromHead(head), ...place, id: key }));
     for (const old of all.filter((each) => "key" in each)) {
-      const number = await this.nextNumber("run", Math.max(0, ...listings.map(({ place }) => place.number)));
-      const place = { key: old.key, number };
-      listings.push(await this.rewrite(place).catch(() => ({ ...migratedHead(old), place, revision: "" })));
+      const last = Math.max(0, ...runs.map(({ number }) => number));
+      const place = { id: old.key, number: migrating ? await this.nextNumber("run", last) : last + 1 };
+      const rewritten = async () => this.putRun(place, (await this.getRun(old.key))!);
+      const head = migrating && (await rewritten().catch(() => undefined));
+      runs.push({ ...fromHead(head || migratedHead(old)), ...place });
     }
-    return listings;
+    return runs;
   }
 
-  async get(key: string): Promise<SavedRun | undefined> {
-    const file = await this.runs.get(key);
+  async listStudies(): Promise<StoredStudy[]> {
+    const all = await this.studies.values();
+    return all.flatMap(({ version, own, ...rest }) => (version === 1 ? { ...rest, userData: own } : []));
+  }
+
+  /** Counts what a later release has stored, too. */
+  async usesFiles(filesKey: string): Promise<boolean> {
+    const users = [...(await this.listings.values()), ...(await this.studies.values())];
+    return users.some(({ own }) => own && "filesKey" in own && own.filesKey === filesKey);
+  }
+
+  async getRun(id: string): Promise<SavedRun | undefined> {
+    const file = await this.runs.get(id);
     return file && fromFile(migrated(file));
   }
 
-  async revisionOf(key: string): Promise<string | undefined> {
-    const listing = await this.listings.get(key);
-    return listing && ("revision" in listing ? listing.revision : "");
-  }
-
-  /** The run is written before its listing, so that nothing is listed that cannot be opened. */
-  async put(place: RunIdentity, run: SavedRun): Promise<Listing> {
-    const file = toFile({ ...run, files: undefined, result: undefined });
-    const listing = { ...headOf(file), place, revision: newKey() };
-    await this.runs.set(place.key, file);
-    await this.listings.set(place.key, listing);
+  /** The listing is written last, so that nothing is listed that cannot be opened. */
+  async putRun({ id: key, number, study, continues }: RunIdentity, run: SavedRun): Promise<FileHead> {
+    let { userData } = run;
+    // Format 1 kept the files inside the run.
+    if (userData && run.files) {
+      const filesKey = filesKeyOf(run.files.map(digestOf));
+      await this.files.set(filesKey, run.files);
+      userData = { ...userData, filesKey, files: run.files.map(({ name }) => name) };
+    }
+    const file = toFile({ ...run, userData, files: undefined, result: undefined });
+    const listing = { ...headOf(file), place: { key, number, study, continues }, revision: newKey() };
+    await this.runs.set(key, file);
+    await this.listings.set(key, listing);
     return listing;
   }
 
+  putStudy({ key, number, rows, userData, study }: StoredStudy): Promise<void> {
+    return this.studies.set(key, { version: 1, key, number, rows, own: userData, study });
+  }
+
+  /** Takes the keys of runs and of studies. */
   async remove(keys: string[]): Promise<void> {
-    await this.listings.delete(keys);
-    await this.runs.delete(keys);
+    for (const store of [this.listings, this.runs, this.studies]) await store.delete(keys);
   }
 
   /** A number above `last` that no tab has given out, even for something since deleted. It never fails. */
@@ -95,16 +113,5 @@ export class Archive {
     let number = last + 1;
     await this.counters.update(kind, (given = 0) => (number = Math.max(given, last) + 1)).catch(() => {});
     return number;
-  }
-
-  private async rewrite(place: RunIdentity): Promise<Listing> {
-    const run = (await this.get(place.key))!;
-    if (!run.userData || !run.files) return this.put(place, run);
-    const filesKey = filesKeyOf(run.files.map(digestOf));
-    await this.files.set(filesKey, run.files);
-    return this.put(place, {
-      ...run,
-      userData: { ...run.userData, filesKey, files: run.files.map(({ name }) => name) },
-    });
   }
 }

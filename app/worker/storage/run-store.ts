@@ -1,63 +1,72 @@
 /**
- * Every run and study of the session, each with its stored copy, and the user's kept files. A record is changed only
- * here. Storage is reached through one queue, so whatever is asked of it happens in the order of asking.
+ * This tab's copy of the stored runs, studies and kept files. One rule lets tabs share them: a tab changes storage
+ * only in its turn, after catching up with it, and leaves alone whatever another tab has claimed. A tab claims the run
+ * that it trains, the study that it runs, the files that it has loaded, and whatever it has yet to store.
  */
 import { LabError } from "../../common/errors";
 import { METHODS, METHOD_NAMES } from "../../methods/registry";
 import type { RunSpec } from "../../run/run-spec";
 import { restingStatus } from "../../run/run-state";
-import { fromHead } from "../../saving/conversion";
 import { type SavedRun, type StoredFile, withoutRows } from "../../saving/saved-run";
-import { type Archive, type RunIdentity, newKey } from "./archive";
-import type { RunRecord, StudyRecord } from "../session/session-view";
+import { isUnderWay, progressOf, type RunRecord, type StudyRecord } from "../session/session-view";
+import { type Archive, type RunIdentity, type StoredStudy, newKey } from "./archive";
+import { type TabLinks, Tabs } from "./tabs";
 
-interface Deleted {
-  runs: RunRecord[];
+/** What the store needs of the tab that it serves. */
+export interface StoreUser {
+  /** The open run's record follows its weights, and not storage. */
+  readonly open: { id: string } | undefined;
+  readonly filesKey: string | undefined;
+  /** Stops using this run or study, which is being deleted. */
+  release(key: string): void;
+  onChange(): void;
+}
+
+export interface Deleted {
+  runs: { record: RunRecord; run: SavedRun }[];
   studies: StudyRecord[];
-  /** Filled in as they leave storage. */
-  bodies: Map<string, SavedRun>;
-  files: Map<string, StoredFile[]>;
+  /** Every set of files that they use, with its contents if it went with them. */
+  files: Map<string, StoredFile[] | undefined>;
 }
 
 export class RunStore {
   readonly runs = new Map<string, RunRecord>();
   readonly studies = new Map<string, StudyRecord>();
-  /** The keys of the files that storage has. */
-  readonly keptFiles = new Set<string>();
+  keptFiles = new Set<string>();
+  /** The keys that other tabs have claimed. A study's claim covers its runs. */
+  elsewhere: string[] = [];
   deleted: Deleted | undefined;
   problem: string | undefined;
-  /** Runs that storage has not taken yet, or could not take. */
-  private readonly unsaved = new Map<string, SavedRun>();
-  /** Each stored run's revision, as this tab last saw it. */
-  private readonly revisions = new Map<string, string>();
+  /** What storage held at the start of this turn. */
+  private stored = { runs: new Map<string, RunRecord>(), studies: new Map<string, StoredStudy>() };
+  /** What storage has not taken yet, or could not take. */
+  private readonly unsaved = { runs: new Map<string, SavedRun>(), studies: new Set<string>() };
+  /** Each run's progress when this tab last read or wrote its weights. */
+  private readonly bases = new Map<string, string>();
   private readonly lastNumbers = { run: 0, study: 0 };
+  private readonly tabs: Tabs;
   private queue: Promise<unknown> = Promise.resolve();
+  private nextSync: Promise<void> | undefined;
 
   constructor(
     private readonly archive: Archive,
-    private readonly onChange: () => void,
-  ) {}
+    links: TabLinks,
+    private readonly user: StoreUser,
+  ) {
+    this.tabs = new Tabs(links, () => void this.sync());
+  }
 
   /** Where storage is blocked there is nothing to list, and the first write says so. */
   load(): Promise<void> {
     return this.inTurn(async () => {
-      for (const listing of await this.archive.list()) {
-        const { place, revision } = listing;
-        const outline = fromHead(listing);
-        this.runs.set(place.key, {
-          ...outline,
-          ...place,
-          id: place.key,
-          status: restingStatus(outline.state),
-          stored: true,
-        });
-        this.revisions.set(place.key, revision);
-      }
-      for (const study of await this.archive.studies.values())
-        if (study.version === 1) this.studies.set(study.key, study);
-      for (const key of await this.archive.files.keys()) this.keptFiles.add(key);
-      await this.takeFiles([...this.keptFiles]);
+      await this.catchUp({ migrating: true });
+      for (const key of this.keptFiles) await this.takeIfUnused(key);
     }).catch(() => {});
+  }
+
+  /** Takes in the other tabs' changes, and brings this tab's claims up to date. */
+  sync(): Promise<void> {
+    return (this.nextSync ??= this.inTurn(async () => {}));
   }
 
   /** Resolves once storage has done all that it has been asked. */
@@ -71,85 +80,97 @@ export class RunStore {
     return (this.lastNumbers[kind] = Math.max(number, this.lastNumbers[kind] + 1));
   }
 
-  add(run: RunSpec & Omit<RunIdentity, "key"> & Pick<RunRecord, "passing">): string {
+  add(run: RunSpec & Omit<RunIdentity, "id"> & Partial<RunRecord>): string {
     const id = newKey();
-    this.runs.set(id, { ...run, id, key: id, status: "paused", without: [], stored: false });
+    this.runs.set(id, { status: "paused", without: [], ...run, id, stored: false });
     return id;
   }
 
   change(id: string, changes: Partial<RunRecord>): void {
     const record = this.runs.get(id);
     if (record) this.runs.set(id, { ...record, ...changes });
-    this.onChange();
+    this.user.onChange();
   }
 
   /** A failure is reported, and the run stays in memory, where it can still be opened. */
-  store(id: string, run: SavedRun): Promise<void> {
-    if (!this.runs.has(id)) return Promise.resolve();
-    this.unsaved.set(id, run);
-    return this.writing(() => this.write(id));
+  save(id: string, run: SavedRun): Promise<void> {
+    this.unsaved.runs.set(id, run);
+    return this.writing(() => this.write(run));
   }
 
   read(id: string): Promise<SavedRun> {
     return this.inTurn(async () => {
-      const key = this.runs.get(id)?.key;
-      if (this.unsaved.has(id)) return this.unsaved.get(id)!;
-      const [revision, run] = key ? [await this.archive.revisionOf(key), await this.archive.get(key)] : [];
-      if (!run || revision === undefined)
-        throw new LabError("bad-input", "That run is no longer stored. Another tab may have deleted it.");
-      this.revisions.set(id, revision);
+      const run = this.unsaved.runs.get(id) ?? (await this.archive.getRun(id));
+      if (!run) throw new LabError("bad-input", "That run has been deleted.");
+      if (!this.unsaved.runs.has(id)) this.bases.set(id, progressOf(run.fit.state));
       return run;
     });
   }
 
-  changeStudy(record: StudyRecord, { stored = false } = {}): void {
-    this.studies.set(record.key, record);
-    const { version, key, number, rows, own, study } = record;
-    if (stored)
-      void this.writing(() => this.archive.studies.set(key, { version, key, number, rows, own, study }));
-    this.onChange();
+  /** Whether another tab has trained this run further since this tab read it. */
+  isBehind(id: string): boolean {
+    const stored = this.stored.runs.get(id);
+    return stored !== undefined && progressOf(stored.state) !== this.bases.get(id);
   }
 
-  /** Files go with the last run or study that uses them. Until the next deletion, `undo` brings it all back. */
-  remove(ids: string[]): Promise<void> {
-    const deleted: Deleted = {
-      runs: ids.flatMap((id) => this.runs.get(id) ?? []),
-      studies: ids.flatMap((key) => this.studies.get(key) ?? []),
-      bodies: new Map(),
-      files: new Map(),
-    };
-    const { runs, studies, bodies } = deleted;
-    if (runs.length + studies.length === 0) return Promise.resolve();
-    this.deleted = deleted;
-    for (const id of ids) for (const records of [this.runs, this.studies]) records.delete(id);
-    this.onChange();
+  /** Stores the study if its findings have changed. */
+  changeStudy(record: StudyRecord): void {
+    const { key, study } = record;
+    const found = study !== this.studies.get(key)?.study;
+    this.studies.set(key, record);
+    this.user.onChange();
+    if (!found) return;
+    this.unsaved.studies.add(key);
+    void this.writing(async () => {
+      if (this.studies.get(key)?.study !== study) return;
+      // Without locks, two tabs can run one study. Both take the same steps, so the one that is ahead counts.
+      const other = this.stored.studies.get(key)?.study ?? { complete: false, outcomes: [] };
+      if (!other.complete && other.outcomes.length <= study.outcomes.length)
+        await this.archive.putStudy(record);
+      if (this.studies.get(key)?.study === study) this.unsaved.studies.delete(key);
+    });
+  }
+
+  /**
+   * Deletes these runs and studies, or else all of them. Files go with the last one that uses them. Until the next
+   * deletion, `undo` brings it all back.
+   */
+  remove(only?: string[]): Promise<void> {
     return this.writing(async () => {
-      for (const { id, key } of runs) {
-        const run = this.unsaved.get(id) ?? (await this.archive.get(key));
-        if (run) bodies.set(id, run);
-        this.unsaved.delete(id);
-      }
-      await this.archive.remove(runs.map(({ key }) => key));
-      await this.archive.studies.delete(studies.map(({ key }) => key));
-      deleted.files = await this.takeFiles(
-        [...runs.map(({ userData }) => userData), ...studies.map(({ own }) => own)].flatMap(
-          (each) => each?.filesKey ?? [],
-        ),
+      const keys = (only ?? [...this.runs.keys(), ...this.studies.keys()]).filter(
+        (key) => !this.elsewhere.includes(key) && !this.runs.get(key)?.passing,
       );
+      for (const key of keys) this.user.release(key);
+      const bodies = new Map<string, SavedRun | undefined>();
+      for (const key of keys) if (this.stored.runs.has(key)) bodies.set(key, await this.archive.getRun(key));
+
+      const deleted: Deleted = { runs: [], studies: [], files: new Map() };
+      for (const key of keys) {
+        const { record, study, run = bodies.get(key) } = this.drop(key);
+        if (record && run) deleted.runs.push({ record, run });
+        if (study) deleted.studies.push(study);
+        const filesKey = (record ?? study)?.userData?.filesKey;
+        if (filesKey) deleted.files.set(filesKey, undefined);
+      }
+      if (deleted.runs.length + deleted.studies.length > 0) this.deleted = deleted;
+      await this.archive.remove(keys);
+      for (const key of deleted.files.keys()) deleted.files.set(key, await this.takeIfUnused(key));
     });
   }
 
   undo(): Promise<void> {
-    const { deleted } = this;
-    if (!deleted) return Promise.resolve();
-    this.deleted = undefined;
-    for (const run of deleted.runs) this.runs.set(run.id, run);
-    for (const study of deleted.studies) this.changeStudy(study, { stored: true });
-    this.onChange();
     return this.writing(async () => {
-      for (const [id, run] of deleted.bodies) if (!this.unsaved.has(id)) this.unsaved.set(id, run);
-      for (const [key, files] of deleted.files) await this.putFiles(key, files);
-      for (const id of deleted.bodies.keys()) await this.write(id);
+      const { runs = [], studies = [], files = [] } = this.deleted ?? {};
+      this.deleted = undefined;
+      // Another tab may have stored one of them again meanwhile, and that copy is the later one.
+      const missing = runs.filter(({ record }) => !this.runs.has(record.id));
+      for (const { record, run } of missing) {
+        this.runs.set(record.id, { ...record, stored: false });
+        this.unsaved.runs.set(record.id, run);
+      }
+      for (const study of studies) if (!this.studies.has(study.key)) this.changeStudy(study);
+      for (const [key, contents] of files) if (contents) await this.putFiles(key, contents);
+      for (const { run } of missing) await this.write(run);
     });
   }
 
@@ -162,43 +183,51 @@ export class RunStore {
     return this.writing(async () => this.putFiles(key, await read()));
   }
 
-  /** Takes the files out of storage, with any weights that hold rows of them. */
+  /** Takes the files out, with any weights that hold rows of them. Privacy comes first, so no claim stops this. */
   withdrawFiles(key: string): Promise<void> {
     return this.writing(async () => {
       await this.archive.files.delete([key]);
       this.keptFiles.delete(key);
       this.deleted?.files.delete(key);
-      for (const { id, userData, key: runKey } of this.runs.values()) {
-        if (userData?.filesKey !== key || this.unsaved.has(id)) continue;
-        const run = await this.archive.get(runKey);
-        if (!run || !METHOD_NAMES.some((method) => METHODS[method].heldRows && run.fit.encoders[method]))
-          continue;
-        if (!this.unsaved.has(id)) this.unsaved.set(id, run);
-        await this.write(id);
+      for (const record of this.stored.runs.values()) {
+        const run = record.userData?.filesKey === key && (await this.archive.getRun(record.id));
+        if (run && METHOD_NAMES.some((method) => METHODS[method].heldRows && run.fit.encoders[method]))
+          await this.archive.putRun(record, withoutRows(run));
       }
     });
   }
 
-  private async write(id: string): Promise<void> {
-    const [run, record] = [this.unsaved.get(id), this.runs.get(id)];
-    if (!run || !record) return;
-    const { study, continues } = record;
-    let { key, number } = record;
-    // If another tab has carried this run on, that copy is left to it, and this one becomes a run of its own.
-    const revision = await this.archive.revisionOf(key);
-    if (revision !== undefined && revision !== this.revisions.get(id))
-      [key, number] = [newKey(), await this.nextNumber("run")];
+  /** Does nothing if a later copy of the run is waiting. */
+  private async write(run: SavedRun): Promise<void> {
+    let [id] = [...this.unsaved.runs].find(([, each]) => each === run) ?? [];
+    if (!id) return;
+    const [stored, progress] = [this.stored.runs.get(id), progressOf(run.fit.state)];
+    if (stored && progressOf(stored.state) !== progress && (this.elsewhere.includes(id) || this.isBehind(id)))
+      id = await this.branchFrom(stored);
+    const withRows = run.files || this.keptFiles.has(run.userData?.filesKey ?? "");
+    await this.archive.putRun(this.runs.get(id)!, withRows ? run : withoutRows(run));
+    this.bases.set(id, progress);
+    if (this.unsaved.runs.get(id) === run) this.unsaved.runs.delete(id);
+    this.change(id, { stored: true });
+  }
 
-    const filesKey = run.userData?.filesKey ?? "";
-    if (run.userData && !(await this.archive.files.keys()).includes(filesKey))
-      this.keptFiles.delete(filesKey);
-    const listing = await this.archive.put(
-      { key, number, study, continues },
-      this.keptFiles.has(filesKey) ? run : withoutRows(run),
-    );
-    this.revisions.set(id, listing.revision);
-    if (this.unsaved.get(id) === run && this.runs.has(id)) this.unsaved.delete(id);
-    this.change(id, { key, number, stored: true });
+  /** Leaves the stored run to the tab that has carried it on, and makes this tab's copy a run of its own. */
+  private async branchFrom(stored: RunRecord): Promise<string> {
+    const number = await this.nextNumber("run");
+    const id = this.add({ ...this.runs.get(stored.id)!, number, study: undefined });
+    this.unsaved.runs.set(id, this.unsaved.runs.get(stored.id)!);
+    this.unsaved.runs.delete(stored.id);
+    this.runs.set(stored.id, stored);
+    if (this.user.open?.id === stored.id) this.user.open.id = id;
+    return id;
+  }
+
+  /** Forgets a run or a study, and returns what this tab had of it. */
+  private drop(key: string) {
+    this.user.release(key);
+    const had = { record: this.runs.get(key), run: this.unsaved.runs.get(key), study: this.studies.get(key) };
+    for (const each of [this.runs, this.studies, this.unsaved.runs, this.unsaved.studies]) each.delete(key);
+    return had;
   }
 
   private async putFiles(key: string, files: StoredFile[]): Promise<void> {
@@ -206,34 +235,80 @@ export class RunStore {
     this.keptFiles.add(key);
   }
 
-  /** Removes those of these files that nothing uses, and returns them. */
-  private async takeFiles(keys: string[]): Promise<Map<string, StoredFile[]>> {
-    const users = [
-      ...(await this.archive.list()),
-      ...(await this.archive.studies.values()),
-      ...[...this.runs.values()].map(({ userData }) => ({ own: userData })),
+  private async takeIfUnused(key: string): Promise<StoredFile[] | undefined> {
+    const used = [...this.runs.values(), ...this.studies.values()].map(({ userData }) => userData?.filesKey);
+    if ([...used, ...this.elsewhere].includes(key) || (await this.archive.usesFiles(key))) return undefined;
+    const files = await this.archive.files.get(key);
+    await this.archive.files.delete([key]);
+    this.keptFiles.delete(key);
+    return files;
+  }
+
+  /** A record is replaced only if it is out of date, since the page is sent every record that is. */
+  private async catchUp({ migrating = false } = {}): Promise<void> {
+    const { archive, tabs, unsaved } = this;
+    const [runs, studies, claims] = await Promise.all([
+      archive.listRuns(migrating),
+      archive.listStudies(),
+      tabs.claimsOfOthers(),
+    ]);
+    this.keptFiles = new Set(await archive.files.keys());
+    this.elsewhere = [
+      ...claims,
+      ...runs.flatMap(({ id, study }) => (study && claims.includes(study.key) ? id : [])),
     ];
-    const taken = new Map<string, StoredFile[]>();
-    for (const key of new Set(keys)) {
-      const files = users.some(({ own }) => own?.filesKey === key)
-        ? undefined
-        : await this.archive.files.get(key);
-      if (!files) continue;
-      taken.set(key, files);
-      await this.archive.files.delete([key]);
-      this.keptFiles.delete(key);
+    this.stored = {
+      runs: new Map(runs.map((run) => [run.id, { ...run, status: restingStatus(run.state), stored: true }])),
+      studies: new Map(studies.map((study) => [study.key, study])),
+    };
+    const markOf = (run?: RunRecord) => run && progressOf(run.state) + run.userData?.filesKey;
+    for (const [id, run] of this.stored.runs)
+      if (id !== this.user.open?.id && !unsaved.runs.has(id) && markOf(run) !== markOf(this.runs.get(id)))
+        this.runs.set(id, run);
+    for (const [key, record] of this.stored.studies) {
+      const known = this.studies.get(key);
+      if (!unsaved.studies.has(key) && JSON.stringify(record.study) !== JSON.stringify(known?.study))
+        this.studies.set(key, { ...known, ...record, problem: undefined });
     }
-    return taken;
+    for (const [id, { stored }] of this.runs)
+      if (stored && !this.stored.runs.has(id) && !unsaved.runs.has(id)) this.drop(id);
+    for (const key of this.studies.keys())
+      if (!this.stored.studies.has(key) && !unsaved.studies.has(key)) this.drop(key);
+  }
+
+  /** A run or a study goes to the first tab that claims it. Any number of tabs can claim the same files. */
+  private claims(): string[] {
+    const work = [
+      ...[...this.runs.values()].flatMap((run) => (isUnderWay(run) ? run.id : [])),
+      ...[...this.studies.values()].flatMap(({ key, running }) => (running ? key : [])),
+      ...this.unsaved.runs.keys(),
+      ...this.unsaved.studies,
+    ];
+    const files = [this.user.filesKey ?? [], ...(this.deleted?.files.keys() ?? [])].flat();
+    return [...work.filter((key) => !this.elsewhere.includes(key)), ...files];
   }
 
   private writing(work: () => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
       this.problem = await work().then(() => undefined, describeStorageFailure);
+      this.tabs.announce();
     });
   }
 
+  /** The queue keeps this tab's work in the order of asking, and the lock keeps other tabs out meanwhile. */
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work).finally(this.onChange);
+    const result = this.queue.then(async () => {
+      const release = await this.tabs.lock("dcca-lab-storage");
+      this.nextSync = undefined;
+      try {
+        await this.catchUp().catch(() => {});
+        return await work();
+      } finally {
+        await this.tabs.claim(this.claims());
+        release();
+        this.user.onChange();
+      }
+    });
     this.queue = result.catch(() => {});
     return result;
   }
