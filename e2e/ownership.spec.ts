@@ -156,3 +156,80 @@ test("Is it real? says so when MNIST does not load, and can try again", async ({
   await lab.alert.getByRole("button", { name: "Try again" }).click();
   await expect(lab.card("Verdict")).toContainText("above chance", { timeout: 90_000 });
 });
+
+test("whatever would stop a study asks first, and a refusal leaves it running", async ({ page, lab }) => {
+  await lab.open(`${LINK}&folds=2`);
+  await lab.press("Train");
+  await expect(row(page, /Study 1/)).toContainText("2 runs");
+  await expect(lab.card("Folds")).toContainText("All folds together");
+  await lab.press("Reset");
+  await lab.press("Step");
+  await expect(lab.status).toContainText("Paused · Iteration 1");
+
+  const questions = [];
+  page.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.dismiss());
+  const press = (name, button) => row(page, name).getByRole("button", { name: button }).click();
+  const attempts = [
+    () => press(/Run 1/, "Open"),
+    () => press(/Study 1/, "Show"),
+    () => press(/Run 3/, "Delete"),
+    () => lab.drop([`${process.cwd()}/tests/saved/format-1-deep.json`]),
+    () => dropNew(lab, pair("narrow", [4, 3])).then(() => lab.press("Use this data")),
+  ];
+  for (const [index, attempt] of attempts.entries()) {
+    await attempt();
+    await expect.poll(() => questions[index]).toContain("Study 2 has not finished");
+  }
+  await lab.press("Cancel");
+  await expect(row(page, /Study 2/)).toContainText("Under way");
+  await lab.press("Resume");
+  await expect(row(page, /Study 2/)).toContainText(/(?<!of )2 runs/);
+});
+
+test("the question does not promise to keep a run that has no score", async ({ page, context, lab }) => {
+  await context.route(/train-\d+\.bin/, () => {});
+  await lab.open("#preset=tiny");
+  await lab.press("Train");
+  await expect(lab.status).toContainText("Loading data");
+  let question;
+  page.once("dialog", (dialog) => (question = dialog.message()) && dialog.accept());
+  await lab.press("Shuffle pairs");
+  await expect(row(page, /Run 2/)).toBeVisible();
+  expect(question).toBe("Run 1 has not finished. Stop it? It has no score yet, so it will not be kept.");
+});
+
+test("two tabs follow each other, and neither takes what the other is working on", async ({
+  page,
+  context,
+  lab,
+  site,
+}) => {
+  await page.addInitScript(() => (navigator.storage.persist = async () => (window.asked = true)));
+  await lab.open(LINK);
+  const other = await context.newPage();
+  await other.goto(site + LINK);
+  expect(await page.evaluate(() => window.asked)).toBeUndefined();
+  await lab.press("Train");
+  await lab.finished();
+  await expect(row(other, /Run 1/)).toHaveText(/^(?!.*(pending|stopped))/);
+  expect(await page.evaluate(() => window.asked)).toBe(true);
+
+  await lab.press("Reset");
+  await page.goto(`${site}${LINK}&folds=3`);
+  await lab.press("Step");
+  await expect(row(other, /Study 1/)).toContainText("Under way in another tab");
+  await expect(row(other, /Run 2/)).toContainText("in use in another tab");
+  other.once("dialog", (dialog) => dialog.accept());
+  await other.getByRole("button", { name: "Delete all" }).click();
+  await expect(row(page, /Run 1/)).toHaveCount(0);
+  await expect(row(page, /Run 2/)).toHaveCount(1);
+  await other.getByRole("button", { name: "Undo" }).click();
+  await expect(row(page, /Run 1/)).toHaveCount(1);
+
+  await page.close();
+  await expect(row(other, /Study 1/)).toContainText("Partial: 0 of 3 runs");
+  await other.getByRole("button", { name: "Show" }).click();
+  await other.getByRole("button", { name: "Resume study" }).click();
+  await expect(other.getByText("All folds together").first()).toBeVisible();
+  await expect(row(other, /Run \d/)).toHaveCount(4);
+});

@@ -1,7 +1,8 @@
-/** What release 693a789 printed and stored. released/record.mjs wrote it, and nothing may change it. */
+/** What each release printed and stored. released/record.mjs wrote it, and nothing may change it. */
 import { readFileSync } from "node:fs";
 
-export const released = (name) => readFileSync(`tests/released/693a789/${name}`, "utf8");
+export const released = (name, release = "693a789") =>
+  readFileSync(`tests/released/${release}/${name}`, "utf8");
 
 export const RELEASED_FILES = Object.fromEntries(
   ["x.csv", "y.csv", "samples.csv"].map((name) => [name, readFileSync(`tests/released/${name}`, "utf8")]),

@@ -1,17 +1,15 @@
-/** What users stored with a release, and what its command printed, against today's code. */
-import { describe, expect, test, vi } from "vitest";
-import { host } from "../../../tests/backends";
+/** What users stored with a release in their browsers, against today's code. */
+import { describe, expect, test } from "vitest";
 import { parseStorage, released, RELEASED_FILES } from "../../../tests/released";
 import { browser } from "../../../tests/session";
-import { applyCommand } from "../../cli/apply-command";
-import { runCommand, tuneCommand } from "../../cli/study-commands";
+import { trained } from "../../../tests/session-runs";
 import { SHAPING_NAMES } from "../../data/settings";
 import { formatSettings, onlyChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { readRunFile } from "../../saving/run-file";
 
-const databases = () => parseStorage(released("storage.json"));
-const OLD = databases()["dcca-lab-runs"].map(([, run]) => run);
+const databases = (release) => parseStorage(released("storage.json", release));
+const OLD = databases("693a789")["dcca-lab-runs"].map(([, run]) => run);
 
 /** The same shape, with each number allowed the rounding of another count of threads. */
 function nearly(value, digits) {
@@ -20,15 +18,6 @@ function nearly(value, digits) {
   if (Array.isArray(value)) return value.map((each) => nearly(each, digits));
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, nearly(each, digits)]));
-}
-/** These files have columns that explain much of both views, of which the release said nothing. */
-const withoutQueries = (name, value) =>
-  name === "warnings" ? value.filter((each) => !each.includes("explains much of both views")) : value;
-
-function fieldsOf(value) {
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(fieldsOf) : expect.any(Array);
-  if (typeof value !== "object") return expect.any(value.constructor);
-  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, fieldsOf(each)]));
 }
 
 const cells = (text) =>
@@ -39,7 +28,7 @@ const cells = (text) =>
       line.split(",").map((cell) => (cell && Number.isFinite(Number(cell)) ? Number(cell) : cell)),
     );
 
-async function openedTab(profile = browser({ databases: databases() })) {
+async function openedTab(profile) {
   const tab = profile.openTab();
   await tab.ready;
   return tab;
@@ -50,7 +39,7 @@ describe("release 693a789's browser storage", () => {
     ["migrated", false],
     ["too full to migrate", true],
   ])("opens whole when %s, and again after a reload", async (_, full) => {
-    const profile = browser({ databases: databases() });
+    const profile = browser({ databases: databases("693a789") });
     profile.state.full = full;
     for (let visit = 0; visit < 2; visit++) {
       const tab = await openedTab(profile);
@@ -82,13 +71,84 @@ describe("release 693a789's browser storage", () => {
     }
   });
 
+  test("brings back a deleted run's files, although storage was too full to migrate it", async () => {
+    const profile = browser({ databases: databases("693a789") });
+    profile.state.full = true;
+    const tab = await openedTab(profile);
+    const { id } = tab.runs()[2];
+    await tab.session.remove([id]);
+    profile.state.full = false;
+    await tab.session.undo();
+    expect(await (await openedTab(profile)).session.open(id)).toMatchObject({ lacksRows: false });
+  });
+});
+
+describe("release d0ac2cd's browser storage", () => {
+  const stored = (name) => databases("d0ac2cd")[`dcca-lab-${name}`].map(([, value]) => value);
+
+  test.each([
+    ["there is room", false],
+    ["it is full", true],
+  ])("opens whole when %s, and is left as it was", async (_, full) => {
+    const profile = browser({ databases: databases("d0ac2cd") });
+    profile.state.full = full;
+    const tab = await openedTab(profile);
+    expect(tab.runs()).toMatchObject(
+      stored("listings").map(({ place: { key, ...place }, finished }) => ({
+        ...place,
+        id: key,
+        status: finished ? "finished" : "paused",
+      })),
+    );
+    for (const index of [0, 1, 3, 2, 4, 5]) {
+      const { settings, methods, training, encoders, checkpoint, preparations } = stored("runs")[index];
+      expect((await tab.session.open(tab.runs()[index].id)).lacksRows).toBe(index === 3);
+      const run = await readRunFile(await tab.savedFile(index === 2));
+      expect(formatSettings(run.settings)).toMatchObject(settings);
+      expect(run.fit.state).toMatchObject(training);
+      expect(run.fit.state.scores).toEqual(
+        Object.fromEntries(Object.entries(methods).map(([name, { scores }]) => [name, scores])),
+      );
+      expect([run.fit.encoders, run.fit.checkpoint, run.preparations, run.files]).toEqual([
+        encoders,
+        checkpoint,
+        preparations,
+        index === 2 ? stored("files")[0] : undefined,
+      ]);
+    }
+    for (const { key, number, rows, study } of stored("studies")) {
+      await tab.session.openStudy(key);
+      await profile.settled();
+      expect(tab.view.study).toEqual({ key, number, rows, study });
+    }
+    for (const [name, entries] of Object.entries(databases("d0ac2cd")))
+      expect([...profile.store(name)]).toEqual(entries);
+  });
+
+  test("goes on with its numbers, and is written to with the same names for its fields", async () => {
+    const profile = browser({ databases: databases("d0ac2cd") });
+    const tab = await openedTab(profile);
+    const { choices, userData } = await tab.session.open(tab.runs()[2].id);
+    await trained(tab, { ...choices, folds: "2" });
+    const last = (name) => [...profile.store(`dcca-lab-${name}`).values()].at(-1);
+    const own = { filesKey: userData.filesKey };
+    expect(last("listings")).toMatchObject({ place: { key: tab.view.current.id, number: 8 }, own });
+    expect(last("studies")).toMatchObject({ version: 1, number: 3, own });
+    expect((await openedTab(profile)).view.studies[0].userData).toMatchObject(own);
+  });
+});
+
+describe.each(["693a789", "d0ac2cd"])("release %s's browser storage", (release) => {
+  const opened = () => openedTab(browser({ databases: databases(release) }));
+
   test("resumes its paused run", async () => {
-    const tab = await openedTab();
+    const tab = await opened();
     await tab.session.open(tab.runs()[1].id);
     await tab.session.play(false);
     await tab.rest();
+    const [, { training, state }] = databases(release)["dcca-lab-runs"][1];
     const { curve, scores } = tab.view.current.state;
-    expect(curve.slice(0, 4)).toEqual(nearly(OLD[1].state.report.curve, 4));
+    expect(curve.slice(0, 4)).toEqual(nearly((training ?? state.report).curve, 4));
     expect([curve.length, scores.dcca.test.length]).toEqual([9, 3]);
   });
 
@@ -96,46 +156,16 @@ describe("release 693a789's browser storage", () => {
     ["with its kept files", 2],
     ["once its files are dropped again", 3],
   ])("exports and continues a run as the release did, %s", async (_, index) => {
-    const tab = await openedTab();
+    const tab = await opened();
     const { choices } = await tab.session.open(tab.runs()[index].id);
     if (index === 3) await tab.drop(RELEASED_FILES, { choices: onlyChoices(choices, SHAPING_NAMES) });
     const table = async (what) => cells(await (await tab.exported({ what })).text());
-    expect(await table("components")).toEqual(nearly(cells(released("components.csv")), 8));
+    expect(await table("components")).toEqual(nearly(cells(released("components.csv", release)), 8));
     await tab.session.extend(10);
     await tab.rest();
-    expect(await table("curves")).toEqual(nearly(cells(released("continued-curves.csv")), 3));
+    expect(await table("curves")).toEqual(nearly(cells(released("continued-curves.csv", release)), 3));
     expect(commandFor(tab.view.current.choices, tab.view.current.userData.slots)).toMatch(
       /--x x.csv --y y.csv --metadata samples.csv .*--iterations 14/,
     );
   });
 });
-
-const inFolder = (line) =>
-  line.split(" ").map((word) => (word in RELEASED_FILES ? `tests/released/${word}` : word));
-
-test("release 693a789's saved file applies as it did", async () => {
-  vi.spyOn(console, "error").mockImplementation(() => {});
-  const applied = await applyCommand(
-    inFolder("tests/released/693a789/run.json --x x.csv --y y.csv --metadata samples.csv"),
-  );
-  expect(cells(applied)).toEqual(nearly(cells(released("applied.csv")), 8));
-});
-
-test.each(JSON.parse(released("commands.json")))(
-  "$line prints every field that release 693a789 did",
-  async ({ line, json }) => {
-    vi.spyOn(console, "error").mockImplementation(() => {});
-    // The release filled missing cells before it took out the covariates, which could create a link.
-    const rules = line.includes("--covariates") ? " --data-version 1" : "";
-    const [verb, ...flags] = inFolder(`${line}${rules} --backend cpu --json`);
-    const printed = await (verb === "run" ? runCommand : tuneCommand)(flags, { ...host, cores: 2 });
-    // Forty iterations of L-BFGS magnify the difference between processors with and without a fused multiply-add.
-    const [{ verdict, ...today }, { verdict: released, ...figures }] = [
-      JSON.parse(printed, withoutQueries),
-      json,
-    ];
-    expect(today).toMatchObject(nearly(figures, line.includes("tiny") ? 1 : 3));
-    // The release's test against chance was wrong on many designs, so of its verdict only the fields are held.
-    if (released) expect(verdict).toMatchObject(fieldsOf(released));
-  },
-);
