@@ -146,6 +146,8 @@ test("after a reload in mid-training the run resumes, and a second tab does not 
     await page.reload();
     await expect(page.getByRole("row", { name: /Run \d/ })).toHaveCount(2, { timeout: 1000 });
   }).toPass();
+  await expect(page.getByRole("row", { name: /in use in another tab/ })).toHaveCount(1);
+  await other.close();
   await expect(page.getByRole("row", { name: /stopped/ })).toHaveCount(1);
 });
 
