@@ -56,7 +56,14 @@ export class Archive {
     const all = (await this.listings.values()).filter(({ version }) => version <= VERSION);
     const runs = all
       .filter((each) => "place" in each)
-      .map(({ place: { key, ...place }, ...head }) => ({ ...fromHead(head), ...place, id: key }));
+      .flatMap(({ place: { key, ...place }, ...head }) => {
+        try {
+          return { ...fromHead(head), ...place, id: key };
+        } catch {
+          // A later release may have stored a setting that this one does not know.
+          return [];
+        }
+      });
     for (const old of all.filter((each) => "key" in each)) {
       const last = Math.max(0, ...runs.map(({ number }) => number));
       const place = { id: old.key, number: migrating ? await this.nextNumber("run", last) : last + 1 };

@@ -179,3 +179,14 @@ test("where storage is blocked, a study runs, and can be deleted and brought bac
   expect(tab.view.studies[0].study.complete).toBe(true);
   expect(await tab.session.open(tab.runs()[0].id)).toMatchObject({ status: "finished", stored: false });
 });
+
+test("a run that only a later release can read hides no other, and keeps its files", async () => {
+  const profile = browser();
+  const tab = profile.openTab();
+  const { id } = await trained(tab, { ...(await tab.drop(DATA[0])), ...MODEL });
+  await tab.session.keepFiles(true);
+  await trained(tab, SYNTHETIC);
+  profile.store("dcca-lab-listings").get(id).settings.method = "from-the-future";
+  expect((await reloaded(profile, tab)).runs()).toMatchObject([{ number: 2 }]);
+  expect(profile.store("dcca-lab-files").size).toBe(1);
+});
