@@ -93,7 +93,7 @@ export class OutOfFold {
   /** What the rows are. */
   on: "out-of-fold" | "test" | "dev" = "out-of-fold";
   /** The first fold's, which stand for the design and, in a small sample, for all the rows. */
-  first: { features: Features; settings: Settings; encoders: Fit["encoders"] } | undefined;
+  first: { features: Features; settings: Settings; fit: Fit } | undefined;
 
   constructor(private readonly count: number) {}
 
@@ -101,9 +101,13 @@ export class OutOfFold {
     return this.folds.length === this.count;
   }
 
-  async add(settings: Settings, encoders: Fit["encoders"], features: Features, gate: Gate): Promise<void> {
-    this.first ??= { features, settings, encoders };
-    const { details, test } = features.data;
+  async add(
+    { settings, fit }: { settings: Settings; fit: Fit },
+    features: Features,
+    gate: Gate,
+  ): Promise<void> {
+    this.first ??= { features, settings, fit };
+    const [{ encoders }, { details, test }] = [fit, features.data];
     const split = test ? "test" : "dev";
     this.on = !test ? "dev" : details?.fixedTest ? "test" : "out-of-fold";
     const keys = details!.rows[split]!.keys;

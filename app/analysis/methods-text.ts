@@ -3,9 +3,8 @@ import type { Features } from "../data/features";
 import { SPLITS } from "../data/views";
 import type { MethodsText } from "../methods/methods-text";
 import { METHODS } from "../methods/registry";
-import type { RunState } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
-import type { FittedMethod } from "./fitted-method";
+import type { FittedMethod } from "./fitted-run";
 
 /** A methods paragraph, written from what was done to the rows and from the method's own account. */
 
@@ -15,10 +14,13 @@ export interface MethodsParagraph {
   references: MethodsText["references"];
 }
 
-export async function methodsParagraph(
-  { method, features, settings, details }: FittedMethod,
-  state: RunState,
-): Promise<MethodsParagraph> {
+export async function methodsParagraph({
+  method,
+  features,
+  settings,
+  details,
+  fit: { state },
+}: FittedMethod): Promise<MethodsParagraph> {
   const { text, references } = await METHODS[method].methodsText(settings, details, state);
   const k = state.scores[method]!.train.length;
   const shuffled =
@@ -42,21 +44,21 @@ function describeSplit(features: Features, settings: Settings): string {
   const sizes = `${train} training, ${dev} dev (validation) and ${test} test rows`;
   if (!design) return `The data set's ${sizes} were used.`;
   const how = settings["split-column"]
-    ? `by the column “${settings["split-column"]}”`
+    ? `by the column “${settings["split-column"]}” into`
     : design.grouped
-      ? `at random (seed ${settings.seed}), keeping each group whole,`
+      ? `at random (seed ${settings.seed}), keeping each group whole, into`
       : design.time
         ? "into consecutive stretches of time, to give"
-        : `at random (seed ${settings.seed})`;
+        : `at random (seed ${settings.seed}) into`;
   const fold =
     settings.folds > 1
       ? ` This is fold ${Math.max(1, settings.fold)} of ${settings.folds} rotations of that split. The settings below are this fold's, and each fold chose its own wherever they were not given.`
       : "";
-  return `The rows were split ${how}${how.endsWith("give") ? "" : " into"} ${sizes}.${fixedTest ? " The test rows came from files of their own." : ""}${fold}`;
+  return `The rows were split ${how} ${sizes}.${fixedTest ? " The test rows came from files of their own." : ""}${fold}`;
 }
 
-function describePreparation({ preparations, data }: Features, settings: Settings): string[] {
-  const steps = preparations.map(({ log1p, covariates, factor, names }, view) => {
+function describePreparation({ preprocessors, data }: Features, settings: Settings): string[] {
+  const steps = preprocessors.map(({ log1p, covariates, factor, names }, view) => {
     const { basis, retained } = data.details?.views[view] ?? {};
     const terms = [...new Set(covariates?.terms.map(({ name }) => name))];
     const list = [

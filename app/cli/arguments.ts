@@ -1,19 +1,21 @@
 import { parseArgs } from "node:util";
-import { LabError } from "../common/errors";
-import { type Choices, checkChoice } from "../run/choices";
+import { type Diagnostic, warning } from "../common/diagnostics";
+import { badInput, LabError } from "../common/errors";
+import { checkChoice, type Choices, isSettingName } from "../run/choices";
 
 export interface Arguments {
   switches: Set<string>;
   paths: string[];
-  /** In the order given. */
-  values: [name: string, text: string][];
+  /** Of a flag that is given twice, the last counts. */
+  values: Partial<Record<string, string>>;
+  diagnostics: Diagnostic[];
 }
 
 /** Splits flags into the `switches`, which stand alone, and the rest, which each take a value. */
 export function parseFlags(args: string[], switches: string[], valued: string[], mostPaths = 0): Arguments {
   const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  const result: Arguments = { switches: new Set(), values: [], paths: [] };
+  const result: Arguments = { switches: new Set(), values: {}, paths: [], diagnostics: [] };
   for (const token of tokens) {
     if (token.kind === "positional" && result.paths.push(token.value) > mostPaths)
       throw usageError(`"${token.value}" was not expected.`);
@@ -26,16 +28,28 @@ export function parseFlags(args: string[], switches: string[], valued: string[],
     } else if (token.value === undefined || (!token.inlineValue && token.value.startsWith("--"))) {
       throw usageError(`${token.rawName} needs a value.`);
     } else {
-      result.values.push([token.name, token.value]);
+      const [setting, ignored] = [token.name, result.values[token.name]];
+      if (ignored !== undefined && ignored !== token.value)
+        result.diagnostics.push(
+          warning(
+            "repeated-flag",
+            { setting, ignored },
+            `--${setting} is given twice, so ${ignored} is ignored, and ${token.value} is used.`,
+          ),
+        );
+      result.values[setting] = token.value;
     }
   }
   return result;
 }
 
 export function usageError(problem: string): LabError {
-  return new LabError("bad-input", `${problem} See dcca-lab --help.`);
+  return badInput(`${problem} See dcca-lab --help.`);
 }
 
 export function choicesOf(values: Arguments["values"]): Choices {
-  return Object.assign({}, ...values.map(([name, text]) => checkChoice(name, text)));
+  return Object.assign(
+    {},
+    ...Object.entries(values).map(([name, text]) => isSettingName(name) && checkChoice(name, text!)),
+  );
 }

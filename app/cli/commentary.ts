@@ -1,11 +1,12 @@
 import type { Backend } from "../backend/backend";
 import { formatDuration, printable } from "../common/format";
-import { flagsOf, withFlags } from "../run/command-line";
+import { flagsOf } from "../run/command-line";
 import { scheduleOf } from "../run/preflight";
-import { remarksFor } from "../run/data-summary";
-import { choicesMade, describePhase, type RunState } from "../run/run-state";
+import { diagnosticsOf } from "../run/run-spec";
+import { describePhase, type RunState } from "../run/run-state";
 import type { SavedRun } from "../saving/saved-run";
 import { bestTrial, describeStep, hasFolds, type Step, type Study, trialOf, trialsOf } from "../study/study";
+import { tell } from "./output";
 
 const SECONDS_BETWEEN_LINES = 2;
 
@@ -20,14 +21,11 @@ export class Commentary {
     else if (hasFolds(study.plan)) this.sayOnce(`Fold ${step.fold + 1} of ${study.plan.folds.length}`);
   };
 
-  onStart(backend: Backend, { userData, settings }: SavedRun): void {
-    const { notes, warnings } = userData ?? remarksFor(undefined, settings);
+  onStart(backend: Backend, run: SavedRun): void {
     this.nextLine = 0;
     this.sayOnce(`Back end: ${backend.name} (${backend.device})`);
     if (backend.note) this.sayOnce(`Warning: ${backend.note}`);
-    for (const note of notes) this.sayOnce(`Note: ${note}`);
-    for (const warning of [...(userData?.queries ?? []).map(withFlags), ...warnings])
-      this.sayOnce(`Warning: ${warning}`);
+    tell(Object.values(diagnosticsOf(run)).flat(), this.sayOnce);
   }
 
   onProgress = ({ role }: Step, state: RunState): void => {
@@ -42,13 +40,13 @@ export class Commentary {
     console.error(parts.filter(Boolean).join(", "));
   };
 
-  onRun({ settings, fit: { state } }: SavedRun): void {
+  onRun(run: SavedRun): void {
+    const [{ settings }, { state }] = [run, run.fit];
     const scoring = scheduleOf(settings)
       ? `, of which live scoring took ${state.scoringSeconds.toFixed(1)} s`
       : "";
     console.error(`Finished in ${state.seconds.toFixed(1)} s${scoring}`);
-    for (const note of choicesMade(state, [settings.method])) console.error(`Note: ${note}`);
-    for (const warning of state.warnings) console.error(`Warning: ${printable(warning)}`);
+    tell(Object.values(diagnosticsOf(run, state)).flat(), this.sayOnce);
   }
 
   onShare =
@@ -71,8 +69,8 @@ export class Commentary {
     console.error(printable(`Trial ${trials.length} of ${plan.trials}: ${flagsOf(settings)}: ${outcome}`));
   };
 
-  private sayOnce(line: string): void {
+  private readonly sayOnce = (line: string): void => {
     if (!this.said.has(line)) console.error(printable(line));
     this.said.add(line);
-  }
+  };
 }

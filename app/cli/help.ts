@@ -1,4 +1,4 @@
-import { SETTINGS, SETTING_NAMES } from "../run/settings-table";
+import { SETTING_NAMES, SETTINGS } from "../run/settings-table";
 
 const USAGE = `Deep Canonical Correlation Analysis
 

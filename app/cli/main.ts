@@ -2,7 +2,7 @@
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
-import { type FailureKind, describeFailure } from "../common/errors";
+import { describeFailure, type FailureKind } from "../common/errors";
 import { printable } from "../common/format";
 import { nodeHost } from "../hosts/node-host";
 import { whole } from "../settings/value-types";
@@ -10,20 +10,25 @@ import { applyCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
 import { writeOutput } from "./output";
-import { serve } from "./serve";
+import { serve, USUAL_PORT } from "./serve";
 import { runCommand, sweepCommand, tuneCommand } from "./study-commands";
 
 const siteFolder = fileURLToPath(new URL("../site", import.meta.url));
 const threadFile = fileURLToPath(new URL("node-thread.js", import.meta.url));
 
 async function serveCommand(args: string[]): Promise<void> {
-  const text = parseFlags(args, [], ["port"]).values.at(-1)?.[1];
+  const text = parseFlags(args, [], ["port"]).values.port;
   const ports = whole(0, 65535);
   const port = text === undefined ? undefined : ports.parse(text);
   if (text !== undefined && port === undefined)
     throw usageError(`--port takes ${ports.expects}, not "${text}".`);
   const server = await serve(siteFolder, port);
-  console.log(`DCCA Lab is at http://localhost:${(server.address() as AddressInfo).port}/`);
+  const taken = (server.address() as AddressInfo).port;
+  console.log(`DCCA Lab is at http://localhost:${taken}/`);
+  if (port === undefined && taken !== USUAL_PORT)
+    console.error(
+      `Warning: Port ${USUAL_PORT} is busy, so this is another address. A browser keeps runs apart for each address, and those that you stored at http://localhost:${USUAL_PORT}/ will not show here. They are not lost: use the lab that is running there, or free that port and start again.`,
+    );
 }
 
 const EXIT_CODES: Partial<Record<FailureKind, number>> = { "bad-input": 2, interrupted: 130 };

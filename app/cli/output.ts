@@ -1,5 +1,8 @@
 import { fstatSync, writeFileSync } from "node:fs";
+import { bySeverity, type Diagnostic } from "../common/diagnostics";
 import { LabError } from "../common/errors";
+import { printable } from "../common/format";
+import { withFlags } from "../run/command-line";
 
 /** Resolves once all of the text is out. A reader that has stopped reading, such as `head`, is no failure. */
 export async function writeOutput(text: string): Promise<void> {
@@ -15,4 +18,11 @@ export async function writeOutput(text: string): Promise<void> {
     const cause = code === "ENOSPC" ? "the disk is full" : code;
     throw new LabError("unwritable", `The output could not be written (${cause}), and is incomplete.`);
   }
+}
+
+/** On standard error, so that the output stays clean. */
+export function tell(diagnostics: Diagnostic[], write: (line: string) => void = console.error): void {
+  const { questions, warnings, notes } = bySeverity(diagnostics);
+  for (const each of [...notes, ...questions, ...warnings])
+    write(printable(`${each.severity === "note" ? "Note" : "Warning"}: ${withFlags(each)}`));
 }

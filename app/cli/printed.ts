@@ -1,6 +1,6 @@
 /** What a command prints of its result. */
-import { componentsAtChance, standsOut } from "../analysis/verdict/chance";
 import { describeAssociations } from "../analysis/verdict/associations";
+import { componentsAtChance, standsOut } from "../analysis/verdict/chance";
 import { counted, formatCount, printable } from "../common/format";
 import { type BySplit, type SplitName, SPLITS } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";

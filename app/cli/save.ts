@@ -2,7 +2,7 @@ import { access, constants, open, realpath, rename, rm, stat, writeFile } from "
 import { dirname } from "node:path";
 import { type FailureKind, LabError } from "../common/errors";
 import { SLOTS } from "../data/options";
-import { METHODS, inSentence } from "../methods/registry";
+import { inSentence, METHODS } from "../methods/registry";
 import type { Settings } from "../run/settings-table";
 import { looksLikeRunFile } from "../saving/format";
 import { writeRunFile } from "../saving/run-file";

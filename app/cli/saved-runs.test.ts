@@ -1,22 +1,17 @@
 /** Saving a run, and using it on rows again: through `apply`, and through ONNX Runtime. */
 import { readFileSync, symlinkSync } from "node:fs";
-import { InferenceSession, Tensor, env } from "onnxruntime-web";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
+import { apply, readRun as read, throughOnnx as onnx } from "../../tests/applying";
 import { csv, npy } from "../../tests/file-writers";
 import { expectClose, fromRows } from "../../tests/matrices";
 import { filesOnDisk, runWith } from "../../tests/user-files";
 import { linkedRows, named, omicsStudy } from "../../tests/simulated-studies";
 import { columnDots, unitColumns } from "../math/matrix";
-import { onnxOf } from "../saving/onnx";
-import { readRunFile } from "../saving/run-file";
-import { applyCommand } from "./apply-command";
 
-env.wasm.numThreads = 1;
 const [X, Y] = linkedRows(1, 300, [6, 5], 3).map((rows) =>
   rows.map((row) => row.map((value, j) => Math.fround(10 * j + value * (j + 1)))),
 );
 const FILES = { x: csv(named("a", X)), y: csv(named("b", Y)) };
-const read = (text) => readRunFile(new File([text], "run.json"));
 
 async function saved(files, settings) {
   const { save, ...paths } = filesOnDisk({ ...files, save: "" });
@@ -32,28 +27,10 @@ async function saved(files, settings) {
   return { ...paths, save, result };
 }
 
-async function apply(...args) {
-  const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
-  const [header, ...rows] = (await applyCommand(args).finally(() => quiet.mockRestore()))
-    .trimEnd()
-    .split("\n")
-    .map((line) => line.split(","));
-  const view = (letter) =>
-    fromRows(rows.map((row) => row.filter((_, j) => header[j][0] === letter).map(Number)));
-  return { header, rows, x: view("x"), y: view("y") };
-}
 const correlations = ({ x, y }) => columnDots(unitColumns(x), unitColumns(y));
 
-async function throughOnnx(path, method, features, covariates?) {
-  const { preparations, fit } = await read(readFileSync(path));
-  const session = await InferenceSession.create(onnxOf(preparations[0], fit.encoders[method][0]));
-  const tensor = (rows) => new Tensor("float32", rows.flat(), [rows.length, rows[0].length]);
-  const { components } = await session.run({
-    features: tensor(features),
-    ...(covariates && { covariates: tensor(covariates) }),
-  });
-  return components.data;
-}
+const throughOnnx = async (path, method, ...inputs) =>
+  onnx(await read(readFileSync(path)), method, 0, ...inputs);
 
 test.each([
   { method: "cca" },
@@ -133,13 +110,11 @@ describe("apply", () => {
     const [all, turned] = [await apply(save, "--x", x), await apply(save, "--x", files.turned)];
     expect(turned.header).toEqual(["id", "x1", "x2", "x3"]);
     expect(turned.rows).toEqual([
-      ['"\'=1+1"', ...all.rows[0]],
+      ["'=1+1", ...all.rows[0]],
       ["007", ...all.rows[1]],
     ]);
     expect((await apply(save, "--x", files.bare)).rows).toEqual(all.rows);
-    await expect(apply(save, "--x", files.short)).rejects.toThrow(
-      'lacks columns that view 1 of this run needs: "a1"',
-    );
+    await expect(apply(save, "--x", files.short)).rejects.toThrow('lacks columns that this run has: "a1"');
   });
 
   test("finds the id of a file with no header, and never takes a feature for one", async () => {
@@ -192,7 +167,7 @@ describe("a run's file", () => {
   });
 
   test("is refused if newer, and opens if only laid out afresh", async () => {
-    await expect(read(text.replace('"version":1', '"version":3'))).rejects.toThrow("newer DCCA Lab");
+    await expect(read(text.replace('"version":1', '"version":4'))).rejects.toThrow("newer DCCA Lab");
     expect(await read(JSON.stringify(JSON.parse(text), null, 2))).toEqual(await read(text));
   });
 });

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { type Server, createServer } from "node:http";
 import sirv from "sirv";
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 
-const USUAL_PORT = 5170;
+export const USUAL_PORT = 5170;
 
 /** Serves the files that are in the built site now, and nothing else, to this computer alone. */
 export async function serve(siteFolder: string, port: number | undefined): Promise<Server> {
@@ -16,6 +16,6 @@ export async function serve(siteFolder: string, port: number | undefined): Promi
   if (port === undefined) return listen(USUAL_PORT).catch(() => listen(0));
   return listen(port).catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "is already in use" : `cannot be opened (${code})`;
-    throw new LabError("bad-input", `Port ${port} ${cause}. Choose another with --port.`);
+    throw badInput(`Port ${port} ${cause}. Choose another with --port.`);
   });
 }

@@ -1,13 +1,14 @@
 /** `dcca-lab run`, `tune` and `sweep`. Each returns what goes to standard output. */
-import { needsAdam } from "../methods/dcca/settings";
-import { type Choices, isSettingName, onlyFor, resolveSettings } from "../run/choices";
+import type { Diagnostic } from "../common/diagnostics";
+import { spelledOut } from "../common/wording";
+import { type Choices, isSettingName, resolveSettings } from "../run/choices";
 import type { Host } from "../run/host";
-import { presetFamily } from "../run/presets";
 import { SETTING_NAMES, type SettingName } from "../run/settings-table";
+import { validate } from "../run/validate";
+import { type HeadlessOptions, type Planner, runHeadless } from "../study/headless";
 import { planSweep, planTuning, TRIALS } from "../study/plans";
 import { sweepsFor } from "../study/sweeps";
-import { type Planner, runHeadless, type HeadlessOptions } from "../study/headless";
-import { choicesOf, parseFlags, usageError } from "./arguments";
+import { type Arguments, choicesOf, parseFlags, usageError } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
 import { userFiles } from "./load-data";
@@ -20,7 +21,7 @@ export async function runCommand(args: string[], host: Host): Promise<string> {
 
 export async function tuneCommand(args: string[], host: Host): Promise<string> {
   const flags = flagsIn(args, ["save", "trials"]);
-  const text = flags.others.trials ?? String(TRIALS.usual);
+  const text = flags.values.trials ?? String(TRIALS.usual);
   const trials = TRIALS.type.parse(text);
   if (trials === undefined) throw usageError(`--trials takes ${TRIALS.type.expects}, not "${text}".`);
   return studyCommand(flags, host, (spec) => planTuning(spec, { trials, runsBest: true }));
@@ -28,9 +29,9 @@ export async function tuneCommand(args: string[], host: Host): Promise<string> {
 
 export async function sweepCommand(args: string[], host: Host): Promise<string> {
   const flags = flagsIn(args, ["vary", "values"]);
-  const { vary, values } = flags.others;
+  const { vary, values } = flags.values;
   if (!vary) throw usageError("sweep needs --vary, with the name of a setting.");
-  if (isSettingName(vary)) checkDataChoices(flags.choices, [vary]);
+  if (isSettingName(vary)) checked(flags.choices, [vary]);
   return studyCommand(flags, host, (spec, mostRows) => {
     const offered = sweepsFor(spec.settings);
     if (!isSettingName(vary) && !Object.hasOwn(offered, vary))
@@ -41,21 +42,18 @@ export async function sweepCommand(args: string[], host: Host): Promise<string> 
   });
 }
 
-interface Flags {
-  choices: Choices;
-  switches: Set<string>;
-  others: Partial<Record<string, string>>;
-}
+type Flags = Arguments & { choices: Choices };
 
 function flagsIn(args: string[], others: string[]): Flags {
-  const { switches, values } = parseFlags(args, ["json", "verdict"], [...SETTING_NAMES, ...others]);
-  const choices = choicesOf(values.filter(([name]) => isSettingName(name)));
-  checkDataChoices(choices);
-  return { choices, switches, others: Object.fromEntries(values) };
+  const flags = parseFlags(args, ["json", "verdict"], [...SETTING_NAMES, ...others]);
+  const choices = choicesOf(flags.values);
+  // In a sweep, a setting may have no effect on one run and yet count in the next.
+  const unused = checked(choices).filter(() => !flags.values.vary);
+  return { ...flags, choices, diagnostics: [...flags.diagnostics, ...unused] };
 }
 
 async function studyCommand(
-  { choices, switches, others: { save } }: Flags,
+  { choices, switches, diagnostics, values: { save } }: Flags,
   host: Host,
   planner?: Planner,
 ): Promise<string> {
@@ -63,7 +61,8 @@ async function studyCommand(
   if (save !== undefined) await checkSavePath(save, settings);
   const [commentary, interruption] = [new Commentary(), new Interruption()];
   const options: HeadlessOptions = {
-    source: settings.dataset === "own" ? userFiles(settings, host.memoryLimit) : undefined,
+    source: settings.dataset === "own" ? await userFiles(settings, host.memoryLimit) : undefined,
+    diagnostics,
     verdict: switches.has("verdict"),
     signal: interruption.signal,
     onStep: commentary.onStep,
@@ -95,22 +94,15 @@ async function studyCommand(
   }
 }
 
-/** A setting that would have no effect is more likely a slip than a wish. */
-function checkDataChoices(choices: Choices, names = Object.keys(choices) as SettingName[]): void {
-  const settings = resolveSettings(choices);
-  const { dataset, preset, x } = settings;
-  if (choices.iterations && settings.optimizer === "adam" && !choices.optimizer && needsAdam(settings))
-    throw usageError(
-      "InfoNCE, input noise and dropout train with Adam, whose length is set by --epochs, not --iterations.",
-    );
-  const stray = names.find((name) => (onlyFor(name) ?? dataset) !== dataset);
-  if (stray) {
-    const owner = onlyFor(stray);
-    throw usageError(
-      `--${stray} is for ${owner === "own" ? "your own data, which needs --x and no other --dataset" : `--dataset ${owner}`}.`,
-    );
-  }
-  if (dataset === "own" && !x) throw usageError("Your own data needs --x.");
-  if (dataset === "own" && presetFamily(preset) === "digits")
-    throw usageError("That preset is a recipe for MNIST, and cannot be used with --x.");
+/** A flag that would have no effect is more likely a slip than a wish, so it is refused unless the user chose its rival too. */
+function checked(choices: Choices, names?: SettingName[]): Diagnostic[] {
+  const found = validate(choices, { names });
+  const slip = found.find(
+    ({ code, particulars }) =>
+      code !== "no-effect" ||
+      (particulars?.setting === "iterations" && !choices.optimizer && !choices.preset),
+  );
+  if (slip) throw usageError(spelledOut(slip.wording, ({ setting }) => `--${setting}`));
+  if (resolveSettings(choices).dataset === "own" && !choices.x) throw usageError("Your own data needs --x.");
+  return found;
 }

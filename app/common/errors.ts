@@ -1,3 +1,6 @@
+import type { Answer } from "./diagnostics";
+import { spelledOut, type Wording } from "./wording";
+
 export type FailureKind =
   | "bad-input"
   | "download"
@@ -17,24 +20,30 @@ export interface Failure {
   kind: FailureKind;
   /** What is wrong and what to do next, in words for the user. */
   message: string;
+  /** The message, for a front end that has its own names for the settings. */
+  wording?: Wording;
   /** A change of settings that would probably mend it, for the page to offer as a button. */
-  remedy?: { label: string; choices: Partial<Record<string, string>> };
+  remedy?: Answer;
 }
 
 /** A failure that the user can act on. Any other error is a fault of ours. */
 export class LabError extends Error implements Failure {
   constructor(
     readonly kind: FailureKind,
-    message: string,
-    readonly remedy?: Failure["remedy"],
+    readonly wording: Wording,
+    readonly remedy?: Answer,
   ) {
-    super(message);
+    super(spelledOut(wording));
   }
+}
+
+export function badInput(wording: Wording, remedy?: Answer): LabError {
+  return new LabError("bad-input", wording, remedy);
 }
 
 export function describeFailure(error: unknown): Failure {
   if (error instanceof LabError)
-    return { kind: error.kind, message: error.message, ...(error.remedy && { remedy: error.remedy }) };
+    return { kind: error.kind, message: error.message, wording: error.wording, remedy: error.remedy };
   return { kind: "unexpected", message: error instanceof Error ? error.message : String(error) };
 }
 

@@ -31,3 +31,9 @@ export function toTwoDigits(value: number): number {
 export function fixed(value: number, digits: number): string {
   return (Number(value.toFixed(digits)) + 0).toFixed(digits);
 }
+
+/** A few names in quotes, and a count of the rest. */
+export function listed(names: string[], most = 5): string {
+  const shown = names.slice(0, most).map((name) => `"${name.length > 60 ? `${name.slice(0, 60)}…` : name}"`);
+  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

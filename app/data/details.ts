@@ -1,37 +1,8 @@
 /** What there is to know about a data set beyond its numbers. */
 import type { Pair } from "../common/pair";
 import type { Matrix } from "../math/matrix";
-import type { Question } from "./options";
-import type { Scaling } from "./scaling";
+import type { Preprocessor } from "./preprocessing/preprocessor";
 import type { BySplit, View } from "./views";
-
-/** A number, or whether a category has this `level`. */
-export interface CovariateTerm {
-  name: string;
-  level?: string;
-  /** The category's one level that has no term. */
-  base?: string;
-  mean: number;
-}
-
-/** From a file's columns to features: (log1p(x) − mean − (terms − their means) · coefficients′) · factor. */
-export interface Preparation extends Scaling {
-  names: string[];
-  /** Where the features stood, in a table of `tableCols` columns. A table with no header is matched by these. */
-  positions: number[];
-  tableCols: number;
-  log1p: boolean;
-  /** The id column of the view's file, which had `tableCols` columns. */
-  id?: { name: string; position: number; tableCols: number };
-  /** For audio: the top of the band that its features cover. */
-  topHertz?: number;
-  /** Whether the features come from recordings, and not straight from a table. */
-  recordings?: boolean;
-  /** The coefficients have a row for each feature. With `fillsAfter`, a missing cell gets what the covariates predict. */
-  covariates?: { terms: CovariateTerm[]; coefficients: Matrix; fillsAfter?: boolean };
-  /** Numbers that mean missing. */
-  missingCodes?: number[];
-}
 
 /** For an image: the cell, counted by rows, that each feature colours. */
 export interface Picture {
@@ -44,7 +15,7 @@ export interface Picture {
 
 export interface ViewDetails {
   /** For a user's data, whose values have been through it already. */
-  preparation?: Preparation;
+  preprocessor?: Preprocessor;
   /** Orthonormal rows. The view holds coordinates along these, in place of its features. */
   basis?: Matrix;
   /** If the basis is principal components: the share of each feature's standard deviation that lies along them. */
@@ -81,7 +52,6 @@ export interface Design {
   grouped: boolean;
   /** What the strata are, in words. */
   strata: string[];
-  unanswered: Question[];
   columns: DetailColumn[];
   /** For a small sample: its covariates' terms, with a row for each key. */
   small?: { terms: Matrix; splitsDiffer: boolean };

@@ -1,9 +1,9 @@
 /** A data set's rows as the features that encoders take. */
 import { mapPair, type Pair, type ViewIndex } from "../common/pair";
 import { type Matrix, zeros } from "../math/matrix";
-import { times, timesTranspose } from "../math/products";
+import { times } from "../math/products";
 import type { Dataset } from "./dataset";
-import type { Preparation } from "./details";
+import type { Preprocessor } from "./preprocessing/preprocessor";
 import { fitScaling, type Input, type Scaling, writeScaled } from "./scaling";
 import { type BySplit, mapSplits, type SplitName, SPLITS, type View } from "./views";
 
@@ -13,7 +13,7 @@ const STRETCHES = 10;
 export class Features {
   /** What the models train on. */
   readonly inputs: BySplit<Pair<Input>>;
-  readonly preparations: Pair<Preparation>;
+  readonly preprocessors: Pair<Preprocessor>;
 
   /** Scalings are given when the data is only a part of what a run was trained on. */
   constructor(
@@ -21,17 +21,12 @@ export class Features {
     scalings: Pair<Scaling> = mapPair(data.train, fitScaling),
   ) {
     this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
-    this.preparations = mapPair(data.train, ({ cols }, view) => {
+    this.preprocessors = mapPair(data.train, ({ cols }, view) => {
       const positions = [...Array(cols).keys()];
       const names = positions.map((col) => `column ${col + 1}`);
+      const columns = { table: view === 0 ? "x" : "y", names, positions, tableCols: cols } as const;
       return (
-        data.details?.views[view].preparation ?? {
-          ...scalings[view],
-          names,
-          positions,
-          tableCols: cols,
-          log1p: false,
-        }
+        data.details?.views[view].preprocessor ?? { ...scalings[view], ...columns, ids: [], log1p: false }
       );
     });
   }
@@ -82,7 +77,7 @@ export class Features {
 
   /** Features back in their file's units. Covariates stay taken out. */
   unscaled(view: ViewIndex, { rows, cols, values }: Matrix): Matrix {
-    const { mean, factor, log1p } = this.preparations[view];
+    const { mean, factor, log1p } = this.preprocessors[view];
     const raw = values.map((value, i) => value / factor[i % cols] + mean[i % cols]);
     return { rows, cols, values: log1p ? raw.map(Math.expm1) : raw };
   }
@@ -97,24 +92,4 @@ export class Features {
     const details = this.data.details?.rows[split];
     return details?.ids?.[row] ?? `${split} row ${row + 1}`;
   }
-}
-
-/** A file's values as features. `terms` has a column for each covariate term. Missing values count as the mean, or as the covariates' prediction. */
-export function prepared(
-  { mean, factor, log1p, covariates }: Preparation,
-  raw: Matrix,
-  terms?: Matrix,
-): Matrix {
-  const { rows, cols } = raw;
-  const values = raw.values.map((value, i) => (log1p ? Math.log1p(value) : value) - mean[i % cols] || 0);
-  if (covariates && terms) {
-    const centred = {
-      ...terms,
-      values: terms.values.map((value, i) => value - covariates.terms[i % terms.cols].mean),
-    };
-    timesTranspose(centred, covariates.coefficients).values.forEach(
-      (explained, i) => (values[i] -= covariates.fillsAfter && Number.isNaN(raw.values[i]) ? 0 : explained),
-    );
-  }
-  return { rows, cols, values: values.map((value, i) => value * factor[i % cols]) };
 }

@@ -1,5 +1,6 @@
-import { type Failure, LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import type { Pair } from "../common/pair";
+import { mention, say } from "../common/wording";
 import type { ReadOptions } from "./files/table";
 
 /** The files that a user's data can come in. */
@@ -10,7 +11,7 @@ export type Slot = (typeof SLOTS)[number];
  * The present rules for reading, splitting and preparing files. A change that would give any file other rows or
  * features raises this, and keeps the old rule for options that name an earlier version.
  */
-export const DATA_VERSION = 2;
+export const DATA_VERSION = 3;
 
 /** A number compares only so many leading characters. */
 export type IdMatch = "exact" | "loose" | number;
@@ -79,38 +80,12 @@ export interface Guess {
   reasons: Reason[];
 }
 
-/** What preparing the data has to tell: what it did, and what may make the result mislead. */
-export interface Remarks {
-  notes: string[];
-  warnings: string[];
-}
-
-/** The same, and what only the user can settle. */
-export interface Doubts extends Remarks {
-  queries: Question[];
-}
-
-/** Something in the data that can make the verdict wrong, and that only the user can settle. */
-export interface Question {
-  finding: string;
-  question: string;
-  /** Each answer's choices hold the whole new value of each setting. */
-  answers: { label: string; choices: DataChoices }[];
-}
-
-export function badData(message: string, remedy?: Failure["remedy"]): LabError {
-  return new LabError("bad-input", message, remedy);
-}
-
-/** A few names in quotes, and a count of the rest. */
-export function listed(names: string[], most = 5): string {
-  const shown = names.slice(0, most).map((name) => `"${name.length > 60 ? `${name.slice(0, 60)}…` : name}"`);
-  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
-}
-
 /** How far this fold turns the splits round the rows, from 0 to 1. */
 export function rotationOf({ fold, folds }: Pick<DataOptions, "fold" | "folds">): number {
-  if (fold > folds) throw badData(`There is no fold ${fold} among ${folds}. Raise folds, or set fold to 0.`);
+  if (fold > folds)
+    throw badInput(
+      say`There is no fold ${fold} among ${folds}. Raise folds, or ${mention("fold", "set")} to 0.`,
+    );
   return Math.max(0, fold - 1) / folds;
 }
 

@@ -60,7 +60,8 @@ const column = (label: string, help: string) => ({
   fallback: none,
 });
 
-export const DATA_SETTINGS: SettingsPart<DataSettings> = {
+/** Those that say which files to read, and how. */
+export const READING_SETTINGS = {
   x: file(
     "View 1 file",
     "The file of view 1, or a WAV file, or a folder of recordings or pictures. Without y, both views are in it.",
@@ -129,6 +130,10 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     type: whole(4, 128),
     fallback: "28",
   },
+} satisfies Partial<SettingsPart<DataSettings>>;
+
+export const DATA_SETTINGS: SettingsPart<DataSettings> = {
+  ...READING_SETTINGS,
   "x-columns": columns(1),
   "y-columns": columns(2),
   "id-column": column(

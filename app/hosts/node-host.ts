@@ -1,9 +1,9 @@
+import nodeEndpoint from "comlink/dist/esm/node-adapter";
 import { readFile } from "node:fs/promises";
 import { availableParallelism, homedir, totalmem } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
-import nodeEndpoint from "comlink/dist/esm/node-adapter";
 import { LabError } from "../common/errors";
 import type { Host } from "../run/host";
 import { fileCache } from "./node-cache";

@@ -8,6 +8,19 @@ export interface Packed<Values = ArrayLike<number>> {
   values: Values;
   rows: number;
   cols: number;
+  /** The columns' names. Without them, a setting refers to a column by its position, as in `x:3`. */
+  names?: readonly string[];
+}
+
+/** Named columns that describe the samples, such as labels and covariates, each with a cell for every row. */
+export type Metadata = Record<string, ArrayLike<string | number | boolean | null | undefined>>;
+
+/** A note, a warning or a question. docs/diagnostics.md gives each code's further fields. */
+export interface Diagnostic {
+  code: string;
+  severity: "note" | "warning" | "question";
+  message: string;
+  [particular: string]: unknown;
 }
 
 /** Settings have the names of the command's flags. `verdict: true` adds the evidence to the result. */
@@ -28,6 +41,7 @@ export interface FitProgress {
 }
 
 export interface FitOptions {
+  metadata?: Metadata;
   /** Aborting it rejects the fit with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: FitProgress): void;
@@ -51,6 +65,7 @@ export interface FitResult {
   total: Splits<number>;
   warnings: string[];
   notes: string[];
+  diagnostics: Diagnostic[];
   iterations?: number;
   converged?: boolean;
   bestIteration?: number;
@@ -59,11 +74,18 @@ export interface FitResult {
   [field: string]: unknown;
 }
 
+/** A result with what there is to tell of it, such as cells that were filled in. */
+export type Told<T> = T & { readonly diagnostics: Diagnostic[] };
+
 export interface Model {
   readonly result: FitResult;
-  /** One view's components for new rows, in the form in which the rows were given. */
-  transform(view: "x" | "y", rows: Rows): Promise<number[][]>;
-  transform(view: "x" | "y", rows: Packed): Promise<Packed<Float64Array>>;
+  /** One view's components for new rows, in the form in which the rows were given. `metadata` holds their covariates. */
+  transform(view: "x" | "y", rows: Rows, options?: { metadata?: Metadata }): Promise<Told<number[][]>>;
+  transform(
+    view: "x" | "y",
+    rows: Packed,
+    options?: { metadata?: Metadata },
+  ): Promise<Told<Packed<Float64Array>>>;
   /** The text of a saved-run file, which `open`, the page and `dcca-lab apply` all read. */
   save(): string;
 }
@@ -72,8 +94,8 @@ export interface Model {
 export function fit(
   x: Rows | Packed,
   y: Rows | Packed,
-  settings?: FitSettings,
-  options?: FitOptions,
+  settings?: FitSettings | null,
+  options?: FitOptions | null,
 ): Promise<Model>;
 
 /** Opens a saved run, from the library, the command or the page. */

@@ -1,81 +1,82 @@
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import { SLOTS } from "../data/options";
 import { mapSplits } from "../data/views";
 import { sum } from "../math/matrix";
-import { type Choices, checkChoice, onlyFor } from "../run/choices";
+import { checkChoice, type Choices, isSettingName } from "../run/choices";
 import type { Host } from "../run/host";
-import { presetFamily } from "../run/presets";
 import { describePhase } from "../run/run-state";
-import type { SettingName } from "../run/settings-table";
+import { SETTINGS } from "../run/settings-table";
+import { validate } from "../run/validate";
 import type { SavedRun } from "../saving/saved-run";
-import type { FoldsResult, RunResult } from "../study/result";
 import { runHeadless } from "../study/headless";
+import type { FoldsResult, RunResult } from "../study/result";
 import type * as Api from "./api";
 import { modelOf, plainResult } from "./model";
-import { tableOfView } from "./views";
+import { tableOfMetadata, tableOfView } from "./views";
 
-/** Settings about files and built-in data, which mean nothing for arrays. */
-const FOR_FILES: SettingName[] = [
-  ...SLOTS,
-  "x-part",
-  "y-part",
-  "metadata-part",
-  "header",
-  "decimal",
-  "transpose",
-];
+/** These would make something else of the arrays, so going on without them would give a wrong answer. */
+const REFUSED = [...SLOTS, "x-part", "y-part", "metadata-part", "header", "decimal", "transpose", "dataset"];
 
-function choicesFrom(settings: Api.FitSettings): Choices {
-  const choices: Choices = {};
-  for (const [name, value] of Object.entries(settings)) {
-    if (value === undefined) continue;
-    Object.assign(
-      choices,
-      checkChoice(name, typeof value === "boolean" ? (value ? "yes" : "no") : String(value)),
-    );
-  }
-  const stray = (Object.keys(choices) as SettingName[]).find(
-    (name) =>
-      FOR_FILES.includes(name) ||
-      (onlyFor(name) ?? "own") !== "own" ||
-      (name === "dataset" && choices.dataset !== "own") ||
-      (name === "preset" && presetFamily(choices.preset) === "digits"),
-  );
-  if (stray)
-    throw new LabError(
-      "bad-input",
-      `${stray} ${choices[stray]} is for files or built-in data, and fit takes arrays.`,
-    );
-  return { ...choices, dataset: "own" };
+/** A value as a flag would take it. A list is joined by commas, or by slashes where only that makes sense. */
+function choiceFrom(name: string, value: NonNullable<Api.FitSettings[string]>): Choices {
+  const text = typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
+  const slashes =
+    Array.isArray(value) && isSettingName(name) && SETTINGS[name].type.parse(text) === undefined;
+  return checkChoice(name, slashes ? value.join("/") : text);
+}
+
+function isOn(verdict: Api.FitSettings[string]): boolean {
+  const text = String(verdict ?? false).toLowerCase();
+  if (/^(true|yes|on|1|false|no|off|0)$/.test(text)) return /^(true|yes|on|1)$/.test(text);
+  throw badInput(`"${verdict}" is not a valid value for verdict. It takes true or false.`);
 }
 
 export async function fitOn(
   host: Host,
-  ...[x, y, { verdict, ...settings } = {}, { signal, onProgress } = {}]: Parameters<typeof Api.fit>
+  ...[x, y, settings, options]: Parameters<typeof Api.fit>
 ): Promise<Api.Model> {
-  const choices = choicesFrom(settings);
-  const tables = { x: tableOfView("x", x), y: tableOfView("y", y) };
+  if ([settings, options].some((each) => typeof (each ?? {}) !== "object" || Array.isArray(each)))
+    throw badInput("The settings and the options of fit must each be an object, such as { k: 2 }.");
+  const [{ verdict, ...given }, { signal, onProgress, metadata }] = [settings ?? {}, options ?? {}];
+  const named = Object.entries(given).map(
+    ([name, value]) => value !== undefined && value !== null && choiceFrom(name, value),
+  );
+  const choices: Choices = Object.assign({}, ...named);
+  const diagnostics = validate(choices, { arrays: true });
+  const refused = diagnostics.find(
+    ({ code, particulars }) => code === "other-data" || REFUSED.includes(particulars?.setting as string),
+  );
+  if (refused) throw badInput(refused.wording);
+
+  const views = { x: tableOfView("x", x), y: tableOfView("y", y) };
+  const details = tableOfMetadata(metadata, views.x.rows);
+  const tables = { ...views, ...(details && { metadata: details }) };
   let last: SavedRun | undefined;
-  const result = await runHeadless(host, choices, {
-    source: { origin: { name: "x and y", files: [], slots: {} }, tables: async () => tables },
-    verdict: verdict !== undefined && ![false, "no", "false", 0].includes(verdict as never),
-    signal,
-    onRun: (run) => void (last = run),
-    onProgress({ fold }, state) {
-      const { progress, iteration, iterations, scores } = state;
-      const [{ train = undefined, dev = undefined } = {}] = Object.values(scores).map((each) =>
-        mapSplits(each, sum),
-      );
-      onProgress?.({
-        progress,
-        fold: fold + 1,
-        iteration,
-        iterations,
-        train,
-        dev: dev ?? undefined,
-        message: describePhase(state),
-      });
+  const result = await runHeadless(
+    host,
+    { ...choices, dataset: "own" },
+    {
+      source: { origin: { name: "x and y", files: [], slots: {} }, tables: async () => tables },
+      diagnostics,
+      verdict: isOn(verdict),
+      signal,
+      onRun: (run) => void (last = run),
+      onProgress({ fold }, state) {
+        const { progress, iteration, iterations, scores } = state;
+        const [{ train = undefined, dev = undefined } = {}] = Object.values(scores).map((each) =>
+          mapSplits(each, sum),
+        );
+        onProgress?.({
+          progress,
+          fold: fold + 1,
+          iteration,
+          iterations,
+          train,
+          dev: dev ?? undefined,
+          message: describePhase(state),
+        });
+      },
     },
-  });
+  );
   return modelOf(plainResult(result as RunResult | FoldsResult), "folds" in result ? undefined : last);
 }

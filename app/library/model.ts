@@ -1,29 +1,37 @@
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import { Gate } from "../common/gate";
 import { rowOf } from "../math/matrix";
-import { applyToTable } from "../saving/apply";
+import { printedDiagnostic } from "../run/command-line";
+import { applyToTables } from "../saving/apply";
 import { readRunFile, writeRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import { type FoldsResult, type RunResult, resultOf } from "../study/result";
-import type { FitResult, Model, Packed, Rows } from "./api";
-import { isPacked, tableOfView } from "./views";
+import { type FoldsResult, resultOf, type RunResult } from "../study/result";
+import type { FitResult, Metadata, Model, Packed, Rows } from "./api";
+import { isPacked, tableOfMetadata, tableOfView } from "./views";
 
 /** Without a run, the result is that of several folds, each of which had a model of its own. */
 export function modelOf(result: FitResult, run?: SavedRun): Model {
   function single(): SavedRun {
     if (run) return run;
-    throw new LabError(
-      "bad-input",
-      "Folds make several models. To use one, fit again with fold, or without folds.",
-    );
+    throw badInput("Folds make several models. To use one, fit again with fold, or without folds.");
   }
-  async function transform(name: "x" | "y", rows: Rows | Packed): Promise<unknown> {
-    if (name !== "x" && name !== "y") throw new LabError("bad-input", 'The view to transform is "x" or "y".');
-    const [saved, view] = [single(), name === "x" ? 0 : 1] as const;
-    const table = tableOfView(`The new ${name}`, rows);
-    const { components } = await applyToTable(saved, saved.settings.method, { view, table }, new Gate());
-    if (isPacked(rows)) return components;
-    return Array.from({ length: components.rows }, (_, row) => [...rowOf(components, row)]);
+  async function transform(
+    name: "x" | "y",
+    rows: Rows | Packed,
+    options?: { metadata?: Metadata },
+  ): Promise<unknown> {
+    if (name !== "x" && name !== "y") throw badInput('The view to transform is "x" or "y".');
+    const [saved, table] = [single(), tableOfView(`The new ${name}`, rows)];
+    const metadata = tableOfMetadata(options?.metadata, table.rows);
+    const tables = { [name]: table, ...(metadata && { metadata }) };
+    // Arrays and their metadata are in step, whatever the run's files were joined on.
+    const settings = { ...saved.settings, "id-column": "" };
+    const applied = await applyToTables({ ...saved, settings }, saved.settings.method, tables, new Gate());
+    const [{ components }] = applied.views;
+    const out = isPacked(rows)
+      ? components
+      : Array.from({ length: components.rows }, (_, row) => [...rowOf(components, row)]);
+    return Object.defineProperty(out, "diagnostics", { value: applied.diagnostics.map(printedDiagnostic) });
   }
   return {
     result,
@@ -39,7 +47,8 @@ export async function open(saved: string | ArrayBuffer | Uint8Array | Blob): Pro
     size: blob.size,
     arrayBuffer: () => blob.arrayBuffer(),
   });
-  return modelOf((run.result as FitResult | undefined) ?? plainResult(resultOf(run)), run);
+  // A result from an earlier release lacks the fields that have come since.
+  return modelOf({ ...plainResult(resultOf(run)), ...run.result }, run);
 }
 
 /** Just as the command prints it. */

@@ -1,7 +1,7 @@
 /** A caller's arrays, as the tables that the engine takes. */
-import { type DataTable, checkCells, distinctNames, refusal } from "../data/files/table";
-import { listed } from "../data/options";
-import type { Packed, Rows } from "./api";
+import { listed } from "../common/format";
+import { checkCells, type DataTable, plainTable, refusal, tableOfColumns } from "../data/files/table";
+import type { Metadata, Packed, Rows } from "./api";
 
 export function isPacked(view: Rows | Packed): view is Packed {
   return !Array.isArray(view);
@@ -33,6 +33,26 @@ export function tableOfView(name: string, view: Rows | Packed): DataTable {
       values[row * cols + col] = cell;
     }
   }
-  const names = distinctNames(Array(cols).fill(""));
-  return { source: name, rows, cols, names, values, texts: new Map(), hasRowNames: false, notes: [] };
+  const names = isPacked(view) ? view.names : undefined;
+  if (names && (names.length !== cols || !Array.from(names).every((each) => typeof each === "string")))
+    throw refuse(`has ${cols} columns, so names must hold that many texts.`);
+  return plainTable(name, cols, values, names && Array.from(names, (each) => each.normalize()));
+}
+
+/** Its rows are those of the views, in their order. */
+export function tableOfMetadata(metadata: Metadata | undefined, rows: number): DataTable | undefined {
+  const columns = Object.entries(metadata ?? {}).map(
+    ([name, cells]): [string, (string | number | undefined)[]] => {
+      if (typeof cells !== "object" || cells?.length !== rows)
+        throw refusal(
+          `The metadata's "${name}"`,
+          `must be an array with a cell for each of the ${rows} rows.`,
+        );
+      return [
+        name.normalize(),
+        Array.from(cells, (cell) => (typeof cell === "number" ? cell : cell?.toString().normalize())),
+      ];
+    },
+  );
+  return columns.length > 0 ? tableOfColumns("the metadata", columns) : undefined;
 }

@@ -3,7 +3,7 @@ import { type Matrix, matrixOf, plus, scaleColumns, transpose } from "./matrix";
 import { times, transposeTimes } from "./products";
 import { Random } from "./random";
 import { svd } from "./svd";
-import { type Tiles, tiledProduct } from "./tiles";
+import { tiledProduct, type Tiles } from "./tiles";
 import { whitener } from "./whiten";
 
 /** Spare vectors widen the gap on which convergence depends. */

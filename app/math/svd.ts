@@ -1,6 +1,6 @@
-import { type Bidiagonal, type Reflection, bidiagonalise } from "./bidiagonal";
+import { type Bidiagonal, bidiagonalise, type Reflection } from "./bidiagonal";
 import { borrow } from "./loops";
-import { type Matrix, allFinite, scaled, transpose, zeros } from "./matrix";
+import { allFinite, type Matrix, scaled, transpose, zeros } from "./matrix";
 
 /** A ≈ U · diag(values) · V′, with the values in descending order. */
 export interface Svd {

@@ -1,4 +1,4 @@
-import { type Matrix, at, zeros } from "./matrix";
+import { at, type Matrix, zeros } from "./matrix";
 
 /**
  * A matrix W with W · S · W′ = I, for a covariance S, and with one row for each direction in which S varies.

@@ -1,13 +1,15 @@
 /** What a method is. Everything outside this folder works from this description, and names no method. */
+import { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
+import type { Wording } from "../common/wording";
 import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
 import type { Layer } from "../models/encoder";
 import type { SettingsPart, Texts } from "../settings/setting";
 import type { TestOptions } from "../statistics/rank-test";
-import type { MethodsText } from "./methods-text";
 import type { CommonSettings } from "./common-settings";
 import type { Fitter, PartRefitter, Refit, WholeSample } from "./fitting";
+import type { MethodsText } from "./methods-text";
 import type { Progress, Schedule } from "./progress";
 
 /** What defaults for a user's data are worked out from. */
@@ -21,6 +23,7 @@ export interface DataFacts {
   k: number;
   /** Whether every row is trained on, and the rows outnumber the features. */
   classical: boolean;
+  gate: Gate;
 }
 
 export interface DataDefaults<Values> {
@@ -106,6 +109,8 @@ export interface Method<Values = object, Details = object> {
     shape: DataShape,
   ): { widths: Pair<number[]>; activation: string };
 
+  /** Settings of its own that have no effect beside the others, each with the reason. */
+  ineffective?(settings: Values): Partial<Record<keyof Values, Wording>>;
   /** Throws for settings that cannot work, before anything is loaded. */
   check?(settings: Values & CommonSettings, shape: DataShape): void;
   /** The most that it holds at one time, roughly, and how to make that less. */

@@ -9,7 +9,7 @@ import type { Table } from "../backend/operations";
 import { sum } from "../math/matrix";
 import type { Evaluation } from "../optimize/problem";
 import { DeviceProblem } from "./device-problem";
-import { type LayerShape, forward, parameterShapes } from "./network";
+import { forward, type LayerShape, parameterShapes } from "./network";
 
 export interface AutoencoderData {
   rows: number;

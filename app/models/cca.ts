@@ -5,7 +5,7 @@
  *   T = Σ₁₁^(−1/2) Σ₁₂ Σ₂₂^(−1/2) = U D V′        A₁ = Σ₁₁^(−1/2) U        A₂ = Σ₂₂^(−1/2) V
  */
 import type { Pair } from "../common/pair";
-import { type Matrix, at, columnDots, plusIdentity, scaleColumns } from "../math/matrix";
+import { at, columnDots, type Matrix, plusIdentity, scaleColumns } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { svd } from "../math/svd";
 import { rankOf, whitener } from "../math/whiten";

@@ -1,5 +1,5 @@
 import type { Pass, Workspace } from "../backend/backend";
-import { chunksOf, Blocks } from "../backend/layout";
+import { Blocks, chunksOf } from "../backend/layout";
 import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";

@@ -2,7 +2,7 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
-import { LabError } from "../common/errors";
+import { badInput, LabError } from "../common/errors";
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Input } from "../data/scaling";
@@ -68,10 +68,7 @@ export async function kernelCca(
     gate,
   );
   if (values.length === 0)
-    throw new LabError(
-      "bad-input",
-      "With this kernel, no row differs from another. Change the bandwidth or the offset.",
-    );
+    throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
   const coefficients: Matrix[][] = [];
   for (const view of VIEWS)
     coefficients.push(await timesLower(projections[view], features[view].whitener, gate));

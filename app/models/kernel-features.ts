@@ -9,7 +9,7 @@ import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
 import { type Matrix, plusIdentity, scaled, stacked, sum, transpose, zeros } from "../math/matrix";
 import { timesTranspose } from "../math/products";
-import { type Tiles, tiledWhitener } from "../math/tiles";
+import { tiledWhitener, type Tiles } from "../math/tiles";
 import type { Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 

@@ -10,7 +10,7 @@ import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
 import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
-import { type Layer, applyLayer } from "./encoder";
+import { applyLayer, type Layer } from "./encoder";
 import { LANDMARK_GROUP } from "./kernel-size";
 
 export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };

@@ -3,18 +3,18 @@ import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Operation } from "../backend/operations";
 import type { Gate } from "../common/gate";
-import { type Pair, VIEWS, mapPair } from "../common/pair";
+import { mapPair, type Pair, VIEWS } from "../common/pair";
 import { type Input, writeScaled } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { type Matrix, zeros } from "../math/matrix";
 import { times } from "../math/products";
 import { rankOf } from "../math/whiten";
 import {
-  type Covariances,
   canonicalPairs,
   componentLimit,
   correlationsOf,
   correlationsOfProjected,
+  type Covariances,
 } from "./cca";
 import { CovariancePasses, hostCovariances } from "./covariances";
 import { type Layer, projection as unitProjection } from "./encoder";

@@ -1,14 +1,14 @@
 /** Layer-wise pretraining (§3): each layer learns to undo noise on the outputs of the layer below. */
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import { type Input, fitScaling, writeScaled } from "../data/scaling";
+import { fitScaling, type Input, writeScaled } from "../data/scaling";
 import type { View } from "../data/views";
 import { plus } from "../math/matrix";
 import { times } from "../math/products";
 import { Random } from "../math/random";
 import { Lbfgs } from "../optimize/lbfgs";
 import { Autoencoder } from "./autoencoder";
-import { type LayerShape, type Parameters, forward } from "./network";
+import { forward, type LayerShape, type Parameters } from "./network";
 import { upload } from "./upload";
 
 export interface PretrainOptions {

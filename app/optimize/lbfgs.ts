@@ -1,7 +1,7 @@
 import { LabError } from "../common/errors";
 import { History } from "./history";
 import { UPDATES_KEPT } from "./lbfgs-size";
-import { type LinePoint, isFinite, searchLine } from "./line-search";
+import { isFinite, type LinePoint, searchLine } from "./line-search";
 import type { Evaluation, Problem } from "./problem";
 
 /** This many steps in a row that gain less than the loss's rounding error mean convergence. */

@@ -1,4 +1,5 @@
 /** What a finished training's own scores say against it. */
+import { type Diagnostic, warning } from "../common/diagnostics";
 import { sum } from "../math/matrix";
 import { BASELINE_NAMES, inSentence, type MethodName, titleOf } from "../methods/registry";
 import type { Scores } from "../models/linear";
@@ -17,17 +18,21 @@ export function isExpectedToLearn(settings: Settings): boolean {
 export function trainingCautions(
   settings: Settings,
   { scores, bestIteration, iteration, unit }: RunState,
-): string[] {
+): Diagnostic[] {
   const { method } = settings;
   if (!isExpectedToLearn(settings)) return [];
   const first =
     bestIteration === 0 && iteration > 0
-      ? `${titleOf(method)} kept its starting weights, since no ${unit} scored better on dev rows. It has learned nothing that carries over, and its components are those of untrained networks.`
+      ? warning(
+          "nothing-learned",
+          {},
+          `${titleOf(method)} kept its starting weights, since no ${unit} scored better on dev rows. It has learned nothing that carries over, and its components are those of untrained networks.`,
+        )
       : [];
   return [first, belowBaseline(method, scores[method], scores[SIMPLEST])].flat();
 }
 
-export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Scores): string[] {
+export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Scores): Diagnostic[] {
   const split = scores?.dev ? "dev" : "test";
   const [ours, theirs] = [scores?.[split], baseline?.[split]];
   if (!ours || !theirs || ours.length === 0) return [];
@@ -36,6 +41,10 @@ export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Sc
   );
   if (Number(total) >= Number(target)) return [];
   return [
-    `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
+    warning(
+      "below-baseline",
+      { total: Number(total), baseline: Number(target) },
+      `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
+    ),
   ];
 }

@@ -1,16 +1,16 @@
-import { LabError } from "../common/errors";
-import { DATA_SETTINGS } from "../data/settings";
+import { badInput } from "../common/errors";
 import { BUILT_IN, BUILT_IN_NAMES, builtInOf } from "../data/sets/registry";
-import { METHODS, type MethodName, USUAL_METHOD } from "../methods/registry";
+import { DATA_SETTINGS } from "../data/settings";
+import { type MethodName, METHODS, USUAL_METHOD } from "../methods/registry";
 import type { Texts } from "../settings/setting";
 import { PRESETS } from "./presets";
 import {
   MOST_ROWS,
-  SETTINGS,
   SETTING_NAMES,
   type SettingName,
-  type SettingValues,
+  SETTINGS,
   type Settings,
+  type SettingValues,
   usualDataset,
 } from "./settings-table";
 
@@ -27,7 +27,7 @@ export function parseSetting<Name extends SettingName>(name: Name, text: string)
   const { type } = SETTINGS[name];
   const value = type.parse(text.trim());
   if (value === undefined) {
-    throw new LabError("bad-input", `"${text}" is not a valid value for ${name}. It takes ${type.expects}.`);
+    throw badInput(`"${text}" is not a valid value for ${name}. It takes ${type.expects}.`);
   }
   return value;
 }
@@ -86,10 +86,7 @@ export function withoutChoices(choices: Choices, names: readonly SettingName[]):
 /** Checks one named value from outside, such as a link parameter or a flag. */
 export function checkChoice(name: string, text: string): Choices {
   if (!isSettingName(name)) {
-    throw new LabError(
-      "bad-input",
-      `There is no setting called "${name}". The settings are ${SETTING_NAMES.join(", ")}.`,
-    );
+    throw badInput(`There is no setting called "${name}". The settings are ${SETTING_NAMES.join(", ")}.`);
   }
   parseSetting(name, text);
   return { [name]: text.trim() };
@@ -102,11 +99,20 @@ export interface Recipe {
   unless: SettingName[];
 }
 
+type DataDefaults = { defaults: Choices; recipes?: Recipe[]; availableRows: number };
+
+export interface Resolved {
+  settings: Settings;
+  /** A setting that is not listed has the table's default. */
+  chosenBy: Partial<Record<SettingName, "user" | "preset" | "data">>;
+}
+
+export function resolveSettings(choices: Choices, summary?: DataDefaults): Settings {
+  return resolve(choices, summary).settings;
+}
+
 /** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
-export function resolveSettings(
-  choices: Choices,
-  summary?: { defaults: Choices; recipes?: Recipe[]; availableRows: number },
-): Settings {
+export function resolve(choices: Choices, summary?: DataDefaults): Resolved {
   const preset = parseSetting("preset", choices.preset ?? "none");
   const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
   const { defaults, mostRows = Infinity }: { defaults?: Choices; mostRows?: number } = builtInOf({
@@ -125,8 +131,12 @@ export function resolveSettings(
   const followed = recipes.filter(
     (each) => each.method === method && !each.unless.some((name) => choices[name] ?? ofPreset[name]),
   );
-  const usual: Choices = Object.assign({}, defaults, ...followed.map(({ texts }) => texts), ofPreset);
-  const texts: Choices = { ...usual, ...withMethodRidge(choices, method) };
+  const ofData: Choices = Object.assign({}, defaults, ...followed.map(({ texts }) => texts));
+  const layers = Object.entries({ data: ofData, preset: ofPreset, user: withMethodRidge(choices, method) });
+  const texts: Choices = Object.assign({}, ...layers.map(([, layer]) => layer));
+  const chosenBy = Object.fromEntries(
+    layers.flatMap(([who, layer]) => Object.keys(layer).map((name) => [name, who])),
+  );
   texts["train-rows"] = String(
     Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
   );
@@ -137,5 +147,5 @@ export function resolveSettings(
       [name]: typeof source === "string" ? parseSetting(name, source) : source.value(settings),
     });
   }
-  return settings;
+  return { settings, chosenBy };
 }

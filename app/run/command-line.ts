@@ -1,4 +1,6 @@
-import { type Question, type Slot, SLOTS } from "../data/options";
+import type { Diagnostic } from "../common/diagnostics";
+import { spelledOut } from "../common/wording";
+import { type Slot, SLOTS } from "../data/options";
 import { type Choices, withoutChoices } from "./choices";
 
 /** For a POSIX shell. Within single quotes, only a single quote is special. */
@@ -12,10 +14,22 @@ export function flagsOf(choices: Choices): string {
     .join(" ");
 }
 
-/** A question about the data, with the flags that answer it. */
-export function withFlags({ finding, question, answers }: Question): string {
+/** A diagnostic as the command and the library word it: a question comes with the flags that answer it. */
+export function withFlags({ wording, question, answers = [] }: Diagnostic): string {
   const ways = answers.map(({ label, choices }) => `${label}: ${flagsOf(choices)}.`);
-  return [finding, question, ...ways].join(" ");
+  return [spelledOut(wording), question ?? [], ways].flat().join(" ");
+}
+
+/** As the JSON has it. */
+export function printedDiagnostic(diagnostic: Diagnostic) {
+  const { code, severity, particulars, question, answers } = diagnostic;
+  return {
+    code,
+    severity,
+    message: withFlags(diagnostic),
+    ...particulars,
+    ...(question && { question, answers }),
+  };
 }
 
 export function commandFor(choices: Choices, files: Partial<Record<Slot, string>> = {}): string {

@@ -1,7 +1,8 @@
 import { describeFailure } from "../common/errors";
+import { spelledOut } from "../common/wording";
 import { checkChoice, type Choices } from "./choices";
-import { presetFamily } from "./presets";
 import { SETTING_NAMES, type SettingName, SETTINGS } from "./settings-table";
+import { validate } from "./validate";
 
 /** What a link can say about the page, beside the settings. Each one's first value is its default. */
 export const DISPLAY = {
@@ -58,9 +59,10 @@ export function parseLink(fragment: string): Link & { problems: string[] } {
       problems.push(describeFailure(error).message);
     }
   }
-  if (choices.dataset === "own" && presetFamily(choices.preset) === "digits") {
+  // The form keeps choices that it hides, so only a preset that contradicts the data is a problem.
+  for (const { wording } of choices.preset ? validate(choices, { names: ["preset"] }) : []) {
     delete choices.preset;
-    problems.push("That preset is a recipe for MNIST, and does not apply to your own data.");
+    problems.push(`The ${spelledOut(wording)}`);
   }
   return {
     choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },

@@ -4,7 +4,7 @@ import { formatBytes } from "../common/format";
 import type { DataShape } from "../data/dataset";
 import { builtInOf } from "../data/sets/registry";
 import { sum } from "../math/matrix";
-import { METHODS, inSentence, methodsOf, titleOf } from "../methods/registry";
+import { inSentence, METHODS, methodsOf, titleOf } from "../methods/registry";
 import { type Choices, resolveSettings } from "./choices";
 import type { DataSummary } from "./data-summary";
 import { MOST_ROWS, type Settings } from "./settings-table";

@@ -1,3 +1,4 @@
+import { Gate } from "../common/gate";
 import type { Dataset } from "../data/dataset";
 import { prepare } from "../data/prepare";
 import { SHAPING_NAMES } from "../data/settings";
@@ -5,8 +6,8 @@ import type { Tables } from "../data/sources/table-reader";
 import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
 import { SIMPLEST } from "./cautions";
 import { type Choices, resolveSettings, sameSettings } from "./choices";
-import { scheduleOf } from "./preflight";
 import { type DataSummary, summarise } from "./data-summary";
+import { scheduleOf } from "./preflight";
 import type { Settings } from "./settings-table";
 
 export interface PreparedRows {
@@ -18,7 +19,10 @@ export interface PreparedRows {
 export class Preparer {
   private last: { settings: Settings; searched: MethodName[]; rows: PreparedRows } | undefined;
 
-  constructor(private readonly tablesFor: (settings: Settings) => Promise<Tables>) {}
+  constructor(
+    private readonly tablesFor: (settings: Settings) => Promise<Tables>,
+    private readonly gate = new Gate(),
+  ) {}
 
   /** With `methodAlone`, no default is searched for unless the choices' own method could use it. */
   async rows(choices: Choices, { methodAlone = false } = {}): Promise<PreparedRows> {
@@ -32,20 +36,20 @@ export class Preparer {
     });
     const { last } = this;
     const serves = last && needed.every((method) => last.searched.includes(method));
-    if (serves && sameRows(last.settings, settings, last.rows.summary.availableRows)) return last.rows;
+    if (serves && sameShaping(last.settings, settings, last.rows.summary.availableRows)) return last.rows;
 
     this.last = undefined;
     const prepared = prepare(await this.tablesFor(settings), settings);
     const rows = {
       data: prepared.data,
-      summary: await summarise(prepared, (method) => needed.includes(method)),
+      summary: await summarise(prepared, (method) => needed.includes(method), this.gate),
     };
     this.last = { settings, searched: needed, rows };
     return rows;
   }
 }
 
-function sameRows(a: Settings, b: Settings, available: number): boolean {
+function sameShaping(a: Settings, b: Settings, available: number): boolean {
   const plain = (settings: Settings) => ({
     ...settings,
     fold: Math.max(1, settings.fold),

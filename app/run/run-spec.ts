@@ -1,10 +1,13 @@
 /** What a run is, apart from what it has found. */
 import crc from "crc-32";
+import { bySeverity, type Diagnostic, note } from "../common/diagnostics";
 import type { DataShape } from "../data/dataset";
-import { type Question, type Remarks, type Slot, SLOTS } from "../data/options";
+import type { Fingerprints } from "../data/fingerprints";
+import { type Slot, SLOTS } from "../data/options";
 import { type Choices, resolveSettings } from "./choices";
+import { builtInDiagnostics, type DataSummary, diagnosticsFor } from "./data-summary";
 import { shapeFor } from "./preflight";
-import { type DataSummary, remarksFor } from "./data-summary";
+import { choicesMade, type RunState } from "./run-state";
 import type { Settings } from "./settings-table";
 
 /** Which of a user's files give the rows, and in which places. */
@@ -14,17 +17,17 @@ export interface Origin {
   files: string[];
   /** The name of the file in each slot. */
   slots: Partial<Record<Slot, string>>;
+  /** Whether the views are folders of pictures or recordings. */
+  inFolders?: boolean;
   /** In the page: a digest of the files' contents, under which the browser may keep them. */
   filesKey?: string;
 }
 
-export interface UserData extends Origin, Remarks {
-  /** A number by which to know the prepared rows again. */
-  fingerprint: number;
+export interface UserData extends Origin, Fingerprints {
   /** The pairs that were left out, where that was recorded. */
   dropped?: number;
-  /** Questions about the data that had no answer when the run began. */
-  queries?: Question[];
+  /** Its questions are those that had no answer when the run began. */
+  diagnostics: Diagnostic[];
 }
 
 export interface RunSpec {
@@ -37,16 +40,17 @@ export interface RunSpec {
   label?: string;
 }
 
-/** For a user's data, `own` holds what is known of it under these choices. */
+/** For a user's data, `source` holds what is known of it under these choices. */
 export function specFor(choices: Choices, source?: { summary: DataSummary; origin: Origin }): RunSpec {
   const settings = resolveSettings(choices, source?.summary);
   const spec = { settings, choices, shape: shapeFor(settings, source?.summary)! };
   if (!source) return spec;
   const { summary, origin } = source;
-  const { fingerprint, dropped, queries } = summary;
+  const { fingerprint, viewPrints, dropped } = summary;
+  const diagnostics = diagnosticsFor(summary, choices);
   return {
     ...spec,
-    userData: { ...origin, ...remarksFor(summary, settings), fingerprint, dropped, queries },
+    userData: { ...origin, fingerprint, viewPrints, dropped, diagnostics },
   };
 }
 
@@ -67,7 +71,19 @@ export function layoutOf({ filesKey, slots }: Origin): string {
   return (crc.str(JSON.stringify([filesKey, places])) >>> 0).toString(36);
 }
 
-/** The heading alone, of something that holds more. */
+/** The spec alone, of something that holds more. */
 export function specIn({ settings, choices, shape, userData, label }: RunSpec): RunSpec {
   return { settings, choices, shape, userData, label };
+}
+
+/** All that there is to tell of a run: of its data, of its training, and of what its method chose. */
+export function diagnosticsOf({ userData, settings }: RunSpec, state?: RunState) {
+  const chosen = state
+    ? choicesMade(state, [settings.method]).map((said) => note("chosen-setting", {}, said))
+    : [];
+  return bySeverity([
+    ...(userData?.diagnostics ?? builtInDiagnostics(settings)),
+    ...(state?.diagnostics ?? []),
+    ...chosen,
+  ]);
 }

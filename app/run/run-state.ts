@@ -1,4 +1,5 @@
 import type { Backend } from "../backend/backend";
+import type { Diagnostic } from "../common/diagnostics";
 import type { Pair } from "../common/pair";
 import type { Checkpoint, Progress } from "../methods/progress";
 import { inSentence, METHOD_NAMES, type MethodDetails, type MethodName, METHODS } from "../methods/registry";
@@ -18,7 +19,7 @@ export interface RunState extends Progress {
   backend?: Backend["name"];
   /** Whether a break in the training has made it differ from a run of the same settings. */
   interrupted: boolean;
-  warnings: string[];
+  diagnostics: Diagnostic[];
   /** From 0 to 1. */
   progress: number;
   seconds: number;

@@ -128,14 +128,14 @@ onEachBackend("a run", (context) => {
   ])("k is capped at the rank, with a warning: %o", async (choices, k) => {
     const { state } = await complete(choices);
     expect((state.scores.dcca ?? state.scores.cca).test).toHaveLength(k);
-    expect(state.warnings.filter((each) => !each.includes("ended below"))).toEqual([
-      expect.stringContaining(`capped at ${k}`),
-    ]);
+    expect(
+      state.diagnostics.filter(({ code }) => code !== "below-baseline").map(({ wording }) => wording),
+    ).toEqual([expect.stringContaining(`capped at ${k}`)]);
   });
 
   test("networks that collapse are named as such", async () => {
     const { state } = await complete({ activation: "relu", hidden: "3,3,3,3,3,3", "weight-decay": "1000" });
-    expect(state.warnings).toEqual([expect.stringContaining("collapsed")]);
+    expect(state.diagnostics.map(({ wording }) => wording)).toEqual([expect.stringContaining("collapsed")]);
   });
 
   test.each([{ ridge: "10000" }, { activation: "relu", hidden: "8,8,8,8", gain: "0.1" }])(

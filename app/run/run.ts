@@ -1,7 +1,9 @@
 import type { Backend } from "../backend/backend";
+import { type Diagnostic, warning } from "../common/diagnostics";
 import { LabError } from "../common/errors";
 import { Gate } from "../common/gate";
 import { mapPair } from "../common/pair";
+import { say } from "../common/wording";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import type { FitContext, Fitted, Fitter, Training } from "../methods/fitting";
@@ -18,7 +20,7 @@ import {
 import { fromFeatures } from "../models/encoder";
 import { trainingCautions } from "./cautions";
 import { scheduleOf } from "./preflight";
-import type { RunState, Fit } from "./run-state";
+import type { Fit, RunState } from "./run-state";
 import type { Settings } from "./settings-table";
 import { Stopwatch } from "./stopwatch";
 
@@ -31,7 +33,7 @@ export interface RunOptions {
   onChange?: (state: RunState) => void;
 }
 
-/** Fits a method and its baselines to one data set, an iteration at a time, and keeps the report of it. */
+/** Fits a method and its baselines to one data set, an iteration at a time, and keeps its state. */
 export class Run {
   readonly fit: Fit;
   private readonly gate: Gate;
@@ -148,14 +150,16 @@ export class Run {
   }
 
   /** A baseline that cannot be fitted is no reason to lose the run. Returns a warning for each such. */
-  private async awaitBaselines(methods: MethodName[]): Promise<string[]> {
-    const warnings: string[] = [];
+  private async awaitBaselines(methods: MethodName[]): Promise<Diagnostic[]> {
+    const warnings: Diagnostic[] = [];
     for (const method of methods.filter((each) => !this.fit.encoders[each])) {
       this.update({ phase: "fitting", fitting: method });
       const error = await this.startBaseline(method);
       if (!error) continue;
       if (!(error instanceof LabError) || this.backend.hasFailed()) throw error;
-      warnings.push(`${titleOf(method)} is left out. ${error.message}`);
+      warnings.push(
+        warning("baseline-failed", { method }, say`${titleOf(method)} is left out. ${error.wording}`),
+      );
     }
     return warnings;
   }
@@ -171,7 +175,7 @@ export class Run {
     });
   }
 
-  private finish(warnings: string[]): void {
+  private finish(warnings: Diagnostic[]): void {
     const [{ settings }, { shape }] = [this, this.context];
     const found = this.state.scores[settings.method]!.train.length;
     if (found < settings.k) {
@@ -179,12 +183,14 @@ export class Run {
         found === componentsFor(settings, shape)
           ? "there are too few training rows for more."
           : METHODS[settings.method].whyFewer(settings, found);
-      warnings.unshift(`k is capped at ${found}, not ${settings.k}: ${why}`);
+      warnings.unshift(
+        warning("fewer-components", { found }, `k is capped at ${found}, not ${settings.k}: ${why}`),
+      );
     }
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,
-      warnings: [...warnings, ...trainingCautions(settings, this.state)],
+      diagnostics: [...warnings, ...trainingCautions(settings, this.state)],
     });
   }
 
@@ -216,7 +222,7 @@ function freshFit(settings: Settings): Fit {
     scores: {},
     details: {},
     interrupted: false,
-    warnings: [],
+    diagnostics: [],
     progress: 0,
     seconds: 0,
     scoringSeconds: 0,

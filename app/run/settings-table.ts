@@ -1,7 +1,6 @@
 /** Every setting. The form, the link, the flags and docs/settings.md all come from this table. */
 import type { Pair } from "../common/pair";
 import { DATA_VERSION } from "../data/options";
-import { DATA_SETTINGS, type DataSettings } from "../data/settings";
 import {
   BUILT_IN,
   BUILT_IN_NAMES,
@@ -10,6 +9,7 @@ import {
   type BuiltInSettings,
   USUAL_SET,
 } from "../data/sets/registry";
+import { DATA_SETTINGS, type DataSettings } from "../data/settings";
 import type { CommonSettings } from "../methods/common-settings";
 import {
   type Baselines,

@@ -1,14 +1,14 @@
 /** Between a run as the lab holds it, and as the file format has it. */
 import { METHOD_NAMES } from "../methods/registry";
-import { type Choices, checkChoice, formatSettings, resolveSettings, withMethodRidge } from "../run/choices";
+import { checkChoice, type Choices, formatSettings, resolveSettings, withMethodRidge } from "../run/choices";
 import type { RunSpec } from "../run/run-spec";
 import type { RunState } from "../run/run-state";
-import { SETTINGS, SETTING_NAMES } from "../run/settings-table";
-import { FORMAT, type FileHead, type RunFile, VERSION } from "./format";
+import { SETTING_NAMES, SETTINGS } from "../run/settings-table";
+import { type FileHead, FORMAT, type RunFile, VERSION } from "./format";
 import type { RunListing, SavedRun } from "./saved-run";
 
 export function toFile(run: SavedRun): RunFile {
-  const { settings, choices, label, shape, userData, preparations, files, result } = run;
+  const { settings, choices, label, shape, userData, preprocessors, files, result } = run;
   const { state, encoders, checkpoint } = run.fit;
   const { iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration } = state;
   const methods = METHOD_NAMES.filter((method) => state.scores[method]).map((method) => [
@@ -27,14 +27,14 @@ export function toFile(run: SavedRun): RunFile {
     interrupted: state.interrupted,
     backend: state.backend,
     seconds: state.seconds,
-    warnings: state.warnings,
+    diagnostics: state.diagnostics,
     methods: Object.fromEntries(methods),
     training: {
       ...{ iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration },
       progress: state.progress,
       scoringSeconds: state.scoringSeconds,
     },
-    preparations,
+    preprocessors,
     encoders,
     checkpoint,
     files,
@@ -43,10 +43,10 @@ export function toFile(run: SavedRun): RunFile {
 }
 
 export function fromFile(file: RunFile): SavedRun {
-  const { preparations, encoders, checkpoint, files, result } = file;
+  const { preprocessors, encoders, checkpoint, files, result } = file;
   return {
     ...specOf(file),
-    preparations,
+    preprocessors,
     fit: { state: stateOf(file), encoders, checkpoint },
     files,
     result,
@@ -54,7 +54,7 @@ export function fromFile(file: RunFile): SavedRun {
 }
 
 export function headOf(file: RunFile): FileHead {
-  const heavy = ["preparations", "encoders", "checkpoint", "files", "result"];
+  const heavy = ["preprocessors", "encoders", "checkpoint", "files", "result"];
   return Object.fromEntries(
     Object.entries(file).filter(([name]) => !heavy.includes(name)),
   ) as unknown as FileHead;
@@ -88,7 +88,7 @@ function stateOf({
   interrupted,
   backend,
   seconds,
-  warnings,
+  diagnostics,
 }: FileHead): RunState {
   const each = <Field extends "scores" | "details">(field: Field) =>
     Object.fromEntries(
@@ -103,6 +103,6 @@ function stateOf({
     interrupted,
     backend,
     seconds,
-    warnings,
+    diagnostics,
   };
 }

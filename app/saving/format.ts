@@ -1,12 +1,12 @@
 /**
- * Format 2 of a saved run, for files and for browser storage. docs/saving.md describes it.
+ * Format 3 of a saved run, for files and for browser storage. docs/saving.md describes it.
  *
  * These types are a promise to users, so they name none of the lab's own. A change to what they mean takes a new
  * version, and a step in migrations.ts.
  */
 
 export const FORMAT = "dcca-lab run";
-export const VERSION = 2;
+export const VERSION = 3;
 
 type Two<T> = readonly [T, T];
 
@@ -25,22 +25,39 @@ export interface FileLayer {
   withSquaredLength?: boolean;
 }
 
-export interface FilePreparation {
+export interface FileColumn {
+  table: "x" | "y" | "metadata";
+  name: string;
+  position: number;
+  tableCols?: number;
+}
+
+export interface FilePreprocessor extends Pick<FileColumn, "table" | "tableCols"> {
   names: string[];
   positions: number[];
-  tableCols: number;
+  ids: FileColumn[];
+  window?: { columns: string[]; lags: number[]; group?: FileColumn; reordered?: boolean };
   log1p: boolean;
   mean: Float64Array;
   factor: Float64Array;
-  id?: { name: string; position: number; tableCols: number };
   topHertz?: number;
   recordings?: boolean;
   covariates?: {
-    terms: { name: string; level?: string; base?: string; mean: number }[];
+    terms: (FileColumn & { level?: string; base?: string; mean: number })[];
     coefficients: FileMatrix;
     fillsAfter?: boolean;
+    unseenAsBase?: boolean;
   };
   missingCodes?: number[];
+}
+
+export interface FileDiagnostic {
+  code: string;
+  severity: "note" | "warning" | "question";
+  wording: string | (string | { setting: string; verb?: "set" | "Set" })[];
+  particulars?: Record<string, unknown>;
+  question?: string;
+  answers?: { label: string; choices: Partial<Record<string, string>> }[];
 }
 
 export interface FileScores {
@@ -87,29 +104,25 @@ export interface FileHead {
     name: string;
     files: string[];
     slots: Record<string, string>;
+    inFolders?: boolean;
     filesKey?: string;
     fingerprint: number;
+    viewPrints?: number[];
     dropped?: number;
-    queries?: {
-      finding: string;
-      question: string;
-      answers: { label: string; choices: Record<string, string> }[];
-    }[];
-    notes: string[];
-    warnings: string[];
+    diagnostics: FileDiagnostic[];
   };
   finished: boolean;
   interrupted: boolean;
   backend?: "webgpu" | "cpu";
   seconds: number;
-  warnings: string[];
+  diagnostics: FileDiagnostic[];
   /** Under each method's name. */
   methods: Record<string, { scores: FileScores; details?: object; hasWeights: boolean }>;
   training: FileTraining;
 }
 
 export interface RunFile extends FileHead {
-  preparations: Two<FilePreparation>;
+  preprocessors: Two<FilePreprocessor>;
   /** Under each method's name, for each view. */
   encoders: Record<string, Two<FileLayer[]>>;
   checkpoint: { kept?: FileSnapshot; best?: FileSnapshot & { total: number }; continuedAt: number };

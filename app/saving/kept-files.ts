@@ -1,6 +1,6 @@
 /** Knowing a user's files by their contents, whatever visit they were dropped in. */
 import crc from "crc-32";
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
 import type { StoredFile } from "./saved-run";
 
@@ -16,8 +16,7 @@ export function filesKeyOf(digests: string[]): string {
 
 export async function readWhole(file: UserFile): Promise<StoredFile> {
   const buffer = await file.arrayBuffer().catch(() => {
-    throw new LabError(
-      "bad-input",
+    throw badInput(
       `${file.name} could not be read. It may have been moved or changed. Drop it on the page again.`,
     );
   });

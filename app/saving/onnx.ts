@@ -1,5 +1,6 @@
 /** One view's encoder as an ONNX model, from its file's values to its components. It computes in float64, as the lab does. */
-import type { Preparation } from "../data/details";
+import { titleOfColumn } from "../data/columns/source-columns";
+import type { Preprocessor } from "../data/preprocessing/preprocessor";
 import { type Matrix, transpose } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import { Graph, TYPES } from "./onnx-graph";
@@ -7,9 +8,9 @@ import { Graph, TYPES } from "./onnx-graph";
 /** Beyond this many standard deviations from zero, float32 would round a feature visibly. */
 const FAR_OFFSET = 100;
 
-export function onnxOf(preparation: Preparation, layers: Layer[]): Uint8Array {
+export function onnxOf(preprocessor: Preprocessor, layers: Layer[]): Uint8Array {
   const graph = new Graph();
-  const { names, mean, factor, log1p, covariates, missingCodes } = preparation;
+  const { names, mean, factor, log1p, covariates, missingCodes } = preprocessor;
   const type = mean.some((each, j) => Math.abs(each * factor[j]) > FAR_OFFSET) ? TYPES.double : TYPES.float;
   const input = (name: string, cols: number) =>
     graph.node("Cast", [graph.port("input", name, type, cols)], { to: TYPES.double });
@@ -60,7 +61,7 @@ export function onnxOf(preparation: Preparation, layers: Layer[]): Uint8Array {
     { to: TYPES.float },
     graph.port("output", "components", TYPES.float, layers[layers.length - 1].weights.rows),
   );
-  const terms = covariates?.terms.map(({ name, level }) => (level === undefined ? name : `${name}=${level}`));
+  const terms = covariates?.terms.map((term) => [titleOfColumn(term), term.level ?? []].flat().join("="));
   return graph.model("encoder", {
     features: JSON.stringify(names),
     ...(terms && { covariates: JSON.stringify(terms) }),

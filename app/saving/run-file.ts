@@ -1,10 +1,10 @@
 /** A saved run as one JSON file, with its arrays in base64 and a checksum over the whole. */
 import base64 from "base64-js";
 import crc from "crc-32";
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import { fromFile, toFile } from "./conversion";
-import { FORMAT, VERSION, looksLikeRunFile } from "./format";
-import { migrated } from "./migrations";
+import { FORMAT, looksLikeRunFile, VERSION } from "./format";
+import { migrated } from "./migrations/migrate";
 import type { SavedRun } from "./saved-run";
 
 /** The longest string that every engine can hold is a little over this. */
@@ -34,8 +34,7 @@ export function writeRunFile(run: SavedRun): string {
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
-  throw new LabError(
-    "bad-input",
+  throw badInput(
     `The saved run would pass the limit of 500 MB.${run.files ? " Save it without your files." : ""}`,
   );
 }
@@ -45,7 +44,7 @@ export async function readRunFile(file: {
   size: number;
   arrayBuffer(): Promise<ArrayBuffer>;
 }): Promise<SavedRun> {
-  const refusal = (problem: string) => new LabError("bad-input", `${file.name} ${problem}`);
+  const refusal = (problem: string) => badInput(`${file.name} ${problem}`);
   if (file.size > MOST_RUN_BYTES) throw refusal("is over the limit of 500 MB for a saved run.");
   const text = new TextDecoder().decode(await file.arrayBuffer());
   const damaged = refusal(

@@ -1,9 +1,9 @@
 /** A run with all that it takes to use it again. format.ts says how that is written down. */
 import type { Pair } from "../common/pair";
-import type { Preparation } from "../data/details";
-import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
+import type { Preprocessor } from "../data/preprocessing/preprocessor";
+import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
 import type { RunSpec } from "../run/run-spec";
-import type { RunState, Fit } from "../run/run-state";
+import type { Fit, RunState } from "../run/run-state";
 
 export interface StoredFile {
   name: string;
@@ -11,7 +11,7 @@ export interface StoredFile {
 }
 
 export interface SavedRun extends RunSpec {
-  preparations: Pair<Preparation>;
+  preprocessors: Pair<Preprocessor>;
   fit: Fit;
   /** The user's files, only if they asked for them. */
   files?: StoredFile[];

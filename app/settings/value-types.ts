@@ -1,5 +1,5 @@
 import { formatCount } from "../common/format";
-import { type Pair, mapPair } from "../common/pair";
+import { mapPair, type Pair } from "../common/pair";
 
 /** How one kind of value is written in a link, a flag or a form field. */
 export interface ValueType<T> {

@@ -1,16 +1,16 @@
-import { knownAtChance } from "../analysis/verdict/chance";
-import type { Explorer } from "../analysis/explorer";
+import { ANALYSES } from "../analysis/analyses";
 import { planStability } from "../analysis/features/stability";
 import { judgeLists, type ListVerdict } from "../analysis/features/stability-words";
 import { MOST_LISTED, type StableFeature } from "../analysis/features/tally";
-import type { Verdict } from "../analysis/verdict/verdict";
 import type { FeatureFindings } from "../analysis/features/which-features";
+import type { FittedRun } from "../analysis/fitted-run";
+import { knownAtChance } from "../analysis/verdict/chance";
+import type { Verdict } from "../analysis/verdict/verdict";
 import { mapPair } from "../common/pair";
-import type { Features } from "../data/features";
+import { spelledOut } from "../common/wording";
 import { at, columnOf } from "../math/matrix";
 import { largest } from "../math/statistics";
-import { type MethodName, METHODS } from "../methods/registry";
-import type { WilksTest } from "../models/wilks";
+import { METHODS } from "../methods/registry";
 
 /** The lists of features that `--verdict` adds to a result, for a method that can be refitted on a user's tables. */
 
@@ -26,16 +26,16 @@ const MOST_WORK = 2e11;
 
 /** The lists are finished once there is a verdict, which for folds comes last. */
 export async function featureLists(
-  { method, wilks }: { method: MethodName; wilks?: WilksTest[] },
-  explorer: Explorer,
-  features: Features,
+  run: FittedRun,
   onProgress?: (share: number) => void,
 ): Promise<(verdict?: Verdict) => FeatureLists> {
-  const meaning = METHODS[method].parts && features.data.details?.design && (await explorer.meaning(method));
+  const [{ features, fit }, { method }] = [run, run.settings];
+  const meaning =
+    METHODS[method].parts && features.data.details?.design && (await ANALYSES.loadings(run, method));
   if (!meaning) return () => ({});
   const affordable = planStability(method, features, meaning.loadings[0].cols).work <= MOST_WORK;
   const { stability, whyNot }: FeatureFindings = (affordable &&
-    (await explorer.ofFeatures(method, "findings", onProgress))) || {
+    (await ANALYSES.findings(run, method, onProgress))) || {
     whyNot:
       "The lists of features were not checked by refitting, which would take minutes for tables of this size. The page can do it.",
   };
@@ -53,11 +53,11 @@ export async function featureLists(
     const evidence = verdict?.methods.find((each) => each.method === method);
     return {
       loadings: { x, y },
-      unchecked: whyNot,
+      unchecked: whyNot && spelledOut(whyNot),
       stability: stability && {
         refits: stability.refits,
         rows: stability.rows,
-        components: judgeLists(stability, knownAtChance(evidence, wilks)),
+        components: judgeLists(stability, knownAtChance(evidence, fit.state.details[method]?.wilks)),
       },
     };
   };

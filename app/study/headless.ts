@@ -1,33 +1,34 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
-import { Explorer } from "../analysis/explorer";
+import { ANALYSES } from "../analysis/analyses";
 import { OutOfFold } from "../analysis/held-out";
 import type { JudgeOptions } from "../analysis/verdict/verdict";
 import type { Backend } from "../backend/backend";
-import { LabError } from "../common/errors";
+import { type Diagnostic, warning } from "../common/diagnostics";
+import { badInput } from "../common/errors";
 import { Gate } from "../common/gate";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import { Mnist } from "../data/mnist/mnist";
 import { SLOTS } from "../data/options";
-import type { Tables } from "../data/sources/table-reader";
 import { builtInOf } from "../data/sets/registry";
+import type { Tables } from "../data/sources/table-reader";
 import { Backends } from "../run/backends";
 import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
 import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
+import type { DataSummary } from "../run/data-summary";
 import { featuresFor } from "../run/features-for";
-import { specFor, type Origin, type RunSpec } from "../run/run-spec";
 import type { Host } from "../run/host";
 import { checkRun, mostRowsFor } from "../run/preflight";
-import type { DataSummary } from "../run/data-summary";
 import { Preparer } from "../run/preparer";
-import type { RunState } from "../run/run-state";
 import { Run } from "../run/run";
+import { type Origin, type RunSpec, specFor } from "../run/run-spec";
+import type { RunState } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
-import { runStudy, type Finished, type Runner } from "./run-study";
 import { featureLists } from "./feature-lists";
 import { planFolds } from "./plans";
-import { overFolds, resultOf, type RunResult, type StudyResult } from "./result";
+import { overFolds, resultOf, type RunResult, type StudyResult, withDoubts } from "./result";
+import { type Finished, type Runner, runStudy } from "./run-study";
 import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./study";
 
 export interface HeadlessOptions {
@@ -35,6 +36,8 @@ export interface HeadlessOptions {
   source?: { origin: Origin; tables(settings: Settings): Promise<Tables> };
   /** Whether to judge the result against chance. Unless it is to be `alone`, the uses and the features are judged too. */
   verdict?: boolean | "alone";
+  /** What the front end found in its own input. */
+  diagnostics?: Diagnostic[];
   signal?: AbortSignal;
   onStep?(study: Study, step: Step, index: number): void;
   /** `sofar` gives the run as it stands, at any time. */
@@ -85,7 +88,7 @@ class HeadlessRunner implements Runner {
   ) {
     this.mnist = new Mnist(host.openAsset);
     this.backends = new Backends(host);
-    this.preparer = options.source && new Preparer(options.source.tables);
+    this.preparer = options.source && new Preparer(options.source.tables, this.gate);
     options.signal?.addEventListener("abort", () => this.gate.abort(), { signal: this.closed.signal });
   }
 
@@ -108,7 +111,7 @@ class HeadlessRunner implements Runner {
         ...(this.results.get(index) ?? { failure }),
       }));
       if (this.results.size === 0)
-        throw new LabError("bad-input", `Every run failed. The first: ${study.outcomes[0].failure}`);
+        throw badInput(`Every run failed. The first: ${study.outcomes[0].failure}`);
       return { runs };
     }
     const results = [...this.results].map(([index, result]) => {
@@ -116,7 +119,11 @@ class HeadlessRunner implements Runner {
       return plan.kind === "tuning" ? { ...result, best: changes, trials: trialsOf(study, fold) } : result;
     });
     return hasFolds(plan)
-      ? { ...overFolds(results), verdict: study.verdict, ...this.lists?.(study.verdict) }
+      ? {
+          ...overFolds(results),
+          verdict: withDoubts(study.verdict, results[0]),
+          ...this.lists?.(study.verdict),
+        }
       : results[0];
   }
 
@@ -145,7 +152,7 @@ class HeadlessRunner implements Runner {
       settings,
       choices: { ...withoutChoices(choices, SLOTS), dataset: settings.dataset },
       shape: shapeOf(data),
-      preparations: features.preparations,
+      preprocessors: features.preprocessors,
       fit: run.fit,
     });
     options.onStart?.(step, backend, sofar);
@@ -159,7 +166,10 @@ class HeadlessRunner implements Runner {
       run.dispose();
     }
     if (step.role === "run") {
-      run.state.warnings.push(...(await this.cautions(sofar(), features, backend)));
+      run.state.diagnostics.push(
+        ...(options.diagnostics ?? []),
+        ...(await this.cautions(sofar(), features, backend)),
+      );
       this.results.set(index, await this.resultOf(sofar(), spec.settings, features));
     }
     return { run: sofar(), features: async () => features };
@@ -171,7 +181,7 @@ class HeadlessRunner implements Runner {
   }
 
   private get judging(): JudgeOptions {
-    return { gate: this.gate, flags: true, onProgress: this.options.onJudging };
+    return { gate: this.gate, onProgress: this.options.onJudging };
   }
 
   /** The page shows a baseline beside every training. Here one is fitted to a user's data only to warn by. */
@@ -179,10 +189,16 @@ class HeadlessRunner implements Runner {
     { settings, shape, userData, fit }: SavedRun,
     features: Features,
     backend: Backend,
-  ): Promise<string[]> {
+  ): Promise<Diagnostic[]> {
     const tuned = this.study.plan.kind === "tuning" && shape.rows.test === 0;
     const cautions = tuned
-      ? ["The dev rows chose these settings, and there are no test rows, so the dev total is too hopeful."]
+      ? [
+          warning(
+            "tuned-on-dev",
+            {},
+            "The dev rows chose these settings, and there are no test rows, so the dev total is too hopeful.",
+          ),
+        ]
       : [];
     if (!userData || !isExpectedToLearn(settings) || shape.rows.dev + shape.rows.test === 0) return cautions;
     const baseline = new Run({ ...settings, method: SIMPLEST }, features, backend, { gate: this.gate });
@@ -199,21 +215,21 @@ class HeadlessRunner implements Runner {
 
   /** `settings` are those that were asked for, whatever they say of baselines. */
   private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
-    const explorer = new Explorer(features, settings, () => run.fit, this.gate, this.judging);
-    const [x, y] = (await explorer.coefficients()) ?? [];
+    const fitted = { features, settings, fit: run.fit, ...this.judging, cache: new WeakMap() };
+    const [x, y] = (await ANALYSES.coefficients(fitted)) ?? [];
     const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
     await this.options.onRun?.({ ...run, result });
     if (!this.options.verdict) return result;
     const folded = hasFolds(this.study.plan);
-    const verdict = folded ? undefined : await explorer.verdict();
+    const verdict = folded ? undefined : withDoubts(await ANALYSES.verdict(fitted), result);
     if (this.options.verdict === "alone") return { ...result, verdict };
     if (!folded || settings.fold === settings.folds)
-      this.lists = await featureLists(result, explorer, features, this.options.onRefitting);
+      this.lists = await featureLists(fitted, this.options.onRefitting);
     return {
       ...result,
-      retrieval: await explorer.retrieval(settings.method),
-      classification: await explorer.classification(settings.method),
-      tracks: await explorer.associations(settings.method),
+      retrieval: await ANALYSES.retrieval(fitted, settings.method),
+      classification: await ANALYSES.classification(fitted, settings.method),
+      tracks: await ANALYSES.associations(fitted, settings.method),
       verdict,
       ...(!folded && this.lists?.(verdict)),
     };

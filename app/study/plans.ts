@@ -1,5 +1,5 @@
 /** Plans for studies. Each checks what it is given, so that a slip is refused before anything has started or stopped. */
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import { formatCount } from "../common/format";
 import type { MethodName } from "../methods/registry";
 import { type Choices, withMethodRidge } from "../run/choices";
@@ -22,8 +22,7 @@ export function planTuning(
   { trials, method = settings.method, runsBest }: { trials: number; method?: MethodName; runsBest: boolean },
 ): StudyPlan {
   if (shape.rows.dev === 0)
-    throw new LabError(
-      "bad-input",
+    throw badInput(
       "Tuning scores each trial on dev rows, and this split has none. Use a split such as 60/20/20.",
     );
   const folds = foldChanges({ ...settings, method });
@@ -36,7 +35,7 @@ export function planSweep(spec: RunSpec, name: string, values: string, mostRows:
   const { choices, settings, shape } = spec;
   const variations = sweepRuns(name, values, settings, shape);
   if (variations.some(({ changes }) => Number(changes["train-rows"]) > mostRows))
-    throw new LabError("bad-input", `This data has only ${formatCount(mostRows)} training rows.`);
+    throw badInput(`This data has only ${formatCount(mostRows)} training rows.`);
   const { method, k } = settings;
   const pinned = { ...choices, ...foldChanges(settings)[0], method, k: String(k) };
   return { kind: "sweep", choices: pinned, method, folds: [{}], variations };

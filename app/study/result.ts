@@ -1,18 +1,19 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
+import type { Classification, Retrieval } from "../analysis/downstream/downstream";
 import type { Coefficients } from "../analysis/features/loadings";
 import type { Association } from "../analysis/verdict/associations";
-import type { Classification, Retrieval } from "../analysis/downstream/downstream";
 import type { Verdict } from "../analysis/verdict/verdict";
-import { LabError } from "../common/errors";
+import { doubtOf } from "../analysis/verdict/verdict-words";
+import { badInput } from "../common/errors";
+import { grouped } from "../common/grouped";
 import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
 import { type Choices, formatSettings } from "../run/choices";
-import { withFlags } from "../run/command-line";
+import { printedDiagnostic, withFlags } from "../run/command-line";
 import { ceilingOf, scheduleOf } from "../run/preflight";
-import { remarksFor } from "../run/data-summary";
-import { choicesMade } from "../run/run-state";
+import { diagnosticsOf } from "../run/run-spec";
 import type { SavedRun } from "../saving/saved-run";
 import type { FeatureLists } from "./feature-lists";
 import type { Trial } from "./study";
@@ -28,12 +29,12 @@ export type RunResult = ReturnType<typeof resultOf> &
     verdict?: Verdict;
   };
 
-export function resultOf({ settings, shape, userData, preparations, fit: { state } }: SavedRun) {
+export function resultOf(run: SavedRun) {
+  const [{ settings, shape, userData, preprocessors }, { state }] = [run, run.fit];
   const { method } = settings;
   const correlations = state.scores[method];
-  if (!correlations)
-    throw new LabError("bad-input", `This run stopped before ${inSentence(method)} had a score.`);
-  const { notes, warnings } = userData ?? remarksFor(undefined, settings);
+  if (!correlations) throw badInput(`This run stopped before ${inSentence(method)} had a score.`);
+  const { questions, warnings, notes } = diagnosticsOf(run, state);
   const ceiling = ceilingOf(settings, correlations.train.length);
   return {
     method,
@@ -41,7 +42,7 @@ export function resultOf({ settings, shape, userData, preparations, fit: { state
     k: correlations.train.length,
     settings: formatSettings(settings),
     rows: { ...shape.rows, dropped: userData ? userData.dropped : 0 },
-    features: { x: preparations[0].names.length, y: preparations[1].names.length },
+    features: { x: preprocessors[0].names.length, y: preprocessors[1].names.length },
     correlations,
     total: mapSplits(correlations, sum),
     ...(scheduleOf(settings) && {
@@ -51,8 +52,9 @@ export function resultOf({ settings, shape, userData, preparations, fit: { state
     }),
     ...state.details[method],
     ...(ceiling && { trueTotal: sum(ceiling) }),
-    warnings: [...(userData?.queries ?? []).map(withFlags), ...warnings, ...state.warnings],
-    notes: [...notes, ...choicesMade(state, [method])],
+    warnings: [...questions, ...warnings].map(withFlags),
+    notes: notes.map(withFlags),
+    diagnostics: [...questions, ...warnings, ...notes].map(printedDiagnostic),
   };
 }
 
@@ -91,6 +93,10 @@ export function overFolds(folds: RunResult[]) {
     trueTotal,
     warnings: [...new Set(folds.flatMap(({ warnings }) => warnings))],
     notes: [...new Set(folds.flatMap(({ notes }) => notes))],
+    diagnostics: grouped(
+      folds.flatMap(({ diagnostics }) => diagnostics),
+      ({ message }) => message,
+    ).map(([first]) => first),
     folds,
   };
 }
@@ -101,3 +107,11 @@ export interface SweepResult {
 }
 
 export type StudyResult = RunResult | FoldsResult | SweepResult;
+
+/** With the questions that were left unanswered, which the page has as buttons. */
+export function withDoubts(verdict: Verdict | undefined, { diagnostics }: RunResult): Verdict | undefined {
+  const doubts = diagnostics.flatMap(({ severity, message }) =>
+    severity === "question" ? doubtOf(message) : [],
+  );
+  return verdict && { ...verdict, sentences: [...doubts, ...verdict.sentences] };
+}

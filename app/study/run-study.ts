@@ -66,7 +66,7 @@ export async function runStudy(
     const outcome = { ...step, ...found };
     change({ outcomes: study.outcomes.toSpliced(index, 1, outcome) });
     if (step.role === "run" && "run" in finished)
-      await pool?.add(finished.run.settings, finished.run.fit.encoders, await finished.features(), gate);
+      await pool?.add(finished.run, await finished.features(), gate);
     return outcome;
   }
 
@@ -103,7 +103,7 @@ export async function runStudy(
 
   change({
     complete: true,
-    verdict: pool && (await (await import("../analysis/verdict/verdict")).judgeFolds(pool, judging)),
+    verdict: pool && (await (await import("../analysis/verdict/run-verdict")).judgeFolds(pool, judging)),
   });
   return study;
 }

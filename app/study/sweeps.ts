@@ -1,11 +1,11 @@
 /** A sweep repeats a run with one setting changed. */
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import type { DataShape } from "../data/dataset";
 import { SLOTS } from "../data/options";
 import type { Sweep } from "../methods/method";
 import { METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";
-import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
 import type { Variation } from "./study";
 
 const MOST_VALUES = 8;
@@ -24,7 +24,7 @@ export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {
 /** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
 export function sweepRuns(name: string, text: string, settings: Settings, shape: DataShape): Variation[] {
   const { derived, shared } = sweepsFor(settings)[name] ?? {};
-  if (FIXED.some((each) => each === name)) throw new LabError("bad-input", `A sweep cannot vary ${name}.`);
+  if (FIXED.some((each) => each === name)) throw badInput(`A sweep cannot vary ${name}.`);
   const holdsCommas = isSettingName(name) && SETTINGS[name].type.parse("1,1") !== undefined;
   const values = [...new Set(text.split(holdsCommas ? /,?\s+/ : /[\s,]+/).filter(Boolean))];
   const variations = values.map(
@@ -35,7 +35,7 @@ export function sweepRuns(name: string, text: string, settings: Settings, shape:
       },
   );
   if (values.length < 2 || values.length > MOST_VALUES)
-    throw new LabError("bad-input", `Give from 2 to ${MOST_VALUES} values, separated by spaces.`);
+    throw badInput(`Give from 2 to ${MOST_VALUES} values, separated by spaces.`);
   const common = shared?.(values) ?? {};
   const suffix = Object.entries(common)
     .map((setting) => `, ${setting.join(" ")}`)

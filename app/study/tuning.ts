@@ -1,13 +1,13 @@
 /** The search of §4.1. The method says which settings it varies, and over what ranges. */
-import { LabError } from "../common/errors";
+import { badInput } from "../common/errors";
 import { Random } from "../math/random";
 import { clamp } from "../math/statistics";
 import { STREAMS } from "../math/streams";
-import { METHODS, type MethodDetails } from "../methods/registry";
+import { type MethodDetails, METHODS } from "../methods/registry";
 import { type Candidate, Search } from "../optimize/search";
 import { type Choices, textOf, withoutChoices } from "../run/choices";
 import type { Settings } from "../run/settings-table";
-import { type Outcome, type Trial, bestTrial, trialOf } from "./study";
+import { bestTrial, type Outcome, type Trial, trialOf } from "./study";
 
 export interface TuningNeeds {
   choices: Choices;
@@ -58,6 +58,6 @@ export async function tune(budget: number, { choices, resolve, attempt }: Tuning
   }
 
   const best = bestTrial(trials);
-  if (!best) throw new LabError("bad-input", `Every trial failed. The first: ${trials[0].failure}`);
+  if (!best) throw badInput(`Every trial failed. The first: ${trials[0].failure}`);
   return best;
 }

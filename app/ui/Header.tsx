@@ -2,10 +2,10 @@ import { Suspense, lazy, useState } from "react";
 import { DISPLAY } from "../run/link";
 import { useMachine, useSession } from "./engine-client";
 import { useForm, useLinkTo } from "./form-store";
-import "./Header.css";
 import { PresentButtons } from "./present/PresentButtons";
 import { useCopy } from "./use-copy";
 import { nameOf } from "./words";
+import "./Header.css";
 
 const ExportDialog = lazy(() => import("./export/ExportDialog"));
 

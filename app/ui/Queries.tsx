@@ -1,5 +1,8 @@
-import type { DataChoices, Question } from "../data/options";
+import type { Question } from "../common/diagnostics";
+import { spelledOut } from "../common/wording";
+import type { DataChoices } from "../data/options";
 import { singleClick } from "./actions";
+import { inPageWords } from "./in-page-words";
 import "./Queries.css";
 
 /** Questions about the data, each with its answers as buttons. */
@@ -12,10 +15,10 @@ export function Queries({
   disabled: boolean;
   onAnswer(choices: DataChoices): void;
 }) {
-  return queries.map(({ finding, question, answers }) => (
-    <div key={finding} className="card query" role="group" aria-label={question}>
+  return queries.map(({ wording, question, answers }) => (
+    <div key={spelledOut(wording)} className="card query" role="group" aria-label={question}>
       <p>
-        {finding} <b>{question}</b>
+        {inPageWords(wording)} <b>{question}</b>
       </p>
       <div>
         {answers.map(({ label, choices }) => (

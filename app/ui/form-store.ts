@@ -1,7 +1,7 @@
 /** The form is the draft of the next run, and the link always holds it. It never describes a run that has started. */
 import { create } from "zustand";
-import { DATA_SETTING_NAMES } from "../data/settings";
 import { builtInOf, USUAL_SET } from "../data/sets/registry";
+import { DATA_SETTING_NAMES } from "../data/settings";
 import {
   type Choices,
   formatSetting,
@@ -9,12 +9,12 @@ import {
   parseSetting,
   resolveSettings,
   textOf,
-  withoutChoices,
   withMethodRidge,
+  withoutChoices,
 } from "../run/choices";
-import { layoutOf, type Origin } from "../run/run-spec";
-import { type Display, formatLink, type Link, parseLink, placeIn } from "../run/link";
 import type { DataSummary } from "../run/data-summary";
+import { type Display, formatLink, type Link, parseLink, placeIn } from "../run/link";
+import { layoutOf, type Origin } from "../run/run-spec";
 import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
 import { isPreparedAs } from "../worker/session/session-view";
 import { useSession } from "./engine-client";

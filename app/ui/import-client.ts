@@ -1,6 +1,6 @@
 import { createEndpoint, wrap } from "comlink";
 import { READERS_FAILED } from "../common/errors";
-import type { Guessing, Import, ImportProgress, Importer, Review } from "../worker/import/importer";
+import type { Guessing, Import, Importer, ImportProgress, Review } from "../worker/import/importer";
 
 export interface ImportClient {
   review(request: Import, guessing: Guessing): Promise<Review>;

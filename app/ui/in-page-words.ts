@@ -1,6 +1,10 @@
-/** The engine's messages name settings as the command's flags do. In the page, they name the control instead. */
+/** Diagnostics and failures as the page words them, with each setting called by its control's name. */
 
-import { isSettingName } from "../run/choices";
+import { doubtOf } from "../analysis/verdict/verdict-words";
+import { bySeverity, type Diagnostic, type Question } from "../common/diagnostics";
+import type { Failure } from "../common/errors";
+import { spelledOut, type Wording } from "../common/wording";
+import type { UserData } from "../run/run-spec";
 import { type SettingName, SETTINGS } from "../run/settings-table";
 
 /** Roles are chosen in a menu above each column. */
@@ -13,14 +17,21 @@ const ROLES: Partial<Record<SettingName, string>> = {
   "y-columns": "View 2",
 };
 
-/** A setting whose name is also a plain word counts only after "set". Quoted text and file names are the user's own. */
-const NAMED = /"[^"]*"|(?<![\w./-])([Ss]et )?([a-z]+(?:-[a-z]+)*)(?![\w/-]|\.\w)/g;
-
-export function inPageWords(message: string): string {
-  return message.replace(NAMED, (whole, set: string | undefined, name = "") => {
-    if (!isSettingName(name) || !(set || name.includes("-"))) return whole;
-    const role = ROLES[name];
-    if (!role) return `${set ?? ""}“${SETTINGS[name].label}”`;
-    return set ? `${set[0] === "S" ? "Give" : "give"} a column the role “${role}”` : `“${role}” role`;
+export function inPageWords(wording: Wording): string {
+  return spelledOut(wording, ({ setting, verb }) => {
+    const [role, label] = [ROLES[setting as SettingName], SETTINGS[setting as SettingName]?.label ?? setting];
+    if (!role) return `${verb ? `${verb} ` : ""}“${label}”`;
+    return verb ? `${verb === "Set" ? "Give" : "give"} a column the role “${role}”` : `“${role}” role`;
   });
+}
+
+export const wordsOf = (diagnostics: Diagnostic[]) => diagnostics.map(({ wording }) => inPageWords(wording));
+
+export const wordsOfFailure = ({ wording, message }: Failure) => inPageWords(wording ?? message);
+
+/** An unanswered question, where its buttons cannot be. */
+export const wordsOfQuestion = ({ wording, question }: Question) => `${inPageWords(wording)} ${question}`;
+
+export function doubtsOf(userData?: UserData): string[] {
+  return bySeverity(userData?.diagnostics).questions.map((each) => doubtOf(wordsOfQuestion(each)));
 }

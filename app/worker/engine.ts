@@ -6,15 +6,15 @@ import type { Host } from "../run/host";
 import type { Settings } from "../run/settings-table";
 import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import type { Demos } from "./lessons/demos";
 import { Downloads, type DownloadState, EXAMPLE_FILE } from "./computer/downloads";
-import type { Importer } from "./import/importer";
-import { indexedDb } from "./storage/key-values";
-import type { TabLinks } from "./storage/tabs";
-import type { RowService } from "./session/loaded-data";
 import { type BackendState, Machine } from "./computer/machine";
+import type { Importer } from "./import/importer";
+import type { Demos } from "./lessons/demos";
+import type { RowService } from "./session/loaded-data";
 import { Session } from "./session/session";
 import type { LoadedView, SessionView } from "./session/session-view";
+import { indexedDb } from "./storage/key-values";
+import type { TabLinks } from "./storage/tabs";
 
 export interface MachineView extends DownloadState {
   backend?: BackendState;

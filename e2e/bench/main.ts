@@ -23,9 +23,16 @@ async function underNode(requests: Request[]): Promise<Measurement[]> {
 }
 
 async function main(args: string[]): Promise<string> {
-  const { switches, values } = parseFlags(args, ["json", "node"], ["case", "backend", "contender"]);
+  const { switches, values, diagnostics } = parseFlags(
+    args,
+    ["json", "node"],
+    ["case", "backend", "contender"],
+  );
   function chosen<Name extends string>(flag: string, names: Name[]): Name[] | undefined {
-    const given = values.filter(([name]) => name === flag).map(([, text]) => text as Name);
+    const earlier = diagnostics.flatMap(({ particulars }) =>
+      particulars?.setting === flag ? particulars.ignored : [],
+    );
+    const given = [...earlier, values[flag] ?? []].flat() as Name[];
     const unknown = given.find((each) => !names.includes(each));
     if (unknown !== undefined) throw usageError(`--${flag} takes ${names.join(", ")}, not "${unknown}".`);
     return given.length > 0 ? given : undefined;

@@ -1,5 +1,6 @@
 /** Runs one design many times, through the same code as `dcca-lab run --verdict`. */
 import { serveThread } from "../../app/backend/cpu/thread";
+import { bySeverity } from "../../app/common/diagnostics.ts";
 import { prepare } from "../../app/data/prepare";
 import { tablesOfSimulation } from "../../app/data/simulated/false-links";
 import { nodeHost } from "../../app/hosts/node-host";
@@ -8,8 +9,8 @@ import type { MethodName } from "../../app/methods/registry";
 import { resolveSettings } from "../../app/run/choices";
 import { withFlags } from "../../app/run/command-line";
 import type { Host } from "../../app/run/host";
-import type { RunResult } from "../../app/study/result";
 import { runHeadless } from "../../app/study/headless";
+import type { RunResult } from "../../app/study/result";
 import { DESIGNS } from "./designs.ts";
 
 /** The data sets are so small that one thread, and this one, is quickest. */
@@ -49,11 +50,11 @@ export function warnings(name: string, count: number, first = 1): { undeclared?:
   const { declared, undeclared } = DESIGNS[name];
   const raised = (choices = {}, words = "") =>
     seedsOf(count, first).filter((seed) => {
-      const { queries } = prepare(
+      const { diagnostics } = prepare(
         tablesFor(name, seed),
         resolveSettings({ ...choices, dataset: "own", seed: String(seed) }),
       );
-      return queries.some((query) => withFlags(query).includes(words));
+      return bySeverity(diagnostics).questions.some((each) => withFlags(each).includes(words));
     }).length;
   return { undeclared: undeclared && raised(...undeclared), declared: raised(declared) };
 }

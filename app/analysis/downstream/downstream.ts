@@ -1,11 +1,10 @@
 /** What the components are good for, on held-out rows. */
-import type { Gate } from "../../common/gate";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import type { Features } from "../../data/features";
 import type { SplitName } from "../../data/views";
-import { centred, type Matrix } from "../../math/matrix";
-import type { Layer } from "../../models/encoder";
-import { GALLERY_ROWS } from "./gallery";
+import { centred } from "../../math/matrix";
+import { METHODS } from "../../methods/registry";
+import { GALLERY_ROWS, galleryOf } from "../clouds";
+import { cached, remember } from "../fitted-run";
 import { componentsOf } from "../held-out";
 import { accuracy, type Distance, distanceFor, majority, type Recall, recalls } from "./neighbours";
 
@@ -34,56 +33,28 @@ export interface Classification {
   commonest: number;
 }
 
-/** Retrieval on what the layers before the final CCA give. */
-export async function outputRecalls(
-  layers: Pair<Layer[]>,
-  kind: "centred" | "as they are",
-  features: Features,
-  split: SplitName,
-  rows: number[],
-  gate: Gate,
-): Promise<Pair<Recall>> {
-  const outputs = await componentsOf(
-    mapPair(layers, (encoder) => encoder.slice(0, -1)),
-    features,
-    split,
-    rows,
-    gate,
-  );
-  return recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", gate);
-}
-
-export async function retrievalOf(
-  components: Pair<Matrix>,
-  raw: Pair<Recall> | undefined,
-  gate: Gate,
-): Promise<Retrieval> {
-  const [gallery, distance] = [components[0].rows, distanceFor(components[0])];
+export const retrievalOf = cached(async (fitted): Promise<Retrieval | undefined> => {
+  const { method, layers, features, settings, split, gate } = fitted;
+  if (split === "train") return undefined;
+  const { rows, components } = await galleryOf(fitted);
+  const raw = await remember(fitted, features, `raw ${split}`, async () => {
+    const values = mapPair(VIEWS, (view) => features.unscaled(view, features.rows(split, view, rows)));
+    return values[0].cols === values[1].cols ? recalls(values, "cosine", gate) : undefined;
+  });
+  const [gallery, distance] = [rows.length, distanceFor(components[0])];
+  const chance = { at1: 1 / gallery, at10: Math.min(1, 10 / gallery) };
+  const retrieval = { gallery, distance, components: await recalls(components, distance, gate), raw, chance };
+  const kind = METHODS[method].alignedOutputs?.(settings);
+  if (!kind) return retrieval;
+  const networks = mapPair(layers, (encoder) => encoder.slice(0, -1));
+  const outputs = await componentsOf(networks, features, split, rows, gate);
   return {
-    gallery,
-    distance,
-    components: await recalls(components, distance, gate),
-    raw,
-    chance: { at1: 1 / gallery, at10: Math.min(1, 10 / gallery) },
+    ...retrieval,
+    outputs: await recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", gate),
   };
-}
+});
 
-export async function rawRecalls(
-  features: Features,
-  split: SplitName,
-  rows: number[],
-  gate: Gate,
-): Promise<Pair<Recall> | undefined> {
-  const raw = mapPair(VIEWS, (view) => features.unscaled(view, features.rows(split, view, rows)));
-  return raw[0].cols === raw[1].cols ? recalls(raw, "cosine", gate) : undefined;
-}
-
-export async function classificationOf(
-  layers: Pair<Layer[]>,
-  features: Features,
-  split: SplitName,
-  gate: Gate,
-): Promise<Classification | undefined> {
+export const classificationOf = cached(async ({ layers, features, split, gate }) => {
   const splits: Pair<SplitName> = ["train", split];
   const labelAt = (part: SplitName, row: number) => features.data.details?.rows[part]?.labels?.[row];
   const rows = mapPair(splits, (part, held) =>
@@ -121,4 +92,4 @@ export async function classificationOf(
     );
   }
   return result;
-}
+});

@@ -1,10 +1,12 @@
 /** Finds the nearest partners, in the other view, of a sample or a drawing. */
-import type { Gate } from "../../common/gate";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { mapPair, type ViewIndex } from "../../common/pair";
 import { type Matrix, pickRows } from "../../math/matrix";
-import { type Layer, outputsOf } from "../../models/encoder";
+import { outputsOf } from "../../models/encoder";
+import { type Cloud, galleryOf, heldOutCloud, pooledCloud } from "../clouds";
+import type { FittedMethod } from "../fitted-run";
 import type { Sample } from "../held-out";
-import type { Pixels, Shown } from "../pictures/pixels";
+import { pixelsOf, type Shown } from "../pictures/pixels";
+import { completionOf } from "./completion";
 import { distanceFor, nearest } from "./neighbours";
 
 export type MatchQuery = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
@@ -18,66 +20,42 @@ export interface Matches {
   completion?: Float32Array;
 }
 
-export interface Gallery {
-  samples: Shown[];
-  components: Pair<Matrix>;
-}
-
-export interface MatchContext {
-  /** The view that the query is in. */
-  view: ViewIndex;
-  pixels: Pixels;
-  gate: Gate;
-  complete(features: Matrix): Promise<Matches["completion"]>;
-}
+type Gallery = Omit<Cloud, "rows">;
 
 const PARTNERS = 6;
 
-export async function matchesOfDrawing(
-  drawing: Float32Array,
-  layers: Layer[],
-  gallery: Gallery,
-  search: MatchContext,
-): Promise<Matches> {
-  if (!drawing.some((ink) => ink > 0)) return { gallery: gallery.samples, partners: [] };
-  const drawn = search.pixels.featuresOf(search.view, drawing);
-  const [completion, partners] = await Promise.all([
-    search.complete(drawn),
-    partnersOf(outputsOf(layers, drawn).at(-1)!, gallery, search),
-  ]);
-  return { gallery: gallery.samples, partners, completion };
-}
+/** If the gallery lacks the query's key, its first sample is asked about. */
+export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promise<Matches> {
+  const [{ view }, pixels, gallery] = [query, pixelsOf(fitted), await galleryOf(fitted)];
+  async function partnersIn({ samples, components }: Gallery, point: Matrix): Promise<Shown[]> {
+    const [rows] = await nearest(point, components[1 - view], PARTNERS, distanceFor(point), fitted.gate);
+    return pixels.added(rows.map((row) => samples[row]));
+  }
+  if ("drawing" in query) {
+    if (!query.drawing.some((ink) => ink > 0)) return { gallery: gallery.samples, partners: [] };
+    const drawn = pixels.featuresOf(view, query.drawing);
+    const partners = await partnersIn(gallery, outputsOf(fitted.layers[view], drawn).at(-1)!);
+    return { gallery: gallery.samples, partners, completion: await completionOf(fitted, view, drawn) };
+  }
 
-/** If the gallery lacks the `key`, its first sample is asked about. */
-export async function matchesOfSample(
-  key: number | undefined,
-  { samples, components }: Gallery,
-  search: MatchContext,
-): Promise<Matches> {
-  const { view, pixels } = search;
-  const asked = samples.find((sample) => sample.key === key) ?? samples[0];
+  // A sample is looked up among the rows on show. The gallery lacks those of other folds, and those that repeat.
+  const cloud = await heldOutCloud(fitted);
+  const holds = ({ samples }: Gallery) => samples.some(({ key }) => key === query.key);
+  const { samples, components } =
+    (await pooledCloud(fitted)) ?? (!holds(gallery) && holds(cloud) ? cloud : gallery);
+  const asked = samples.find(({ key }) => key === query.key) ?? samples[0];
   // Each fold has a model of its own, so only its own rows lie in the same space.
   const rows = [...samples.keys()].filter((row) => samples[row].fold === asked.fold);
   const among = {
     samples: rows.map((row) => samples[row]),
     components: mapPair(components, (scores) => pickRows(scores, rows)),
   };
-  const point = pickRows(among.components[view], [among.samples.indexOf(asked)]);
-  const [query] = pixels.added([asked]);
-  const ink = query.pixels?.[view];
+  const [shown] = pixels.added([asked]);
+  const picture = shown.pixels?.[view];
   return {
     gallery: among.samples,
-    query,
-    partners: await partnersOf(point, among, search),
-    completion: ink && (await search.complete(pixels.featuresOf(view, ink))),
+    query: shown,
+    partners: await partnersIn(among, pickRows(components[view], [samples.indexOf(asked)])),
+    completion: picture && (await completionOf(fitted, view, pixels.featuresOf(view, picture))),
   };
-}
-
-async function partnersOf(
-  point: Matrix,
-  { samples, components }: Gallery,
-  { view, pixels, gate }: MatchContext,
-): Promise<Shown[]> {
-  const [rows] = await nearest(point, components[1 - view], PARTNERS, distanceFor(point), gate);
-  return pixels.added(rows.map((row) => samples[row]));
 }

@@ -10,7 +10,7 @@ import { Random } from "../../math/random";
 import { outputsOf } from "../../models/encoder";
 import { resolveSettings } from "../../run/choices";
 import { Run } from "../../run/run";
-import { Explorer } from "../explorer";
+import { ANALYSES } from "../analyses";
 import { heatMapOf } from "./heat-map";
 import { replacer } from "./importance";
 
@@ -34,7 +34,7 @@ async function explore(choices, data) {
   run.dispose();
   backend.close();
   return {
-    explorer: new Explorer(features, settings, () => run.fit, new Gate()),
+    fitted: { features, settings, fit: run.fit, gate: new Gate(), cache: new WeakMap() },
     layers: run.fit.encoders[settings.method],
     features,
   };
@@ -43,13 +43,13 @@ async function explore(choices, data) {
 test.each(["kcca", "dcca"])(
   "importance finds the feature that %s uses through its square, which loadings miss",
   async (method) => {
-    const { explorer, layers, features } = await explore(
+    const { fitted, layers, features } = await explore(
       { method, k: "1" },
       { train: squares(1, 600), dev: null, test: squares(2, 400) },
     );
     const [{ importance }, { loadings }] = [
-      await explorer.ofFeatures(method, "findings"),
-      await explorer.meaning(method),
+      await ANALYSES.findings(fitted, method),
+      await ANALYSES.loadings(fitted, method),
     ];
     expect(
       [...importance.falls[0].values].map((fall) =>
@@ -57,7 +57,7 @@ test.each(["kcca", "dcca"])(
       ),
     ).toEqual(["none", "none", "much", "none", "none"]);
     expect(Math.abs(loadings[0].values[2])).toBeLessThan(0.2);
-    const heights = (await explorer.ofFeatures(method, "curve", 0, 2, 0)).map(([, y]) => y);
+    const heights = (await ANALYSES.curve(fitted, method, 0, 2, 0)).map(([, y]) => y);
     expect((heights[0] - heights[5]) * (heights[9] - heights[5])).toBeGreaterThan(4);
 
     const x = features.rows("test", 0, [0, 1, 2]);
@@ -69,12 +69,12 @@ test.each(["kcca", "dcca"])(
 );
 
 test("a search can be cancelled, and started again", async () => {
-  const { explorer } = await explore({ method: "cca", k: "2" }, pairedData());
-  const cancel = (share) => share > 0.1 && void explorer.ofFeatures("cca", "cancel");
-  expect(await explorer.ofFeatures("cca", "findings", cancel)).toBeUndefined();
-  const { stability } = await explorer.ofFeatures("cca", "findings");
+  const { fitted } = await explore({ method: "cca", k: "2" }, pairedData());
+  const cancel = (share) => share > 0.1 && void ANALYSES.cancelFindings(fitted, "cca");
+  expect(await ANALYSES.findings(fitted, "cca", cancel)).toBeUndefined();
+  const { stability } = await ANALYSES.findings(fitted, "cca");
   expect(stability.lists[0][0][0]).toMatchObject({ feature: "column 1", selected: 1 });
-  expect(await explorer.ofFeatures("cca", "progress")).toBe(1);
+  expect(await ANALYSES.findingsProgress(fitted, "cca")).toBe(1);
 });
 
 test("the heat map holds the features' correlations, with alike ones side by side", () => {

@@ -50,7 +50,7 @@ export function heatMapOf(features: Features, strengths: Pair<Matrix>, component
   const [down, across] = [all, transpose(all)].map(clustered);
   return {
     names: mapPair([down, across], (order, view) =>
-      order.map((i) => features.preparations[view].names[chosen[view][i]]),
+      order.map((i) => features.preprocessors[view].names[chosen[view][i]]),
     ),
     correlations: matrixOf(down.length, across.length, (i, j) => at(all, down[i], across[j])),
     rows: rows.length,

@@ -16,7 +16,7 @@ import { Random } from "../../math/random";
 import { clamp, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import { activated, applyLayer, type Layer } from "../../models/encoder";
-import type { FittedMethod } from "../fitted-method";
+import type { FittedMethod } from "../fitted-run";
 import { componentsOf } from "../held-out";
 
 /** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. */
@@ -40,7 +40,7 @@ export async function importanceOf(
   on: SplitName,
   onProgress: (share: number) => void,
 ): Promise<Importance> {
-  const widths = mapPair(features.preparations, ({ names }) => names.length);
+  const widths = mapPair(features.preprocessors, ({ names }) => names.length);
   const perRow = sum(
     layers.map(
       ([first, ...rest], view) =>

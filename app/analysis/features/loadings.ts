@@ -1,10 +1,10 @@
 /** What the components are made of. */
-import type { Gate } from "../../common/gate";
 import { mapPair, type Pair } from "../../common/pair";
-import type { Features } from "../../data/features";
 import { columnDots, columnOf, type Matrix, scaleColumns, unitColumns } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
-import type { Layer } from "../../models/encoder";
+import { clamp } from "../../math/statistics";
+import { classicalMethod } from "../../run/run-state";
+import { cached, type FittedRun, LIVE_ROWS } from "../fitted-run";
 import { componentsOf } from "../held-out";
 
 export interface Loadings {
@@ -15,21 +15,13 @@ export interface Loadings {
 const MOST_ROWS = 5000;
 const MOST_CELLS = 4e6;
 
-function rowsFor(features: Features): number[] {
-  const widest = Math.max(...features.preparations.map(({ names }) => names.length));
-  return features.sample("train", Math.min(MOST_ROWS, Math.max(500, Math.floor(MOST_CELLS / widest))));
-}
-
 /** Each feature's correlation with each of its view's components, on training rows. A feature has a row. */
-export async function loadingsOf(
-  layers: Pair<Layer[]>,
-  features: Features,
-  gate: Gate,
-  most = Infinity,
-): Promise<Pair<Matrix>> {
-  const rows = features.sample("train", Math.min(most, rowsFor(features).length));
+export const loadingsOf = cached(async ({ layers, features, finished, gate }): Promise<Loadings> => {
+  const names = mapPair(features.preprocessors, (each) => each.names);
+  const affordable = Math.floor(MOST_CELLS / Math.max(names[0].length, names[1].length));
+  const rows = features.sample("train", clamp(affordable, 500, finished ? MOST_ROWS : LIVE_ROWS));
   const components = await componentsOf(layers, features, "train", rows, gate);
-  return mapPair(components, (scores, view) => {
+  const loadings = mapPair(components, (scores, view) => {
     const [unit, retained] = [
       unitColumns(features.rows("train", view, rows)),
       features.data.details?.views[view].retained,
@@ -37,7 +29,8 @@ export async function loadingsOf(
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
     return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(scores));
   });
-}
+  return { names, loadings };
+});
 
 /** A list for each feature, with a value for each component. */
 export interface Coefficients {
@@ -48,11 +41,14 @@ export interface Coefficients {
   standardised: number[][];
 }
 
-/** Linear CCA's weights, which give components of variance 1. */
-export function coefficientsOf(layers: Pair<Layer[]>, features: Features): Pair<Coefficients> {
+/** The classical analysis' weights, which give components of variance 1. */
+export function coefficientsOf({ fit, features }: FittedRun): Pair<Coefficients> | undefined {
+  const method = classicalMethod(fit.state);
+  const layers = method && fit.encoders[method];
+  if (!layers) return undefined;
   const all = features.sample("train", Infinity);
   return mapPair(layers, ([{ weights }], view) => {
-    const { names, factor } = features.preparations[view];
+    const { names, factor } = features.preprocessors[view];
     const squares = new Float64Array(names.length);
     for (let first = 0; first < all.length; first += MOST_ROWS) {
       const rows = features.rows("train", view, all.slice(first, first + MOST_ROWS));

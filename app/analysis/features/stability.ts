@@ -1,6 +1,7 @@
 import type { Gate } from "../../common/gate";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mention, say, type Wording } from "../../common/wording";
 import type { Features } from "../../data/features";
 import { SPLITS } from "../../data/views";
 import {
@@ -23,7 +24,7 @@ import { clamp } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import { type MethodName, METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
-import type { FittedMethod } from "../fitted-method";
+import type { FittedMethod } from "../fitted-run";
 import { componentsOf } from "../held-out";
 import { type Agreement, type StableFeature, Tally } from "./tally";
 
@@ -45,7 +46,7 @@ const SPLITS_DRAWN = { fewest: 10, most: 50, work: 5e10 };
 
 /** `work` is in multiply-adds. */
 export function planStability(method: MethodName, features: Features, k: number) {
-  const widths = mapPair(features.preparations, ({ names }) => names.length);
+  const widths = mapPair(features.preprocessors, ({ names }) => names.length);
   const total = sum(SPLITS.map((split) => features.count(split)));
   const rows = Math.min(
     total,
@@ -62,14 +63,19 @@ export async function stabilityOf(
   { method, layers, features, settings, details, gate }: FittedMethod,
   loadings: Pair<Matrix>,
   onProgress: (share: number) => void,
-): Promise<Stability | string> {
+): Promise<{ stability: Stability } | { whyNot: Wording }> {
   if (features.data.details?.views.some(({ retained }) => retained))
-    return "The lists of features were not checked by refitting. A view was reduced to principal components, and refits that shared those would agree whatever the data. To check them, set pca to 0.";
+    return {
+      whyNot: say`The lists of features were not checked by refitting. A view was reduced to principal components, and refits that shared those would agree whatever the data. To check them, ${mention("pca", "set")} to 0.`,
+    };
   const k = loadings[0].cols;
   const { share, draws } = planStability(method, features, k);
   const { sample, components, units } = await gathered(features, layers, share, gate);
   if (units.length < 4 || components[0].rows < 12)
-    return "The lists of features were not checked by refitting, since the rows or their groups are too few to halve.";
+    return {
+      whyNot:
+        "The lists of features were not checked by refitting, since the rows or their groups are too few to halve.",
+    };
   const [refit, random] = [await METHODS[method].parts!.load(), new Random(STREAMS.refits, settings.seed)];
   const tallies = mapPair(loadings, (loading, view) => {
     const kept = METHODS[method].selection?.(layers[view]);
@@ -99,14 +105,15 @@ export async function stabilityOf(
       await gate.pass();
     }
   }
-  return {
+  const stability: Stability = {
     refits: 2 * draws,
     rows: components[0].rows,
     lists: mapPair(tallies, (ofView, view) =>
-      ofView.map((tally) => tally.list(features.preparations[view].names)),
+      ofView.map((tally) => tally.list(features.preprocessors[view].names)),
     ),
     agreements: tallies[0].map((first, j) => [first.agreement, tallies[1][j].agreement]),
   };
+  return { stability };
 }
 
 /** A share of the rows of every split, with the run's own components, and the sets of rows that must stay together. */

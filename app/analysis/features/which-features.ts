@@ -1,118 +1,103 @@
+/** Answers "which features carry it?" for one method of a finished run. The slow part can be watched and cancelled. */
 import { Gate } from "../../common/gate";
 import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
-import type { SplitName } from "../../data/views";
+import type { Wording } from "../../common/wording";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
-import { encode } from "../../models/encoder";
-import type { RunState } from "../../run/run-state";
-import type { FittedMethod } from "../fitted-method";
-import { GALLERY_ROWS } from "../downstream/gallery";
+import { GALLERY_ROWS, heldOutCloud } from "../clouds";
+import { cached, type FittedMethod } from "../fitted-run";
 import type { HeatMap } from "./heat-map";
 import { curveOfFeature, type Importance, importanceOf } from "./importance";
-import type { Loadings } from "./loadings";
-import type { MethodsParagraph } from "../methods-text";
+import { loadingsOf } from "./loadings";
 import { type Stability, stabilityOf } from "./stability";
-
-/** Answers "which features carry it?" for one method of a finished run. The slow part can be watched and cancelled. */
 
 export interface FeatureFindings {
   stability?: Stability;
   importance?: Importance;
   /** Why there is neither. */
-  whyNot?: string;
+  whyNot?: Wording;
 }
 
-export class WhichFeatures {
-  private share = 0;
-  private search: { gate: Gate; findings: Promise<FeatureFindings> } | undefined;
-  private found: FeatureFindings | undefined;
+const searchOf = cached(
+  (): { share?: number; gate?: Gate; pending?: Promise<FeatureFindings>; found?: FeatureFindings } => ({}),
+);
 
-  /** `heldOut` is "train" if no rows are. */
-  constructor(
-    private readonly fitted: FittedMethod,
-    private readonly meaning: Loadings,
-    private readonly heldOut: SplitName,
-  ) {}
+async function search(fitted: FittedMethod, onProgress: (share: number) => void): Promise<FeatureFindings> {
+  const { method, split } = fitted;
+  if (METHODS[method].parts) return stabilityOf(fitted, (await loadingsOf(fitted)).loadings, onProgress);
+  return split === "train"
+    ? { whyNot: "Importance is measured on held-out rows, and this run has none." }
+    : { importance: await importanceOf(fitted, split, onProgress) };
+}
 
-  /** Stability for a method that can be refitted, and importance for any other. Undefined if it is cancelled. */
-  async findings(onProgress?: (share: number) => void): Promise<FeatureFindings | undefined> {
-    const { gate, findings } = (this.search ??= this.start(onProgress));
-    try {
-      return (this.found = await findings);
-    } catch (error) {
-      if (this.search?.gate === gate) this.search = undefined;
-      if (!gate.signal.aborted || this.fitted.gate.signal.aborted) throw error;
-    }
-  }
-
-  /** From 0 to 1. */
-  progress(): number {
-    return this.share;
-  }
-
-  cancel(): void {
-    if (this.found) return;
-    this.search?.gate.abort();
-    this.search = undefined;
-  }
-
-  /** For each view and component, the features that the method kept, if it selects any. */
-  kept(): Pair<number[][]> | undefined {
-    const { method, layers } = this.fitted;
-    const { selection } = METHODS[method];
-    return selection && mapPair(layers, selection);
-  }
-
-  /** The features are led by their importance once that is known, and otherwise by being kept, and then by their loadings. */
-  async heatMap(components: number[]): Promise<HeatMap> {
-    const [kept, { found, meaning }] = [this.kept(), this];
-    const strengths =
-      found?.importance?.falls ??
-      mapPair(meaning.loadings, ({ rows, cols, values }, view) => {
-        const sizes = { rows, cols, values: values.map(Math.abs) };
-        kept?.[view].forEach((places, j) => places.forEach((place) => sizes.values[place * cols + j]++));
-        return sizes;
-      });
-    return (await import("./heat-map")).heatMapOf(this.fitted.features, strengths, components);
-  }
-
-  async methods(state: RunState): Promise<MethodsParagraph> {
-    return (await import("../methods-text")).methodsParagraph(this.fitted, state);
-  }
-
-  /** On held-out rows. */
-  async curve(view: ViewIndex, feature: number, component: number): Promise<[number, number][]> {
-    const [{ features, layers, gate }, values] = [this.fitted, [] as number[]];
-    const components = await encode(
-      layers[view],
-      features.sample(this.heldOut, GALLERY_ROWS),
-      (chunk) => {
-        const rows = features.rows(this.heldOut, view, chunk);
-        values.push(...columnOf(rows, feature));
-        return rows;
-      },
-      gate,
-    );
-    return curveOfFeature(Float64Array.from(values), columnOf(components, component));
-  }
-
-  private start(onProgress?: (share: number) => void) {
-    const fitted = { ...this.fitted, gate: new Gate() };
-    this.fitted.gate.signal.addEventListener("abort", () => fitted.gate.abort(), { once: true });
-    this.share = 0;
+/** Stability for a method that can be refitted, and importance for any other. Undefined if it is cancelled. */
+export async function findingsOf(
+  fitted: FittedMethod,
+  onProgress?: (share: number) => void,
+): Promise<FeatureFindings | undefined> {
+  if (!fitted.finished) return undefined;
+  const state = searchOf(fitted);
+  // The loadings outlast a search that is cancelled, so they must not share its gate.
+  await loadingsOf(fitted);
+  if (!state.pending) {
+    const gate = new Gate();
+    fitted.gate.signal.addEventListener("abort", () => gate.abort(), { once: true });
     const tell = (share: number) => {
-      this.share = share;
+      state.share = share;
       onProgress?.(share);
     };
-    const find = async (): Promise<FeatureFindings> => {
-      if (METHODS[fitted.method].parts) {
-        const stability = await stabilityOf(fitted, this.meaning.loadings, tell);
-        return typeof stability === "string" ? { whyNot: stability } : { stability };
-      }
-      return this.heldOut === "train"
-        ? { whyNot: "Importance is measured on held-out rows, and this run has none." }
-        : { importance: await importanceOf(fitted, this.heldOut, tell) };
-    };
-    return { gate: fitted.gate, findings: find() };
+    Object.assign(state, { gate, share: 0, pending: search({ ...fitted, gate }, tell) });
   }
+  const { gate, pending } = state;
+  try {
+    return (state.found = await pending);
+  } catch (error) {
+    if (state.gate === gate) state.pending = undefined;
+    if (!gate!.signal.aborted || fitted.gate.signal.aborted) throw error;
+  }
+}
+
+/** From 0 to 1. */
+export const progressOf = (fitted: FittedMethod) => searchOf(fitted).share ?? 0;
+
+export function cancelFindings(fitted: FittedMethod): void {
+  const state = searchOf(fitted);
+  if (state.found) return;
+  state.gate?.abort();
+  state.pending = undefined;
+}
+
+/** For each view and component, the features that the method kept, if it selects any. */
+export function keptFeatures({ method, layers }: FittedMethod): Pair<number[][]> | undefined {
+  const { selection } = METHODS[method];
+  return selection && mapPair(layers, selection);
+}
+
+/** The features are led by their importance once that is known, and otherwise by being kept, and then by their loadings. */
+export async function leadingHeatMap(fitted: FittedMethod, components: number[]): Promise<HeatMap> {
+  const strengths =
+    searchOf(fitted).found?.importance?.falls ??
+    mapPair((await loadingsOf(fitted)).loadings, ({ rows, cols, values }, view) => {
+      const sizes = { rows, cols, values: values.map(Math.abs) };
+      keptFeatures(fitted)?.[view].forEach((places, j) =>
+        places.forEach((place) => sizes.values[place * cols + j]++),
+      );
+      return sizes;
+    });
+  return (await import("./heat-map")).heatMapOf(fitted.features, strengths, components);
+}
+
+/** A component against one feature, on held-out rows. */
+export async function featureCurve(
+  fitted: FittedMethod,
+  view: ViewIndex,
+  feature: number,
+  component: number,
+) {
+  const { features, split } = fitted;
+  const values = Float64Array.from(
+    features.sample(split, GALLERY_ROWS),
+    (row) => features.rows(split, view, [row]).values[feature],
+  );
+  return curveOfFeature(values, columnOf((await heldOutCloud(fitted)).components[view], component));
 }

@@ -1,13 +1,11 @@
 /** The first hidden layer of a network. */
 
-import type { Gate } from "../../common/gate";
 import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
-import type { Features } from "../../data/features";
-import type { SplitName } from "../../data/views";
 import { type Matrix, pickRows, scaled, zeros } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { encode, type Layer } from "../../models/encoder";
-import { GALLERY_ROWS } from "../downstream/gallery";
+import { encode } from "../../models/encoder";
+import { GALLERY_ROWS } from "../clouds";
+import type { FittedMethod } from "../fitted-run";
 import { type Sample, samplesOf } from "../held-out";
 
 export const UNITS_SHOWN = 24;
@@ -23,14 +21,12 @@ export interface Inside {
 }
 
 /** Shows the page of units that holds `unit`. */
-export async function insideOf(
-  [layer]: Layer[],
-  features: Features,
-  split: SplitName,
+export async function firstLayerOf(
+  { layers, features, split, gate }: FittedMethod,
   view: ViewIndex,
   unit: number,
-  gate: Gate,
 ): Promise<Inside> {
+  const [layer] = layers[view];
   const [units, rows] = [layer.weights.rows, features.sample(split, GALLERY_ROWS)];
   const chosen = Math.min(unit, units - 1);
   const first = chosen - (chosen % UNITS_SHOWN);
@@ -45,5 +41,5 @@ export async function insideOf(
       largest(scaled(drive, sign).values, EXCITERS).map((i) => rows[i]),
     ),
   );
-  return { units, weights: pickRows(layer.weights, shown), names: features.preparations[view].names, ends };
+  return { units, weights: pickRows(layer.weights, shown), names: features.preprocessors[view].names, ends };
 }

@@ -12,7 +12,7 @@ import { featuresFor } from "../../run/features-for";
 import { Run } from "../../run/run";
 import { readRunFile } from "../../saving/run-file";
 import { EXAMPLE_FILE } from "../../worker/computer/downloads";
-import { Explorer } from "../explorer";
+import { ANALYSES } from "../analyses";
 
 const [backends, digits] = [new Backends(host), new Mnist(host.openAsset)];
 afterAll(() => backends.close());
@@ -23,43 +23,43 @@ async function explore(choices) {
   const run = new Run(settings, features, await backends.get("cpu"));
   while (!run.finished) await run.advance();
   run.dispose();
-  return new Explorer(features, settings, () => run.fit, new Gate());
+  return { features, settings, fit: run.fit, gate: new Gate(), cache: new WeakMap() };
 }
 
 test("on classroom, deep components explain at least 45% of the right halves' test variance", async () => {
-  const { settings, fit, preparations } = await readRunFile(
+  const { settings, fit, preprocessors } = await readRunFile(
     new File([await (await host.openAsset(EXAMPLE_FILE)).blob()], "run"),
   );
-  const features = new Features(await builtInOf(settings).load(settings, digits), preparations);
-  const explorer = new Explorer(features, settings, () => fit, new Gate());
+  const features = new Features(await builtInOf(settings).load(settings, digits), preprocessors);
+  const fitted = { features, settings, fit, gate: new Gate(), cache: new WeakMap() };
   const [deep, linear] = [
-    await explorer.explained("dcca", 0, Infinity),
-    await explorer.explained("cca", 0, Infinity),
+    await ANALYSES.explained(fitted, "dcca", 0, Infinity),
+    await ANALYSES.explained(fitted, "cca", 0, Infinity),
   ];
   expect(deep).toBeGreaterThan(0.45);
   expect(linear).toBeLessThan(0.38);
 
-  const { query, completion } = await explorer.matches("dcca", { view: 0 });
-  const drawn = await explorer.matches("dcca", { view: 0, drawing: query.pixels[0] });
+  const { query, completion } = await ANALYSES.matches(fitted, "dcca", { view: 0 });
+  const drawn = await ANALYSES.matches(fitted, "dcca", { view: 0, drawing: query.pixels[0] });
   expect(drawn.completion).toEqual(completion);
-  expect(await explorer.matches("dcca", { view: 0, drawing: new Float32Array(392) })).toMatchObject({
+  expect(await ANALYSES.matches(fitted, "dcca", { view: 0, drawing: new Float32Array(392) })).toMatchObject({
     partners: [],
   });
 });
 
 test("on noisy MNIST, classes gather in the components' map far more than in the view's own", async () => {
-  const explorer = await explore({
+  const fitted = await explore({
     dataset: "noisy-mnist",
     "train-rows": "6000",
     hidden: "64",
     iterations: "60",
   });
-  const [raw, deep] = [await explorer.map(undefined, 0), await explorer.map("dcca", 0)];
+  const [raw, deep] = [await ANALYSES.map(fitted, undefined, 0), await ANALYSES.map(fitted, "dcca", 0)];
   expect(deep.purity).toBeGreaterThan(raw.purity + 0.1);
   expect(allFinite(deep.places)).toBe(true);
 
-  const { weights, ends } = await explorer.inside("dcca", 0, 30);
+  const { weights, ends } = await ANALYSES.firstLayer(fitted, "dcca", 0, 30);
   const drive = (sample) =>
-    sum(explorer.withPixels([sample])[0].pixels[0].map((ink, j) => ink * at(weights, 6, j)));
+    sum(ANALYSES.withPixels(fitted, [sample])[0].pixels[0].map((ink, j) => ink * at(weights, 6, j)));
   expect(Math.min(...ends[0].map(drive))).toBeGreaterThan(Math.max(...ends[1].map(drive)));
 });

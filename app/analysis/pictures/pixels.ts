@@ -2,16 +2,21 @@
 
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
-import { type Features, prepared } from "../../data/features";
+import type { Features } from "../../data/features";
+import { transform } from "../../data/preprocessing/preprocessor";
 import { type SplitName, SPLITS } from "../../data/views";
 import { type Matrix, matrixOf } from "../../math/matrix";
+import { type FittedRun, remember } from "../fitted-run";
 import type { Sample } from "../held-out";
 
 const RANGE_ROWS = 100;
 /** In pictures whose usual pixel is lighter than this, as in scans and photographs, it is the dark that is drawn as ink. */
 const LIGHT = 0.25;
 
-export class Pixels {
+export const pixelsOf = (run: FittedRun) =>
+  remember(run, run.features, "pixels", () => new Pixels(run.features));
+
+class Pixels {
   readonly pictures: Pair<Picture | undefined>;
   private readonly ranges: [number, number][] = [];
 
@@ -31,6 +36,10 @@ export class Pixels {
     return ink;
   }
 
+  signed(): Pair<Picture | undefined> {
+    return mapPair(this.pictures, (picture, view) => picture && { ...picture, inkSign: this.sign(view) });
+  }
+
   ofRow(split: SplitName, row: number): Pair<Float32Array | undefined> {
     return mapPair(
       VIEWS,
@@ -41,7 +50,7 @@ export class Pixels {
   featuresOf(view: ViewIndex, drawing: Float32Array): Matrix {
     const [{ cells }, [least, most]] = [this.pictures[view]!, this.range(view)];
     const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
-    return prepared(this.features.preparations[view], raw);
+    return transform(this.features.preprocessors[view], raw);
   }
 
   /** Adds the pictures of those samples that this data holds. */

@@ -1,10 +1,15 @@
 /** A flat map of many dimensions, by UMAP (McInnes, Healy and Melville, 2018). Labels take no part in it. */
 import { UMAP } from "umap-js";
 import type { Gate } from "../../common/gate";
+import type { ViewIndex } from "../../common/pair";
 import { at, type Matrix, matrixOf, rowOf, scaled, sum, unitColumns } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { mean } from "../../math/statistics";
+import type { MethodName } from "../../methods/registry";
+import { GALLERY_ROWS, heldOutCloud } from "../clouds";
 import { FEWEST_MAPPED, nearest } from "../downstream/neighbours";
+import { fittedMethod, type FittedRun, heldOutSplit, remember } from "../fitted-run";
+import { samplesOf } from "../held-out";
 
 const NEIGHBOURS = FEWEST_MAPPED;
 const EPOCHS = 200;
@@ -16,8 +21,25 @@ export interface SpaceMap {
   purity?: number;
 }
 
+/** All the components of one view as a flat map or, with no method, the view itself. */
+export async function mapOf(run: FittedRun, method: MethodName | undefined, view: ViewIndex) {
+  const [{ features, gate }, split, fitted] = [run, heldOutSplit(run), method && fittedMethod(run, method)];
+  if (method && !fitted) return undefined;
+  return remember(run, fitted?.layers ?? features, `map ${split} ${view}`, async () => {
+    const rows = features.sample(split, GALLERY_ROWS);
+    const samples = samplesOf(features, split, rows);
+    const points = fitted ? (await heldOutCloud(fitted)).components[view] : features.rows(split, view, rows);
+    const map = await spaceMap(
+      points,
+      samples.map(({ label }) => label),
+      gate,
+    );
+    return map && { ...map, samples, rows: split };
+  });
+}
+
 /** Undefined if the rows are too few. */
-export async function spaceMap(
+async function spaceMap(
   rows: Matrix,
   labels: (string | undefined)[],
   gate: Gate,

@@ -1,18 +1,15 @@
 /** What else the components follow: each column that describes the samples. */
-import type { Gate } from "../../common/gate";
+import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import type { Pair } from "../../common/pair";
-import type { DetailColumn } from "../../data/details";
-import type { Features } from "../../data/features";
-import { listed } from "../../data/options";
 import { levelsOf } from "../../data/columns/sample-columns";
+import type { DetailColumn } from "../../data/details";
 import { SPLITS } from "../../data/views";
 import { type Matrix, matrixOf, pickRows, plus, stacked, sum } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { largest } from "../../math/statistics";
-import type { Layer } from "../../models/encoder";
 import { sharesExplained } from "../../statistics/association";
 import { rankScores } from "../../statistics/ranks";
+import { cached } from "../fitted-run";
 import { componentsOf, type Sample, samplesOf } from "../held-out";
 
 export interface Association {
@@ -29,14 +26,9 @@ const MOST_ROWS = 2000;
 /** A component is said to follow a column from this strength up. */
 const CLOSELY = 0.6;
 
-/** The models never saw these columns, so rows of every split count, but for test rows while they are `hidden`. */
-export async function associationsOf(
-  layers: Pair<Layer[]>,
-  features: Features,
-  hidden: boolean,
-  gate: Gate,
-): Promise<Association[]> {
-  const splits = SPLITS.filter((split) => features.count(split) > 0 && !(hidden && split === "test"));
+/** The models never saw these columns, so rows of every split count, but for test rows while the run trains. */
+export const associationsOf = cached(async ({ layers, features, finished, gate }): Promise<Association[]> => {
+  const splits = SPLITS.filter((split) => features.count(split) > 0 && (finished || split !== "test"));
   const total = sum(splits.map((split) => features.count(split)));
   const [samples, parts]: [Sample[], Matrix[]] = [[], []];
   const columns = features.data.details?.design?.columns;
@@ -64,7 +56,7 @@ export async function associationsOf(
           ).map(({ share }) => Math.sqrt(share));
     return { column: name, kind, values };
   });
-}
+});
 
 /** A sentence for each column that some component follows closely. It names one that stands above chance if it can. */
 export function describeAssociations(associations: Association[], atChance: number[] = []): string[] {

@@ -2,8 +2,8 @@
 import { formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair } from "../../common/pair";
-import type { Design } from "../../data/details";
 import { levelsOf } from "../../data/columns/sample-columns";
+import type { Design } from "../../data/details";
 import type { Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
@@ -57,7 +57,7 @@ export class Arrangement {
   constructor(
     readonly samples: Sample[],
     readonly on: RowKind,
-    private readonly design?: Design,
+    readonly design?: Design,
   ) {
     // Each fold has a model of its own, so its rows are ranked and re-paired apart.
     const [strata, blocks] = (["stratum", "block"] as const).map((kind) =>

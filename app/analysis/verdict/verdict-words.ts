@@ -1,9 +1,7 @@
 /** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
-import { counted, fixed, formatCount } from "../../common/format";
+import { counted, fixed, formatCount, listed } from "../../common/format";
 import { formatPositions } from "../../data/columns/column-lists";
-import { listed, type Question } from "../../data/options";
 import { inSentence, type MethodName, titleOf } from "../../methods/registry";
-import { withFlags } from "../../run/command-line";
 import { strataOf } from "../../statistics/re-pairing";
 import { standsOut } from "./chance";
 import type { Arrangement, Estimate, Evidence } from "./evidence";
@@ -21,22 +19,18 @@ interface Found {
   findings: Finding[];
   main: Finding;
   differences: (Estimate & { method: MethodName; than: MethodName })[];
-  unanswered: Question[];
-  flags?: boolean;
 }
 
-/** How a sentence begins that stands for an unanswered question about the data. */
-export const DOUBT = "This verdict may be wrong.";
+/** Each front end puts the unanswered questions before the verdict, in its own words. */
+export const doubtOf = (question: string) => `This verdict may be wrong. ${question}`;
 const FEW_GROUPS = 15;
 /** Circular shifts of a shorter series are too few to tell much. */
 const SHORT_SERIES = 40;
 const SMALL_STRATUM = 4;
 
-export function inWords({ findings, main, differences, unanswered, flags }: Found): string[] {
+export function inWords({ findings, main, differences }: Found): string[] {
   const all = findings.map(({ evidence }) => evidence);
-  const doubts = unanswered.map(
-    (query) => `${DOUBT} ${flags ? withFlags(query) : `${query.finding} ${query.question}`}`,
-  );
+  const doubts: string[] = [];
   if (all.some(({ on }) => on === "dev"))
     doubts.push(
       "There are no test rows, so this is judged on dev rows. If those chose anything, such as tuned settings or the best iteration, it is too hopeful.",
@@ -97,7 +91,7 @@ function describeStrays({ evidence: { method, total }, strays }: Finding): strin
   ];
 }
 
-function limitsOf({ rows: { samples, groups, series, standings, keeping }, movable }: Finding): string[] {
+function limitsOf({ rows: { samples, groups, series, standings, design }, movable }: Finding): string[] {
   const limits: string[] = [];
   const rough = "the intervals are rough, and a real link can be missed.";
   if (series && samples.length < SHORT_SERIES)
@@ -106,10 +100,7 @@ function limitsOf({ rows: { samples, groups, series, standings, keeping }, movab
     limits.push(
       `With only ${counted(groups.length, groups.length < samples.length ? "held-out group" : "held-out row")}, ${rough}`,
     );
-  if (
-    keeping.includes("within") &&
-    (movable < 0.8 || samples.length < SMALL_STRATUM * strataOf(standings).length)
-  )
+  if (design?.strata.length && (movable < 0.8 || samples.length < SMALL_STRATUM * strataOf(standings).length))
     limits.push(
       movable === 0
         ? "No row could be re-paired within its stratum, so this test can find nothing. Use coarser strata."

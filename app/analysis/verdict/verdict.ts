@@ -1,20 +1,18 @@
 /** Whether what the methods found is more than chance, and whether they differ. */
 import type { Gate } from "../../common/gate";
 import type { Design } from "../../data/details";
-import type { Features } from "../../data/features";
 import { sum } from "../../math/matrix";
 import { STREAMS } from "../../math/streams";
 import { METHOD_NAMES, type MethodName } from "../../methods/registry";
-import type { ByMethod, Fit } from "../../run/run-state";
-import type { Settings } from "../../run/settings-table";
+import type { ByMethod } from "../../run/run-state";
 import { bootstrap } from "../../statistics/bootstrap";
 import type { TestOptions } from "../../statistics/rank-test";
+import type { RowKind, Scored } from "../held-out";
 import { standsOut } from "./chance";
 import { Arrangement, type Estimate, type Evidence } from "./evidence";
-import type { OutOfFold, RowKind, Scored } from "../held-out";
 import { findStrays } from "./stray-rows";
 import { type Finding, inWords } from "./verdict-words";
-import { isRefitted, refitOf, type WholeRefit } from "./whole-sample";
+import type { WholeRefit } from "./whole-sample";
 
 export interface Verdict {
   /** These four are of the run's own method. */
@@ -40,14 +38,12 @@ export interface Case {
 
 export interface JudgeOptions {
   gate: Gate;
-  /** Whether the verdict names the command's flags. The page has buttons in their place. */
-  flags?: boolean;
   onProgress?(share: number): void;
 }
 
 export async function judge(
   { method: chosen, seed, design, heldOut, refits = {} }: Case,
-  { gate, flags, onProgress }: JudgeOptions,
+  { gate, onProgress }: JudgeOptions,
 ): Promise<Verdict> {
   const methods = METHOD_NAMES.filter((method) => heldOut?.components[method] ?? refits[method]);
   const stage = (place: number) => (share: number) => {
@@ -112,30 +108,6 @@ export async function judge(
     ...{ rows, groups: main.rows.groups.length, on, test },
     methods: findings.map(({ evidence }) => evidence),
     differences,
-    sentences: inWords({ findings, main, differences, unanswered: design?.unanswered ?? [], flags }),
+    sentences: inWords({ findings, main, differences }),
   };
-}
-
-/** What is judged of a run on these rows. */
-export function caseOf(settings: Settings, encoders: Fit["encoders"], features: Features, gate: Gate): Case {
-  const refitted = METHOD_NAMES.filter((method) => encoders[method] && isRefitted(method, features));
-  const refits = refitted.map((method) => [
-    method,
-    (pass: TestOptions["pass"]) =>
-      refitOf(method, { features, settings, layers: encoders[method]! }, gate, pass),
-  ]);
-  return {
-    method: settings.method,
-    seed: settings.seed,
-    design: features.data.details?.design,
-    refits: Object.fromEntries(refits),
-  };
-}
-
-export function judgeFolds(folds: OutOfFold, options: JudgeOptions): Promise<Verdict> {
-  const { settings, encoders, features } = folds.first!;
-  return judge(
-    { ...caseOf(settings, encoders, features, options.gate), heldOut: { ...folds.pooled(), on: folds.on } },
-    options,
-  );
 }

@@ -1,14 +1,12 @@
 /** A small sample cannot spare rows for a test, so a method that is cheap to refit is judged on all of them. */
-import type { Gate } from "../../common/gate";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Features } from "../../data/features";
 import { type SplitName, SPLITS } from "../../data/views";
 import { type Matrix, pickRows, stacked } from "../../math/matrix";
 import type { Refit } from "../../methods/fitting";
 import { type MethodName, METHODS } from "../../methods/registry";
-import type { Layer } from "../../models/encoder";
-import type { Settings } from "../../run/settings-table";
 import type { TestOptions } from "../../statistics/rank-test";
+import { type FittedMethod, remember } from "../fitted-run";
 import { componentsOf, type Sample, samplesOf } from "../held-out";
 
 export type WholeRefit = Refit & { samples: Sample[] };
@@ -17,11 +15,16 @@ export function isRefitted(method: MethodName, features: Features): boolean {
   return Boolean(METHODS[method].refit && features.data.details?.design?.small);
 }
 
-export async function refitOf(
-  method: MethodName,
-  { features, settings, layers }: { features: Features; settings: Settings; layers: Pair<Layer[]> },
-  gate: Gate,
-  pass: TestOptions["pass"] = () => gate.pass(),
+export function refitOf(
+  fitted: FittedMethod,
+  pass: TestOptions["pass"] = () => fitted.gate.pass(),
+): Promise<WholeRefit> {
+  return remember(fitted, fitted.layers, "refit", () => refit(fitted, pass));
+}
+
+async function refit(
+  { method, features, settings, layers, gate }: FittedMethod,
+  pass: TestOptions["pass"],
 ): Promise<WholeRefit> {
   const [views, { terms, splitsDiffer }] = [features.whole, features.data.details!.design!.small!];
   const splits = SPLITS.filter((split) => views[split]);

@@ -2,7 +2,7 @@ import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
 import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
-import { type Operation, type Table, type Vector, readVectors, summedVectors } from "../operations";
+import { type Operation, readVectors, summedVectors, type Table, type Vector } from "../operations";
 import type { RemoteShare } from "./remote-share";
 import type { Vectors } from "./vectors";
 

@@ -1,16 +1,16 @@
 import { padded } from "../layout";
 import {
+  type Block,
+  type Centre,
   FUNCTIONS,
   type Operation,
   type OuterSum,
   type Product,
-  type Block,
-  type Centre,
   type RowSum,
   type Table,
   type Vector,
 } from "../operations";
-import { type KernelName, THREADS, groupsFor } from "./kernels";
+import { groupsFor, type KernelName, THREADS } from "./kernels";
 import type { Constants } from "./shader-text";
 
 /** The result that one thread of a product computes, in 4 × 4 blocks. */

@@ -1,10 +1,10 @@
 import type { Gate } from "../../common/gate";
 import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, padded, unpadRows } from "../layout";
-import { type Operation, type Table, type Vector, summedVectors } from "../operations";
+import { type Operation, summedVectors, type Table, type Vector } from "../operations";
 import { Commands, type SubmissionPace } from "./commands";
 import type { DeviceHealth } from "./device";
-import { type ChunkPlan, type Dispatch, SPLITS, type Tile, dispatchesFor } from "./dispatches";
+import { type ChunkPlan, type Dispatch, dispatchesFor, SPLITS, type Tile } from "./dispatches";
 import type { Kernels } from "./kernels";
 import { stagesOf } from "./schedule";
 import { Storage } from "./storage";

@@ -1,9 +1,9 @@
 /** Rows that are copies of others. */
-import { counted } from "../../common/format";
+import { type Question, question } from "../../common/diagnostics";
+import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
-import { listed, type Question } from "../options";
 import { viewSource } from "../columns/roles";
 import type { Samples } from "../samples/samples";
 
@@ -58,12 +58,13 @@ export function copiesQuery(samples: Samples, copies: number[][], together: bool
   const ids = samples.ids();
   const count = sum(copies.map(({ length }) => length - 1));
   const [first, second] = copies[0].map((pair) => listed([ids[pair]]));
-  return {
-    finding: `${counted(count, "row")} ${count === 1 ? "repeats" : "repeat"} another in both views, as ${second} repeats ${first}. ${together ? "Each is kept in one split with its copies." : "Copies among the held-out rows make their scores too high."}`,
+  return question("copies", {
+    particulars: { count },
+    wording: `${counted(count, "row")} ${count === 1 ? "repeats" : "repeat"} another in both views, as ${second} repeats ${first}. ${together ? "Each is kept in one split with its copies." : "Copies among the held-out rows make their scores too high."}`,
     question: "Are the copies a mistake?",
     answers: [
       { label: "Yes, drop them", choices: { duplicates: "drop" } },
       { label: "No, keep them", choices: { duplicates: "keep" } },
     ],
-  };
+  });
 }

@@ -1,16 +1,17 @@
 /** Columns that tie rows together in both views, although the analysis has not been told so. */
-import { formatCount } from "../../common/format";
+import { type Question, question } from "../../common/diagnostics";
+import { formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
 import { at, matrixOf } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
-import { columnKinds } from "../files/table";
 import { extended, findColumns, splitList } from "../columns/column-lists";
-import { type DataOptions, listed, type Question } from "../options";
 import { nameFor } from "../columns/role-names";
 import { type Column, sameColumn, viewSource } from "../columns/roles";
 import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../columns/sample-columns";
+import { columnKinds } from "../files/table";
+import type { DataOptions } from "../options";
 import type { Batch, Samples } from "../samples/samples";
 import type { Probes } from "./probes";
 
@@ -117,21 +118,23 @@ function unusedQuery(
       ? { label: "Something that I am studying", choices: { accept: extended(options.accept, item) } }
       : { label: "Something that I am studying", choices: { "label-column": item } },
   ];
-  return {
-    finding: `The column ${listed([table.names[column.col]])} has ${formatCount(levels)} values that repeat, and explains much of both views. That alone can pass for a link.`,
+  return question("explains-both-views", {
+    particulars: { column: table.names[column.col] },
+    wording: `The column ${listed([table.names[column.col]])} has ${formatCount(levels)} values that repeat, and explains much of both views. That alone can pass for a link.`,
     question: "What is it?",
     answers: answers.filter((answer) => answer !== false),
-  };
+  });
 }
 
 function categoryQuery({ sources }: Batch, column: Column, levels: number, options: DataOptions): Question {
   const item = nameFor(sources, column);
-  return {
-    finding: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in both views.`,
+  return question("covariate-as-category", {
+    particulars: { column: sources[column.source]!.names[column.col] },
+    wording: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in both views.`,
     question: "Is it a category?",
     answers: [
       { label: "Yes, a category", choices: { categories: extended(options.categories, item) } },
       { label: "No, a number", choices: { accept: extended(options.accept, item) } },
     ],
-  };
+  });
 }

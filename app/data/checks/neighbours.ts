@@ -1,9 +1,9 @@
 /** Rows that are like the rows next to them, as in a time series. */
+import { type Question, question } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
 import { columnDots, type Matrix, pickRows, unitColumns } from "../../math/matrix";
 import { largestByChance } from "../../statistics/association";
 import { centredWithin, neighbourCorrelations } from "../../statistics/series";
-import type { Question } from "../options";
 import { bandsOf, levelsOf } from "../columns/sample-columns";
 import type { Probes } from "./probes";
 
@@ -22,15 +22,15 @@ export function orderQuery({ pairs, views }: Probes, known: number[][]): Questio
     return Math.max(...neighbourCorrelations(left, [rows])) > Math.max(ALIKE, byChance);
   });
   if (!alike) return undefined;
-  return {
-    finding:
+  return question("row-order", {
+    wording:
       "Neighbouring rows are alike in both views, as they are in a time series. Unrelated series often look linked.",
     question: "Are the rows in time order?",
     answers: [
       { label: "Yes, in time order", choices: { order: "time" } },
       { label: "No, only sorted", choices: { order: "none" } },
     ],
-  };
+  });
 }
 
 /** The label's levels, or bands of it if it is a measurement. Undefined if nearly every row has its own word. */

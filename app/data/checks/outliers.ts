@@ -1,9 +1,11 @@
 /** A few rows or cells that lie so far out that they decide a variance or a correlation, and codes for missing. */
+import { type Question, question } from "../../common/diagnostics";
+import { listed } from "../../common/format";
 import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { clamp, largest } from "../../math/statistics";
 import { extended, quoteName, splitList } from "../columns/column-lists";
-import { type DataOptions, listed, type Question } from "../options";
+import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
 
 const MOST_WILD = 10;
@@ -27,7 +29,7 @@ export function outlierQueries(samples: Samples, options: DataOptions): Question
   const keep = { accept: extended(options.accept, "outliers") };
   if (codes.size > 0) {
     const values = [...codes.keys()].map(String);
-    const finding = `The value ${values.join(" or ")} stands far from all the others in ${listed([...new Set([...codes.values()].flat())])}, and is taken as a measurement.`;
+    const wording = `The value ${values.join(" or ")} stands far from all the others in ${listed([...new Set([...codes.values()].flat())])}, and is taken as a measurement.`;
     const answers = [
       {
         label: "Yes, it means missing",
@@ -35,7 +37,14 @@ export function outlierQueries(samples: Samples, options: DataOptions): Question
       },
       { label: "No, it is real", choices: keep },
     ];
-    return [{ finding, question: "Is it a code for a missing value?", answers }];
+    return [
+      question("missing-code", {
+        particulars: { values },
+        wording,
+        question: "Is it a code for a missing value?",
+        answers,
+      }),
+    ];
   }
 
   const inBoth = farOut(
@@ -54,14 +63,10 @@ export function outlierQueries(samples: Samples, options: DataOptions): Question
     label: one ? "Yes, leave it out" : "Yes, leave them out",
     choices: { "drop-rows": extended(options["drop-rows"], ...ids.map(quoteName)) },
   };
-  const finding = `${one ? "One sample lies" : `${ids.length} samples lie`} so far out as to decide a variance or a correlation: ${listed(ids)}.${cell ? ` See ${cell}.` : ""}`;
-  return [
-    {
-      finding,
-      question: one ? "Is it a mistake?" : "Are they mistakes?",
-      answers: [leaveOut, { label: one ? "No, keep it" : "No, keep them", choices: keep }],
-    },
-  ];
+  const wording = `${one ? "One sample lies" : `${ids.length} samples lie`} so far out as to decide a variance or a correlation: ${listed(ids)}.${cell ? ` See ${cell}.` : ""}`;
+  const answers = [leaveOut, { label: one ? "No, keep it" : "No, keep them", choices: keep }];
+  const asked = one ? "Is it a mistake?" : "Are they mistakes?";
+  return [question("outliers", { particulars: { ids }, wording, question: asked, answers })];
 }
 
 /** Adds to `codes` and `wild`, and returns each pair's distance from the middle of the view, in typical deviations. */

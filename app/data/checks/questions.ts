@@ -1,12 +1,13 @@
 /** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
+import type { Question } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
 import { mapPair } from "../../common/pair";
 import { centredWithin, innovationsOf } from "../../statistics/series";
 import { splitList } from "../columns/column-lists";
-import type { DataOptions, Question } from "../options";
 import { nameFor } from "../columns/role-names";
 import type { Column } from "../columns/roles";
 import { levelsOf, sampleColumns } from "../columns/sample-columns";
+import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
 import { suspectColumns } from "./hidden-columns";
 import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
@@ -37,7 +38,11 @@ export function inspect(
   const [{ sources, roles, stretches }] = samples.batches;
   if (sources.x.utterances) return { queries: [], consecutive: false };
   const label = roles.label && labelLevels(samples.cells(roles.label));
-  const raw = probesOf(samples.count, featuresOf);
+  // Test rows that lack a detail of the others would seem alike for no reason, as when they are sorted by the label.
+  const [inMain, columns] = [samples.batches[0].rows.x.length, sampleColumns(samples.batches[0])];
+  const described =
+    inMain < samples.count && columns.every((column) => samples.cells(column).slice(inMain).some(Boolean));
+  const raw = probesOf(described ? samples.count : inMain, featuresOf);
   // What a known label explains is what the user is after.
   const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
   const probes = { ...raw, views: mapPair(raw.views, (view) => centredWithin(view, byLabel)) };
@@ -59,9 +64,7 @@ export function inspect(
     ...(roles.strata ?? []),
     ...(groupCount < ENOUGH_GROUPS && roles.group ? [roles.group] : []),
   ];
-  const accepted = sampleColumns(samples.batches[0]).filter((column) =>
-    splitList(options.accept).includes(nameFor(sources, column)),
-  );
+  const accepted = columns.filter((column) => splitList(options.accept).includes(nameFor(sources, column)));
   const known = [
     ...suspects.map(({ levels }) => levels),
     ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),

@@ -1,19 +1,26 @@
 /** Columns that repeat others, within a view or across the two. */
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { listed } from "../../common/format";
 import type { Pair } from "../../common/pair";
 import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
-import { listed, type Remarks } from "../options";
 import type { ViewFeatures } from "../preprocessing/view-features";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
 const MOST_RANK_WORK = 1e9;
 
-export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnings }: Remarks): void {
+export function remarkOnRedundancy(features: Pair<ViewFeatures>, diagnostics: Diagnostic[]): void {
   features.forEach(({ names, signatures, views: { train } }, view) => {
     const seen = new Set<string>();
     const repeats = names.filter((_, j) => seen.has(signatures[j]) || !seen.add(signatures[j]));
     if (repeats.length > 0)
-      notes.push(`View ${view + 1}: these columns duplicate others, and add nothing: ${listed(repeats)}.`);
+      diagnostics.push(
+        note(
+          "duplicate-columns",
+          { view: "xy"[view], columns: repeats },
+          `View ${view + 1}: these columns duplicate others, and add nothing: ${listed(repeats)}.`,
+        ),
+      );
     if (
       train.cols >= train.rows ||
       train.rows * train.cols ** 2 > MOST_RANK_WORK ||
@@ -23,8 +30,12 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnin
     const rows = { ...train, values: train.values };
     const rank = rankOf(transposeTimes(rows, rows), 1e-12);
     if (rank < seen.size)
-      notes.push(
-        `View ${view + 1}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
+      diagnostics.push(
+        note(
+          "dependent-columns",
+          { view: "xy"[view], rank },
+          `View ${view + 1}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
+        ),
       );
   });
 
@@ -39,7 +50,11 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, { notes, warnin
     return;
   const twin = inSecond.get(first.signatures[shared])!;
   const more = others.length > 0 ? ` So too for ${listed(others.map((j) => first.names[j]))}.` : "";
-  warnings.push(
-    `The same column is in both views: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
+  diagnostics.push(
+    warning(
+      "column-in-both-views",
+      { column: first.names[shared] },
+      `The same column is in both views: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
+    ),
   );
 }

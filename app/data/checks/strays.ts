@@ -1,12 +1,14 @@
 /** Columns that are in a view although they look like ids, or out of one for a code among their numbers. */
 
+import { type Question, question } from "../../common/diagnostics";
+import { listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { columnKinds } from "../files/table";
 import { extended, formatPositions, quoteName, splitList } from "../columns/column-lists";
-import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
-import { type DataOptions, listed, type Question } from "../options";
 import { nameFor } from "../columns/role-names";
 import { VIEW_COLUMNS, viewSource } from "../columns/roles";
+import { columnKinds } from "../files/table";
+import type { DataOptions } from "../options";
+import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
 import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;
@@ -37,17 +39,20 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
           open(col) &&
           features.length > 1,
       )
-      .map((col) => ({
-        finding: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but it has a different whole number in every row.`,
-        question: "Is it an id?",
-        answers: [
-          {
-            label: "Yes, leave it out",
-            choices: { [setting]: formatPositions(features.filter((each) => each !== col)) },
-          },
-          keep(col, "No, it is a measurement"),
-        ],
-      }));
+      .map((col) =>
+        question("id-as-feature", {
+          particulars: { column: table.names[col] },
+          wording: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but it has a different whole number in every row.`,
+          question: "Is it an id?",
+          answers: [
+            {
+              label: "Yes, leave it out",
+              choices: { [setting]: formatPositions(features.filter((each) => each !== col)) },
+            },
+            keep(col, "No, it is a measurement"),
+          ],
+        }),
+      );
     const coded = columnKinds(table).flatMap((kind, col) => {
       if (kind !== "text" || options[setting] || !open(col)) return [];
       const words = new Set(
@@ -57,8 +62,9 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
       );
       const [word] = words;
       if (words.size > 1 || new Set(idsOf(table, col)).size < 4) return [];
-      return {
-        finding: `The column ${listed([table.names[col]])} of ${table.source} is left out, since most of it is ${listed([word])}. The rest is numbers.`,
+      return question("missing-mark", {
+        particulars: { column: table.names[col], mark: word },
+        wording: `The column ${listed([table.names[col]])} of ${table.source} is left out, since most of it is ${listed([word])}. The rest is numbers.`,
         question: "Is that a code for a missing value?",
         answers: [
           {
@@ -67,7 +73,7 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
           },
           keep(col, "No, leave the column out"),
         ],
-      };
+      });
     });
     return [...ids, ...coded].slice(0, MOST_QUERIES);
   });

@@ -1,6 +1,8 @@
 /** Lists of columns as settings write them: names, or 1-based positions and ranges. Quotes make anything a name. */
+import { badInput } from "../../common/errors";
+import { listed } from "../../common/format";
+import { mention, say } from "../../common/wording";
 import type { DataTable } from "../files/table";
-import { badData, listed } from "../options";
 
 const RANGE = /^(\d+)(?:-(\d+))?$/;
 
@@ -45,7 +47,7 @@ export function findColumns(
 
 export function noSuchColumn(setting: string, item: string, tables: DataTable[]): Error {
   const held = tables.map(({ source, cols, names }) => `${source} has ${cols} columns: ${listed(names, 8)}.`);
-  return badData(`${setting}: there is no column "${item}". ${held.join(" ")}`);
+  return badInput(say`${mention(setting)}: there is no column "${item}". ${held.join(" ")}`);
 }
 
 /** Positions as a setting: [0, 1, 2, 6] is "1-3,7". */

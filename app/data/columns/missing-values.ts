@@ -1,7 +1,7 @@
 /** Cell values that the user says mean missing, beyond the usual marks. */
 import type { DataTable } from "../files/table";
-import { findColumns, splitList, unquoted } from "./column-lists";
 import type { DataOptions } from "../options";
+import { findColumns, splitList, unquoted } from "./column-lists";
 
 export function missingCodes(options: Pick<DataOptions, "missing-values">): number[] {
   return splitList(options["missing-values"]).map(Number).filter(Number.isFinite);

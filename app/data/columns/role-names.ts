@@ -1,8 +1,8 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
 import { isNameless } from "../files/table";
-import { findColumns, formatPositions, quoteName, splitList } from "./column-lists";
 import type { DataChoices } from "../options";
-import type { Column, Roles, SourceName } from "./roles";
+import { findColumns, formatPositions, quoteName, splitList } from "./column-lists";
+import type { Column, Roles, TableName } from "./roles";
 
 export const ROLE_NAMES = [
   "view 1",
@@ -16,7 +16,7 @@ export const ROLE_NAMES = [
 ] as const;
 export type RoleName = (typeof ROLE_NAMES)[number];
 
-type BySource<T> = Partial<Record<SourceName, T>>;
+type BySource<T> = Partial<Record<TableName, T>>;
 type Named = BySource<{ names: string[] }>;
 export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
 
@@ -40,7 +40,7 @@ export function idList(tables: Named, ids: Column[]): string {
   ].join(",");
 }
 
-export function roleNamesOf(roles: Roles, source: SourceName, cols: number, twoTables: boolean): RoleName[] {
+export function roleNamesOf(roles: Roles, source: TableName, cols: number, twoTables: boolean): RoleName[] {
   const names = Array<RoleName>(cols).fill("ignore");
   if (source === "x") for (const col of roles.features[0]) names[col] = "view 1";
   if (source === (twoTables ? "y" : "x")) for (const col of roles.features[1]) names[col] = "view 2";
@@ -58,7 +58,7 @@ export function isSingle(role: RoleName): boolean {
 /** Gives `columns` of one table a role. Every other column keeps its own, unless two cannot share it. */
 export function withRole<Tables extends NamedRoles>(
   tables: Tables,
-  source: SourceName,
+  source: TableName,
   columns: number[],
   role: RoleName,
 ): Tables {

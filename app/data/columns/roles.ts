@@ -1,26 +1,30 @@
 /** What each column is for. */
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { listed } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mention, say } from "../../common/wording";
 import { columnKinds, type DataTable, isNameless, placeOf } from "../files/table";
-import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
-import { badData, type DataOptions, listed, type Remarks } from "../options";
+import type { DataOptions } from "../options";
 import type { Tables } from "../sources/table-reader";
+import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
 
 /** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
-export interface Sources {
+export interface TableSet {
   x: DataTable;
   y?: DataTable;
   metadata?: DataTable;
 }
-export type SourceName = keyof Sources;
+export type TableName = keyof TableSet;
 
 export interface Column {
-  source: SourceName;
+  source: TableName;
   col: number;
 }
 
 export interface Roles {
   /** Empty when rows pair by their order. */
-  id: Partial<Record<SourceName, number>>;
+  id: Partial<Record<TableName, number>>;
   label?: Column;
   group?: Column;
   split?: Column;
@@ -34,7 +38,7 @@ export interface Roles {
 
 export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
 
-export function viewSource({ y }: Tables, view: number): SourceName {
+export function viewSource({ y }: Tables, view: number): TableName {
   return view === 1 && y ? "y" : "x";
 }
 
@@ -42,12 +46,12 @@ export function sameColumn(a: Column | undefined, b: Column): boolean {
   return a?.source === b.source && a.col === b.col;
 }
 
-export function entriesOf(sources: Tables): [SourceName, DataTable][] {
+export function entriesOf(sources: Tables): [TableName, DataTable][] {
   return (["metadata", "x", "y"] as const).flatMap((name) => (sources[name] ? [[name, sources[name]]] : []));
 }
 
 /** Never throws for a view that is empty or holds strays, so that the import dialog can show the roles regardless. */
-export function assignRoles(sources: Sources, options: DataOptions, { notes }: Remarks): Roles {
+export function assignRoles(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[] = []): Roles {
   const entries = entriesOf(sources);
   const takenNames = new Set<string>();
   /** Each item comes from the first table that has it. A column of that name is a feature in no table. */
@@ -89,7 +93,10 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
     return options[setting] ? [...new Set(columns)] : undefined;
   });
   const halves = !sources.y && !chosen[0] && !chosen[1] ? imageHalves(sources.x) : undefined;
-  if (halves) notes.push(`${sources.x.source}: each image is cut into a left and a right half.`);
+  if (halves)
+    diagnostics.push(
+      note("image-halves", {}, `${sources.x.source}: each image is cut into a left and a right half.`),
+    );
 
   const features = mapPair(VIEWS, (view) => {
     const source = viewSource(sources, view);
@@ -107,7 +114,14 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
     );
     for (const kind of ["text", "empty"]) {
       const left = free.filter((col) => kinds[col] === kind).map((col) => table.names[col]);
-      if (left.length > 0) notes.push(`${table.source}: ${kind} columns are left out: ${listed(left)}.`);
+      if (left.length > 0)
+        diagnostics.push(
+          note(
+            "unused-columns",
+            { source: table.source, kind, columns: left },
+            `${table.source}: ${kind} columns are left out: ${listed(left)}.`,
+          ),
+        );
     }
     return free.filter((col) => kinds[col] === "numbers");
   });
@@ -125,7 +139,7 @@ export function assignRoles(sources: Sources, options: DataOptions, { notes }: R
 }
 
 /** Each table's id is the first of the listed columns that it has, or else its row names. */
-function idColumns(entries: [SourceName, DataTable][], list: string): Roles["id"] {
+export function idColumns(entries: [TableName, DataTable][], list: string): Roles["id"] {
   if (!list) return {};
   const named = entries.map(([source, table]) =>
     [list, ...splitList(list)].flatMap((item) => findColumns(table, item, source)).at(0),
@@ -144,7 +158,7 @@ function idColumns(entries: [SourceName, DataTable][], list: string): Roles["id"
   );
 }
 
-function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefined {
+export function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefined {
   if (!image || image.width < 2) return undefined;
   const side = (col: number) => Number(Math.floor(col / image.channels) % image.width >= image.width >> 1);
   return mapPair(VIEWS, (view) => [...Array(cols).keys()].filter((col) => side(col) === view));
@@ -153,10 +167,10 @@ function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefined {
 /** Refuses a view with no columns, or with a word among its numbers. */
 export function checkFeatures(table: DataTable, columns: number[], view: number, alone: boolean): void {
   if (columns.length === 0) {
-    throw badData(
+    throw badInput(
       alone
-        ? `Both views are in ${table.source}. Say which columns are view ${view + 1} with ${VIEW_COLUMNS[view]}, or give a second file.`
-        : `${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, set transpose. If the files' decimal marks differ, set decimal for each, as in comma/point.`,
+        ? say`Both views are in ${table.source}. Say which columns are view ${view + 1} with ${mention(VIEW_COLUMNS[view])}, or give a second file.`
+        : say`${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, ${mention("transpose", "set")}. If the files' decimal marks differ, ${mention("decimal", "set")} for each, as in comma/point.`,
     );
   }
   for (const col of columns) checkNumeric(table, col);
@@ -165,8 +179,8 @@ export function checkFeatures(table: DataTable, columns: number[], view: number,
 export function checkNumeric(table: DataTable, col: number): void {
   for (const [row, text] of table.texts.get(col) ?? []) {
     if (Number.isNaN(table.values[row * table.cols + col])) {
-      throw badData(
-        `${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave the column out or, if it means missing, add it to missing-values.`,
+      throw badInput(
+        say`${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave the column out or, if it means missing, add it to ${mention("missing-values")}.`,
         { label: `Take ${listed([text])} as missing`, choices: { "missing-values": quoteName(text) } },
       );
     }

@@ -3,9 +3,9 @@ import { VIEWS } from "../../common/pair";
 import { ranksOf } from "../../statistics/ranks";
 import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
+import type { Batch, Samples } from "../samples/samples";
 import { nameFor } from "./role-names";
 import { type Column, entriesOf, sameColumn, viewSource } from "./roles";
-import type { Batch, Samples } from "../samples/samples";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */

@@ -3,10 +3,10 @@ import {
   checkCells,
   cutShort,
   type DataTable,
-  distinctNames,
   type Numbers,
   numbersLike,
   type Part,
+  plainTable,
   refusal,
 } from "./table";
 
@@ -101,16 +101,7 @@ export function arrayTable(source: string, shape: readonly number[], values: Num
   if (values.length === 0) throw refusal(source, "is empty.");
   const rows = shape[0] === 1 && shape.length === 2 ? shape[1] : (shape[0] ?? 1);
   const cols = values.length / rows;
-  const table: DataTable = {
-    source,
-    rows,
-    cols,
-    names: distinctNames(Array(cols).fill("")),
-    values,
-    texts: new Map(),
-    hasRowNames: false,
-    notes: [],
-  };
+  const table = plainTable(source, cols, values);
   const infinite = Math.max(values.indexOf(Infinity), values.indexOf(-Infinity));
   if (infinite >= 0)
     throw refusal(

@@ -1,4 +1,6 @@
 /** Finds the table in a grid: under any title, above any footer, and with or without a header. */
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { mention, say } from "../../common/wording";
 import type { Grid } from "./grid";
 import { hasHeader } from "./header";
 import { isNone } from "./numbers";
@@ -7,6 +9,7 @@ import {
   checkCells,
   type DataTable,
   distinctNames,
+  type Numbers,
   type ReadOptions,
   refusal,
   ROW_NAMES,
@@ -18,9 +21,9 @@ const SAMPLE_ROWS = 100;
 export const SUMMARY =
   /^(grand )?(totals?|sum|mean|average|avg|median|sd|st(d|dev|d\.? dev)|standard deviation|sem|variance|min(imum)?|max(imum)?|count)\W*$/i;
 
-export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): DataTable {
-  const { source } = grid;
-  const notes: string[] = [];
+export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTable {
+  const { source, version } = grid;
+  const diagnostics: Diagnostic[] = [];
   const asked = selector(skipRows ?? "");
   const isSkipped = (row: number) => asked(grid.lines[row], grid.name(row, 0));
   if (skipRows)
@@ -33,7 +36,7 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
     );
   const [top, end] = skipRows
     ? bodyBetween(grid, isSkipped)
-    : bodyOf(grid, early ? [0, grid.rows] : markedBody(grid), notes);
+    : bodyOf(grid, version === 1 ? [0, grid.rows] : markedBody(grid), diagnostics);
   const sample = rowsFrom(top + 1, end).filter((row) => !isSkipped(row));
   const width = commonest((sample.length > 0 ? sample : [top]).map((row) => grid.width(row)));
   const lastFilled = (row: number) => grid.filled(row).at(-1) ?? -1;
@@ -43,10 +46,16 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
   );
   const headed =
     header === "auto"
-      ? shift === 1 || hasHeader(grid, top, sample, [...Array(width).keys()], early)
+      ? shift === 1 || hasHeader(grid, top, sample, [...Array(width).keys()])
       : header === "yes";
   if (!headed && header === "auto")
-    notes.push(`${source} seems to have no header, so row ${grid.lines[top]} is read as data.`);
+    diagnostics.push(
+      note(
+        "no-header",
+        { source },
+        `${source} seems to have no header, so row ${grid.lines[top]} is read as data.`,
+      ),
+    );
   const first = top + Number(headed);
   if (first >= end) throw refusal(source, "has no rows of data.");
 
@@ -82,9 +91,12 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
     if (words.length - nones.length <= rows - words.length) for (const [row] of nones) cells.delete(row);
   }
 
-  const given = Array.from({ length: cols }, (_, col) =>
-    headed && col >= shift ? grid.name(top, col - shift) : undefined,
+  const [spelt, unspelt] = (["spelt", "name"] as const).map((form) =>
+    Array.from({ length: cols }, (_, col) =>
+      headed && col >= shift ? grid[form](top, col - shift) : undefined,
+    ),
   );
+  const given = version < 3 ? unspelt : spelt;
   const corner = new Set(
     rowsFrom(first, end).map((row) => (isSkipped(row) ? `${row} skipped` : grid.name(row, 0))),
   );
@@ -92,15 +104,19 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
   if (shift === 1 && !distinct && !grid.isWord(first, 0)) {
     throw refusal(
       source,
-      `has ${width - 1} names in its header and ${width} cells in each row, and the first cells are not row names. If commas mark its decimals, set decimal to comma.`,
+      say`has ${width - 1} names in its header and ${width} cells in each row, and the first cells are not row names. If commas mark its decimals, ${mention("decimal", "set")} to comma.`,
     );
   }
   const hasRowNames =
     headed && cols > 1 && (given[0] === undefined || given[0] === "Unnamed: 0") && !corner.has(undefined);
   if (hasRowNames) given[0] = ROW_NAMES;
   if (hasRowNames && rowsFrom(first, end).some((row) => grid.number(row, 0) % 1))
-    notes.push(
-      `${source}: the first column has no name, so it is taken for row names. Name it if it is a feature.`,
+    diagnostics.push(
+      note(
+        "row-names",
+        { source },
+        `${source}: the first column has no name, so it is taken for row names. Name it if it is a feature.`,
+      ),
     );
   return {
     source,
@@ -109,13 +125,25 @@ export function tableOf(grid: Grid, { header, skipRows, early }: ReadOptions): D
     names: distinctNames(given),
     values,
     texts,
+    spelling: spellingOf(grid, first, spelt, values),
     hasRowNames,
     lines: grid.lines.slice(first, end),
     gaps: grid.gaps.filter((row) => row >= first + Number(!headed) && row < end).map((row) => row - first),
     givenNames: given,
     sheet: sheetOf(grid, top, end, headed, shift),
-    notes,
+    diagnostics,
   };
+}
+
+/** It stands apart so that the table does not keep the grid's own copy of the numbers alive. */
+function spellingOf(
+  { spellings, starts }: Grid,
+  first: number,
+  header: (string | undefined)[],
+  values: Numbers,
+) {
+  return (row: number, col: number) =>
+    row < 0 ? header[col] : spellings.at(starts[first + row] + col, values[row * header.length + col]);
 }
 
 /** What a preview shows of a file. */
@@ -147,7 +175,8 @@ function sheetOf(grid: Grid, top: number, end: number, headed: boolean, shift: n
 
 function bodyBetween(grid: Grid, isSkipped: (row: number) => boolean): [number, number] {
   const kept = [...grid.lines.keys()].filter((row) => !isSkipped(row));
-  if (kept.length === 0) throw refusal(grid.source, "has no rows left, once skip-rows is applied.");
+  if (kept.length === 0)
+    throw refusal(grid.source, say`has no rows left, once ${mention("skip-rows")} is applied.`);
   return [kept[0], kept[kept.length - 1] + 1];
 }
 
@@ -171,7 +200,7 @@ function markedBody(grid: Grid): [number, number] {
 }
 
 /** The first row of the table, and the row after its last, within the bounds that are given. */
-function bodyOf(grid: Grid, [top, end]: [number, number], notes: string[]): [number, number] {
+function bodyOf(grid: Grid, [top, end]: [number, number], diagnostics: Diagnostic[]): [number, number] {
   if (grid.rows === 0) throw refusal(grid.source, "is empty.");
   const [middle, last] = [Math.floor((top + end) / 2), end - 1];
   const usual = commonest(rowsFrom(middle, end).map((row) => grid.filled(row).length));
@@ -210,13 +239,22 @@ function bodyOf(grid: Grid, [top, end]: [number, number], notes: string[]): [num
   // Max and SD can also be a person and a state, so alone they are samples.
   if (end === last && /^(sd|sem|min|max)$/i.test(grid.text(end, grid.filled(end)[0]) ?? "")) end++;
 
+  const { source, lines } = grid;
   if (top > 0)
-    notes.push(
-      `${grid.source}: what stands above row ${grid.lines[top]} is taken for a title, and left out.`,
+    diagnostics.push(
+      note(
+        "title",
+        { source, line: lines[top] },
+        `${source}: what stands above row ${lines[top]} is taken for a title, and left out.`,
+      ),
     );
   if (end < grid.rows)
-    notes.push(
-      `${grid.source}: from row ${grid.lines[end]} on is taken for totals or a footer, and left out.`,
+    diagnostics.push(
+      note(
+        "footer",
+        { source, line: lines[end] },
+        `${source}: from row ${lines[end]} on is taken for totals or a footer, and left out.`,
+      ),
     );
   return [top, end];
 }

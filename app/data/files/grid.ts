@@ -1,4 +1,6 @@
+import { DATA_VERSION } from "../options";
 import { type DecimalMark, isMissing, isNone, losesItsForm, parseNumber } from "./numbers";
+import { Spellings } from "./spellings";
 import { checkCells } from "./table";
 
 const BLOCK = 2 ** 16;
@@ -9,14 +11,15 @@ export class Grid {
   readonly lines: number[] = [];
   /** For each row of empty cells, as against an empty line, the row that follows it. */
   readonly gaps: number[] = [];
-  private readonly starts = [0];
+  readonly starts = [0];
+  readonly spellings = new Spellings();
   private readonly numbers: Float64Array[] = [];
   private readonly texts: Map<number, string>[] = [];
 
   constructor(
     readonly source: string,
     private readonly mark: DecimalMark,
-    private readonly early = false,
+    readonly version = DATA_VERSION,
   ) {}
 
   get rows(): number {
@@ -40,13 +43,11 @@ export class Grid {
       const text = typeof cell === "string" ? cell.trim() : undefined;
       const value = text === undefined ? (cell as number) : parseNumber(text, this.mark);
       this.numbers[block][offset] = value;
-      if (
-        text &&
-        (Number.isNaN(value)
-          ? !isMissing(text, this.early)
-          : losesItsForm(text, index - 1 === this.starts[this.rows]))
-      )
+      if (!text) continue;
+      const inFirstColumn = index - 1 === this.starts[this.rows];
+      if (Number.isNaN(value) ? !isMissing(text, this.version === 1) : losesItsForm(text, inFirstColumn))
         this.texts[block].set(offset, text.normalize());
+      else if (!Number.isNaN(value)) this.spellings.add(index - 1, text, value);
     }
     this.starts.push(index);
     this.lines.push(line);
@@ -92,6 +93,12 @@ export class Grid {
   name(row: number, col: number): string | undefined {
     const value = this.number(row, col);
     return this.text(row, col) ?? (Number.isNaN(value) ? undefined : String(value));
+  }
+
+  /** The same, with a number as it was written. */
+  spelt(row: number, col: number): string | undefined {
+    const name = this.name(row, col);
+    return name && (this.spellings.at(this.starts[row] + col, this.number(row, col)) ?? name);
   }
 
   /** The columns of a row that hold something. */

@@ -1,14 +1,9 @@
+import { mention, say } from "../../common/wording";
 import type { Grid } from "./grid";
 import { refusal } from "./table";
 
 /** Whether row `top` names the columns, judging by a `sample` of the rows below it. Throws if it cannot be told. */
-export function hasHeader(
-  grid: Grid,
-  top: number,
-  sample: number[],
-  columns: number[],
-  early = false,
-): boolean {
+export function hasHeader(grid: Grid, top: number, sample: number[], columns: number[]): boolean {
   const below = (col: number) => sample.map((row) => grid.number(row, col)).filter(Number.isFinite);
   const numeric = columns.filter(
     (col) => below(col).length > sample.filter((row) => grid.isWord(row, col)).length,
@@ -20,7 +15,7 @@ export function hasHeader(
   const unclear = (why: string) =>
     refusal(
       grid.source,
-      `may or may not have a header: row ${grid.lines[top]} ${why}. Set header to yes or no.`,
+      say`may or may not have a header: row ${grid.lines[top]} ${why}. ${mention("header", "Set")} to yes or no.`,
     );
   const words = numeric.filter((col) => grid.isWord(top, col));
   const numbered = numeric.filter((col) => Number.isFinite(grid.number(top, col)));
@@ -46,7 +41,7 @@ export function hasHeader(
   if (mostlyUnusual && blankCorner) return true;
   // Samples in columns, named by numbers: a word in the corner, and then whole numbers that never repeat.
   const likeIds = first.length > 4 && first.every(Number.isInteger) && new Set(first).size === first.length;
-  if (!early && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
+  if (grid.version > 1 && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
   if (mostlyUnusual && sample.length >= 10 && (numbered.length > 2 || unusual === 2))
     throw unclear("is all numbers, but unlike the rows below it");
   return false;

@@ -1,5 +1,5 @@
 /** IDX, the format of MNIST and Fashion-MNIST: two zero bytes, a type, a rank, the sizes, and big-endian values. */
-import { type Element, arrayTable, decode, sizeOf } from "./arrays";
+import { arrayTable, decode, type Element, sizeOf } from "./arrays";
 import type { DataTable } from "./table";
 
 const TYPES: Record<number, Element> = { 8: "u1", 9: "i1", 11: "i2", 12: "i4", 13: "f4", 14: "f8" };

@@ -1,11 +1,13 @@
 /** Which of a table's cells are data. What is guessed here is said in a note, and a list given by the user replaces it. */
 
+import { note } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
+import { DATA_VERSION } from "../options";
 import { SUMMARY } from "./grid-table";
 import { isUnusual } from "./header";
 import { widened } from "./long-table";
 import { checkSelection, selector } from "./positions";
-import { columnKinds, type DataTable, isNameless, refusal, textAt, withRows } from "./table";
+import { columnKinds, type DataTable, idAt, isNameless, refusal, textAt, withRows } from "./table";
 import { transposed } from "./transpose";
 
 export interface Layout {
@@ -14,7 +16,7 @@ export interface Layout {
   /** Without a list, they are guessed. */
   skipRows?: string;
   skipColumns?: string;
-  early?: boolean;
+  version?: number;
 }
 
 /** What aligners add to a table of counts, beside the genes. */
@@ -28,15 +30,19 @@ const SAMPLE_ROWS = 200;
 /** The table with a row for each sample, and with what is not data left out or marked. */
 export function laidOut(
   given: DataTable,
-  { transpose, long, skipRows, skipColumns, early }: Layout,
+  { transpose, long, skipRows, skipColumns, version = DATA_VERSION }: Layout,
 ): DataTable {
-  const notes = [...given.notes];
+  const [diagnostics, early, nameAt] = [[...given.diagnostics], version === 1, version < 3 ? textAt : idAt];
   const lineOf = (row: number) => given.lines?.[row] ?? row + 1;
   const all = (count: number) => [...Array(count).keys()];
   const guess = (what: number[], nameOf: (place: number) => string, kind: string, why: string) => {
     if (what.length > 0)
-      notes.push(
-        `${given.source}: ${kind}${what.length > 1 ? "s" : ""} ${listedNames(what.map(nameOf))} ${what.length > 1 ? "are" : "is"} left out, as ${why}.`,
+      diagnostics.push(
+        note(
+          kind === "row" ? "skipped-rows" : "skipped-columns",
+          { source: given.source, names: what.map(nameOf) },
+          `${given.source}: ${kind}${what.length > 1 ? "s" : ""} ${listedNames(what.map(nameOf))} ${what.length > 1 ? "are" : "is"} left out, as ${why}.`,
+        ),
       );
     return what;
   };
@@ -97,17 +103,17 @@ export function laidOut(
     skippedColumns: columns.map((col) => col + 1),
     namesColumn: namesCol === undefined ? undefined : namesCol + 1,
   };
-  const table = { ...given, notes };
+  const table = { ...given, diagnostics };
   if (transpose) {
     const kinds = columnKinds(given);
     const samples = all(given.cols).filter(
       (col) => col !== namesCol && kinds[col] !== "empty" && !columns.includes(col),
     );
-    return { ...transposed(table, samples, namesCol, rows), sheet };
+    return { ...transposed(table, samples, namesCol, rows, nameAt), sheet };
   }
   if (rows.length + columns.length === 0 && (early || long === "no")) return given;
   const upright = { ...(rows.length > 0 ? withRows(table, body) : table), skipped: new Set(columns), sheet };
-  return early || long === "no" ? upright : widened(upright, long === "yes");
+  return early || long === "no" ? upright : widened(upright, long === "yes", nameAt);
 }
 
 function listedNames(names: string[]): string {
@@ -138,7 +144,7 @@ function headerRows(table: DataTable): number[] {
 }
 
 /** "GSM90100" and "GSM90101" have one shape, and "Length" has another. */
-const shapeOfName = (name: string) => name.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
+export const shapeOfName = (name: string) => name.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
 
 /** For samples in columns: the columns that describe the features. They stand before the samples, or after them. */
 function annotationsIn(table: DataTable, body: number[]): number[] {

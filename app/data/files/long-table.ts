@@ -1,11 +1,14 @@
 /** A long table has a row for each sample and feature, with the value in a third column. */
 
+import { note } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
+import { mention, say } from "../../common/wording";
 import {
   checkCells,
   columnKinds,
   type DataTable,
   distinctNames,
+  idAt,
   placeOf,
   refusal,
   setText,
@@ -18,8 +21,8 @@ const FEATURE =
 const VALUE = /^(value|count|abundance|expression|intensity|concentration|result|measurement)s?$/i;
 
 /** A row for each sample. Unless the table is `known` to be long, its names and its repeats must both say so. */
-export function widened(table: DataTable, known: boolean): DataTable {
-  const { source, rows, cols, names, values } = table;
+export function widened(table: DataTable, known: boolean, nameAt = idAt): DataTable {
+  const { source, rows, cols, names, values, spelling } = table;
   const free = [...names.keys()].filter(
     (col) => !table.skipped?.has(col) && !(col === 0 && table.hasRowNames && cols > 3),
   );
@@ -41,7 +44,7 @@ export function widened(table: DataTable, known: boolean): DataTable {
   }
 
   const [bySample, byFeature] = [sample, feature].map((col) =>
-    grouped(Array(rows).keys(), (row) => textAt(table, row, col)),
+    grouped(Array(rows).keys(), (row) => nameAt(table, row, col)),
   );
   if (!known && Math.max(bySample.length, byFeature.length) > rows / 2) return table;
   // A column that is the same throughout each sample describes it, and comes along.
@@ -73,22 +76,23 @@ export function widened(table: DataTable, known: boolean): DataTable {
       if (taken.has(places.get(row)!))
         throw refusal(
           placeOf(table, row, value),
-          `gives a second value of "${textAt(table, row, feature)}" for "${textAt(table, row, sample)}". A long table needs one of each. If it is not one, set long-table to no.`,
+          say`gives a second value of "${nameAt(table, row, feature) ?? ""}" for "${nameAt(table, row, sample) ?? ""}". A long table needs one of each. If it is not one, ${mention("long-table", "set")} to no.`,
         );
       taken.add(places.get(row)!);
       copy(row, value, places.get(row)!);
     }
   });
-  const note = `${source} is read as a long table: "${names[sample]}" names the sample, "${names[feature]}" the feature, and "${names[value]}" holds the value. Combinations that it lacks count as missing.`;
+  const said = `${source} is read as a long table: "${names[sample]}" names the sample, "${names[feature]}" the feature, and "${names[value]}" holds the value. Combinations that it lacks count as missing.`;
   return {
     ...{ source, rows: bySample.length, cols: width, values: wide, texts, hasRowNames: false },
     names: distinctNames([
       ...carried.map((col) => names[col]),
-      ...byFeature.map(([row]) => textAt(table, row, feature)),
+      ...byFeature.map(([row]) => nameAt(table, row, feature)),
     ]),
     skipped: new Set(carried.keys()),
     sheet: table.sheet,
-    warnings: table.warnings,
-    notes: [...table.notes, note],
+    long: true,
+    spelling: (row, col) => (col < carried.length ? spelling?.(bySample[row][0], carried[col]) : undefined),
+    diagnostics: [...table.diagnostics, note("long-table", { source }, said)],
   };
 }

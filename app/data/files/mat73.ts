@@ -10,7 +10,7 @@ import {
   wordsTable,
 } from "./arrays";
 import { MATLAB_OBJECT } from "./mat5";
-import { type Numbers, type Part, checkCells, cutShort } from "./table";
+import { checkCells, cutShort, type Numbers, type Part } from "./table";
 
 const NUMERIC = /^(double|single|logical|u?int\d+)$/;
 const DEEPEST = 8;

@@ -1,4 +1,5 @@
 /** Numbers as people write them in cells. */
+import { mention, say } from "../../common/wording";
 import { refusal } from "./table";
 
 export type DecimalMark = "point" | "comma";
@@ -90,7 +91,7 @@ export function guessDecimalMark(source: string, rows: string[][], delimiter: st
   const example = grouped ?? either!;
   throw refusal(
     source,
-    `has numbers such as "${example}", where the ${example.includes(",") ? "comma" : "point"} could mark decimals or thousands. Set decimal to comma or point.`,
+    say`has numbers such as "${example}", where the ${example.includes(",") ? "comma" : "point"} could mark decimals or thousands. ${mention("decimal", "Set")} to comma or point.`,
   );
 }
 

@@ -1,5 +1,7 @@
-import { LabError } from "../../common/errors";
+import type { Diagnostic } from "../../common/diagnostics";
+import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
+import { say, type Wording } from "../../common/wording";
 
 export type Numbers = Uint8Array | Float32Array | Float64Array;
 
@@ -15,6 +17,8 @@ export interface DataTable {
   values: Numbers;
   /** For each column that has any, its cells' text by row: words, and numbers such as 007 that would lose their form. */
   texts: Map<number, Map<number, string>>;
+  /** How a cell was written, where neither its value nor its text says: 5.0, 1E02 or NA. Row −1 is the header. */
+  spelling?: (row: number, col: number) => string | undefined;
   /** Whether the first column only names the rows, as R and pandas write it. It is never a feature. */
   hasRowNames: boolean;
   /** Each row's line in the file, where that is not simply its place. */
@@ -28,6 +32,8 @@ export interface DataTable {
   /** For frames of audio: the top of the band that they cover. */
   topHertz?: number;
   transposed?: boolean;
+  /** Whether it had a row for each sample and feature, so that a feature which it lacks is simply missing. */
+  long?: boolean;
   /** The size of each row's picture, for a stack of images. */
   image?: { height: number; width: number; channels: number };
   /** Columns that are no features unless the user names them. They stay, so that positions do not move. */
@@ -40,8 +46,7 @@ export interface DataTable {
   declared?: { rows: number; cols: number };
   sheet?: Sheet;
   /** What was guessed or left out in reading it. */
-  notes: string[];
-  warnings?: string[];
+  diagnostics: Diagnostic[];
 }
 
 /** A file as it lies, with what each part of it was taken for. Rows are counted by their line, and columns from 1. */
@@ -62,8 +67,8 @@ export interface ReadOptions {
   encoding?: string;
   /** A list of lines. Without one, they are guessed. */
   skipRows?: string;
-  /** Whether to keep to the rules of data version 1, which guessed less. */
-  early?: boolean;
+  /** The data version whose rules to keep to. */
+  version?: number;
   onProgress?: (share: number) => void;
 }
 
@@ -78,8 +83,8 @@ export const ROW_NAMES = "row names";
 /** The largest array that every browser gives. */
 const MOST_BYTES = 2e9;
 
-export function refusal(source: string, problem: string): LabError {
-  return new LabError("bad-input", `${source} ${problem}`);
+export function refusal(source: string, problem: Wording): LabError {
+  return badInput(say`${source} ${problem}`);
 }
 
 export function cutShort(source: string): LabError {
@@ -103,10 +108,16 @@ export function checkCells(source: string, cells: number, bytesEach = 8): void {
     );
 }
 
-/** A cell as an id or a label. Undefined if it is missing. */
+/** A cell as a label or a category, in which 1.0 is 1. Undefined if it is missing. */
 export function textAt({ texts, values, cols }: DataTable, row: number, col: number): string | undefined {
   const value = values[row * cols + col];
   return texts.get(col)?.get(row) ?? (Number.isNaN(value) ? undefined : String(value));
+}
+
+/** A cell as an id, which is never a number. */
+export function idAt(table: DataTable, row: number, col: number): string | undefined {
+  const text = textAt(table, row, col);
+  return text && (table.spelling?.(row, col) ?? text);
 }
 
 export function setText(texts: DataTable["texts"], row: number, col: number, text: string): void {
@@ -123,7 +134,7 @@ export function placeOf(table: DataTable, row: number, col: number): string {
 
 /** Some of a table's rows. */
 export function withRows(table: DataTable, rows: number[]): DataTable {
-  const { cols, lines, gaps } = table;
+  const { cols, lines, gaps, spelling } = table;
   const values = numbersLike(table.values, rows.length * cols);
   const [places, texts] = [new Map(rows.map((row, place) => [row, place])), new Map()];
   rows.forEach((row, place) => values.set(table.values.subarray(row * cols, (row + 1) * cols), place * cols));
@@ -131,9 +142,38 @@ export function withRows(table: DataTable, rows: number[]): DataTable {
     for (const [row, text] of cells) if (places.has(row)) setText(texts, places.get(row)!, col, text);
   return {
     ...{ ...table, rows: rows.length, values, texts },
+    spelling: spelling && ((row, col) => spelling(rows[row] ?? row, col)),
     lines: rows.map((row) => lines?.[row] ?? row + 1),
     gaps: gaps?.map((gap) => rows.findIndex((row) => row >= gap)).filter((place) => place >= 0),
   };
+}
+
+/** A table that is made, and not read. Without `names`, its columns have none. */
+export function plainTable(
+  source: string,
+  cols: number,
+  values: Numbers,
+  names: string[] = Array(cols).fill(""),
+): DataTable {
+  const bare = { texts: new Map(), hasRowNames: false, diagnostics: [] };
+  return { source, rows: values.length / cols, cols, names: distinctNames(names), values, ...bare };
+}
+
+/** Named columns of equal length, whose cells are numbers or text. */
+export function tableOfColumns(
+  source: string,
+  columns: [name: string, cells: (string | number | undefined)[]][],
+): DataTable {
+  const [cols, names] = [columns.length, columns.map(([name]) => name)];
+  const table = plainTable(source, cols, new Float64Array(columns[0][1].length * cols), names);
+  columns.forEach(([, cells], col) =>
+    cells.forEach((cell, row) => {
+      const value = cell === "" ? NaN : Number(cell);
+      table.values[row * cols + col] = Number.isFinite(value) ? value : NaN;
+      if (cell && typeof cell === "string") setText(table.texts, row, col, cell);
+    }),
+  );
+  return table;
 }
 
 export function numbersLike(values: Numbers, length: number): Numbers {

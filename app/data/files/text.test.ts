@@ -62,7 +62,7 @@ test.each(
 test("with no header, the first row is data", async () => {
   const table = await readTable(csv(ROWS));
   expect(rowsOf(table)).toEqual(ROWS);
-  expect(table.notes).toEqual([expect.stringContaining("no header")]);
+  expect(table.diagnostics).toMatchObject([{ code: "no-header" }]);
 });
 
 test.each([[[0, 1, 2]], [[400, 410, 420]], [[2019, 2020, 2021]]])(

@@ -1,5 +1,7 @@
 /** CSV, TSV and space-separated text. */
 import Papa from "papaparse";
+import { type Diagnostic, warning } from "../../common/diagnostics";
+import { mention, say } from "../../common/wording";
 import { Grid } from "./grid";
 import { commonest, tableOf } from "./grid-table";
 import { guessDecimalMark, parseNumber } from "./numbers";
@@ -14,9 +16,9 @@ const SAMPLE_LENGTH = 2 ** 19;
 const DELIMITERS = ["\t", ";", ",", "|", " ", "\0"];
 
 export function readText(source: string, bytes: Uint8Array, options: ReadOptions): DataTable {
-  const { decimal, encoding = "utf-8", early, onProgress } = options;
+  const { decimal, encoding = "utf-8", version, onProgress } = options;
   const decoder = new TextDecoder(encoding);
-  const warnings: string[] = [];
+  const lost: Diagnostic[] = [];
   let declared: DataTable["declared"];
   let format: { delimiter: string; grid: Grid } | undefined;
   let [rest, line] = ["", 0];
@@ -27,19 +29,23 @@ export function readText(source: string, bytes: Uint8Array, options: ReadOptions
       decoder.decode(bytes.subarray(start, start + PIECE_BYTES), { stream: true }) +
       (last ? decoder.decode() : "");
     if (start === 0) checkIsText(source, piece.slice(0, 512));
-    if (warnings.length === 0 && piece.includes("\ufffd"))
-      warnings.push(
-        `${source} is not ${decoder.encoding.toUpperCase()} text, so some of its letters were lost. Set encoding, for example to windows-1252, which Excel uses for plain CSV.`,
+    if (lost.length === 0 && piece.includes("\ufffd"))
+      lost.push(
+        warning(
+          "encoding",
+          { source },
+          say`${source} is not ${decoder.encoding.toUpperCase()} text, so some of its letters were lost. ${mention("encoding", "Set")}, for example to windows-1252, which Excel uses for plain CSV.`,
+        ),
       );
     // A closing CR may be half of a CRLF, so it waits for the next piece.
     const held = !last && piece.endsWith("\r") ? "\r" : "";
     let text = piece.slice(0, piece.length - held.length).replace(/\r\n?/g, "\n");
     if (!format) {
-      ({ text, declared } = withoutPreamble(source, text, early));
+      ({ text, declared } = withoutPreamble(source, text, version === 1));
       const delimiter = guessDelimiter(text, decimal);
       const mark =
         decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter), delimiter) : decimal;
-      format = { delimiter, grid: new Grid(source, mark, early) };
+      format = { delimiter, grid: new Grid(source, mark, version) };
     }
     const parsed = split(text, format.delimiter, last);
     if (parsed.badQuote !== undefined)
@@ -55,18 +61,18 @@ export function readText(source: string, bytes: Uint8Array, options: ReadOptions
       throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);
     onProgress?.(start / bytes.length);
   }
-  return {
-    ...tableOf(format!.grid, declared && options.header === "auto" ? { ...options, header: "yes" } : options),
-    declared,
-    warnings,
-  };
+  const table = tableOf(
+    format!.grid,
+    declared && options.header === "auto" ? { ...options, header: "yes" } : options,
+  );
+  return { ...table, declared, diagnostics: [...lost, ...table.diagnostics] };
 }
 
 function checkIsText(source: string, start: string): void {
   if (start.includes("\0"))
     throw refusal(
       source,
-      "holds NUL characters, so it is not UTF-8 text. If it is Excel's Unicode text, set encoding to utf-16le. Otherwise, save it as CSV, .xlsx, .npy, .npz or .mat.",
+      say`holds NUL characters, so it is not UTF-8 text. If it is Excel's Unicode text, ${mention("encoding", "set")} to utf-16le. Otherwise, save it as CSV, .xlsx, .npy, .npz or .mat.`,
     );
 }
 

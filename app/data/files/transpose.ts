@@ -1,4 +1,5 @@
-import { type DataTable, distinctNames, numbersLike, ROW_NAMES, setText, textAt } from "./table";
+import { note } from "../../common/diagnostics";
+import { type DataTable, distinctNames, idAt, numbersLike, ROW_NAMES, setText } from "./table";
 
 /**
  * For a table whose `samples` are in columns. Its header becomes the row names, and column `namesCol` the header.
@@ -9,8 +10,9 @@ export function transposed(
   samples: number[],
   namesCol: number | undefined,
   skipped: number[],
+  nameAt = idAt,
 ): DataTable {
-  const { source, rows, cols, names, values } = table;
+  const { source, rows, cols, names, values, spelling } = table;
   const named = names.some((name, col) => name !== `column ${col + 1}`);
   const shift = Number(named);
   const width = rows + shift;
@@ -26,12 +28,18 @@ export function transposed(
   });
 
   const features = Array.from({ length: rows }, (_, row) =>
-    namesCol === undefined ? undefined : textAt(table, row, namesCol),
+    namesCol === undefined ? undefined : nameAt(table, row, namesCol),
   );
   const repeats = features.filter(Boolean).length - new Set(features.filter(Boolean)).size;
-  const notes = [...table.notes];
+  const diagnostics = [...table.diagnostics];
   if (repeats > 0)
-    notes.push(`${source}: ${repeats} feature names repeat. Each is kept, with a number added.`);
+    diagnostics.push(
+      note(
+        "repeated-names",
+        { source, repeats },
+        `${source}: ${repeats} feature names repeat. Each is kept, with a number added.`,
+      ),
+    );
 
   return {
     source,
@@ -40,10 +48,10 @@ export function transposed(
     names: distinctNames([...(named ? [ROW_NAMES] : []), ...features]),
     values: out,
     texts,
+    spelling: (row, col) => spelling?.(col - shift, samples[row]),
     hasRowNames: named,
     transposed: true,
     skipped: new Set(skipped.map((row) => row + shift)),
-    warnings: table.warnings,
-    notes,
+    diagnostics,
   };
 }

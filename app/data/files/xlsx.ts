@@ -1,4 +1,5 @@
 import readXlsxFile from "read-excel-file/universal";
+import { note } from "../../common/diagnostics";
 import { zipEntry } from "./archives";
 import { partSource } from "./arrays";
 import { Grid } from "./grid";
@@ -17,7 +18,8 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
       name: sheet,
       onlyWords: data.every((cells) => cells.every((cell) => Number.isNaN(parseFloat(String(cell))))),
       read(options) {
-        const { decimal, early } = options;
+        const { decimal, version } = options;
+        const early = version === 1;
         const source = partSource(file, sheet);
         const rows = data.map((cells) => cells.map((cell) => plainCell(cell, early)));
         // Numbers are often stored as text.
@@ -26,7 +28,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
           .map((cells) => cells.map((cell) => (typeof cell === "string" ? cell : "")));
         const mark = decimal === "auto" ? guessDecimalMark(source, words, "") : decimal;
         function table(): DataTable {
-          const grid = new Grid(source, mark, early);
+          const grid = new Grid(source, mark, version);
           rows.forEach((cells, index) => grid.add(cells, index + 1));
           return tableOf(grid, options);
         }
@@ -40,7 +42,13 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
         for (const range of inBody) fill(rows, range);
         if (inBody.length > 0) result = table();
         if (merged.some(({ bottom }) => result.lines!.includes(bottom + 1)))
-          result.notes.push(`${source}: each merged cell gives its value to all the cells that it covers.`);
+          result.diagnostics.push(
+            note(
+              "merged-cells",
+              { source },
+              `${source}: each merged cell gives its value to all the cells that it covers.`,
+            ),
+          );
         return result;
       },
     }));

@@ -2,8 +2,8 @@ import { LabError } from "../../common/errors";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import type { Dataset, DataShape } from "../dataset";
-import { INDEX_FILE, MNIST_ROWS, PIXELS, SHARD_ROWS, shardFiles, type ShardIndex, SIDE } from "./format";
 import { mapSplits, type SplitName, SPLITS, type View } from "../views";
+import { INDEX_FILE, MNIST_ROWS, PIXELS, SHARD_ROWS, shardFiles, type ShardIndex, SIDE } from "./format";
 
 const HALF = SIDE / 2;
 const ALL_SHARDS = SPLITS.toReversed().flatMap((split) => shardFiles(split, MNIST_ROWS[split]));

@@ -2,12 +2,12 @@
  * Noisy MNIST (Wang, Arora, Livescu and Bilmes, 2015). View 1 is a digit, turned by up to 45°. View 2 is another image
  * of the same class, under uniform noise. The class is all that they share.
  */
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
-import type { Digit } from "./mnist";
-import { PIXELS, SIDE } from "./format";
 import type { View } from "../views";
+import { PIXELS, SIDE } from "./format";
+import type { Digit } from "./mnist";
 
 const CENTRE = (SIDE - 1) / 2;
 

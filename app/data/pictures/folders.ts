@@ -1,11 +1,12 @@
 /** Folders of pictures as tables. One folder is later cut into halves, and two are paired by their pictures' names. */
 
-import { counted } from "../../common/format";
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { arrayTable, wordsTable } from "../files/arrays";
 import type { UserFile } from "../files/open-file";
 import { checkCells, type DataTable } from "../files/table";
-import { badData, listed } from "../options";
 import type { Tables } from "../sources/table-reader";
 import { greySquare } from "./decode";
 import { baseOf, isPicture, stemOf } from "./names";
@@ -21,7 +22,7 @@ async function readAll(
   given: UserFile[],
   side: number,
   onProgress?: Progress,
-): Promise<{ read: Read[]; warnings: string[] }> {
+): Promise<{ read: Read[]; diagnostics: Diagnostic[] }> {
   // By code unit, so that the order, and with it the split, is the same in every locale.
   const files = given.filter(isPicture).sort((a, b) => (a.name < b.name ? -1 : 1));
   checkCells(`${counted(files.length, "picture")} of ${side} × ${side}`, files.length * side * side);
@@ -35,12 +36,13 @@ async function readAll(
     }
   }
   if (read.length === 0)
-    throw badData(
+    throw badInput(
       `No picture could be read as PNG or JPEG${damaged.length > 0 ? `: ${listed(damaged)}` : ""}.`,
     );
+  const said = `Left out, as damaged or too large: ${listed(damaged, 20)}.`;
   return {
     read,
-    warnings: damaged.length > 0 ? [`Left out, as damaged or too large: ${listed(damaged, 20)}.`] : [],
+    diagnostics: damaged.length > 0 ? [warning("damaged-files", { files: damaged }, said)] : [],
   };
 }
 
@@ -57,17 +59,13 @@ function tableOfPictures(
   read: Read[],
   rowNames: string[],
   side: number,
-  warnings: string[],
+  found: Diagnostic[],
 ): DataTable {
   const values = new Uint8Array(read.length * side * side);
   read.forEach(({ pixels }, row) => values.set(pixels, row * side * side));
-  const notes = [`${source}: each picture is made grey, and scaled to ${side} × ${side} pixels.`];
-  return { ...arrayTable(source, [read.length, side, side], values), rowNames, notes, warnings };
-}
-
-export async function readPictures(source: string, files: UserFile[], side: number): Promise<DataTable> {
-  const { read, warnings } = await readAll(files, side);
-  return tableOfPictures(source, read, pathsOf(read), side, warnings);
+  const said = `${source}: each picture is made grey, and scaled to ${side} × ${side} pixels.`;
+  const diagnostics = [note("pictures-scaled", { source, side }, said), ...found];
+  return { ...arrayTable(source, [read.length, side, side], values), rowNames, diagnostics };
 }
 
 export async function readFolders(
@@ -92,26 +90,32 @@ export async function readFolders(
       grouped(names, String).flatMap((same) => same.slice(1)),
     );
     if (repeated.length > 0)
-      throw badData(
+      throw badInput(
         `Several pictures in one folder have the same name, so they cannot be paired: ${listed(repeated)}.`,
       );
     const partners = new Map(theirs.map((name, row) => [name, row]));
     rows = rows.filter((row) => partners.has(ours[row]));
     if (rows.length === 0)
-      throw badData(
+      throw badInput(
         `No picture of ${sources[0]} has the name of one in ${sources[1]}. They have ${listed(ours, 2)} and ${listed(theirs, 2)}.`,
       );
     const paired = new Set(rows.map((row) => ours[row]));
     const alone = [...ours, ...theirs].filter((name) => !paired.has(name));
     if (alone.length > 0)
-      second.warnings.push(`Left out, for having no partner of the same name: ${listed(alone)}.`);
+      second.diagnostics.push(
+        warning(
+          "unpaired-files",
+          { files: alone },
+          `Left out, for having no partner of the same name: ${listed(alone)}.`,
+        ),
+      );
     const others = rows.map((row) => partners.get(ours[row])!);
     tables.y = tableOfPictures(
       sources[1],
       others.map((row) => second.read[row]),
       others.map((row) => theirPaths[row]),
       side,
-      second.warnings,
+      second.diagnostics,
     );
   }
   tables.x = tableOfPictures(
@@ -119,7 +123,7 @@ export async function readFolders(
     rows.map((row) => first.read[row]),
     rows.map((row) => paths[row]),
     side,
-    first.warnings,
+    first.diagnostics,
   );
   const labels = rows.map((row) => paths[row].replace(/\/?[^/]*$/, ""));
   if (new Set(labels).size > 1)
@@ -127,7 +131,7 @@ export async function readFolders(
       ...wordsTable("The subfolders", labels),
       names: ["folder"],
       labelCol: 0,
-      notes: ["Each picture's subfolder is its label."],
+      diagnostics: [note("folder-labels", {}, "Each picture's subfolder is its label.")],
     };
   return tables;
 }

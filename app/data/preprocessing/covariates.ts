@@ -1,17 +1,22 @@
 /** Regresses covariates out of a feature, by least squares on the training rows. */
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { listed } from "../../common/format";
 import { at, type Matrix, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { whitener } from "../../math/whiten";
-import type { CovariateTerm } from "../details";
-import { badData, listed, type Remarks } from "../options";
 import { checkNumeric, type Column, sameColumn } from "../columns/roles";
 import { isCategory } from "../columns/sample-columns";
-import type { Samples } from "../samples/samples";
+import { sourceColumn, type SourceColumn } from "../columns/source-columns";
+import type { Batch, Samples } from "../samples/samples";
+import type { CovariateTerm } from "./preprocessor";
 
 const MOST_TERMS = 500;
 
 export interface CovariateRemover {
   terms: CovariateTerm[];
+  /** For each term, the cell of each pair. */
+  cells: (string | undefined)[][];
   /** A column for each term, and a row for each pair. */
   design: Matrix;
   /** The covariates that are categories. */
@@ -23,29 +28,39 @@ export interface CovariateRemover {
   remove(feature: Float64Array, missing: number[]): { coefficients: Float64Array; shift: number };
 }
 
-interface Term extends Omit<CovariateTerm, "mean"> {
+interface Term {
+  term: Omit<CovariateTerm, "mean">;
+  cells: (string | undefined)[];
   at(pair: number): number;
 }
 
-export function covariateRemover(samples: Samples, train: number[], remarks: Remarks): CovariateRemover {
+/** `files` is the batch before any context windows, whose columns are those of the files. */
+export function covariateRemover(
+  samples: Samples,
+  files: Batch,
+  train: number[],
+  diagnostics: Diagnostic[],
+): CovariateRemover {
   const { covariates, categories } = samples.batches[0].roles;
   const stray = categories.find((column) => !covariates.some((each) => sameColumn(each, column)));
   if (stray)
-    throw badData(
+    throw badInput(
       `categories names ${listed([samples.batches[0].sources[stray.source]!.names[stray.col]])}, which is not among the covariates.`,
     );
-  const each = covariates.map((_, index) => termsOf(samples, index, train, remarks));
+  const each = covariates.map((_, index) =>
+    termsOf(samples, index, sourceColumn(files.sources, files.roles.covariates[index]), train, diagnostics),
+  );
   const [terms, categorical] = [
     each.flat(),
-    covariates.filter((_, index) => each[index][0]?.level !== undefined),
+    covariates.filter((_, index) => each[index][0]?.term.level !== undefined),
   ];
   if (terms.length === 0) {
     const remove = () => ({ coefficients: new Float64Array(), shift: 0 });
-    return { terms: [], design: zeros(samples.count, 0), categorical, remove };
+    return { terms: [], cells: [], design: zeros(samples.count, 0), categorical, remove };
   }
   const most = Math.min(MOST_TERMS, train.length - 3);
   if (terms.length > most)
-    throw badData(
+    throw badInput(
       `The covariates make ${terms.length} terms, and ${most} is the most for ${train.length} training rows. Leave out any that has a value for each sample.`,
     );
 
@@ -85,33 +100,48 @@ export function covariateRemover(samples: Samples, train: number[], remarks: Rem
     for (const pair of missing) feature[pair] = 0;
     return { coefficients, shift };
   }
-  const described = terms.map(({ name, level, base }, t) => ({ name, level, base, mean: means[t] }));
-  return { terms: described, design: transpose(design), categorical, remove };
+  const described = terms.map(({ term }, t) => ({ ...term, mean: means[t] }));
+  return {
+    terms: described,
+    cells: terms.map(({ cells }) => cells),
+    design: transpose(design),
+    categorical,
+    remove,
+  };
 }
 
 /** A number is one term, and a category is one for each level but the first. */
-function termsOf(samples: Samples, index: number, train: number[], { notes, warnings }: Remarks): Term[] {
-  const { sources, roles } = samples.batches[0];
-  const { source, col } = roles.covariates[index];
-  const [table, cells] = [sources[source]!, samples.texts(({ covariates }) => covariates[index])];
+function termsOf(
+  samples: Samples,
+  index: number,
+  term: SourceColumn,
+  train: number[],
+  diagnostics: Diagnostic[],
+): Term[] {
+  const [[main], column] = [samples.batches, term.name];
+  const cells = samples.texts(({ covariates }) => covariates[index]);
   const levels = new Set(train.map((pair) => cells[pair]));
-  if (!isCategory(samples.batches[0], { source, col }, levels)) {
-    for (const batch of samples.batches)
-      checkNumeric(batch.sources[batch.roles.covariates[index].source]!, batch.roles.covariates[index].col);
-    notes.push(`"${table.names[col]}" is regressed out of both views, as a number.`);
-    const numbers = cells.map(Number);
-    return [{ name: table.names[col], at: (pair) => numbers[pair] }];
+  const isNumber = !isCategory(main, main.roles.covariates[index], levels);
+  const kind = isNumber ? "a number" : `${levels.size} categories`;
+  diagnostics.push(note("covariate", { column }, `"${column}" is regressed out of both views, as ${kind}.`));
+  if (isNumber) {
+    for (const { sources, roles } of samples.batches)
+      checkNumeric(sources[roles.covariates[index].source]!, roles.covariates[index].col);
+    return [{ term, cells, at: (pair) => Number(cells[pair]) }];
   }
-  notes.push(`"${table.names[col]}" is regressed out of both views, as ${levels.size} categories.`);
   const unseen = [...new Set(cells)].filter((level) => !levels.has(level)) as string[];
   if (unseen.length > 0)
-    warnings.push(
-      `No training row has "${table.names[col]}" equal to ${listed(unseen)}, so that effect stays in the held-out rows.`,
+    diagnostics.push(
+      warning(
+        "unseen-levels",
+        { column, levels: unseen },
+        `No training row has "${column}" equal to ${listed(unseen)}, so that effect stays in the held-out rows.`,
+      ),
     );
-  return [...levels].slice(1).map((level) => ({
-    name: table.names[col],
-    level,
-    base: [...levels][0],
+  const [base, ...others] = levels;
+  return others.map((level) => ({
+    term: { ...term, level, base },
+    cells,
     at: (pair) => Number(cells[pair] === level),
   }));
 }

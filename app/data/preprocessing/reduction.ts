@@ -1,15 +1,18 @@
 /** What the models see of a view that is wide: its principal components, or the directions that its rows span. */
 
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
+import { mention, say } from "../../common/wording";
 import { columnDots, type Matrix, stacked, sum, zeros } from "../../math/matrix";
-import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { principalDirections } from "../../math/principal-components";
+import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
+import type { DataOptions } from "../options";
 import { type SplitName, SPLITS, type View } from "../views";
-import { badData, type DataOptions, type Remarks } from "../options";
 import { inRowSpace } from "./row-space";
 
 /** Whitening and the SVD take time that grows with the cube of this. */
@@ -32,8 +35,8 @@ export function componentsWanted(
 ): number {
   const [asked, tooWide] = [options.pca[view], Math.min(rows, cols) > MOST_DIMENSIONS];
   if (asked === 0 && tooWide)
-    throw badData(
-      `View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: set pca, top-features or train-rows.`,
+    throw badInput(
+      say`View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: ${mention("pca", "set")}, ${mention("top-features")} or ${mention("train-rows")}.`,
     );
   const count = asked !== "auto" ? asked : tooWide || allRows * cols > MOST_CELLS ? USUAL_COMPONENTS : 0;
   return count < cols ? Math.min(count, rows - 1) : 0;
@@ -43,7 +46,7 @@ export function reduced(
   views: Record<SplitName, View>,
   view: ViewIndex,
   options: DataOptions,
-  { notes }: Remarks,
+  diagnostics: Diagnostic[],
 ): Reduced {
   const { rows, cols } = views.train;
   const count = componentsWanted(
@@ -53,8 +56,12 @@ export function reduced(
   );
   if (count === 0 && cols < rows) return { views };
   if (count === 0) {
-    notes.push(
-      `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
+    diagnostics.push(
+      note(
+        "row-space",
+        { view: "xy"[view] },
+        `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
+      ),
     );
     return inRowSpace(views);
   }
@@ -77,8 +84,12 @@ export function reduced(
   const whole = new Float64Array(cols);
   for (const block of blocksOf(views.train, rows))
     columnDots(block, block).forEach((square, j) => (whole[j] += square));
-  notes.push(
-    `View ${view + 1} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? " It is too large to use whole. Set pca to keep more or fewer." : ""}`,
+  diagnostics.push(
+    note(
+      "principal-components",
+      { view: "xy"[view], count: basis.rows },
+      say`View ${view + 1} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}`,
+    ),
   );
   return {
     views: { train, dev, test },

@@ -1,9 +1,9 @@
 /** Columns that look as if they name the samples, by their names or by values that recur in another table. */
 
 import { mapPair, type Pair } from "../../common/pair";
-import { columnKinds, type DataTable, textAt } from "../files/table";
+import { type Column, entriesOf, type TableSet } from "../columns/roles";
+import { columnKinds, type DataTable, idAt } from "../files/table";
 import type { IdMatch } from "../options";
-import { type Column, entriesOf, type Sources } from "../columns/roles";
 
 export const NAMED_LIKE_ID =
   /^(.*[ _.-])?(id|sample|subject|patient|participant|name|key|barcode)$|^(sample|subject|patient|participant|person|respondent|record|user|row|image|item|case|[efi])id$|^seqn$/i;
@@ -13,16 +13,17 @@ const SEARCHED = 50;
 const FEWEST_NUMBERED = 8;
 
 export function idsOf(table: DataTable, col: number): (string | undefined)[] {
-  return Array.from({ length: table.rows }, (_, row) => textAt(table, row, col));
+  return Array.from({ length: table.rows }, (_, row) => idAt(table, row, col));
 }
 
 /** What two ids must share to be the same sample. */
 export function idKey(id: string, match: IdMatch): string {
-  // One moment, as Excel, pandas and ISO 8601 write it.
-  const plain = id.replace(
-    /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.0+)?Z?$/,
-    (_, day, time, seconds = ":00") => `${day} ${time}${seconds}`.replace(" 00:00:00", ""),
-  );
+  // One whole number, as pandas writes it beside a missing one. And one moment, as Excel, pandas and ISO 8601 write it.
+  const plain = id
+    .replace(/^(\d+)\.0+$/, "$1")
+    .replace(/^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.0+)?Z?$/, (_, day, time, seconds = ":00") =>
+      `${day} ${time}${seconds}`.replace(" 00:00:00", ""),
+    );
   if (match === "exact") return plain;
   const bare = plain.replace(/^X(?=[\d._])/, "");
   return (
@@ -176,7 +177,7 @@ export function outOfStep(
 }
 
 /** Each table's id, if all of them have the same one. */
-export function sharedIds(sources: Sources): { columns: Column[]; match: IdMatch } | undefined {
+export function sharedIds(sources: TableSet): { columns: Column[]; match: IdMatch } | undefined {
   const others = entriesOf(sources).filter(([source]) => source !== "x");
   const found = others.map(([, table]) => likelyIds(sources.x, table));
   if (

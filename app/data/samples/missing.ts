@@ -1,7 +1,10 @@
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { badData, type DataOptions, type Remarks } from "../options";
+import { mention, say } from "../../common/wording";
 import { viewSource } from "../columns/roles";
+import type { DataOptions } from "../options";
 import type { Samples } from "./samples";
 
 /** Unless told otherwise, pairs with a missing cell are dropped while that loses at most this share of them. */
@@ -26,7 +29,7 @@ export function dropIncomplete(
   samples: Samples,
   choice: DataOptions["missing"],
   filling: string,
-  { notes }: Remarks,
+  diagnostics: Diagnostic[],
 ): Samples {
   const blanks = blanksOf(samples);
   const covariates = samples.batches[0].roles.covariates.map((_, index) =>
@@ -42,24 +45,38 @@ export function dropIncomplete(
 
   const unusable = usable.filter((each) => !each).length;
   if (unusable > 0 && (fill || !samples.table(0).utterances))
-    notes.push(`${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`);
+    diagnostics.push(
+      note(
+        "unusable-rows",
+        { count: unusable },
+        `${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`,
+      ),
+    );
   if (samples.table(0).utterances && !fill) {
     const lost = holed.length + unusable;
     if (lost === samples.count)
-      throw badData(
-        "Every frame touches a mistracked pellet. If one was lost throughout, leave it out with y-columns.",
+      throw badInput(
+        say`Every frame touches a mistracked pellet. If one was lost throughout, leave it out with ${mention("y-columns")}.`,
       );
     if (lost > 0)
-      notes.push(
-        `Dropped for touching a mistracked pellet: ${counted(lost, "frame")} of ${formatCount(samples.count)}.`,
+      diagnostics.push(
+        note(
+          "incomplete-rows",
+          { count: lost },
+          `Dropped for touching a mistracked pellet: ${counted(lost, "frame")} of ${formatCount(samples.count)}.`,
+        ),
       );
   } else if (holed.length > 0) {
     const cells = formatCount(holed.reduce((count, pair) => count + blanks[0][pair] + blanks[1][pair], 0));
     const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;
-    notes.push(
-      fill
-        ? `${cells} missing cells are filled with ${filling}. Dropping them would lose ${pairs}.`
-        : `${pairs} are dropped from both views for missing cells.`,
+    diagnostics.push(
+      note(
+        fill ? "filled-cells" : "incomplete-rows",
+        { count: holed.length },
+        fill
+          ? `${cells} missing cells are filled with ${filling}. Dropping them would lose ${pairs}.`
+          : `${pairs} are dropped from both views for missing cells.`,
+      ),
     );
   }
   if (!fill) for (const pair of holed) usable[pair] = false;

@@ -1,15 +1,18 @@
 /** Which row of each table belongs to each pair. */
-import { counted, formatCount } from "../../common/format";
-import { type DataTable, textAt } from "../files/table";
+import { type Diagnostic, note, question, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { counted, formatCount, listed } from "../../common/format";
+import { mention, say } from "../../common/wording";
 import { extended, splitList } from "../columns/column-lists";
-import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds, outOfStep } from "./likely-ids";
-import { badData, type DataOptions, type Doubts, type IdMatch, listed, type Remarks } from "../options";
 import { idList } from "../columns/role-names";
-import { type Column, entriesOf, type Roles, type SourceName, type Sources } from "../columns/roles";
+import { type Column, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
+import { type DataTable, idAt } from "../files/table";
+import type { DataOptions, IdMatch } from "../options";
+import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds, outOfStep } from "./likely-ids";
 
 export interface Pairing {
-  /** For each table, the row of each pair. */
-  rows: Record<SourceName, number[]>;
+  /** For each table, the row of each pair. A test row that the third table lacks has −1 there. */
+  rows: Record<TableName, number[]>;
   /** Rows that found no partner. */
   unmatched: number;
   /** Each pair's id, where ids repeat and so form groups. */
@@ -19,19 +22,26 @@ export interface Pairing {
 /** A join that loses more than this share of a view's rows gets a warning. */
 const MANY_LOST = 0.1;
 
-export function pairRows(sources: Sources, id: Roles["id"], options: DataOptions, remarks: Doubts): Pairing {
-  return id.x === undefined ? byOrder(sources, options, remarks) : byId(sources, id, options, remarks);
+export function pairRows(
+  sources: TableSet,
+  id: Roles["id"],
+  options: DataOptions,
+  diagnostics: Diagnostic[],
+): Pairing {
+  return id.x === undefined
+    ? byOrder(sources, options, diagnostics)
+    : byId(sources, id, options, diagnostics);
 }
 
 const inStep = (options: DataOptions, label: string) => ({
   label,
   choices: { accept: extended(options.accept, "pairing") },
 });
-const isAccepted = (options: DataOptions) => splitList(options.accept).includes("pairing");
+export const isAccepted = (options: DataOptions) => splitList(options.accept).includes("pairing");
 
-function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairing {
+function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Pairing {
   const { x } = sources;
-  const aroundGaps = pairAroundGaps(sources, remarks);
+  const aroundGaps = pairAroundGaps(sources, diagnostics);
   if (aroundGaps) return aroundGaps;
   for (const [source, table] of entriesOf(sources)) {
     if (source === "x") continue;
@@ -51,16 +61,16 @@ function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairi
     };
     const joinAdvice =
       likely &&
-      `To join them on "${x.names[likely.cols[0]]}", set id-column${likely.match === "exact" ? "" : `, and set id-match to ${likely.match}`}.`;
+      say`To join them on "${x.names[likely.cols[0]]}", ${mention("id-column", "set")}${likely.match === "exact" ? "" : say`, and ${mention("id-match", "set")} to ${likely.match}`}.`;
     if (table.rows !== x.rows) {
       const turned = [x.cols - table.cols, x.cols - table.rows, x.rows - table.cols].some(
         (gap) => gap >= 0 && gap <= 1,
       );
       const advice =
         joinAdvice ??
-        `Give them the same rows or an id-column${turned ? ", or set transpose if samples are in columns" : ""}.`;
-      throw badData(
-        `${x.source} has ${formatCount(x.rows)} rows and ${table.source} has ${formatCount(table.rows)}, so they cannot be paired by order. ${advice}`,
+        say`Give them the same rows or an ${mention("id-column")}${turned ? say`, or ${mention("transpose", "set")} if samples are in columns` : ""}.`;
+      throw badInput(
+        say`${x.source} has ${formatCount(x.rows)} rows and ${table.source} has ${formatCount(table.rows)}, so they cannot be paired by order. ${advice}`,
         join,
       );
     }
@@ -70,13 +80,16 @@ function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairi
       if (!cols || row === undefined) continue;
       const [first, second] = [x, table].map(
         (each, side) =>
-          `"${textAt(each, row, cols[side]) ?? ""}" under "${each.names[cols[side]]}" in ${each.source}`,
+          `"${idAt(each, row, cols[side]) ?? ""}" under "${each.names[cols[side]]}" in ${each.source}`,
       );
-      remarks.queries.push({
-        finding: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
-        question: "Are the rows in the same order?",
-        answers: [inStep(options, "Yes, pair them by order")],
-      });
+      diagnostics.push(
+        question("out-of-step", {
+          particulars: { source: table.source, row: row + 1 },
+          wording: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
+          question: "Are the rows in the same order?",
+          answers: [inStep(options, "Yes, pair them by order")],
+        }),
+      );
       continue;
     }
     const [ours, theirs] = [
@@ -85,21 +98,24 @@ function byOrder(sources: Sources, options: DataOptions, remarks: Doubts): Pairi
     ];
     const row = ours.findIndex((key, each) => key !== theirs[each]);
     if (row >= 0)
-      remarks.queries.push({
-        finding: `Rows are paired by order, but what looks like an id is in a different order in ${x.source} and ${table.source}: ${listed([textAt(x, row, likely.cols[0]) ?? ""])} is paired with ${listed([textAt(table, row, likely.cols[1]) ?? ""])}.`,
-        question: `Does "${x.names[likely.cols[0]]}" name the samples?`,
-        answers: [
-          { ...join, label: "Yes, join the tables on it" },
-          inStep(options, "No, the rows are in step"),
-        ],
-      });
+      diagnostics.push(
+        question("likely-id", {
+          particulars: { column: x.names[likely.cols[0]] },
+          wording: `Rows are paired by order, but what looks like an id is in a different order in ${x.source} and ${table.source}: ${listed([idAt(x, row, likely.cols[0]) ?? ""])} is paired with ${listed([idAt(table, row, likely.cols[1]) ?? ""])}.`,
+          question: `Does "${x.names[likely.cols[0]]}" name the samples?`,
+          answers: [
+            { ...join, label: "Yes, join the tables on it" },
+            inStep(options, "No, the rows are in step"),
+          ],
+        }),
+      );
   }
   const all = [...Array(x.rows).keys()];
   return { rows: { x: all, y: all, metadata: all }, unmatched: 0 };
 }
 
 /** A row of empty cells is a spacer, or a sample with nothing measured. The tables' lengths say which. */
-function pairAroundGaps(sources: Sources, { notes }: Remarks): Pairing | undefined {
+function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing | undefined {
   const tables = entriesOf(sources).map(([, table]) => table);
   const alike = (of: (table: DataTable) => unknown) => new Set(tables.map(of)).size === 1;
   if (alike(({ gaps = [] }) => gaps.join())) return undefined;
@@ -113,10 +129,11 @@ function pairAroundGaps(sources: Sources, { notes }: Remarks): Pairing | undefin
     alike(({ rows, gaps = [] }) => rows + gaps.length),
   ];
   if (asSpacers && asSamples)
-    throw badData(
-      `Rows of empty cells stand in different places (${where}), and could be spacers or samples. Delete the spacers, write NA in the samples, or set id-column.`,
+    throw badInput(
+      say`Rows of empty cells stand in different places (${where}), and could be spacers or samples. Delete the spacers, write NA in the samples, or ${mention("id-column", "set")}.`,
     );
-  if (asSpacers) notes.push(`Rows of empty cells are skipped as spacers (${where}).`);
+  if (asSpacers)
+    diagnostics.push(note("spacer-rows", {}, `Rows of empty cells are skipped as spacers (${where}).`));
   if (!asSamples) return undefined;
 
   const [x, y, metadata] = [sources.x, sources.y ?? sources.x, sources.metadata ?? sources.x].map(
@@ -129,7 +146,13 @@ function pairAroundGaps(sources: Sources, { notes }: Remarks): Pairing | undefin
   const whole = (rows: number[]) =>
     rows.filter((_, place) => Math.min(x[place], y[place], metadata[place]) >= 0);
   const unmatched = x.length - whole(x).length;
-  notes.push(`Dropped for a row of empty cells: ${counted(unmatched, "pair")} (${where}).`);
+  diagnostics.push(
+    note(
+      "empty-rows",
+      { count: unmatched },
+      `Dropped for a row of empty cells: ${counted(unmatched, "pair")} (${where}).`,
+    ),
+  );
   return { rows: { x: whole(x), y: whole(y), metadata: whole(metadata) }, unmatched };
 }
 
@@ -144,12 +167,7 @@ function indexIds(table: DataTable, col: number, match: IdMatch | undefined) {
   return { table, given, ids, rowOf, repeated };
 }
 
-function byId(
-  sources: Sources,
-  id: Roles["id"],
-  options: DataOptions,
-  { notes, warnings, queries }: Doubts,
-): Pairing {
+function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnostics: Diagnostic[]): Pairing {
   const match = options["data-version"] === 1 ? undefined : options["id-match"];
   const [x, y, metadata] = (["x", "y", "metadata"] as const).map(
     (name) => sources[name] && indexIds(sources[name], id[name]!, match),
@@ -157,12 +175,12 @@ function byId(
   const [first, second] = [x!, y ?? x!];
   const inBoth = y ? [...first.repeated].filter((each) => y.repeated.has(each)) : [];
   if (inBoth.length > 0) {
-    throw badData(
-      `These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(inBoth)}. If the rows are in step, make that column the group-column instead.`,
+    throw badInput(
+      say`These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(inBoth)}. If the rows are in step, make that column the ${mention("group-column")} instead.`,
     );
   }
   if (metadata && metadata.repeated.size > 0)
-    throw badData(
+    throw badInput(
       `These ids repeat in ${metadata.table.source}: ${listed([...metadata.repeated])}. Give each one row.`,
     );
 
@@ -177,8 +195,12 @@ function byId(
   for (const { table, given, ids, rowOf, repeated } of [x, y].filter((each) => each !== undefined)) {
     const row = ids.findIndex((key, each) => repeated.has(key!) && given[each] !== given[rowOf.get(key)!]);
     if (row >= 0)
-      warnings.push(
-        `${table.source}: id-match takes different ids for one, such as ${listed([given[rowOf.get(ids[row])!]!, given[row]!])}. Check that they are the same sample.`,
+      diagnostics.push(
+        warning(
+          "ids-merged",
+          { source: table.source, id: given[row] },
+          say`${table.source}: ${mention("id-match")} takes different ids for one, such as ${listed([given[rowOf.get(ids[row])!]!, given[row]!])}. Check that they are the same sample.`,
+        ),
       );
   }
   const better = [y, metadata].flatMap((other) => {
@@ -193,19 +215,21 @@ function byId(
     return { finding, remedy: { label: "Yes, match them", choices: { "id-match": String(best.match) } } };
   })[0];
   if (better && pairs.length > 0 && !isAccepted(options))
-    queries.push({
-      finding: better.finding,
-      question: "Are they the same samples?",
-      answers: [better.remedy, inStep(options, "No, they differ")],
-    });
+    diagnostics.push(
+      question("id-match", {
+        wording: better.finding,
+        question: "Are they the same samples?",
+        answers: [better.remedy, inStep(options, "No, they differ")],
+      }),
+    );
   if (pairs.length === 0) {
     const examples = [x, y, metadata].flatMap((each) =>
       each ? `${each.table.source} has ${listed(each.given.slice(0, 3).map((one) => one ?? ""))}` : [],
     );
     const advice = better
-      ? ` ${better.finding} If they are the same samples, set id-match to ${better.remedy.choices["id-match"]}.`
+      ? say` ${better.finding} If they are the same samples, ${mention("id-match", "set")} to ${better.remedy.choices["id-match"]}.`
       : "";
-    throw badData(`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
+    throw badInput(say`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
   }
 
   const rows = {
@@ -220,15 +244,20 @@ function byId(
   ] as const) {
     const left = index?.given.filter((_, row) => !used.has(row)).map((each) => each ?? "") ?? [];
     if (left.length > 0)
-      (left.length > MANY_LOST * index!.ids.length ? warnings : notes).push(
-        `${index!.table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(left, 3)}.`,
+      diagnostics.push(
+        (left.length > MANY_LOST * index!.ids.length ? warning : note)(
+          "unmatched-ids",
+          { source: index!.table.source, count: left.length },
+          `${index!.table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(left, 3)}.`,
+        ),
       );
     unmatched += left.length;
   }
   // A pair that only the third table lacks was counted once for each view.
   if (y) unmatched -= joined.length - pairs.length;
   const grouped = first.repeated.size + second.repeated.size > 0;
-  if (grouped) notes.push("Some ids repeat. Pairs that share an id stay in one split.");
+  if (grouped)
+    diagnostics.push(note("repeated-ids", {}, "Some ids repeat. Pairs that share an id stay in one split."));
   return {
     rows,
     unmatched,

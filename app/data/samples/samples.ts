@@ -1,11 +1,12 @@
 /** Pairs, from the main files and then from any fixed test files, read a few columns at a time. */
 import type { Pair, ViewIndex } from "../../common/pair";
-import { type DataTable, placeOf, textAt } from "../files/table";
+import { type Matrix, zeros } from "../../math/matrix";
+import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
+import { type DataTable, idAt, placeOf, textAt } from "../files/table";
 import type { Pairing } from "./pairing";
-import { type Column, type Roles, type SourceName, type Sources, viewSource } from "../columns/roles";
 
 export interface Batch extends Pairing {
-  sources: Sources;
+  sources: TableSet;
   roles: Roles;
   /** Whether its groups are only stretches of one series, cut so that no window crosses a split. */
   stretches?: boolean;
@@ -44,6 +45,21 @@ export class Samples {
     return features.map((col) => table.values[row * table.cols + col]);
   }
 
+  /** Some of a view's features, with a row for each of these pairs. */
+  matrix(view: ViewIndex, indices: number[], pairs: number[]): Matrix {
+    const out = zeros(pairs.length, indices.length);
+    pairs.forEach((pair, i) => {
+      const {
+        table: { values, cols },
+        row,
+        features,
+      } = this.locate(view, pair);
+      for (let j = 0; j < out.cols; j++)
+        out.values[i * out.cols + j] = values[row * cols + features[indices[j]]];
+    });
+    return out;
+  }
+
   /** Where a feature's value for a pair is in its file. */
   place(view: ViewIndex, index: number, pair: number): string {
     const { table, row, features } = this.locate(view, pair);
@@ -58,11 +74,11 @@ export class Samples {
   }
 
   /** Each pair's cell in the column that `pick` finds among a batch's roles. */
-  texts(pick: (roles: Roles) => Column | undefined): (string | undefined)[] {
+  texts(pick: (roles: Roles) => Column | undefined, cellAt = textAt): (string | undefined)[] {
     return this.batches.flatMap(({ sources, roles, rows }) => {
       const column = pick(roles);
-      return rows[column?.source ?? "x"].map(
-        (row) => column && textAt(sources[column.source]!, row, column.col),
+      return rows[column?.source ?? "x"].map((row) =>
+        column && row >= 0 ? cellAt(sources[column.source]!, row, column.col) : undefined,
       );
     });
   }
@@ -80,10 +96,10 @@ export class Samples {
     return this.batches.flatMap(({ sources: { x, metadata }, roles, rows }, batch) => {
       if (x.rowNames) return rows.x.map((row) => x.rowNames![row]);
       if (roles.id.x === undefined && roles.id.metadata !== undefined)
-        return rows.metadata.map((row) => textAt(metadata!, row, roles.id.metadata!)!);
+        return rows.metadata.map((row) => idAt(metadata!, row, roles.id.metadata!)!);
       const col = roles.id.x ?? (x.hasRowNames ? 0 : undefined);
       return rows.x.map(
-        (row) => (col !== undefined && textAt(x, row, col)) || `${batch > 0 ? "test " : ""}row ${row + 1}`,
+        (row) => (col !== undefined && idAt(x, row, col)) || `${batch > 0 ? "test " : ""}row ${row + 1}`,
       );
     });
   }
@@ -95,7 +111,7 @@ export class Samples {
       this.batches.map((batch) => {
         const inBatch = keep.slice(offset, (offset += batch.rows.x.length));
         const kept = <T>(items: T[]) => items.filter((_, index) => inBatch[index]);
-        const rows = (name: SourceName) => kept(batch.rows[name]);
+        const rows = (name: TableName) => kept(batch.rows[name]);
         return {
           ...batch,
           rows: { x: rows("x"), y: rows("y"), metadata: rows("metadata") },

@@ -1,10 +1,14 @@
-import { counted, formatCount } from "../../common/format";
+import { type Diagnostic, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { counted, formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
+import { mention, say } from "../../common/wording";
 import { sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
+import { idAt } from "../files/table";
+import { type DataOptions, rotationOf } from "../options";
 import { type SplitName, SPLITS } from "../views";
-import { badData, type DataOptions, listed, type Remarks, rotationOf } from "../options";
 import type { Samples } from "./samples";
 import { contextFor } from "./windows";
 
@@ -37,20 +41,22 @@ export function assignSplits(
   samples: Samples,
   options: DataOptions,
   { time, asOneSeries, copies }: { time: boolean; asOneSeries: boolean; copies: number[][] },
-  { warnings }: Remarks,
+  diagnostics: Diagnostic[],
 ): SplitAssignment {
   const [main, fixed] = samples.batches;
   const groups = groupsOf(samples, copies);
   const inMain = main.rows.x.length;
   if (main.roles.split && (fixed || options.split !== "auto"))
-    throw badData(`split-column cannot be used together with ${fixed ? "test files" : "split"}.`);
+    throw badInput(
+      say`${mention("split-column")} cannot be used together with ${fixed ? "test files" : "split"}.`,
+    );
   const shares = options.split === "auto" ? usualShares(options.folds, Boolean(fixed)) : options.split;
   if (options.folds > 1 && (main.roles.split || shares[0] === 100))
-    throw badData(
-      `folds rotates the held-out rows, so it cannot be used with ${main.roles.split ? "split-column" : "split 100/0/0"}.`,
+    throw badInput(
+      say`folds rotates the held-out rows, so it cannot be used with ${main.roles.split ? mention("split-column") : "split 100/0/0"}.`,
     );
   if (fixed && shares[2] > 0)
-    throw badData("With test files, the last share of split must be 0, as in 80/20/0.");
+    throw badInput("With test files, the last share of split must be 0, as in 80/20/0.");
 
   const lists = grouped(Array(inMain).keys(), (pair) => groups[pair]);
   const oneSeries = time && (asOneSeries || main.stretches || lists.length === inMain);
@@ -82,19 +88,23 @@ export function assignSplits(
     if (!wanted || pairs[split].length >= FEWEST_ROWS) return;
     const { utterances } = samples.table(0);
     if (utterances && pairs[split].length === 0)
-      throw badData(
+      throw badInput(
         `With ${counted(new Set(utterances).size, "utterance")}, none is left for the ${split} split: an utterance is never divided. Add more, or ${options.folds > 1 ? "use fewer folds" : "train on all of them with split 100/0/0"}.`,
       );
     const inGroups =
       new Set(groups).size < samples.count ? ` in ${formatCount(new Set(groups).size)} groups` : "";
-    throw badData(
+    throw badInput(
       `The ${split} split would have ${pairs[split].length} of the ${formatCount(samples.count)} pairs${inGroups}, and needs at least ${FEWEST_ROWS}. ${options.folds > 1 ? "Use fewer folds." : "Give it more, or use every row for training with split 100/0/0."}`,
     );
   });
   const trained = new Set(pairs.train.map((pair) => groups[pair]));
   if (!fewSeries && [...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
-    warnings.push(
-      "Some groups have rows both in training and held out, so the held-out scores may be too high.",
+    diagnostics.push(
+      warning(
+        "groups-divided",
+        {},
+        "Some groups have rows both in training and held out, so the held-out scores may be too high.",
+      ),
     );
   }
   return { pairs, groups, available };
@@ -113,7 +123,7 @@ function groupsOf(samples: Samples, copies: number[][]): number[] {
     while (parent[pair] !== pair) pair = parent[pair] = parent[parent[pair]];
     return pair;
   }
-  for (const keys of [samples.texts(({ group }) => group), samples.batches[0].sharedIds ?? []]) {
+  for (const keys of [samples.texts(({ group }) => group, idAt), samples.batches[0].sharedIds ?? []]) {
     const firstWith = new Map<string, number>();
     keys.forEach((key, pair) => {
       if (key === undefined) return;
@@ -150,8 +160,8 @@ function fromColumn(samples: Samples): SplitAssignment["pairs"] {
     .forEach((word, pair) => {
       const split = splitNamed(word);
       if (!split)
-        throw badData(
-          `split-column holds ${listed([word ?? ""])} for pair ${pair + 1}. Each cell must be train, dev or test.`,
+        throw badInput(
+          say`${mention("split-column")} holds ${listed([word ?? ""])} for pair ${pair + 1}. Each cell must be train, dev or test.`,
         );
       pairs[split].push(pair);
     });

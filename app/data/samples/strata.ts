@@ -1,8 +1,8 @@
 /** The sets of rows that are alike for a known reason, so that a test may re-pair rows only within them. */
-import { blanksOf } from "./missing";
-import { listed } from "../options";
+import { listed } from "../../common/format";
 import type { Column } from "../columns/roles";
 import { bandsOf, isCategory, levelsOf } from "../columns/sample-columns";
+import { blanksOf } from "./missing";
 import type { Samples } from "./samples";
 
 /** A column of measurements is cut into this many bands. */

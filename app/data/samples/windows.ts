@@ -1,11 +1,22 @@
 /** Context windows: each row of an ordered table, side by side with its neighbours. */
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
-import { checkCells, type DataTable, ROW_NAMES, setText, textAt } from "../files/table";
-import { badData, type DataOptions, type Remarks } from "../options";
+import { nameFor } from "../columns/role-names";
 import { type Column, sameColumn, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
+import {
+  checkCells,
+  type DataTable,
+  idAt,
+  isNameless,
+  plainTable,
+  ROW_NAMES,
+  tableOfColumns,
+} from "../files/table";
+import type { DataOptions } from "../options";
 import { type Batch, Samples } from "./samples";
 
 /** A series with no groups is cut into about this many stretches, of at least so many windows. */
@@ -27,7 +38,7 @@ export function centresOf(segments: unknown[], context: number): number[] {
 }
 
 /** `rows` are the table's rows in order, and `centres` are places among them. */
-export function windowTable(
+function windowTable(
   table: DataTable,
   columns: number[],
   rows: number[],
@@ -46,21 +57,16 @@ export function windowTable(
   );
   const names = offsets.flatMap((offset) => columns.map((col) => table.names[col] + offset));
   const lines = centres.map((centre) => table.lines?.[rows[centre]] ?? rows[centre] + 1);
-  return {
-    source: table.source,
-    rows: centres.length,
-    cols,
-    names,
-    values,
-    texts: new Map(),
-    hasRowNames: false,
-    lines,
-    notes: [],
-  };
+  return { ...plainTable(table.source, cols, values, names), lines };
 }
 
 /** Windows overlap, so they are kept in groups, which no window crosses and no split divides. */
-export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, { notes }: Remarks): Batch {
+export function inWindows(
+  batch: Batch,
+  options: DataOptions,
+  isSplit: boolean,
+  diagnostics: Diagnostic[],
+): Batch {
   const { sources, roles, rows } = batch;
   const context = contextFor(options, sources.x);
   if (context === 1 && !sources.x.utterances) return batch;
@@ -69,7 +75,7 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
   const stretch = Math.max(STRETCHES.windows * context, Math.ceil(samples.count / STRETCHES.count));
   const given = sources.x.utterances
     ? rows.x.map((row) => sources.x.utterances![row])
-    : roles.group && samples.texts(({ group }) => group);
+    : roles.group && samples.texts(({ group }) => group, idAt);
   const groups =
     given ??
     ids.map((_, pair) => (isSplit ? `${splits[pair] ?? "stretch"} ${Math.floor(pair / stretch)}` : "all"));
@@ -81,7 +87,7 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
     context,
   );
   if (centres.length === 0)
-    throw badData(`No group has the ${context} rows that a window needs. Lower context.`);
+    throw badInput(`No group has the ${context} rows that a window needs. Lower context.`);
   const within = sources.x.utterances
     ? "an utterance"
     : given
@@ -90,8 +96,12 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
         ? `a stretch of ${stretch} rows, which stays in one split`
         : "the table";
   if (context > 1)
-    notes.push(
-      `Each window of ${context} lies within ${within}, so the ends lose ${counted(samples.count - centres.length, "row")}.`,
+    diagnostics.push(
+      note(
+        "window-ends",
+        { context, count: samples.count - centres.length },
+        `Each window of ${context} lies within ${within}, so the ends lose ${counted(samples.count - centres.length, "row")}.`,
+      ),
     );
 
   const [x, y] = VIEWS.map((view) => {
@@ -117,12 +127,11 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
   ]);
   const carried = (column?: Column): Column | undefined => {
     if (!column) return undefined;
-    const table = sources[column.source]!;
-    details.set(
-      table.names[column.col],
-      rows[column.source].map((row) => textAt(table, row, column.col)),
-    );
-    return { source: "metadata", col: [...details.keys()].indexOf(table.names[column.col]) };
+    // Columns with no name are told apart by their tables.
+    const given = sources[column.source]!.names[column.col];
+    const name = isNameless(given) ? nameFor(sources, column) : given;
+    details.set(name, samples.cells(column));
+    return { source: "metadata", col: [...details.keys()].indexOf(name) };
   };
   const [label, split, covariates] = [
     carried(roles.label),
@@ -134,15 +143,15 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
   );
   for (const column of sampleColumns(batch)) if (!sameColumn(roles.group, column)) carried(column);
   const all = [...centres.keys()];
+  const columns = [...details].map(([name, cells]): [string, typeof cells] => [
+    name,
+    centres.map((centre) => cells[order[centre]]),
+  ]);
   return {
     sources: {
       x: { ...x, utterances: sources.x.utterances && centres.map((centre) => groups[order[centre]]!) },
       y,
-      metadata: detailsTable(
-        sources.x.source,
-        details,
-        centres.map((centre) => order[centre]),
-      ),
+      metadata: { ...tableOfColumns(sources.x.source, columns), hasRowNames: true },
     },
     roles: {
       id: { metadata: 0 },
@@ -157,30 +166,5 @@ export function inWindows(batch: Batch, options: DataOptions, isSplit: boolean, 
     rows: { x: all, y: all, metadata: all },
     unmatched: batch.unmatched,
     stretches: !given,
-  };
-}
-
-function detailsTable(
-  source: string,
-  columns: Map<string, (string | undefined)[]>,
-  pairs: number[],
-): DataTable {
-  const [cols, texts] = [columns.size, new Map()];
-  const values = new Float64Array(pairs.length * cols);
-  [...columns.values()].forEach((cells, col) =>
-    pairs.forEach((pair, row) => {
-      values[row * cols + col] = Number(cells[pair]);
-      if (cells[pair] !== undefined) setText(texts, row, col, cells[pair]);
-    }),
-  );
-  return {
-    source,
-    rows: pairs.length,
-    cols,
-    names: [...columns.keys()],
-    values,
-    texts,
-    hasRowNames: true,
-    notes: [],
   };
 }

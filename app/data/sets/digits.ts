@@ -2,8 +2,8 @@
 import type { Pair } from "../../common/pair";
 import type { Dataset } from "../dataset";
 import { wholePicture } from "../details";
-import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist/mnist";
 import { MNIST_ROWS, PIXELS, SIDE } from "../mnist/format";
+import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist/mnist";
 import { noisyPairs } from "../mnist/noisy";
 import { rotationOf } from "../options";
 import { type BySplit, mapSplits, SPLITS, type View } from "../views";

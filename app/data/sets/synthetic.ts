@@ -1,8 +1,8 @@
 import { decimal } from "../../settings/value-types";
 import { rotationOf } from "../options";
 import {
-  type SyntheticOptions,
   syntheticData,
+  type SyntheticOptions,
   syntheticRows,
   syntheticShape,
   trueCorrelations,

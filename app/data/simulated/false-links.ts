@@ -1,6 +1,6 @@
 /** Views with no link, that look as if they had one. The lessons show them, and the calibration tests on them. */
 import type { Random } from "../../math/random";
-import { type DataTable, setText } from "../files/table";
+import { plainTable, tableOfColumns } from "../files/table";
 import type { Tables } from "../sources/table-reader";
 
 type NumberRows = number[][];
@@ -45,38 +45,10 @@ export function batches(random: Random, count: number, size: number): Simulation
 }
 
 export function tablesOfSimulation({ x, y, details }: Simulation): Tables {
-  function table(source: string, names: string[], rows: (string | number)[][]): DataTable {
-    const texts: DataTable["texts"] = new Map();
-    rows.forEach((cells, row) =>
-      cells.forEach((cell, col) => typeof cell === "string" && setText(texts, row, col, cell)),
-    );
-    const values = Float64Array.from(rows.flat(), (cell) => (typeof cell === "string" ? NaN : cell));
-    return {
-      source,
-      rows: rows.length,
-      cols: names.length,
-      names,
-      values,
-      texts,
-      hasRowNames: false,
-      notes: [],
-    };
+  function view(stem: string, rows: NumberRows) {
+    const names = rows[0].map((_, j) => `${stem}${j + 1}`);
+    return plainTable(stem, names.length, Float64Array.from(rows.flat()), names);
   }
-  const view = (stem: string, rows: NumberRows) =>
-    table(
-      stem,
-      rows[0].map((_, j) => `${stem}${j + 1}`),
-      rows,
-    );
-  const tables = { x: view("x", x), y: view("y", y) };
-  if (!details) return tables;
-  const columns = Object.values(details);
-  return {
-    ...tables,
-    metadata: table(
-      "details",
-      Object.keys(details),
-      x.map((_, row) => columns.map((cells) => cells[row])),
-    ),
-  };
+  const metadata = details && tableOfColumns("details", Object.entries(details));
+  return { x: view("x", x), y: view("y", y), ...(metadata && { metadata }) };
 }

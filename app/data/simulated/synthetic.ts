@@ -3,11 +3,11 @@
  * as the distance of a point from the origin of a plane. The point's angle is random: with no spread the points lie
  * on a line, and with a full turn on a ring, where no linear map finds the distance.
  */
-import { type Pair, VIEWS, mapPair } from "../../common/pair";
+import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
-import type { DataShape, Dataset } from "../dataset";
-import { type View, mapSplits } from "../views";
+import type { Dataset, DataShape } from "../dataset";
+import { mapSplits, type View } from "../views";
 
 export interface SyntheticOptions {
   /** The spread of the angles, as a share of a full turn. */

@@ -1,8 +1,8 @@
 /** For the import dialog: which dropped file or part holds what, and which way up. The command guesses none of this. */
 import type { UserFile } from "../files/open-file";
 import { columnKinds, type DataTable, type Part } from "../files/table";
-import { likelyIds } from "../samples/likely-ids";
 import type { Guess } from "../options";
+import { likelyIds } from "../samples/likely-ids";
 import type { Files, TableReader } from "./table-reader";
 
 interface Candidate {

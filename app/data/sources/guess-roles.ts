@@ -1,13 +1,13 @@
 /** For the import dialog: what each column is probably for, and how the features might best be prepared. */
-import { formatCount } from "../../common/format";
+import { formatCount, listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { columnKinds, type DataTable } from "../files/table";
 import { formatPositions } from "../columns/column-lists";
-import { describeMatch, idsOf, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
-import { type Guess, type IdMatch, listed } from "../options";
 import { idList, nameFor } from "../columns/role-names";
-import { type Column, entriesOf, type Sources, viewSource } from "../columns/roles";
+import { type Column, entriesOf, type TableSet, viewSource } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
+import { columnKinds, type DataTable } from "../files/table";
+import type { Guess, IdMatch } from "../options";
+import { describeMatch, idsOf, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
 import { splitNamed } from "../samples/splits";
 
 const LABEL =
@@ -15,7 +15,7 @@ const LABEL =
 const MOST_LABELS = 50;
 const TOP_FEATURES = 2000;
 
-export function guessRoles(sources: Sources): Guess {
+export function guessRoles(sources: TableSet): Guess {
   const guess: Guess = { choices: {}, reasons: [] };
   const taken = new Set<string>();
   const tableOf = ({ source }: Column) => sources[source]!;
@@ -99,7 +99,7 @@ export function guessRoles(sources: Sources): Guess {
 }
 
 /** Rows are joined only if every table has the id. */
-function guessIds(sources: Sources): { columns: Column[]; match: IdMatch } {
+function guessIds(sources: TableSet): { columns: Column[]; match: IdMatch } {
   const { x, y, metadata } = sources;
   if (y ?? metadata) return sharedIds(sources) ?? { columns: [], match: "exact" };
   const col = x.names.findIndex(
@@ -126,7 +126,7 @@ function divideColumns({ names }: DataTable, free: number[], { choices, reasons 
   });
 }
 
-function guessPreparation(sources: Sources, { choices, reasons }: Guess): void {
+function guessPreparation(sources: TableSet, { choices, reasons }: Guess): void {
   const tables = VIEWS.map((view) => sources[viewSource(sources, view)]!);
   const logged = tables.map(
     (table) => !table.image && (table.transposed || table.cols > table.rows) && looksLikeCounts(table),

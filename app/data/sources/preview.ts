@@ -1,9 +1,9 @@
 /** What the import dialog shows of a table. */
-import { type DataTable, textAt } from "../files/table";
 import { findColumns, splitList } from "../columns/column-lists";
-import type { DataOptions } from "../options";
 import { type RoleName, roleNamesOf } from "../columns/role-names";
-import { assignRoles, entriesOf, type Roles, type SourceName, type Sources } from "../columns/roles";
+import { assignRoles, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
+import { type DataTable, idAt } from "../files/table";
+import type { DataOptions } from "../options";
 
 export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sheet" | "transposed"> {
   roles: RoleName[];
@@ -16,7 +16,7 @@ const PREVIEW_ROWS = 4;
 const MOST_PREVIEWED = 25_000;
 const NO_ROLES: Roles = { id: {}, covariates: [], categories: [], features: [[], []] };
 
-export function previewsOf(sources: Sources, options: DataOptions): Partial<Record<SourceName, Preview>> {
+export function previewsOf(sources: TableSet, options: DataOptions): Partial<Record<TableName, Preview>> {
   const roles = rolesSoFar(sources, options);
   return Object.fromEntries(
     entriesOf(sources).map(([source, table]) => {
@@ -45,15 +45,15 @@ export function previewsOf(sources: Sources, options: DataOptions): Partial<Reco
 function cellOf(table: DataTable, row: number, col: number): string {
   const value = table.values[row * table.cols + col];
   return Number.isNaN(value) || Number.isInteger(value)
-    ? (textAt(table, row, col) ?? "").slice(0, 80)
+    ? (idAt(table, row, col) ?? "").slice(0, 80)
     : String(Number(value.toPrecision(6)));
 }
 
 /** While the user is still choosing, one table may have its id and another not. Preparing the data reports that. */
-function rolesSoFar(sources: Sources, options: DataOptions): Roles {
+function rolesSoFar(sources: TableSet, options: DataOptions): Roles {
   for (const list of [options["id-column"], ""]) {
     try {
-      const roles = assignRoles(sources, { ...options, "id-column": list }, { notes: [], warnings: [] });
+      const roles = assignRoles(sources, { ...options, "id-column": list });
       for (const [source, table] of entriesOf(sources)) {
         roles.id[source] ??= splitList(options["id-column"]).flatMap((item) =>
           findColumns(table, item, source),

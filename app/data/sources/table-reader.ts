@@ -1,11 +1,11 @@
-import { LabError } from "../../common/errors";
-import { formatBytes } from "../../common/format";
+import { badInput, LabError } from "../../common/errors";
+import { formatBytes, listed } from "../../common/format";
 import type { Pair } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { laidOut, type Layout } from "../files/layout";
 import { openFile, type UserFile } from "../files/open-file";
 import { checkBytes, type DataTable, type Part, type ReadOptions } from "../files/table";
-import { badData, type DataOptions, listed, type Slot, SLOTS } from "../options";
+import { DATA_VERSION, type DataOptions, type Slot, SLOTS } from "../options";
 
 export type Files = Partial<Record<Slot, UserFile>>;
 export type Tables = Partial<Record<Slot, DataTable>>;
@@ -44,7 +44,7 @@ export class TableReader {
 
   constructor(
     private readonly memoryLimit = Infinity,
-    private readonly onProgress: (file: string, share: number) => void = () => {},
+    readonly onProgress: (file: string, share: number) => void = () => {},
   ) {}
 
   /** Refuses at once what would only fail after a long read. */
@@ -85,7 +85,7 @@ export class TableReader {
             20,
           )
         : "a single table";
-      throw badData(
+      throw badInput(
         wanted
           ? `${file.name} has no part called "${wanted}". It holds ${held}.`
           : `${file.name} holds ${held}. Choose one with ${setting}.`,
@@ -95,8 +95,8 @@ export class TableReader {
   }
 
   read(file: UserFile, part: Part, reading: Reading): DataTable {
-    const { header, decimal, encoding = "utf-8", skipRows, early = false } = reading;
-    const key = JSON.stringify([header, decimal, encoding, skipRows, early]);
+    const { header, decimal, encoding = "utf-8", skipRows, version = DATA_VERSION } = reading;
+    const key = JSON.stringify([header, decimal, encoding, skipRows, version]);
     let kept = this.kept.get(part);
     if (kept?.key !== key) {
       const table = part.read({ ...reading, onProgress: (share) => this.onProgress(file.name, share) });
@@ -126,7 +126,7 @@ function readingOf(slot: Slot, options: DataOptions): Reading {
     header: ofSlot(options.header, "auto"),
     decimal: ofSlot(options.decimal, "auto"),
     encoding: ofSlot(options.encoding, "utf-8"),
-    early: options["data-version"] === 1,
+    version: options["data-version"],
   };
   if (slot === "metadata")
     return { ...common, transpose: false, long: "no", skipRows: list(options["metadata-skip-rows"]) };

@@ -1,6 +1,6 @@
 /** Mel-frequency cepstral coefficients and their derivatives. docs/speech.md states the convention. */
 import FFT from "fft.js";
-import { type Matrix, at, matrixOf, rowOf, sum, zeros } from "../../math/matrix";
+import { at, type Matrix, matrixOf, rowOf, sum, zeros } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { FRAME_SECONDS, HOP_SECONDS } from "./frames";
 

@@ -1,7 +1,7 @@
+import { badInput } from "../../common/errors";
 import type { ViewIndex } from "../../common/pair";
 import type { UserFile } from "../files/open-file";
 import type { DataTable } from "../files/table";
-import { badData } from "../options";
 import { MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";
 import { isAudio, isTracks } from "./pair-files";
 import { type Framed, frameTable, readAudio, readTracks } from "./recordings";
@@ -23,9 +23,9 @@ export async function oneViewOf(files: UserFile[], view: ViewIndex): Promise<Dat
     const tracks = await readTracks(file);
     const { first, end } = framesCovered(tracks);
     if (end > MOST_FRAMES || tracks.names.join() !== (parts[0]?.columns ?? tracks.names).join())
-      throw badData(`${file.name} must have the other tracks' columns, and times that start near 0.`);
+      throw badInput(`${file.name} must have the other tracks' columns, and times that start near 0.`);
     parts.push({ name, first, columns: tracks.names, values: onFrames(tracks, first, end) });
   }
-  if (parts.length === 0) throw badData(`There are no ${view === 0 ? "WAV files" : "tracks"} there.`);
+  if (parts.length === 0) throw badInput(`There are no ${view === 0 ? "WAV files" : "tracks"} there.`);
   return frameTable(files.length === 1 ? files[0].name : "the recordings", parts);
 }

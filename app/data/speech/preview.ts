@@ -1,7 +1,7 @@
 import { type Matrix, zeros } from "../../math/matrix";
 import { type Audio, powerSpectra } from "./mfcc";
 import type { Recording } from "./recordings";
-import { onFrames, framesCovered } from "./tracks";
+import { framesCovered, onFrames } from "./tracks";
 
 /** An utterance to look at and listen to. */
 export interface UtterancePreview {

@@ -1,15 +1,15 @@
 /** From recordings to two tables with a row for each frame. */
-import { LabError } from "../../common/errors";
-import { counted } from "../../common/format";
+import { type Diagnostic, note } from "../../common/diagnostics";
+import { badInput, LabError } from "../../common/errors";
+import { counted, listed } from "../../common/format";
 import { type Matrix, rowOf } from "../../math/matrix";
-import { type UserFile, openFile } from "../files/open-file";
-import { type DataTable, ROW_NAMES, checkCells } from "../files/table";
+import { openFile, type UserFile } from "../files/open-file";
+import { checkCells, type DataTable, plainTable, ROW_NAMES } from "../files/table";
 import type { Tables } from "../sources/table-reader";
-import { badData, listed } from "../options";
-import { HOP_SECONDS, frameName } from "./frames";
+import { frameName, HOP_SECONDS } from "./frames";
 import { type Audio, MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";
 import { type FilePair, pairFiles } from "./pair-files";
-import { type Tracks, framesCovered, onFrames, tracksOf } from "./tracks";
+import { framesCovered, onFrames, type Tracks, tracksOf } from "./tracks";
 
 export interface Recording {
   name: string;
@@ -63,10 +63,10 @@ export function framesOf({ name, audio, tracks }: Recording): Framed[] {
   ];
 }
 
-export function frameTable(source: string, parts: Framed[], notes: string[] = []): DataTable {
+export function frameTable(source: string, parts: Framed[], diagnostics: Diagnostic[] = []): DataTable {
   const other = parts.find(({ topHertz }) => topHertz !== parts[0].topHertz);
   if (other)
-    throw badData(
+    throw badInput(
       `${parts[0].name} holds sound up to ${parts[0].topHertz} Hz and ${other.name} up to ${other.topHertz} Hz, so their features would differ. Below 16 kHz, give all the audio one sample rate.`,
     );
   const cols = 1 + parts[0].columns.length;
@@ -79,26 +79,17 @@ export function frameTable(source: string, parts: Framed[], notes: string[] = []
       names.set(names.size, frameName(part.name, part.first + frame));
     }
   }
-  return {
-    source,
-    rows: utterances.length,
-    cols,
-    names: [ROW_NAMES, ...parts[0].columns],
-    values,
-    texts: new Map([[0, names]]),
-    hasRowNames: true,
-    utterances,
-    topHertz: parts[0].topHertz,
-    notes,
-  };
+  const table = plainTable(source, cols, values, [ROW_NAMES, ...parts[0].columns]);
+  const { topHertz } = parts[0];
+  return { ...table, texts: new Map([[0, names]]), hasRowNames: true, utterances, topHertz, diagnostics };
 }
 
-export function tablesOf(utterances: Framed[][], notes: string[] = []): Tables {
+export function tablesOf(utterances: Framed[][], diagnostics: Diagnostic[] = []): Tables {
   return {
     x: frameTable(
       "the audio",
       utterances.map(([audio]) => audio),
-      notes,
+      diagnostics,
     ),
     y: frameTable(
       "the tracks",
@@ -114,10 +105,15 @@ export async function readRecordings(
 ): Promise<{ tables: Tables; pairs: FilePair[] }> {
   const { pairs, alone } = pairFiles(files);
   if (pairs.length === 0)
-    throw badData(
+    throw badInput(
       `No WAV file has tracks of the same base name, as tp005.wav has tp005.txy.${alone.length > 0 ? ` These have no partner: ${listed(alone)}.` : ""}`,
     );
-  const [utterances, used, problems, notes]: [Framed[][], FilePair[], string[], string[]] = [[], [], [], []];
+  const [utterances, used, problems, notes]: [Framed[][], FilePair[], string[], Diagnostic[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   for (const [index, pair] of pairs.entries()) {
     onProgress(pair.audio.name, index / pairs.length);
     try {
@@ -125,11 +121,13 @@ export async function readRecordings(
       const [framed, { audio, tracks }] = [framesOf(recording), recording];
       const [heard, tracked] = [audio.samples.length / audio.rate, tracks.seconds[tracks.seconds.length - 1]];
       const spans = `${pair.audio.name} lasts ${heard.toFixed(2)} s, and its tracks run from ${tracks.seconds[0].toFixed(2)} to ${tracked.toFixed(2)} s.`;
-      if (framed[0].values.rows === 0) throw badData(`${spans} Their times must start together.`);
+      if (framed[0].values.rows === 0) throw badInput(`${spans} Their times must start together.`);
       if (utterances.length > 0 && tracks.names.join() !== utterances[0][1].columns.join())
-        throw badData(`${pair.tracks.name} has other columns than ${used[0].tracks.name}.`);
+        throw badInput(`${pair.tracks.name} has other columns than ${used[0].tracks.name}.`);
       if (Math.abs(heard - tracked) > 0.3 + 0.2 * heard)
-        notes.push(`${spans} Check that they belong together.`);
+        notes.push(
+          note("unequal-durations", { source: pair.name }, `${spans} Check that they belong together.`),
+        );
       utterances.push(framed);
       used.push(pair);
     } catch (error) {
@@ -137,14 +135,20 @@ export async function readRecordings(
       problems.push(error.message);
     }
   }
-  if (used.length === 0) throw badData(problems[0]);
+  if (used.length === 0) throw badInput(problems[0]);
   const seconds = HOP_SECONDS * utterances.reduce((frames, [{ values }]) => frames + values.rows, 0);
   return {
     pairs: used,
     tables: tablesOf(utterances, [
-      `${counted(used.length, "utterance")}, with ${seconds.toFixed(1)} s of frames.`,
-      ...(alone.length > 0 ? [`Left out, with no partner: ${listed(alone, 100)}.`] : []),
-      ...problems.map((problem) => `Left out: ${problem}`),
+      note(
+        "utterances",
+        { count: used.length, seconds },
+        `${counted(used.length, "utterance")}, with ${seconds.toFixed(1)} s of frames.`,
+      ),
+      ...(alone.length > 0
+        ? [note("unpaired-files", { files: alone }, `Left out, with no partner: ${listed(alone, 100)}.`)]
+        : []),
+      ...problems.map((problem) => note("damaged-files", {}, `Left out: ${problem}`)),
       ...notes,
     ]),
   };

@@ -1,9 +1,9 @@
 import type { Dataset } from "../dataset";
 import { prepare } from "../prepare";
+import type { RowSettings } from "../sets/built-in";
 import { DATA_SETTINGS } from "../settings";
 import type { Tables } from "../sources/table-reader";
-import type { RowSettings } from "../sets/built-in";
-import { type UtterancePreview, previewOf } from "./preview";
+import { previewOf, type UtterancePreview } from "./preview";
 import { framesOf, tablesOf } from "./recordings";
 import { simulatedName, simulatedRecording } from "./simulated";
 import { SIMULATED_UTTERANCES } from "./simulated-shape";

@@ -3,8 +3,8 @@
  * eight pellets. The pellets set the resonances of a filter, through which a buzz and a hiss are played.
  */
 import { Random } from "../../math/random";
-import type { Recording } from "./recordings";
 import { PELLET_NAMES } from "./frames";
+import type { Recording } from "./recordings";
 
 const STREAM = 11;
 const [RATE, TRACK_STEP] = [16_000, 0.006866];

@@ -1,8 +1,8 @@
 /** Articulator movements: any table with a time column, and its values on the frames' grid. */
 import { type Matrix, matrixOf, rowOf, zeros } from "../../math/matrix";
-import { type DataTable, columnKinds, isNameless, placeOf, refusal } from "../files/table";
 import { checkNumeric } from "../columns/roles";
-import { FRAME_SECONDS, HOP_SECONDS, PELLET_NAMES, frameCentre } from "./frames";
+import { columnKinds, type DataTable, isNameless, placeOf, refusal } from "../files/table";
+import { FRAME_SECONDS, frameCentre, HOP_SECONDS, PELLET_NAMES } from "./frames";
 
 export interface Tracks {
   names: string[];

@@ -1,5 +1,6 @@
 /** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
 import { toTwoDigits } from "../../common/format";
+import { Gate } from "../../common/gate";
 import { mapPair, type Pair } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import type { View } from "../../data/views";
@@ -14,7 +15,12 @@ const FOLDS = 5;
 const MOST_WORK = 3e7;
 
 /** The views are centred. Rows with one number in `groups` are held out together. */
-export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pair<number> {
+export async function chooseRidge(
+  views: Pair<View>,
+  groups: number[],
+  k: number,
+  gate: Gate,
+): Promise<Pair<number>> {
   const foldOf = new Map([...new Set(groups)].map((group, index) => [group, index % FOLDS]));
   const folds = Math.min(FOLDS, Math.ceil(MOST_WORK / Math.max(views[0].cols, views[1].cols) ** 3));
   const variances = mapPair(views, meanVariance);
@@ -26,9 +32,10 @@ export function chooseRidge(views: Pair<View>, groups: number[], k: number): Pai
     );
     if (Math.min(fitted.length, held.length) < 3) continue;
     const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOfRows(views, rows));
-    ridges.forEach(
-      (ridge, index) => (totals[index] += sum(correlationsOf(canonicalPairs(onFitted, ridge, k), onHeld))),
-    );
+    for (const [index, ridge] of ridges.entries()) {
+      await gate.pass();
+      totals[index] += sum(correlationsOf(canonicalPairs(onFitted, ridge, k), onHeld));
+    }
   }
   // With too few rows to hold any out, every total is 0, and a ridge as large as the variance is a safe guess.
   return ridges[totals.some(Boolean) ? totals.indexOf(Math.max(...totals)) : CANDIDATES.indexOf(1)];

@@ -14,7 +14,7 @@ export async function fit({
   const { scores, layers, classical } = await linearCca(features.inputs, options, backend, gate);
   if (!classical) return { scores, layers };
   // Each covariate term has used up a row's worth of freedom.
-  const rows = shape.rows.train - (features.preparations[0].covariates?.terms.length ?? 0);
+  const rows = shape.rows.train - (features.preprocessors[0].covariates?.terms.length ?? 0);
   const { wilksTests } = await import("../../models/wilks");
   const wilks = wilksTests(classical.correlations, classical.ranks, rows)?.slice(0, scores.train.length);
   return { scores, layers, details: { wilks } };

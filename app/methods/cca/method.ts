@@ -40,11 +40,11 @@ export const cca: Method<LinearSettings, LinearDetails> = {
   ridge: "linear-ridge",
   fields: () => ({ training: ["linear-ridge"] }),
 
-  async defaults({ shape, train, groups, variances, k, classical }, maySearch) {
+  async defaults({ shape, train, groups, variances, k, classical, gate }, maySearch) {
     const ample = shape.rows.train >= Math.max(FEW_ROWS, AMPLE_ROWS_PER_FEATURE * sum(shape.features));
     const searches = maySearch && !classical && !ample;
     const ridge = searches
-      ? (await import("./choose-ridge")).chooseRidge(train, groups, k)
+      ? await (await import("./choose-ridge")).chooseRidge(train, groups, k, gate)
       : mapPair(variances, (variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
     const text = ridgeType.format(mapPair(ridge, (each) => Math.min(each, LARGEST_RIDGE)));
     return {

@@ -1,4 +1,4 @@
-import { type MethodsText, forViews } from "../methods-text";
+import { forViews, type MethodsText } from "../methods-text";
 import type { LinearSettings } from "./method";
 
 export function methodsText({ "linear-ridge": ridge }: LinearSettings): MethodsText {

@@ -23,7 +23,7 @@ import { Lbfgs } from "../../optimize/lbfgs";
 import type { Snapshot } from "../progress";
 
 /** The final linear CCA (§4) on the networks' outputs. */
-export interface Fit {
+export interface NetworkFit {
   pairs: CanonicalPairs;
   covariances: Covariances;
 }
@@ -31,7 +31,7 @@ export interface Fit {
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
 export abstract class DeepTraining {
   /** At the present weights. With Adam, it may be fitted on a sample of the rows. */
-  private fit!: Fit;
+  private fit!: NetworkFit;
   /** What was read at the present weights while the last step waited anyway. */
   protected ahead: { weights: Parameters; dev?: Covariances } | undefined;
   /** The time by which that reading held up the last step. */
@@ -65,7 +65,7 @@ export abstract class DeepTraining {
   }
 
   /** Each view's network and its final projection. */
-  layersOf(weights: Parameters, { pairs, covariances }: Fit = this.fit): Pair<Layer[]> {
+  layersOf(weights: Parameters, { pairs, covariances }: NetworkFit = this.fit): Pair<Layer[]> {
     const { networks } = this.options;
     const count = componentLimit(covariances);
     return mapPair([pairs.a1, pairs.a2], (a, view) => {
@@ -93,11 +93,11 @@ export abstract class DeepTraining {
     return { scores: { train: score(fit, fit.covariances), dev, test }, layers: this.layersOf(weights, fit) };
   }
 
-  protected adopt(fit: Fit, directions = this.fit?.pairs.a1): void {
+  protected adopt(fit: NetworkFit, directions = this.fit?.pairs.a1): void {
     this.fit = following(fit, directions);
   }
 
-  protected fitTo(covariances: Covariances): Fit {
+  protected fitTo(covariances: Covariances): NetworkFit {
     if (hasBlownUp(covariances)) throw blewUp();
     return { covariances, pairs: canonicalPairs(covariances, this.options.ridge) };
   }
@@ -112,17 +112,17 @@ export abstract class DeepTraining {
     return measure();
   }
 
-  private async heldOutScores(split: "dev" | "test", fit: Fit): Promise<number[] | null> {
+  private async heldOutScores(split: "dev" | "test", fit: NetworkFit): Promise<number[] | null> {
     return this.inputs[split] && score(fit, await this.measure(split));
   }
 }
 
-function score(fit: Fit, covariances: Covariances): number[] {
+function score(fit: NetworkFit, covariances: Covariances): number[] {
   return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
 }
 
 /** Negates any pair that opposes its earlier self, so that plots hold still as the weights move. */
-function following({ pairs, covariances }: Fit, earlier?: Matrix): Fit {
+function following({ pairs, covariances }: NetworkFit, earlier?: Matrix): NetworkFit {
   if (!earlier) return { pairs, covariances };
   const shared = matrixOf(earlier.rows, pairs.a1.cols, (i, j) => (j < earlier.cols ? at(earlier, i, j) : 0));
   const signs = columnDots(pairs.a1, times(covariances.first, shared)).map((each) => (each < 0 ? -1 : 1));
@@ -190,7 +190,7 @@ export class FullBatchTraining extends DeepTraining {
   }
 
   /** The evaluation that the optimiser accepted has measured the covariances, and for the paper's objective has done the final CCA too. */
-  private get accepted(): Fit {
+  private get accepted(): NetworkFit {
     const { covariances, pairs } = this.optimiser.current.measured ?? {};
     if (!covariances) throw new Error("The optimiser accepted a step whose loss is not finite.");
     return pairs ? { covariances, pairs } : this.fitTo(covariances);

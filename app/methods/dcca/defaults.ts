@@ -1,7 +1,7 @@
 import { toTwoDigits } from "../../common/format";
 import { clamp } from "../../math/statistics";
 import type { Texts } from "../../settings/setting";
-import type { DataFacts, DataDefaults } from "../method";
+import type { DataDefaults, DataFacts } from "../method";
 import type { DeepSettings } from "./settings";
 
 /** Deep CCA's defaults for a user's data. docs/data.md gives them, and docs/results.md shows what they achieve. */

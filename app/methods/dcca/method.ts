@@ -1,6 +1,7 @@
 /** Deep CCA (§3): two networks, trained together so that their outputs agree. models/dcca.ts has the numerics. */
 import { formatCount } from "../../common/format";
 import { mapPair } from "../../common/pair";
+import { mention, say } from "../../common/wording";
 import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
@@ -57,6 +58,13 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     activation,
   }),
 
+  ineffective(settings) {
+    const forAdam = say`It is for Adam, and this run trains with L-BFGS, whose length is set by ${mention("iterations")}.`;
+    if (settings.optimizer === "lbfgs")
+      return { epochs: forAdam, "batch-size": forAdam, "learning-rate": forAdam };
+    const why = needsAdam(settings) ? "InfoNCE, input noise and dropout train" : "This run trains";
+    return { iterations: say`${why} with Adam, whose length is set by ${mention("epochs")}.` };
+  },
   check: (settings, shape) => checkNetworks(planNetworks(settings, shape), settings),
   memory: (settings, shape) => ({
     bytes: planNetworks(settings, shape).bytes,

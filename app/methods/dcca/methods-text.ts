@@ -1,6 +1,6 @@
 import { counted } from "../../common/format";
-import { type MethodsText, forViews } from "../methods-text";
 import type { CommonSettings } from "../common-settings";
+import { forViews, type MethodsText } from "../methods-text";
 import type { Progress } from "../progress";
 import { candidates, describeNoise } from "./input-noise";
 import type { DeepSettings } from "./settings";

@@ -1,8 +1,9 @@
 /** What training will do and cost, from the settings and the data's shape alone. */
 import { padded, storedLength } from "../../backend/layout";
-import { LabError } from "../../common/errors";
+import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { mapPair, type Pair } from "../../common/pair";
+import { mention, say } from "../../common/wording";
 import type { DataShape } from "../../data/dataset";
 import { sum } from "../../math/matrix";
 import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../../models/network";
@@ -127,30 +128,24 @@ export function trainingSeconds(
 
 export function checkNetworks(plan: Plan, settings: DeepSettings): void {
   if (settings.optimizer === "lbfgs" && needsAdam(settings))
-    throw new LabError(
-      "bad-input",
+    throw badInput(
       settings.objective === "infonce"
-        ? "InfoNCE compares every two rows of a batch, so it needs Adam. Set optimizer to adam."
-        : "Input noise and dropout are drawn afresh at each step, which L-BFGS cannot work with. Set optimizer to adam, or set input-noise and dropout to 0.",
+        ? say`InfoNCE compares every two rows of a batch, so it needs Adam. ${mention("optimizer", "Set")} to adam.`
+        : say`Input noise and dropout are drawn afresh at each step, which L-BFGS cannot work with. ${mention("optimizer", "Set")} to adam, or ${mention("input-noise", "set")} and dropout to 0.`,
     );
   if (settings.objective === "infonce" && plan.batchRows > MOST_CONTRASTED)
-    throw new LabError(
-      "bad-input",
-      `InfoNCE compares every two rows of a batch. Set batch-size to at most ${formatCount(MOST_CONTRASTED)}.`,
+    throw badInput(
+      say`InfoNCE compares every two rows of a batch. ${mention("batch-size", "Set")} to at most ${formatCount(MOST_CONTRASTED)}.`,
     );
   if (settings.objective === "trace-norm" && settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
-    throw new LabError(
-      "bad-input",
+    throw badInput(
       `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than the two views ` +
         `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
         `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, a smaller k, or another objective.`,
     );
   }
   if (Math.min(...settings["deep-ridge"]) === 0) {
-    throw new LabError(
-      "bad-input",
-      "Deep CCA needs a ridge above 0, such as 0.0001. Only linear CCA allows 0.",
-    );
+    throw badInput("Deep CCA needs a ridge above 0, such as 0.0001. Only linear CCA allows 0.");
   }
   if (storedLength(parameterShapes(plan.networks.flat())) > MOST_WEIGHTS) {
     throw new LabError(

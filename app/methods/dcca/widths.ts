@@ -1,5 +1,5 @@
 /** Ways of changing the hidden layers, for tuning and for sweeps. */
-import { LabError } from "../../common/errors";
+import { badInput } from "../../common/errors";
 import { mapPair, type Pair } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { layerShapes, parameterCount } from "../../models/network";
@@ -36,7 +36,7 @@ export const DEPTH_SWEEP: Sweep<DeepSettings & CommonSettings> = {
     vary(value, settings, shape) {
       const depths = whole(2, MOST_HIDDEN_LAYERS + 1);
       const depth = depths.parse(value);
-      if (!depth) throw new LabError("bad-input", `"${value}" is not a depth. It takes ${depths.expects}.`);
+      if (!depth) throw badInput(`"${value}" is not a depth. It takes ${depths.expects}.`);
       const hidden = DEEP_SETTINGS.hidden.type.format(atDepth(depth, settings, shape));
       return { label: `${depth} layers`, changes: { hidden } };
     },

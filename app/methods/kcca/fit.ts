@@ -1,5 +1,5 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
-import { LabError } from "../../common/errors";
+import { badInput } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { at, type Matrix } from "../../math/matrix";
@@ -59,8 +59,7 @@ export async function fit({
   for (const view of VIEWS) {
     const [least, most] = RIDGE_RANGE.map((share) => toTwoDigits(share * kernels[view].unit));
     if (ridge[view] < least || ridge[view] > most)
-      throw new LabError(
-        "bad-input",
+      throw badInput(
         `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
       );
   }

@@ -1,8 +1,9 @@
 /** Kernel CCA (§2.1): linear CCA on each row's likeness to some landmark rows. models/kcca.ts has the numerics. */
-import { LabError } from "../../common/errors";
+import { badInput } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { sum } from "../../math/matrix";
 import { kernelWeights } from "../../models/kernel-size";
+import { train } from "../dcca/trainer";
 import { type Dimension, type Method, OVERHEAD } from "../method";
 import { around, numeric } from "../search-space";
 import { KERNEL_SETTINGS, type KernelDetails, type KernelSettings } from "./settings";
@@ -30,8 +31,7 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
 
   check(settings) {
     if (settings["kernel-ridge"].includes(0))
-      throw new LabError(
-        "bad-input",
+      throw badInput(
         "Kernel CCA needs a ridge above 0, or any data would correlate perfectly. Only linear CCA allows 0.",
       );
   },

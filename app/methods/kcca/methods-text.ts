@@ -1,5 +1,5 @@
 import { formatCount } from "../../common/format";
-import { type MethodsText, forViews } from "../methods-text";
+import { forViews, type MethodsText } from "../methods-text";
 import type { KernelDetails, KernelSettings } from "./settings";
 
 export function methodsText(

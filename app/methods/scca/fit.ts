@@ -1,5 +1,6 @@
-import { LabError } from "../../common/errors";
+import { badInput } from "../../common/errors";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { mention, say } from "../../common/wording";
 import type { SplitName } from "../../data/views";
 import { type Matrix, matrixOf, plus, stacked, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose } from "../../math/products";
@@ -18,9 +19,8 @@ import type { SparseDetails, SparseSettings } from "./settings";
 export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<SparseDetails>> {
   const { settings, features, shape, gate, tell } = context;
   if (features.data.details?.views.some(({ retained }) => retained))
-    throw new LabError(
-      "bad-input",
-      "Sparse CCA chooses among the features themselves, so it cannot follow a reduction to principal components. Set pca to 0. If a view is too large for that, set top-features too.",
+    throw badInput(
+      say`Sparse CCA chooses among the features themselves, so it cannot follow a reduction to principal components. ${mention("pca", "Set")} to 0. If a view is too large for that, ${mention("top-features", "set")} too.`,
     );
   const sample = { views: features.whole.train, compact: features.data.train };
   const rows = features.sample("train", Infinity);

@@ -1,4 +1,4 @@
-import { type MethodsText, forViews } from "../methods-text";
+import { forViews, type MethodsText } from "../methods-text";
 import type { SparseDetails, SparseSettings } from "./settings";
 
 export function methodsText(_: SparseSettings, { sparse: { sparsity, trials } }: SparseDetails): MethodsText {

@@ -1,6 +1,6 @@
 import { type ReactNode, useRef, useState } from "react";
-import "./chart.css";
 import { AsTable } from "./table-form";
+import "./chart.css";
 
 interface ChartCardProps {
   title: string;

@@ -1,4 +1,4 @@
-import { describeAssociations, type Association } from "../../analysis/verdict/associations";
+import { type Association, describeAssociations } from "../../analysis/verdict/associations";
 import { fixed } from "../../common/format";
 import type { MethodName } from "../../methods/registry";
 import { useAnswer } from "./use-answer";

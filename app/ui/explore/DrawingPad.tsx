@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
-import type { Point } from "../../data/simulated/clouds";
 import type { Picture } from "../../data/details";
+import type { Point } from "../../data/simulated/clouds";
 import { clamp } from "../../math/statistics";
 import { Thumbnail } from "./Thumbnail";
 

@@ -1,7 +1,7 @@
 import { standsOut } from "../../analysis/verdict/chance";
 import type { Estimate, Evidence as MethodEvidence } from "../../analysis/verdict/evidence";
 import type { Verdict } from "../../analysis/verdict/verdict";
-import { describeTotals, DOUBT } from "../../analysis/verdict/verdict-words";
+import { describeTotals } from "../../analysis/verdict/verdict-words";
 import { fixed, formatCount } from "../../common/format";
 import { type MethodName, METHODS } from "../../methods/registry";
 import { classicalMethod } from "../../run/run-state";
@@ -11,11 +11,12 @@ import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
-import { Classical } from "./Classical";
+import { doubtsOf } from "../in-page-words";
 import { Associations } from "./Associations";
+import { Classical } from "./Classical";
+import { Downstream } from "./Downstream";
 import { useAnswer } from "./use-answer";
 import { usePooledVerdict } from "./use-chance";
-import { Downstream } from "./Downstream";
 /** With no more components than this, their p-values are shown without being asked for. */
 const FEW = 5;
 
@@ -58,13 +59,14 @@ function OwnVerdict({ method, run: { settings, status, judging } }: { method: Me
 function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: Verdict; fold?: number }) {
   const evidence = verdict.methods.find((each) => each.method === method);
   const { test } = evidence ?? verdict;
+  const doubts = doubtsOf(useSession(({ current }) => current?.userData));
   return (
     <>
       <section className="card verdict" aria-label="Verdict">
         <h2>Verdict{fold && `, on fold ${fold} alone`}</h2>
         <ul>
-          {verdict.sentences.map((sentence) => (
-            <li key={sentence} className={sentence.startsWith(DOUBT) ? "doubt" : undefined}>
+          {[...doubts, ...verdict.sentences].map((sentence, index) => (
+            <li key={sentence} className={index < doubts.length ? "doubt" : undefined}>
               {sentence}
             </li>
           ))}

@@ -8,7 +8,7 @@ import { largest } from "../../math/statistics";
 import { type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { SteadyButton } from "../SteadyButton";
-import { Thumbnail, Samples } from "./Thumbnail";
+import { Samples, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 
 /** A strip of weights shows at most this many features. */
@@ -20,7 +20,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
   const [wanted, setUnit] = useState(0);
   const run = useSession((state) => state.current)!;
   const hidden = (METHODS[method].network?.(run.settings, run.shape).widths[view].length ?? 0) > 2;
-  const [inside, picture] = [useAnswer("inside", method, view, wanted), useAnswer("pictures")?.[view]];
+  const [inside, picture] = [useAnswer("firstLayer", method, view, wanted), useAnswer("pictures")?.[view]];
   if (!hidden)
     return (
       <p className="card note">

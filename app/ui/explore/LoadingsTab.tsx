@@ -1,5 +1,5 @@
 import { use } from "react";
-import type { Loadings as Loadings } from "../../analysis/features/loadings";
+import type { Loadings } from "../../analysis/features/loadings";
 import { fixed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
@@ -8,9 +8,9 @@ import { ChartCard } from "../chart/ChartCard";
 import { Key, VIEW_KEY } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
-import { Thumbnail, Samples } from "./Thumbnail";
-import type { PanelProps } from "./SharedSpace";
 import { Associations } from "./Associations";
+import type { PanelProps } from "./SharedSpace";
+import { Samples, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 
@@ -21,9 +21,9 @@ const clipped = (name: string, most: number) => (name.length > most ? `${name.sl
 const strongest = (sizes: ArrayLike<number>, count: number) =>
   [...Array(sizes.length).keys()].sort((a, b) => Math.abs(sizes[b]) - Math.abs(sizes[a])).slice(0, count);
 
-export default function Loadings({ method, components }: PanelProps) {
+export default function LoadingsTab({ method, components }: PanelProps) {
   const [meaning, pictures, cloud] = [
-    useAnswer("meaning", method),
+    useAnswer("loadings", method),
     useAnswer("pictures"),
     useAnswer("cloud", method),
   ];

@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "react";
-import type { Explorer } from "../../analysis/explorer";
+import type { Analysis, AnswerTo, ArgumentsOf } from "../../analysis/analyses";
 import { describeFailure } from "../../common/errors";
-import type { Query } from "../../worker/session/session";
 import type { SessionView } from "../../worker/session/session-view";
 import { session, useSession } from "../engine-client";
 import { useExplore } from "./explore-store";
@@ -28,6 +27,11 @@ async function inRound<T>(ask: () => Promise<T>): Promise<T> {
   return answer;
 }
 
+/** Undefined while the run has no answer, and once it is no longer the open one. */
+export function analyse<Name extends Analysis>(id: string, name: Name, ...args: ArgumentsOf<Name>) {
+  return session.analyse(id, name, args) as Promise<AnswerTo<Name> | undefined>;
+}
+
 /** Changes whenever an answer about the current run might. */
 function stageOf({ current: run, study }: SessionView): string | undefined {
   return (
@@ -42,11 +46,11 @@ function stageOf({ current: run, study }: SessionView): string | undefined {
   );
 }
 
-/** The explorer's latest answer to a question about the current run, asked again as the run moves on. */
-export function useAnswer<Name extends Query>(
+/** The worker's latest answer to a question about the current run, asked again as the run moves on. */
+export function useAnswer<Name extends Analysis>(
   name: Name,
-  ...args: Parameters<Explorer[Name]>
-): Awaited<ReturnType<Explorer[Name]>> | undefined {
+  ...args: ArgumentsOf<Name>
+): AnswerTo<Name> | undefined {
   const id = useSession(({ current }) => current?.id);
   const running = useSession(({ current }) => current?.status === "running");
   const attempts = useExplore((state) => state.attempts);
@@ -63,11 +67,9 @@ export function useAnswer<Name extends Query>(
     async function ask(routine: boolean) {
       if (!wanted) return;
       const put = () =>
-        session
-          .ask(id!, name, ...(state.args as Parameters<Explorer[Query]>))
-          .catch(
-            (error) => void (wanted && useExplore.setState({ failure: describeFailure(error).message })),
-          );
+        analyse(id!, name, ...state.args).catch(
+          (error) => void (wanted && useExplore.setState({ failure: describeFailure(error).message })),
+        );
       const answer = await (routine ? inRound(put) : put());
       if (answer !== undefined) state.answered = id!;
       setLatest({ id, answer });
@@ -95,5 +97,5 @@ export function useAnswer<Name extends Query>(
     };
   }, [name, id, running, question, attempts]);
 
-  return latest.id === id ? (latest.answer as Awaited<ReturnType<Explorer[Name]>>) : undefined;
+  return latest.id === id ? (latest.answer as AnswerTo<Name>) : undefined;
 }

@@ -1,8 +1,8 @@
 import type { Sample } from "../../analysis/held-out";
 import { Key } from "../chart/Key";
-import { sampleName, Samples } from "./Thumbnail";
 import { useExplore } from "./explore-store";
 import { labelColours } from "./label-colours";
+import { sampleName, Samples } from "./Thumbnail";
 
 /** What every plot of samples shares: colours by label with their key, brushing, picking and a look at each. */
 export function useSampleMarks(samples: Sample[], plain: string) {

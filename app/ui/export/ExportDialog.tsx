@@ -7,12 +7,13 @@ import { commandFor } from "../../run/command-line";
 import { scheduleOf } from "../../run/preflight";
 import type { ExportRequest } from "../../worker/session/exports";
 import type { RunRecord } from "../../worker/session/session-view";
-import { Dialog } from "../Dialog";
 import { lab } from "../actions";
+import { Dialog } from "../Dialog";
 import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useAtChance } from "../explore/use-chance";
 import { useForm } from "../form-store";
+import { inPageWords } from "../in-page-words";
 import { ReportButton } from "../report/ReportButton";
 import { useCopy } from "../use-copy";
 import { describeFiles } from "../words";
@@ -30,7 +31,15 @@ function Row({ title, note, children }: { title: string; note?: ReactNode; child
   );
 }
 
-function FileButton({ onFile, children }: { onFile(file: File): void; children: ReactNode }) {
+function FileButton({
+  onFiles,
+  folder,
+  children,
+}: {
+  onFiles(files: File[]): void;
+  folder?: boolean;
+  children: ReactNode;
+}) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -39,8 +48,11 @@ function FileButton({ onFile, children }: { onFile(file: File): void; children: 
         ref={input}
         type="file"
         hidden
+        {...(folder && { webkitdirectory: "" })}
         onChange={({ target }) => {
-          if (target.files?.[0]) onFile(target.files[0]);
+          const files = [...(target.files ?? [])];
+          if (files.length > 0)
+            onFiles(folder ? files.map((file) => new File([file], file.webkitRelativePath)) : files);
           target.value = "";
         }}
       />
@@ -62,7 +74,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
     try {
       const { name, content, notes = [] } = await session.exportFile(run!.id, method, request);
       download(name, content);
-      setOutcome({ text: [`Saved ${name}.`, ...notes].join(" ") });
+      setOutcome({ text: [`Saved ${name}.`, ...notes.map(inPageWords)].join(" ") });
     } catch (error) {
       setOutcome({ text: describeFailure(error).message, failed: true });
     }
@@ -73,13 +85,14 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
     </button>
   );
   const includesFiles = withRows && !run?.lacksRows;
+  const inFolders = run?.userData?.inFolders;
   const { heldRows } = METHODS[method];
 
   return (
     <Dialog title="Save and export" onClose={onClose}>
       <Row title="Open" note="Or drop a saved run anywhere on the page.">
         <FileButton
-          onFile={(file) => {
+          onFiles={([file]) => {
             void lab.openFile(file);
             onClose();
           }}
@@ -144,14 +157,23 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
         >
           {VIEWS.map((view) => button(`View ${view + 1} ONNX`, { what: "onnx", view }))}
         </Row>
-        <Row title="New rows" note="Gives their components as CSV. Columns are matched by name.">
+        <Row
+          title="New rows"
+          note={`Gives their components as CSV. ${inFolders ? "Choose a folder." : "Columns are matched by name."}`}
+        >
           {VIEWS.map((view) => (
-            <FileButton key={view} onFile={(rows) => void save({ what: "applied", view, rows, metadata })}>
+            <FileButton
+              key={view}
+              folder={inFolders}
+              onFiles={(files) => void save({ what: "applied", view, files, metadata })}
+            >
               Apply to view {view + 1}…
             </FileButton>
           ))}
-          {run?.settings.covariates && (
-            <FileButton onFile={setMetadata}>{metadata?.name ?? "Their covariates…"}</FileButton>
+          {(run?.settings.covariates || Number(run?.settings.context) > 1) && (
+            <FileButton onFiles={([file]) => setMetadata(file)}>
+              {metadata?.name ?? (run!.settings.covariates ? "Their covariates…" : "Their groups…")}
+            </FileButton>
           )}
         </Row>
       </fieldset>

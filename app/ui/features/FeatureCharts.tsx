@@ -7,9 +7,9 @@ import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { AsTable, TableForm } from "../chart/table-form";
 import type { PanelProps } from "../explore/SharedSpace";
-import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
-import { useOfFeatures } from "./ask-features";
+import { useAnswer } from "../explore/use-answer";
 import type { FeatureRow } from "./feature-rows";
+import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
 
 export function Curve({
   method,
@@ -22,7 +22,7 @@ export function Curve({
   row: FeatureRow;
   on: SplitName;
 }) {
-  const points = useOfFeatures(method, "curve", view, place, component) ?? [];
+  const points = useAnswer("curve", method, view, place, component) ?? [];
   const reach = (axis: number) => Math.max(2, ...points.map((point) => Math.ceil(Math.abs(point[axis]))));
   return (
     <ChartCard
@@ -52,7 +52,7 @@ export function Curve({
 
 export function Heat({ method, components }: PanelProps) {
   const chosen = [...new Set(components)];
-  const map = useOfFeatures(method, "heatMap", chosen);
+  const map = useAnswer("heatMap", method, chosen);
   return (
     map && (
       <div className="heat">

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
-import { FigureTable } from "../FigureTable";
 import { download } from "../export/download";
+import { FigureTable } from "../FigureTable";
 import { explainColumns, featureColumns, type FeatureFacts, type FeatureRow } from "./feature-rows";
 
 const MOST_SHOWN = 100;

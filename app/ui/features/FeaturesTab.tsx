@@ -1,20 +1,20 @@
 import { useEffect, useMemo, useState } from "react";
-import { componentsAtChance, knownAtChance } from "../../analysis/verdict/chance";
 import { judgeLists } from "../../analysis/features/stability-words";
 import type { FeatureFindings } from "../../analysis/features/which-features";
+import { componentsAtChance, knownAtChance } from "../../analysis/verdict/chance";
 import { describeFailure } from "../../common/errors";
 import { type MethodName, METHODS } from "../../methods/registry";
 import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import type { PanelProps } from "../explore/SharedSpace";
-import { useAnswer } from "../explore/use-answer";
+import { analyse, useAnswer } from "../explore/use-answer";
 import { useComponentNumber, usePooledVerdict } from "../explore/use-chance";
 import { inPageWords } from "../in-page-words";
 import { ReportButton } from "../report/ReportButton";
+import { awaitFindings } from "./await-findings";
+import { describeImportance, type FeatureRow, featureRows } from "./feature-rows";
 import { Curve, Heat } from "./FeatureCharts";
 import { FeatureTable } from "./FeatureTable";
-import { askFeatures, awaitFindings, useOfFeatures } from "./ask-features";
-import { describeImportance, type FeatureRow, featureRows } from "./feature-rows";
 import "./Features.css";
 
 const MOST_JUDGED = 8;
@@ -59,8 +59,8 @@ function useFindings(id: string, method: MethodName) {
 
 function Finished({ run, method, components }: PanelProps & { run: RunRecord }) {
   const [component] = components;
-  const meaning = useAnswer("meaning", method);
-  const kept = useOfFeatures(method, "kept");
+  const meaning = useAnswer("loadings", method);
+  const kept = useAnswer("kept", method);
   const numberOf = useComponentNumber(method);
   const { findings, share, stopped, again } = useFindings(run.id, method);
   const [pooled, ofRun, possible] = [usePooledVerdict(), useAnswer("verdict"), useAnswer("canJudge")];
@@ -109,7 +109,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
         ) : (
           <p>
             {doing}… <progress aria-label="Progress" value={share ?? 0} />{" "}
-            <button onClick={() => void askFeatures(run.id, method, "cancel")}>Cancel</button>
+            <button onClick={() => void analyse(run.id, "cancelFindings", method)}>Cancel</button>
           </p>
         )}
       </section>

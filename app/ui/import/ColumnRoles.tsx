@@ -1,22 +1,22 @@
 import { type FormEvent, useState } from "react";
 import { formatCount } from "../../common/format";
 import { findColumns, splitList } from "../../data/columns/column-lists";
-import type { Preview } from "../../data/sources/preview";
 import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/columns/role-names";
-import type { SourceName } from "../../data/columns/roles";
+import type { TableName } from "../../data/columns/roles";
+import type { Preview } from "../../data/sources/preview";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 
 const PAGE = 8;
 
-export function setRole(source: SourceName, columns: number[], role: RoleName): void {
+export function setRole(source: TableName, columns: number[], role: RoleName): void {
   const previews = withRole(useDraft.getState().previews, source, columns, role);
   draft.showRoles(previews);
   draft.change(choicesFor(previews, useDraft.getState().choices.categories));
 }
 
 /** A table's first rows, a page of columns at a time, with each column's role. */
-export function ColumnRoles({ source, preview }: { source: SourceName; preview: Preview }) {
+export function ColumnRoles({ source, preview }: { source: TableName; preview: Preview }) {
   const { cols, names, roles, cells } = preview;
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
   const views =
@@ -82,7 +82,7 @@ export function ColumnRoles({ source, preview }: { source: SourceName; preview: 
   );
 }
 
-function RangeForm({ source, preview, roles }: { source: SourceName; preview: Preview; roles: RoleName[] }) {
+function RangeForm({ source, preview, roles }: { source: TableName; preview: Preview; roles: RoleName[] }) {
   const [text, setText] = useState("");
   const [chosen, setChosen] = useState<RoleName>();
   const [problem, setProblem] = useState<string>();

@@ -1,8 +1,9 @@
+import { bySeverity } from "../../common/diagnostics";
 import { counted, formatCount } from "../../common/format";
 import { extended } from "../../data/columns/column-lists";
-import { type Choices, resolveSettings } from "../../run/choices";
-import { remarksFor } from "../../run/data-summary";
-import { inPageWords } from "../in-page-words";
+import type { Choices } from "../../run/choices";
+import { diagnosticsFor } from "../../run/data-summary";
+import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Queries } from "../Queries";
 import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
 import { draft, useDraft } from "./draft-store";
@@ -10,13 +11,13 @@ import { draft, useDraft } from "./draft-store";
 /** What the present choices would train on, or why they cannot, and what was guessed. */
 export function Outcome() {
   const { summary, failure, reasons, choices, progress, linked } = useDraft();
-  const { notes, warnings } = remarksFor(summary, resolveSettings({ ...choices, dataset: "own" }, summary));
+  const { questions, warnings, notes } = bySeverity(diagnosticsFor(summary, { ...choices, dataset: "own" }));
   const { train = 0, dev = 0, test = 0 } = summary?.shape.rows ?? {};
   return (
     <section className="outcome" aria-label="What will be used" aria-busy={progress !== undefined}>
       {failure && (
         <p className="card notice" role="alert">
-          {inPageWords(failure.message)}
+          {wordsOfFailure(failure)}
           {failure.remedy && (
             <button onClick={() => applyRemedy(failure.remedy!.choices)}>{failure.remedy.label}</button>
           )}
@@ -43,17 +44,17 @@ export function Outcome() {
           </p>
         </div>
       )}
-      <Queries queries={summary?.queries ?? []} disabled={progress !== undefined} onAnswer={draft.change} />
+      <Queries queries={questions} disabled={progress !== undefined} onAnswer={draft.change} />
       <UnusedFiles />
       <ClassicalChoice />
-      <Sentences title="Take care" className="cautions" sentences={warnings} />
+      <Sentences title="Take care" className="cautions" sentences={wordsOf(warnings)} />
       <Sentences
         title="Guessed"
         sentences={reasons
           .filter(({ about, value }) => !about || choices[about] === value)
           .map(({ text }) => text)}
       />
-      <Sentences title="Notes" sentences={notes} />
+      <Sentences title="Notes" sentences={wordsOf(notes)} />
     </section>
   );
 }
@@ -130,7 +131,7 @@ function Sentences({
       <h4>{title}</h4>
       <ul>
         {sentences.map((sentence) => (
-          <li key={sentence}>{inPageWords(sentence)}</li>
+          <li key={sentence}>{sentence}</li>
         ))}
       </ul>
     </div>

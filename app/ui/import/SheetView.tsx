@@ -1,7 +1,7 @@
 import { type ViewIndex, VIEWS } from "../../common/pair";
 import { formatPositions } from "../../data/columns/column-lists";
+import type { TableName } from "../../data/columns/roles";
 import type { Preview } from "../../data/sources/preview";
-import type { SourceName } from "../../data/columns/roles";
 import { type Choices, formatSetting, parseSetting } from "../../run/choices";
 import { steps } from "../Slider";
 import { setRole } from "./ColumnRoles";
@@ -38,7 +38,7 @@ export function SheetView({
   preview,
   views,
 }: {
-  source: SourceName;
+  source: TableName;
   preview: Preview;
   views?: readonly ViewIndex[];
 }) {

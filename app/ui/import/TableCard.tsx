@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type ViewIndex, VIEWS } from "../../common/pair";
-import type { SourceName } from "../../data/columns/roles";
+import type { TableName } from "../../data/columns/roles";
 import { SETTINGS } from "../../run/settings-table";
 import { Choice, FileChoice } from "./Choice";
 import { ColumnRoles } from "./ColumnRoles";
@@ -11,7 +11,7 @@ import { SheetView } from "./SheetView";
 const NO_FILE = { x: undefined, y: "Among view 1's columns", metadata: "None" };
 
 /** One table: where it comes from, how it is read, and its columns. */
-export function TableCard({ slot }: { slot: SourceName }) {
+export function TableCard({ slot }: { slot: TableName }) {
   const { slots, choices, parts, previews, failure } = useDraft();
   const preview = previews[slot];
   const sheet = preview?.sheet;

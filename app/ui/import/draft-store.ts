@@ -2,12 +2,12 @@
 import { transfer } from "comlink";
 import { create } from "zustand";
 import { distinctNames } from "../../data/files/table";
+import { sameRows } from "../../data/fingerprints";
 import { ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
-import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/settings";
 import { isPicture } from "../../data/pictures/names";
+import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/settings";
 import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
 import { layoutOf } from "../../run/run-spec";
-import { sameFingerprint } from "../../run/data-summary";
 import type { SettingName } from "../../run/settings-table";
 import { looksLikeRunFile } from "../../saving/format";
 import type { Guessing, ImportProgress, Review } from "../../worker/import/importer";
@@ -163,16 +163,18 @@ async function followRun({ userData, choices, number }: RunRecord, files: File[]
   const named =
     userData!.slots.x &&
     Object.values(userData!.slots).every((name) => files.some((file) => file.name === name));
+  const { slots } = useDraft.getState();
   const changes = {
     choices: onlyChoices(choices, SHAPING_NAMES),
     reasons: [
       { text: `These files give the rows of run ${number}, so they are prepared as they were for it.` },
     ],
   };
-  const fits = ({ summary }: Draft) => summary && sameFingerprint(summary.fingerprint, userData!.fingerprint);
+  const fits = ({ summary }: Draft) => summary && sameRows(summary, userData!);
   if (
     (named && (await attempt({ ...changes, slots: userData!.slots }, fits))) ||
-    (await attempt(changes, fits))
+    (await attempt(changes, fits)) ||
+    (slots.y && (await attempt({ ...changes, slots: { ...slots, x: slots.y, y: slots.x } }, fits)))
   )
     return true;
   const reason = `These files do not give the rows of run ${number}, which came from ${userData!.name}. They are taken as new data.`;

@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useRef, useState } from "react";
 import { textOf } from "../../run/choices";
-import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { type SettingName, SETTINGS } from "../../run/settings-table";
 import { choose, useForm } from "../form-store";
 import { nameOf } from "../words";
 import "./Field.css";

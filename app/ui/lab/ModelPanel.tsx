@@ -1,7 +1,7 @@
 import { builtInOf } from "../../data/sets/registry";
 import { METHODS } from "../../methods/registry";
 import { shapeFor } from "../../run/preflight";
-import { PRESETS, PRESET_FAMILIES } from "../../run/presets";
+import { PRESET_FAMILIES, PRESETS } from "../../run/presets";
 import type { SettingName } from "../../run/settings-table";
 import { BESIDE_PRESET, choosePreset, useForm } from "../form-store";
 import { Field } from "./Field";

@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
-import { VIEWS, type ViewIndex, mapPair } from "../../common/pair";
+import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
 import { planNetworks } from "../../methods/dcca/plan";

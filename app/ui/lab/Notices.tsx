@@ -1,11 +1,11 @@
 import { lazy, Suspense } from "react";
+import { bySeverity } from "../../common/diagnostics";
 import type { Failure } from "../../common/errors";
 import { MNIST_ROWS } from "../../data/mnist/format";
 import { METHODS } from "../../methods/registry";
+import { diagnosticsOf } from "../../run/run-spec";
 import { type SettingName, SETTINGS } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session/session-view";
-import { Alert, LinkProblems } from "../LinkProblems";
-import { Queries } from "../Queries";
 import { lab, mayInterrupt, singleClick } from "../actions";
 import { session, useMachine, useSession } from "../engine-client";
 import {
@@ -17,7 +17,9 @@ import {
   useForm,
 } from "../form-store";
 import { openImportDialog } from "../import/with-draft";
-import { inPageWords } from "../in-page-words";
+import { wordsOf, wordsOfFailure } from "../in-page-words";
+import { Alert, LinkProblems } from "../LinkProblems";
+import { Queries } from "../Queries";
 import { describeFiles, FAILURE_TITLES } from "../words";
 import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
@@ -104,14 +106,13 @@ export function Notices() {
       )}
       <DataQueries />
       <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
-      {[
-        ...(run?.userData?.warnings ?? []),
-        ...(run?.passing === "trial" ? [] : (run?.state?.warnings ?? [])),
-      ].map((warning) => (
-        <p key={warning} className="card notice">
-          {inPageWords(warning)}
-        </p>
-      ))}
+      {wordsOf(run ? diagnosticsOf(run, run.passing === "trial" ? undefined : run.state).warnings : []).map(
+        (warning) => (
+          <p key={warning} className="card notice">
+            {warning}
+          </p>
+        ),
+      )}
     </>
   );
 }
@@ -124,8 +125,9 @@ function DataQueries() {
     current?.userData?.filesKey === loaded?.origin.filesKey ? current : undefined,
   );
   if (!summary) return null;
-  const answered = run?.userData?.queries?.some(
-    ({ question }) => !summary.queries.some((open) => open.question === question),
+  const { questions } = bySeverity(summary.diagnostics);
+  const answered = bySeverity(run?.userData?.diagnostics).questions.some(
+    ({ question }) => !questions.some((open) => open.question === question),
   );
   function runAgain() {
     // One fold of a study stands for all of them.
@@ -135,7 +137,7 @@ function DataQueries() {
   return (
     <>
       <Queries
-        queries={summary.queries}
+        queries={questions}
         disabled={!ready}
         onAnswer={(answer) => restoreChoices({ ...choices, ...answer })}
       />
@@ -163,7 +165,7 @@ function RunFailure({ run: { state }, failure }: { run: RunRecord; failure: Fail
   );
   return (
     <Alert title={FAILURE_TITLES[failure.kind]} action={canRetry && retry}>
-      {failure.message} {kept ? `The curves, and the weights from iteration ${kept}, are kept.` : ""}
+      {wordsOfFailure(failure)} {kept ? `The curves, and the weights from iteration ${kept}, are kept.` : ""}
     </Alert>
   );
 }

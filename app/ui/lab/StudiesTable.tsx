@@ -3,7 +3,7 @@ import { resolveSettings } from "../../run/choices";
 import type { StudyRecord } from "../../worker/session/session-view";
 import { lab, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
-import { STUDY_TITLES, describeExtent, nameOf } from "../words";
+import { describeExtent, nameOf, STUDY_TITLES } from "../words";
 
 /** The stored studies, under the runs. */
 export default function StudiesTable({ studies }: { studies: StudyRecord[] }) {

@@ -1,17 +1,18 @@
 import { type ReactNode, useState } from "react";
+import { bySeverity } from "../../common/diagnostics";
 import { formatCount } from "../../common/format";
 import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
-import { remarksFor } from "../../run/data-summary";
+import { diagnosticsFor } from "../../run/data-summary";
 import { session, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
 import { withDraft } from "../import/with-draft";
-import { inPageWords } from "../in-page-words";
+import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
 export default function UserDataCard({ children }: { children: ReactNode }) {
   const loaded = useSession((state) => state.loaded);
-  const { settings, summary } = useForm();
+  const { settings, summary, choices } = useForm();
   const keepsFiles = useSession((state) => state.keepsFiles);
   // The box shows what storage holds. Only while a change is on its way does it show what was asked for.
   const [asked, setAsked] = useState<boolean>();
@@ -29,7 +30,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
     );
 
   const { failure } = loaded;
-  const { notes } = remarksFor(summary, settings);
+  const notes = wordsOf(bySeverity(diagnosticsFor(summary, choices)).notes);
   return (
     <div className="own-data">
       <p className="spread">
@@ -39,7 +40,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
         </button>
       </p>
       {failure ? (
-        <p className="problem">{inPageWords(failure.message)}</p>
+        <p className="problem">{wordsOfFailure(failure)}</p>
       ) : (
         <>
           <p className="note">
@@ -69,7 +70,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
               <summary>Notes on this data ({notes.length})</summary>
               <ul className="note">
                 {notes.map((note) => (
-                  <li key={note}>{inPageWords(note)}</li>
+                  <li key={note}>{note}</li>
                 ))}
               </ul>
             </details>

@@ -2,8 +2,8 @@
 
 import { METHOD_SETTINGS, METHODS } from "../../methods/registry";
 import { onlyFor, textOf } from "../../run/choices";
-import { dataOf } from "../../run/run-spec";
 import { PRESETS } from "../../run/presets";
+import { dataOf } from "../../run/run-spec";
 import { SETTING_NAMES, type SettingName, type Settings, SETTINGS } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session/session-view";
 

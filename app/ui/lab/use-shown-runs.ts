@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { dataOf } from "../../run/run-spec";
 import { scheduleOf } from "../../run/preflight";
+import { dataOf } from "../../run/run-spec";
 import { useSession } from "../engine-client";
 import { useForm } from "../form-store";
 import { useView } from "./view-store";

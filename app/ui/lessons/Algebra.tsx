@@ -3,8 +3,8 @@ import { centred, meansOf } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { Slider, steps } from "../Slider";
-import { Plane } from "./Plane";
 import { Panel, type SceneProps, Tex, texOf, useControl, useSlider } from "./parts";
+import { Plane } from "./Plane";
 import { clouds, covariancesOf, inverseRoot, rampOf } from "./toy-data";
 
 const STAGES = ["As measured", "Centre", "Whiten", "Rotate, by the SVD"];

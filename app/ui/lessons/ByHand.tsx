@@ -5,8 +5,8 @@ import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Slider, steps } from "../Slider";
-import { Plane } from "./Plane";
 import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
+import { Plane } from "./Plane";
 import { clouds, covariancesOf, sideBySide } from "./toy-data";
 
 const views = mapPair(clouds().views, centred);

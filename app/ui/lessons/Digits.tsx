@@ -1,7 +1,7 @@
 import { mapPair, VIEWS } from "../../common/pair";
 import { wholePicture } from "../../data/details";
-import { halvesOf } from "../../data/mnist/mnist";
 import { SIDE } from "../../data/mnist/format";
+import { halvesOf } from "../../data/mnist/mnist";
 import { type Matrix, matrixOf, rowOf, sum } from "../../math/matrix";
 import { times } from "../../math/products";
 import { Random } from "../../math/random";
@@ -26,13 +26,13 @@ const STAGES = ["Clean", "With noise", "Rebuilt"];
 
 /** Each view's pixels at each stage, by the pretrained first layer and its tied decoder. */
 function stagesOf(
-  { frames, preparations }: Demo,
+  { frames, preprocessors }: Demo,
   halves: ReturnType<typeof halvesOf>,
   noise: number,
 ): readonly Matrix[][] {
   return mapPair(halves, ({ rows, cols, values, unit }, view) => {
     const [[layer], random] = [frames[frames.length - 1].layers[view], new Random(view)];
-    const mean = (j: number) => unit * preparations[view].mean[j];
+    const mean = (j: number) => unit * preprocessors[view].mean[j];
     const clean = matrixOf(rows, cols, (i, j) => unit * values[i * cols + j] - mean(j));
     const noisy = { ...clean, values: clean.values.map((each) => each + Math.sqrt(noise) * random.normal()) };
     return [clean, noisy, times(applyLayer(layer, noisy), layer.weights)].map((stage) => ({

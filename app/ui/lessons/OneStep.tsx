@@ -7,8 +7,8 @@ import { covarianceGradient, outputFactors, outputGradient } from "../../models/
 import { applyLayer, type Layer } from "../../models/encoder";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Plane } from "./Plane";
 import { Panel, type SceneProps, Tex, texOf, Totals, useControl } from "./parts";
+import { Plane } from "./Plane";
 import { covariancesOf, inverseRoot, rings } from "./toy-data";
 
 const DATA = rings(2, 600);

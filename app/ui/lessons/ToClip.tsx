@@ -1,22 +1,22 @@
 import { useMemo } from "react";
 import { fixed } from "../../common/format";
 import { centred, columnOf, scaled } from "../../math/matrix";
-import { FigureTable } from "../FigureTable";
-import { Slider, steps } from "../Slider";
-import { SteadyButton } from "../SteadyButton";
 import { ChartCard } from "../chart/ChartCard";
 import { Key, VIEW_KEY } from "../chart/Key";
 import { Scatter } from "../chart/Scatter";
+import { FigureTable } from "../FigureTable";
 import { usePlayback } from "../playground/use-playback";
+import { Slider, steps } from "../Slider";
+import { SteadyButton } from "../SteadyButton";
 import { useDemo } from "../use-demo";
 import {
+  alignedOutputs,
   BATCHES,
   choicesOfRacer,
   EPOCHS,
   measuresOf,
   mixtures,
   OUTPUTS,
-  alignedOutputs,
   type Racer,
   RACERS,
   winnerOn,

@@ -8,8 +8,8 @@ import { Fooling } from "./Fooling";
 import { Kernel } from "./Kernel";
 import { Nonlinear } from "./Nonlinear";
 import { OneStep } from "./OneStep";
-import { ToClip } from "./ToClip";
 import type { SceneProps } from "./parts";
+import { ToClip } from "./ToClip";
 
 interface Lesson {
   short: string;

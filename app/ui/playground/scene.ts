@@ -2,6 +2,7 @@
 
 import { ACTIVATIONS } from "../../backend/operations";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { Dataset } from "../../data/dataset";
 import {
   alongStroke,
   causesOf,
@@ -10,7 +11,6 @@ import {
   type Point,
   SHAPE_NAMES,
 } from "../../data/simulated/clouds";
-import type { Dataset } from "../../data/dataset";
 import type { Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";

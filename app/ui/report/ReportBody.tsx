@@ -1,8 +1,8 @@
 import { version } from "../../../package.json";
+import { describeAssociations } from "../../analysis/verdict/associations";
 import { standsOut } from "../../analysis/verdict/chance";
 import type { Evidence } from "../../analysis/verdict/evidence";
-import { describeAssociations } from "../../analysis/verdict/associations";
-import { describeOtherTests, DOUBT } from "../../analysis/verdict/verdict-words";
+import { describeOtherTests, doubtOf } from "../../analysis/verdict/verdict-words";
 import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
@@ -10,15 +10,15 @@ import { type MethodsText, REFERENCES } from "../../methods/methods-text";
 import { METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
-import { remarksFor } from "../../run/data-summary";
-import { FigureTable } from "../FigureTable";
+import { diagnosticsOf } from "../../run/run-spec";
 import { wilksTable } from "../explore/wilks-table";
-import { inPageWords } from "../in-page-words";
 import { cautionsFor } from "../export/command-cautions";
+import { FigureTable } from "../FigureTable";
+import { wordsOf, wordsOfQuestion } from "../in-page-words";
 import { describeFiles, nameOf } from "../words";
+import type { Contents } from "./gather";
 import { ReportFeatures } from "./ReportFeatures";
 import { ReportFigures } from "./ReportFigures";
-import type { Contents } from "./gather";
 
 const POWERS =
   "Components are uncorrelated, but not independent. A kernel or a network can make several from powers of one cause, so their number is not the number of shared causes.";
@@ -48,17 +48,12 @@ export function ReportBody({ contents }: { contents: Contents }) {
     contents;
   const { userData, settings, shape } = run;
   const state = run.state!;
-  const remarks = userData ?? remarksFor(undefined, settings);
-  const doubts =
-    verdict?.sentences.filter((each) => each.startsWith(DOUBT)) ??
-    userData?.queries?.map(({ finding, question }) => `${finding} ${question}`) ??
-    [];
+  const { questions, warnings, notes } = diagnosticsOf(run, { ...state, details: {} });
   const cautions = [
-    ...doubts,
-    ...remarks.warnings,
-    ...state.warnings,
+    ...questions.map((each) => (verdict ? doubtOf(wordsOfQuestion(each)) : wordsOfQuestion(each))),
+    ...wordsOf(warnings),
     ...(METHODS[method].parts ? [] : [POWERS]),
-  ].map(inPageWords);
+  ];
   const count = state.scores[method]!.train.length;
   const untested = [
     "Every row was trained on, so there is no test on held-out rows.",
@@ -94,14 +89,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
       <h2>Verdict</h2>
       {settings["shuffle-pairs"] === "yes" && <List items={[SHUFFLED]} className="cautions" />}
       <List
-        items={
-          verdict
-            ? [
-                ...verdict.sentences.filter((each) => !each.startsWith(DOUBT)),
-                ...describeAssociations(associations, atChance),
-              ]
-            : untested
-        }
+        items={verdict ? [...verdict.sentences, ...describeAssociations(associations, atChance)] : untested}
       />
       {cautions.length > 0 && <h3>Cautions</h3>}
       <List items={cautions} className="cautions" />
@@ -119,7 +107,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
             ? `${counted(userData.dropped, "further row")} could not be used.`
             : "No row was dropped.")}
       </p>
-      <List items={remarks.notes.map(inPageWords)} />
+      <List items={wordsOf(notes)} />
 
       <h2>Methods</h2>
       {methods.paragraphs.map((text) => (

@@ -1,11 +1,11 @@
 import { judgeLists } from "../../analysis/features/stability-words";
 import { counted, formatCount } from "../../common/format";
-import { FigureTable } from "../FigureTable";
-import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
 import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
+import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
+import { FigureTable } from "../FigureTable";
 import { inPageWords } from "../in-page-words";
-import { Path, Plot } from "./Plot";
 import type { Contents } from "./gather";
+import { Path, Plot } from "./Plot";
 
 const LISTED = 15;
 

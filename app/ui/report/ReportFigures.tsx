@@ -6,8 +6,8 @@ import { curveOf } from "../../run/run-state";
 import { Key } from "../chart/Key";
 import { byComponent } from "../chart/series";
 import { labelColours } from "../explore/label-colours";
-import { Dot, Path, type Projection, Plot } from "./Plot";
 import type { Contents } from "./gather";
+import { Dot, Path, Plot, type Projection } from "./Plot";
 
 const SPREADS = { from: -4, to: 4 };
 

@@ -1,11 +1,9 @@
 import { knownAtChance } from "../../analysis/verdict/chance";
-import type { Explorer } from "../../analysis/explorer";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import { METHOD_NAMES, type MethodName, METHODS } from "../../methods/registry";
-import type { Query } from "../../worker/session/session";
 import type { RunRecord } from "../../worker/session/session-view";
-import { session } from "../engine-client";
-import { askFeatures, awaitFindings } from "../features/ask-features";
+import { analyse } from "../explore/use-answer";
+import { awaitFindings } from "../features/await-findings";
 import { type FeatureFacts, featureRows } from "../features/feature-rows";
 
 /** Asks the engine the same questions that the screen asks, so that a report's numbers are the screen's. */
@@ -33,17 +31,15 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     withSamples,
     pooled,
   } = request;
-  const ask = <Name extends Query>(name: Name, ...args: Parameters<Explorer[Name]>) =>
-    session.ask(id, name, ...(args as Parameters<Explorer[Query]>)) as Promise<
-      Awaited<ReturnType<Explorer[Name]>>
-    >;
-
-  const verdict = pooled ?? (await ask("verdict"));
-  const ofPictures = (await ask("pictures"))?.every(Boolean);
+  const verdict = pooled ?? (await analyse(id, "verdict"));
+  const ofPictures = (await analyse(id, "pictures"))?.every(Boolean);
   const findings = ofPictures ? {} : await awaitFindings(id, method, onProgress);
-  const [meaning, methods] = [await ask("meaning", method), await askFeatures(id, method, "methods", state!)];
+  const [meaning, methods] = [
+    await analyse(id, "loadings", method),
+    await analyse(id, "methodsText", method),
+  ];
   if (!findings || !meaning || !methods) return undefined;
-  const facts: FeatureFacts = { meaning, kept: await askFeatures(id, method, "kept"), ...findings };
+  const facts: FeatureFacts = { meaning, kept: await analyse(id, "kept", method), ...findings };
 
   const evidence = verdict?.methods.find((each) => each.method === method);
   const atChance = knownAtChance(evidence, state!.details[method]?.wilks);
@@ -59,11 +55,11 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     const curves =
       facts.importance &&
       (await Promise.all(
-        rows.map(([{ view, place }]) => askFeatures(id, method, "curve", view, place, component)),
+        rows.map(([{ view, place }]) => analyse(id, "curve", method, view, place, component)),
       ));
     components.push({ component, rows, curves });
   }
-  const leading = (await ask("leading", method)).filter((j) => j < meaning.loadings[0].cols);
+  const leading = (await analyse(id, "leading", method))!.filter((j) => j < meaning.loadings[0].cols);
   const mapped = detailed.slice(0, 2);
   return {
     ...request,
@@ -77,8 +73,8 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     leading,
     mapped,
     unlisted: ofPictures ? 0 : real.length - detailed.length,
-    heatMap: mapped.length > 0 ? await askFeatures(id, method, "heatMap", mapped) : undefined,
-    cloud: withSamples && leading.length > 0 ? await ask("cloud", method) : undefined,
-    associations: (await ask("associations", method)) ?? [],
+    heatMap: mapped.length > 0 ? await analyse(id, "heatMap", method, mapped) : undefined,
+    cloud: withSamples && leading.length > 0 ? await analyse(id, "cloud", method) : undefined,
+    associations: (await analyse(id, "associations", method)) ?? [],
   };
 }

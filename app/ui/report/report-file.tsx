@@ -2,9 +2,9 @@
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import theme from "../theme.css?raw";
-import { ReportBody, titleOfReport } from "./ReportBody";
 import { gather, type ReportRequest } from "./gather";
 import styles from "./report.css?raw";
+import { ReportBody, titleOfReport } from "./ReportBody";
 
 export async function reportFile(
   request: ReportRequest,

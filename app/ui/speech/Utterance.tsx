@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { HOP_SECONDS, frameCentre } from "../../data/speech/frames";
+import { frameCentre, HOP_SECONDS } from "../../data/speech/frames";
 import type { UtterancePreview } from "../../data/speech/preview";
 import { columnOf } from "../../math/matrix";
 import { Strip } from "./Strip";

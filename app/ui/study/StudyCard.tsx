@@ -7,6 +7,7 @@ import type { StudyRecord } from "../../worker/session/session-view";
 import { mayInterrupt, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
+import { doubtsOf } from "../in-page-words";
 import { useView } from "../lab/view-store";
 import { describeExtent, STUDY_TITLES } from "../words";
 import { FoldsTable } from "./FoldsTable";
@@ -95,7 +96,7 @@ function Findings({ record, children }: { record: StudyRecord; children: ReactNo
           <b>
             All folds together, on {formatCount(study.verdict.rows)} {study.verdict.on} rows.
           </b>{" "}
-          {study.verdict.sentences.join(" ")}
+          {[...doubtsOf(record.userData), ...study.verdict.sentences].join(" ")}
         </p>
       )}
     </>

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { METHOD_NAMES, type MethodName, titleOf } from "../../methods/registry";
-import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { type SettingName, SETTINGS } from "../../run/settings-table";
 import { TRIALS } from "../../study/plans";
 import { sweepsFor } from "../../study/sweeps";
 import type { StudyRequest } from "../../worker/session/starting";

@@ -1,9 +1,9 @@
-import { METHODS, inSentence, titleOf } from "../../methods/registry";
+import { inSentence, METHODS, titleOf } from "../../methods/registry";
 import { resolveSettings, sameSettings, withChanges } from "../../run/choices";
 import { dataOf } from "../../run/run-spec";
-import { SETTINGS, type SettingName } from "../../run/settings-table";
+import { type SettingName, SETTINGS } from "../../run/settings-table";
 import { bestTrial, hasFolds, trialsOf } from "../../study/study";
-import { type StudyRecord, dataOfStudy } from "../../worker/session/session-view";
+import { dataOfStudy, type StudyRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import { restoreChoices, useForm } from "../form-store";
 

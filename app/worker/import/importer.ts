@@ -1,22 +1,28 @@
 import { describeFailure, type Failure } from "../../common/errors";
 import { counted } from "../../common/format";
+import type { TableName } from "../../data/columns/roles";
 import type { Dataset } from "../../data/dataset";
 import type { UserFile } from "../../data/files/open-file";
+import { type Guess, type Reason, ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import { arePictures, foldersOf, isPicture } from "../../data/pictures/names";
 import { guessLayout } from "../../data/sources/guess-layout";
 import { guessRoles } from "../../data/sources/guess-roles";
-import { type Guess, type Reason, ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import {
+  filesOf,
+  type OpenSources,
+  openSources,
+  sourceOf,
+  type Sources,
+} from "../../data/sources/open-sources";
 import { type Preview, previewsOf } from "../../data/sources/preview";
-import type { SourceName } from "../../data/columns/roles";
-import { type Files, filesBySlot, TableReader, type Tables } from "../../data/sources/table-reader";
-import { arePictures, foldersOf, isPicture } from "../../data/pictures/names";
+import { filesBySlot, TableReader, type Tables } from "../../data/sources/table-reader";
 import { isAudio } from "../../data/speech/pair-files";
 import { previewOf, type UtterancePreview } from "../../data/speech/preview";
-import { readRecording, readRecordings } from "../../data/speech/recordings";
+import { readRecording } from "../../data/speech/recordings";
 import { type Choices, resolveSettings } from "../../run/choices";
-import type { Origin } from "../../run/run-spec";
 import type { DataSummary } from "../../run/data-summary";
-import { type PreparedRows, Preparer } from "../../run/preparer";
-import type { Settings } from "../../run/settings-table";
+import { Preparer } from "../../run/preparer";
+import type { Origin } from "../../run/run-spec";
 import { digestOf, filesKeyOf, readWhole } from "../../saving/kept-files";
 
 /** A user's files and all that they have chosen about them. */
@@ -40,7 +46,7 @@ export interface Review extends Pick<Import, "slots" | "choices"> {
   pictures?: { side: number; views: Uint8Array[][] };
   /** The names of each slot's parts. */
   parts: Partial<Record<Slot, string[]>>;
-  previews: Partial<Record<SourceName, Preview>>;
+  previews: Partial<Record<TableName, Preview>>;
   /** For recordings, how many could be used. */
   utterances?: number;
   summary?: DataSummary;
@@ -64,10 +70,8 @@ const NO_ROLES: Choices = Object.fromEntries(ROLE_SETTINGS.map((name) => [name, 
 export class Importer {
   private readonly reader: TableReader;
   private files: UserFile[] = [];
-  private heard: { files: UserFile[]; result: ReturnType<typeof readRecordings> } | undefined;
-  private seen: { files: UserFile[]; side: number; tables: Promise<Tables> } | undefined;
   private readonly digests = new WeakMap<UserFile, string>();
-  private last: { source: string; preparer: Preparer } | undefined;
+  private last: { key: string; sources: OpenSources; preparer: Preparer } | undefined;
 
   constructor(
     private readonly onProgress: (progress: ImportProgress) => void,
@@ -103,12 +107,13 @@ export class Importer {
       );
     };
     try {
-      const recordings = this.files.some(isAudio) ? await this.recordings() : undefined;
+      const { sources } = this.open(slots);
+      const recordings = await sources.recordings?.();
       if (recordings) {
-        const [{ audio, tracks }] = recordings.pairs;
+        const [{ audio, tracks }] = recordings;
         const folder = audio.name.includes("/") ? audio.name.split("/")[0] : ".";
-        review.slots = recordings.pairs.length === 1 ? { x: audio.name, y: tracks.name } : { x: folder };
-        review.utterances = recordings.pairs.length;
+        review.slots = recordings.length === 1 ? { x: audio.name, y: tracks.name } : { x: folder };
+        review.utterances = recordings.length;
         if (guessing === "layout" && review.utterances < FEWEST_TO_SPLIT)
           adopt({
             choices: { split: "100/0/0" },
@@ -119,11 +124,11 @@ export class Importer {
               },
             ],
           });
-      } else if (this.holdsPictures) {
+      } else if (sources.kind === "pictures") {
         const [x, y] = foldersOf(this.files).map(({ name }) => name);
         review.slots = { x, ...(y && { y }) };
         review.pictures = glimpseOf(
-          await this.pictures(resolveSettings({ ...review.choices, dataset: "own" })),
+          await sources.tables(resolveSettings({ ...review.choices, dataset: "own" })),
         );
       } else if (guessing === "layout") {
         this.reader.checkFits(this.files.toSorted((a, b) => b.size - a.size).slice(0, 2));
@@ -134,12 +139,14 @@ export class Importer {
         adopt(layout);
       }
       const used =
-        recordings?.pairs.flatMap(({ audio, tracks }) => [audio, tracks]) ??
+        recordings?.flatMap(({ audio, tracks }) => [audio, tracks]) ??
         (review.pictures && this.files.filter(isPicture));
       const tables = used ? {} : await this.read(review);
       const files = new Set(
         used ??
-          filesBySlot(this.filesIn(review.slots), resolveSettings(review.choices)).map(([, file]) => file),
+          filesBySlot(filesOf(this.sourcesIn(review.slots)), resolveSettings(review.choices)).map(
+            ([, file]) => file,
+          ),
       );
       review.unused = await this.unused(files, Boolean(used));
       const { x, y, metadata } = tables;
@@ -151,9 +158,9 @@ export class Importer {
       if (x) review.previews = previewsOf({ x, y, metadata }, settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
-      const { summary } = await this.rows(review.slots, review.choices);
+      const { summary } = await this.open(review.slots).preparer.rows(review.choices);
       const count = recordings
-        ? counted(recordings.pairs.length, "recording")
+        ? counted(recordings.length, "recording")
         : used && counted(used.length, "picture");
       review.origin = await this.originOf(review.slots, [...files], count);
       review.summary = summary;
@@ -165,42 +172,36 @@ export class Importer {
 
   /** A failure comes back as data, since an error would lose its kind on the way out of a worker. */
   summary(slots: Import["slots"], choices: Choices): Promise<Pick<Review, "summary" | "failure">> {
-    return this.rows(slots, choices).then(
-      ({ summary }) => ({ summary }),
-      (error) => ({ failure: describeFailure(error) }),
-    );
+    return this.open(slots)
+      .preparer.rows(choices)
+      .then(
+        ({ summary }) => ({ summary }),
+        (error) => ({ failure: describeFailure(error) }),
+      );
   }
 
   async dataset(slots: Import["slots"], choices: Choices): Promise<Dataset> {
-    return (await this.rows(slots, choices)).data;
+    return (await this.open(slots).preparer.rows(choices)).data;
   }
 
-  private rows(slots: Import["slots"], choices: Choices): Promise<PreparedRows> {
-    const source = JSON.stringify(SLOTS.map((slot) => slots[slot] || ""));
-    const tablesFor = async (settings: Settings) =>
-      this.files.some(isAudio)
-        ? (await this.recordings()).tables
-        : this.holdsPictures
-          ? this.pictures(settings)
-          : this.reader.tables(this.filesIn(slots), settings);
-    if (this.last?.source !== source) this.last = { source, preparer: new Preparer(tablesFor) };
-    return this.last.preparer.rows(choices);
+  private open(slots: Import["slots"]): NonNullable<typeof this.last> {
+    const given = this.sourcesIn(slots);
+    const key = JSON.stringify(SLOTS.map((slot) => given[slot]?.name));
+    if (this.last?.key === key) return this.last;
+    const sources = openSources(given, this.reader);
+    return (this.last = { key, sources, preparer: new Preparer(sources.tables) });
   }
 
-  private get holdsPictures(): boolean {
-    return arePictures(this.files);
-  }
-
-  private pictures({ "picture-size": side }: Settings): Promise<Tables> {
-    const { files, onProgress } = this;
-    if (this.seen?.files !== files || this.seen.side !== side) {
-      const read = async () =>
-        (await import("../../data/pictures/folders")).readFolders(foldersOf(files), side, (name, share) =>
-          onProgress({ doing: `Reading ${name}`, share }),
-        );
-      this.seen = { files, side, tables: read() };
+  /** Recordings and pictures fill the slots by themselves. */
+  private sourcesIn(slots: Import["slots"]): Sources {
+    const { files } = this;
+    if (files.some(isAudio)) return { x: { name: ".", files, isFolder: true } };
+    if (arePictures(files)) {
+      const [x, y] = foldersOf(files).map((folder) => ({ ...folder, isFolder: true }));
+      return { x, y };
     }
-    return this.seen.tables;
+    const named = SLOTS.map((slot) => [slot, files.find(({ name }) => name === slots[slot])] as const);
+    return Object.fromEntries(named.map(([slot, file]) => [slot, file && sourceOf(file)]));
   }
 
   /** Beside a folder of recordings or pictures, a table could not be used either, so it is not opened. */
@@ -224,12 +225,13 @@ export class Importer {
       name: name ?? [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
       files: files.map(({ name }) => name),
       slots,
+      inFolders: !files.some((file) => file.name === slots.x),
       filesKey: filesKeyOf(files.map((file) => this.digests.get(file)!)),
     };
   }
 
   async utterance(name?: string): Promise<UtterancePreview> {
-    const { pairs } = await this.recordings();
+    const pairs = await this.open({}).sources.recordings!();
     const pair = pairs.find((each) => each.name === name) ?? pairs[0];
     return previewOf(
       await readRecording(pair),
@@ -237,27 +239,10 @@ export class Importer {
     );
   }
 
-  private recordings(): ReturnType<typeof readRecordings> {
-    const { files, heard } = this;
-    if (heard?.files.length === files.length && files.every((file, index) => file === heard.files[index]))
-      return heard.result;
-    const result = readRecordings(files, (name, share) =>
-      this.onProgress({ doing: `Reading ${name}`, share }),
-    );
-    this.heard = { files, result };
-    return result;
-  }
-
-  private filesIn(slots: Import["slots"]): Files {
-    return Object.fromEntries(
-      Object.entries(slots).map(([slot, name]) => [slot, this.files.find((file) => file.name === name)]),
-    );
-  }
-
   private async read(review: Review): Promise<Tables> {
     const settings = resolveSettings({ ...review.choices, dataset: "own" });
     const tables: Tables = {};
-    for (const [slot, file] of filesBySlot(this.filesIn(review.slots), settings)) {
+    for (const [slot, file] of filesBySlot(filesOf(this.sourcesIn(review.slots)), settings)) {
       try {
         review.parts[slot] = (await this.reader.parts(file)).map(({ name }) => name);
         tables[slot] = await this.reader.table(slot, file, settings);

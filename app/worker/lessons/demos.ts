@@ -1,20 +1,20 @@
 /** The lessons' short runs. They go beside the Lab's run, and are neither stored nor listed. */
-import { Explorer } from "../../analysis/explorer";
+import { ANALYSES } from "../../analysis/analyses";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import type { Backend } from "../../backend/backend";
 import { Gate } from "../../common/gate";
 import type { Pair } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
-import type { Preparation } from "../../data/details";
 import type { Mnist } from "../../data/mnist/mnist";
-import type { Simulation } from "../../data/simulated/false-links";
+import type { Preprocessor } from "../../data/preprocessing/preprocessor";
 import { builtInOf } from "../../data/sets/registry";
+import type { Simulation } from "../../data/simulated/false-links";
 import type { Layer } from "../../models/encoder";
 import type { Scores } from "../../models/linear";
 import { type Choices, resolveSettings } from "../../run/choices";
 import { featuresFor } from "../../run/features-for";
-import type { RunState, Fit } from "../../run/run-state";
 import { Run } from "../../run/run";
+import type { Fit, RunState } from "../../run/run-state";
 import type { Settings } from "../../run/settings-table";
 import { throttle } from "../session/throttle";
 
@@ -27,7 +27,7 @@ export interface Frame {
 export interface Demo extends Pick<Fit, "state" | "encoders"> {
   /** If asked for: one for the starting weights, and one for each iteration. */
   frames: Frame[];
-  preparations: Pair<Preparation>;
+  preprocessors: Pair<Preprocessor>;
 }
 
 export class Demos {
@@ -59,7 +59,7 @@ export class Demos {
     } finally {
       run.dispose();
     }
-    return (await new Explorer(features, settings, () => run.fit, gate).verdict())!;
+    return (await ANALYSES.verdict({ features, settings, fit: run.fit, gate, cache: new WeakMap() }))!;
   }
 
   /** Undefined if it is stopped. */
@@ -79,7 +79,7 @@ export class Demos {
         this.backend(),
       ]);
       const [features, frames] = [featuresFor(data, settings), [] as Frame[]];
-      const sofar = (): Demo => ({ ...run!.fit, frames, preparations: features.preparations });
+      const sofar = (): Demo => ({ ...run!.fit, frames, preprocessors: features.preprocessors });
       const tell = throttle<void>(() => this.gates.has(id) && onProgress(sofar()), 250);
       function onChange({ iteration, scores: { [settings.method]: scores } }: RunState) {
         const layers = run!.fit.encoders[settings.method];

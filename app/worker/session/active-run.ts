@@ -1,14 +1,14 @@
 import type { OutOfFold } from "../../analysis/held-out";
+import { badInput } from "../../common/errors";
 import type { Mnist } from "../../data/mnist/mnist";
-import { badData } from "../../data/options";
 import { builtInOf } from "../../data/sets/registry";
 import type { Backends } from "../../run/backends";
-import { specIn } from "../../run/run-spec";
 import type { Host } from "../../run/host";
+import { specIn } from "../../run/run-spec";
 import type { SavedRun } from "../../saving/saved-run";
+import type { RunStore } from "../storage/run-store";
 import type { DataSource } from "./data-source";
 import { OpenRun } from "./open-run";
-import type { RunStore } from "../storage/run-store";
 
 export interface ActiveRunNeeds {
   host: Host;
@@ -40,7 +40,7 @@ export class ActiveRun {
     const glimpse = record.passing === "example" ? builtInOf(record.settings)?.glimpse : undefined;
     const data = async () => {
       if (lacksRows)
-        throw badData(`This needs the run's rows. Drop ${record.userData?.name} on the page again.`);
+        throw badInput(`This needs the run's rows. Drop ${record.userData?.name} on the page again.`);
       const rows = await this.source.rows(record);
       return record.passing === "trial" ? { ...rows, test: null } : rows;
     };

@@ -1,8 +1,9 @@
+import { badInput } from "../../common/errors";
 import type { Dataset } from "../../data/dataset";
+import { sameRows } from "../../data/fingerprints";
 import type { Mnist } from "../../data/mnist/mnist";
-import { badData } from "../../data/options";
-import { SHAPING_NAMES } from "../../data/settings";
 import { builtInOf } from "../../data/sets/registry";
+import { SHAPING_NAMES } from "../../data/settings";
 import {
   type Choices,
   formatSettings,
@@ -10,14 +11,14 @@ import {
   resolveSettings,
   withMethodRidge,
 } from "../../run/choices";
-import { type Origin, type UserData, type RunSpec, specFor } from "../../run/run-spec";
-import { type DataSummary, sameFingerprint } from "../../run/data-summary";
+import type { DataSummary } from "../../run/data-summary";
+import { type Origin, type RunSpec, specFor, type UserData } from "../../run/run-spec";
 import type { Settings } from "../../run/settings-table";
 import { digestOf, filesKeyOf } from "../../saving/kept-files";
 import type { StoredFile } from "../../saving/saved-run";
+import type { RunStore } from "../storage/run-store";
 import { LoadedData, type RowService } from "./loaded-data";
 import type { LoadedView } from "./session-view";
-import type { RunStore } from "../storage/run-store";
 
 /** A run's rows, found but not yet taken as the loaded data. */
 export interface Found {
@@ -53,7 +54,7 @@ export class DataSource {
 
   summary(choices: Choices): Promise<DataSummary | undefined> {
     if (resolveSettings(choices).dataset !== "own") return Promise.resolve(undefined);
-    return this.loaded?.summary(choices) ?? Promise.reject(badData("Drop your files on the page first."));
+    return this.loaded?.summary(choices) ?? Promise.reject(badInput("Drop your files on the page first."));
   }
 
   async spec(choices: Choices): Promise<RunSpec> {
@@ -102,14 +103,14 @@ export class DataSource {
 
   private async test(
     data: LoadedData,
-    { name, files, slots, filesKey }: Origin,
+    { name, files, slots, inFolders, filesKey }: Origin,
     wanted: Wanted,
   ): Promise<Found | undefined> {
     const summary = await data.summary(wanted.rows, slots).catch(() => undefined);
-    if (!summary || !sameFingerprint(summary.fingerprint, wanted.userData.fingerprint)) return undefined;
+    if (!summary || !sameRows(summary, wanted.userData)) return undefined;
     return {
       data,
-      origin: { name, files, slots, filesKey },
+      origin: { name, files, slots, inFolders, filesKey },
       choices: onlyChoices(wanted.choices, SHAPING_NAMES),
       summary,
     };

@@ -1,11 +1,15 @@
 /** The files that the page offers for its run. This loads when the first is asked for. */
-import { type Sample, componentsOf, samplesOf } from "../../analysis/held-out";
-import { type Pair, VIEWS, type ViewIndex } from "../../common/pair";
-import { badData } from "../../data/options";
-import { SPLITS, type SplitName } from "../../data/views";
+import { ANALYSES } from "../../analysis/analyses";
+import { componentsOf, type Sample, samplesOf } from "../../analysis/held-out";
+import { bySeverity } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { Wording } from "../../common/wording";
+import { sourceOf } from "../../data/sources/open-sources";
+import { type SplitName, SPLITS } from "../../data/views";
 import { type Matrix, stacked } from "../../math/matrix";
 import type { MethodName } from "../../methods/registry";
-import { applyRun, encodersOf } from "../../saving/apply";
+import { applyToFiles, encodersOf } from "../../saving/apply";
 import { onnxOf } from "../../saving/onnx";
 import { writeRunFile } from "../../saving/run-file";
 import { type SavedRun, type StoredFile, withoutRows } from "../../saving/saved-run";
@@ -24,12 +28,12 @@ export type ExportRequest =
   | { what: "run"; withRows: boolean }
   | { what: "components" | "loadings" | "curves" }
   | { what: "npy" | "onnx"; view: ViewIndex }
-  | { what: "applied"; view: ViewIndex; rows: File; metadata?: File };
+  | { what: "applied"; view: ViewIndex; files: File[]; metadata?: File };
 
 export interface Exported {
   name: string;
   content: Blob;
-  notes?: string[];
+  notes?: Wording[];
 }
 
 /** Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark. */
@@ -47,7 +51,7 @@ export async function exportFrom(
   if (request.what === "run") {
     const withRows = request.withRows && saved.userData;
     if (withRows && !files)
-      throw badData(
+      throw badInput(
         `This run's files are not loaded, so they cannot be included. Drop ${withRows.name} on the page again.`,
       );
     const whole = withRows ? { ...saved, files: await files!() } : withoutRows(saved, saved.settings.method);
@@ -56,18 +60,26 @@ export async function exportFrom(
   if (request.what === "curves") return table("curves", curvesCsv(saved.fit.state));
   const layers = encodersOf(saved, method);
   if (request.what === "onnx") {
-    const model = onnxOf(saved.preparations[request.view], layers[request.view]) as Uint8Array<ArrayBuffer>;
+    const model = onnxOf(saved.preprocessors[request.view], layers[request.view]) as Uint8Array<ArrayBuffer>;
     return { name: `${method}-view-${request.view + 1}.onnx`, content: new Blob([model]) };
   }
   if (request.what === "applied") {
-    const applied = await applyRun(saved, method, { ...request, rows: [request.rows] }, {}, run.gate);
+    const { view, files, metadata } = request;
+    const isFolder = files[0].name.includes("/");
+    const name = isFolder ? files[0].name.split("/")[0] : files[0].name;
+    const sources = { ["xy"[view]]: { name, files, isFolder }, metadata: metadata && sourceOf(metadata) };
+    const applied = await applyToFiles(saved, method, sources, {}, run.gate);
+    const { warnings, notes } = bySeverity(applied.diagnostics);
     return {
-      ...table(`${request.rows.name.replace(/\.\w+$/, "")}-components`, appliedCsv([applied])),
-      notes: applied.notes,
+      ...table(`${name.replace(/\.\w+$/, "")}-components`, appliedCsv(applied)),
+      notes: [...warnings, ...notes].map(({ wording }) => wording),
     };
   }
   if (request.what === "loadings")
-    return table(`${method}-loadings`, loadingsCsv((await (await run.explorer())!.meaning(method))!));
+    return table(
+      `${method}-loadings`,
+      loadingsCsv((await ANALYSES.loadings((await run.fitted())!, method))!),
+    );
 
   const features = await run.features();
   // Test rows stay out of sight until the run has finished.

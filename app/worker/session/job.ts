@@ -1,10 +1,10 @@
 import type { Backend } from "../../backend/backend";
-import { type Failure, describeFailure } from "../../common/errors";
+import { describeFailure, type Failure } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Features } from "../../data/features";
 import { sum } from "../../math/matrix";
+import { extendFit, Run } from "../../run/run";
 import { type Fit, restingStatus } from "../../run/run-state";
-import { Run, extendFit } from "../../run/run";
 import type { Settings } from "../../run/settings-table";
 
 export interface JobState {

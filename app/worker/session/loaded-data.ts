@@ -5,7 +5,7 @@ import type { DataSummary } from "../../run/data-summary";
 import { readWhole } from "../../saving/kept-files";
 import type { StoredFile } from "../../saving/saved-run";
 import type { Importer } from "../import/importer";
-import { type LoadedView, isPreparedAs } from "./session-view";
+import { isPreparedAs, type LoadedView } from "./session-view";
 
 /** What the session needs of an importer, which has a worker to itself. */
 export type RowService = Pick<Importer, "take" | "summary" | "dataset" | "utterance"> & { stop(): void };
@@ -23,7 +23,7 @@ export class LoadedData {
 
   async summary(choices: Choices, slots = this.view.origin.slots): Promise<DataSummary> {
     const { summary, failure } = await this.importer.summary(slots, onlyChoices(choices, SHAPING_NAMES));
-    if (!summary) throw new LabError(failure!.kind, failure!.message);
+    if (!summary) throw new LabError(failure!.kind, failure!.wording ?? failure!.message);
     return summary;
   }
 

@@ -1,21 +1,21 @@
-import { Explorer } from "../../analysis/explorer";
+import type { FittedRun } from "../../analysis/fitted-run";
 import type { OutOfFold } from "../../analysis/held-out";
 import type { Backend } from "../../backend/backend";
 import { LabError } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Pair } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
-import type { Preparation } from "../../data/details";
 import { Features } from "../../data/features";
+import type { Preprocessor } from "../../data/preprocessing/preprocessor";
 import { clamp } from "../../math/statistics";
 import { featuresFor } from "../../run/features-for";
-import { specIn } from "../../run/run-spec";
 import { checkRun } from "../../run/preflight";
+import { specIn } from "../../run/run-spec";
 import { copyOfFit, hasScores, restingStatus } from "../../run/run-state";
 import { lackingWeights, type SavedRun } from "../../saving/saved-run";
+import type { RunStore } from "../storage/run-store";
 import { Job, type JobNeeds } from "./job";
 import type { RunRecord } from "./session-view";
-import type { RunStore } from "../storage/run-store";
 import { throttle } from "./throttle";
 
 export interface OpenRunNeeds {
@@ -38,9 +38,9 @@ export class OpenRun {
   readonly job: Job;
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
   readonly gate = new Gate();
-  private preparations: Pair<Preparation> | undefined;
+  private preprocessors: Pair<Preprocessor> | undefined;
   private loading: Promise<Features> | undefined;
-  private explorers = new WeakMap<Features, Explorer>();
+  private caches = new WeakMap<Features, FittedRun["cache"]>();
   private glimpsing: Features | undefined;
   private nextCheckpoint = 0;
   /** Whether it has changed since it was last stored. */
@@ -58,7 +58,7 @@ export class OpenRun {
   ) {
     const { settings, shape } = this.record;
     const publish = throttle<void>(() => this.publish(), UPDATE_MS);
-    this.preparations = from?.preparations;
+    this.preprocessors = from?.preprocessors;
     const jobNeeds: JobNeeds = {
       check: () => checkRun(settings, shape, needs.memoryLimit),
       features: () => this.features(),
@@ -81,7 +81,7 @@ export class OpenRun {
     return (this.loading ??= this.needs.data().then(
       (data) => {
         const features = featuresFor(data, settings);
-        this.preparations ??= features.preparations;
+        this.preprocessors ??= features.preprocessors;
         return features;
       },
       (error) => {
@@ -91,27 +91,29 @@ export class OpenRun {
     ));
   }
 
-  async explorer(question?: keyof Explorer): Promise<Explorer | undefined> {
-    const { glimpse, folds } = this.needs;
+  /** The run as analyses take it. A `glance` needs only a few rows, if those are all that is at hand. */
+  async fitted({ glance = false } = {}): Promise<FittedRun | undefined> {
+    const [{ glimpse, folds }, { gate, showJudging: onProgress }] = [this.needs, this];
     if (!this.job.fit) return undefined;
-    const glance = glimpse && question && question !== "verdict";
-    const features = glance ? (this.glimpsing ?? (await this.glimpse(glimpse))) : await this.features();
-    if (!this.explorers.has(features))
-      this.explorers.set(
-        features,
-        new Explorer(features, this.record.settings, () => this.job.fit!, this.gate, {
-          folds,
-          onProgress: this.showJudging,
-        }),
-      );
-    return this.explorers.get(features);
+    const features =
+      glimpse && glance ? (this.glimpsing ?? (await this.glimpse(glimpse))) : await this.features();
+    const cache = this.caches.get(features) ?? this.caches.set(features, new WeakMap()).get(features)!;
+    return {
+      features,
+      settings: this.record.settings,
+      fit: this.job.fit,
+      folds: folds(),
+      gate,
+      cache,
+      onProgress,
+    };
   }
 
   /** A copy of the run as it stands. Undefined until it has a score. */
   saved(): SavedRun | undefined {
-    const [{ preparations }, fit] = [this, this.job.fit];
-    if (!fit || !preparations || !hasScores(fit.state)) return undefined;
-    return { ...specIn(this.record), preparations, fit: copyOfFit(fit) };
+    const [{ preprocessors }, fit] = [this, this.job.fit];
+    if (!fit || !preprocessors || !hasScores(fit.state)) return undefined;
+    return { ...specIn(this.record), preprocessors, fit: copyOfFit(fit) };
   }
 
   async store(): Promise<void> {
@@ -129,7 +131,7 @@ export class OpenRun {
   /** Hands the weights and the optimiser over to another record. The finished one stays as it is. */
   continueAs(id: string, iterations: number): void {
     this.needs.store.change(this.id, { backend: undefined });
-    [this.id, this.explorers] = [id, new WeakMap()];
+    [this.id, this.caches] = [id, new WeakMap()];
     this.job.extend(iterations);
     void this.store();
     this.job.play(false);
@@ -140,7 +142,7 @@ export class OpenRun {
     for (;;) {
       this.gate.signal.throwIfAborted();
       const { status, failure } = this.job.jobState;
-      if (failure) throw new LabError(failure.kind, failure.message);
+      if (failure) throw new LabError(failure.kind, failure.wording ?? failure.message);
       if (status === "finished") return this.saved()!;
       await new Promise<void>((resolve) => (this.onEnd = resolve));
     }
@@ -170,7 +172,7 @@ export class OpenRun {
 
   private async glimpse(load: () => Promise<Dataset>): Promise<Features> {
     const data = await load();
-    return (this.glimpsing ??= new Features(data, this.preparations));
+    return (this.glimpsing ??= new Features(data, this.preprocessors));
   }
 
   private async afterStep(resting: boolean): Promise<void> {

@@ -1,6 +1,6 @@
 /** Opens stored and saved runs, with their rows if those can be found. Nothing changes if `signal` is aborted first. */
+import { badInput } from "../../common/errors";
 import type { UserFile } from "../../data/files/open-file";
-import { badData } from "../../data/options";
 import { sameSettings } from "../../run/choices";
 import { specIn } from "../../run/run-spec";
 import { readRunFile } from "../../saving/run-file";
@@ -33,7 +33,7 @@ export async function openRun(
     userData && (await source.find({ userData, rows: rowChoices(settings), choices, files }, signal));
   const number = id ? 0 : await store.nextNumber("run");
   signal.throwIfAborted();
-  if (id && !store.runs.has(id)) throw badData("That run has been deleted.");
+  if (id && !store.runs.has(id)) throw badInput("That run has been deleted.");
   // A run that is open may have moved on meanwhile.
   const latest = (!fromFile && space.open?.id === id && space.open?.saved()) || run;
   const joined = { ...latest, userData: userData && { ...userData, ...found?.origin } };

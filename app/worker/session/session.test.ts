@@ -259,10 +259,10 @@ describe("a study", () => {
       folds: "2",
       backend: "cpu",
     });
-    const { samples, rows } = await tab.session.ask(id, "cloud", "cca");
+    const { samples, rows } = await tab.session.analyse(id, "cloud", ["cca"]);
     expect(rows).toBe("test");
     for (const { key } of [samples[7], samples.at(-7)]) {
-      const { query } = await tab.session.ask(id, "matches", "cca", { view: 0, key });
+      const { query } = await tab.session.analyse(id, "matches", ["cca", { view: 0, key }]);
       expect([query.key, query.pixels[0].length]).toEqual([key, 392]);
     }
   });

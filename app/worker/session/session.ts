@@ -1,13 +1,14 @@
-import type { Explorer } from "../../analysis/explorer";
+import { ANALYSES, type Analysis } from "../../analysis/analyses";
+import type { FittedRun } from "../../analysis/fitted-run";
+import { badInput } from "../../common/errors";
 import type { UserFile } from "../../data/files/open-file";
-import { badData } from "../../data/options";
+import { sameRows } from "../../data/fingerprints";
 import type { MethodName } from "../../methods/registry";
 import type { Choices } from "../../run/choices";
-import { sameFingerprint } from "../../run/data-summary";
 import { specIn } from "../../run/run-spec";
 import type { SavedRun } from "../../saving/saved-run";
 import { Actions } from "./actions";
-import type { ExportRequest, Exported } from "./exports";
+import type { Exported, ExportRequest } from "./exports";
 import type { RowService } from "./loaded-data";
 import { openFile, openRun } from "./opening";
 import { canExtend, EMPTY_VIEW, type LoadedView, runShownWith, type SessionView } from "./session-view";
@@ -21,8 +22,6 @@ import {
 } from "./starting";
 import { changesBetween, holdingsIn, viewOf } from "./view-changes";
 import { Workspace, type WorkspaceNeeds } from "./workspace";
-
-export type Query = keyof Explorer;
 
 /**
  * What the page can ask of its worker. A slow action first gathers what it needs, and then takes effect in one go,
@@ -150,7 +149,7 @@ export class Session {
     const waiting = open?.record.lacksRows ? { id: open.id, run: open.saved()! } : undefined;
     this.reset();
     source.load(importer, view);
-    if (waiting && sameFingerprint(waiting.run.userData!.fingerprint, view.summary!.fingerprint))
+    if (waiting && sameRows(waiting.run.userData!, view.summary!))
       await this.actions.run("saved run", (signal) => openRun(this.space, waiting.run, signal, waiting));
   }
 
@@ -174,16 +173,12 @@ export class Session {
   }
 
   /** Undefined while the run has no answer, and once it is no longer the open one. */
-  async ask<Name extends Query>(
-    id: string,
-    name: Name,
-    ...args: Parameters<Explorer[Name]>
-  ): Promise<unknown> {
+  async analyse(id: string, name: Analysis, args: unknown[]): Promise<unknown> {
     const run = this.space.open;
     if (run?.id !== id || run.record.lacksRows) return undefined;
     try {
-      const explorer = await run.explorer(name);
-      return explorer && (await Reflect.apply(explorer[name], explorer, args));
+      const [fitted, analyse] = [await run.fitted({ glance: name !== "verdict" }), ANALYSES[name]];
+      return fitted && (await (analyse as (run: FittedRun, ...args: unknown[]) => unknown)(fitted, ...args));
     } catch (error) {
       if (!run.gate.signal.aborted) throw error;
     }
@@ -192,7 +187,7 @@ export class Session {
   async exportFile(id: string, method: MethodName, request: ExportRequest): Promise<Exported> {
     const [run, { loaded }] = [this.space.open, this.space.source];
     const saved = run?.id === id ? run.saved() : undefined;
-    if (!run || !saved) throw badData("That run is no longer open, or has nothing to export yet.");
+    if (!run || !saved) throw badInput("That run is no longer open, or has nothing to export yet.");
     const files = run.record.lacksRows ? undefined : loaded && (() => loaded.usedFiles());
     return (await import("./exports")).exportFrom({ run, saved, files }, method, request);
   }

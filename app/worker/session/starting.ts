@@ -1,11 +1,11 @@
 /** Starts runs and studies. Each function gathers what it needs, and changes nothing if `signal` is aborted first. */
-import { badData } from "../../data/options";
+import { badInput } from "../../common/errors";
 import type { MethodName } from "../../methods/registry";
 import type { Choices } from "../../run/choices";
 import { mostRowsFor, scheduleOf } from "../../run/preflight";
 import type { RunSpec } from "../../run/run-spec";
 import { planComparison, planFolds, planSweep, planTuning } from "../../study/plans";
-import { type StudyPlan, type Variation, hasFolds } from "../../study/study";
+import { hasFolds, type StudyPlan, type Variation } from "../../study/study";
 import { newKey } from "../storage/archive";
 import { rowChoices } from "./data-source";
 import { RUNS_ELSEWHERE } from "./study-driver";
@@ -73,10 +73,10 @@ export async function resumeStudy(space: Workspace, key: string, singleStep: boo
   await store.sync();
   const { userData, rows, study, running } = store.studies.get(key) ?? {};
   if (!rows || !study || study.complete || running) return;
-  if (store.elsewhere.includes(key)) throw badData(RUNS_ELSEWHERE);
+  if (store.elsewhere.includes(key)) throw badInput(RUNS_ELSEWHERE);
   const found = userData && (await source.find({ userData, rows, choices: study.plan.choices }, signal));
   if (userData && !found)
-    throw badData(`This study needs its rows. Drop ${userData.name} on the page again.`);
+    throw badInput(`This study needs its rows. Drop ${userData.name} on the page again.`);
   signal.throwIfAborted();
   if (!store.studies.has(key)) return;
   space.driver?.stop();

@@ -2,16 +2,16 @@ import { OutOfFold } from "../../analysis/held-out";
 import { describeFailure } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Choices } from "../../run/choices";
-import { featuresFor } from "../../run/features-for";
 import type { DataSummary } from "../../run/data-summary";
+import { featuresFor } from "../../run/features-for";
 import type { SavedRun } from "../../saving/saved-run";
 import type { Finished, Runner } from "../../study/run-study";
 import { describeStep, hasFolds, type Outcome, type Step, type Study } from "../../study/study";
+import type { RunStore } from "../storage/run-store";
+import type { ActiveRun } from "./active-run";
 import type { DataSource } from "./data-source";
 import type { OpenRun } from "./open-run";
 import type { StudyRecord } from "./session-view";
-import type { RunStore } from "../storage/run-store";
-import type { ActiveRun } from "./active-run";
 import { throttle } from "./throttle";
 
 export const RUNS_ELSEWHERE =

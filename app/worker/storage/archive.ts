@@ -4,7 +4,8 @@ import type { UserData } from "../../run/run-spec";
 import { fromFile, fromHead, headOf, toFile } from "../../saving/conversion";
 import { type FileHead, VERSION } from "../../saving/format";
 import { digestOf, filesKeyOf } from "../../saving/kept-files";
-import { type AnyHead, type AnyRunFile, migrated, migratedHead } from "../../saving/migrations";
+import { userDataFrom2, type UserDataOfFormat2 } from "../../saving/migrations/format-2";
+import { type AnyHead, type AnyRunFile, migrated, migratedHead } from "../../saving/migrations/migrate";
 import type { RunListing, SavedRun, StoredFile } from "../../saving/saved-run";
 import type { Study } from "../../study/study";
 import type { KeyValues, OpenStore } from "./key-values";
@@ -30,7 +31,8 @@ export interface StoredStudy {
 
 /** `revision` changes with every write. A tab that is still on release d0ac2cd goes by it. */
 type Listing = FileHead & { place: Omit<RunIdentity, "id"> & { key: string }; revision: string };
-type StudyEntry = Omit<StoredStudy, "userData"> & { version: number; own?: UserData };
+type StudyEntry = Omit<StoredStudy, "userData"> &
+  ({ version: 2; own?: UserData } | { version: 1; own?: UserDataOfFormat2 });
 
 export function newKey(): string {
   return [Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].join("-");
@@ -58,7 +60,7 @@ export class Archive {
       .filter((each) => "place" in each)
       .flatMap(({ place: { key, ...place }, ...head }) => {
         try {
-          return { ...fromHead(head), ...place, id: key };
+          return { ...fromHead(migratedHead(head)), ...place, id: key };
         } catch {
           // A later release may have stored a setting that this one does not know.
           return [];
@@ -76,7 +78,12 @@ export class Archive {
 
   async listStudies(): Promise<StoredStudy[]> {
     const all = await this.studies.values();
-    return all.flatMap(({ version, own, ...rest }) => (version === 1 ? { ...rest, userData: own } : []));
+    return all.flatMap(({ version, own, ...rest }) => {
+      if (version !== 1) return version === 2 ? { ...rest, userData: own } : [];
+      // Its verdict began with a sentence for each unanswered question.
+      rest.study.verdict?.sentences.splice(0, own?.queries?.length ?? 0);
+      return { ...rest, userData: own && userDataFrom2(own) };
+    });
   }
 
   /** Counts what a later release has stored, too. */
@@ -107,7 +114,7 @@ export class Archive {
   }
 
   putStudy({ key, number, rows, userData, study }: StoredStudy): Promise<void> {
-    return this.studies.set(key, { version: 1, key, number, rows, own: userData, study });
+    return this.studies.set(key, { version: 2, key, number, rows, own: userData, study });
   }
 
   /** Takes the keys of runs and of studies. */

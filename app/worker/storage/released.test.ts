@@ -28,6 +28,16 @@ const cells = (text) =>
       line.split(",").map((cell) => (cell && Number.isFinite(Number(cell)) ? Number(cell) : cell)),
     );
 
+const scalingOf = (views) =>
+  views.map(({ names, positions, mean, factor, log1p, covariates }) => [
+    names,
+    positions,
+    mean,
+    factor,
+    log1p,
+    covariates?.coefficients,
+  ]);
+
 async function openedTab(profile) {
   const tab = profile.openTab();
   await tab.ready;
@@ -60,10 +70,10 @@ describe("release 693a789's browser storage", () => {
           details: kernelChoice ? { kcca: { kernel: kernelChoice } } : {},
         });
         expect(run.fit.state.scores).toEqual({ cca: linear, kcca: kernel, dcca: deep });
-        expect([run.fit.encoders, run.fit.checkpoint.kept, run.preparations, run.files]).toEqual([
+        expect([run.fit.encoders, run.fit.checkpoint.kept, scalingOf(run.preprocessors), run.files]).toEqual([
           state.encoders,
           state.kept,
-          preparations,
+          scalingOf(preparations),
           data?.files,
         ]);
       }
@@ -109,10 +119,10 @@ describe("release d0ac2cd's browser storage", () => {
       expect(run.fit.state.scores).toEqual(
         Object.fromEntries(Object.entries(methods).map(([name, { scores }]) => [name, scores])),
       );
-      expect([run.fit.encoders, run.fit.checkpoint, run.preparations, run.files]).toEqual([
+      expect([run.fit.encoders, run.fit.checkpoint, scalingOf(run.preprocessors), run.files]).toEqual([
         encoders,
         checkpoint,
-        preparations,
+        scalingOf(preparations),
         index === 2 ? stored("files")[0] : undefined,
       ]);
     }

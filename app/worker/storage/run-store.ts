@@ -3,13 +3,13 @@
  * only in its turn, after catching up with it, and leaves alone whatever another tab has claimed. A tab claims the run
  * that it trains, the study that it runs, the files that it has loaded, and whatever it has yet to store.
  */
-import { LabError } from "../../common/errors";
-import { METHODS, METHOD_NAMES } from "../../methods/registry";
+import { badInput, LabError } from "../../common/errors";
+import { METHOD_NAMES, METHODS } from "../../methods/registry";
 import type { RunSpec } from "../../run/run-spec";
 import { restingStatus } from "../../run/run-state";
 import { type SavedRun, type StoredFile, withoutRows } from "../../saving/saved-run";
 import { isUnderWay, progressOf, type RunRecord, type StudyRecord } from "../session/session-view";
-import { type Archive, type RunIdentity, type StoredStudy, newKey } from "./archive";
+import { type Archive, newKey, type RunIdentity, type StoredStudy } from "./archive";
 import { type TabLinks, Tabs } from "./tabs";
 
 /** What the store needs of the tab that it serves. */
@@ -101,7 +101,7 @@ export class RunStore {
   read(id: string): Promise<SavedRun> {
     return this.inTurn(async () => {
       const run = this.unsaved.runs.get(id) ?? (await this.archive.getRun(id));
-      if (!run) throw new LabError("bad-input", "That run has been deleted.");
+      if (!run) throw badInput("That run has been deleted.");
       if (!this.unsaved.runs.has(id)) this.bases.set(id, progressOf(run.fit.state));
       return run;
     });

@@ -1,5 +1,6 @@
-/** Brings what earlier releases saved up to the present format. Each step takes one version to the next. */
-import { FORMAT, type FileHead, type FileScores, type FileTraining, type RunFile } from "./format";
+/** Format 1, and the step from it to format 2. */
+import { type FileHead, type FileScores, type FileTraining, FORMAT, type RunFile } from "../format";
+import type { FileOfFormat2, HeadOfFormat2 } from "./format-2";
 
 interface HeadOfFormat1 extends Pick<FileHead, "settings" | "choices" | "label" | "shape"> {
   version: 1;
@@ -14,30 +15,22 @@ interface ReportOfFormat1 extends FileTraining, Partial<Record<"linear" | "kerne
   seconds: number;
 }
 
-interface FileOfFormat1 extends HeadOfFormat1, Pick<RunFile, "preparations"> {
+export interface FileOfFormat1 extends HeadOfFormat1, Pick<FileOfFormat2, "preparations"> {
   state: RunFile["checkpoint"] & { report: ReportOfFormat1; encoders: RunFile["encoders"] };
   data?: { slots: Record<string, string>; files: NonNullable<RunFile["files"]> };
 }
 
 /** In browser storage, format 1 listed a run with its report. */
-interface ListingOfFormat1 extends HeadOfFormat1 {
+export interface ListingOfFormat1 extends HeadOfFormat1 {
   report: ReportOfFormat1;
   hasFiles: boolean;
 }
 
-export type AnyRunFile = FileOfFormat1 | RunFile;
-export type AnyHead = ListingOfFormat1 | FileHead;
-
-export function migrated(file: AnyRunFile): RunFile {
-  return file.version === 1 ? fileFrom1(file) : file;
-}
-
-export function migratedHead(head: AnyHead): FileHead {
-  if (head.version !== 1) return head;
+export function listingFrom1(head: ListingOfFormat1): HeadOfFormat2 {
   return headFrom1(head, head.report, (method) => method !== "kcca" || !head.own || head.hasFiles);
 }
 
-function fileFrom1(file: FileOfFormat1): RunFile {
+export function fileFrom1(file: FileOfFormat1): FileOfFormat2 {
   const { report, encoders, kept, best, continuedAt } = file.state;
   const head = headFrom1(file, report, (method) => method in encoders);
   const { data, preparations } = file;
@@ -59,7 +52,7 @@ function headFrom1(
   head: HeadOfFormat1,
   report: ReportOfFormat1,
   hasWeights: (method: string) => boolean,
-): FileHead {
+): HeadOfFormat2 {
   const { iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration } = report;
   const found = [
     ["cca", report.linear, report.wilks && { wilks: report.wilks }],

@@ -1,0 +1,85 @@
+/**
+ * Everything that can be asked of a run, finished or not. The page, the command and the library all ask here.
+ * What the first screen does not need loads when it is asked for.
+ */
+import type { ViewIndex } from "../common/pair";
+import type { MethodName } from "../methods/registry";
+import { shapeFor } from "../run/preflight";
+import { cloudToShow, leadingComponents, overTime } from "./clouds";
+import { explainedBy } from "./downstream/completion";
+import { matchesOf } from "./downstream/matches";
+import { type FittedMethod, fittedMethod, type FittedRun } from "./fitted-run";
+import type { Sample } from "./held-out";
+import { pixelsOf } from "./pictures/pixels";
+import { componentsAtChance } from "./verdict/chance";
+
+/** The answer is undefined while the method has no weights. */
+function ofMethod<Args extends unknown[], T>(
+  load: () => Promise<(fitted: FittedMethod, ...args: Args) => T>,
+) {
+  return async (run: FittedRun, method: MethodName, ...args: Args) => {
+    const [analyse, fitted] = [await load(), fittedMethod(run, method)];
+    return fitted && (await analyse(fitted, ...args));
+  };
+}
+
+const downstream = () => import("./downstream/downstream");
+const features = () => import("./features/which-features");
+const loadings = () => import("./features/loadings");
+const verdict = () => import("./verdict/run-verdict");
+
+export const ANALYSES = {
+  pictures: (run: FittedRun) => pixelsOf(run).signed(),
+  withPixels: (run: FittedRun, samples: Sample[]) => pixelsOf(run).added(samples),
+  cloud: ofMethod(async () => cloudToShow),
+  leading: leadingComponents,
+  overTime: ofMethod(async () => overTime),
+  map: async (run: FittedRun, method: MethodName | undefined, view: ViewIndex) =>
+    (await import("./pictures/space-map")).mapOf(run, method, view),
+  firstLayer: ofMethod(async () => (await import("./pictures/first-layer")).firstLayerOf),
+  explained: ofMethod(async () => explainedBy),
+  matches: ofMethod(async () => matchesOf),
+  retrieval: ofMethod(async () => (await downstream()).retrievalOf),
+  classification: ofMethod(async () => (await downstream()).classificationOf),
+  loadings: ofMethod(async () => (await loadings()).loadingsOf),
+  coefficients: async (run: FittedRun) => (await loadings()).coefficientsOf(run),
+  kept: ofMethod(async () => (await features()).keptFeatures),
+  findings: ofMethod(async () => (await features()).findingsOf),
+  findingsProgress: ofMethod(async () => (await features()).progressOf),
+  cancelFindings: ofMethod(async () => (await features()).cancelFindings),
+  heatMap: ofMethod(async () => (await features()).leadingHeatMap),
+  curve: ofMethod(async () => (await features()).featureCurve),
+  methodsText: ofMethod(async () => (await import("./methods-text")).methodsParagraph),
+  associations: ofMethod(async () => (await import("./verdict/associations")).associationsOf),
+  verdict: async (run: FittedRun) => (await verdict()).verdictOf(run),
+  canJudge: async (run: FittedRun) => (await verdict()).canJudge(run),
+  atChance: ofMethod(async () => atChance),
+  /** A row that is in no group counts as one. */
+  devGroups: ({ features }: FittedRun) =>
+    new Set(features.data.details?.rows.dev?.groups).size || features.count("dev"),
+};
+
+/** So many standard errors above 0, a correlation of independent rows is beyond doubt, and needs no test. */
+const BEYOND_DOUBT = 8;
+
+/** The components, counted from 0, that the verdict cannot tell from chance. */
+async function atChance(fitted: FittedMethod): Promise<number[] | undefined> {
+  const { method, fit, features, settings, split, finished } = fitted;
+  const [scores, rows] = [fit.state.scores[method]?.[split], shapeFor(settings)?.rows[split]];
+  if (!finished || !scores) return undefined;
+  if (!features.data.details?.design && rows && Math.min(...scores) > BEYOND_DOUBT / Math.sqrt(rows))
+    return [];
+  const evidence = (await (await verdict()).verdictOf(fitted))?.methods.find(
+    (each) => each.method === method,
+  );
+  return evidence && componentsAtChance(evidence);
+}
+
+export type Analysis = keyof typeof ANALYSES;
+export type ArgumentsOf<Name extends Analysis> = (typeof ANALYSES)[Name] extends (
+  run: FittedRun,
+  ...args: infer Args
+) => unknown
+  ? Args
+  : never;
+export type AnswerTo<Name extends Analysis> = Awaited<ReturnType<(typeof ANALYSES)[Name]>>;

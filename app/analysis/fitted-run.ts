@@ -1,0 +1,73 @@
+/** What every analysis takes: a run's fit and its rows. Whoever holds the run also holds its cache. */
+import { Gate } from "../common/gate";
+import type { Pair } from "../common/pair";
+import { Features } from "../data/features";
+import type { SplitName } from "../data/views";
+import type { MethodDetails, MethodName } from "../methods/registry";
+import type { Layer } from "../models/encoder";
+import type { Fit } from "../run/run-state";
+import type { Settings } from "../run/settings-table";
+import { OutOfFold } from "./held-out";
+
+export interface FittedRun {
+  gate: Gate;
+  /** Is told how much of the verdict has been worked out. */
+  onProgress?(share: number): void;
+  features: Features;
+  settings: Settings;
+  fit: Fit;
+  /** The held-out rows of all the folds, once a study that this run belongs to has them. */
+  folds?: OutOfFold;
+  cache: WeakMap<object, Map<string, unknown>>;
+}
+
+export interface FittedMethod extends FittedRun {
+  method: MethodName;
+  layers: Pair<Layer[]>;
+  details: MethodDetails;
+  finished: boolean;
+  /** The held-out rows, or "train" if there are none. */
+  split: SplitName;
+}
+
+/** While a run trains, its answers come from this many rows. */
+export const LIVE_ROWS = 1000;
+
+export const isFinished = ({ fit }: FittedRun) => fit.state.phase === "finished";
+
+/** Test rows stay out of sight until the run has finished. */
+export function heldOutSplit(run: FittedRun): SplitName {
+  const { dev, test } = run.features.data;
+  return test && isFinished(run) ? "test" : dev ? "dev" : "train";
+}
+
+/** Undefined while the method has no weights. */
+export function fittedMethod(run: FittedRun, method: MethodName): FittedMethod | undefined {
+  const [layers, details = {}] = [run.fit.encoders[method], run.fit.state.details[method]];
+  return layers && { ...run, method, layers, details, finished: isFinished(run), split: heldOutSplit(run) };
+}
+
+/** Keeps an answer for as long as its `subject` lives. One that fails is forgotten, and can be asked for again. */
+export function remember<T>({ cache }: FittedRun, subject: object, question: string, answer: () => T): T {
+  const known = cache.get(subject) ?? new Map<string, unknown>();
+  cache.set(subject, known);
+  if (!known.has(question)) {
+    const found = answer();
+    known.set(question, found);
+    if (found instanceof Promise) found.catch(() => known.delete(question));
+  }
+  return known.get(question) as T;
+}
+
+let analyses = 0;
+
+/** The same analysis, with each answer kept until the method's weights change or the run finishes. */
+export function cached<Args extends unknown[], T>(
+  analyse: (fitted: FittedMethod, ...args: Args) => T,
+): typeof analyse {
+  const number = analyses++;
+  return (fitted, ...args) =>
+    remember(fitted, fitted.layers, JSON.stringify([number, fitted.finished, args]), () =>
+      analyse(fitted, ...args),
+    );
+}

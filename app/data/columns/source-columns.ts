@@ -1,0 +1,95 @@
+/** A model knows each of its columns by table, name and position, and finds it again in other files. */
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { counted, listed } from "../../common/format";
+import { type DataTable, isNameless } from "../files/table";
+import { findColumns } from "./column-lists";
+import { checkNumeric, type Column, type TableName, type TableSet } from "./roles";
+
+export interface SourceColumn {
+  table: TableName;
+  name: string;
+  position: number;
+  /** The width of its table. Runs of formats 1 and 2 did not always record it. */
+  tableCols?: number;
+}
+
+export interface FeatureColumns extends Pick<SourceColumn, "tableCols"> {
+  names: string[];
+  positions: number[];
+}
+
+export function sourceColumn(tables: TableSet, { source, col }: Column): SourceColumn {
+  return { table: source, name: tables[source]!.names[col], position: col, tableCols: tables[source]!.cols };
+}
+
+/** What a setting, or the header of another table, calls it. */
+export function titleOfColumn({ table, name, position }: SourceColumn): string {
+  return isNameless(name) ? `${table}:${position + 1}` : name;
+}
+
+export function findByName(table: DataTable, name: string): number | undefined {
+  return findColumns(table, `"${name.replaceAll('"', '""')}"`).at(0);
+}
+
+/** A position holds only in a table as wide as the first, or with a column of row names before that. */
+function byPosition(
+  { cols, hasRowNames }: DataTable,
+  position: number,
+  tableCols = cols,
+): number | undefined {
+  const shift = Number(hasRowNames && cols === tableCols + 1);
+  return cols - shift === tableCols && position >= 0 && position < cols ? position + shift : undefined;
+}
+
+/** In a table that stands for the column's own: by name, unless one of the two has no names. */
+export function findColumn(
+  table: DataTable,
+  { name, position, tableCols }: SourceColumn,
+): number | undefined {
+  const unnamed = isNameless(name) || table.names.every(isNameless);
+  return unnamed ? byPosition(table, position, tableCols) : findByName(table, name);
+}
+
+/** The same for a view's features, which must all be there, as numbers. Those that a long table lacks get −1. */
+export function findFeatures(
+  table: DataTable,
+  { names, positions, tableCols }: FeatureColumns,
+  owner: string,
+  diagnostics: Diagnostic[],
+): number[] {
+  const { source, cols } = table;
+  const [headless, nameless] = [table.names, names].map((each) => each.every(isNameless));
+  const places = new Map(table.names.map((name, col) => [name, col]));
+  const distinct = [...new Set(positions)];
+  let found = names.map((name, j) =>
+    headless || nameless
+      ? byPosition(table, positions[j], tableCols)
+      : (places.get(name) ?? findByName(table, name)),
+  );
+  if ((headless || nameless) && found.includes(undefined)) {
+    if (cols !== distinct.length || distinct.includes(-1))
+      throw badInput(
+        `${source} has ${counted(cols, "column")}, and ${owner} had ${tableCols ?? "more"}. With no names to match, they must be the same.`,
+      );
+    found = positions.map((position) => distinct.indexOf(position));
+  }
+  if (headless !== nameless)
+    diagnostics.push(
+      note(
+        "matched-by-position",
+        { source },
+        `${source}: columns are matched by position, since one side has no header.`,
+      ),
+    );
+  const absent = [...new Set(names.filter((_, j) => found[j] === undefined))];
+  const lack = `${source} lacks columns that ${owner} has: ${listed(absent)}.`;
+  const listsSome = table.long && found.some((col) => col !== undefined && !table.skipped?.has(col));
+  if (absent.length > 0 && !listsSome) throw badInput(lack);
+  if (absent.length > 0)
+    diagnostics.push(
+      warning("absent-features", { source, columns: absent }, `${lack} They count as missing.`),
+    );
+  for (const col of found) if (col !== undefined) checkNumeric(table, col);
+  return found.map((col) => col ?? -1);
+}

@@ -1,0 +1,228 @@
+/** New rows of one view: where a preprocessor's columns are in them, and their features. */
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { counted } from "../../common/format";
+import { grouped } from "../../common/grouped";
+import type { Pair, ViewIndex } from "../../common/pair";
+import { type Matrix, matrixOf } from "../../math/matrix";
+import { splitList, unquoted } from "../columns/column-lists";
+import { checkNumeric, imageHalves, type TableName } from "../columns/roles";
+import {
+  findByName,
+  findColumn,
+  findFeatures,
+  type SourceColumn,
+  titleOfColumn,
+} from "../columns/source-columns";
+import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/table";
+import type { DataOptions } from "../options";
+import { idKey, idsOf } from "../samples/likely-ids";
+import { isAccepted, pairRows } from "../samples/pairing";
+import { centresOf, contextFor } from "../samples/windows";
+import { checkLogarithm, isSeen, type Preprocessor, transform } from "./preprocessor";
+
+/** Under `x` and `y` are the rows of view 1 and view 2, even if the run had both in one table. */
+export type NewTables = Partial<Record<TableName, DataTable>>;
+
+export interface NewRows {
+  /** The rows of the table that have features: all of them, or those with a whole window. */
+  rows: number[];
+  /** Takes places among `rows`. */
+  featuresOf(places: number[]): Matrix;
+  missingCells(): number;
+}
+
+/** A table of new rows, with each row's id if it has any. */
+export interface Identified {
+  table: DataTable;
+  id?: { name: string; values: string[] };
+}
+
+/** The id column is known by its name or position, or else by how ids are usually given. */
+export function identified(
+  table: DataTable,
+  column: SourceColumn | undefined,
+  { "id-column": list }: DataOptions,
+): Identified {
+  const { names, hasRowNames, rowNames } = table;
+  const given = [
+    column?.name ?? [],
+    list,
+    splitList(list).map((item) => unquoted(item.replace(/^(x|y|metadata):/, ""))),
+  ].flat();
+  const col = [
+    ...given.map((name) => (isNameless(name) ? undefined : findByName(table, name))),
+    column && (isNameless(column.name) || names.every(isNameless)) && !hasRowNames
+      ? findColumn(table, column)
+      : undefined,
+    hasRowNames ? 0 : names.findIndex((name) => /^(sample[ _]?)?id$/i.test(name)),
+  ].find((each) => each !== undefined && each >= 0);
+  if (col === undefined) return { table, id: rowNames && { name: "id", values: rowNames } };
+  const name = (hasRowNames && col === 0) || isNameless(names[col]) ? "id" : names[col];
+  return { table, id: { name, values: idsOf(table, col).map((id) => id ?? "") } };
+}
+
+/** For each row of `ours`, its row in `theirs`. Ids decide, unless the run went by order and they are no better. */
+export function partnersOf(
+  ours: Identified,
+  theirs: Identified,
+  options: DataOptions,
+): (number | undefined)[] {
+  const [sides, joined] = [[ours, theirs], Boolean(options["id-column"])];
+  const [first, second] = sides.map(({ id }) =>
+    id?.values.map((each) => each && idKey(each, options["id-match"])),
+  );
+  const both = `${ours.table.source} and ${theirs.table.source}`;
+  const counts = (ids: string[]) =>
+    Number(ids[0]) <= 1 && ids.every((id, row) => Number(id) === Number(ids[0]) + row);
+  if (first && second && first.join("\n") !== second.join("\n")) {
+    const rowOf = new Map(second.flatMap((key, row) => (key ? [[key, row]] : [])));
+    const rows = first.map((key) => rowOf.get(key));
+    const some = rows.some((row) => row !== undefined);
+    if (joined || (some && !isAccepted(options) && !(counts(first) && counts(second)))) {
+      if (some && rowOf.size === second.filter(Boolean).length) return rows;
+      throw badInput(
+        `${both} cannot be joined on their ids, since ${some ? "those of the second repeat" : "they share none"}.`,
+      );
+    }
+  }
+  if (joined && !(first && second) && theirs.table.rows !== ours.table.rows)
+    throw badInput(`${both} need an id column each, to be joined.`);
+  const { rows } = pairRows({ x: ours.table, y: theirs.table }, {}, { ...options, accept: "pairing" }, []);
+  const partners = new Map(rows.x.map((row, pair) => [row, rows.y[pair]]));
+  return Array.from({ length: ours.table.rows }, (_, row) => partners.get(row));
+}
+
+/** Each feature's column in a table of new rows, or −1 for one that is missing throughout. */
+export function columnsFor(
+  preprocessor: Preprocessor,
+  table: DataTable,
+  diagnostics: Diagnostic[],
+  view?: ViewIndex,
+): number[] {
+  const { names, positions, tableCols, window, topHertz } = preprocessor;
+  if (table.topHertz !== topHertz)
+    throw badInput(
+      `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${topHertz} Hz. Use audio at the run's sample rate.`,
+    );
+  // A built-in set was given its halves, and new rows may be whole pictures.
+  const { image, cols } = table;
+  if (image && cols !== tableCols && cols === 2 * names.length) return imageHalves(table)![view ?? 0];
+  return findFeatures(
+    table,
+    { names: window?.columns ?? names, positions, tableCols },
+    "this run",
+    diagnostics,
+  );
+}
+
+export function newRowsOf(
+  view: ViewIndex,
+  preprocessors: Pair<Preprocessor>,
+  given: Partial<Record<TableName, Identified>>,
+  options: DataOptions,
+  diagnostics: Diagnostic[],
+): NewRows {
+  const preprocessor = preprocessors[view];
+  const { window, covariates, log1p } = preprocessor;
+  const [ours, other] = view === 0 ? [given.x!, given.y] : [given.y!, given.x];
+  const { table } = ours;
+  const columns = columnsFor(preprocessor, table, diagnostics, view);
+
+  /** A position means something only in the column's own table. In any other, it has to be named. */
+  function cellsOf(
+    column: SourceColumn,
+    use: string,
+    cellAt = textAt,
+    numeric = false,
+  ): (string | undefined)[] {
+    const home = column.table === preprocessor.table ? ours : given[column.table];
+    for (const each of [home, ours, given.metadata, other]) {
+      const col =
+        each &&
+        (findByName(each.table, titleOfColumn(column)) ??
+          (each === home ? findColumn(each.table, column) : undefined));
+      if (!each || col === undefined) continue;
+      if (numeric) checkNumeric(each.table, col);
+      if (each === given.metadata && options["id-column"] && !(ours.id && each.id))
+        throw badInput(`${each.table.source} and ${table.source} need an id column each, to be joined.`);
+      const rows = each === ours ? [...Array(table.rows).keys()] : partnersOf(ours, each, options);
+      return rows.map((row) => (row === undefined ? row : cellAt(each.table, row, col)));
+    }
+    throw badInput(
+      `This run ${use} "${titleOfColumn(column)}", so new rows need that column too: in the table that held it, or under that name in their metadata.`,
+    );
+  }
+
+  let sequence = [...Array(table.rows).keys()];
+  let centres = sequence;
+  if (window) {
+    // Training took the pairs in the order of view 1's rows.
+    const partners =
+      other &&
+      ours.id &&
+      other.id &&
+      (view === 0 ? partnersOf(ours, other, options) : partnersOf(other, ours, options));
+    if (partners)
+      sequence = partners.flatMap((partner, row) =>
+        partner === undefined ? [] : view === 0 ? row : partner,
+      );
+    else if (window.reordered)
+      throw badInput("This run's windows took their order from view 1's file, so give that file too.");
+    const [context, groups] = [
+      contextFor(options, table),
+      table.utterances ?? (window.group && cellsOf(window.group, "keeps its windows within", idAt)),
+    ];
+    sequence = grouped(sequence, (row) => groups?.[row]).flat();
+    centres = centresOf(
+      sequence.map((row) => groups?.[row]),
+      context,
+    );
+    diagnostics.push(
+      note(
+        "window-ends",
+        { context },
+        `The first and last ${counted(context >> 1, "row")} of each series have no whole window, and are left out.`,
+      ),
+    );
+  }
+  const rows = centres.map((centre) => sequence[centre]);
+
+  const known = new Map<string, (string | undefined)[]>();
+  const cells = covariates?.terms.map((term) => {
+    const column = titleOfColumn(term);
+    if (known.has(column)) return known.get(column)!;
+    const all = cellsOf(term, "takes out the covariate", textAt, term.level === undefined);
+    const unseen = [...new Set(rows.map((row) => all[row]))].filter(
+      (cell) => !isSeen(covariates, term, cell),
+    );
+    const effect =
+      covariates.unseenAsBase && unseen.some(Boolean) ? `the effect of "${term.base}"` : "its average effect";
+    if (unseen.length > 0)
+      diagnostics.push(
+        warning(
+          "unseen-levels",
+          { column, levels: unseen },
+          `Some rows have no "${column}" that training saw, so ${effect} is taken out of them.`,
+        ),
+      );
+    return known.set(column, all).get(column)!;
+  });
+
+  let missing = 0;
+  function featuresOf(places: number[]): Matrix {
+    const raw = matrixOf(places.length, columns.length, (i, j) => {
+      const row = sequence[centres[places[i]] + (window?.lags[j] ?? 0)];
+      const value = columns[j] < 0 ? NaN : table.values[row * table.cols + columns[j]];
+      if (log1p) checkLogarithm(value, () => placeOf(table, row, columns[j]));
+      missing += Number(Number.isNaN(value));
+      return value;
+    });
+    return transform(
+      preprocessor,
+      raw,
+      cells?.map((all) => places.map((place) => all[rows[place]])),
+    );
+  }
+  return { rows, featuresOf, missingCells: () => missing };
+}

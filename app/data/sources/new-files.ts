@@ -1,0 +1,110 @@
+/** Reads new files for a saved model. How the run's own files lay is no part of the model, so each is read as it fits. */
+import { note } from "../../common/diagnostics";
+import { badInput } from "../../common/errors";
+import { listed } from "../../common/format";
+import { type Pair, VIEWS } from "../../common/pair";
+import { withMissing } from "../columns/missing-values";
+import type { TableName } from "../columns/roles";
+import { shapeOfName } from "../files/layout";
+import type { UserFile } from "../files/open-file";
+import { listItems } from "../files/positions";
+import { type DataTable, isNameless, withRows } from "../files/table";
+import type { DataOptions } from "../options";
+import { isPicture } from "../pictures/names";
+import { columnsFor, type NewTables } from "../preprocessing/new-rows";
+import type { Preprocessor } from "../preprocessing/preprocessor";
+import { idsOf } from "../samples/likely-ids";
+import { kindOf, openSources, type Sources } from "./open-sources";
+import { TableReader } from "./table-reader";
+
+/** `asked` holds the ways of reading that the user names now, which are not second-guessed. */
+export async function readNewTables(
+  sources: Sources,
+  preprocessors: Pair<Preprocessor>,
+  saved: DataOptions,
+  asked: Partial<DataOptions>,
+): Promise<NewTables> {
+  const [reader, tables] = [new TableReader(), {} as NewTables];
+  for (const [index, slot] of (["x", "y", "metadata"] as const).entries()) {
+    const [source, preprocessor] = [sources[slot], preprocessors.at(index)];
+    if (!source) continue;
+    if (preprocessor && preprocessors[0].recordings)
+      tables[slot] = await (await import("../speech/one-view")).oneViewOf(source.files, VIEWS[index]);
+    else if (kindOf(source) === "pictures" || isPicture(source))
+      tables[slot] = (await openSources({ x: { ...source, isFolder: true } }).tables(saved)).x;
+    else if (source.isFolder)
+      throw badInput("This run was trained on tables, so it takes a file, and not a folder.");
+    else tables[slot] = await fittingTable(reader, source.files[0], slot, preprocessor, saved, asked);
+  }
+  return tables;
+}
+
+/** The first reading in which the view's columns are found, and its ids if any reading has them. */
+async function fittingTable(
+  reader: TableReader,
+  file: UserFile,
+  slot: TableName,
+  preprocessor: Preprocessor | undefined,
+  saved: DataOptions,
+  asked: Partial<DataOptions>,
+): Promise<DataTable> {
+  const single = (await reader.parts(file)).length === 1;
+  const both = <T>(value: T) => [value, value] as const;
+  const usual: DataOptions = {
+    ...saved,
+    "x-part": single ? "" : saved["x-part"],
+    "y-part": single ? "" : saved["y-part"] || saved["x-part"],
+    "metadata-part": single ? "" : saved["metadata-part"],
+    // Lines and positions hold only for the file that they were counted in.
+    "skip-rows": both("auto"),
+    "skip-columns": both("auto"),
+    "metadata-skip-rows": "auto",
+  };
+  // Where both views came from one table, view 2's rows lie as view 1's did.
+  const from = preprocessor?.table ?? slot;
+  const named = preprocessor && !(preprocessor.window?.columns ?? preprocessor.names).every(isNameless);
+  const texts = [
+    {},
+    { header: both("auto"), decimal: both("auto") },
+    ...(named ? [{ header: both("yes") }] : []),
+  ];
+  const layouts = [
+    {},
+    ...(named ? [{ transpose: both("no") }, { transpose: both("yes") }, { "long-table": both("yes") }] : []),
+  ];
+  const [fitting, failures]: [DataTable[], unknown[]] = [[], []];
+  for (const reading of texts.flatMap((text) => layouts.map((layout) => ({ ...text, ...layout })))) {
+    try {
+      const options = { ...usual, ...reading, ...asked } as DataOptions;
+      const table = await reader.table(asked[`${slot}-part`] || asked.transpose ? slot : from, file, options);
+      if (preprocessor) columnsFor(preprocessor, withMissing(table, options), []);
+      // With no names, a square table would fit either way round.
+      if ("transpose" in reading && table.names.every(isNameless)) continue;
+      fitting.push(withoutAnnotations(table, saved["skip-columns"][Number(from === "y")]));
+      if (!named || (table.transposed ? table.hasRowNames : !table.names.every(isNameless)))
+        return fitting.at(-1)!;
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (fitting.length === 0) throw failures[0];
+  return fitting[0];
+}
+
+/** With samples in columns, a column that the run skipped by its name is an annotation, unless it is named as the samples are. */
+function withoutAnnotations(table: DataTable, skipped: string): DataTable {
+  if (!table.transposed || !table.hasRowNames) return table;
+  const [ids, names] = [
+    idsOf(table, 0) as string[],
+    listItems(skipped).filter((item) => !/^[\d-]+$/.test(item)),
+  ];
+  const shapes = new Set(ids.filter((id) => !names.includes(id)).map(shapeOfName));
+  const rows = [...ids.keys()].filter((row) => shapes.has(shapeOfName(ids[row])));
+  if (rows.length === ids.length || rows.length === 0) return table;
+  const left = ids.filter((_, row) => !rows.includes(row));
+  const said = `${table.source}: as in the run, these columns are left out: ${listed(left)}.`;
+  return {
+    ...withRows(table, rows),
+    diagnostics: [...table.diagnostics, note("skipped-columns", { names: left }, said)],
+  };
+}

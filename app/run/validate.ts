@@ -1,0 +1,35 @@
+/** Whether some choices make sense together. The link, the command and the library all ask here. */
+import { type Diagnostic, warning } from "../common/diagnostics";
+import { mention, say, type Wording } from "../common/wording";
+import { READING_SETTINGS } from "../data/settings";
+import { METHODS } from "../methods/registry";
+import { type Choices, onlyFor, resolveSettings } from "./choices";
+import { presetFamily } from "./presets";
+import type { SettingName } from "./settings-table";
+
+/** A warning for each choice that can have no effect. Each front end decides which of them it refuses. */
+export function validate(
+  choices: Choices,
+  { arrays = false, names = Object.keys(choices) as SettingName[] } = {},
+): Diagnostic[] {
+  const settings = resolveSettings(arrays ? { ...choices, dataset: "own" } : choices);
+  const { dataset, preset } = settings;
+  const overridden: Partial<Record<SettingName, Wording>> =
+    METHODS[settings.method].ineffective?.(settings) ?? {};
+  return names.flatMap((setting) => {
+    const [owner, named] = [onlyFor(setting) ?? dataset, mention(setting)];
+    const unused = (code: string, why: Wording) => warning(code, { setting }, say`${named} ${why}`);
+    if (setting === "preset" && dataset === "own" && presetFamily(preset) === "digits")
+      return unused("other-data", `${preset} is a recipe for MNIST, and does not apply to your own data.`);
+    if (owner !== dataset)
+      return unused(
+        "other-data",
+        owner === "own"
+          ? "is for your own data, which needs x and no other dataset."
+          : `is for the dataset ${owner}.`,
+      );
+    if (arrays && (setting in READING_SETTINGS || (setting === "dataset" && choices.dataset !== "own")))
+      return unused("for-files", "is for files or built-in data, and fit takes arrays.");
+    return overridden[setting] ? unused("no-effect", say`has no effect. ${overridden[setting]}`) : [];
+  });
+}
