@@ -9,6 +9,9 @@ export default defineConfig({
   plugins: [cpuKernels()],
   test: {
     include: ["{app,scripts}/**/*.test.ts"],
+    tags: [
+      { name: "slow", description: "Statistical sweeps and full-size fits, which npm run test:slow runs." },
+    ],
     pool: "forks",
     maxWorkers: "100%",
     // This only ends a test that hangs. The slowest take over a minute, and a busy computer doubles that.

@@ -12,6 +12,13 @@ const SOURCES = new Map(
     .map((name) => [name.replace(/\.tsx?$/, ""), readFileSync(`app/${name}`, "utf8")]),
 );
 
+/** With `lazy`, those that load on demand too. */
+function importsOf(path, lazy = true) {
+  const found =
+    SOURCES.get(path)?.matchAll(lazy ? /(?:from |import\()"(\.[^"]*)"/g : /from "(\.[^"]*)"/g) ?? [];
+  return Array.from(found, ([, target]) => posix.join(posix.dirname(path), target));
+}
+
 function naming(names, allowed) {
   const pattern = new RegExp(`["'.](${names.join("|")})\\b(?![-/])`);
   const code = (text) => text.replace(/^import [^;]*;|\/\*[^]*?\*\/|\/\/.*/gm, "");
@@ -20,10 +27,12 @@ function naming(names, allowed) {
     .map(([path]) => path);
 }
 
-test("outside methods/, only presets, migrations and pages about particular methods name one", () => {
-  expect(
-    naming(METHOD_NAMES, /^(methods\/|run\/presets|saving\/migrations|ui\/(lessons|paper|playground)\/)/),
-  ).toEqual([]);
+test("outside methods/, only presets, migrations and pages about particular methods name or import one", () => {
+  const allowed = /^(methods\/|run\/presets|saving\/migrations|ui\/(lessons|paper|playground)\/)/;
+  expect(naming(METHOD_NAMES, allowed)).toEqual([]);
+  const reaches = (path) =>
+    importsOf(path).some((target) => METHOD_NAMES.some((name) => target.startsWith(`methods/${name}/`)));
+  expect([...SOURCES.keys()].filter((path) => !allowed.test(path) && reaches(path))).toEqual([]);
 });
 
 test("nothing outside data/ switches on a built-in set", () => {
@@ -41,8 +50,7 @@ test("no import, even of a type, leads back to where it began", () => {
     if (trail.includes(path)) return cycles.push([...trail.slice(trail.indexOf(path)), path].join(" → "));
     if (done.has(path)) return;
     done.add(path);
-    for (const [, target] of SOURCES.get(path)?.matchAll(/from "(\.[^"]*)"/g) ?? [])
-      visit(posix.join(posix.dirname(path), target), [...trail, path]);
+    for (const target of importsOf(path, false)) visit(target, [...trail, path]);
   }
   for (const path of SOURCES.keys()) visit(path, []);
   expect(cycles).toEqual([]);

@@ -1,39 +1,40 @@
 import { expect } from "@playwright/test";
 import { SMALL, test } from "./fixtures";
 
-test("tiny overtakes linear CCA on real MNIST, with WebGPU and without, and downloads only what it uses", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("#backend=webgpu");
-  await lab.gpuStarted();
-  await expect(page.getByRole("img", { name: /handwritten/ })).toHaveCount(6);
-  await page.getByLabel("Preset").selectOption("tiny");
-  await lab.press("Train");
-  await expect(lab.status).toContainText(/Iteration \d+ of 40 · about .* left/);
-  await expect(lab.card("Deep CCA")).toContainText("of 20, dev");
-  await lab.finished();
+test(
+  "tiny overtakes linear CCA on real MNIST, with WebGPU and without, and downloads only what it uses",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#backend=webgpu");
+    await lab.gpuStarted();
+    await expect(page.getByRole("img", { name: /handwritten/ })).toHaveCount(6);
+    await page.getByLabel("Preset").selectOption("tiny");
+    await lab.press("Train");
+    await expect(lab.status).toContainText(/Iteration \d+ of 40 · about .* left/);
+    await expect(lab.card("Deep CCA")).toContainText("of 20, dev");
+    await lab.finished();
 
-  await expect(lab.card("Deep CCA")).toContainText("of 20, test");
-  const [deep, linear] = [await lab.score("Deep CCA"), await lab.score("Linear CCA")];
-  expect(deep).toBeGreaterThanOrEqual(16);
-  expect(deep).toBeGreaterThanOrEqual(linear + 1);
-  await expect(lab.card("Kernel CCA")).toContainText("512 landmarks");
-  expect(await lab.score("Kernel CCA")).toBeGreaterThanOrEqual(linear + 1);
-  await expect(lab.lines("Total correlation")).toHaveCount(4);
-  await expect(lab.lines("Correlation by component")).toHaveCount(3);
-  expect(lab.requests.filter((url) => url.includes("mnist/train-"))).toHaveLength(1);
-  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(900);
+    await expect(lab.card("Deep CCA")).toContainText("of 20, test");
+    const [deep, linear] = [await lab.score("Deep CCA"), await lab.score("Linear CCA")];
+    expect(deep).toBeGreaterThanOrEqual(16);
+    expect(deep).toBeGreaterThanOrEqual(linear + 1);
+    await expect(lab.card("Kernel CCA")).toContainText("512 landmarks");
+    expect(await lab.score("Kernel CCA")).toBeGreaterThanOrEqual(linear + 1);
+    await expect(lab.lines("Total correlation")).toHaveCount(4);
+    await expect(lab.lines("Correlation by component")).toHaveCount(3);
+    expect(lab.requests.filter((url) => url.includes("mnist/train-"))).toHaveLength(1);
+    expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(900);
 
-  await page.goto("about:blank");
-  await lab.open("#preset=tiny", () => delete Object.getPrototypeOf(navigator).gpu);
-  const cores = await page.evaluate(() => navigator.hardwareConcurrency);
-  await expect(page.getByRole("banner")).toContainText(`CPU (${cores} thread`);
-  expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
-  await lab.press("Train");
-  await lab.finished();
-  expect(Math.abs((await lab.score("Deep CCA")) - deep)).toBeLessThanOrEqual(0.2);
-});
+    await page.goto("about:blank");
+    await lab.open("#preset=tiny", () => delete Object.getPrototypeOf(navigator).gpu);
+    const cores = await page.evaluate(() => navigator.hardwareConcurrency);
+    await expect(page.getByRole("banner")).toContainText(`CPU (${cores} thread`);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+    await lab.press("Train");
+    await lab.finished();
+    expect(Math.abs((await lab.score("Deep CCA")) - deep)).toBeLessThanOrEqual(0.2);
+  },
+);
 
 test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab }) => {
   await lab.open(`${SMALL}&iterations=3`);

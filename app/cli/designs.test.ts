@@ -65,26 +65,30 @@ test("a small sample is judged on every row, and only its real components stand 
   expect(verdict.methods[0].components.map(({ p }) => p <= 0.05)).toEqual([true, true, false, false]);
 });
 
-test("a p-value goes to the component that earned it, whatever order the ridge puts them in", async () => {
-  let reordered = 0;
-  for (let seed = 0; seed < 20; seed++) {
-    const random = new Random(seed);
-    // Each view's strongest direction is its own noise, and the link lies in its first column.
-    const view = () =>
-      normals(random, 150, 20).map(([first, ...rest]) => [
-        first,
-        ...rest.map((value) => 0.1 * value + rest[0]),
-      ]);
-    const [x, y] = [view(), view()];
-    y.forEach((row, i) => (row[0] = 0.7 * x[i][0] + 0.7 * row[0]));
-    const [first, second] = (await runOn(filesOf({ x, y }), { verdict: true, ridge: 100, k: 2 })).verdict
-      .methods[0].components;
-    if (second.value < first.value + 0.3) continue;
-    expect([first.p > 0.05, second.p <= 0.05]).toEqual([true, true]);
-    reordered++;
-  }
-  expect(reordered).toBeGreaterThan(2);
-});
+test(
+  "a p-value goes to the component that earned it, whatever order the ridge puts them in",
+  { tags: "slow" },
+  async () => {
+    let reordered = 0;
+    for (let seed = 0; seed < 20; seed++) {
+      const random = new Random(seed);
+      // Each view's strongest direction is its own noise, and the link lies in its first column.
+      const view = () =>
+        normals(random, 150, 20).map(([first, ...rest]) => [
+          first,
+          ...rest.map((value) => 0.1 * value + rest[0]),
+        ]);
+      const [x, y] = [view(), view()];
+      y.forEach((row, i) => (row[0] = 0.7 * x[i][0] + 0.7 * row[0]));
+      const [first, second] = (await runOn(filesOf({ x, y }), { verdict: true, ridge: 100, k: 2 })).verdict
+        .methods[0].components;
+      if (second.value < first.value + 0.3) continue;
+      expect([first.p > 0.05, second.p <= 0.05]).toEqual([true, true]);
+      reordered++;
+    }
+    expect(reordered).toBeGreaterThan(2);
+  },
+);
 
 test("context windows on rows whose order means nothing are refused", async () => {
   await expect(runOn(filesOf(linked(300)), { context: 3, order: "none" })).rejects.toThrow(
@@ -92,7 +96,7 @@ test("context windows on rows whose order means nothing are refused", async () =
   );
 });
 
-test("beside one real component, a second is seldom claimed", async () => {
+test("beside one real component, a second is seldom claimed", { tags: "slow" }, async () => {
   let claims = 0;
   for (let seed = 0; seed < 40; seed++) {
     const [x, y] = linkedRows(seed, 70, [4, 4], 1);

@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { apply, readRun as read, throughOnnx as onnx } from "../../tests/applying";
 import { csv, npy } from "../../tests/file-writers";
-import { expectClose, fromRows } from "../../tests/matrices";
+import { expectClose } from "../../tests/matrices";
 import { filesOnDisk, runWith } from "../../tests/user-files";
 import { linkedRows, named, omicsStudy } from "../../tests/simulated-studies";
 import { columnDots, unitColumns } from "../math/matrix";

@@ -28,16 +28,20 @@ describe("on synthetic pairs", () => {
   });
 });
 
-test("noisy MNIST's views share the class: about nine directions, and no more", async () => {
-  const { correlations } = await runWith({
-    dataset: "noisy-mnist",
-    "train-rows": 6000,
-    method: "cca",
-    k: 14,
-  });
-  expect(correlations.test[0]).toBeGreaterThan(0.6);
-  expect(Math.max(...correlations.test.slice(10))).toBeLessThan(0.06);
-});
+test(
+  "noisy MNIST's views share the class: about nine directions, and no more",
+  { tags: "slow" },
+  async () => {
+    const { correlations } = await runWith({
+      dataset: "noisy-mnist",
+      "train-rows": 6000,
+      method: "cca",
+      k: 14,
+    });
+    expect(correlations.test[0]).toBeGreaterThan(0.6);
+    expect(Math.max(...correlations.test.slice(10))).toBeLessThan(0.06);
+  },
+);
 
 test.each([
   [{ optimizer: "adam", "batch-size": 6 }, "6 rows is too small for k = 3"],
@@ -77,7 +81,7 @@ describe("tuning", () => {
   test.each([
     { method: "dcca", "weight-decay": 0.5, hidden: 4 },
     { method: "kcca", bandwidth: 0.2, ridge: 1 },
-  ])("improves the poor start %o, beyond the defaults", async (poor) => {
+  ])("improves the poor start %o, beyond the defaults", { tags: "slow" }, async (poor) => {
     const { trials, total, best } = await runWith({ ...SMALL, ...poor, trials: 12 });
     expect(trials).toHaveLength(12);
     expect(total.dev).toBeGreaterThan(trials[0].dev + 0.5);

@@ -260,19 +260,23 @@ describe("whole jobs", () => {
     expectSame(result, await classical(half(0), half(1), { ridge: 0.01, scale: "none" }));
   });
 
-  test("with enough rows, the defaults beat linear CCA, and keep the weights that scored best on dev", async () => {
-    const [x, y] = pairedRows(8, 1500).map(({ rows, cols, values }) =>
-      Array.from({ length: rows }, (_, i) => [...values.subarray(i * cols, (i + 1) * cols)]),
-    );
-    const [deep, linear] = [await runOn(files(x, y)), await runOn(files(x, y), { method: "cca" })];
-    expect(deep.method).toBe("dcca");
-    expect(deep.total.test).toBeGreaterThan(linear.total.test + 1);
-    const paperLike = await runOn(files(x, y), { optimizer: "lbfgs" });
-    expect(paperLike.bestIteration).toBeLessThan(paperLike.iterations);
-    expect(
-      (await runOn(files(x, y), { patience: 0, iterations: paperLike.bestIteration })).correlations,
-    ).toEqual(paperLike.correlations);
-  });
+  test(
+    "with enough rows, the defaults beat linear CCA, and keep the weights that scored best on dev",
+    { tags: "slow" },
+    async () => {
+      const [x, y] = pairedRows(8, 1500).map(({ rows, cols, values }) =>
+        Array.from({ length: rows }, (_, i) => [...values.subarray(i * cols, (i + 1) * cols)]),
+      );
+      const [deep, linear] = [await runOn(files(x, y)), await runOn(files(x, y), { method: "cca" })];
+      expect(deep.method).toBe("dcca");
+      expect(deep.total.test).toBeGreaterThan(linear.total.test + 1);
+      const paperLike = await runOn(files(x, y), { optimizer: "lbfgs" });
+      expect(paperLike.bestIteration).toBeLessThan(paperLike.iterations);
+      expect(
+        (await runOn(files(x, y), { patience: 0, iterations: paperLike.bestIteration })).correlations,
+      ).toEqual(paperLike.correlations);
+    },
+  );
 });
 
 test("a column's name may be given in another case", async () => {

@@ -3,7 +3,6 @@ import { browserHost } from "../hosts/browser-host";
 import Thread from "../hosts/thread.worker.ts?worker&inline";
 import type * as Api from "./api";
 import { fitOn } from "./fit";
-import { open } from "./model";
 
 export { open } from "./model";
 

@@ -3,7 +3,6 @@ import { fileURLToPath } from "node:url";
 import { nodeHost } from "../hosts/node-host";
 import type * as Api from "./api";
 import { fitOn } from "./fit";
-import { open } from "./model";
 
 export { open } from "./model";
 

@@ -120,7 +120,7 @@ test("a blow-up is found although the GPU never gives back NaN or infinity", asy
     await expect(complete(choices, backend)).rejects.toMatchObject({ kind: "non-finite" });
 });
 
-describe("round trips of tiny", () => {
+describe("round trips of tiny", { tags: "slow" }, () => {
   /** A GPU does a whole pass of tiny within one submission's time, and a software adapter does not, so the pace is given. */
   async function trafficOf(choices, count) {
     const backend = await openWebGpu(await findAdapter(host), host, {

@@ -34,7 +34,7 @@ onEachBackend("a run", (context) => {
     expect(sum(state.scores.dcca.test)).toBeGreaterThan(2.4);
   });
 
-  test("Adam finds it too, repeats exactly, and can be continued", async () => {
+  test("Adam finds it too, repeats exactly, and can be continued", { tags: "slow" }, async () => {
     const choices = { optimizer: "adam", epochs: "25", "batch-size": "50", "learning-rate": "0.05" };
     const run = await finish(start(choices));
     expect(sum(run.state.scores.dcca.test)).toBeGreaterThan(2.4);

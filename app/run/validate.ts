@@ -25,8 +25,8 @@ export function validate(
       return unused(
         "other-data",
         owner === "own"
-          ? "is for your own data, which needs x and no other dataset."
-          : `is for the dataset ${owner}.`,
+          ? say`is for your own data, which needs ${mention("x")} and no other ${mention("dataset")}.`
+          : say`is for ${mention("dataset")} ${owner}.`,
       );
     if (arrays && (setting in READING_SETTINGS || (setting === "dataset" && choices.dataset !== "own")))
       return unused("for-files", "is for files or built-in data, and fit takes arrays.");

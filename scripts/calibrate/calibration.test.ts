@@ -10,7 +10,7 @@ test("the bound on findings is the binomial's", () => {
   expect([10, 40, 200].map(mostByChance)).toEqual([4, 7, 21]);
 });
 
-describe("with no link", () => {
+describe("with no link", { tags: "slow" }, () => {
   test("linear CCA finds one about 1 time in 20, over all the designs", async () => {
     const names = named(({ power }) => !power);
     let total = 0;
@@ -32,11 +32,11 @@ describe("with no link", () => {
   });
 });
 
-test.each(named(({ power }) => power))("the link in %s is found", async (name) => {
+test.each(named(({ power }) => power))("the link in %s is found", { tags: "slow" }, async (name) => {
   expect(await findings(name, "cca", 2 * SETS)).toBeGreaterThanOrEqual(16);
 });
 
-test.each(Object.keys(DESIGNS))("%s raises its warning unless it is declared", (name) => {
+test.each(Object.keys(DESIGNS))("%s raises its warning unless it is declared", { tags: "slow" }, (name) => {
   const { undeclared = SETS, declared } = warnings(name, SETS);
   expect(undeclared).toBeGreaterThanOrEqual(SETS - 1);
   expect(declared).toBeLessThanOrEqual(1);

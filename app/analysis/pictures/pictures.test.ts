@@ -47,19 +47,23 @@ test("on classroom, deep components explain at least 45% of the right halves' te
   });
 });
 
-test("on noisy MNIST, classes gather in the components' map far more than in the view's own", async () => {
-  const fitted = await explore({
-    dataset: "noisy-mnist",
-    "train-rows": "6000",
-    hidden: "64",
-    iterations: "60",
-  });
-  const [raw, deep] = [await ANALYSES.map(fitted, undefined, 0), await ANALYSES.map(fitted, "dcca", 0)];
-  expect(deep.purity).toBeGreaterThan(raw.purity + 0.1);
-  expect(allFinite(deep.places)).toBe(true);
+test(
+  "on noisy MNIST, classes gather in the components' map far more than in the view's own",
+  { tags: "slow" },
+  async () => {
+    const fitted = await explore({
+      dataset: "noisy-mnist",
+      "train-rows": "6000",
+      hidden: "64",
+      iterations: "60",
+    });
+    const [raw, deep] = [await ANALYSES.map(fitted, undefined, 0), await ANALYSES.map(fitted, "dcca", 0)];
+    expect(deep.purity).toBeGreaterThan(raw.purity + 0.1);
+    expect(allFinite(deep.places)).toBe(true);
 
-  const { weights, ends } = await ANALYSES.firstLayer(fitted, "dcca", 0, 30);
-  const drive = (sample) =>
-    sum(ANALYSES.withPixels(fitted, [sample])[0].pixels[0].map((ink, j) => ink * at(weights, 6, j)));
-  expect(Math.min(...ends[0].map(drive))).toBeGreaterThan(Math.max(...ends[1].map(drive)));
-});
+    const { weights, ends } = await ANALYSES.firstLayer(fitted, "dcca", 0, 30);
+    const drive = (sample) =>
+      sum(ANALYSES.withPixels(fitted, [sample])[0].pixels[0].map((ink, j) => ink * at(weights, 6, j)));
+    expect(Math.min(...ends[0].map(drive))).toBeGreaterThan(Math.max(...ends[1].map(drive)));
+  },
+);

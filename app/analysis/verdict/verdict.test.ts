@@ -45,6 +45,7 @@ async function share(trials, happens) {
 
 test.each([1, 4])(
   "on independent views in groups of %i, about 1 trial in 20 claims a finding",
+  { tags: "slow" },
   async (size) => {
     const claims = await share(
       400,
@@ -71,7 +72,7 @@ test("a far row that decides the total is named, with the total of the others", 
   expect(total).toBeLessThan(without / 2);
 });
 
-test("with folds, no more than about 5% do", async () => {
+test("with folds, no more than about 5% do", { tags: "slow" }, async () => {
   const claims = await share(80, async (seed) => {
     const { verdict } = await runOn(filesOf(linkedRows(seed, 210, [3, 3], 0)), {
       folds: 5,
@@ -83,14 +84,18 @@ test("with folds, no more than about 5% do", async () => {
   expect(claims).toBeLessThan(0.08);
 });
 
-test("intervals on grouped rows cover the true correlation about 95% of the time", async () => {
-  const covered = await share(200, async (seed) => {
-    const [{ low, high }] = (await judged(scored(seed, 3, 0.6, 80), seed)).methods[0].components;
-    return low < 0.6 && 0.6 < high;
-  });
-  expect(covered).toBeGreaterThan(0.9);
-  expect(covered).toBeLessThan(0.99);
-});
+test(
+  "intervals on grouped rows cover the true correlation about 95% of the time",
+  { tags: "slow" },
+  async () => {
+    const covered = await share(200, async (seed) => {
+      const [{ low, high }] = (await judged(scored(seed, 3, 0.6, 80), seed)).methods[0].components;
+      return low < 0.6 && 0.6 < high;
+    });
+    expect(covered).toBeGreaterThan(0.9);
+    expect(covered).toBeLessThan(0.99);
+  },
+);
 
 test("a method beats another only when its paired difference is clear", async () => {
   const [weak, strong] = [scored(1, 1, 0.3, 200), scored(1, 1, 0.6, 200)];

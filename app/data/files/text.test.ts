@@ -118,8 +118,8 @@ test("None is missing among numbers and a category among words, and 1.10 is not 
 });
 
 test("fractions in an unnamed first column are not left out silently", async () => {
-  const { notes } = await readTable(csv([["", "b", "c"], ...ROWS]));
-  expect(notes).toEqual([expect.stringContaining("taken for row names")]);
+  const { diagnostics } = await readTable(csv([["", "b", "c"], ...ROWS]));
+  expect(diagnostics).toMatchObject([{ code: "row-names" }]);
 });
 
 test("marks for missing cells are missing, and ids keep their form", async () => {

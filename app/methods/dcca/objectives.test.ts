@@ -57,7 +57,7 @@ onEachBackend("objectives", (context) => {
         ["eckart-young", "barlow-twins", "vicreg", "infonce"].map((objective) => [objective, optimizer]),
       )
       .filter((pair) => String(pair) !== "infonce,lbfgs"),
-  )("%s finds the shared cause with %s", async (objective, optimizer) => {
+  )("%s finds the shared cause with %s", { tags: "slow" }, async (objective, optimizer) => {
     expect((await complete({ objective, optimizer })).test[0]).toBeGreaterThan(0.85);
   });
 });

@@ -68,30 +68,38 @@ test("a view's components are uncorrelated, and new rows of a wide view keep all
   );
 });
 
-test.each([1, 2])("it finds a dozen features among 3,000, and beats ridge CCA (seed %i)", async (seed) => {
-  const views = planted(seed);
-  const { result } = await fit(...views, { k: 2, verdict: true });
-  [result.loadings.x[0], result.loadings.y[0]].forEach((list, view) => {
-    const [often, carriers] = [list.filter(({ selected }) => selected >= 0.8).map(placeOf), [12, 10][view]];
-    expect(often.filter((place) => place < carriers).length).toBeGreaterThanOrEqual(0.75 * carriers);
-    expect(often.filter((place) => place >= carriers).length).toBeLessThanOrEqual(1);
-    expect(list.filter(({ low, loading, high }) => low > loading || loading > high)).toEqual([]);
-  });
-  expect(result.stability.components.map(({ stable }) => stable)).toEqual([true, false]);
-  const ridge = await fit(...views, { method: "cca", k: 2 });
-  expect(result.correlations.test[0]).toBeGreaterThan(ridge.result.correlations.test[0] + 0.1);
-});
-
-test.each(["scca", "cca"])("on noise, %s calls no list stable, whatever the verdict", async (method) => {
-  for (const seed of [1, 2, 3]) {
-    const { result } = await fit(...planted(seed, { rows: 100, cols: [300, 80], strength: 0 }), {
-      method,
-      k: 3,
-      verdict: true,
+test.each([1, 2])(
+  "it finds a dozen features among 3,000, and beats ridge CCA (seed %i)",
+  { tags: "slow" },
+  async (seed) => {
+    const views = planted(seed);
+    const { result } = await fit(...views, { k: 2, verdict: true });
+    [result.loadings.x[0], result.loadings.y[0]].forEach((list, view) => {
+      const [often, carriers] = [list.filter(({ selected }) => selected >= 0.8).map(placeOf), [12, 10][view]];
+      expect(often.filter((place) => place < carriers).length).toBeGreaterThanOrEqual(0.75 * carriers);
+      expect(often.filter((place) => place >= carriers).length).toBeLessThanOrEqual(1);
+      expect(list.filter(({ low, loading, high }) => low > loading || loading > high)).toEqual([]);
     });
-    expect(Math.max(...result.stability.components.map(({ overlap }) => overlap))).toBeLessThan(0.15);
-  }
-});
+    expect(result.stability.components.map(({ stable }) => stable)).toEqual([true, false]);
+    const ridge = await fit(...views, { method: "cca", k: 2 });
+    expect(result.correlations.test[0]).toBeGreaterThan(ridge.result.correlations.test[0] + 0.1);
+  },
+);
+
+test.each(["scca", "cca"])(
+  "on noise, %s calls no list stable, whatever the verdict",
+  { tags: "slow" },
+  async (method) => {
+    for (const seed of [1, 2, 3]) {
+      const { result } = await fit(...planted(seed, { rows: 100, cols: [300, 80], strength: 0 }), {
+        method,
+        k: 3,
+        verdict: true,
+      });
+      expect(Math.max(...result.stability.components.map(({ overlap }) => overlap))).toBeLessThan(0.15);
+    }
+  },
+);
 
 test("features that go together within each view, with no link between the views, are not called stable", async () => {
   const options = { rows: 100, cols: [100, 80], strength: 2 };

@@ -40,16 +40,20 @@ test("2: an invertible matrix changes nothing, unless there is a ridge", () => {
   expect(correlations(mixed, 0.1)[0]).not.toBeCloseTo(correlations(views, 0.1)[0], 1);
 });
 
-test("3: where linear CCA gets half the ceiling, and what the later components are", async () => {
-  const { total, trueTotal } = await run(3, { nonlinearity: 0.38 });
-  expect(total.test / trueTotal).toBeCloseTo(0.5, 1);
-  const ceiling = trueCorrelations(0.35, 6);
-  const products = ceiling
-    .slice(0, 3)
-    .flatMap((first) => ceiling.slice(0, 3).map((second) => first * second));
-  expect(ceiling).toContainEqual(expect.closeTo(ceiling[0] ** 2, 10));
-  for (const each of ceiling.slice(3)) expect(products).toContainEqual(expect.closeTo(each, 10));
-});
+test(
+  "3: where linear CCA gets half the ceiling, and what the later components are",
+  { tags: "slow" },
+  async () => {
+    const { total, trueTotal } = await run(3, { nonlinearity: 0.38 });
+    expect(total.test / trueTotal).toBeCloseTo(0.5, 1);
+    const ceiling = trueCorrelations(0.35, 6);
+    const products = ceiling
+      .slice(0, 3)
+      .flatMap((first) => ceiling.slice(0, 3).map((second) => first * second));
+    expect(ceiling).toContainEqual(expect.closeTo(ceiling[0] ** 2, 10));
+    for (const each of ceiling.slice(3)) expect(products).toContainEqual(expect.closeTo(each, 10));
+  },
+);
 
 test("4: under a large ridge, the weights are the singular vectors of the cross-covariance", () => {
   const { train, test: fresh } = crowded(Number(LINKS[3].onPage.rows), 30);
@@ -60,20 +64,20 @@ test("4: under a large ridge, the weights are the singular vectors of the cross-
   expect(correlationsOf(large, heldOut)[0]).toBeGreaterThan(Math.abs(correlationsOf(none, heldOut)[0]) + 0.3);
 });
 
-test("5: Deep CCA gains more from rows than kernel CCA", async () => {
+test("5: Deep CCA gains more from rows than kernel CCA", { tags: "slow" }, async () => {
   const gain = async (method) =>
     (await run(5, { method })).total.dev - (await run(5, { method, "train-rows": 200 })).total.dev;
   const [deep, kernel] = [await gain("dcca"), await gain("kcca")];
   expect(deep).toBeGreaterThan(kernel);
 });
 
-test("6: tuning finds far less decay", async () => {
+test("6: tuning finds far less decay", { tags: "slow" }, async () => {
   const { best, trials, total } = await run(6, { trials: 3 });
   expect(Number(best["weight-decay"])).toBeLessThan(0.1);
   expect(total.dev).toBeGreaterThan(trials[0].dev);
 });
 
-test("7: nine components stand above chance", async () => {
+test("7: nine components stand above chance", { tags: "slow" }, async () => {
   expect((await run(7, { verdict: true })).verdict.methods[0].aboveChance).toBe(9);
 });
 

@@ -31,10 +31,14 @@ async function race(batch) {
   return results;
 }
 
-test("each objective wins on its own measure, agreement collapses, and small batches hurt whitening most", async () => {
-  const [small, large] = [await race(BATCHES[0]), await race(BATCHES.at(-1))];
-  expect(RACERS.map((measure) => winnerOn(measure, large))).toEqual([0, 1, 2, 3]);
-  expect(large.map(({ variance }) => variance < 0.02)).toEqual([true, false, false, false]);
-  const falls = [1, 2, 3].map((racer) => large[racer]["trace-norm"] - small[racer]["trace-norm"]);
-  expect(falls[0]).toBeGreaterThan(Math.max(0.3, falls[1], falls[2]));
-});
+test(
+  "each objective wins on its own measure, agreement collapses, and small batches hurt whitening most",
+  { tags: "slow" },
+  async () => {
+    const [small, large] = [await race(BATCHES[0]), await race(BATCHES.at(-1))];
+    expect(RACERS.map((measure) => winnerOn(measure, large))).toEqual([0, 1, 2, 3]);
+    expect(large.map(({ variance }) => variance < 0.02)).toEqual([true, false, false, false]);
+    const falls = [1, 2, 3].map((racer) => large[racer]["trace-norm"] - small[racer]["trace-norm"]);
+    expect(falls[0]).toBeGreaterThan(Math.max(0.3, falls[1], falls[2]));
+  },
+);

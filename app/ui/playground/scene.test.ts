@@ -29,11 +29,15 @@ const PAIRINGS = SHAPE_NAMES.flatMap((first, i) =>
   SHAPE_NAMES.slice(i).map((second) => `${first}/${second}`),
 );
 
-test.each(PAIRINGS)("%s passes 0.9 on held-out points for at least four of five seeds", async (shapes) => {
-  const scores = [];
-  for (const seed of SEEDS) scores.push((await play({ shapes, seed })).heldOut());
-  expect(scores.filter((score) => score > 0.9).length).toBeGreaterThanOrEqual(4);
-});
+test.each(PAIRINGS)(
+  "%s passes 0.9 on held-out points for at least four of five seeds",
+  { tags: "slow" },
+  async (shapes) => {
+    const scores = [];
+    for (const seed of SEEDS) scores.push((await play({ shapes, seed })).heldOut());
+    expect(scores.filter((score) => score > 0.9).length).toBeGreaterThanOrEqual(4);
+  },
+);
 
 test("shuffled pairs stay near 0, and linear CCA fails on the first scene", async () => {
   for (const seed of SEEDS)
@@ -66,6 +70,7 @@ test("a drawing comes back from its link, and a bad value is reported", () => {
 
 test.each(["eckart-young", "barlow-twins", "vicreg", "infonce"])(
   "%s learns the usual shapes",
+  { tags: "slow" },
   async (objective) => {
     const scores = [];
     for (const seed of SEEDS.slice(0, 3)) scores.push((await play({ objective, seed })).heldOut());

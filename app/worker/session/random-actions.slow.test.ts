@@ -1,7 +1,0 @@
-import { test } from "vitest";
-import { takeRandomActions } from "../../../tests/random-actions";
-
-test.each([5, 6, 7, 8, 9, 10, 11, 12])(
-  "random actions in two tabs lose and mix nothing, with seed %i",
-  takeRandomActions,
-);
