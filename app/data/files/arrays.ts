@@ -1,13 +1,16 @@
 /** What the binary formats share: typed elements, and arrays of any rank as tables. */
+import { type Compressed, expand, recompressed } from "./sparse";
 import {
   checkCells,
   cutShort,
   type DataTable,
+  distinctNames,
   type Numbers,
   numbersLike,
   type Part,
   plainTable,
   refusal,
+  ROW_NAMES,
 } from "./table";
 
 function half(bits: number): number {
@@ -125,24 +128,63 @@ export function wordsTable(source: string, words: string[]): DataTable {
   return table;
 }
 
-/** MATLAB's sparse form: for each column, where its entries start among `rowIndices` and `entries`. */
+/** A smaller sparse matrix is simply written out. */
+const MOST_EXPANDED_CELLS = 2e7;
+
+/** A matrix that is compressed `by` its rows or by its columns. */
 export function sparseTable(
   source: string,
-  rows: number,
-  starts: Numbers,
-  rowIndices: Numbers,
-  entries: Numbers,
+  [rows, cols]: number[],
+  by: "rows" | "columns",
+  matrix: Compressed,
 ): DataTable {
-  const cols = starts.length - 1;
-  checkCells(source, rows * cols);
-  const values = new Float64Array(rows * cols);
-  for (let col = 0; col < cols; col++) {
-    if (starts[col] > starts[col + 1] || starts[col + 1] > Math.min(rowIndices.length, entries.length))
-      throw cutShort(source);
-    for (let entry = starts[col]; entry < starts[col + 1]; entry++)
-      values[rowIndices[entry] * cols + col] = entries[entry];
+  const [{ starts, indices, entries }, [lines, length]] = [
+    matrix,
+    by === "rows" ? [rows, cols] : [cols, rows],
+  ];
+  if (
+    starts.length !== lines + 1 ||
+    starts[0] !== 0 ||
+    starts[lines] > Math.min(indices.length, entries.length)
+  )
+    throw cutShort(source);
+  for (let line = 0; line < lines; line++) if (starts[line] > starts[line + 1]) throw cutShort(source);
+  for (let at = 0; at < starts[lines]; at++) {
+    if (!(indices[at] >= 0 && indices[at] < length)) throw cutShort(source);
+    if (Math.abs(entries[at]) === Infinity)
+      throw refusal(source, "has an infinite value. Replace it with a number or NaN.");
   }
+  const byRows = by === "rows" ? matrix : recompressed(matrix, rows);
+  if (rows * cols > MOST_EXPANDED_CELLS) {
+    const byColumns = by === "rows" ? recompressed(matrix, cols) : matrix;
+    return { ...plainTable(source, cols, new Float64Array()), rows, sparse: { byRows, byColumns } };
+  }
+  const values = new Float64Array(rows * cols);
+  for (let row = 0; row < rows; row++) expand(byRows, row, values.subarray(row * cols, (row + 1) * cols));
   return arrayTable(source, [rows, cols], values);
+}
+
+/** A matrix whose format names its rows and columns. The row names become its first column. */
+export function labelledTable(
+  table: DataTable,
+  rowNames: string[],
+  names: string[] = Array(table.cols).fill(""),
+): DataTable {
+  const { source, rows, cols, sparse } = table;
+  if (rowNames.length !== rows || names.length !== cols) throw cutShort(source);
+  const Values = table.values instanceof Float64Array ? Float64Array : Float32Array;
+  const values = new Values(sparse ? 0 : rows * (cols + 1)).fill(NaN);
+  for (let row = 0; !sparse && row < rows; row++)
+    values.set(table.values.subarray(row * cols, (row + 1) * cols), row * (cols + 1) + 1);
+  const texts = new Map([[0, new Map(rowNames.map((name, row) => [row, name.normalize()]))]]);
+  return {
+    ...table,
+    cols: cols + 1,
+    names: distinctNames([ROW_NAMES, ...names.map((name) => name.normalize())]),
+    values,
+    texts,
+    hasRowNames: true,
+  };
 }
 
 /** A part that is listed, so that asking for it gets the reason why it cannot be read. */

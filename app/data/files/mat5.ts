@@ -109,13 +109,11 @@ class Reader {
     }
     const read = () => {
       if (kind === CLASS.sparse)
-        return sparseTable(
-          source,
-          shape[0],
-          this.numbers(body[1]),
-          this.numbers(body[0]),
-          this.entries(body[2], flags),
-        );
+        return sparseTable(source, shape, "columns", {
+          starts: this.numbers(body[1]),
+          indices: this.numbers(body[0]),
+          entries: this.entries(body[2], flags),
+        });
       checkCells(source, sizeOf(shape));
       const stored = this.numbers(body[0]);
       if (stored.length !== sizeOf(shape)) throw cutShort(source);

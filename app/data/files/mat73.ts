@@ -50,13 +50,11 @@ export async function mat73Parts(file: string, bytes: Uint8Array): Promise<Part[
           .flatMap((key) => partsOf(root, (at) => at.get(`${path}/${key}`), `${name}.${key}`, depth + 1));
       const rows = Number(sparseRows.value);
       const read = (at: File) =>
-        sparseTable(
-          source,
-          rows,
-          numbersAt(at, `${path}/jc`),
-          numbersAt(at, `${path}/ir`),
-          numbersAt(at, `${path}/data`),
-        );
+        sparseTable(source, [rows, numbersAt(at, `${path}/jc`).length - 1], "columns", {
+          starts: numbersAt(at, `${path}/jc`),
+          indices: numbersAt(at, `${path}/ir`),
+          entries: numbersAt(at, `${path}/data`),
+        });
       return [{ name, read: () => withFile(read) }];
     }
     if (entity.dtype === "Reference") {

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../../common/diagnostics";
 import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { say, type Wording } from "../../common/wording";
+import type { SparseMatrix } from "./sparse";
 
 export type Numbers = Uint8Array | Float32Array | Float64Array;
 
@@ -13,8 +14,10 @@ export interface DataTable {
   cols: number;
   /** No two are alike. */
   names: string[];
-  /** By rows. NaN where a cell is missing or is text. */
+  /** By rows. NaN where a cell is missing or is text. Empty if the table is `sparse`. */
   values: Numbers;
+  /** For a large matrix that is mostly zeros. It does not count a column of row names. */
+  sparse?: SparseMatrix;
   /** For each column that has any, its cells' text by row: words, and numbers such as 007 that would lose their form. */
   texts: Map<number, Map<number, string>>;
   /** How a cell was written, where neither its value nor its text says: 5.0, 1E02 or NA. Row −1 is the header. */
