@@ -1,5 +1,6 @@
-import { counted, formatCount } from "../common/format";
+import { counted, formatCount, toTwoDigits } from "../common/format";
 import type { Features } from "../data/features";
+import type { Transform } from "../data/options";
 import { SPLITS } from "../data/views";
 import type { MethodsText } from "../methods/methods-text";
 import { METHODS } from "../methods/registry";
@@ -57,12 +58,20 @@ function describeSplit(features: Features, settings: Settings): string {
   return `The rows were split ${how} ${sizes}.${fixedTest ? " The test rows came from files of their own." : ""}${fold}`;
 }
 
+const TRANSFORMED: Record<Transform, string | false> = {
+  none: false,
+  log1p: "transformed by log(1 + x)",
+  clr: "turned into centred log-ratios with a pseudocount of 1",
+  "rank-normal": "turned into normal scores by their ranks",
+};
+
 function describePreparation({ preprocessors, data }: Features, settings: Settings): string[] {
-  const steps = preprocessors.map(({ log1p, covariates, factor, names }, view) => {
+  const steps = preprocessors.map(({ transform, missingIsZero, covariates, factor, names }, view) => {
     const { basis, retained } = data.details?.views[view] ?? {};
     const terms = [...new Set(covariates?.terms.map(({ name }) => name))];
     const list = [
-      log1p && "transformed by log(1 + x)",
+      missingIsZero && "taken as 0 where missing",
+      TRANSFORMED[transform],
       "centred",
       terms.length > 0 &&
         `regressed on ${new Intl.ListFormat("en-GB").format(terms)} to leave their residuals`,
@@ -71,7 +80,12 @@ function describePreparation({ preprocessors, data }: Features, settings: Settin
         "scaled to unit variance",
       retained && `reduced to ${counted(basis!.rows, "principal component")}`,
     ];
-    const top = settings["top-features"][view] === names.length ? ", those that varied most," : "";
+    const chosen = [
+      settings.prevalence[view] > 0 &&
+        `were not 0 in at least ${toTwoDigits(100 * settings.prevalence[view])}% of the training rows`,
+      settings["top-features"][view] === names.length && "varied most",
+    ].filter(Boolean);
+    const top = chosen.length > 0 ? `, those that ${chosen.join(" and ")},` : "";
     return `View ${view + 1}'s ${counted(names.length, "feature")}${top} ${names.length === 1 ? "was" : "were"} ${new Intl.ListFormat("en-GB").format(list.filter((each) => typeof each === "string"))}.`;
   });
   return [

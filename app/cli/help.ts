@@ -4,6 +4,8 @@ const USAGE = `Deep Canonical Correlation Analysis
 
   dcca-lab [--port N]              serve the lab on localhost and print its address
   dcca-lab run SETTINGS [--json]   fit a model, with the same engine as the page
+  dcca-lab inspect SETTINGS [--json]
+                                   show how your files are read, and what is guessed or asked
   dcca-lab tune SETTINGS [--trials N] [--json]
                                    search for better settings on dev rows, and fit the best
   dcca-lab sweep SETTINGS --vary NAME [--values "A B C"] [--json]

@@ -9,6 +9,7 @@ import { whole } from "../settings/value-types";
 import { applyCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
+import { inspectCommand } from "./inspect-command";
 import { writeOutput } from "./output";
 import { serve, USUAL_PORT } from "./serve";
 import { runCommand, sweepCommand, tuneCommand } from "./study-commands";
@@ -37,6 +38,7 @@ const COMMANDS = new Map([
   ["tune", tuneCommand],
   ["sweep", sweepCommand],
   ["apply", applyCommand],
+  ["inspect", inspectCommand],
   ["--version", async () => `${version}\n`],
 ]);
 

@@ -53,6 +53,8 @@ export interface Design {
   /** What the strata are, in words. */
   strata: string[];
   columns: DetailColumn[];
+  /** If both views are counts or intensities: each one's total, for each key. */
+  totals?: Pair<number[]>;
   /** For a small sample: its covariates' terms, with a row for each key. */
   small?: { terms: Matrix; splitsDiffer: boolean };
 }

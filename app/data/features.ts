@@ -3,8 +3,8 @@ import { mapPair, type Pair, type ViewIndex } from "../common/pair";
 import { type Matrix, zeros } from "../math/matrix";
 import { times } from "../math/products";
 import type { Dataset } from "./dataset";
-import type { Preprocessor } from "./preprocessing/preprocessor";
-import { fitScaling, type Input, type Scaling, writeScaled } from "./scaling";
+import { type Preprocessor, untransform } from "./preprocessing/preprocessor";
+import { fitScaling, type Input, type Scaling, spreadsOf, writeScaled } from "./scaling";
 import { type BySplit, mapSplits, type SplitName, SPLITS, type View } from "./views";
 
 /** A split of a series is cut into this many. */
@@ -26,9 +26,23 @@ export class Features {
       const names = positions.map((col) => `column ${col + 1}`);
       const columns = { table: view === 0 ? "x" : "y", names, positions, tableCols: cols } as const;
       return (
-        data.details?.views[view].preprocessor ?? { ...scalings[view], ...columns, ids: [], log1p: false }
+        data.details?.views[view].preprocessor ?? {
+          ...scalings[view],
+          ...columns,
+          ids: [],
+          transform: "none",
+        }
       );
     });
+  }
+
+  /** The inputs, held within so many training standard deviations. 0 leaves them as they are. */
+  clipped(deviations: number): BySplit<Pair<Input>> {
+    if (deviations === 0) return this.inputs;
+    const limits = this.inputs.train.map((input) => spreadsOf(input).map((spread) => deviations * spread));
+    return mapSplits(this.inputs, (inputs) =>
+      mapPair(inputs, (input, view) => ({ ...input, limits: limits[view] })),
+    );
   }
 
   count(split: SplitName): number {
@@ -75,11 +89,8 @@ export class Features {
     return rows?.[split]?.groups ?? Array.from({ length: count }, (_, row) => SPLITS.length * row + place);
   }
 
-  /** Features back in their file's units. Covariates stay taken out. */
-  unscaled(view: ViewIndex, { rows, cols, values }: Matrix): Matrix {
-    const { mean, factor, log1p } = this.preprocessors[view];
-    const raw = values.map((value, i) => value / factor[i % cols] + mean[i % cols]);
-    return { rows, cols, values: log1p ? raw.map(Math.expm1) : raw };
+  unscaled(view: ViewIndex, features: Matrix): Matrix {
+    return untransform(this.preprocessors[view], features);
   }
 
   /** Up to `most` rows of a split, evenly spaced. */

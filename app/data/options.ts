@@ -13,6 +13,9 @@ export type Slot = (typeof SLOTS)[number];
  */
 export const DATA_VERSION = 3;
 
+export const TRANSFORMS = ["none", "log1p", "clr", "rank-normal"] as const;
+export type Transform = (typeof TRANSFORMS)[number];
+
 /** A number compares only so many leading characters. */
 export type IdMatch = "exact" | "loose" | number;
 
@@ -51,8 +54,9 @@ export interface DataOptions {
   accept: string;
   /** The rows in a window. */
   context: number | "auto";
-  missing: "auto" | "drop" | "mean";
-  transform: Pair<"none" | "log1p">;
+  missing: Pair<"auto" | "drop" | "mean" | "zero">;
+  prevalence: Pair<number>;
+  transform: Pair<Transform>;
   /** 0 keeps all. */
   "top-features": Pair<number>;
   scale: "auto" | "columns" | "none";

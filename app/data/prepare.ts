@@ -6,21 +6,26 @@ import { mapPair, type Pair, VIEWS } from "../common/pair";
 import { mention, say } from "../common/wording";
 import { sum } from "../math/matrix";
 import { copiesIn, copiesQuery } from "./checks/copies";
+import { doubtQueries } from "./checks/doubts";
 import { type RowOf, seasonsIn } from "./checks/probes";
-import { inspect } from "./checks/questions";
+import { profileOf } from "./checks/profile";
+import { designQueries } from "./checks/questions";
 import { remarkOnRedundancy } from "./checks/redundancy";
 import { strayQueries } from "./checks/strays";
+import { checkValues } from "./checks/values";
 import { splitList, unquoted } from "./columns/column-lists";
-import { withMissing } from "./columns/missing-values";
+import { checkScopes, withMissing } from "./columns/missing-values";
+import type { TableName } from "./columns/roles";
 import { detailColumns } from "./columns/sample-columns";
 import type { Dataset } from "./dataset";
 import type { Design, RowDetails } from "./details";
-import type { DataTable } from "./files/table";
+import { differencesOf } from "./frozen/differences";
 import type { DataOptions } from "./options";
 import { covariateRemover } from "./preprocessing/covariates";
 import { componentsWanted, reduced } from "./preprocessing/reduction";
 import { buildFeatures, type ViewFeatures } from "./preprocessing/view-features";
 import { batchOf, testBatch } from "./samples/batches";
+import { idKey } from "./samples/likely-ids";
 import { dropIncomplete } from "./samples/missing";
 import { Samples } from "./samples/samples";
 import { assignSplits, type SplitAssignment } from "./samples/splits";
@@ -34,6 +39,8 @@ export interface Prepared {
   diagnostics: Diagnostic[];
   /** Before any move to the row space. */
   features: Pair<number>;
+  /** Whether the views are tables whose columns were scaled to unit variance. Earlier data versions do not say. */
+  scaledTables?: boolean;
   dropped: number;
   availableRows: number;
   /** A number for each training row, shared by the rows of one group. */
@@ -61,11 +68,20 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
 
 /** `asOneSeries` says that the groups are known to be consecutive pieces of one series. */
 function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): Prepared {
-  // Before data version 3, an id that looked like a number was one.
-  const read = (table: DataTable) =>
-    options["data-version"] < 3 ? { ...table, spelling: undefined } : table;
+  const earlier = differencesOf(options["data-version"]);
   const tables: Tables = Object.fromEntries(
-    Object.entries(given).map(([slot, table]) => [slot, withMissing(read(table), options)]),
+    Object.entries(given).map(([slot, table]) => {
+      const source = slot.replace("-test", "") as TableName;
+      return [
+        slot,
+        withMissing(
+          earlier.numericIds ? { ...table, spelling: undefined } : table,
+          options,
+          source,
+          given[source],
+        ),
+      ];
+    }),
   );
   const { x, y, metadata, "x-test": xTest, "y-test": yTest } = tables;
   if (!x) throw badInput("View 1 has no file. Give one with x.");
@@ -77,25 +93,28 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
     );
   const diagnostics = Object.values(tables).flatMap((table) => table.diagnostics);
 
+  checkScopes({ x, y, metadata }, options);
   const main = batchOf({ x, y, metadata }, options, diagnostics);
   const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, diagnostics)] : [main];
   const isSplit = options.split === "auto" || options.split[0] < 100;
   const paired = new Samples(batches.map((batch) => inWindows(batch, options, isSplit, diagnostics)));
-  // Version 1 shuffled a series with windows, parted copies, and filled cells before taking out the covariates.
-  const early = options["data-version"] === 1;
-  const time = options.order === "time" || (options.order === "auto" && !early && contextFor(options, x) > 1);
+  const time =
+    options.order === "time" ||
+    (options.order === "auto" && !earlier.shufflesSeries && contextFor(options, x) > 1);
   if (options.order === "none" && contextFor(options, x) > 1)
     throw badInput(
       say`Context windows join each row to its neighbours, so they need rows in time order. ${mention("order", "Set")} to time, or context to 1.`,
     );
   const filling =
-    options.covariates && !early ? "what the covariates predict" : "their column's training mean";
-  const missing = x.utterances && options.missing === "auto" ? "drop" : options.missing;
+    options.covariates && !earlier.fillsFirst
+      ? "what the covariates predict"
+      : "their column's training mean";
+  const missing = mapPair(options.missing, (choice) => (x.utterances && choice === "auto" ? "drop" : choice));
   const usable = dropIncomplete(withoutNamed(paired, options, diagnostics), missing, filling, diagnostics);
   const found = time || x.utterances ? [] : copiesIn(usable);
   const [samples, copies] =
     options.duplicates === "drop" ? [withoutCopies(usable, found, diagnostics), []] : [usable, found];
-  const together = !early || options.duplicates === "keep";
+  const together = !earlier.partsCopies || options.duplicates === "keep";
 
   const { pairs, groups, available } = assignSplits(
     samples,
@@ -103,7 +122,7 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
     { time, asOneSeries, copies: together ? copies : [] },
     diagnostics,
   );
-  for (const view of VIEWS) {
+  for (const view of VIEWS.filter((each) => options.prevalence[each] === 0)) {
     const cols = Math.min(samples.featureNames[view].length, options["top-features"][view] || Infinity);
     componentsWanted({ rows: pairs.train.length, cols, allRows: samples.count }, view, options);
   }
@@ -114,7 +133,7 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
   remarkOnRedundancy(features, diagnostics);
   const { categorical } = covariates;
   const featuresOf = rowFinder(pairs, features);
-  const { queries, consecutive } = inspect({ samples, featuresOf, groups, categorical, time }, options);
+  const { queries, consecutive } = designQueries({ samples, featuresOf, groups, categorical, time }, options);
   if (time && consecutive && !asOneSeries) return prepareAs(given, options, true);
   if (asOneSeries)
     diagnostics.push(
@@ -124,7 +143,19 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
         "Each group goes on where the one before it left off, so they are split and tested as one series.",
       ),
     );
-  diagnostics.push(...strayQueries(main, options), ...queries);
+  const [ids, profiles] = [samples.ids(), mapPair(VIEWS, (view) => profileOf(paired, view))];
+  const joined = main.roles.id.x && y && new Set(ids.map((id) => idKey(id, options["id-match"])));
+  diagnostics.push(
+    ...doubtQueries(tables, joined, options),
+    ...strayQueries(main, options),
+    ...queries,
+    ...checkValues(
+      { paired, samples, files: main },
+      mapPair(features, ({ kept }) => kept),
+      profiles,
+      options,
+    ),
+  );
   if (options.duplicates === "auto" && copies.length > 0)
     diagnostics.push(copiesQuery(samples, copies, together));
 
@@ -134,7 +165,11 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
     dev: pairs.dev.length > 0 ? "dev" : null,
     test: pairs.test.length > 0 ? "test" : null,
   };
-  const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
+  const labels = main.roles.label && samples.texts(({ label }) => label);
+  const hasTotals = VIEWS.every(
+    (view) =>
+      profiles[view].amounts && profiles[view].amounts !== "shares" && options.transform[view] !== "clr",
+  );
   const { strata, blocks, words } = strataFor(samples, groups, categorical);
   const inGroups =
     new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches));
@@ -146,6 +181,11 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
     grouped: inGroups,
     strata: words,
     columns: detailColumns(samples, time),
+    totals: hasTotals
+      ? mapPair(VIEWS, (view) =>
+          samples.mapRows(view, (row) => row.reduce((total, value) => total + (value || 0), 0)),
+        )
+      : undefined,
     small: isSmall
       ? {
           terms: covariates.design,
@@ -186,6 +226,7 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
       },
     },
     features: mapPair(features, ({ names }) => names.length),
+    scaledTables: !x.image && !x.utterances && options.scale !== "none" && !earlier.plainCells,
     dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
     availableRows: available,
     trainGroups: pairs.train.map((pair, place) =>

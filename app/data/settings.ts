@@ -2,6 +2,7 @@
 import type { SettingsPart } from "../settings/setting";
 import {
   choice,
+  decimal,
   odd,
   orAuto,
   percentages,
@@ -10,7 +11,7 @@ import {
   type ValueType,
   whole,
 } from "../settings/value-types";
-import type { DataOptions, Slot } from "./options";
+import { type DataOptions, type Slot, TRANSFORMS } from "./options";
 
 const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
 
@@ -120,7 +121,7 @@ export const READING_SETTINGS = {
   },
   "long-table": {
     label: "Long table",
-    help: "Whether each row gives one sample, one feature and its value. Automatic goes by the columns' names.",
+    help: "Whether each row gives one sample, one feature and its value. Automatic reshapes a table whose values and names both say so, and asks if only its values do.",
     type: perView(choice(["auto", "yes", "no"])),
     fallback: "auto",
   },
@@ -138,7 +139,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   "y-columns": columns(2),
   "id-column": column(
     "Id column",
-    "Join the tables on it, not by row order. If its name differs between them, list the names.",
+    "Join the tables on it, not by row order. If its name differs between them, list the names. If it takes several columns to name a row, list those.",
   ),
   "id-match": {
     label: "Id matching",
@@ -164,7 +165,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   categories: {
     label: "Categories",
-    help: "Covariates that are categories although they are numbers, such as batches 1 to 16.",
+    help: "Covariates or features that are categories although they are numbers, such as batches 1 to 16. A feature becomes a column of 0 and 1 for each level but one.",
     type: COLUMNS,
     fallback: none,
   },
@@ -194,13 +195,13 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   "missing-values": {
     label: "Codes for missing",
-    help: "More cell values that mean missing, such as -999.",
+    help: "More cell values that mean missing, such as -999. To hold a code to some columns, write age=99 or x:3-12=99.",
     type: text("cell values, separated by commas"),
     fallback: none,
   },
   accept: {
     label: "Checked and accepted",
-    help: "Warnings that you have looked into, and that need no change: a column's name, outliers, or pairing.",
+    help: "Warnings that you have looked into, and that need no change: a column's name, codes, zeros, outliers, or pairing.",
     type: text("names, separated by commas"),
     fallback: none,
   },
@@ -212,14 +213,20 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   },
   missing: {
     label: "Missing cells",
-    help: "Drop the pair, or fill in the training mean, as any covariates adjust it. Automatic drops, unless that loses over a tenth of the pairs.",
-    type: choice(["auto", "drop", "mean"]),
+    help: "Drop the pair, fill in the training mean, as any covariates adjust it, or take the cell for zero. Automatic drops, unless that loses over a tenth of the pairs.",
+    type: perView(choice(["auto", "drop", "mean", "zero"])),
     fallback: "auto",
+  },
+  prevalence: {
+    label: "Least prevalence",
+    help: "Keep the features that are not 0 in at least this share of the training rows. It comes before the transform.",
+    type: perView(decimal(0, 1)),
+    fallback: "0",
   },
   transform: {
     label: "Transform",
-    help: "log1p takes log(1 + x), which suits counts and intensities.",
-    type: perView(choice(["none", "log1p"])),
+    help: "log1p takes log(1 + x), which suits intensities. clr also takes off the row's mean, which suits counts whose totals mean nothing. rank-normal gives normal scores, by the ranks of the training rows.",
+    type: perView(choice(TRANSFORMS)),
     fallback: "none",
   },
   "top-features": {

@@ -23,6 +23,7 @@ export interface DataFacts {
   k: number;
   /** Whether every row is trained on, and the rows outnumber the features. */
   classical: boolean;
+  scaledTables?: boolean;
   gate: Gate;
 }
 

@@ -14,6 +14,7 @@ import {
   zeros,
 } from "../math/matrix";
 import { times, timesTranspose } from "../math/products";
+import { clamp } from "../math/statistics";
 import type { Covariances } from "./cca";
 
 /** activation(x · weights′ + bias) ^ power. */
@@ -25,6 +26,8 @@ export interface Layer {
   power?: number;
   /** Whether ‖x‖² is first appended to x, as a kernel needs. */
   withSquaredLength?: boolean;
+  /** Each input is first held within this distance of 0. */
+  limits?: Float64Array;
 }
 
 export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = {
@@ -39,7 +42,14 @@ export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = 
   exp: Math.exp,
 };
 
-export function applyLayer(layer: Layer, x: Matrix): Matrix {
+export function clipped({ limits }: Layer, x: Matrix): Matrix {
+  return limits
+    ? { ...x, values: x.values.map((value, at) => clamp(value, -limits[at % x.cols], limits[at % x.cols])) }
+    : x;
+}
+
+export function applyLayer(layer: Layer, given: Matrix): Matrix {
+  const x = clipped(layer, given);
   const out = timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights);
   const [{ rows, cols, values }, bias] = [out, layer.bias.values];
   for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) values[i * cols + j] += bias[j];
@@ -96,14 +106,14 @@ export function projection(a: Matrix, covariances: Covariances, view: ViewIndex)
 /** One layer that does what a plain linear layer and then another do. */
 export function fused(first: Layer, second: Layer): Layer {
   const bias = applyLayer({ weights: second.weights, bias: second.bias }, first.bias);
-  return { ...second, weights: times(second.weights, first.weights), bias };
+  return { ...second, weights: times(second.weights, first.weights), bias, limits: first.limits };
 }
 
 /** Layers that took coordinates along `basis`, made to take the features themselves. */
 export function fromFeatures(layers: Layer[], basis?: Matrix): Layer[] {
   if (!basis) return layers;
   const rotation = { weights: basis, bias: zeros(1, basis.rows) };
-  return layers[0].withSquaredLength
+  return layers[0].withSquaredLength || layers[0].limits
     ? [rotation, ...layers]
     : [fused(rotation, layers[0]), ...layers.slice(1)];
 }

@@ -38,7 +38,7 @@ export async function* pretrainLayer(
   const { rows } = input.view;
   // The decoder has no bias, so it could not rebuild an input whose mean is not zero.
   const { factor } = input.scaling;
-  const centred: Input = { view: input.view, scaling: { mean: fitScaling(input.view).mean, factor } };
+  const centred: Input = { ...input, scaling: { mean: fitScaling(input.view).mean, factor } };
   const data = {
     rows,
     clean: await upload(workspace, centred),

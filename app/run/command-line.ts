@@ -28,7 +28,8 @@ export function printedDiagnostic(diagnostic: Diagnostic) {
     severity,
     message: withFlags(diagnostic),
     ...particulars,
-    ...(question && { question, answers }),
+    ...(question && { question }),
+    ...(answers && { answers }),
   };
 }
 

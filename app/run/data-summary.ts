@@ -39,7 +39,16 @@ export async function summarise(
   const classical = !data.dev && !data.test && sum(shape.features) < rows - 1;
   const k = clamp(classical ? 50 : Math.floor(Math.sqrt(rows) / 2), 1, Math.min(50, ...shape.features));
   const variances = mapPair(data.train, meanVariance);
-  const facts = { shape, train: data.train, groups: trainGroups, variances, k, classical, gate };
+  const facts = {
+    shape,
+    train: data.train,
+    groups: trainGroups,
+    variances,
+    k,
+    classical,
+    gate,
+    scaledTables: known.scaledTables,
+  };
   const summary: DataSummary = {
     ...known,
     shape,

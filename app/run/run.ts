@@ -19,6 +19,7 @@ import {
 } from "../methods/registry";
 import { fromFeatures } from "../models/encoder";
 import { trainingCautions } from "./cautions";
+import { easyLinks } from "./easy-links";
 import { scheduleOf } from "./preflight";
 import type { Fit, RunState } from "./run-state";
 import type { Settings } from "./settings-table";
@@ -101,7 +102,7 @@ export class Run {
       if ("fit" in fitter) {
         this.update({ phase: "fitting", fitting: method });
         this.keep(method, await fitter.fit(this.context));
-        this.finish(await this.awaitBaselines(this.baselines));
+        await this.finish(await this.awaitBaselines(this.baselines));
         return 0;
       }
       this.state.interrupted ||= Boolean(this.fit.checkpoint.kept?.iteration);
@@ -119,7 +120,7 @@ export class Run {
     if (over) {
       const failures = await this.awaitBaselines(this.baselines);
       this.keep(method, await this.training.final());
-      this.finish(failures);
+      await this.finish(failures);
     }
     return work;
   }
@@ -175,7 +176,7 @@ export class Run {
     });
   }
 
-  private finish(warnings: Diagnostic[]): void {
+  private async finish(warnings: Diagnostic[]): Promise<void> {
     const [{ settings }, { shape }] = [this, this.context];
     const found = this.state.scores[settings.method]!.train.length;
     if (found < settings.k) {
@@ -187,6 +188,7 @@ export class Run {
         warning("fewer-components", { found }, `k is capped at ${found}, not ${settings.k}: ${why}`),
       );
     }
+    warnings.push(...(await easyLinks(this.features, this.fit.encoders[settings.method]!, this.gate)));
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,

@@ -4,6 +4,7 @@ import { badInput } from "../common/errors";
 import { counted } from "../common/format";
 import type { Gate } from "../common/gate";
 import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { doubtsAsWarnings } from "../data/checks/doubts";
 import { withMissing } from "../data/columns/missing-values";
 import { identified, newRowsOf, type NewTables, partnersOf } from "../data/preprocessing/new-rows";
 import { readNewTables } from "../data/sources/new-files";
@@ -54,22 +55,27 @@ export async function applyToTables(
   gate: Gate,
 ): Promise<Applied> {
   const [encoders, { settings, preprocessors }] = [encodersOf(run, method), run];
-  const diagnostics = Object.values(tables).flatMap((table) => table.diagnostics);
-  const [x, y, metadata] = [preprocessors[0].table, preprocessors[1].table, "metadata"].map((held, index) => {
-    const table = [tables.x, tables.y, tables.metadata][index];
-    const id = preprocessors[0].ids.find((each) => each.table === held);
-    const blanked = table && withMissing(table, settings);
-    const found = blanked && identified(blanked, id, settings);
-    if (found && !found.id && settings["id-column"])
-      diagnostics.push(
-        note(
-          "no-id-column",
-          { source: table.source },
-          `${table.source} has no id column, so its rows are taken in their order.`,
-        ),
-      );
-    return found;
-  });
+  const diagnostics = Object.values(tables).flatMap((table) => [
+    ...table.diagnostics,
+    ...doubtsAsWarnings(table),
+  ]);
+  const [x, y, metadata] = ([preprocessors[0].table, preprocessors[1].table, "metadata"] as const).map(
+    (held, index) => {
+      const table = [tables.x, tables.y, tables.metadata][index];
+      const id = preprocessors[0].ids.filter((each) => each.table === held);
+      const blanked = table && withMissing(table, settings, held);
+      const found = blanked && identified(blanked, id, settings);
+      if (found && !found.id && settings["id-column"])
+        diagnostics.push(
+          note(
+            "no-id-column",
+            { source: table.source },
+            `${table.source} has no id column, so its rows are taken in their order.`,
+          ),
+        );
+      return found;
+    },
+  );
 
   const { phase, unit, scoredIteration, iteration } = run.fit.state;
   if (phase !== "finished" && method === settings.method)
@@ -97,9 +103,12 @@ export async function applyToTables(
     const [{ source }, count] = [given.table, missingCells()];
     if (!allFinite(components))
       throw badInput(`${source} has values so large that the components overflow. Check its units.`);
-    const filling = preprocessors[view].covariates?.fillsAfter
-      ? "what the covariates predict"
-      : "the training mean";
+    const { missingIsZero, covariates } = preprocessors[view];
+    const filling = missingIsZero
+      ? "0"
+      : covariates?.fillsAfter
+        ? "what the covariates predict"
+        : "the training mean";
     if (count > 0)
       diagnostics.push(
         note(

@@ -23,6 +23,7 @@ export interface FileLayer {
   activation?: "cube-root" | "tanh" | "sigmoid" | "relu" | "linear" | "exp";
   power?: number;
   withSquaredLength?: boolean;
+  limits?: Float64Array;
 }
 
 export interface FileColumn {
@@ -37,7 +38,11 @@ export interface FilePreprocessor extends Pick<FileColumn, "table" | "tableCols"
   positions: number[];
   ids: FileColumn[];
   window?: { columns: string[]; lags: number[]; group?: FileColumn; reordered?: boolean };
-  log1p: boolean;
+  inputs?: { names: string[]; kept: number[] };
+  levels?: (string | null)[];
+  missingIsZero?: boolean;
+  transform: "none" | "log1p" | "clr" | "rank-normal";
+  normalScores?: { quantiles: Float64Array; scores: Float64Array }[];
   mean: Float64Array;
   factor: Float64Array;
   topHertz?: number;
@@ -48,7 +53,7 @@ export interface FilePreprocessor extends Pick<FileColumn, "table" | "tableCols"
     fillsAfter?: boolean;
     unseenAsBase?: boolean;
   };
-  missingCodes?: number[];
+  missingCodes?: { code: number; inputs?: number[] }[];
 }
 
 export interface FileDiagnostic {

@@ -1,7 +1,7 @@
 /** Just enough of ONNX's protocol buffer to write a graph of float64 operations. The numbers are onnx.proto's field tags. */
 import { PbfWriter } from "pbf";
 
-export const TYPES = { float: 1, double: 11 };
+export const TYPES = { float: 1, int64: 7, double: 11 };
 const [IR_VERSION, OPSET, INT_ATTRIBUTE] = [8, 17, 2];
 
 function message(pbf: PbfWriter, tag: number, write: () => void): void {

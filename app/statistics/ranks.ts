@@ -1,21 +1,22 @@
 /** Ranks, which no single wild value can dominate. */
 import { type Matrix, unitColumns, zeros } from "../math/matrix";
 
+export function countBelow(sorted: Float64Array, value: number, orEqual: boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** From 1 up. Equal values share the mean of their ranks. */
 export function ranksOf(values: Float64Array): Float64Array {
   const sorted = values.toSorted();
-  const countBelow = (value: number, orEqual: boolean) => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
   return values.map((value) => {
-    const below = countBelow(value, false);
-    return sorted[below + 1] === value ? (below + 1 + countBelow(value, true)) / 2 : below + 1;
+    const below = countBelow(sorted, value, false);
+    return sorted[below + 1] === value ? (below + 1 + countBelow(sorted, value, true)) / 2 : below + 1;
   });
 }
 

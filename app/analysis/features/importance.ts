@@ -87,8 +87,9 @@ export function replacer(
   const onSquare = first.withSquaredLength ? columnOf(first.weights, x.cols) : new Float64Array(sums.cols);
   return (feature, column) => {
     const [weights, values] = [columnOf(first.weights, feature), sums.values.slice()];
-    column.forEach((value, row) => {
-      const old = at(x, row, feature);
+    const limit = first.limits?.[feature] ?? Infinity;
+    column.forEach((given, row) => {
+      const [value, old] = [clamp(given, -limit, limit), clamp(at(x, row, feature), -limit, limit)];
       const [change, squareChange] = [value - old, value * value - old * old];
       for (let j = 0; j < sums.cols; j++)
         values[row * sums.cols + j] += change * weights[j] + squareChange * onSquare[j];

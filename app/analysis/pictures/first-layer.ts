@@ -3,7 +3,7 @@
 import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
 import { type Matrix, pickRows, scaled, zeros } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { encode } from "../../models/encoder";
+import { encode, fused } from "../../models/encoder";
 import { GALLERY_ROWS } from "../clouds";
 import type { FittedMethod } from "../fitted-run";
 import { type Sample, samplesOf } from "../held-out";
@@ -26,13 +26,14 @@ export async function firstLayerOf(
   view: ViewIndex,
   unit: number,
 ): Promise<Inside> {
-  const [layer] = layers[view];
+  // Where inputs are clipped along a basis, the rotation onto it stands before the network.
+  const layer = layers[view][1]?.limits ? fused(layers[view][0], layers[view][1]) : layers[view][0];
   const [units, rows] = [layer.weights.rows, features.sample(split, GALLERY_ROWS)];
   const chosen = Math.min(unit, units - 1);
   const first = chosen - (chosen % UNITS_SHOWN);
   const shown = Array.from({ length: Math.min(UNITS_SHOWN, units - first) }, (_, i) => first + i);
   // Every activation rises with its input, so the input alone puts the rows in order.
-  const unitLayer = { weights: pickRows(layer.weights, [chosen]), bias: zeros(1, 1) };
+  const unitLayer = { weights: pickRows(layer.weights, [chosen]), bias: zeros(1, 1), limits: layer.limits };
   const drive = await encode([unitLayer], rows, (chunk) => features.rows(split, view, chunk), gate);
   const ends = mapPair([1, -1], (sign) =>
     samplesOf(

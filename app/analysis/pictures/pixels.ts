@@ -50,7 +50,12 @@ class Pixels {
   featuresOf(view: ViewIndex, drawing: Float32Array): Matrix {
     const [{ cells }, [least, most]] = [this.pictures[view]!, this.range(view)];
     const raw = matrixOf(1, cells.length, (_, j) => least + (most - least) * drawing[cells[j]]);
-    return transform(this.features.preprocessors[view], raw);
+    // A drawing is in the units that `unscaled` gives.
+    const preprocessor = this.features.preprocessors[view];
+    return transform(
+      { ...preprocessor, inputs: undefined, ...(preprocessor.transform === "clr" && { transform: "none" }) },
+      raw,
+    );
   }
 
   /** Adds the pictures of those samples that this data holds. */

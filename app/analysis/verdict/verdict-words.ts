@@ -1,6 +1,6 @@
 /** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
 import { counted, fixed, formatCount, listed } from "../../common/format";
-import { formatPositions } from "../../data/columns/column-lists";
+import { formatPositions } from "../../data/files/positions";
 import { inSentence, type MethodName, titleOf } from "../../methods/registry";
 import { strataOf } from "../../statistics/re-pairing";
 import { standsOut } from "./chance";

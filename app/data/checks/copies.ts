@@ -4,23 +4,16 @@ import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
-import { viewSource } from "../columns/roles";
 import type { Samples } from "../samples/samples";
 
 /** For each view, a number for each pair that only equal rows share. */
 function printsOf(samples: Samples): Pair<number[]> {
   return mapPair(VIEWS, (view) => {
     const weights = Float64Array.from(samples.featureNames[view], (_, j) => Math.sin(j + 1));
-    return samples.batches.flatMap((batch) => {
-      const [{ values, cols }, features] = [samples.table(view, batch), batch.roles.features[view]];
-      return batch.rows[viewSource(batch.sources, view)].map((row) => {
-        let total = 0;
-        for (let j = 0; j < features.length; j++) {
-          const value = values[row * cols + features[j]];
-          total += weights[j] * (Number.isNaN(value) ? Math.E : value);
-        }
-        return total;
-      });
+    return samples.mapRows(view, (row) => {
+      let total = 0;
+      for (let j = 0; j < row.length; j++) total += weights[j] * (Number.isNaN(row[j]) ? Math.E : row[j]);
+      return total;
     });
   });
 }

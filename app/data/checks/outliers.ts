@@ -1,19 +1,20 @@
-/** A few rows or cells that lie so far out that they decide a variance or a correlation, and codes for missing. */
+/** A few rows or cells that lie so far out that they decide a variance or a correlation. */
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { clamp, largest } from "../../math/statistics";
 import { extended, quoteName, splitList } from "../columns/column-lists";
 import type { DataOptions } from "../options";
+import { logInPlace } from "../preprocessing/column-moments";
+import { takesLogarithm } from "../preprocessing/preprocessor";
 import type { Samples } from "../samples/samples";
+import type { Profile } from "./profile";
 
 const MOST_WILD = 10;
 /** A wild value is at least this many times as far out as every ordinary one. In both views at once, less will do. */
 const GAPS = { cell: 4, row: 3, bothViews: 2 };
-const CODE = /^-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,})$|^-9$/;
 const SAMPLE = 501;
-const BLOCK = 8;
 
 interface Wild {
   pair: number;
@@ -21,32 +22,21 @@ interface Wild {
   cell?: string;
 }
 
-export function outlierQueries(samples: Samples, options: DataOptions): Question[] {
+export function outlierQueries(
+  samples: Samples,
+  kept: Pair<number[]>,
+  profiles: Pair<Profile>,
+  options: DataOptions,
+): Question[] {
   if (splitList(options.accept).includes("outliers")) return [];
-  const codes = new Map<number, string[]>();
   const wild: Wild[] = [];
-  const lengths = mapPair(VIEWS, (view) => scan(samples, view, options, codes, wild));
+  const lengths = mapPair(VIEWS, (view) => {
+    const transform = options.transform[view];
+    // Ranks leave nothing far out, and amounts are judged by their logarithms, since a long tail is their nature.
+    const judged = transform === "rank-normal" || samples.table(view).image ? [] : kept[view];
+    return scan(samples, view, judged, takesLogarithm(transform) || Boolean(profiles[view].amounts), wild);
+  });
   const keep = { accept: extended(options.accept, "outliers") };
-  if (codes.size > 0) {
-    const values = [...codes.keys()].map(String);
-    const wording = `The value ${values.join(" or ")} stands far from all the others in ${listed([...new Set([...codes.values()].flat())])}, and is taken as a measurement.`;
-    const answers = [
-      {
-        label: "Yes, it means missing",
-        choices: { "missing-values": extended(options["missing-values"], ...values) },
-      },
-      { label: "No, it is real", choices: keep },
-    ];
-    return [
-      question("missing-code", {
-        particulars: { values },
-        wording,
-        question: "Is it a code for a missing value?",
-        answers,
-      }),
-    ];
-  }
-
   const inBoth = farOut(
     lengths[0].map((length, pair) => Math.min(length, lengths[1][pair])),
     GAPS.bothViews,
@@ -69,33 +59,24 @@ export function outlierQueries(samples: Samples, options: DataOptions): Question
   return [question("outliers", { particulars: { ids }, wording, question: asked, answers })];
 }
 
-/** Adds to `codes` and `wild`, and returns each pair's distance from the middle of the view, in typical deviations. */
+/** Adds to `wild`, and returns each pair's distance from the middle of the view, in typical deviations. */
 function scan(
   samples: Samples,
   view: ViewIndex,
-  options: DataOptions,
-  codes: Map<number, string[]>,
+  indices: number[],
+  logged: boolean,
   wild: Wild[],
 ): Float64Array {
-  const [names, squares] = [samples.featureNames[view], new Float64Array(samples.count)];
-  if (samples.table(view).image) return squares;
-  const columns = Array.from({ length: BLOCK }, () => new Float64Array(samples.count));
+  const squares = new Float64Array(samples.count);
   // Among many features, one long tail is to be expected.
-  const cellGap = GAPS.cell + Math.log10(names.length) ** 2;
-  for (let first = 0; first < names.length; first += BLOCK) {
-    const indices = Array.from({ length: Math.min(BLOCK, names.length - first) }, (_, j) => first + j);
-    samples.features(view, indices, columns);
-    for (const [j, index] of indices.entries()) {
-      const column = columns[j];
-      const code = codeIn(column);
-      if (code !== undefined) codes.set(code, [...(codes.get(code) ?? []), names[index]]);
-      if (options.transform[view] === "log1p") column.set(column.map(Math.log1p));
-      if (!toDistances(column)) continue;
-      for (let pair = 0; pair < column.length; pair++) squares[pair] += column[pair] ** 2;
-      for (const pair of farOut(column, cellGap)) wild.push({ pair, cell: samples.place(view, index, pair) });
-    }
+  const cellGap = GAPS.cell + Math.log10(indices.length) ** 2;
+  for (const [index, column] of samples.columns(view, indices)) {
+    if (logged) logInPlace(column);
+    if (!toDistances(column)) continue;
+    for (let pair = 0; pair < column.length; pair++) squares[pair] += column[pair] ** 2;
+    for (const pair of farOut(column, cellGap)) wild.push({ pair, cell: samples.place(view, index, pair) });
   }
-  return squares.map((each) => Math.sqrt(each / names.length));
+  return squares.map((each) => Math.sqrt(each / indices.length) || 0);
 }
 
 /** Replaces each value by its distance from the median, in median distances. False for a column that is mostly one value. */
@@ -127,23 +108,4 @@ function farOut(distances: Float64Array, gap: number): number[] {
   return sum(found.map((pair) => distances[pair] ** 2)) > sum(distances.map((each) => each ** 2)) / 10
     ? found
     : [];
-}
-
-/** An end of the column that is all nines or the like, and lies further from the rest than they spread. */
-function codeIn(column: Float64Array): number | undefined {
-  const range = (but: number[]) => {
-    let [least, most] = [Infinity, -Infinity];
-    for (let i = 0; i < column.length; i++) {
-      if (but.length > 0 && but.includes(column[i])) continue;
-      if (column[i] < least) least = column[i];
-      if (column[i] > most) most = column[i];
-    }
-    return [least, most];
-  };
-  const ends = range([]).filter((end) => CODE.test(String(Number(end.toPrecision(7)))));
-  if (ends.length === 0) return undefined;
-  const [least, most] = range(ends);
-  // Beside values that are never negative, a negative code stands out however widely they spread.
-  const stands = (end: number) => Math.max(least - end, end - most) > most - least || (end < 0 && least >= 0);
-  return ends.filter((end) => most > least && stands(end)).map((end) => Number(end.toPrecision(7)))[0];
 }

@@ -11,7 +11,6 @@ import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
 import { suspectColumns } from "./hidden-columns";
 import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
-import { outlierQueries } from "./outliers";
 import { probesOf, type RowOf } from "./probes";
 
 export interface Inspected {
@@ -25,16 +24,16 @@ export interface Inspected {
 /** With this many declared groups, the test moves them whole, and their inner order does not matter. */
 const ENOUGH_GROUPS = 10;
 
-export interface Findings {
+export interface DesignFindings {
   queries: Question[];
   /** Whether the groups are consecutive pieces of one series. */
   consecutive: boolean;
 }
 
-export function inspect(
+export function designQueries(
   { samples, featuresOf, groups, categorical, time }: Inspected,
   options: DataOptions,
-): Findings {
+): DesignFindings {
   const [{ sources, roles, stretches }] = samples.batches;
   if (sources.x.utterances) return { queries: [], consecutive: false };
   const label = roles.label && labelLevels(samples.cells(roles.label));
@@ -72,10 +71,5 @@ export function inspect(
   const consecutive = !stretches && groupCount <= samples.count / 2 && groupsContinue(probes, groups, known);
   const movedWhole = inGroups && !stretches && !consecutive;
   const order = options.order === "auto" && !time && !movedWhole ? orderQuery(probes, known) : undefined;
-  const queries = [
-    order ?? [],
-    suspects.map(({ query }) => query),
-    stretches === undefined ? outlierQueries(samples, options) : [],
-  ];
-  return { queries: queries.flat(), consecutive };
+  return { queries: [order ?? [], suspects.map(({ query }) => query)].flat(), consecutive };
 }

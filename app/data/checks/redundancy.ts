@@ -5,6 +5,7 @@ import type { Pair } from "../../common/pair";
 import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
 import type { ViewFeatures } from "../preprocessing/view-features";
+import type { View } from "../views";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
 const MOST_RANK_WORK = 1e9;
@@ -41,8 +42,10 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, diagnostics: Di
 
   const [first, second] = features;
   const inSecond = new Map(second.signatures.map((signature, j) => [signature, j]));
-  const [shared, ...others] = first.signatures.flatMap((signature, j) => (inSecond.has(signature) ? j : []));
-  // Two pixels that are each inked in one and the same picture match by chance.
+  const [shared, ...others] = first.signatures.flatMap((signature, j) =>
+    inSecond.has(signature) && !isNearlyConstant(first.views.train, j) ? j : [],
+  );
+  // Two pixels that are inked in the same few pictures match by chance.
   if (
     shared === undefined ||
     (first.details.picture && second.details.picture && others.length < 0.1 * first.names.length)
@@ -57,4 +60,10 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, diagnostics: Di
       `The same column is in both views: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
     ),
   );
+}
+
+/** Two rare features that are seen in the same one or two rows match by chance. */
+function isNearlyConstant({ rows, cols, values }: View, col: number): boolean {
+  const column = Float64Array.from({ length: rows }, (_, row) => values[row * cols + col]).sort();
+  return column.filter((value) => value !== column[rows >> 1]).length <= Math.min(3, rows / 10);
 }

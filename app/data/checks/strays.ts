@@ -3,12 +3,14 @@
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { extended, formatPositions, quoteName, splitList } from "../columns/column-lists";
+import { extended, splitList } from "../columns/column-lists";
+import { codeItems } from "../columns/missing-values";
 import { nameFor } from "../columns/role-names";
 import { VIEW_COLUMNS, viewSource } from "../columns/roles";
-import { columnKinds } from "../files/table";
+import { formatPositions } from "../files/positions";
+import { columnKinds, valueAt } from "../files/table";
 import type { DataOptions } from "../options";
-import { idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
+import { countsRows, idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
 import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;
@@ -21,10 +23,12 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
     if (table.image || table.utterances) return [];
     const other = sources.y && (view === 0 ? sources.y : sources.x);
     const recurring = other && likelyIds(table, other)?.cols[0];
-    const counts = (col: number) =>
-      idsOf(table, col).every((id, row) => Number(id) === table.values[col] + row);
     const named = (col: number) =>
       NAMED_LIKE_ID.test(table.names[col]) || /[a-z](ID|Id)$/.test(table.names[col]);
+    const namesSubjects = (col: number) =>
+      named(col) &&
+      idsOf(table, col).every((id) => Number.isInteger(Number(id))) &&
+      new Set(idsOf(table, col)).size > 2;
     const keep = (col: number, label: string) => ({
       label,
       choices: { accept: extended(options.accept, nameFor(sources, { source, col })) },
@@ -34,30 +38,39 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
     const ids = features
       .filter(
         (col) =>
-          isNumbering(table, col) &&
-          (named(col) || col === recurring || counts(col)) &&
+          (isNumbering(table, col)
+            ? named(col) || col === recurring || countsRows(table, col)
+            : namesSubjects(col)) &&
           open(col) &&
           features.length > 1,
       )
       .map((col) =>
         question("id-as-feature", {
           particulars: { column: table.names[col] },
-          wording: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but it has a different whole number in every row.`,
+          wording: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but ${isNumbering(table, col) ? "it has a different whole number in every row" : "it holds whole numbers, and is named like an id"}.`,
           question: "Is it an id?",
           answers: [
             {
               label: "Yes, leave it out",
               choices: { [setting]: formatPositions(features.filter((each) => each !== col)) },
             },
+            ...(isNumbering(table, col) || roles.group
+              ? []
+              : [
+                  {
+                    label: "Yes, of a subject with several rows",
+                    choices: { "group-column": nameFor(sources, { source, col }) },
+                  },
+                ]),
             keep(col, "No, it is a measurement"),
           ],
         }),
       );
     const coded = columnKinds(table).flatMap((kind, col) => {
-      if (kind !== "text" || options[setting] || !open(col)) return [];
+      if (kind !== "text" || options[setting] || features.includes(col) || !open(col)) return [];
       const words = new Set(
         [...table.texts.get(col)!].flatMap(([row, text]) =>
-          Number.isNaN(table.values[row * table.cols + col]) ? text : [],
+          Number.isNaN(valueAt(table, row, col)) ? text : [],
         ),
       );
       const [word] = words;
@@ -69,7 +82,12 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
         answers: [
           {
             label: "Yes, it means missing",
-            choices: { "missing-values": extended(options["missing-values"], quoteName(word)) },
+            choices: {
+              "missing-values": extended(
+                options["missing-values"],
+                ...codeItems(sources, source, [col], word),
+              ),
+            },
           },
           keep(col, "No, leave the column out"),
         ],

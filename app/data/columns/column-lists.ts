@@ -7,7 +7,9 @@ import type { DataTable } from "../files/table";
 const RANGE = /^(\d+)(?:-(\d+))?$/;
 
 export function splitList(text: string): string[] {
-  return (text.match(/\s*"(?:[^"]|"")*"|[^,]+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+  return (text.match(/(?:\s*"(?:[^"]|"")*"|[^,"=:]*[=:](?="))(?:"(?:[^"]|"")*"|[^,])*|[^,]+/g) ?? [])
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 export function unquoted(item: string): string {
@@ -20,7 +22,7 @@ export function extended(list: string, ...items: string[]): string {
 }
 
 export function quoteName(name: string): string {
-  return RANGE.test(name) || /[",:]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+  return RANGE.test(name) || /[",:=]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 }
 
 /**
@@ -48,17 +50,4 @@ export function findColumns(
 export function noSuchColumn(setting: string, item: string, tables: DataTable[]): Error {
   const held = tables.map(({ source, cols, names }) => `${source} has ${cols} columns: ${listed(names, 8)}.`);
   return badInput(say`${mention(setting)}: there is no column "${item}". ${held.join(" ")}`);
-}
-
-/** Positions as a setting: [0, 1, 2, 6] is "1-3,7". */
-export function formatPositions(columns: number[]): string {
-  const set = new Set(columns);
-  return columns
-    .filter((col) => !set.has(col - 1))
-    .map((first) => {
-      let last = first;
-      while (set.has(last + 1)) last++;
-      return last === first ? `${first + 1}` : `${first + 1}-${last + 1}`;
-    })
-    .join(",");
 }

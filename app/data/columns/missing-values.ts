@@ -1,33 +1,102 @@
-/** Cell values that the user says mean missing, beyond the usual marks. */
-import type { DataTable } from "../files/table";
+/** Cell values that the user says mean missing, beyond the usual marks. As in `age=99`, one can be held to some columns. */
+import { formatPositions } from "../files/positions";
+import { type DataTable, dense, isNameless } from "../files/table";
+import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { findColumns, splitList, unquoted } from "./column-lists";
+import { findColumns, noSuchColumn, quoteName, splitList, unquoted } from "./column-lists";
+import { entriesOf, type TableName, type TableSet } from "./roles";
 
-export function missingCodes(options: Pick<DataOptions, "missing-values">): number[] {
-  return splitList(options["missing-values"]).map(Number).filter(Number.isFinite);
+type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version">;
+
+/** A column's quoted name may hold any sign. */
+const SCOPED = /^((?:(?:x|y|metadata):)?(?:"(?:[^"]|"")*"|[^"=<>]+))=(.+)$/s;
+const MOST_NAMED = 8;
+
+function marksOf(options: CodeOptions): { mark: string; scope?: string }[] {
+  return splitList(options["missing-values"]).map((item) => {
+    const [, scope, mark = item] =
+      (!differencesOf(options["data-version"]).plainCells && SCOPED.exec(item)) || [];
+    return { mark: unquoted(mark.trim()), scope: scope?.trim() };
+  });
 }
 
-/** A copy of the table with those cells blank. Ids are left alone. */
-export function withMissing(
-  table: DataTable,
-  options: Pick<DataOptions, "missing-values" | "id-column">,
-): DataTable {
-  const [marks, codes] = [splitList(options["missing-values"]).map(unquoted), missingCodes(options)];
-  if (marks.length === 0) return table;
-  const ids = splitList(options["id-column"]).flatMap((item) =>
-    findColumns(table, item.replace(/^(x|y|metadata):/, "")),
+/** The items of the setting that hold a mark to these columns. */
+export function codeItems(
+  sources: TableSet,
+  source: TableName,
+  columns: number[],
+  mark: string | number,
+): string[] {
+  const names = columns.map((col) => sources[source]!.names[col]);
+  const scopes =
+    names.length > MOST_NAMED || names.some(isNameless)
+      ? formatPositions(columns).split(",")
+      : names.map(quoteName);
+  return scopes.map((scope) => `${source}:${scope}=${typeof mark === "number" ? mark : quoteName(mark)}`);
+}
+
+/** The numbers that mean missing in one table, each with its columns, unless it holds in all. */
+export function missingCodes(table: DataTable, source: TableName, options: CodeOptions) {
+  return marksOf(options).flatMap(({ mark, scope }) =>
+    Number.isFinite(Number(mark))
+      ? { code: Number(mark), columns: scope ? findColumns(table, scope, source) : undefined }
+      : [],
   );
-  const isId = (col: number) => ids.includes(col) || (col === 0 && table.hasRowNames);
-  // A float32 file holds a code such as -999.9 only as nearly as it can.
-  const stored = table.values instanceof Float32Array ? codes.map(Math.fround) : codes;
-  const values = Float64Array.from(table.values);
-  for (let i = 0; i < values.length; i++)
-    if (stored.includes(values[i]) && !isId(i % table.cols)) values[i] = NaN;
-  const texts = [...table.texts].map(([col, cells]) => {
-    const kept = [...cells].filter(
-      ([, text]) => isId(col) || !(marks.includes(text) || codes.includes(Number(text))),
+}
+
+export function checkScopes(sources: TableSet, options: CodeOptions): void {
+  const entries = entriesOf(sources);
+  for (const { scope } of marksOf(options))
+    if (scope && entries.every(([source, table]) => findColumns(table, scope, source).length === 0))
+      throw noSuchColumn(
+        "missing-values",
+        scope,
+        entries.map(([, table]) => table),
+      );
+}
+
+/**
+ * A copy of the table with those cells blank. Ids are left alone. A position counts in the `first` table that stood for
+ * this `source`, and without that it is passed over.
+ */
+export function withMissing(
+  given: DataTable,
+  options: CodeOptions,
+  source?: TableName,
+  first?: DataTable,
+): DataTable {
+  const named = (scope: string) =>
+    first
+      ? findColumns(first, scope, source).map((col) =>
+          isNameless(first.names[col]) ? col : given.names.indexOf(first.names[col]),
+        )
+      : findColumns({ names: given.names, cols: 0 }, scope, source);
+  const ids = splitList(options["id-column"]).flatMap((item) =>
+    findColumns(given, item.replace(/^(x|y|metadata):/, "")),
+  );
+  const marks = marksOf(options).flatMap(({ mark, scope }) => {
+    const columns = (scope ? named(scope) : [...given.names.keys()]).filter(
+      (col) => col >= 0 && !ids.includes(col) && !(col === 0 && given.hasRowNames),
     );
-    return [col, new Map(kept)] as const;
+    return columns.length > 0
+      ? { mark, code: Number.isFinite(Number(mark)) ? Number(mark) : NaN, columns }
+      : [];
   });
-  return { ...table, values, texts: new Map(texts) };
+  if (marks.length === 0) return given;
+  const table = dense(given);
+  const [values, texts] = [Float64Array.from(table.values), new Map(table.texts)];
+  for (const { mark, code, columns } of marks) {
+    // A float32 file holds a code such as -999.9 only as nearly as it can.
+    const stored = table.values instanceof Float32Array ? Math.fround(code) : code;
+    for (let at = 0; at < values.length; at += table.cols)
+      for (const col of columns) if (values[at + col] === stored) values[at + col] = NaN;
+    for (const col of columns.filter((each) => texts.has(each))) {
+      for (const [row, text] of texts.get(col)!) if (text === mark) values[row * table.cols + col] = NaN;
+      texts.set(
+        col,
+        new Map([...texts.get(col)!].filter(([, text]) => text !== mark && Number(text) !== code)),
+      );
+    }
+  }
+  return { ...table, values, texts };
 }

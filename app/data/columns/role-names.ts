@@ -1,7 +1,8 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
+import { formatPositions } from "../files/positions";
 import { isNameless } from "../files/table";
 import type { DataChoices } from "../options";
-import { findColumns, formatPositions, quoteName, splitList } from "./column-lists";
+import { findColumns, quoteName, splitList } from "./column-lists";
 import type { Column, Roles, TableName } from "./roles";
 
 export const ROLE_NAMES = [
@@ -32,8 +33,10 @@ export function nameFor(tables: Named, { source, col }: Column): string {
 /** Plain names, unless one table's id has the name of another table's ordinary column. */
 export function idList(tables: Named, ids: Column[]): string {
   const names = ids.map(({ source, col }) => tables[source]!.names[col]);
-  const clash = ids.some(({ source }, index) =>
-    names.some((name) => name !== names[index] && tables[source]!.names.includes(name)),
+  const isId = (source: TableName, name: string) =>
+    ids.some((each, index) => each.source === source && names[index] === name);
+  const clash = ids.some(({ source }) =>
+    names.some((name) => !isId(source, name) && tables[source]!.names.includes(name)),
   );
   return [
     ...new Set(ids.map((each) => (clash ? `${each.source}:${each.col + 1}` : nameFor(tables, each)))),
@@ -46,7 +49,7 @@ export function roleNamesOf(roles: Roles, source: TableName, cols: number, twoTa
   if (source === (twoTables ? "y" : "x")) for (const col of roles.features[1]) names[col] = "view 2";
   for (const column of roles.covariates) if (column.source === source) names[column.col] = "covariate";
   for (const role of SINGLE) if (roles[role]?.source === source) names[roles[role].col] = role;
-  if (roles.id[source] !== undefined) names[roles.id[source]] = "id";
+  for (const col of roles.id[source] ?? []) names[col] = "id";
   return names;
 }
 
@@ -77,7 +80,7 @@ export function withRole<Tables extends NamedRoles>(
   return Object.fromEntries(changed);
 }
 
-/** A column that is no longer a covariate leaves the `categories` too. */
+/** A column that is no longer a covariate or a feature leaves the `categories` too. */
 export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
   const having = (wanted: RoleName): Column[] =>
     SOURCES.flatMap(
@@ -99,7 +102,7 @@ export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
     covariates: named("covariate"),
     categories: splitList(categories)
       .filter((item) =>
-        having("covariate").some(({ source, col }) => {
+        (["covariate", "view 1", "view 2"] as const).flatMap(having).some(({ source, col }) => {
           const { names } = tables[source]!;
           return findColumns({ names, cols: names.length }, item, source).includes(col);
         }),

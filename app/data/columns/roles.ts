@@ -4,10 +4,14 @@ import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
-import { columnKinds, type DataTable, isNameless, placeOf } from "../files/table";
+import { columnKinds, type DataTable, isNameless, placeOf, valueAt } from "../files/table";
+import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
+import { idsOf } from "../samples/likely-ids";
 import type { Tables } from "../sources/table-reader";
+import { type Levels, unusedColumns } from "./categories";
 import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
+import { nameFor } from "./role-names";
 
 /** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
 export interface TableSet {
@@ -23,17 +27,19 @@ export interface Column {
 }
 
 export interface Roles {
-  /** Empty when rows pair by their order. */
-  id: Partial<Record<TableName, number>>;
+  /** Each table's id, which may take several columns. Empty when rows pair by their order. */
+  id: Partial<Record<TableName, number[]>>;
   label?: Column;
   group?: Column;
   split?: Column;
   covariates: Column[];
-  /** Covariates that are categories although they are numbers. */
+  /** Covariates and features that are categories although they are numbers. */
   categories: Column[];
   /** Undefined leaves them to the covariates. */
   strata?: Column[];
   features: Pair<number[]>;
+  /** A column that is a category stands in `features` once for each of its levels, which are these. */
+  levels?: Pair<Levels>;
 }
 
 export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
@@ -75,7 +81,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
       return columns.map((col) => ({ source, col }));
     });
   }
-  const id = idColumns(entries, options["id-column"]);
+  const id = idColumns(sources, options);
   const [[label], [group], [split], covariates] = (
     ["label-column", "group-column", "split-column", "covariates"] as const
   ).map(columnsFor);
@@ -102,7 +108,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     const source = viewSource(sources, view);
     const table = sources[source]!;
     const hasRole = (col: number) =>
-      col === id[source] || takenNames.has(table.names[col]) || takenNames.has(`${source} ${col}`);
+      id[source]?.includes(col) || takenNames.has(table.names[col]) || takenNames.has(`${source} ${col}`);
     const given = chosen[view] ?? halves?.[view];
     if (given) return given.filter((col) => !hasRole(col));
     if (!sources.y && !chosen[1 - view]) return [];
@@ -112,18 +118,10 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
       (col) =>
         !hasRole(col) && !others.has(col) && !(col === 0 && table.hasRowNames) && !table.skipped?.has(col),
     );
-    for (const kind of ["text", "empty"]) {
-      const left = free.filter((col) => kinds[col] === kind).map((col) => table.names[col]);
-      if (left.length > 0)
-        diagnostics.push(
-          note(
-            "unused-columns",
-            { source: table.source, kind, columns: left },
-            `${table.source}: ${kind} columns are left out: ${listed(left)}.`,
-          ),
-        );
-    }
-    return free.filter((col) => kinds[col] === "numbers");
+    const named = new Set(categories.flatMap((each) => (each.source === source ? each.col : [])));
+    const left = free.filter((col) => kinds[col] !== "numbers" && !named.has(col));
+    diagnostics.push(...unusedColumns(table, left, (col) => nameFor(sources, { source, col }), options));
+    return free.filter((col) => kinds[col] === "numbers" || named.has(col));
   });
   const { labelCol: col } = sources.metadata ?? {};
   return {
@@ -138,22 +136,40 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
   };
 }
 
-/** Each table's id is the first of the listed columns that it has, or else its row names. */
-export function idColumns(entries: [TableName, DataTable][], list: string): Roles["id"] {
+/**
+ * Each table's id is the first of the listed columns that it has, or else its row names. If both views have all of the
+ * columns, and the first repeats in each, they form one id. A third table may then have only the first few.
+ */
+export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] {
+  const [entries, list] = [entriesOf(sources), options["id-column"]];
   if (!list) return {};
-  const named = entries.map(([source, table]) =>
-    [list, ...splitList(list)].flatMap((item) => findColumns(table, item, source)).at(0),
-  );
-  if (named.every((col) => col === undefined))
+  const named = entries.map(([source, table]) => [
+    ...new Set([list, ...splitList(list)].flatMap((item) => findColumns(table, item, source).slice(0, 1))),
+  ]);
+  if (named.every(({ length }) => length === 0))
     throw noSuchColumn(
       "id-column",
       list,
       entries.map(([, table]) => table),
     );
+  const joined = entries.flatMap(([source, table], index) =>
+    source === "metadata" && sources.y ? [] : { table, parts: named[index] },
+  );
+  const together =
+    !differencesOf(options["data-version"]).numericIds &&
+    joined.length > 1 &&
+    joined.every(
+      ({ table, parts }) =>
+        parts.length > 1 &&
+        parts.length === joined[0].parts.length &&
+        new Set(idsOf(table, parts[0])).size < table.rows,
+    );
   return Object.fromEntries(
     entries.map(([source, table], index) => {
-      if (named[index] === undefined && !table.hasRowNames) throw noSuchColumn("id-column", list, [table]);
-      return [source, named[index] ?? 0];
+      if (named[index].length > 0)
+        return [source, named[index].slice(0, together ? joined[0].parts.length : 1)];
+      if (!table.hasRowNames) throw noSuchColumn("id-column", list, [table]);
+      return [source, [0]];
     }),
   );
 }
@@ -164,7 +180,7 @@ export function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefi
   return mapPair(VIEWS, (view) => [...Array(cols).keys()].filter((col) => side(col) === view));
 }
 
-/** Refuses a view with no columns, or with a word among its numbers. */
+/** Refuses a view with no columns. */
 export function checkFeatures(table: DataTable, columns: number[], view: number, alone: boolean): void {
   if (columns.length === 0) {
     throw badInput(
@@ -173,12 +189,11 @@ export function checkFeatures(table: DataTable, columns: number[], view: number,
         : say`${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, ${mention("transpose", "set")}. If the files' decimal marks differ, ${mention("decimal", "set")} for each, as in comma/point.`,
     );
   }
-  for (const col of columns) checkNumeric(table, col);
 }
 
 export function checkNumeric(table: DataTable, col: number): void {
   for (const [row, text] of table.texts.get(col) ?? []) {
-    if (Number.isNaN(table.values[row * table.cols + col])) {
+    if (Number.isNaN(valueAt(table, row, col))) {
       throw badInput(
         say`${placeOf(table, row, col)} holds ${listed([text])}, which is not a finite number. Correct it, leave the column out or, if it means missing, add it to ${mention("missing-values")}.`,
         { label: `Take ${listed([text])} as missing`, choices: { "missing-values": quoteName(text) } },

@@ -20,11 +20,15 @@ export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles
     );
     return columnKinds(table).flatMap((kind, col) => {
       const spoken =
-        col === roles.id[source] ||
+        (roles.id[source]?.length === 1 && col === roles.id[source][0]) ||
         (col === 0 && table.hasRowNames) ||
         sameColumn(roles.split, { source, col });
       // Numbers that a view leaves out are more likely measurements than details, unless their name says otherwise.
-      const describes = source === "metadata" || kind === "text" || namesDesign(table.names[col]);
+      const describes =
+        source === "metadata" ||
+        roles.id[source]?.includes(col) ||
+        kind === "text" ||
+        namesDesign(table.names[col]);
       return kind === "empty" || spoken || features.has(col) || !describes ? [] : { source, col };
     });
   });

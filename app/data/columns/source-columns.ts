@@ -2,7 +2,9 @@
 import { type Diagnostic, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, listed } from "../../common/format";
-import { type DataTable, isNameless } from "../files/table";
+import { grouped } from "../../common/grouped";
+import { type DataTable, isNameless, textAt } from "../files/table";
+import type { Levels } from "./categories";
 import { findColumns } from "./column-lists";
 import { checkNumeric, type Column, type TableName, type TableSet } from "./roles";
 
@@ -17,6 +19,7 @@ export interface SourceColumn {
 export interface FeatureColumns extends Pick<SourceColumn, "tableCols"> {
   names: string[];
   positions: number[];
+  levels?: Levels;
 }
 
 export function sourceColumn(tables: TableSet, { source, col }: Column): SourceColumn {
@@ -54,7 +57,7 @@ export function findColumn(
 /** The same for a view's features, which must all be there, as numbers. Those that a long table lacks get −1. */
 export function findFeatures(
   table: DataTable,
-  { names, positions, tableCols }: FeatureColumns,
+  { names, positions, levels, tableCols }: FeatureColumns,
   owner: string,
   diagnostics: Diagnostic[],
 ): number[] {
@@ -90,6 +93,23 @@ export function findFeatures(
     diagnostics.push(
       warning("absent-features", { source, columns: absent }, `${lack} They count as missing.`),
     );
-  for (const col of found) if (col !== undefined) checkNumeric(table, col);
+  found.forEach((col, j) => col !== undefined && !levels?.[j] && checkNumeric(table, col));
+  for (const indices of grouped(found.keys(), (j) => (levels?.[j] ? found[j] : undefined))) {
+    const [col, known] = [found[indices[0]], indices.map((j) => levels?.[j])];
+    if (col === undefined || !known[0]) continue;
+    const cells = new Set(Array.from({ length: table.rows }, (_, row) => textAt(table, row, col)));
+    const [column, unseen] = [
+      table.names[col],
+      [...cells].flatMap((cell) => (!cell || known.includes(cell) ? [] : cell)),
+    ];
+    if (unseen.length > 0)
+      diagnostics.push(
+        warning(
+          "unseen-levels",
+          { column, levels: unseen },
+          `${source}: ${listed([column])} holds ${listed(unseen)}, which ${owner} does not have. Those rows count as its first level.`,
+        ),
+      );
+  }
   return found.map((col) => col ?? -1);
 }

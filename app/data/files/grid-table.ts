@@ -1,10 +1,11 @@
 /** Finds the table in a grid: under any title, above any footer, and with or without a header. */
-import { type Diagnostic, note } from "../../common/diagnostics";
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
 import { mention, say } from "../../common/wording";
 import type { Grid } from "./grid";
 import { hasHeader } from "./header";
 import { isNone } from "./numbers";
 import { checkSelection, selector } from "./positions";
+import { isSummaryOf, SUMMARY } from "./summaries";
 import {
   checkCells,
   type DataTable,
@@ -18,11 +19,9 @@ import {
 } from "./table";
 
 const SAMPLE_ROWS = 100;
-export const SUMMARY =
-  /^(grand )?(totals?|sum|mean|average|avg|median|sd|st(d|dev|d\.? dev)|standard deviation|sem|variance|min(imum)?|max(imum)?|count)\W*$/i;
 
 export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTable {
-  const { source, version } = grid;
+  const { source, earlier } = grid;
   const diagnostics: Diagnostic[] = [];
   const asked = selector(skipRows ?? "");
   const isSkipped = (row: number) => asked(grid.lines[row], grid.name(row, 0));
@@ -36,7 +35,7 @@ export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTabl
     );
   const [top, end] = skipRows
     ? bodyBetween(grid, isSkipped)
-    : bodyOf(grid, version === 1 ? [0, grid.rows] : markedBody(grid), diagnostics);
+    : bodyOf(grid, earlier.guessesLittle ? [0, grid.rows] : markedBody(grid), diagnostics);
   const sample = rowsFrom(top + 1, end).filter((row) => !isSkipped(row));
   const width = commonest((sample.length > 0 ? sample : [top]).map((row) => grid.width(row)));
   const lastFilled = (row: number) => grid.filled(row).at(-1) ?? -1;
@@ -96,9 +95,11 @@ export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTabl
       headed && col >= shift ? grid[form](top, col - shift) : undefined,
     ),
   );
-  const given = version < 3 ? unspelt : spelt;
+  const given = earlier.numericIds ? unspelt : [unspelt[0] && spelt[0], ...spelt.slice(1)];
   const corner = new Set(
-    rowsFrom(first, end).map((row) => (isSkipped(row) ? `${row} skipped` : grid.name(row, 0))),
+    rowsFrom(first, end).map((row) =>
+      isSkipped(row) ? `${row} skipped` : earlier.numericIds ? grid.name(row, 0) : grid.spelt(row, 0),
+    ),
   );
   const distinct = !corner.has(undefined) && corner.size === Math.min(rows, SAMPLE_ROWS);
   if (shift === 1 && !distinct && !grid.isWord(first, 0)) {
@@ -191,7 +192,15 @@ function markedBody(grid: Grid): [number, number] {
     first.findLastIndex((row) => alone(row, /^\[[\w ]*(data|results?)\]$|[_ ]begin$/i)) + 1,
     grid.rows,
   ];
-  const marked = (row: number) => /^[!^@%]\w/.test(text(row)) && grid.isWord(row, 0);
+  const isData = (row: number) =>
+    !grid.earlier.guessesByName &&
+    grid.width(row) === grid.width(grid.rows >> 1) &&
+    grid.filled(row).length > 2 &&
+    grid
+      .filled(row)
+      .slice(1)
+      .every((col) => !grid.isWord(row, col));
+  const marked = (row: number) => /^[!^@%]\w/.test(text(row)) && grid.isWord(row, 0) && !isData(row);
   // A header can start with such a sign too, as in %Fat, but then it is as wide as the row below and stands alone.
   const isHeader = (row: number) => row === 0 && !marked(1) && grid.width(0) === grid.width(1);
   while (top < end - 2 && marked(top) && !isHeader(top)) top++;
@@ -202,6 +211,7 @@ function markedBody(grid: Grid): [number, number] {
 /** The first row of the table, and the row after its last, within the bounds that are given. */
 function bodyOf(grid: Grid, [top, end]: [number, number], diagnostics: Diagnostic[]): [number, number] {
   if (grid.rows === 0) throw refusal(grid.source, "is empty.");
+  const [start, stop, { guessesByName }] = [top, end, grid.earlier];
   const [middle, last] = [Math.floor((top + end) / 2), end - 1];
   const usual = commonest(rowsFrom(middle, end).map((row) => grid.filled(row).length));
   const usualWidth = commonest(rowsFrom(middle, end).map((row) => grid.width(row)));
@@ -231,29 +241,46 @@ function bodyOf(grid: Grid, [top, end]: [number, number], diagnostics: Diagnosti
   const isShortHeader = (row: number) =>
     usual === 2 && onlyWords(row) && !mostlyWords(row + 1) && grid.filled(row)[0] === grid.width(row) - 1;
   while (top < middle && ((isRemark(top) && !isShortHeader(top)) || aboveHeader(top))) top++;
-  const isSummary = (row: number) => SUMMARY.test(grid.text(row, grid.filled(row)[0] ?? 0) ?? "");
+  const labelOf = (row: number) => grid.text(row, grid.filled(row)[0] ?? 0);
+  // A row that is cut short, or has its label in a column of numbers, cannot be data.
+  const cannotBeData = (row: number) =>
+    grid.width(row) < usualWidth ||
+    rowsFrom(top + 1, middle + 1).every((other) => !grid.isWord(other, grid.filled(row)[0]));
   const isFooter = (row: number) =>
-    isSummary(row) ||
-    (isRemark(row) && onlyWords(row) && /\s/.test(grid.text(row, grid.filled(row)[0]) ?? ""));
+    (SUMMARY.test(labelOf(row) ?? "") && (guessesByName || cannotBeData(row))) ||
+    (isRemark(row) && onlyWords(row) && /\s/.test(labelOf(row) ?? ""));
   while (end > middle + 1 && isFooter(end - 1)) end--;
-  // Max and SD can also be a person and a state, so alone they are samples.
-  if (end === last && /^(sd|sem|min|max)$/i.test(grid.text(end, grid.filled(end)[0]) ?? "")) end++;
+  // Max and SD can also be a person and a state, so alone they were samples.
+  if (guessesByName && end === last && /^(sd|sem|min|max)$/i.test(labelOf(end) ?? "")) end++;
 
-  const { source, lines } = grid;
+  // What the format has not marked off is a guess, which matters if it might have been data.
+  const lines = {
+    width: usualWidth,
+    cell: (row: number, col: number) => grid.number(row, col),
+    name: labelOf,
+  };
+  const body = () => [...grid.lines.keys()].slice(top + Number(mostlyWords(top)), end);
+  const holdsNumbers = (row: number) =>
+    !guessesByName && 2 * grid.filled(row).filter((col) => !grid.isWord(row, col)).length >= usual;
+  const [source, from, to] = [grid.source, grid.lines[top], grid.lines[end]];
+  const title = rowsFrom(start, top).some(holdsNumbers) ? warning : note;
+  const footer = rowsFrom(end, stop).some((row) => holdsNumbers(row) && !isSummaryOf(lines, row, body()))
+    ? warning
+    : note;
   if (top > 0)
     diagnostics.push(
-      note(
+      title(
         "title",
-        { source, line: lines[top] },
-        `${source}: what stands above row ${lines[top]} is taken for a title, and left out.`,
+        { source, line: from },
+        `${source}: what stands above row ${from} is taken for a title, and left out.`,
       ),
     );
   if (end < grid.rows)
     diagnostics.push(
-      note(
+      footer(
         "footer",
-        { source, line: lines[end] },
-        `${source}: from row ${lines[end]} on is taken for totals or a footer, and left out.`,
+        { source, line: to },
+        `${source}: from row ${to} on is taken for totals or a footer, and left out.`,
       ),
     );
   return [top, end];

@@ -1,4 +1,4 @@
-import { DATA_VERSION } from "../options";
+import { differencesOf } from "../frozen/differences";
 import { type DecimalMark, isMissing, isNone, losesItsForm, parseNumber } from "./numbers";
 import { Spellings } from "./spellings";
 import { checkCells } from "./table";
@@ -11,6 +11,7 @@ export class Grid {
   readonly lines: number[] = [];
   /** For each row of empty cells, as against an empty line, the row that follows it. */
   readonly gaps: number[] = [];
+  readonly earlier: ReturnType<typeof differencesOf>;
   readonly starts = [0];
   readonly spellings = new Spellings();
   private readonly numbers: Float64Array[] = [];
@@ -19,8 +20,10 @@ export class Grid {
   constructor(
     readonly source: string,
     private readonly mark: DecimalMark,
-    readonly version = DATA_VERSION,
-  ) {}
+    version?: number,
+  ) {
+    this.earlier = differencesOf(version);
+  }
 
   get rows(): number {
     return this.lines.length;
@@ -45,9 +48,11 @@ export class Grid {
       this.numbers[block][offset] = value;
       if (!text) continue;
       const inFirstColumn = index - 1 === this.starts[this.rows];
-      if (Number.isNaN(value) ? !isMissing(text, this.version === 1) : losesItsForm(text, inFirstColumn))
+      if (
+        Number.isNaN(value) ? !isMissing(text, this.earlier.guessesLittle) : losesItsForm(text, inFirstColumn)
+      )
         this.texts[block].set(offset, text.normalize());
-      else if (!Number.isNaN(value)) this.spellings.add(index - 1, text, value);
+      else this.spellings.add(index - 1, text, value);
     }
     this.starts.push(index);
     this.lines.push(line);
@@ -95,10 +100,11 @@ export class Grid {
     return this.text(row, col) ?? (Number.isNaN(value) ? undefined : String(value));
   }
 
-  /** The same, with a number as it was written. */
+  /** The same, with a number or a word such as Na as it was written. */
   spelt(row: number, col: number): string | undefined {
-    const name = this.name(row, col);
-    return name && (this.spellings.at(this.starts[row] + col, this.number(row, col)) ?? name);
+    const spelling =
+      col < this.width(row) ? this.spellings.at(this.starts[row] + col, this.number(row, col)) : undefined;
+    return spelling ?? this.name(row, col);
   }
 
   /** The columns of a row that hold something. */

@@ -38,13 +38,36 @@ export function hasHeader(grid: Grid, top: number, sample: number[], columns: nu
   const blankCorner =
     grid.name(top, columns[0]) === undefined &&
     sample.every((row) => grid.name(row, columns[0]) !== undefined);
-  if (mostlyUnusual && blankCorner) return true;
+  const named =
+    !grid.earlier.guessesByName && sample.length > 0 && sample.every((row) => grid.isWord(row, columns[0]));
+  if (blankCorner && (mostlyUnusual || named)) return true;
   // Samples in columns, named by numbers: a word in the corner, and then whole numbers that never repeat.
   const likeIds = first.length > 4 && first.every(Number.isInteger) && new Set(first).size === first.length;
-  if (grid.version > 1 && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
+  if (!grid.earlier.guessesLittle && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
   if (mostlyUnusual && sample.length >= 10 && (numbered.length > 2 || unusual === 2))
     throw unclear("is all numbers, but unlike the rows below it");
+  if (
+    !grid.earlier.guessesByName &&
+    looksLikeScale(
+      first,
+      sample.map((row) => numbered.map((col) => grid.number(row, col))),
+    )
+  )
+    throw unclear("rises from column to column as wavelengths or doses do, which the rows below it do not");
   return false;
+}
+
+/** Whether the first row is in order, and perhaps of round numbers, as a row of this data would be less than once in 2,000. */
+function looksLikeScale(first: number[], others: number[][]): boolean {
+  const rises = (row: number[]) => row.every((value, j) => j === 0 || value > row[j - 1]);
+  const isRound = (value: number) => value % 5 === 0;
+  if (others.length < 10 || first.length < 3 || !(rises(first) || rises(first.toReversed()))) return false;
+  const share =
+    others.filter((row) => (rises(first) ? rises(row) : rises(row.toReversed()))).length / others.length;
+  const inOrder = share > 0 ? share : first.reduce((chance, _, j) => chance / (j + 1), 2);
+  const cells = others.flat();
+  const round = first.every(isRound) ? (cells.filter(isRound).length / cells.length) ** first.length : 1;
+  return inOrder * round < 1 / 2000;
 }
 
 /** In equal steps, like positions, years or wavelengths. */

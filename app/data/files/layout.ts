@@ -1,101 +1,79 @@
-/** Which of a table's cells are data. What is guessed here is said in a note, and a list given by the user replaces it. */
-
+/** Gives a table a row for each sample, and leaves out what is not data. A list from the user replaces the findings. */
 import { note } from "../../common/diagnostics";
-import { grouped } from "../../common/grouped";
-import { DATA_VERSION } from "../options";
-import { SUMMARY } from "./grid-table";
-import { isUnusual } from "./header";
-import { widened } from "./long-table";
-import { checkSelection, selector } from "./positions";
-import { columnKinds, type DataTable, idAt, isNameless, refusal, textAt, withRows } from "./table";
+import { columnsBesideData, type Findings, rowsBesideData } from "./annotations";
+import { asWide } from "./long-table";
+import { checkSelection, formatPositions, selector } from "./positions";
+import { columnKinds, type DataTable, type Doubt, idAt, refusal, withRows } from "./table";
 import { transposed } from "./transpose";
+import { withWordsRead } from "./words";
 
 export interface Layout {
   transpose: boolean;
   long: "auto" | "yes" | "no";
-  /** Without a list, they are guessed. */
   skipRows?: string;
   skipColumns?: string;
   version?: number;
 }
 
-/** What aligners add to a table of counts, beside the genes. */
-const COUNTER = /^(__\w+|N_(unmapped|multimapping|noFeature|ambiguous))$/;
-const ANNOTATION =
-  /^((gene|transcript|probe|peak|entrez|feature|row)[ _.]?)*(id|length|start|end|stop|pos|position|chr|chrom|chromosome|width|strand|gc|m\/?z|mass|rt|retention[ _.]?time|base[ _.]?mean|p[ _.]?val(ue)?|padj|fdr)$/i;
-const NAMES_FEATURES = /(id|gene|symbol|probe|feature|name|entrez|sample|m\/?z)s?$/i;
-const MOST_HEADER_ROWS = 5;
-const SAMPLE_ROWS = 200;
-
-/** The table with a row for each sample, and with what is not data left out or marked. */
-export function laidOut(
-  given: DataTable,
-  { transpose, long, skipRows, skipColumns, version = DATA_VERSION }: Layout,
-): DataTable {
-  const [diagnostics, early, nameAt] = [[...given.diagnostics], version === 1, version < 3 ? textAt : idAt];
+export function laidOut(given: DataTable, { transpose, long, skipRows, skipColumns }: Layout): DataTable {
+  const { source, names } = given;
+  const [diagnostics, doubts] = [[...given.diagnostics], [] as Doubt[]];
+  const [allRows, allColumns] = [[...Array(given.rows).keys()], [...names.keys()]];
   const lineOf = (row: number) => given.lines?.[row] ?? row + 1;
-  const all = (count: number) => [...Array(count).keys()];
-  const guess = (what: number[], nameOf: (place: number) => string, kind: string, why: string) => {
-    if (what.length > 0)
+  const rowName = (row: number) => given.texts.get(0)?.get(row) ?? String(lineOf(row));
+
+  /** Tells of the findings, and returns what is left out. `above` is what has been left out already. */
+  function settle(kind: "row" | "column", { proven, doubted }: Findings, above: number[] = []): number[] {
+    const [nameOf, positionOf] =
+      kind === "row" ? [rowName, lineOf] : [(col: number) => names[col], (col: number) => col + 1];
+    const describe = (places: number[]) =>
+      `${kind}${places.length > 1 ? "s" : ""} ${listedNames(places.map(nameOf))} ${places.length > 1 ? "are" : "is"}`;
+    for (const [places, what] of proven.filter(([{ length }]) => length > 0))
       diagnostics.push(
         note(
           kind === "row" ? "skipped-rows" : "skipped-columns",
-          { source: given.source, names: what.map(nameOf) },
-          `${given.source}: ${kind}${what.length > 1 ? "s" : ""} ${listedNames(what.map(nameOf))} ${what.length > 1 ? "are" : "is"} left out, as ${why}.`,
+          { source, names: places.map(nameOf) },
+          `${source}: ${describe(places)} left out, as ${what}.`,
         ),
       );
-    return what;
-  };
-  const rowName = (row: number) => textAt(given, row, 0) ?? String(lineOf(row));
-  const columnName = (col: number) => given.names[col];
+    const [out, unsure] = [proven, doubted].map((findings) => findings.flatMap(([places]) => places));
+    const list = (places: number[]) =>
+      formatPositions(
+        [...new Set([...above, ...places.map(positionOf)])].sort((a, b) => a - b).map((each) => each - 1),
+      ) || "none";
+    const [them, are] = unsure.length > 1 ? ["them", "they are"] : ["it", "it is"];
+    const findings = doubted.flatMap(([places, what]) =>
+      places.length > 0 ? `${describe(places)} ${what}` : [],
+    );
+    const areSamples = transpose === (kind === "column");
+    if (unsure.length > 0)
+      doubts.push({
+        code: "maybe-not-data",
+        setting: `skip-${kind}s`,
+        particulars: { source, names: unsure.map(nameOf) },
+        wording: `${source}: ${findings.join(", and ")}. For now ${are} read as ${unsure.length > 1 ? "" : "a "}${areSamples ? "sample" : "feature"}${unsure.length > 1 ? "s" : ""}.`,
+        question: `Should ${unsure.length > 1 ? "they" : "it"} be left out?`,
+        answers: [
+          { label: `Yes, leave ${them} out`, value: list([...out, ...unsure]) },
+          { label: `No, ${are} data`, value: list(out) },
+        ],
+        ids: areSamples && (transpose || !given.hidden?.lines.length) ? unsure.map(nameOf) : undefined,
+      });
+    return out;
+  }
 
-  if (skipColumns) checkSelection("skip-columns", skipColumns, given.source, given.cols, given.names);
+  if (skipColumns) checkSelection("skip-columns", skipColumns, source, given.cols, names);
   const [inRows, inColumns] = [selector(skipRows ?? ""), selector(skipColumns ?? "")];
   const rows = skipRows
-    ? all(given.rows).filter((row) => inRows(lineOf(row), textAt(given, row, 0)))
-    : early
-      ? []
-      : [
-          ...guess(
-            all(Math.min(given.rows, given.declared?.rows ?? 0)),
-            rowName,
-            "row",
-            "annotations that the file declares",
-          ),
-          ...guess(
-            transpose || given.declared ? [] : headerRows(given),
-            (row) => String(lineOf(row)),
-            "row",
-            "more of the header, such as units",
-          ),
-          ...guess(
-            [...(given.texts.get(0) ?? [])].flatMap(([row, text]) => (COUNTER.test(text) ? row : [])),
-            rowName,
-            "row",
-            "an aligner's own counts",
-          ),
-        ];
+    ? allRows.filter((row) => inRows(lineOf(row), idAt(given, row, 0)))
+    : settle("row", rowsBesideData(given, transpose), given.sheet?.skippedLines);
   const skippedRows = new Set(rows);
-  const body = all(given.rows).filter((row) => !skippedRows.has(row));
-  if (body.length === 0) throw refusal(given.source, "has no rows of data.");
-
-  const beside = !transpose ? [] : early ? annotationsAtFirst(given) : annotationsIn(given, body);
-  const namesCol = beside.find((col) => col === 0 || columnKinds(given)[col] === "text");
+  const body = allRows.filter((row) => !skippedRows.has(row));
+  if (body.length === 0) throw refusal(source, "has no rows of data.");
+  const { namesCol, ...findings } = columnsBesideData(given, body, transpose);
   const columns = skipColumns
-    ? all(given.cols).filter((col) => inColumns(col + 1, given.names[col]))
-    : transpose
-      ? guess(
-          beside.filter((col) => col !== namesCol),
-          columnName,
-          "column",
-          "annotations beside the samples",
-        )
-      : guess(
-          early ? [] : all(given.cols).filter((col) => COUNTER.test(given.names[col])),
-          columnName,
-          "column",
-          "an aligner's own counts",
-        );
+    ? allColumns.filter((col) => inColumns(col + 1, names[col]))
+    : settle("column", findings);
 
   const sheet = given.sheet && {
     ...given.sheet,
@@ -105,87 +83,21 @@ export function laidOut(
   };
   const table = { ...given, diagnostics };
   if (transpose) {
-    const kinds = columnKinds(given);
-    const samples = all(given.cols).filter(
-      (col) => col !== namesCol && kinds[col] !== "empty" && !columns.includes(col),
+    const samples = allColumns.filter(
+      (col) => col !== namesCol && columnKinds(given)[col] !== "empty" && !columns.includes(col),
     );
-    return { ...transposed(table, samples, namesCol, rows, nameAt), sheet };
+    return withWordsRead({ ...transposed(table, samples, namesCol, rows), sheet, doubts });
   }
-  if (rows.length + columns.length === 0 && (early || long === "no")) return given;
-  const upright = { ...(rows.length > 0 ? withRows(table, body) : table), skipped: new Set(columns), sheet };
-  return early || long === "no" ? upright : widened(upright, long === "yes", nameAt);
+  const upright = {
+    ...(rows.length > 0 ? withRows(table, body) : table),
+    skipped: new Set(columns),
+    sheet,
+    doubts,
+  };
+  return withWordsRead(long === "no" ? upright : asWide(upright, long === "yes"));
 }
 
-function listedNames(names: string[]): string {
+export function listedNames(names: string[]): string {
   const shown = names.slice(0, 6).map((name) => (/^\d+$/.test(name) ? name : `"${name.slice(0, 40)}"`));
   return shown.join(", ") + (names.length > 6 ? ` and ${names.length - 6} more` : "");
-}
-
-const isNumber = ({ values, cols }: DataTable, row: number, col: number) =>
-  !Number.isNaN(values[row * cols + col]);
-
-/** The rows under the header that have words, and never a number, where the rest of the table has numbers. */
-function headerRows(table: DataTable): number[] {
-  if (table.texts.size === 0 || !table.sheet?.headerLine) return [];
-  const numeric = columnKinds(table).flatMap((kind, col) => (kind === "numbers" ? col : []));
-  const rows: number[] = [];
-  for (let row = 0; row < Math.min(MOST_HEADER_ROWS, table.rows / 2); row++) {
-    const words = numeric.flatMap((col) => textAt(table, row, col) ?? []);
-    // A word that comes again among the values, such as <LOD, is a value.
-    const recurs = numeric.some((col) =>
-      [...(table.texts.get(col) ?? [])].some(
-        ([other, text]) => other >= MOST_HEADER_ROWS && words.includes(text),
-      ),
-    );
-    if (words.length === 0 || recurs || numeric.some((col) => isNumber(table, row, col))) break;
-    rows.push(row);
-  }
-  return rows;
-}
-
-/** "GSM90100" and "GSM90101" have one shape, and "Length" has another. */
-export const shapeOfName = (name: string) => name.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
-
-/** For samples in columns: the columns that describe the features. They stand before the samples, or after them. */
-function annotationsIn(table: DataTable, body: number[]): number[] {
-  const { names, cols, values, declared, hasRowNames } = table;
-  if (declared) return [...Array(Math.min(cols, declared.cols)).keys()];
-  const columns = [...names.keys()];
-  // A row of labels holds words for every sample, and says nothing of any column.
-  const rows = body
-    .slice(0, SAMPLE_ROWS)
-    .filter((row) => columns.filter((col) => isNumber(table, row, col)).length > 1);
-  const numbersIn = (col: number) => rows.map((row) => values[row * cols + col]).filter(Number.isFinite);
-  const shapes = grouped(names, shapeOfName).sort((a, b) => b.length - a.length);
-  const usual =
-    shapes[0].length > cols / 2 && /\d/.test(shapes[0][0]) ? shapeOfName(shapes[0][0]) : undefined;
-  const likeASample = (col: number) => shapeOfName(names[col]) === usual && !isNameless(names[col]);
-  const isText = (col: number) =>
-    rows.filter((row) => textAt(table, row, col) !== undefined).length > 2 * numbersIn(col).length;
-  const middle = [cols >> 1, (cols >> 1) - 1, cols - 2].flatMap(numbersIn);
-  function annotates(col: number): boolean {
-    if (col === 0 && (hasRowNames || isText(0) || (!likeASample(0) && NAMES_FEATURES.test(names[0]))))
-      return true;
-    if (likeASample(col)) return false;
-    if (isText(col) || ANNOTATION.test(names[col]) || SUMMARY.test(names[col])) return true;
-    const numbers = numbersIn(col);
-    return (
-      usual !== undefined &&
-      !isNameless(names[col]) &&
-      numbers.length > 0 &&
-      numbers.every((value) => isUnusual(value, middle))
-    );
-  }
-  const marked = columns.filter(annotates);
-  // Whatever stands to the left of an annotation in words is one too.
-  const firstSample = columns.find(likeASample) ?? 0;
-  const lastText = marked.findLast((col) => col < firstSample && isText(col)) ?? -1;
-  return columns.filter((col) => col <= lastText || marked.includes(col));
-}
-
-/** The rule of data version 1. */
-function annotationsAtFirst(table: DataTable): number[] {
-  const named =
-    table.hasRowNames || /^(.*[ _.])?(id|gene|symbol|probe|feature|name|entrez)s?$/i.test(table.names[0]);
-  return columnKinds(table).flatMap((kind, col) => (kind === "text" || (col === 0 && named) ? col : []));
 }

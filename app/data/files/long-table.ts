@@ -8,45 +8,121 @@ import {
   columnKinds,
   type DataTable,
   distinctNames,
-  idAt,
+  nameAt,
   placeOf,
   refusal,
   setText,
   textAt,
 } from "./table";
 
-const SAMPLE = /sample|subject|patient|participant|cell|barcode|(^|[ _.])id$/i;
-const FEATURE =
-  /^(feature|variable|gene|analyte|metabolite|protein|probe|taxon|otu|species|item|key|name|measure|parameter)/i;
-const VALUE = /^(value|count|abundance|expression|intensity|concentration|result|measurement)s?$/i;
+export interface LongColumns {
+  sample: number;
+  feature: number;
+  value: number;
+}
 
-/** A row for each sample. Unless the table is `known` to be long, its names and its repeats must both say so. */
-export function widened(table: DataTable, known: boolean, nameAt = idAt): DataTable {
-  const { source, rows, cols, names, values, spelling } = table;
+const SAMPLE = /sample|subject|patient|participant|cell|barcode|site|plot|(^|[ _.])id$/i;
+const FEATURE =
+  /^(feature|variable|gene|analyte|assay|metabolite|protein|probe|taxon|otu|species|item|key|name|measure|parameter)/i;
+const VALUE = /^(value|count|abundance|expression|intensity|concentration|result|measurement)s?$/i;
+const MOST_COLUMNS = 40;
+const LOOKED_AT = 50_000;
+
+export function notLong({ source }: DataTable): Error {
+  return refusal(source, "is not a long table, which has columns for the sample, the feature and the value.");
+}
+
+/**
+ * In a long table, two columns whose values repeat name each row between them, and only one column of numbers varies
+ * with both. So does a table of one measurement at several visits, so the names have to agree before it is reshaped.
+ */
+export function asWide(table: DataTable, known: boolean): DataTable {
+  const { source, names, cols } = table;
   const free = [...names.keys()].filter(
     (col) => !table.skipped?.has(col) && !(col === 0 && table.hasRowNames && cols > 3),
   );
-  const find = (pattern: RegExp, but: (number | undefined)[]) =>
-    free.find((col) => !but.includes(col) && pattern.test(names[col]));
-  const named = find(VALUE, []);
-  if (!known && (named === undefined || find(FEATURE, [named]) === undefined)) return table;
-  const kinds = columnKinds(table);
-  const value = named ?? free.findLast((col) => kinds[col] === "numbers");
-  const namedFeature = find(FEATURE, [value]);
-  const sample = find(SAMPLE, [value, namedFeature]) ?? find(/./, [value, namedFeature]);
-  const feature = namedFeature ?? find(/./, [value, sample]);
-  if (value === undefined || sample === undefined || feature === undefined) {
-    if (!known) return table;
-    throw refusal(
-      source,
-      "is not a long table, which has columns for the sample, the feature and the value.",
-    );
-  }
+  const numeric = (col: number) => columnKinds(table)[col] === "numbers";
+  if (!known && (cols > MOST_COLUMNS || !free.some((col) => !numeric(col) || VALUE.test(names[col]))))
+    return table;
+  const rows = [...Array(Math.min(table.rows, LOOKED_AT)).keys()];
+  const cells = new Map<number, (string | undefined)[]>();
+  const cellsOf = (col: number) =>
+    cells.get(col) ??
+    cells
+      .set(
+        col,
+        rows.map((row) => nameAt(table, row, col)),
+      )
+      .get(col)!;
+  const count = (...columns: number[]) =>
+    new Set(rows.map((row) => columns.map((col) => cellsOf(col)[row]).join("\n"))).size;
+  const named = (pattern: RegExp, columns: number[]) =>
+    columns.toSorted((a, b) => Number(pattern.test(names[b])) - Number(pattern.test(names[a])));
 
-  const [bySample, byFeature] = [sample, feature].map((col) =>
-    grouped(Array(rows).keys(), (row) => nameAt(table, row, col)),
+  // The first rows of a large table may hold one sample or one feature alone, so a repeat in either column will do.
+  const levels = new Map(free.slice(0, MOST_COLUMNS).map((col) => [col, count(col)]));
+  const keys = [...levels.keys()].filter(
+    (col) =>
+      !VALUE.test(names[col]) &&
+      (!numeric(col) || SAMPLE.test(names[col]) || FEATURE.test(names[col]) || known),
   );
-  if (!known && Math.max(bySample.length, byFeature.length) > rows / 2) return table;
+  const repeat = (...pair: number[]) =>
+    pair.every((col) => levels.get(col)! <= rows.length / 2) || rows.length < table.rows;
+  for (const feature of named(FEATURE, keys.toReversed()))
+    for (const sample of named(
+      SAMPLE,
+      keys.filter((col) => col !== feature),
+    )) {
+      const byName = FEATURE.test(names[feature]) && free.some((col) => VALUE.test(names[col]));
+      if (!(known || repeat(sample, feature)) || (!byName && count(sample, feature) < rows.length)) continue;
+      const others = named(
+        VALUE,
+        free.filter((col) => col !== sample && col !== feature && numeric(col)).reverse(),
+      );
+      const varying = others.filter((col) =>
+        [sample, feature].every((key) => count(key, col) > levels.get(key)!),
+      );
+      const value = varying[0] ?? (known || byName ? others[0] : undefined);
+      if (value === undefined) continue;
+      if (
+        known ||
+        (byName &&
+          varying.length <= 1 &&
+          VALUE.test(names[value]) &&
+          count(sample, feature) > 0.9 * rows.length)
+      )
+        return widened(table, { sample, feature, value }, free);
+      if (varying.length > 1 && !(byName && count(sample, feature) === rows.length)) return table;
+      const wording = `${source} may be a long table, in which "${names[sample]}" names the sample, "${names[feature]}" the feature, and "${names[value]}" holds the value. It is read with a sample in each row.`;
+      const answers = [
+        { label: "Yes, give each sample one row", value: "yes" },
+        { label: "No, each row is a sample", value: "no" },
+      ];
+      const doubt = {
+        code: "maybe-long",
+        setting: "long-table",
+        wording,
+        question: "Is it a long table?",
+        answers,
+        particulars: { source },
+      } as const;
+      return { ...table, doubts: [...(table.doubts ?? []), doubt] };
+    }
+  if (known) throw notLong(table);
+  return table;
+}
+
+/** A row for each sample. `free` holds the columns that may come along. */
+export function widened(
+  table: DataTable,
+  { sample, feature, value }: LongColumns,
+  free: number[],
+  nameOf = nameAt,
+): DataTable {
+  const { source, rows, cols, names, values, spelling } = table;
+  const [bySample, byFeature] = [sample, feature].map((col) =>
+    grouped(Array(rows).keys(), (row) => nameOf(table, row, col)),
+  );
   // A column that is the same throughout each sample describes it, and comes along.
   const carried = [
     sample,
@@ -76,7 +152,7 @@ export function widened(table: DataTable, known: boolean, nameAt = idAt): DataTa
       if (taken.has(places.get(row)!))
         throw refusal(
           placeOf(table, row, value),
-          say`gives a second value of "${nameAt(table, row, feature) ?? ""}" for "${nameAt(table, row, sample) ?? ""}". A long table needs one of each. If it is not one, ${mention("long-table", "set")} to no.`,
+          say`gives a second value of "${nameOf(table, row, feature) ?? ""}" for "${nameOf(table, row, sample) ?? ""}". A long table needs one of each. If it is not one, ${mention("long-table", "set")} to no.`,
         );
       taken.add(places.get(row)!);
       copy(row, value, places.get(row)!);
@@ -87,11 +163,12 @@ export function widened(table: DataTable, known: boolean, nameAt = idAt): DataTa
     ...{ source, rows: bySample.length, cols: width, values: wide, texts, hasRowNames: false },
     names: distinctNames([
       ...carried.map((col) => names[col]),
-      ...byFeature.map(([row]) => nameAt(table, row, feature)),
+      ...byFeature.map(([row]) => nameOf(table, row, feature)),
     ]),
     skipped: new Set(carried.keys()),
     sheet: table.sheet,
     long: true,
+    doubts: table.doubts,
     spelling: (row, col) => (col < carried.length ? spelling?.(bySample[row][0], carried[col]) : undefined),
     diagnostics: [...table.diagnostics, note("long-table", { source }, said)],
   };

@@ -38,3 +38,16 @@ export function checkSelection(
       `has no "${stray}" to skip. ${setting} takes names, or positions from 1 to ${last}.`,
     );
 }
+
+/** Positions as a setting: [0, 1, 2, 6] is "1-3,7". */
+export function formatPositions(columns: number[]): string {
+  const set = new Set(columns);
+  return columns
+    .filter((col) => !set.has(col - 1))
+    .map((first) => {
+      let last = first;
+      while (set.has(last + 1)) last++;
+      return last === first ? `${first + 1}` : `${first + 1}-${last + 1}`;
+    })
+    .join(",");
+}

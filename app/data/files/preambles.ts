@@ -18,7 +18,7 @@ export function withoutPreamble(source: string, text: string, early = false): Bo
   return {
     text: data
       ? fromArff(source, text.slice(0, data.index + data[0].length), text.slice(data.index + data[0].length))
-      : withoutComments(text),
+      : text,
   };
 }
 
@@ -35,20 +35,4 @@ function fromArff(source: string, head: string, rows: string): string {
     header +
     rows.replace(/^%.*/gm, "").replace(/(?<=^|,) *'([^'"\n]*)' *(?=,|$)/gm, '"$1"')
   );
-}
-
-/** Blanks Excel's "sep=;" line and comment lines, and takes the "# " off a header as NumPy and QIIME write it. */
-function withoutComments(text: string): string {
-  return text.replace(/^sep=.(?=\n)/i, "").replace(/^\n*(#.*\n+)+/, (comments: string) => {
-    const next = text.slice(text.indexOf(comments) + comments.length).split("\n", 1)[0];
-    const separator = [/\t/, /;/, /,/].find((each) => each.test(next)) ?? /\s+/;
-    const cellsOf = (line: string) => line.trim().split(separator);
-    const namesNext = (words: string) =>
-      cellsOf(words).length === cellsOf(next).length &&
-      cellsOf(next).some((cell) => /^\s*[+-]?\.?\d/.test(cell));
-    if (/^#(N\/A|[,;\t])/im.test(comments)) return comments;
-    return comments.replace(/^# ?(.*)/gm, (whole, words, at) =>
-      namesNext(words) && comments.slice(at + whole.length).trim() === "" ? words : "",
-    );
-  });
 }

@@ -39,3 +39,9 @@ export function expand<Out extends Float64Array>(
   for (let at = starts[line]; at < starts[line + 1]; at++) out[indices[at]] += entries[at];
   return out;
 }
+
+export function entryAt({ starts, indices, entries }: Compressed, line: number, index: number): number {
+  let value = 0;
+  for (let at = starts[line]; at < starts[line + 1]; at++) if (indices[at] === index) value += entries[at];
+  return value;
+}

@@ -1,8 +1,8 @@
-import type { Diagnostic } from "../../common/diagnostics";
+import type { Diagnostic, Question } from "../../common/diagnostics";
 import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { say, type Wording } from "../../common/wording";
-import type { SparseMatrix } from "./sparse";
+import { entryAt, expand, type SparseMatrix } from "./sparse";
 
 export type Numbers = Uint8Array | Float32Array | Float64Array;
 
@@ -47,9 +47,20 @@ export interface DataTable {
   labelCol?: number;
   /** How many rows under the header, and columns from the first, the file itself says are annotations. */
   declared?: { rows: number; cols: number };
+  /** The lines and columns that a workbook hides, counted from 1. */
+  hidden?: { lines: number[]; columns: number[] };
   sheet?: Sheet;
+  doubts?: Doubt[];
   /** What was guessed or left out in reading it. */
   diagnostics: Diagnostic[];
+}
+
+/** A question about how a file lies. Its answers are values of a setting, for whichever slot the file is in. */
+export interface Doubt extends Pick<Question, "code" | "wording" | "question" | "particulars"> {
+  setting: "skip-rows" | "skip-columns" | "long-table";
+  answers: { label: string; value: string }[];
+  /** If it is about samples: their ids. It lapses if a join leaves them out. */
+  ids?: string[];
 }
 
 /** A file as it lies, with what each part of it was taken for. Rows are counted by their line, and columns from 1. */
@@ -111,16 +122,46 @@ export function checkCells(source: string, cells: number, bytesEach = 8): void {
     );
 }
 
+export function valueAt({ values, cols, sparse, hasRowNames }: DataTable, row: number, col: number): number {
+  if (!sparse) return values[row * cols + col];
+  return hasRowNames && col === 0 ? NaN : entryAt(sparse.byColumns, col - Number(hasRowNames), row);
+}
+
+const expandedRows = new WeakMap<SparseMatrix, Float64Array>();
+
+/** A sparse table's row lasts only until its next is asked for. */
+export function rowAt({ values, cols, sparse, hasRowNames }: DataTable, row: number): Numbers {
+  if (!sparse) return values.subarray(row * cols, (row + 1) * cols);
+  const out =
+    expandedRows.get(sparse) ?? expandedRows.set(sparse, new Float64Array(cols).fill(NaN)).get(sparse)!;
+  expand(sparse.byRows, row, out.subarray(Number(hasRowNames)));
+  return out;
+}
+
+/** For the steps that change cells, which a sparse table cannot take. */
+export function dense(table: DataTable): DataTable {
+  if (!table.sparse) return table;
+  checkCells(table.source, table.rows * table.cols);
+  const values = new Float64Array(table.rows * table.cols);
+  for (let row = 0; row < table.rows; row++) values.set(rowAt(table, row), row * table.cols);
+  return { ...table, values, sparse: undefined };
+}
+
 /** A cell as a label or a category, in which 1.0 is 1. Undefined if it is missing. */
-export function textAt({ texts, values, cols }: DataTable, row: number, col: number): string | undefined {
-  const value = values[row * cols + col];
-  return texts.get(col)?.get(row) ?? (Number.isNaN(value) ? undefined : String(value));
+export function textAt(table: DataTable, row: number, col: number): string | undefined {
+  const value = table.texts.get(col)?.get(row) ?? valueAt(table, row, col);
+  return Number.isNaN(value) ? undefined : String(value);
 }
 
 /** A cell as an id, which is never a number. */
 export function idAt(table: DataTable, row: number, col: number): string | undefined {
   const text = textAt(table, row, col);
   return text && (table.spelling?.(row, col) ?? text);
+}
+
+/** A cell as a feature's name, in which Na is sodium. */
+export function nameAt(table: DataTable, row: number, col: number): string | undefined {
+  return table.spelling?.(row, col) ?? textAt(table, row, col);
 }
 
 export function setText(texts: DataTable["texts"], row: number, col: number, text: string): void {
@@ -207,7 +248,8 @@ export function columnKinds(table: DataTable): ColumnKind[] {
   return kinds;
 }
 
-function countKinds({ rows, cols, values, texts }: DataTable): ColumnKind[] {
+function countKinds({ rows, cols, values, texts, sparse }: DataTable): ColumnKind[] {
+  if (sparse) return Array.from({ length: cols }, (_, col) => (texts.has(col) ? "text" : "numbers"));
   const numbers = new Uint32Array(cols);
   for (let i = 0; i < rows; i++)
     for (let j = 0; j < cols; j++) if (!Number.isNaN(values[i * cols + j])) numbers[j]++;
@@ -219,5 +261,5 @@ function countKinds({ rows, cols, values, texts }: DataTable): ColumnKind[] {
 }
 
 export function isNameless(name: string): boolean {
-  return /^column \d+$/.test(name);
+  return /^column \d+(=|$)/.test(name);
 }

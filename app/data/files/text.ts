@@ -2,6 +2,9 @@
 import Papa from "papaparse";
 import { type Diagnostic, warning } from "../../common/diagnostics";
 import { mention, say } from "../../common/wording";
+import { isEarlierComment, withoutEarlierComments } from "../frozen/comments";
+import { differencesOf } from "../frozen/differences";
+import { isComment, withoutComments } from "./comments";
 import { Grid } from "./grid";
 import { commonest, tableOf } from "./grid-table";
 import { guessDecimalMark, parseNumber } from "./numbers";
@@ -17,10 +20,11 @@ const DELIMITERS = ["\t", ";", ",", "|", " ", "\0"];
 
 export function readText(source: string, bytes: Uint8Array, options: ReadOptions): DataTable {
   const { decimal, encoding = "utf-8", version, onProgress } = options;
+  const { guessesByName } = differencesOf(version);
   const decoder = new TextDecoder(encoding);
   const lost: Diagnostic[] = [];
   let declared: DataTable["declared"];
-  let format: { delimiter: string; grid: Grid } | undefined;
+  let format: { delimiter: string; width: number; grid: Grid } | undefined;
   let [rest, line] = ["", 0];
   for (let start = 0; start === 0 || start < bytes.length; start += PIECE_BYTES) {
     const last = start + PIECE_BYTES >= bytes.length;
@@ -42,10 +46,12 @@ export function readText(source: string, bytes: Uint8Array, options: ReadOptions
     let text = piece.slice(0, piece.length - held.length).replace(/\r\n?/g, "\n");
     if (!format) {
       ({ text, declared } = withoutPreamble(source, text, version === 1));
+      text = guessesByName ? withoutEarlierComments(text) : withoutComments(text);
       const delimiter = guessDelimiter(text, decimal);
       const mark =
         decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter), delimiter) : decimal;
-      format = { delimiter, grid: new Grid(source, mark, version) };
+      const width = commonest(sampleOf(text, delimiter).map(({ length }) => length));
+      format = { delimiter, width, grid: new Grid(source, mark, version) };
     }
     const parsed = split(text, format.delimiter, last);
     if (parsed.badQuote !== undefined)
@@ -53,9 +59,10 @@ export function readText(source: string, bytes: Uint8Array, options: ReadOptions
         source,
         `has a quote that is out of place, or never closed, in row ${line + parsed.badQuote + 1}.`,
       );
-    const comment = format.delimiter === " " ? /^#$/ : /^# /;
-    for (const cells of parsed.rows)
-      format.grid.add(format.grid.rows > 0 && comment.test(cells[0]) ? [] : cells, ++line);
+    const { grid, delimiter } = format;
+    const isLeftOut = (cells: string[]) =>
+      guessesByName ? isEarlierComment(cells, delimiter) : isComment(cells, format!.width);
+    for (const cells of parsed.rows) grid.add(grid.rows > 0 && isLeftOut(cells) ? [] : cells, ++line);
     rest = parsed.rest + held;
     if (rest.length > 4 * PIECE_BYTES)
       throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);

@@ -1,5 +1,15 @@
 import { note } from "../../common/diagnostics";
-import { type DataTable, distinctNames, idAt, numbersLike, ROW_NAMES, setText } from "./table";
+import { labelledTable } from "./arrays";
+import {
+  type DataTable,
+  distinctNames,
+  nameAt,
+  numbersLike,
+  plainTable,
+  ROW_NAMES,
+  setText,
+  textAt,
+} from "./table";
 
 /**
  * For a table whose `samples` are in columns. Its header becomes the row names, and column `namesCol` the header.
@@ -10,7 +20,7 @@ export function transposed(
   samples: number[],
   namesCol: number | undefined,
   skipped: number[],
-  nameAt = idAt,
+  nameOf = nameAt,
 ): DataTable {
   const { source, rows, cols, names, values, spelling } = table;
   const named = names.some((name, col) => name !== `column ${col + 1}`);
@@ -28,7 +38,7 @@ export function transposed(
   });
 
   const features = Array.from({ length: rows }, (_, row) =>
-    namesCol === undefined ? undefined : nameAt(table, row, namesCol),
+    namesCol === undefined ? undefined : nameOf(table, row, namesCol),
   );
   const repeats = features.filter(Boolean).length - new Set(features.filter(Boolean)).size;
   const diagnostics = [...table.diagnostics];
@@ -54,4 +64,23 @@ export function transposed(
     skipped: new Set(skipped.map((row) => row + shift)),
     diagnostics,
   };
+}
+
+export function sparseTransposed(table: DataTable): DataTable {
+  const { source, rows, cols, names, hasRowNames, diagnostics } = table;
+  const sparse = { byRows: table.sparse!.byColumns, byColumns: table.sparse!.byRows };
+  const turned = {
+    ...plainTable(source, rows, new Float64Array()),
+    rows: cols - Number(hasRowNames),
+    sparse,
+    diagnostics,
+    transposed: true,
+  };
+  return hasRowNames
+    ? labelledTable(
+        turned,
+        names.slice(1),
+        Array.from({ length: rows }, (_, row) => textAt(table, row, 0) ?? ""),
+      )
+    : turned;
 }

@@ -1,5 +1,6 @@
 import readXlsxFile from "read-excel-file/universal";
 import { note } from "../../common/diagnostics";
+import { differencesOf } from "../frozen/differences";
 import { zipEntry } from "./archives";
 import { partSource } from "./arrays";
 import { Grid } from "./grid";
@@ -11,7 +12,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
   const sheets = await readXlsxFile(new Blob([bytes as Uint8Array<ArrayBuffer>])).catch(() => {
     throw cutShort(file);
   });
-  const merges = mergesOf(file, bytes);
+  const extras = extrasOf(file, bytes);
   return sheets
     .filter(({ data }) => data.length > 0)
     .map(({ sheet, data }) => ({
@@ -19,7 +20,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
       onlyWords: data.every((cells) => cells.every((cell) => Number.isNaN(parseFloat(String(cell))))),
       read(options) {
         const { decimal, version } = options;
-        const early = version === 1;
+        const early = differencesOf(version).guessesLittle;
         const source = partSource(file, sheet);
         const rows = data.map((cells) => cells.map((cell) => plainCell(cell, early)));
         // Numbers are often stored as text.
@@ -32,7 +33,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
           rows.forEach((cells, index) => grid.add(cells, index + 1));
           return tableOf(grid, options);
         }
-        const merged = early ? [] : (merges.get(sheet) ?? []);
+        const merged = early ? [] : (extras.get(sheet)?.merges ?? []);
         // A title or a heading that spans columns is said once. Under the header, such a cell is the value of each.
         for (const range of merged) fill(rows, { ...range, right: range.left });
         let result = table();
@@ -49,7 +50,7 @@ export async function xlsxParts(file: string, bytes: Uint8Array): Promise<Part[]
               `${source}: each merged cell gives its value to all the cells that it covers.`,
             ),
           );
-        return result;
+        return { ...result, hidden: extras.get(sheet)?.hidden };
       },
     }));
 }
@@ -66,8 +67,11 @@ function fill(rows: (string | number)[][], { top, bottom, left, right }: Merge):
   for (const cells of rows.slice(top, bottom + 1)) cells.fill(rows[top][left] ?? "", left, right + 1);
 }
 
-/** By the sheet's name. The library that reads the cells does not give these. */
-function mergesOf(file: string, bytes: Uint8Array): Map<string, Merge[]> {
+/** Merged cells, and hidden rows and columns, by the sheet's name. The library that reads the cells does not give these. */
+function extrasOf(
+  file: string,
+  bytes: Uint8Array,
+): Map<string, Pick<DataTable, "hidden"> & { merges: Merge[] }> {
   const text = (path: string) => new TextDecoder().decode(zipEntry(file, bytes, path));
   const tags = (xml: string, name: string) => xml.match(new RegExp(`<(\\w+:)?${name}\\s[^>]*>`, "g")) ?? [];
   const attribute = (tag = "", name: string) => new RegExp(`[\\s:]${name}="([^"]*)"`).exec(tag)?.[1] ?? "";
@@ -81,17 +85,30 @@ function mergesOf(file: string, bytes: Uint8Array): Map<string, Merge[]> {
         links.find((link) => attribute(link, "Id") === attribute(sheet, "id")),
         "Target",
       );
-      const ranges = text(target.startsWith("/") ? target.slice(1) : `xl/${target}`).matchAll(
-        /mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"/g,
-      );
-      return [
-        attribute(sheet, "name").replace(/&(\w+);/g, (whole, name) => entities[name] ?? whole),
-        Array.from(ranges, ([, left, top, right, bottom]) => ({
+      const xml = text(target.startsWith("/") ? target.slice(1) : `xl/${target}`);
+      const merges = Array.from(
+        xml.matchAll(/mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"/g),
+        ([, left, top, right, bottom]) => ({
           top: +top - 1,
           bottom: +bottom - 1,
           left: column(left),
           right: column(right),
-        })),
+        }),
+      );
+      const [rows, cols] = ["row", "col"].map((name) =>
+        tags(xml, name).filter((tag) => /^(1|true)$/.test(attribute(tag, "hidden"))),
+      );
+      const span = (from: number, to: number) =>
+        Array.from({ length: to - from + 1 }, (_, index) => from + index);
+      const hidden = {
+        lines: rows.map((tag) => +attribute(tag, "r")),
+        columns: cols.flatMap((tag) =>
+          span(+attribute(tag, "min"), Math.min(+attribute(tag, "max"), 2 ** 14)),
+        ),
+      };
+      return [
+        attribute(sheet, "name").replace(/&(\w+);/g, (whole, name) => entities[name] ?? whole),
+        { merges, hidden },
       ];
     }),
   );

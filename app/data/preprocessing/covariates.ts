@@ -5,7 +5,7 @@ import { listed } from "../../common/format";
 import { at, type Matrix, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { whitener } from "../../math/whiten";
-import { checkNumeric, type Column, sameColumn } from "../columns/roles";
+import { checkNumeric, type Column } from "../columns/roles";
 import { isCategory } from "../columns/sample-columns";
 import { sourceColumn, type SourceColumn } from "../columns/source-columns";
 import type { Batch, Samples } from "../samples/samples";
@@ -41,12 +41,7 @@ export function covariateRemover(
   train: number[],
   diagnostics: Diagnostic[],
 ): CovariateRemover {
-  const { covariates, categories } = samples.batches[0].roles;
-  const stray = categories.find((column) => !covariates.some((each) => sameColumn(each, column)));
-  if (stray)
-    throw badInput(
-      `categories names ${listed([samples.batches[0].sources[stray.source]!.names[stray.col]])}, which is not among the covariates.`,
-    );
+  const { covariates } = samples.batches[0].roles;
   const each = covariates.map((_, index) =>
     termsOf(samples, index, sourceColumn(files.sources, files.roles.covariates[index]), train, diagnostics),
   );

@@ -4,8 +4,9 @@ import { badInput } from "../../common/errors";
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import type { Pair, ViewIndex } from "../../common/pair";
-import { type Matrix, matrixOf } from "../../math/matrix";
+import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { splitList, unquoted } from "../columns/column-lists";
+import { readRow } from "../columns/feature-cells";
 import { checkNumeric, imageHalves, type TableName } from "../columns/roles";
 import {
   findByName,
@@ -16,10 +17,17 @@ import {
 } from "../columns/source-columns";
 import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/table";
 import type { DataOptions } from "../options";
-import { idKey, idsOf } from "../samples/likely-ids";
+import { idKey, idsOf, keysOf } from "../samples/likely-ids";
 import { isAccepted, pairRows } from "../samples/pairing";
 import { centresOf, contextFor } from "../samples/windows";
-import { checkLogarithm, isSeen, type Preprocessor, transform } from "./preprocessor";
+import {
+  checkLogarithm,
+  inputNames,
+  isSeen,
+  type Preprocessor,
+  takesLogarithm,
+  transform,
+} from "./preprocessor";
 
 /** Under `x` and `y` are the rows of view 1 and view 2, even if the run had both in one table. */
 export type NewTables = Partial<Record<TableName, DataTable>>;
@@ -35,16 +43,21 @@ export interface NewRows {
 /** A table of new rows, with each row's id if it has any. */
 export interface Identified {
   table: DataTable;
-  id?: { name: string; values: string[] };
+  id?: { name: string; values: string[]; cols?: number[] };
 }
 
 /** The id column is known by its name or position, or else by how ids are usually given. */
 export function identified(
   table: DataTable,
-  column: SourceColumn | undefined,
+  columns: SourceColumn[],
   { "id-column": list }: DataOptions,
 ): Identified {
-  const { names, hasRowNames, rowNames } = table;
+  const [{ names, hasRowNames, rowNames }, column] = [table, columns.at(0)];
+  const parts = columns.map((each) => findColumn(table, each));
+  if (parts.length > 1 && parts.every((part) => part !== undefined)) {
+    const values = idsOf(table, ...parts).map((id) => id ?? "");
+    return { table, id: { name: parts.map((part) => names[part]).join(" / "), values, cols: parts } };
+  }
   const given = [
     column?.name ?? [],
     list,
@@ -59,7 +72,7 @@ export function identified(
   ].find((each) => each !== undefined && each >= 0);
   if (col === undefined) return { table, id: rowNames && { name: "id", values: rowNames } };
   const name = (hasRowNames && col === 0) || isNameless(names[col]) ? "id" : names[col];
-  return { table, id: { name, values: idsOf(table, col).map((id) => id ?? "") } };
+  return { table, id: { name, values: idsOf(table, col).map((id) => id ?? ""), cols: [col] } };
 }
 
 /** For each row of `ours`, its row in `theirs`. Ids decide, unless the run went by order and they are no better. */
@@ -69,18 +82,24 @@ export function partnersOf(
   options: DataOptions,
 ): (number | undefined)[] {
   const [sides, joined] = [[ours, theirs], Boolean(options["id-column"])];
-  const [first, second] = sides.map(({ id }) =>
-    id?.values.map((each) => each && idKey(each, options["id-match"])),
+  // A table of subjects has only the first of the columns that name a row.
+  const parts = Math.min(...sides.map(({ id }) => id?.cols?.length ?? 1));
+  const [first, second] = sides.map(({ table, id }) =>
+    id?.cols
+      ? keysOf(table, id.cols.slice(0, parts), options["id-match"], options["data-version"]).map(
+          (key) => key ?? "",
+        )
+      : id?.values.map((each) => each && idKey(each, options["id-match"], options["data-version"])),
   );
   const both = `${ours.table.source} and ${theirs.table.source}`;
   const counts = (ids: string[]) =>
     Number(ids[0]) <= 1 && ids.every((id, row) => Number(id) === Number(ids[0]) + row);
   if (first && second && first.join("\n") !== second.join("\n")) {
-    const rowOf = new Map(second.flatMap((key, row) => (key ? [[key, row]] : [])));
-    const rows = first.map((key) => rowOf.get(key));
+    const rowWith = new Map(second.flatMap((key, row) => (key ? [[key, row]] : [])));
+    const rows = first.map((key) => rowWith.get(key));
     const some = rows.some((row) => row !== undefined);
     if (joined || (some && !isAccepted(options) && !(counts(first) && counts(second)))) {
-      if (some && rowOf.size === second.filter(Boolean).length) return rows;
+      if (some && rowWith.size === second.filter(Boolean).length) return rows;
       throw badInput(
         `${both} cannot be joined on their ids, since ${some ? "those of the second repeat" : "they share none"}.`,
       );
@@ -93,27 +112,26 @@ export function partnersOf(
   return Array.from({ length: ours.table.rows }, (_, row) => partners.get(row));
 }
 
-/** Each feature's column in a table of new rows, or −1 for one that is missing throughout. */
+/** Each input's column in a table of new rows, or −1 for one that is missing throughout. */
 export function columnsFor(
   preprocessor: Preprocessor,
   table: DataTable,
   diagnostics: Diagnostic[],
   view?: ViewIndex,
 ): number[] {
-  const { names, positions, tableCols, window, topHertz } = preprocessor;
+  const { positions, levels, tableCols, window, topHertz } = preprocessor;
+  const names =
+    window?.columns ??
+    inputNames(preprocessor).map((name, j) => (levels?.[j] ? name.slice(0, -levels[j].length - 1) : name));
   if (table.topHertz !== topHertz)
     throw badInput(
       `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${topHertz} Hz. Use audio at the run's sample rate.`,
     );
   // A built-in set was given its halves, and new rows may be whole pictures.
   const { image, cols } = table;
-  if (image && cols !== tableCols && cols === 2 * names.length) return imageHalves(table)![view ?? 0];
-  return findFeatures(
-    table,
-    { names: window?.columns ?? names, positions, tableCols },
-    "this run",
-    diagnostics,
-  );
+  if (image && cols !== tableCols && cols === 2 * preprocessor.names.length)
+    return imageHalves(table)![view ?? 0];
+  return findFeatures(table, { names, positions, levels, tableCols }, "this run", diagnostics);
 }
 
 export function newRowsOf(
@@ -124,7 +142,7 @@ export function newRowsOf(
   diagnostics: Diagnostic[],
 ): NewRows {
   const preprocessor = preprocessors[view];
-  const { window, covariates, log1p } = preprocessor;
+  const { window, covariates, levels, missingCodes = [] } = preprocessor;
   const [ours, other] = view === 0 ? [given.x!, given.y] : [given.y!, given.x];
   const { table } = ours;
   const columns = columnsFor(preprocessor, table, diagnostics, view);
@@ -209,14 +227,24 @@ export function newRowsOf(
     return known.set(column, all).get(column)!;
   });
 
+  const [source, logged] = [{ table, columns, levels }, takesLogarithm(preprocessor.transform)];
   let missing = 0;
   function featuresOf(places: number[]): Matrix {
-    const raw = matrixOf(places.length, columns.length, (i, j) => {
-      const row = sequence[centres[places[i]] + (window?.lags[j] ?? 0)];
-      const value = columns[j] < 0 ? NaN : table.values[row * table.cols + columns[j]];
-      if (log1p) checkLogarithm(value, () => placeOf(table, row, columns[j]));
-      missing += Number(Number.isNaN(value));
-      return value;
+    const raw = zeros(places.length, columns.length);
+    places.forEach((place, i) => {
+      const [values, rowFor] = [
+        rowOf(raw, i),
+        (j: number) => sequence[centres[place] + (window?.lags[j] ?? 0)],
+      ];
+      if (window) values.forEach((_, j) => readRow(source, rowFor(j), values.subarray(j, j + 1), [j]));
+      else readRow(source, rowFor(0), values);
+      for (const { code, inputs } of missingCodes)
+        for (const j of inputs ?? [])
+          if (values[j] === code || values[j] === Math.fround(code)) values[j] = NaN;
+      values.forEach((value, j) => {
+        if (logged && value <= -1) checkLogarithm(value, () => placeOf(table, rowFor(j), columns[j]));
+        missing += Number(Number.isNaN(value));
+      });
     });
     return transform(
       preprocessor,

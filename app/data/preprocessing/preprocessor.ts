@@ -2,7 +2,7 @@
  * From a view's columns to its features. It is fitted on training rows, is plain data, and is saved with the model.
  * Training rows, held-out rows and new rows all go through `transform`, and saving/onnx.ts writes the same steps:
  *
- *   (log1p(x) − mean − (terms − their means) · coefficients′) · factor
+ *   (transformed(x) − mean − (terms − their means) · coefficients′) · factor
  */
 import { badInput } from "../../common/errors";
 import { say, type Wording } from "../../common/wording";
@@ -10,7 +10,9 @@ import { type Matrix, matrixOf, zeros } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import type { TableName } from "../columns/roles";
 import type { FeatureColumns, SourceColumn } from "../columns/source-columns";
+import type { Transform } from "../options";
 import type { Scaling } from "../scaling";
+import { interpolate, type NormalScores } from "./normal-scores";
 
 /** A covariate that is a number, or whether one that is a category has this `level`. */
 export interface CovariateTerm extends SourceColumn {
@@ -31,11 +33,16 @@ export interface Covariates {
 }
 
 export interface Preprocessor extends Scaling, FeatureColumns {
+  /**
+   * If more columns are read than become features, as for `clr` and categories: their names, and each feature's place
+   * among them. `positions`, `levels` and `window` go by these inputs, and all else goes by the features.
+   */
+  inputs?: { names: string[]; kept: number[] };
   /** The table that holds the view. */
   table: TableName;
   /** Each table's id column, if the tables were joined. */
   ids: SourceColumn[];
-  /** With context windows: each feature's column, and how many rows from the middle of its window it lies. */
+  /** With context windows: each input's column, and how many rows from the middle of its window it lies. */
   window?: {
     columns: string[];
     lags: number[];
@@ -44,9 +51,12 @@ export interface Preprocessor extends Scaling, FeatureColumns {
     /** Whether the view's rows got their order from the other view's file. */
     reordered?: boolean;
   };
-  /** Numbers that mean missing. */
-  missingCodes?: number[];
-  log1p: boolean;
+  /** Numbers that mean missing, each in some inputs or else in all. */
+  missingCodes?: { code: number; inputs?: number[] }[];
+  missingIsZero?: boolean;
+  transform: Transform;
+  /** For `rank-normal`. */
+  normalScores?: NormalScores[];
   covariates?: Covariates;
   /** Whether the features come from recordings, and not straight from a table. */
   recordings?: boolean;
@@ -78,25 +88,55 @@ function centredTerms(covariates: Covariates, cells: (string | undefined)[][]): 
   });
 }
 
-/** `raw` has a column for each feature, with NaN where a cell is missing. */
-export function transform(
-  { mean, factor, log1p, covariates }: Preprocessor,
-  raw: Matrix,
-  cells?: (string | undefined)[][],
-): Matrix {
-  const out = zeros(raw.rows, raw.cols);
+export const inputNames = ({ inputs, names }: Preprocessor) => inputs?.names ?? names;
+
+export const takesLogarithm = (name: Transform) => name === "log1p" || name === "clr";
+
+/** `raw` has a column for each input, with NaN where a cell is missing. */
+export function transform(preprocessor: Preprocessor, raw: Matrix, cells?: (string | undefined)[][]): Matrix {
+  const { mean, factor, inputs, missingIsZero, normalScores, covariates } = preprocessor;
+  const [out, logged] = [zeros(raw.rows, mean.length), takesLogarithm(preprocessor.transform)];
   const explained =
     covariates && cells && timesTranspose(centredTerms(covariates, cells), covariates.coefficients);
-  for (let i = 0, at = 0; i < raw.rows; i++)
-    for (let j = 0; j < raw.cols; j++, at++) {
-      const centred = (log1p ? Math.log1p(raw.values[at]) : raw.values[at]) - mean[j];
-      const effect = explained ? explained.values[at] : 0;
+  const row = new Float64Array(raw.cols);
+  for (let i = 0, at = 0; i < raw.rows; i++) {
+    let [total, count] = [0, 0];
+    for (let j = 0; j < raw.cols; j++) {
+      const value = raw.values[i * raw.cols + j];
+      row[j] = missingIsZero && Number.isNaN(value) ? 0 : logged && value !== 0 ? Math.log1p(value) : value;
+      if (Number.isNaN(row[j])) continue;
+      total += row[j];
+      count++;
+    }
+    const level = preprocessor.transform === "clr" ? total / count : 0;
+    for (let j = 0; j < out.cols; j++, at++) {
+      const value = row[inputs ? inputs.kept[j] : j] - level;
+      const scored = normalScores
+        ? interpolate(normalScores[j].quantiles, normalScores[j].scores, value)
+        : value;
+      const [centred, effect] = [scored - mean[j], explained ? explained.values[at] : 0];
       const filled = covariates?.fillsAfter ? centred - effect || 0 : (centred || 0) - effect;
       out.values[at] = filled * factor[j];
     }
+  }
   return out;
 }
 
+/** Features back in their file's units. Covariates stay taken out, and centred log-ratios stay so, since the totals are lost. */
+export function untransform(
+  { mean, factor, transform, normalScores }: Preprocessor,
+  features: Matrix,
+): Matrix {
+  const values = features.values.map((feature, at) => {
+    const j = at % features.cols;
+    const value = feature / factor[j] + mean[j];
+    if (normalScores) return interpolate(normalScores[j].scores, normalScores[j].quantiles, value);
+    return transform === "log1p" ? Math.expm1(value) : value;
+  });
+  return { ...features, values };
+}
+
 export function checkLogarithm(value: number, place: () => string, advice: Wording = ""): void {
-  if (value <= -1) throw badInput(say`${place()} is ${value}, and log1p needs values above −1.${advice}`);
+  if (value <= -1)
+    throw badInput(say`${place()} is ${value}, and log(1 + x) needs values above −1.${advice}`);
 }

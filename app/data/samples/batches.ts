@@ -5,26 +5,55 @@ import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
 import { mapPair, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
+import { withLevels } from "../columns/categories";
 import {
   assignRoles,
   checkFeatures,
+  checkNumeric,
   type Column,
-  entriesOf,
   idColumns,
   type Roles,
+  sameColumn,
   type TableSet,
   viewSource,
 } from "../columns/roles";
 import { findColumn, findFeatures, sourceColumn } from "../columns/source-columns";
+import { columnKinds, valueAt } from "../files/table";
+import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { keysOf } from "./likely-ids";
+import { idsOf, keysOf } from "./likely-ids";
 import { pairRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
 
 export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Batch {
   const roles = assignRoles(sources, options, diagnostics);
-  for (const view of VIEWS)
-    checkFeatures(sources[viewSource(sources, view)]!, roles.features[view], view, !sources.y);
+  const { plainCells } = differencesOf(options["data-version"]);
+  const stray = roles.categories.find(
+    (column) =>
+      !roles.covariates.some((each) => sameColumn(each, column)) &&
+      !VIEWS.some(
+        (view) => viewSource(sources, view) === column.source && roles.features[view].includes(column.col),
+      ),
+  );
+  if (stray)
+    throw badInput(
+      say`${mention("categories")} names ${listed([sources[stray.source]!.names[stray.col]])}, which is neither a covariate nor a feature.`,
+    );
+  const read = mapPair(roles.features, (columns, view) => {
+    const source = viewSource(sources, view);
+    const table = sources[source]!;
+    checkFeatures(table, columns, view, !sources.y);
+    // A column with any number in it is more likely a measurement with a code for missing, until the user says otherwise.
+    const isCategory = (col: number) =>
+      roles.categories.some((each) => sameColumn(each, { source, col })) ||
+      (!plainCells &&
+        columnKinds(table)[col] === "text" &&
+        idsOf(table, col).every((_, row) => Number.isNaN(valueAt(table, row, col))));
+    for (const col of columns) if (!isCategory(col)) checkNumeric(table, col);
+    return withLevels(table, columns, isCategory, diagnostics);
+  });
+  roles.features = mapPair(read, ({ columns }) => columns);
+  roles.levels = mapPair(read, ({ levels }) => levels);
   return { sources, roles, ...pairRows(sources, roles.id, options, diagnostics) };
 }
 
@@ -35,7 +64,7 @@ export function testBatch(
   options: DataOptions,
   diagnostics: Diagnostic[],
 ): Batch {
-  const { id, label, group, covariates } = main.roles;
+  const { id, label, group, covariates, levels } = main.roles;
   const sources = { ...given, metadata: id.x === undefined ? undefined : main.sources.metadata };
   function found(column?: Column): Column | undefined {
     const table = column && sources[column.source];
@@ -56,23 +85,29 @@ export function testBatch(
     const names = positions.map((col) => ours.names[col]);
     return findFeatures(
       { ...theirs, long: false },
-      { names, positions, tableCols: ours.cols },
+      { names, positions, levels: levels?.[view], tableCols: ours.cols },
       ours.source,
       diagnostics,
     );
   });
   const roles: Roles = {
-    id: idColumns(entriesOf(sources), options["id-column"]),
+    id: idColumns(sources, options),
     label: found(label),
     group: found(group),
     covariates: covariates.map(needed),
     categories: [],
     features,
+    levels,
   };
   const pairing = pairRows(given, roles.id, options, diagnostics);
   if (sources.metadata) {
     const [ours, theirs] = (["x", "metadata"] as const).map((name) =>
-      keysOf(sources[name]!, roles.id[name]!, options["id-match"]),
+      keysOf(
+        sources[name]!,
+        roles.id[name]!.slice(0, roles.id.metadata!.length),
+        options["id-match"],
+        options["data-version"],
+      ),
     );
     const rowOf = new Map(theirs.map((key, row) => [key, key === undefined ? -1 : row]));
     pairing.rows.metadata = pairing.rows.x.map((row) => rowOf.get(ours[row]) ?? -1);

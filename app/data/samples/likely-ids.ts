@@ -2,7 +2,8 @@
 
 import { mapPair, type Pair } from "../../common/pair";
 import { type Column, entriesOf, type TableSet } from "../columns/roles";
-import { columnKinds, type DataTable, idAt } from "../files/table";
+import { columnKinds, type DataTable, idAt, isNameless, valueAt } from "../files/table";
+import { differencesOf, earlierLooseKey } from "../frozen/differences";
 import type { IdMatch } from "../options";
 
 export const NAMED_LIKE_ID =
@@ -12,12 +13,22 @@ const MOST_CANDIDATES = 8;
 const SEARCHED = 50;
 const FEWEST_NUMBERED = 8;
 
-export function idsOf(table: DataTable, col: number): (string | undefined)[] {
-  return Array.from({ length: table.rows }, (_, row) => idAt(table, row, col));
+/** Each row's cells in these columns. A row that lacks any has none. */
+function partsOf(table: DataTable, cols: number[]): (string[] | undefined)[] {
+  return Array.from({ length: table.rows }, (_, row) => {
+    const parts = cols.map((col) => idAt(table, row, col));
+    return parts.length > 0 && parts.every((part) => part !== undefined) ? parts : undefined;
+  });
+}
+
+const BETWEEN_PARTS = " / ";
+
+export function idsOf(table: DataTable, ...cols: number[]): (string | undefined)[] {
+  return partsOf(table, cols).map((parts) => parts?.join(BETWEEN_PARTS));
 }
 
 /** What two ids must share to be the same sample. */
-export function idKey(id: string, match: IdMatch): string {
+export function idKey(id: string, match: IdMatch, version?: number): string {
   // One whole number, as pandas writes it beside a missing one. And one moment, as Excel, pandas and ISO 8601 write it.
   const plain = id
     .replace(/^(\d+)\.0+$/, "$1")
@@ -25,28 +36,87 @@ export function idKey(id: string, match: IdMatch): string {
       `${day} ${time}${seconds}`.replace(" 00:00:00", ""),
     );
   if (match === "exact") return plain;
-  const bare = plain.replace(/^X(?=[\d._])/, "");
-  return (
-    (match === "loose" ? bare : bare.slice(0, match))
-      .toLowerCase()
-      .replace(/(?<![\d.])0+(?=\d)/g, "")
-      .replace(/[^\p{L}\p{N}]/gu, "") || plain
-  );
+  const bare = plain.replace(/^X(?=[\d._])/, "").slice(0, match === "loose" ? undefined : match);
+  return (differencesOf(version).numericIds ? earlierLooseKey(bare) : looseKey(bare)) || plain;
 }
 
-export function keysOf(table: DataTable, col: number, match: IdMatch): (string | undefined)[] {
-  return idsOf(table, col).map((id) => id && idKey(id, match));
+/** Letters and numbers alone, with a mark wherever two numbers meet, so that P1-11 is not P11.1. */
+function looseKey(id: string): string {
+  const runs =
+    id
+      .toLowerCase()
+      .replace(/(?<![\d.])0+(?=\d)/g, "")
+      .match(/\p{N}+|\p{L}+/gu) ?? [];
+  return runs
+    .map((run, i) => (/\p{N}/u.test(run) && /\p{N}/u.test(runs[i - 1] ?? "") ? `-${run}` : run))
+    .join("");
+}
+
+export function keysOf(
+  table: DataTable,
+  cols: number[],
+  match: IdMatch,
+  version?: number,
+): (string | undefined)[] {
+  return partsOf(table, cols).map((parts) => parts?.map((part) => idKey(part, match, version)).join("\n"));
 }
 
 /** Whole numbers of which none repeats. */
-export function isNumbering({ rows, cols, values }: DataTable, col: number): boolean {
-  const seen = new Set<number>();
+export function isNumbering(table: DataTable, col: number): boolean {
+  const [{ rows }, seen] = [table, new Set<number>()];
   for (let row = 0; row < rows; row++) {
-    const value = values[row * cols + col];
+    const value = valueAt(table, row, col);
     if (!Number.isInteger(value) || seen.has(value)) return false;
     seen.add(value);
   }
   return rows >= FEWEST_NUMBERED;
+}
+
+/** Whether each row's number is one more than that of the row above. */
+export function countsRows(table: DataTable, col: number): boolean {
+  return [...Array(table.rows).keys()].every(
+    (row) => valueAt(table, row, col) === valueAt(table, 0, col) + row,
+  );
+}
+
+/** Columns that two tables share by name, which name each row only together, as a subject and a visit do. */
+export function jointIds(first: DataTable, second: DataTable): string[] | undefined {
+  const distinct = (table: DataTable, names: string[]) =>
+    new Set(
+      keysOf(
+        table,
+        names.map((name) => table.names.indexOf(name)),
+        "exact",
+      ),
+    );
+  const shared = first.names
+    .slice(0, SEARCHED)
+    .filter(
+      (name, col) =>
+        !isNameless(name) &&
+        second.names.includes(name) &&
+        describesRows(first, col) &&
+        distinct(first, [name]).size < first.rows,
+    )
+    .slice(0, MOST_CANDIDATES);
+  const pairs = shared.flatMap((a, i) => shared.slice(i + 1).map((b) => [a, b]));
+  return pairs.find((names) => {
+    const [ours, theirs] = [distinct(first, names), distinct(second, names)];
+    const recurring = [...ours].filter((key) => theirs.has(key)).length;
+    return (
+      ours.size === first.rows &&
+      theirs.size === second.rows &&
+      2 * recurring >= Math.min(ours.size, theirs.size)
+    );
+  });
+}
+
+function describesRows(table: DataTable, col: number): boolean {
+  return (
+    !table.image &&
+    (columnKinds(table)[col] === "text" ||
+      [NAMED_LIKE_ID, NAMED_LIKE_OCCASION].some((pattern) => pattern.test(table.names[col])))
+  );
 }
 
 /** The way of matching that pairs the most of these ids, with how many that is. A looser way must gain to be chosen. */
@@ -112,7 +182,7 @@ export function likelyIds(first: DataTable, second: DataTable): LikelyIds | unde
 }
 
 function candidatesIn(table: DataTable) {
-  const { rows, cols, values, names, hasRowNames } = table;
+  const { rows, cols, names, hasRowNames } = table;
   if (table.image) return [];
   const isRowNames = (col: number) => col === 0 && hasRowNames;
   const kinds = columnKinds(table);
@@ -126,9 +196,7 @@ function candidatesIn(table: DataTable) {
     const ids = idsOf(table, col);
     const onlyByValue = numbered.includes(col);
     const onlyCounts =
-      (isRowNames(col) || onlyByValue) &&
-      values[col] <= 1 &&
-      ids.every((_, row) => values[row * cols + col] === values[col] + row);
+      (isRowNames(col) || onlyByValue) && valueAt(table, 0, col) <= 1 && countsRows(table, col);
     return { col, ids, distinct: new Set(ids).size >= 0.9 * rows, onlyCounts, onlyByValue };
   });
 }
@@ -144,12 +212,8 @@ export function outOfStep(
   second: DataTable,
 ): { cols: Pair<number>; row: number } | undefined {
   const [ours, theirs] = [first, second].map((table) => {
-    const kinds = table.image ? [] : columnKinds(table);
-    const describes = (col: number) =>
-      kinds[col] === "text" ||
-      [NAMED_LIKE_ID, NAMED_LIKE_OCCASION].some((pattern) => pattern.test(table.names[col]));
-    return [...kinds.keys()]
-      .filter(describes)
+    return [...table.names.keys()]
+      .filter((col) => describesRows(table, col))
       .slice(0, MOST_CANDIDATES)
       .map((col) => {
         const ids = idsOf(table, col).map((id = "") => idKey(id, "loose"));
@@ -180,6 +244,13 @@ export function outOfStep(
 export function sharedIds(sources: TableSet): { columns: Column[]; match: IdMatch } | undefined {
   const others = entriesOf(sources).filter(([source]) => source !== "x");
   const found = others.map(([, table]) => likelyIds(sources.x, table));
+  const joint = others.length > 0 && !found.at(-1) && jointIds(sources.x, others.at(-1)![1]);
+  if (joint && others.every(([, { names }]) => names.includes(joint[0]))) {
+    const columns = entriesOf(sources).flatMap(([source, { names }]) =>
+      joint.flatMap((name) => (names.includes(name) ? { source, col: names.indexOf(name) } : [])),
+    );
+    return { columns, match: "exact" };
+  }
   if (
     found.length === 0 ||
     !found.every((each) => each !== undefined) ||

@@ -1,9 +1,9 @@
 import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
-import { viewSource } from "../columns/roles";
+import { sum } from "../../math/matrix";
 import type { DataOptions } from "../options";
 import type { Samples } from "./samples";
 
@@ -13,13 +13,10 @@ const MOST_DROPPED = 0.1;
 /** For each view, how many cells each pair lacks. */
 export function blanksOf(samples: Samples): Pair<number[]> {
   return mapPair(VIEWS, (view) =>
-    samples.batches.flatMap((batch) => {
-      const [{ values, cols }, features] = [samples.table(view, batch), batch.roles.features[view]];
-      return batch.rows[viewSource(batch.sources, view)].map((row) => {
-        let count = 0;
-        for (let j = 0; j < features.length; j++) if (Number.isNaN(values[row * cols + features[j]])) count++;
-        return count;
-      });
+    samples.mapRows(view, (row) => {
+      let count = 0;
+      for (let j = 0; j < row.length; j++) if (Number.isNaN(row[j])) count++;
+      return count;
     }),
   );
 }
@@ -27,11 +24,22 @@ export function blanksOf(samples: Samples): Pair<number[]> {
 /** Drops the pairs that cannot be used. Cells that are still missing are filled later, with `filling`. */
 export function dropIncomplete(
   samples: Samples,
-  choice: DataOptions["missing"],
+  choices: DataOptions["missing"],
   filling: string,
   diagnostics: Diagnostic[],
 ): Samples {
-  const blanks = blanksOf(samples);
+  const blanks = mapPair(blanksOf(samples), (counts, view) => {
+    const count = sum(counts);
+    if (choices[view] === "zero" && count > 0)
+      diagnostics.push(
+        note(
+          "zero-cells",
+          { view: "xy"[view], count },
+          `View ${view + 1}: 0 stands in for ${counted(count, "missing cell")}.`,
+        ),
+      );
+    return choices[view] === "zero" ? counts.fill(0) : counts;
+  });
   const covariates = samples.batches[0].roles.covariates.map((_, index) =>
     samples.texts((roles) => roles.covariates[index]),
   );
@@ -40,45 +48,48 @@ export function dropIncomplete(
       VIEWS.every((view) => blanks[view][pair] < samples.featureNames[view].length) &&
       covariates.every((cells) => cells[pair] !== undefined),
   );
-  const holed = usable.flatMap((each, pair) => (each && blanks[0][pair] + blanks[1][pair] > 0 ? pair : []));
-  const fill = choice === "mean" || (choice === "auto" && holed.length > MOST_DROPPED * samples.count);
+  const holedIn = (views: readonly ViewIndex[]) =>
+    usable.flatMap((each, pair) => (each && views.some((view) => blanks[view][pair] > 0) ? pair : []));
+  const many =
+    holedIn(VIEWS.filter((view) => choices[view] === "auto")).length > MOST_DROPPED * samples.count;
+  const filled = VIEWS.filter((view) => choices[view] === "mean" || (choices[view] === "auto" && many));
+  const [unusable, dropped] = [
+    usable.filter((each) => !each).length,
+    holedIn(VIEWS.filter((view) => !filled.includes(view))),
+  ];
+  for (const pair of dropped) usable[pair] = false;
+  const [holed, ofAll] = [holedIn(filled), `of ${formatCount(samples.count)}`];
+  const tell = (code: string, count: number, wording: string) =>
+    count > 0 && diagnostics.push(note(code, { count }, wording));
 
-  const unusable = usable.filter((each) => !each).length;
-  if (unusable > 0 && (fill || !samples.table(0).utterances))
-    diagnostics.push(
-      note(
-        "unusable-rows",
-        { count: unusable },
-        `${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`,
-      ),
-    );
-  if (samples.table(0).utterances && !fill) {
-    const lost = holed.length + unusable;
+  if (samples.table(0).utterances && filled.length === 0) {
+    const lost = dropped.length + unusable;
     if (lost === samples.count)
       throw badInput(
         say`Every frame touches a mistracked pellet. If one was lost throughout, leave it out with ${mention("y-columns")}.`,
       );
-    if (lost > 0)
-      diagnostics.push(
-        note(
-          "incomplete-rows",
-          { count: lost },
-          `Dropped for touching a mistracked pellet: ${counted(lost, "frame")} of ${formatCount(samples.count)}.`,
-        ),
-      );
-  } else if (holed.length > 0) {
-    const cells = formatCount(holed.reduce((count, pair) => count + blanks[0][pair] + blanks[1][pair], 0));
-    const pairs = `${formatCount(holed.length)} of ${formatCount(samples.count)} pairs`;
-    diagnostics.push(
-      note(
-        fill ? "filled-cells" : "incomplete-rows",
-        { count: holed.length },
-        fill
-          ? `${cells} missing cells are filled with ${filling}. Dropping them would lose ${pairs}.`
-          : `${pairs} are dropped from both views for missing cells.`,
-      ),
+    tell(
+      "incomplete-rows",
+      lost,
+      `Dropped for touching a mistracked pellet: ${counted(lost, "frame")} ${ofAll}.`,
     );
+    return samples.where(usable);
   }
-  if (!fill) for (const pair of holed) usable[pair] = false;
+  tell(
+    "unusable-rows",
+    unusable,
+    `${counted(unusable, "pair")} dropped, since a whole view or a covariate is missing.`,
+  );
+  tell(
+    "incomplete-rows",
+    dropped.length,
+    `${formatCount(dropped.length)} ${ofAll} pairs are dropped from both views for missing cells.`,
+  );
+  const cells = formatCount(sum(holed.map((pair) => blanks[0][pair] + blanks[1][pair])));
+  tell(
+    "filled-cells",
+    holed.length,
+    `${cells} missing cells are filled with ${filling}. Dropping them would lose ${formatCount(holed.length)} ${ofAll} pairs.`,
+  );
   return samples.where(usable);
 }

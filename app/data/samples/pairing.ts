@@ -1,14 +1,16 @@
 /** Which row of each table belongs to each pair. */
-import { type Diagnostic, note, question, warning } from "../../common/diagnostics";
+import { type Answer, type Diagnostic, note, question, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount, listed } from "../../common/format";
+import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
-import { extended, splitList } from "../columns/column-lists";
+import { extended, quoteName, splitList } from "../columns/column-lists";
 import { idList } from "../columns/role-names";
 import { type Column, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
 import { type DataTable, idAt } from "../files/table";
-import type { DataOptions, IdMatch } from "../options";
-import { bestMatch, describeMatch, idKey, idsOf, keysOf, likelyIds, outOfStep } from "./likely-ids";
+import { differencesOf } from "../frozen/differences";
+import type { DataOptions } from "../options";
+import { bestMatch, describeMatch, idKey, idsOf, jointIds, keysOf, likelyIds, outOfStep } from "./likely-ids";
 
 export interface Pairing {
   /** For each table, the row of each pair. A test row that the third table lacks has −1 there. */
@@ -38,6 +40,16 @@ const inStep = (options: DataOptions, label: string) => ({
   choices: { accept: extended(options.accept, "pairing") },
 });
 export const isAccepted = (options: DataOptions) => splitList(options.accept).includes("pairing");
+
+function jointAnswer(first: DataTable, second: DataTable): Answer | undefined {
+  const names = jointIds(first, second);
+  return (
+    names && {
+      label: `Join them on ${listed(names)} together`,
+      choices: { "id-column": names.map(quoteName).join(",") },
+    }
+  );
+}
 
 function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Pairing {
   const { x } = sources;
@@ -71,7 +83,7 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
         say`Give them the same rows or an ${mention("id-column")}${turned ? say`, or ${mention("transpose", "set")} if samples are in columns` : ""}.`;
       throw badInput(
         say`${x.source} has ${formatCount(x.rows)} rows and ${table.source} has ${formatCount(table.rows)}, so they cannot be paired by order. ${advice}`,
-        join,
+        join ?? jointAnswer(x, table),
       );
     }
     if (isAccepted(options)) continue;
@@ -87,14 +99,14 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
           particulars: { source: table.source, row: row + 1 },
           wording: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
           question: "Are the rows in the same order?",
-          answers: [inStep(options, "Yes, pair them by order")],
+          answers: [inStep(options, "Yes, pair them by order"), jointAnswer(x, table) ?? []].flat(),
         }),
       );
       continue;
     }
     const [ours, theirs] = [
-      keysOf(x, likely.cols[0], likely.match),
-      keysOf(table, likely.cols[1], likely.match),
+      keysOf(x, [likely.cols[0]], likely.match),
+      keysOf(table, [likely.cols[1]], likely.match),
     ];
     const row = ours.findIndex((key, each) => key !== theirs[each]);
     if (row >= 0)
@@ -156,9 +168,13 @@ function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing |
   return { rows: { x: whole(x), y: whole(y), metadata: whole(metadata) }, unmatched };
 }
 
-function indexIds(table: DataTable, col: number, match: IdMatch | undefined) {
-  const given = idsOf(table, col);
-  const ids = match ? keysOf(table, col, match) : given;
+function indexIds(
+  table: DataTable,
+  cols: number[],
+  { "id-match": match, "data-version": version }: DataOptions,
+) {
+  const given = idsOf(table, ...cols);
+  const ids = differencesOf(version).exactIds ? given : keysOf(table, cols, match, version);
   const [rowOf, repeated] = [new Map<string | undefined, number>(), new Set<string>()];
   ids.forEach((each, row) => {
     if (each !== undefined && rowOf.has(each)) repeated.add(each);
@@ -168,15 +184,16 @@ function indexIds(table: DataTable, col: number, match: IdMatch | undefined) {
 }
 
 function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnostics: Diagnostic[]): Pairing {
-  const match = options["data-version"] === 1 ? undefined : options["id-match"];
   const [x, y, metadata] = (["x", "y", "metadata"] as const).map(
-    (name) => sources[name] && indexIds(sources[name], id[name]!, match),
+    (name) => sources[name] && indexIds(sources[name], id[name]!, options),
   );
   const [first, second] = [x!, y ?? x!];
   const inBoth = y ? [...first.repeated].filter((each) => y.repeated.has(each)) : [];
   if (inBoth.length > 0) {
+    const repeated = inBoth.map((key) => first.given[first.rowOf.get(key)!]!);
     throw badInput(
-      say`These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(inBoth)}. If the rows are in step, make that column the ${mention("group-column")} instead.`,
+      say`These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(repeated)}. If it takes several columns to name a row, list them all in ${mention("id-column")}. If the rows are in step, make that column the ${mention("group-column")} instead.`,
+      jointAnswer(first.table, second.table),
     );
   }
   if (metadata && metadata.repeated.size > 0)
@@ -191,7 +208,8 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
   const fromSecond =
     y?.ids.flatMap((each, row) => (y.repeated.has(each!) ? [[first.rowOf.get(each), row]] : [])) ?? [];
   const joined = [...fromFirst, ...fromSecond].filter((pair): pair is number[] => !pair.includes(undefined));
-  const pairs = joined.filter(([row]) => !metadata || metadata.rowOf.has(first.ids[row]));
+  const detailIds = metadata && indexIds(sources.x, id.x!.slice(0, id.metadata!.length), options).ids;
+  const pairs = joined.filter(([row]) => !metadata || metadata.rowOf.has(detailIds![row]));
   for (const { table, given, ids, rowOf, repeated } of [x, y].filter((each) => each !== undefined)) {
     const row = ids.findIndex((key, each) => repeated.has(key!) && given[each] !== given[rowOf.get(key)!]);
     if (row >= 0)
@@ -204,7 +222,8 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
       );
   }
   const better = [y, metadata].flatMap((other) => {
-    const best = other && pairs.length < first.ids.length && bestMatch([first.given, other.given]);
+    const best =
+      other && id.x!.length === 1 && pairs.length < first.ids.length && bestMatch([first.given, other.given]);
     const shared = [...first.rowOf.keys()].filter((key) => other?.rowOf.has(key)).length;
     if (!best || best.shared <= shared || best.match === "exact") return [];
     const theirs = new Map(other.given.map((each) => [each && idKey(each, best.match), each]));
@@ -228,14 +247,14 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
     );
     const advice = better
       ? say` ${better.finding} If they are the same samples, ${mention("id-match", "set")} to ${better.remedy.choices["id-match"]}.`
-      : "";
+      : [x, y].map((each) => each && describePrefix(each.table, each.given)).join("");
     throw badInput(say`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
   }
 
   const rows = {
     x: pairs.map(([row]) => row),
     y: pairs.map(([, row]) => row),
-    metadata: pairs.map(([row]) => metadata?.rowOf.get(first.ids[row]) ?? 0),
+    metadata: pairs.map(([row]) => metadata?.rowOf.get(detailIds![row]) ?? 0),
   };
   let unmatched = 0;
   for (const [index, used] of [
@@ -255,12 +274,23 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
   }
   // A pair that only the third table lacks was counted once for each view.
   if (y) unmatched -= joined.length - pairs.length;
-  const grouped = first.repeated.size + second.repeated.size > 0;
-  if (grouped)
+  const repeats = first.repeated.size + second.repeated.size > 0;
+  if (repeats)
     diagnostics.push(note("repeated-ids", {}, "Some ids repeat. Pairs that share an id stay in one split."));
   return {
     rows,
     unmatched,
-    sharedIds: grouped ? rows.x.map((row) => first.ids[row] ?? `row ${row}`) : undefined,
+    sharedIds: repeats ? rows.x.map((row) => first.ids[row] ?? `row ${row}`) : undefined,
   };
+}
+
+/** Some programs put the name of the measure before each sample's, as in "Intensity S01". */
+function describePrefix({ source }: DataTable, ids: (string | undefined)[]): string {
+  const [[prefix] = [], ...others] = grouped(
+    ids.map((id) => /^(.+) \S+$/.exec(id ?? "")?.[1]),
+    (each) => each,
+  ).sort((a, b) => b.length - a.length);
+  return prefix && others.length < ids.length / 2
+    ? ` In ${source}, ids begin with ${listed([prefix])}. If that names a measure, take it off the samples' names.`
+    : "";
 }

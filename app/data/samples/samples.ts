@@ -1,8 +1,11 @@
-/** Pairs, from the main files and then from any fixed test files, read a few columns at a time. */
-import type { Pair, ViewIndex } from "../../common/pair";
-import { type Matrix, zeros } from "../../math/matrix";
+/** Pairs, from the main files and then from any fixed test files, read a row or a column at a time. */
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type Matrix, rowOf, zeros } from "../../math/matrix";
+import { nameWithLevel } from "../columns/categories";
+import { type FeatureSource, readColumn, readRow } from "../columns/feature-cells";
 import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
 import { type DataTable, idAt, placeOf, textAt } from "../files/table";
+import { idsOf } from "./likely-ids";
 import type { Pairing } from "./pairing";
 
 export interface Batch extends Pairing {
@@ -12,65 +15,76 @@ export interface Batch extends Pairing {
   stretches?: boolean;
 }
 
+export function featureSource({ sources, roles }: Batch, view: ViewIndex): FeatureSource {
+  return {
+    table: sources[viewSource(sources, view)]!,
+    columns: roles.features[view],
+    levels: roles.levels?.[view],
+  };
+}
+
 export class Samples {
   readonly count: number;
   readonly featureNames: Pair<string[]>;
 
   constructor(readonly batches: Batch[]) {
     this.count = batches.reduce((count, { rows }) => count + rows.x.length, 0);
-    const names = (view: ViewIndex) =>
-      batches[0].roles.features[view].map((col) => this.table(view).names[col]);
-    this.featureNames = [names(0), names(1)];
+    this.featureNames = mapPair(VIEWS, (view) => {
+      const { table, columns, levels } = featureSource(batches[0], view);
+      return columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]));
+    });
   }
 
   table(view: ViewIndex, { sources } = this.batches[0]): DataTable {
     return sources[viewSource(sources, view)]!;
   }
 
-  /** Writes each of some features' values, pair by pair, into its own array of `out`. */
-  features(view: ViewIndex, indices: number[], out: Float64Array[]): void {
-    let next = 0;
-    for (const batch of this.batches) {
-      const { values, cols } = this.table(view, batch);
-      const rows = batch.rows[viewSource(batch.sources, view)];
-      const wanted = indices.map((index) => batch.roles.features[view][index]);
-      for (let i = 0; i < rows.length; i++, next++)
-        for (let j = 0; j < wanted.length; j++) out[j][next] = values[rows[i] * cols + wanted[j]];
+  /** Each of these features in turn, with a value for each pair. The array is used again for the next. */
+  *columns(view: ViewIndex, indices: Iterable<number>): Generator<[index: number, column: Float64Array]> {
+    const column = new Float64Array(this.count);
+    for (const index of indices) {
+      let first = 0;
+      for (const batch of this.batches) {
+        const rows = batch.rows[viewSource(batch.sources, view)];
+        readColumn(featureSource(batch, view), index, rows, column.subarray(first, (first += rows.length)));
+      }
+      yield [index, column];
     }
   }
 
   /** One pair's features in one view. */
-  row(view: ViewIndex, pair: number): number[] {
-    const { table, row, features } = this.locate(view, pair);
-    return features.map((col) => table.values[row * table.cols + col]);
+  row(
+    view: ViewIndex,
+    pair: number,
+    out: Float64Array = new Float64Array(this.featureNames[view].length),
+    indices?: number[],
+  ) {
+    return readRow(...this.locate(view, pair), out, indices);
+  }
+
+  /** What `of` makes of each pair's features in one view. */
+  mapRows<T>(view: ViewIndex, of: (row: Float64Array) => T): T[] {
+    const out = new Float64Array(this.featureNames[view].length);
+    return Array.from({ length: this.count }, (_, pair) => of(this.row(view, pair, out)));
   }
 
   /** Some of a view's features, with a row for each of these pairs. */
   matrix(view: ViewIndex, indices: number[], pairs: number[]): Matrix {
     const out = zeros(pairs.length, indices.length);
-    pairs.forEach((pair, i) => {
-      const {
-        table: { values, cols },
-        row,
-        features,
-      } = this.locate(view, pair);
-      for (let j = 0; j < out.cols; j++)
-        out.values[i * out.cols + j] = values[row * cols + features[indices[j]]];
-    });
+    pairs.forEach((pair, i) => this.row(view, pair, rowOf(out, i), indices));
     return out;
   }
 
   /** Where a feature's value for a pair is in its file. */
   place(view: ViewIndex, index: number, pair: number): string {
-    const { table, row, features } = this.locate(view, pair);
-    return placeOf(table, row, features[index]);
+    const [{ table, columns }, row] = this.locate(view, pair);
+    return placeOf(table, row, columns[index]);
   }
 
-  private locate(view: ViewIndex, pair: number) {
+  private locate(view: ViewIndex, pair: number): [FeatureSource, row: number] {
     const inMain = this.batches[0].rows.x.length;
     const [batch, place] = pair < inMain ? [this.batches[0], pair] : [this.batches[1], pair - inMain];
-    const row = batch.rows[viewSource(batch.sources, view)][place];
-    return { table: this.table(view, batch), row, features: batch.roles.features[view] };
+    return [featureSource(batch, view), batch.rows[viewSource(batch.sources, view)][place]];
   }
 
   /** Each pair's cell in the column that `pick` finds among a batch's roles. */
@@ -96,11 +110,9 @@ export class Samples {
     return this.batches.flatMap(({ sources: { x, metadata }, roles, rows }, batch) => {
       if (x.rowNames) return rows.x.map((row) => x.rowNames![row]);
       if (roles.id.x === undefined && roles.id.metadata !== undefined)
-        return rows.metadata.map((row) => idAt(metadata!, row, roles.id.metadata!)!);
-      const col = roles.id.x ?? (x.hasRowNames ? 0 : undefined);
-      return rows.x.map(
-        (row) => (col !== undefined && idAt(x, row, col)) || `${batch > 0 ? "test " : ""}row ${row + 1}`,
-      );
+        return rows.metadata.map((row) => idAt(metadata!, row, roles.id.metadata![0])!);
+      const ids = idsOf(x, ...(roles.id.x ?? (x.hasRowNames ? [0] : [])));
+      return rows.x.map((row) => ids[row] || `${batch > 0 ? "test " : ""}row ${row + 1}`);
     });
   }
 

@@ -4,6 +4,8 @@ import { badInput } from "../../common/errors";
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
+import { nameWithLevel } from "../columns/categories";
+import { type FeatureSource, readRow } from "../columns/feature-cells";
 import { nameFor } from "../columns/role-names";
 import { type Column, sameColumn, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
@@ -17,7 +19,7 @@ import {
   tableOfColumns,
 } from "../files/table";
 import type { DataOptions } from "../options";
-import { type Batch, Samples } from "./samples";
+import { type Batch, featureSource, Samples } from "./samples";
 
 /** A series with no groups is cut into about this many stretches, of at least so many windows. */
 const STRETCHES = { count: 20, windows: 5 };
@@ -38,24 +40,21 @@ export function centresOf(segments: unknown[], context: number): number[] {
 }
 
 /** `rows` are the table's rows in order, and `centres` are places among them. */
-function windowTable(
-  table: DataTable,
-  columns: number[],
-  rows: number[],
-  centres: number[],
-  context: number,
-): DataTable {
+function windowTable(source: FeatureSource, rows: number[], centres: number[], context: number): DataTable {
+  const { table, columns, levels } = source;
   const [reach, cols] = [context >> 1, context * columns.length];
   checkCells(`${table.source}, in windows of ${context},`, centres.length * cols);
   const values = new Float64Array(centres.length * cols);
   let next = 0;
   for (const centre of centres)
     for (let place = centre - reach; place <= centre + reach; place++)
-      for (const col of columns) values[next++] = table.values[rows[place] * table.cols + col];
+      readRow(source, rows[place], values.subarray(next, (next += columns.length)));
   const offsets = Array.from({ length: context }, (_, i) =>
     context === 1 ? "" : ` [${i > reach ? "+" : ""}${i - reach}]`,
   );
-  const names = offsets.flatMap((offset) => columns.map((col) => table.names[col] + offset));
+  const names = offsets.flatMap((offset) =>
+    columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]) + offset),
+  );
   const lines = centres.map((centre) => table.lines?.[rows[centre]] ?? rows[centre] + 1);
   return { ...plainTable(table.source, cols, values, names), lines };
 }
@@ -107,8 +106,7 @@ export function inWindows(
   const [x, y] = VIEWS.map((view) => {
     const source = viewSource(sources, view);
     return windowTable(
-      sources[source]!,
-      roles.features[view],
+      featureSource(batch, view),
       order.map((pair) => rows[source][pair]),
       centres,
       context,
@@ -138,7 +136,10 @@ export function inWindows(
     carried(roles.split),
     roles.covariates.map((each) => carried(each)!),
   ];
-  const [categories, strata] = [roles.categories, roles.strata].map((columns) =>
+  const asCovariates = roles.categories.filter((each) =>
+    roles.covariates.some((column) => sameColumn(column, each)),
+  );
+  const [categories, strata] = [asCovariates, roles.strata].map((columns) =>
     columns?.map((each) => carried(each)!),
   );
   for (const column of sampleColumns(batch)) if (!sameColumn(roles.group, column)) carried(column);
@@ -154,7 +155,7 @@ export function inWindows(
       metadata: { ...tableOfColumns(sources.x.source, columns), hasRowNames: true },
     },
     roles: {
-      id: { metadata: 0 },
+      id: { metadata: [0] },
       group: { source: "metadata", col: 1 },
       label,
       split,

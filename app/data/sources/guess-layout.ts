@@ -2,7 +2,7 @@
 import type { UserFile } from "../files/open-file";
 import { columnKinds, type DataTable, type Part } from "../files/table";
 import type { Guess } from "../options";
-import { likelyIds } from "../samples/likely-ids";
+import { jointIds, likelyIds } from "../samples/likely-ids";
 import type { Files, TableReader } from "./table-reader";
 
 interface Candidate {
@@ -87,9 +87,9 @@ export async function guessLayout(
 
 /** 4 or more is unfit to be a view while there is another. */
 function unlikeAView({ file, part, table }: Candidate): number {
-  if (!table) return part.name ? 5 : 0;
+  if (!table) return part.name ? 5 : 3.5;
   const numbers = columnKinds(table).filter((kind) => kind === "numbers").length;
-  const labels = table.cols === 1 && table.values.every(Number.isInteger);
+  const labels = table.cols === 1 && !table.sparse && table.values.every(Number.isInteger);
   return (
     (numbers === 0 || labels ? 4 : 0) +
     (DETAILS.test(part.name || file.name) ? 2 : 0) +
@@ -105,7 +105,7 @@ function turnsFor(
   mayTurnSecond: boolean,
 ): { turns?: boolean[]; header?: "yes" } | undefined {
   const [first, second] = [x.table, y.table];
-  if (!first || !second || likelyIds(first, second)) return undefined;
+  if (!first || !second || (likelyIds(first, second) ?? jointIds(first, second))) return undefined;
   const turned = (each: Candidate, transpose: boolean, header?: "yes") =>
     reader.read(each.file, each.part, {
       ...AS_IT_STANDS,

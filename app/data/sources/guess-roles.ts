@@ -1,11 +1,11 @@
 /** For the import dialog: what each column is probably for, and how the features might best be prepared. */
 import { formatCount, listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { formatPositions } from "../columns/column-lists";
 import { idList, nameFor } from "../columns/role-names";
 import { type Column, entriesOf, type TableSet, viewSource } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
-import { columnKinds, type DataTable } from "../files/table";
+import { formatPositions } from "../files/positions";
+import { columnKinds, type DataTable, type Numbers } from "../files/table";
 import type { Guess, IdMatch } from "../options";
 import { describeMatch, idsOf, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
 import { splitNamed } from "../samples/splits";
@@ -129,10 +129,12 @@ function divideColumns({ names }: DataTable, free: number[], { choices, reasons 
 function guessPreparation(sources: TableSet, { choices, reasons }: Guess): void {
   const tables = VIEWS.map((view) => sources[viewSource(sources, view)]!);
   const logged = tables.map(
-    (table) => !table.image && (table.transposed || table.cols > table.rows) && looksLikeCounts(table),
+    (table) =>
+      !table.image && (table.transposed || table.sparse || table.cols > table.rows) && looksLikeCounts(table),
   );
   const cut = tables.map(
-    ({ image, rows, cols }) => !image && Boolean(sources.y) && cols > Math.max(2 * TOP_FEATURES, 5 * rows),
+    ({ image, sparse, rows, cols }) =>
+      !image && Boolean(sources.y) && cols > Math.max(2 * TOP_FEATURES, sparse ? 0 : 5 * rows),
   );
   if (logged.includes(true)) choices.transform = logged.map((each) => (each ? "log1p" : "none")).join("/");
   if (cut.includes(true)) choices["top-features"] = cut.map((each) => (each ? TOP_FEATURES : 0)).join("/");
@@ -151,12 +153,13 @@ function guessPreparation(sources: TableSet, { choices, reasons }: Guess): void 
 }
 
 /** Never negative, and with a long tail. */
-function looksLikeCounts({ values }: DataTable): boolean {
+function looksLikeCounts(table: DataTable): boolean {
+  const values = (table.sparse?.byRows.entries as Numbers | undefined) ?? table.values;
   if (values.some((value) => value < 0)) return false;
   const step = Math.ceil(values.length / 10_007);
   const sample = Array.from({ length: Math.floor(values.length / step) }, (_, index) => values[index * step])
     .filter((value) => value > 0)
     .sort((a, b) => a - b);
   const far = sample[Math.floor(0.99 * sample.length)];
-  return far > 50 && far > 10 * sample[sample.length >> 1];
+  return table.sparse ? sample.every(Number.isInteger) : far > 50 && far > 10 * sample[sample.length >> 1];
 }

@@ -5,7 +5,7 @@ import { listed } from "../../common/format";
 import { type Pair, VIEWS } from "../../common/pair";
 import { withMissing } from "../columns/missing-values";
 import type { TableName } from "../columns/roles";
-import { shapeOfName } from "../files/layout";
+import { shapeOfName } from "../files/annotations";
 import type { UserFile } from "../files/open-file";
 import { listItems } from "../files/positions";
 import { type DataTable, isNameless, withRows } from "../files/table";
@@ -77,7 +77,7 @@ async function fittingTable(
     try {
       const options = { ...usual, ...reading, ...asked } as DataOptions;
       const table = await reader.table(asked[`${slot}-part`] || asked.transpose ? slot : from, file, options);
-      if (preprocessor) columnsFor(preprocessor, withMissing(table, options), []);
+      if (preprocessor) columnsFor(preprocessor, withMissing(table, options, from), []);
       // With no names, a square table would fit either way round.
       if ("transpose" in reading && table.names.every(isNameless)) continue;
       fitting.push(withoutAnnotations(table, saved["skip-columns"][Number(from === "y")]));

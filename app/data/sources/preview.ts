@@ -2,7 +2,7 @@
 import { findColumns, splitList } from "../columns/column-lists";
 import { type RoleName, roleNamesOf } from "../columns/role-names";
 import { assignRoles, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
-import { type DataTable, idAt } from "../files/table";
+import { type DataTable, idAt, valueAt } from "../files/table";
 import type { DataOptions } from "../options";
 
 export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sheet" | "transposed"> {
@@ -43,7 +43,7 @@ export function previewsOf(sources: TableSet, options: DataOptions): Partial<Rec
 }
 
 function cellOf(table: DataTable, row: number, col: number): string {
-  const value = table.values[row * table.cols + col];
+  const value = valueAt(table, row, col);
   return Number.isNaN(value) || Number.isInteger(value)
     ? (idAt(table, row, col) ?? "").slice(0, 80)
     : String(Number(value.toPrecision(6)));
@@ -55,9 +55,9 @@ function rolesSoFar(sources: TableSet, options: DataOptions): Roles {
     try {
       const roles = assignRoles(sources, { ...options, "id-column": list });
       for (const [source, table] of entriesOf(sources)) {
-        roles.id[source] ??= splitList(options["id-column"]).flatMap((item) =>
-          findColumns(table, item, source),
-        )[0];
+        roles.id[source] ??= splitList(options["id-column"])
+          .flatMap((item) => findColumns(table, item, source))
+          .slice(0, 1);
       }
       return roles;
     } catch {

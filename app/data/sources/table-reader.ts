@@ -4,7 +4,10 @@ import type { Pair } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import { laidOut, type Layout } from "../files/layout";
 import { openFile, type UserFile } from "../files/open-file";
-import { checkBytes, type DataTable, type Part, type ReadOptions } from "../files/table";
+import { checkBytes, type DataTable, dense, type Part, type ReadOptions } from "../files/table";
+import { sparseTransposed } from "../files/transpose";
+import { differencesOf } from "../frozen/differences";
+import { earlierLayout } from "../frozen/layout";
 import { DATA_VERSION, type DataOptions, type Slot, SLOTS } from "../options";
 
 export type Files = Partial<Record<Slot, UserFile>>;
@@ -104,9 +107,15 @@ export class TableReader {
     }
     const way = JSON.stringify([reading.transpose, reading.long, reading.skipColumns]);
     if (!kept.laid.has(way))
-      kept.laid = new Map([...[...kept.laid].slice(-1), [way, laidOut(kept.table, reading)]]);
+      kept.laid = new Map([...[...kept.laid].slice(-1), [way, layOut(kept.table, reading)]]);
     return kept.laid.get(way)!;
   }
+}
+
+function layOut(table: DataTable, layout: Layout): DataTable {
+  const { transpose, skipRows, skipColumns, version } = layout;
+  if (table.sparse && !skipRows && !skipColumns) return transpose ? sparseTransposed(table) : table;
+  return (differencesOf(version).guessesByName ? earlierLayout : laidOut)(dense(table), layout);
 }
 
 /** A sheet of words alone, such as a read-me, is no rival to a workbook's one sheet of numbers. */

@@ -76,6 +76,7 @@ export abstract class DeepTraining {
           weights: transpose(ofView[2 * l]),
           bias: ofView[2 * l + 1],
           activation,
+          ...(l === 0 && { limits: this.inputs.train[view].limits }),
         })),
         projection(leading, covariances, view),
       ];

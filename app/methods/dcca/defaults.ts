@@ -53,7 +53,7 @@ function recommended({ shape: { rows, features }, variances }: DataFacts): Texts
 export function deepDefaults(data: DataFacts): DataDefaults<DeepSettings> {
   const texts = recommended(data);
   return {
-    texts: paperLike(data),
+    texts: { ...paperLike(data), ...(data.scaledTables && { clip: "4" }) },
     recipe: texts && { method: "dcca", texts, unless: ["optimizer", "iterations"] },
   };
 }

@@ -33,6 +33,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       ...(settings.objective === "infonce" ? (["temperature"] as const) : []),
       ...(PENALISE_REDUNDANCY.includes(settings.objective) ? (["redundancy"] as const) : []),
       ...(settings.optimizer === "adam" || needsAdam(settings) ? (["input-noise", "dropout"] as const) : []),
+      "clip",
       "deep-ridge",
       "weight-decay",
       "patience",

@@ -43,6 +43,8 @@ export function methodsText(
     : "L-BFGS on all the training rows";
   const sentences = [
     `Deep CCA (Andrew and others, 2013) used a network for each view, with ${layers[0] === layers[1] ? layers[0] : `${layers[0]} for view 1 and ${layers[1]} for view 2`}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
+    settings.clip > 0 &&
+      `Their inputs were held within ${settings.clip} training standard deviations of the mean.`,
     settings["pretrain-iterations"] > 0 &&
       `Each layer was pretrained as a denoising autoencoder for ${counted(settings["pretrain-iterations"], "iteration")}.`,
     `The networks were trained ${objective}, with a weight decay of ${settings["weight-decay"]}, for ${counted(iteration, unit)} of ${optimiser}${converged ? ", by when they had converged" : ""}.`,

@@ -17,6 +17,7 @@ export interface DeepSettings {
   objective: ObjectiveName;
   redundancy: number;
   temperature: number;
+  clip: number;
   "input-noise": Pair<number | "auto">;
   dropout: number | "auto";
   optimizer: "lbfgs" | "adam";
@@ -78,6 +79,13 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
     help: "For InfoNCE. A lower one makes the nearest wrong partners count for more.",
     type: decimal(0.005, 100),
     fallback: "0.1",
+  },
+  clip: {
+    label: "Clip inputs",
+    help: "Holds the networks' inputs within this many training standard deviations, so that one far-out row cannot decide a score. 0 turns it off. For your own tables, when they are scaled, it is 4.",
+    type: decimal(0, 1000),
+    fallback: "0",
+    formerly: "0",
   },
   "input-noise": {
     label: "Input noise",

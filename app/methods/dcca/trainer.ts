@@ -1,5 +1,8 @@
 /** Takes Deep CCA from its starting weights to its end: when to score, which weights to keep, and when to stop. */
 import type { Workspace } from "../../backend/backend";
+import type { Pair } from "../../common/pair";
+import type { Input } from "../../data/scaling";
+import type { BySplit } from "../../data/views";
 import { sum } from "../../math/matrix";
 import type { DccaOptions } from "../../models/dcca";
 import { type LayerShape, parameterCount } from "../../models/network";
@@ -29,6 +32,7 @@ type Steps = AsyncGenerator<{ work: number; over: boolean }, never>;
 
 class Trainer implements Training<DeepDetails> {
   private readonly plan: Plan;
+  private readonly inputs: BySplit<Pair<Input>>;
   private readonly steps: Steps;
   private workspace: Workspace | undefined;
   private training!: DeepTraining;
@@ -41,6 +45,7 @@ class Trainer implements Training<DeepDetails> {
     private readonly log: TrainingLog<DeepDetails>,
   ) {
     this.plan = planNetworks(context.settings, context.shape);
+    this.inputs = context.features.clipped(context.settings.clip);
     this.chosen = log.details?.inputNoise;
     this.steps = this.allSteps();
   }
@@ -78,11 +83,11 @@ class Trainer implements Training<DeepDetails> {
   }
 
   private async *allSteps(): Steps {
-    const [{ settings, features }, { plan, log }] = [this.context, this];
+    const [{ settings }, { plan, log }] = [this.context, this];
     if (!log.checkpoint.kept) {
       if (settings["pretrain-iterations"] > 0) log.update({ phase: "pretraining", pretraining: [] });
       const opening = (layers: LayerShape[]) => this.openWorkspace(layers);
-      const steps = startingWeights(features.inputs.train, settings, plan, log.progress.pretraining, opening);
+      const steps = startingWeights(this.inputs.train, settings, plan, log.progress.pretraining, opening);
       let step = await steps.next();
       for (; !step.done; step = await steps.next()) yield { work: step.value, over: false };
       log.checkpoint.kept = { iteration: 0, weights: step.value };
@@ -136,18 +141,18 @@ class Trainer implements Training<DeepDetails> {
   }
 
   private start(from: Snapshot): Promise<DeepTraining> {
-    const { settings, features } = this.context;
+    const { settings } = this.context;
     if (settings.optimizer === "adam") return this.startAdam(from, this.chosen ?? candidates(settings)[0]);
     return FullBatchTraining.start(
       this.openWorkspace(this.plan.networks.flat()),
-      features.inputs,
+      this.inputs,
       this.options,
       from,
     );
   }
 
   private startAdam(from: Snapshot, inputNoise: InputNoise): Promise<MinibatchTraining> {
-    const [{ settings, features }, { networks, batchRows }] = [this.context, this.plan];
+    const [{ settings }, { networks, batchRows }] = [this.context, this.plan];
     const options = {
       ...this.options,
       batchRows,
@@ -155,7 +160,7 @@ class Trainer implements Training<DeepDetails> {
       seed: settings.seed,
       inputNoise,
     };
-    return MinibatchTraining.start(this.openWorkspace(networks.flat()), features.inputs, options, from);
+    return MinibatchTraining.start(this.openWorkspace(networks.flat()), this.inputs, options, from);
   }
 
   private get options(): DccaOptions {

@@ -19,7 +19,12 @@ export interface HeadOfFormat2 extends Omit<FileHead, "version" | "own" | "diagn
   warnings: string[];
 }
 
-interface Preparation extends Omit<FilePreprocessor, "table" | "ids" | "covariates"> {
+interface Preparation extends Omit<
+  FilePreprocessor,
+  "table" | "ids" | "covariates" | "transform" | "missingCodes"
+> {
+  log1p: boolean;
+  missingCodes?: number[];
   id?: Omit<FileColumn, "table">;
   covariates?: Omit<NonNullable<FilePreprocessor["covariates"]>, "terms"> & {
     terms: { name: string; mean: number }[];
@@ -88,30 +93,35 @@ export function fileFrom2({ preparations, ...file }: FileOfFormat2): RunFile {
       .map((item) => columnOf(item, "x"))
       .filter(({ table }) => table === "metadata"),
   ];
-  const preprocessors = mapPair(preparations, ({ id, covariates, ...rest }, view): FilePreprocessor => {
-    const table = tables[view];
-    const terms = covariates?.terms.map((term) => ({ ...term, ...columnOf(itemFor(term.name), table) }));
-    const plain = {
-      ...rest,
-      table,
-      ids,
-      ...(covariates && terms && { covariates: { ...covariates, terms } }),
-    };
-    if (!(Number(settings.context) > 1 || (rest.recordings && settings.context !== "1"))) return plain;
-    // A window's features were named after their columns, as in "a [+1]", and placed within the window.
-    const parts = rest.names.map((name) => /^(.*) \[(.+)\]$/s.exec(name)!);
-    const [columns, group] = [parts.map(([, column]) => column), settings["group-column"]];
-    return {
-      ...plain,
-      tableCols: id?.tableCols,
-      positions: columns.map((name) => Number(/^column (\d+)$/.exec(name)?.[1] ?? 0) - 1),
-      window: {
-        columns,
-        lags: parts.map(([, , lag]) => Number(lag)),
-        group: group ? columnOf(group, table) : undefined,
-      },
-    };
-  });
+  const preprocessors = mapPair(
+    preparations,
+    ({ id, covariates, log1p, missingCodes, ...rest }, view): FilePreprocessor => {
+      const table = tables[view];
+      const terms = covariates?.terms.map((term) => ({ ...term, ...columnOf(itemFor(term.name), table) }));
+      const plain: FilePreprocessor = {
+        ...rest,
+        transform: log1p ? "log1p" : "none",
+        ...(missingCodes && { missingCodes: missingCodes.map((code) => ({ code })) }),
+        table,
+        ids,
+        ...(covariates && terms && { covariates: { ...covariates, terms } }),
+      };
+      if (!(Number(settings.context) > 1 || (rest.recordings && settings.context !== "1"))) return plain;
+      // A window's features were named after their columns, as in "a [+1]", and placed within the window.
+      const parts = rest.names.map((name) => /^(.*) \[(.+)\]$/s.exec(name)!);
+      const [columns, group] = [parts.map(([, column]) => column), settings["group-column"]];
+      return {
+        ...plain,
+        tableCols: id?.tableCols,
+        positions: columns.map((name) => Number(/^column (\d+)$/.exec(name)?.[1] ?? 0) - 1),
+        window: {
+          columns,
+          lags: parts.map(([, , lag]) => Number(lag)),
+          group: group ? columnOf(group, table) : undefined,
+        },
+      };
+    },
+  );
   const head = headFrom2(file);
   return {
     ...head,

@@ -1,7 +1,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import { VIEWS } from "../../common/pair";
-import { formatPositions } from "../../data/columns/column-lists";
+import { formatPositions } from "../../data/files/positions";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { commandFor } from "../../run/command-line";
 import { scheduleOf } from "../../run/preflight";

@@ -1,6 +1,6 @@
 import { type ViewIndex, VIEWS } from "../../common/pair";
-import { formatPositions } from "../../data/columns/column-lists";
 import type { TableName } from "../../data/columns/roles";
+import { formatPositions } from "../../data/files/positions";
 import type { Preview } from "../../data/sources/preview";
 import { type Choices, formatSetting, parseSetting } from "../../run/choices";
 import { steps } from "../Slider";
