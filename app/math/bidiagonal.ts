@@ -1,5 +1,6 @@
 import { borrow } from "./loops";
 import type { Matrix } from "./matrix";
+import type { Steps } from "./steps";
 
 /** The reflection I − v · v′, acting on the coordinates from `start` on. */
 export interface Reflection {
@@ -16,18 +17,25 @@ export interface Bidiagonal {
   right: Reflection[];
 }
 
+const COLUMNS_IN_STEP = 64;
+
 /** Householder bidiagonalisation of a matrix with at least as many rows as columns. */
-export function bidiagonalise({ rows, cols, values }: Matrix): Bidiagonal {
+export function* bidiagonalise(a: Matrix): Steps<Bidiagonal> {
+  const [diagonal, above] = [new Float64Array(a.cols), new Float64Array(a.cols)];
+  const result: Bidiagonal = { diagonal, above, left: [], right: [] };
+  for (let first = 0; first < a.cols; first += COLUMNS_IN_STEP) {
+    a = reflected(a, first, result);
+    yield;
+  }
+  return result;
+}
+
+/** Clears one step's columns and rows, and records their reflections in `result`. */
+function reflected({ rows, cols, values }: Matrix, first: number, result: Bidiagonal): Matrix {
   const { loops, arrays } = borrow(values, rows, cols);
   const [a, v, spare] = arrays;
   const address = (row: number, col: number) => a.byteOffset + 8 * (row * cols + col);
-  const result: Bidiagonal = {
-    diagonal: new Float64Array(cols),
-    above: new Float64Array(cols),
-    left: [],
-    right: [],
-  };
-  for (let i = 0; i < cols; i++) {
+  for (let i = first; i < Math.min(cols, first + COLUMNS_IN_STEP); i++) {
     const column = new Float64Array(rows - i);
     for (let row = i; row < rows; row++) column[row - i] = a[row * cols + i];
     result.diagonal[i] = becomeReflection(column);
@@ -42,7 +50,7 @@ export function bidiagonalise({ rows, cols, values }: Matrix): Bidiagonal {
     v.set(row);
     loops.reflectRows(address(i + 1, i + 1), rows - i - 1, cols - i - 1, cols, v.byteOffset);
   }
-  return result;
+  return { rows, cols, values: a.slice() };
 }
 
 /** Turns x into the v whose reflection sends x onto the first axis, and returns where it lands. */

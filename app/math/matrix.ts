@@ -89,9 +89,14 @@ export function stacked(parts: Matrix[]): Matrix {
   return result;
 }
 
-export function pickRows(a: Matrix, rows: ArrayLike<number>): Matrix {
-  const result = zeros(rows.length, a.cols);
-  for (let i = 0; i < rows.length; i++) result.values.set(rowOf(a, rows[i]), i * a.cols);
+/** Its values may be of any width, and come out as float64. */
+export function pickRows(
+  { cols, values }: { cols: number; values: Uint8Array | Float32Array | Float64Array },
+  rows: ArrayLike<number>,
+): Matrix {
+  const result = zeros(rows.length, cols);
+  for (let i = 0; i < rows.length; i++)
+    result.values.set(values.subarray(rows[i] * cols, (rows[i] + 1) * cols), i * cols);
   return result;
 }
 

@@ -2,7 +2,8 @@
 
 import { at, type Matrix, plus } from "./matrix";
 import { times, timesTranspose, transposeTimes } from "./products";
-import { whitener } from "./whiten";
+import { atOnce, type Steps } from "./steps";
+import { whitener, whitenerInSteps } from "./whiten";
 
 /** Orthonormal columns that span those of `a`. */
 export function basisOf(a: Matrix): Matrix {
@@ -20,8 +21,12 @@ export function without(basis: Matrix, a: Matrix): Matrix {
 }
 
 /** The same rows, turned into no more columns than there are rows. Their inner products are unchanged, and so is linear CCA. */
-export function compact(a: Matrix): Matrix {
+export function* compactInSteps(a: Matrix): Steps<Matrix> {
   if (a.cols < a.rows) return a;
   const gram = timesTranspose(a, a);
-  return timesTranspose(gram, whitener(gram, 1e-10));
+  return timesTranspose(gram, yield* whitenerInSteps(gram, 1e-10));
+}
+
+export function compact(a: Matrix): Matrix {
+  return atOnce(compactInSteps(a));
 }

@@ -1,6 +1,7 @@
 import { type Bidiagonal, bidiagonalise, type Reflection } from "./bidiagonal";
 import { borrow } from "./loops";
 import { allFinite, type Matrix, scaled, transpose, zeros } from "./matrix";
+import { atOnce, type Steps } from "./steps";
 
 /** A ≈ U · diag(values) · V′, with the values in descending order. */
 export interface Svd {
@@ -14,16 +15,16 @@ export interface Svd {
  * The rotations are logged and then applied to the wanted vectors alone, so a few vectors of a large
  * matrix cost little more than its values.
  */
-export function svd(a: Matrix, count: number): Svd {
+export function* svdInSteps(a: Matrix, count: number): Steps<Svd> {
   if (a.rows < a.cols) {
-    const { u, values, v } = svd(transpose(a), count);
+    const { u, values, v } = yield* svdInSteps(transpose(a), count);
     return { u: v, values, v: u };
   }
   if (!allFinite(a)) throw new RangeError("The SVD needs finite input.");
   // The sweeps take fourth powers, which underflow for the tiny matrices of a collapsed network. A power of 2 rounds nothing.
   const largest = a.values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-300);
   const unit = 2 ** Math.round(Math.log2(largest));
-  const form = bidiagonalise(scaled(a, 1 / unit));
+  const form = yield* bidiagonalise(scaled(a, 1 / unit));
   const [left, right] = [new Rotations(), new Rotations()];
   diagonalise(form, left, right);
 
@@ -37,8 +38,13 @@ export function svd(a: Matrix, count: number): Svd {
     v.values[index * order.length + col] = 1;
   });
   undo(u, left, form.left);
+  yield;
   undo(v, right, form.right);
   return { u, values: Float64Array.from(order, (index) => unit * Math.abs(diagonal[index])), v };
+}
+
+export function svd(a: Matrix, count: number): Svd {
+  return atOnce(svdInSteps(a, count));
 }
 
 /** Takes vectors of the diagonal form back through the rotations and reflections that led to it. */

@@ -1,4 +1,7 @@
 import { at, type Matrix, zeros } from "./matrix";
+import { atOnce, type Steps } from "./steps";
+
+const endsStep = (col: number) => col % 32 === 31;
 
 /**
  * A matrix W with W · S · W′ = I, for a covariance S, and with one row for each direction in which S varies.
@@ -7,8 +10,8 @@ import { at, type Matrix, zeros } from "./matrix";
  * W is the inverse of a pivoted Cholesky factor. A feature is left out once the features already taken explain
  * all but `tolerance` of its own variance, so the rank does not depend on the features' units.
  */
-export function whitener(covariance: Matrix, tolerance: number): Matrix {
-  const { pivots, factor } = pivotedCholesky(covariance, tolerance);
+export function* whitenerInSteps(covariance: Matrix, tolerance: number): Steps<Matrix> {
+  const { pivots, factor } = yield* pivotedCholesky(covariance, tolerance);
   const size = covariance.rows;
   const rank = pivots.length;
   const result = zeros(rank, size);
@@ -21,17 +24,26 @@ export function whitener(covariance: Matrix, tolerance: number): Matrix {
       solution[row] = rest / factor[start + row];
       result.values[row * size + pivots[col]] = solution[row];
     }
+    if (endsStep(col)) yield;
   }
   return result;
 }
 
+export function whitener(covariance: Matrix, tolerance: number): Matrix {
+  return atOnce(whitenerInSteps(covariance, tolerance));
+}
+
 /** The number of directions in which a covariance varies, by the rule of `whitener`. */
+export function* rankInSteps(covariance: Matrix, tolerance: number): Steps<number> {
+  return (yield* pivotedCholesky(covariance, tolerance)).pivots.length;
+}
+
 export function rankOf(covariance: Matrix, tolerance: number): number {
-  return pivotedCholesky(covariance, tolerance).pivots.length;
+  return atOnce(rankInSteps(covariance, tolerance));
 }
 
 /** S ≈ F · F′, where the rows of F form a lower triangle when taken in the order of `pivots`. */
-function pivotedCholesky(covariance: Matrix, tolerance: number): { pivots: number[]; factor: Float64Array } {
+function* pivotedCholesky(covariance: Matrix, tolerance: number) {
   const size = covariance.rows;
   const factor = new Float64Array(size * size);
   const variance = Float64Array.from({ length: size }, (_, i) => at(covariance, i, i));
@@ -54,6 +66,7 @@ function pivotedCholesky(covariance: Matrix, tolerance: number): { pivots: numbe
       factor[row * size + col] = rest / root;
       unexplained[row] -= (rest / root) ** 2;
     }
+    if (endsStep(col)) yield;
   }
   return { pivots, factor };
 }

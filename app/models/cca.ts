@@ -7,8 +7,9 @@
 import type { Pair } from "../common/pair";
 import { at, columnDots, type Matrix, plusIdentity, scaleColumns } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
-import { svd } from "../math/svd";
-import { rankOf, whitener } from "../math/whiten";
+import { atOnce, type Steps } from "../math/steps";
+import { svdInSteps } from "../math/svd";
+import { rankInSteps, rankOf, whitenerInSteps } from "../math/whiten";
 
 /** Sample covariances of two views, with no ridge. */
 export interface Covariances {
@@ -30,21 +31,29 @@ export interface CanonicalPairs {
 }
 
 /** The top `count` pairs (eq. 4), with `ridge` added to each view's covariance (eq. 5). */
-export function canonicalPairs(
+export function* canonicalPairsInSteps(
   covariances: Covariances,
   ridge: Pair<number>,
   count = Infinity,
-): CanonicalPairs {
+): Steps<CanonicalPairs> {
   const { first, second, cross, noise } = covariances;
   // A ridge is exact, so a direction that it holds up stays in, even some way below the noise.
   const whiten = (covariance: Matrix, r: number) =>
-    whitener(plusIdentity(covariance, r), r > 0 ? noise / 100 : noise);
-  const [w1, w2] = [whiten(first, ridge[0]), whiten(second, ridge[1])];
-  const { u, values, v } = svd(timesTranspose(times(w1, cross), w2), count);
+    whitenerInSteps(plusIdentity(covariance, r), r > 0 ? noise / 100 : noise);
+  const [w1, w2] = [yield* whiten(first, ridge[0]), yield* whiten(second, ridge[1])];
+  const { u, values, v } = yield* svdInSteps(timesTranspose(times(w1, cross), w2), count);
 
   const a1 = transposeTimes(w1, u);
   const signs = leadingSigns(a1);
   return { a1: scaleColumns(a1, signs), a2: scaleColumns(transposeTimes(w2, v), signs), values };
+}
+
+export function canonicalPairs(
+  covariances: Covariances,
+  ridge: Pair<number>,
+  count?: number,
+): CanonicalPairs {
+  return atOnce(canonicalPairsInSteps(covariances, ridge, count));
 }
 
 /** A pair can be negated as a whole. The rule here: a component's largest weight in view 1 is positive. */
@@ -61,6 +70,17 @@ function leadingSigns(a: Matrix): number[] {
 /** How many components these views can hold. A ridge would allow more, but they would not vary. */
 export function componentLimit({ first, second, noise }: Covariances): number {
   return Math.min(rankOf(first, noise), rankOf(second, noise));
+}
+
+/** The top `count` pairs, or as many as these views can hold. */
+export function* varyingPairs(
+  covariances: Covariances,
+  ridge: Pair<number>,
+  count: number,
+): Steps<CanonicalPairs> {
+  const { first, second, noise } = covariances;
+  const ranks = [yield* rankInSteps(first, noise), yield* rankInSteps(second, noise)];
+  return yield* canonicalPairsInSteps(covariances, ridge, Math.min(count, ...ranks));
 }
 
 /** The reported score: the signed Pearson correlation of each pair, on the rows that gave `covariances`. */

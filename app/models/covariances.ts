@@ -4,7 +4,7 @@ import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Cells } from "../data/views";
-import { centred, type Matrix, matrixOf, meansOf, plus, scaled, transpose, zeros } from "../math/matrix";
+import { centred, type Matrix, meansOf, pickRows, plus, scaled, transpose, zeros } from "../math/matrix";
 import { timesTranspose, transposeTimes } from "../math/products";
 import type { Covariances } from "./cca";
 
@@ -132,9 +132,7 @@ export async function hostCovariances(
 
 /** Of some rows that are all at hand, in float64. */
 export function covariancesOfRows(views: Pair<Cells>, rows: number[]): Covariances {
-  const chosen = mapPair(views, ({ cols, values }) =>
-    matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j]),
-  );
+  const chosen = mapPair(views, (view) => pickRows(view, rows));
   const [h1, h2] = chosen.map(centred);
   const covariance = (a: Matrix, b: Matrix) => scaled(transposeTimes(a, b), 1 / (rows.length - 1));
   return {

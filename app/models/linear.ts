@@ -8,13 +8,14 @@ import { type Input, writeScaled } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { type Matrix, zeros } from "../math/matrix";
 import { times } from "../math/products";
-import { rankOf } from "../math/whiten";
+import { gated } from "../math/steps";
+import { rankInSteps } from "../math/whiten";
 import {
-  canonicalPairs,
-  componentLimit,
+  canonicalPairsInSteps,
   correlationsOf,
   correlationsOfProjected,
   type Covariances,
+  varyingPairs,
 } from "./cca";
 import { CovariancePasses, hostCovariances } from "./covariances";
 import { type Layer, projection as unitProjection } from "./encoder";
@@ -50,12 +51,13 @@ export async function linearCca(
     modest || Math.min(...ridge) < SMALLEST_FLOAT32_RIDGE ? onHost(gate) : onBackend(backend, gate);
 
   const covariances = await measure(inputs.train);
-  const pairs = canonicalPairs(covariances, ridge, Math.min(k, first.rows - 1, componentLimit(covariances)));
+  const pairs = await gated(varyingPairs(covariances, ridge, Math.min(k, first.rows - 1)), gate);
   const score = async (rows: Pair<Input> | null) =>
     rows && correlationsOfProjected(await measure(rows, [pairs.a1, pairs.a2]));
-  const classical = () => ({
-    correlations: [...canonicalPairs(covariances, ridge).values],
-    ranks: [covariances.first, covariances.second].map((covariance) => rankOf(covariance, covariances.noise)),
+  const rank = (covariance: Matrix) => gated(rankInSteps(covariance, covariances.noise), gate);
+  const classical = async () => ({
+    correlations: [...(await gated(canonicalPairsInSteps(covariances, ridge), gate)).values],
+    ranks: [await rank(covariances.first), await rank(covariances.second)],
   });
   return {
     scores: {
@@ -64,7 +66,7 @@ export async function linearCca(
       test: await score(inputs.test),
     },
     layers: mapPair([pairs.a1, pairs.a2], (a, view) => [unitProjection(a, covariances, view)]),
-    classical: Math.max(...ridge) === 0 ? classical() : undefined,
+    classical: Math.max(...ridge) === 0 ? await classical() : undefined,
   };
 }
 

@@ -19,8 +19,9 @@ import {
 } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
-import { compact } from "../../math/residuals";
+import { compactInSteps } from "../../math/residuals";
 import { clamp } from "../../math/statistics";
+import { gated } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import { type MethodName, METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
@@ -131,11 +132,9 @@ async function gathered(features: Features, layers: Pair<Layer[]>, share: number
     const splitUnits = features.units(split);
     return rows.map((row) => splitUnits[row]);
   });
+  const compacted = (view: Matrix) => gated(compactInSteps(view), gate);
   return {
-    sample: {
-      views,
-      compact: mapPair(views, compact),
-    },
+    sample: { views, compact: [await compacted(views[0]), await compacted(views[1])] as const },
     components: mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view]))),
     units: grouped(units.keys(), (row) => units[row]),
   };

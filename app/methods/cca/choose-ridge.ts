@@ -1,11 +1,12 @@
 /** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
 import { toTwoDigits } from "../../common/format";
-import { Gate } from "../../common/gate";
+import type { Gate } from "../../common/gate";
 import { mapPair, type Pair } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import type { View } from "../../data/views";
 import { sum } from "../../math/matrix";
-import { canonicalPairs, correlationsOf } from "../../models/cca";
+import { gated } from "../../math/steps";
+import { canonicalPairsInSteps, correlationsOf } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
 
 /** As multiples of a view's mean variance. */
@@ -31,10 +32,11 @@ export async function chooseRidge(
       [...groups.keys()].filter((row) => (foldOf.get(groups[row]) === fold) === out),
     );
     if (Math.min(fitted.length, held.length) < 3) continue;
+    await gate.pass();
     const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOfRows(views, rows));
     for (const [index, ridge] of ridges.entries()) {
-      await gate.pass();
-      totals[index] += sum(correlationsOf(canonicalPairs(onFitted, ridge, k), onHeld));
+      const pairs = await gated(canonicalPairsInSteps(onFitted, ridge, k), gate);
+      totals[index] += sum(correlationsOf(pairs, onHeld));
     }
   }
   // With too few rows to hold any out, every total is 0, and a ridge as large as the variance is a safe guess.

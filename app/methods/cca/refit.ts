@@ -3,7 +3,7 @@
  * set aside. Nothing in the test is chosen by looking at the pairs.
  */
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import {
   at,
@@ -18,11 +18,12 @@ import {
 } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
-import { basisOf, compact, without } from "../../math/residuals";
+import { basisOf, compact, compactInSteps, without } from "../../math/residuals";
 import { largest, mean } from "../../math/statistics";
+import { atOnce, gated } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import { svd } from "../../math/svd";
-import { canonicalPairs, componentLimit } from "../../models/cca";
+import { varyingPairs } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
 import { applyLayer, projection } from "../../models/encoder";
 import { FOLD_WIDENING, type TestOptions, testRows } from "../../statistics/rank-test";
@@ -184,7 +185,7 @@ function outOfFold(
     const fitted = [...rows.keys()].filter((row) => !held.has(row));
     if (fitted.length < 3) continue;
     const covariances = covariancesOfRows(views, fitted);
-    const pairs = canonicalPairs(covariances, ridge, Math.min(whole.cols, componentLimit(covariances)));
+    const pairs = atOnce(varyingPairs(covariances, ridge, whole.cols));
     const scores = mapPair([pairs.a1, pairs.a2], (a, view) =>
       applyLayer(projection(a, covariances, view), views[view]),
     );
@@ -197,16 +198,11 @@ function outOfFold(
   return result;
 }
 
-export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, { k, settings }) => {
-  const views = mapPair(sample.compact, ({ cols, values }) =>
-    compact(centred(matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j]))),
-  );
+export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, run, gate) => {
+  const of = (view: ViewIndex) => gated(compactInSteps(centred(pickRows(sample.compact[view], rows))), gate);
+  const views = [await of(0), await of(1)] as const;
   const covariances = covariancesOfRows(views, [...rows.keys()]);
-  const { a1, a2 } = canonicalPairs(
-    covariances,
-    settings["linear-ridge"],
-    Math.min(k, componentLimit(covariances)),
-  );
+  const { a1, a2 } = await gated(varyingPairs(covariances, run.settings["linear-ridge"], run.k), gate);
   return { scores: [times(views[0], a1), times(views[1], a2)] };
 };
 
