@@ -12,7 +12,8 @@ const done = vi.hoisted(() => ({ reads: 0, reflections: 0 }));
 
 vi.mock("../../math/matrix", async (original) => {
   const matrix = await original();
-  return { ...matrix, at: (a, i, j) => ((done.reads += Number(a.rows === a.cols)), matrix.at(a, i, j)) };
+  const isCovariance = ({ rows, cols, values }) => rows === cols && values[1] === values[cols];
+  return { ...matrix, at: (a, i, j) => ((done.reads += Number(isCovariance(a))), matrix.at(a, i, j)) };
 });
 vi.mock("../../math/loops", async (original) => {
   const { borrow } = await original();
