@@ -1,13 +1,14 @@
 /** What every analysis takes: a run's fit and its rows. Whoever holds the run also holds its cache. */
-import { Gate } from "../common/gate";
+import { entryOf } from "../common/entry";
+import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
-import { Features } from "../data/features";
+import type { Features } from "../data/features";
 import type { SplitName } from "../data/views";
 import type { MethodDetails, MethodName } from "../methods/registry";
 import type { Layer } from "../models/encoder";
 import type { Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
-import { OutOfFold } from "./held-out";
+import type { OutOfFold } from "./held-out";
 
 export interface FittedRun {
   gate: Gate;
@@ -49,14 +50,12 @@ export function fittedMethod(run: FittedRun, method: MethodName): FittedMethod |
 
 /** Keeps an answer for as long as its `subject` lives. One that fails is forgotten, and can be asked for again. */
 export function remember<T>({ cache }: FittedRun, subject: object, question: string, answer: () => T): T {
-  const known = cache.get(subject) ?? new Map<string, unknown>();
-  cache.set(subject, known);
-  if (!known.has(question)) {
+  const known = entryOf(cache, subject, () => new Map<string, unknown>());
+  return entryOf(known, question, () => {
     const found = answer();
-    known.set(question, found);
     if (found instanceof Promise) found.catch(() => known.delete(question));
-  }
-  return known.get(question) as T;
+    return found;
+  }) as T;
 }
 
 let analyses = 0;

@@ -1,6 +1,6 @@
 import { type Matrix, zeros } from "../math/matrix";
-import type { Workspace } from "./backend";
-import type { Block, Vector } from "./operations";
+import type { RowSource, Workspace } from "./backend";
+import type { Block, Table, Vector } from "./operations";
 
 export type Shape = readonly [rows: number, cols: number];
 
@@ -22,8 +22,20 @@ export function chunksOf(rows: number, chunkRows: number): { first: number; coun
   }));
 }
 
+/** One chunk of a table, as it is stored. */
+export function paddedRows(source: RowSource, first: number, count: number, cols: number): Float32Array {
+  const floats = new Float32Array(padded(count) * padded(cols));
+  source(first, count, floats, padded(cols));
+  return floats;
+}
+
 /** Copies the first `cols` floats of each padded row into `out`. */
-export function unpadRows(chunk: Float32Array, rows: number, cols: number, out: Float32Array): void {
+export function unpadRows(
+  chunk: Float32Array,
+  rows: number,
+  cols: number,
+  out: Float32Array | Float64Array,
+): void {
   const stride = padded(cols);
   for (let row = 0; row < rows; row++) out.set(chunk.subarray(row * stride, row * stride + cols), row * cols);
 }
@@ -47,12 +59,16 @@ export class Blocks {
   }
 
   static holding(workspace: Workspace, matrices: readonly Matrix[]): Blocks {
-    const packed = new Blocks(
-      workspace,
-      matrices.map(({ rows, cols }) => [rows, cols]),
-    );
+    const shapes = matrices.map(({ rows, cols }): Shape => [rows, cols]);
+    const packed = new Blocks(workspace, shapes);
     packed.write(matrices);
     return packed;
+  }
+
+  /** Room for each table's column sums. */
+  static forSums(workspace: Workspace, tables: readonly Table[]): Blocks {
+    const shapes = tables.map(({ cols }): Shape => [1, cols]);
+    return new Blocks(workspace, shapes);
   }
 
   write(matrices: readonly Matrix[]): void {
@@ -67,16 +83,10 @@ export class Blocks {
   }
 
   async read(): Promise<Matrix[]> {
-    return this.unpack(await this.workspace.read(this.vector));
-  }
-
-  unpack(floats: Float32Array): Matrix[] {
+    const floats = await this.workspace.read(this.vector);
     return this.blocks.map(({ offset, rows, cols }) => {
       const matrix = zeros(rows, cols);
-      for (let row = 0; row < rows; row++) {
-        const start = offset + row * padded(cols);
-        matrix.values.set(floats.subarray(start, start + cols), row * cols);
-      }
+      unpadRows(floats.subarray(offset), rows, cols, matrix.values);
       return matrix;
     });
   }

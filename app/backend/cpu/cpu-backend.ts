@@ -1,9 +1,9 @@
 import { bestKernels } from "../../math/kernels";
 import { sum } from "../../math/matrix";
+import { clamp } from "../../math/statistics";
 import type { Backend } from "../backend";
 import { RemoteShare } from "./remote-share";
 import { type CpuHost, Threads } from "./threads";
-import { Vectors } from "./vectors";
 import { CpuWorkspace } from "./workspace";
 
 /** Small chunks stay in cache and spread evenly. A large gradient is worth visiting half as often. */
@@ -24,17 +24,13 @@ export async function openCpu(host: CpuHost, module = bestKernels()): Promise<Ba
       largestMatrix > LARGE_MATRIX ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual,
     open(chunkRows, gate, weights = 0) {
       const id = ++lastId;
-      const count = Math.max(
-        1,
-        Math.min(host.cores, Math.floor(COPIES.budgetBytes / (4 * COPIES.perThread * weights))),
-      );
+      const affordable = Math.floor(COPIES.budgetBytes / (4 * COPIES.perThread * weights));
+      const count = clamp(affordable, 1, host.cores);
       const shares = Array.from(
         { length: count },
         (_, index) => new RemoteShare(threads, id, module, { index, threads: count, chunkRows }),
       );
-      const workspace = new CpuWorkspace(shares, new Vectors(module), chunkRows, gate, () =>
-        workspaces.delete(id),
-      );
+      const workspace = new CpuWorkspace(shares, module, chunkRows, gate, () => workspaces.delete(id));
       workspaces.set(id, workspace);
       return workspace;
     },

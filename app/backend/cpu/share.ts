@@ -1,3 +1,4 @@
+import { entryOf } from "../../common/entry";
 import { chunksOf, padded } from "../layout";
 import { type Block, type Operation, summedVectors, type Table, type Vector } from "../operations";
 import { Heap } from "./heap";
@@ -109,9 +110,7 @@ export class Share {
   }
 
   private addressOf({ id, length }: Vector): number {
-    const address = this.vectors.get(id) ?? this.heap.allocate(length);
-    this.vectors.set(id, address);
-    return address;
+    return entryOf(this.vectors, id, () => this.heap.allocate(length));
   }
 
   private floatsOf(vector: Vector): Float32Array {

@@ -31,12 +31,8 @@ export interface CpuStep {
 const WIDE_PANEL_COLS = 32;
 
 export function stepFor(operation: Operation, site: Site): CpuStep {
-  const {
-    heap: { kernels },
-    table,
-    block,
-    rowsInPass,
-  } = site;
+  const { heap, table, block, rowsInPass } = site;
+  const { kernels } = heap;
   switch (operation.kind) {
     case "product":
       return product(operation, site);

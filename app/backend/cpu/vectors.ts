@@ -8,20 +8,16 @@ const RUN = 2048;
 
 /** The master copy of every vector, on the thread that drives the optimiser. */
 export class Vectors {
-  private readonly heap: Heap;
+  protected readonly heap: Heap;
   private readonly addresses: number[] = [];
   /** Goes up whenever a vector changes, so that threads are sent only what they lack. */
-  readonly versions: number[] = [];
+  protected readonly versions: number[] = [];
 
   constructor(module: WebAssembly.Module) {
     this.heap = new Heap(module);
   }
 
-  get bytes(): number {
-    return this.heap.bytes;
-  }
-
-  create(length: number): Vector {
+  vector(length: number): Vector {
     try {
       this.addresses.push(this.heap.allocate(length));
     } catch (error) {
@@ -30,7 +26,15 @@ export class Vectors {
     return { id: this.versions.push(0) - 1, length };
   }
 
-  read({ id, length }: Vector): Float32Array {
+  bank(count: number, length: number): Vector[] {
+    return Array.from({ length: count }, () => this.vector(length));
+  }
+
+  async read(vector: Vector): Promise<Float32Array> {
+    return this.copyOf(vector);
+  }
+
+  protected copyOf({ id, length }: Vector): Float32Array {
     return this.heap.floats(this.addresses[id], length).slice();
   }
 
@@ -40,17 +44,10 @@ export class Vectors {
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
-    const { addresses, heap } = this;
     for (let start = 0; start < target.length; start += RUN) {
-      const length = Math.min(RUN, target.length - start);
-      terms.forEach(([factor, { id }], index) => {
-        heap.kernels.combine(
-          addresses[target.id] + 4 * start,
-          index === 0 ? keep : 1,
-          factor,
-          addresses[id] + 4 * start,
-          length,
-        );
+      const [into, length] = [this.address(target, start), Math.min(RUN, target.length - start)];
+      terms.forEach(([factor, vector], index) => {
+        this.heap.kernels.combine(into, index === 0 ? keep : 1, factor, this.address(vector, start), length);
       });
     }
     this.versions[target.id]++;
@@ -62,16 +59,19 @@ export class Vectors {
     for (const { id } of [point, mean, square]) this.versions[id]++;
   }
 
-  dots(pairs: readonly (readonly [Vector, Vector])[]): number[] {
-    const { addresses, heap } = this;
+  async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {
     const totals = pairs.map(() => 0);
     const longest = Math.max(...pairs.map(([x]) => x.length));
     for (let start = 0; start < longest; start += RUN) {
       pairs.forEach(([x, y], index) => {
         const length = Math.max(0, Math.min(RUN, x.length - start));
-        totals[index] += heap.kernels.dot(addresses[x.id] + 4 * start, addresses[y.id] + 4 * start, length);
+        totals[index] += this.heap.kernels.dot(this.address(x, start), this.address(y, start), length);
       });
     }
     return totals;
+  }
+
+  private address({ id }: Vector, entry: number): number {
+    return this.addresses[id] + 4 * entry;
   }
 }

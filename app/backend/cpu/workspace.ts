@@ -1,42 +1,37 @@
+import { entryOf } from "../../common/entry";
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
-import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
-import { chunksOf, padded, unpadRows } from "../layout";
+import type { Pass, RowSource, Workspace } from "../backend";
+import { chunksOf, paddedRows, unpadRows } from "../layout";
 import { type Operation, readVectors, summedVectors, type Table, type Vector } from "../operations";
 import type { RemoteShare } from "./remote-share";
-import type { Vectors } from "./vectors";
+import { Vectors } from "./vectors";
 
 /**
  * The threads share no memory, since most static hosts cannot set the headers that would allow it. Each owns
  * some chunks of every table for good, and only vectors cross: weights out, and sums back.
  */
-export class CpuWorkspace implements Workspace {
+export class CpuWorkspace extends Vectors implements Workspace {
   private readonly tableRows: number[] = [];
   /** The version of each vector that each thread holds. */
   private readonly sent: number[][];
+  /** For each length, a vector through which a thread's part of a sum enters the heap. */
   private readonly inboxes = new Map<number, Vector>();
   private passes = 0;
 
   constructor(
     private readonly shares: RemoteShare[],
-    private readonly vectors: Vectors,
+    module: WebAssembly.Module,
     private readonly chunkRows: number,
     private readonly gate: Gate,
     private readonly onDispose: () => void,
   ) {
+    super(module);
     this.sent = shares.map(() => []);
   }
 
   get bytes(): number {
-    return this.vectors.bytes + sum(this.shares.map(({ bytes }) => bytes));
-  }
-
-  vector(length: number): Vector {
-    return this.vectors.create(length);
-  }
-
-  bank(count: number, length: number): Vector[] {
-    return Array.from({ length: count }, () => this.vector(length));
+    return this.heap.bytes + sum(this.shares.map(({ bytes }) => bytes));
   }
 
   table(rows: number | undefined, cols: number): Table {
@@ -50,45 +45,18 @@ export class CpuWorkspace implements Workspace {
   }
 
   async fill(table: Table, source: RowSource): Promise<void> {
-    const stride = padded(table.cols);
-    await this.eachChunk(table, (share, slot, first, count) => {
-      const floats = new Float32Array(padded(count) * stride);
-      source(first, count, floats, stride);
-      return share.ask("writeChunk", table, slot, floats);
-    });
+    await this.eachChunk(table, (share, slot, first, count) =>
+      share.ask("writeChunk", table, slot, paddedRows(source, first, count, table.cols)),
+    );
   }
 
   async readTable(table: Table): Promise<Float32Array> {
     const values = new Float32Array(this.tableRows[table.id] * table.cols);
     await this.eachChunk(table, async (share, slot, first, count) => {
-      unpadRows(
-        await share.ask("readChunk", table, slot),
-        count,
-        table.cols,
-        values.subarray(first * table.cols),
-      );
+      const floats = await share.ask("readChunk", table, slot);
+      unpadRows(floats, count, table.cols, values.subarray(first * table.cols));
     });
     return values;
-  }
-
-  write(vector: Vector, values: Float32Array): void {
-    this.vectors.write(vector, values);
-  }
-
-  async read(vector: Vector): Promise<Float32Array> {
-    return this.vectors.read(vector);
-  }
-
-  combine(target: Vector, keep: number, terms: readonly Term[]): void {
-    this.vectors.combine(target, keep, terms);
-  }
-
-  adam(vectors: AdamVectors<Vector>, factors: AdamFactors): void {
-    this.vectors.adam(vectors, factors);
-  }
-
-  async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {
-    return this.vectors.dots(pairs);
   }
 
   compile(rows: number, operations: readonly Operation[]): Pass {
@@ -96,7 +64,7 @@ export class CpuWorkspace implements Workspace {
     for (const share of this.shares) share.tell("compile", rows, operations);
     const busy = this.shares.slice(0, Math.ceil(rows / this.chunkRows));
     const [inputs, totals] = [readVectors(operations), summedVectors(operations)];
-    const inboxes = totals.map(({ length }) => this.inbox(length));
+    const inboxes = totals.map(({ length }) => entryOf(this.inboxes, length, () => this.vector(length)));
 
     return async () => {
       const copies = new Map<Vector, Float32Array>();
@@ -111,10 +79,10 @@ export class CpuWorkspace implements Workspace {
         }),
       );
       totals.forEach((total, index) => {
-        this.vectors.write(total, parts[0][index]);
+        this.write(total, parts[0][index]);
         for (const part of parts.slice(1)) {
-          this.vectors.write(inboxes[index], part[index]);
-          this.vectors.combine(total, 1, [[1, inboxes[index]]]);
+          this.write(inboxes[index], part[index]);
+          this.combine(total, 1, [[1, inboxes[index]]]);
         }
       });
       await this.gate.pass();
@@ -131,25 +99,16 @@ export class CpuWorkspace implements Workspace {
     inputs: Vector[],
     copies: Map<Vector, Float32Array>,
   ): [Vector, Float32Array][] {
-    const { versions } = this.vectors;
+    const { versions } = this;
     return inputs
       .filter(({ id }) => this.sent[thread][id] !== versions[id])
       .map((vector) => {
         this.sent[thread][vector.id] = versions[vector.id];
-        const copy = copies.get(vector) ?? this.vectors.read(vector);
-        copies.set(vector, copy);
-        return [vector, copy];
+        return [vector, entryOf(copies, vector, () => this.copyOf(vector))];
       });
   }
 
-  /** A vector through which a thread's part of a sum enters the heap. */
-  private inbox(length: number): Vector {
-    const inbox = this.inboxes.get(length) ?? this.vectors.create(length);
-    this.inboxes.set(length, inbox);
-    return inbox;
-  }
-
-  /** Visits each thread's chunks in turn, with the threads in parallel. `own` counts that thread's chunks. */
+  /** Visits each thread's chunks in turn, with the threads in parallel. `slot` counts that thread's chunks. */
   private async eachChunk(
     { id }: Table,
     visit: (share: RemoteShare, slot: number, first: number, count: number) => Promise<void>,

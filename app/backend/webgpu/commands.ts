@@ -85,14 +85,7 @@ export class Commands {
   }
 
   /** Reads of one `capacity` share their staging buffers. */
-  async read(
-    source: GPUBuffer,
-    {
-      size = source.size,
-      offset = 0,
-      capacity = size,
-    }: { size?: number; offset?: number; capacity?: number } = {},
-  ): Promise<Float32Array> {
+  async read(source: GPUBuffer, size = source.size, offset = 0, capacity = size): Promise<Float32Array> {
     const idle = this.idleStaging.get(capacity) ?? [];
     this.idleStaging.set(capacity, idle);
     const staging =

@@ -7,6 +7,7 @@ import combine from "../../../shaders/combine.wgsl?raw";
 import dot from "../../../shaders/dot.wgsl?raw";
 import product from "../../../shaders/product.wgsl?raw";
 import rowSum from "../../../shaders/row-sum.wgsl?raw";
+import { entryOf } from "../../common/entry";
 import type { DeviceHealth } from "./device";
 import { type Constants, specialise } from "./shader-text";
 
@@ -60,22 +61,16 @@ export class Kernels {
 
   pipeline(name: KernelName, constants: Constants = {}): GPUComputePipeline {
     const key = name + JSON.stringify(constants);
-    let pipeline = this.pipelines.get(key);
-    if (!pipeline) {
+    return entryOf(this.pipelines, key, () => {
       const { source, groups } = KERNELS[name];
       const code = specialise(source, { THREADS, MOST_TERMS, ...constants });
-      pipeline = this.health.watch(["validation", "internal"], () =>
-        this.device.createComputePipeline({
-          label: key,
-          layout: this.device.createPipelineLayout({
-            bindGroupLayouts: groups.map((group) => this.layout(group)),
-          }),
-          compute: { module: this.device.createShaderModule({ code }) },
-        }),
-      );
-      this.pipelines.set(key, pipeline);
-    }
-    return pipeline;
+      return this.health.watch(["validation", "internal"], () => {
+        const bindGroupLayouts = groups.map((group) => this.layout(group));
+        const layout = this.device.createPipelineLayout({ bindGroupLayouts });
+        const module = this.device.createShaderModule({ code });
+        return this.device.createComputePipeline({ label: key, layout, compute: { module } });
+      });
+    });
   }
 
   /** Binds one of a kernel's groups, in the order that its shader declares the bindings. */
@@ -87,17 +82,10 @@ export class Kernels {
   }
 
   private layout(name: LayoutName): GPUBindGroupLayout {
-    let layout = this.layouts.get(name);
-    if (!layout) {
-      layout = this.device.createBindGroupLayout({
-        entries: LAYOUTS[name].map((buffer, binding) => ({
-          binding,
-          visibility: GPUShaderStage.COMPUTE,
-          buffer,
-        })),
-      });
-      this.layouts.set(name, layout);
-    }
-    return layout;
+    return entryOf(this.layouts, name, () => {
+      const visibility = GPUShaderStage.COMPUTE;
+      const entries = LAYOUTS[name].map((buffer, binding) => ({ binding, visibility, buffer }));
+      return this.device.createBindGroupLayout({ entries });
+    });
   }
 }

@@ -31,21 +31,24 @@ export class Storage {
 
   /** As many to a buffer as one binding can hold. */
   bank(count: number, length: number): Vector[] {
-    return chunksOf(count, Math.max(1, Math.floor(this.health.largestBinding / (4 * length)))).flatMap(
-      (part) => {
-        const buffer = this.allocate(4 * length * part.count);
-        return Array.from({ length: part.count }, (_, place) => {
-          const id = this.chunks.push([buffer]) - 1;
-          this.offsets.set(id, place * length);
-          return { id, length };
-        });
-      },
-    );
+    const inBuffer = Math.max(1, Math.floor(this.health.largestBinding / (4 * length)));
+    return chunksOf(count, inBuffer).flatMap((part) => {
+      const buffer = this.allocate(4 * length * part.count);
+      return Array.from({ length: part.count }, (_, place) => {
+        const id = this.chunks.push([buffer]) - 1;
+        this.offsets.set(id, place * length);
+        return { id, length };
+      });
+    });
   }
 
   /** Where a vector starts in its buffer, in floats. */
   offsetOf({ id }: Vector): number {
     return this.offsets.get(id) ?? 0;
+  }
+
+  scratch(cols: number): Table {
+    return this.table(this.chunkRows, cols);
   }
 
   table(rows: number, cols: number): Table {

@@ -33,14 +33,12 @@ export interface TileTrial {
 export function largestAllowed(trials: TileTrial[]): number {
   const [{ result: expected }] = trials;
   const size = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const within =
-    (bound: number) =>
-    ({ result }: TileTrial) =>
-      result.every((value, i) => Math.abs(value - expected[i]) <= bound);
-  const wrong = trials.findIndex((trial) => !within(TOLERANCE * size)(trial));
+  const within = (bound: number, { result }: TileTrial) =>
+    result.every((value, i) => Math.abs(value - expected[i]) <= bound);
+  const wrong = trials.findIndex((trial) => !within(TOLERANCE * size, trial));
   const sound = trials.slice(0, wrong < 0 ? undefined : Math.max(1, wrong));
   const times = sound.map(({ ms }) => ms);
-  return sound.every(within(0)) ? times.indexOf(Math.min(...times)) : sound.length - 1;
+  return sound.every((trial) => within(0, trial)) ? times.indexOf(Math.min(...times)) : sound.length - 1;
 }
 
 /** Tries the context's tiles. `remember` hears of the choice so far, so that a driver which a larger tile brings down is never given that tile again. */
@@ -53,11 +51,8 @@ export async function tuneTiles(
   const data = Float32Array.from({ length: 1021 }, () => random.normal());
   const trials: TileTrial[] = [];
   for (const tile of context.tiles) {
-    const workspace = new GpuWorkspace(
-      { ...context, tiles: [tile], pace: { work: Infinity, latencyMs: 0 } },
-      rows,
-      new Gate(),
-    );
+    const unpaced = { ...context, tiles: [tile], pace: { work: Infinity, latencyMs: 0 } };
+    const workspace = new GpuWorkspace(unpaced, rows, new Gate());
     trials.push(await timeLayer(workspace, rows, data).finally(() => workspace.dispose()));
     await remember(largestAllowed(trials));
   }

@@ -1,3 +1,4 @@
+import { entryOf } from "../../common/entry";
 import { grouped } from "../../common/grouped";
 import { sum } from "../../math/matrix";
 import type { AdamFactors, AdamVectors, Term } from "../backend";
@@ -47,27 +48,15 @@ export class VectorOperations {
         wholes[4 + 4 * t] = storage.offsetOf(vector) / 4;
         floats[6 + 4 * t] = factor;
       });
-      this.launch(
-        "combine",
-        wholes,
-        [this.groupsOf(target).written, this.groupsOf(batch[0][1]).read],
-        groupsFor(target.length / 16),
-      );
+      const groups = [this.groupsOf(target).written, this.groupsOf(batch[0][1]).read];
+      this.launch("combine", wholes, groups, groupsFor(target.length / 16));
     });
   }
 
   adam({ point, gradient, mean, square }: AdamVectors<Vector>, factors: AdamFactors): void {
-    const written = this.kernels.bind(
-      "adam",
-      1,
-      [point, mean, square].map((vector) => ({ buffer: this.storage.buffer(vector) })),
-    );
-    this.launch(
-      "adam",
-      Float32Array.from(factors),
-      [written, this.groupsOf(gradient).read],
-      groupsFor(point.length / 16),
-    );
+    const written = [point, mean, square].map((vector) => ({ buffer: this.storage.buffer(vector) }));
+    const groups = [this.kernels.bind("adam", 1, written), this.groupsOf(gradient).read];
+    this.launch("adam", Float32Array.from(factors), groups, groupsFor(point.length / 16));
   }
 
   async dots(pairs: readonly (readonly [Vector, Vector])[]): Promise<number[]> {
@@ -84,19 +73,11 @@ export class VectorOperations {
           x.length / 4,
           index * count,
         ]);
-        this.launch(
-          "dot",
-          Uint32Array.from(products),
-          batch[0][1].map((vector) => this.groupsOf(vector).read),
-          count,
-          batch.length,
-        );
+        const groups = batch[0][1].map((vector) => this.groupsOf(vector).read);
+        this.launch("dot", Uint32Array.from(products), groups, count, batch.length);
       }
     }
-    const partials = await this.commands.read(this.partials, {
-      size: pairs.length * count * 4,
-      capacity: this.partials.size,
-    });
+    const partials = await this.commands.read(this.partials, pairs.length * count * 4, 0, this.partials.size);
     // The shader holds its values at the bound, so a total that reaches the bound's square stands for an overflow.
     return pairs
       .map((_, index) => sum(partials.subarray(index * count, (index + 1) * count)))
@@ -121,12 +102,10 @@ export class VectorOperations {
 
   private groupsOf(vector: Vector) {
     const buffer = this.storage.buffer(vector);
-    if (!this.groups.has(buffer))
-      this.groups.set(buffer, {
-        written: this.kernels.bind("combine", 1, [{ buffer }]),
-        read: this.kernels.bind("combine", 2, [{ buffer }]),
-      });
-    return this.groups.get(buffer)!;
+    return entryOf(this.groups, buffer, () => ({
+      written: this.kernels.bind("combine", 1, [{ buffer }]),
+      read: this.kernels.bind("combine", 2, [{ buffer }]),
+    }));
   }
 
   /** Writes land before the submission that uses them, so within one submission each needs its own slot. */

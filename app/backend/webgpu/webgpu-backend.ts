@@ -57,9 +57,7 @@ export async function openWebGpu(
     pollsSlowly: host.pollsSlowly ?? false,
   };
   try {
-    const tune = (remember: (index: number) => Promise<void>) =>
-      tuneTiles(context, sizes.tuningRows, remember);
-    context.tiles = tile ? [tile] : sizes.tiles.slice(0, 1 + (await largestTile(adapter, host, tune)));
+    context.tiles = tile ? [tile] : await allowedTiles(adapter, host, context, sizes.tuningRows);
   } catch (error) {
     device.destroy();
     throw error;
@@ -81,22 +79,21 @@ export async function openWebGpu(
     },
     open(chunkRows, gate) {
       const workspace = new GpuWorkspace(context, chunkRows, gate);
-      workspaces = [...workspaces.filter(({ storage }) => storage.bytes > 0), workspace];
+      workspaces = [...workspaces.filter(({ bytes }) => bytes > 0), workspace];
       return workspace;
     },
-    bytesInUse: () => sum(workspaces.map(({ storage }) => storage.bytes)),
+    bytesInUse: () => sum(workspaces.map(({ bytes }) => bytes)),
     close: () => device.destroy(),
   };
 }
 
 /** An adapter is timed once for each release. Where nothing can be stored, it is timed on each visit. */
-async function largestTile(
-  { info }: GPUAdapter,
-  { cache }: GpuHost,
-  time: (remember: (index: number) => Promise<void>) => Promise<number>,
-): Promise<number> {
+async function allowedTiles({ info }: GPUAdapter, { cache }: GpuHost, context: GpuContext, rows: number) {
   const key = ["tiles", version, info.vendor, info.architecture, info.device, info.description].join(" ");
   const remembered = await cache.get(key).catch(() => undefined);
-  if (typeof remembered === "number" && remembered in TILES) return remembered;
-  return time((index) => cache.set(key, index).catch(() => {}));
+  const largest =
+    typeof remembered === "number" && remembered in TILES
+      ? remembered
+      : await tuneTiles(context, rows, (index) => cache.set(key, index).catch(() => {}));
+  return context.tiles.slice(0, 1 + largest);
 }

@@ -1,6 +1,6 @@
 import type { Gate } from "../../common/gate";
 import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
-import { chunksOf, padded, unpadRows } from "../layout";
+import { chunksOf, paddedRows, unpadRows } from "../layout";
 import { type Operation, summedVectors, type Table, type Vector } from "../operations";
 import { Commands, type SubmissionPace } from "./commands";
 import type { DeviceHealth } from "./device";
@@ -26,69 +26,46 @@ export interface GpuContext {
   splitBudget: number;
 }
 
-export class GpuWorkspace implements Workspace {
-  readonly storage: Storage;
+export class GpuWorkspace extends Storage implements Workspace {
   private readonly commands: Commands;
   private readonly vectors: VectorOperations;
   private splits: GPUBuffer[] = [];
 
   constructor(
     private readonly context: GpuContext,
-    private readonly chunkRows: number,
+    chunkRows: number,
     gate: Gate,
   ) {
-    this.storage = new Storage(context.health, chunkRows);
-    this.commands = new Commands(context, this.storage, gate);
-    this.vectors = new VectorOperations(context.device.queue, context.kernels, this.storage, this.commands);
-  }
-
-  vector(length: number): Vector {
-    return this.storage.vector(length);
-  }
-
-  bank(count: number, length: number): Vector[] {
-    return this.storage.bank(count, length);
-  }
-
-  table(rows: number, cols: number): Table {
-    return this.storage.table(rows, cols);
-  }
-
-  scratch(cols: number): Table {
-    return this.storage.table(this.chunkRows, cols);
+    super(context.health, chunkRows);
+    this.commands = new Commands(context, this, gate);
+    this.vectors = new VectorOperations(context.device.queue, context.kernels, this, this.commands);
   }
 
   async fill(table: Table, source: RowSource): Promise<void> {
-    const stride = padded(table.cols);
     // The GPU can get on with what has been recorded while the rows are gathered.
     this.commands.submit();
-    for (const [chunk, { first, count }] of chunksOf(this.storage.rowsOf(table), this.chunkRows).entries()) {
-      const floats = new Float32Array(padded(count) * stride);
-      source(first, count, floats, stride);
-      this.commands.write(this.storage.buffer(table, chunk), floats);
+    for (const [chunk, { first, count }] of chunksOf(this.rowsOf(table), this.chunkRows).entries()) {
+      this.commands.write(this.buffer(table, chunk), paddedRows(source, first, count, table.cols));
       await this.commands.afterUpload();
     }
   }
 
   async readTable(table: Table): Promise<Float32Array> {
-    const rows = this.storage.rowsOf(table);
+    const rows = this.rowsOf(table);
     const values = new Float32Array(rows * table.cols);
     for (const [chunk, { first, count }] of chunksOf(rows, this.chunkRows).entries()) {
-      const floats = await this.commands.read(this.storage.buffer(table, chunk));
+      const floats = await this.commands.read(this.buffer(table, chunk));
       unpadRows(floats, count, table.cols, values.subarray(first * table.cols));
     }
     return values;
   }
 
   write(vector: Vector, values: Float32Array): void {
-    this.commands.write(this.storage.buffer(vector), values, 4 * this.storage.offsetOf(vector));
+    this.commands.write(this.buffer(vector), values, 4 * this.offsetOf(vector));
   }
 
   read(vector: Vector): Promise<Float32Array> {
-    return this.commands.read(this.storage.buffer(vector), {
-      size: 4 * vector.length,
-      offset: 4 * this.storage.offsetOf(vector),
-    });
+    return this.commands.read(this.buffer(vector), 4 * vector.length, 4 * this.offsetOf(vector));
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {
@@ -104,18 +81,13 @@ export class GpuWorkspace implements Workspace {
   }
 
   compile(rowsInPass: number, operations: readonly Operation[]): Pass {
-    const { device, kernels, tiles, fewestGroups, splitBudget } = this.context;
+    const { device, kernels } = this.context;
     const stages = stagesOf(operations);
     const dispatches = chunksOf(rowsInPass, this.chunkRows).flatMap(({ count: rows }, chunk) =>
-      stages.flatMap((stage) =>
-        this.stageDispatches(stage, { rows, rowsInPass, tiles, fewestGroups, splitBudget }, chunk),
-      ),
+      stages.flatMap((stage) => this.stageDispatches(stage, { ...this.context, rows, rowsInPass }, chunk)),
     );
     const shapes = new ArrayBuffer(dispatches.length * SLOT_BYTES);
-    const uniforms = this.storage.allocate(
-      shapes.byteLength,
-      GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
-    );
+    const uniforms = this.allocate(shapes.byteLength, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
 
     const steps = dispatches.map(({ kernel, constants, shape, float, buffers, groups, work }, index) => {
       const offset = index * SLOT_BYTES;
@@ -125,7 +97,7 @@ export class GpuWorkspace implements Workspace {
       return { pipeline: kernels.pipeline(kernel, constants), group, groups, work };
     });
     device.queue.writeBuffer(uniforms, 0, shapes);
-    const totals = summedVectors(operations).map((vector) => this.storage.buffer(vector));
+    const totals = summedVectors(operations).map((vector) => this.buffer(vector));
 
     return async () => {
       for (const total of totals) this.commands.transfer().clearBuffer(total);
@@ -139,10 +111,6 @@ export class GpuWorkspace implements Workspace {
     };
   }
 
-  dispose(): void {
-    this.storage.dispose();
-  }
-
   /** Every operation's first launch, and then the launches that add up splits, each with its buffers. */
   private stageDispatches(stage: Operation[], plan: ChunkPlan, chunk: number) {
     const taken = new Set<GPUBuffer>();
@@ -152,7 +120,7 @@ export class GpuWorkspace implements Workspace {
       const bufferFor = (binding: Dispatch["bindings"][number]) =>
         binding === SPLITS
           ? (splits ??= this.takeSplits(dispatches[0].splitFloats ?? 0, taken))
-          : this.storage.buffer(binding, chunk);
+          : this.buffer(binding, chunk);
       return dispatches.map((each) => ({
         ...each,
         buffers: each.bindings.map((binding) => ({ buffer: bufferFor(binding) })),
@@ -164,7 +132,7 @@ export class GpuWorkspace implements Workspace {
   /** The smallest buffer that will do. Reductions in one stage must not share, or each would wait for the last. */
   private takeSplits(floats: number, taken: Set<GPUBuffer>): GPUBuffer {
     const free = this.splits.find((each) => !taken.has(each) && each.size >= 4 * floats);
-    const buffer = free ?? this.storage.allocate(4 * floats);
+    const buffer = free ?? this.allocate(4 * floats);
     if (!free) this.splits = [...this.splits, buffer].sort((a, b) => a.size - b.size);
     taken.add(buffer);
     return buffer;

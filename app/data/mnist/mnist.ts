@@ -1,3 +1,4 @@
+import { entryOf } from "../../common/entry";
 import { LabError } from "../../common/errors";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { sum } from "../../math/matrix";
@@ -102,17 +103,14 @@ export class Mnist {
   }
 
   private shard(file: string): Promise<Uint8Array> {
-    let shard = this.shards.get(file);
-    if (!shard) {
-      shard = this.fetch(file, (response) => this.unpack(file, response));
-      this.shards.set(file, shard);
-      shard.catch(() => {
+    return entryOf(this.shards, file, () =>
+      this.fetch(file, (response) => this.unpack(file, response)).catch((error) => {
         this.shards.delete(file);
         this.bytesLoaded.delete(file);
         this.onProgress();
-      });
-    }
-    return shard;
+        throw error;
+      }),
+    );
   }
 
   /** Gzip carries a checksum and a length, so a damaged or cut-short shard fails here. */
