@@ -65,6 +65,12 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
 export function allFinite({ values }: Matrix): boolean {
   for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
   return true;
@@ -98,6 +104,11 @@ export function pickRows(
   for (let i = 0; i < rows.length; i++)
     result.values.set(values.subarray(rows[i] * cols, (rows[i] + 1) * cols), i * cols);
   return result;
+}
+
+/** The first `cols` columns, with zeros for any that A lacks. */
+export function withColumns(a: Matrix, cols: number): Matrix {
+  return matrixOf(a.rows, cols, (i, j) => (j < a.cols ? at(a, i, j) : 0));
 }
 
 /** Each column with mean 0 and length 1, or all zeros if it does not vary. */

@@ -33,12 +33,18 @@ export type Fitter<Values, Details> =
   | { fit(context: FitContext<Values>): Promise<Fitted<Details>> }
   | { train(context: FitContext<Values>, log: TrainingLog<Details>): Training<Details> };
 
+export interface Advance {
+  /** In multiply-adds. */
+  work: number;
+  over: boolean;
+}
+
 export interface Training<Details = object> {
   /**
-   * Does the next iteration. `score` is asked at its end whether to score dev rows even if that is not due. `work` is
-   * in multiply-adds. After `over`, it can be advanced again if the progress has been given more iterations.
+   * Does the next iteration. `score` is asked at its end whether to score dev rows even if that is not due.
+   * After `over`, it can be advanced again if the progress has been given more iterations.
    */
-  advance(score: () => boolean): Promise<{ work: number; over: boolean }>;
+  advance(score: () => boolean): Promise<Advance>;
   /** The result, scored on every split. */
   final(): Promise<Fitted<Details>>;
   workload(): { done: number; left: number };

@@ -4,7 +4,17 @@ import { LARGEST_VALUE, type Operation, type Table } from "../backend/operations
 import type { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import type { Cells } from "../data/views";
-import { centred, type Matrix, meansOf, pickRows, plus, scaled, transpose, zeros } from "../math/matrix";
+import {
+  centred,
+  type Matrix,
+  matrixOf,
+  meansOf,
+  pickRows,
+  plus,
+  scaled,
+  transpose,
+  zeros,
+} from "../math/matrix";
 import { timesTranspose, transposeTimes } from "../math/products";
 import type { Covariances } from "./cca";
 
@@ -30,11 +40,8 @@ export function covarianceFrom(products: Matrix, leftSums: Matrix, rightSums: Ma
   return scaled(plus(products, transposeTimes(leftSums, rightSums), -1 / rows), 1 / (rows - 1));
 }
 
-function covariancesFrom(
-  [first, second, cross, sum1, sum2]: Moments,
-  rows: number,
-  noise: number,
-): Covariances {
+function covariancesFrom(moments: Moments, rows: number, noise: number): Covariances {
+  const [first, second, cross, sum1, sum2] = moments;
   return {
     first: covarianceFrom(first, sum1, sum1, rows),
     second: covarianceFrom(second, sum2, sum2, rows),
@@ -59,10 +66,7 @@ export class CovariancePasses {
     outputs: Pair<Table>,
     produce: Operation[] = [],
   ) {
-    this.sums = new Blocks(
-      workspace,
-      outputs.map(({ cols }) => [1, cols]),
-    );
+    this.sums = Blocks.forSums(workspace, outputs);
     const sums = this.sums.blocks;
     this.centred = mapPair(outputs, ({ cols }) => workspace.scratch(cols));
     this.centring = VIEWS.map((v) => ({
@@ -115,8 +119,7 @@ export async function hostCovariances(
   let moments = momentShapes(cols).map(([height, width]) => zeros(height, width));
   for (const { first, count } of chunksOf(rows, HOST_CHUNK_ROWS)) {
     const [h1, h2] = rowsAt(first, count).map(transpose);
-    const ones = zeros(1, count);
-    ones.values.fill(1);
+    const ones = matrixOf(1, count, () => 1);
     const factors = [
       [h1, h1],
       [h2, h2],

@@ -15,6 +15,7 @@ import {
 } from "../math/matrix";
 import { times, timesTranspose } from "../math/products";
 import type { Covariances } from "./cca";
+import type { LayerShape, Parameters } from "./network";
 
 /** activation(x · weights′ + bias) ^ power. */
 export interface Layer {
@@ -38,6 +39,15 @@ export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = 
   linear: (x) => x,
   exp: Math.exp,
 };
+
+/** A network's layers, from its flat list of parameters. */
+export function encoderOf(shapes: LayerShape[], parameters: Parameters): Layer[] {
+  return shapes.map(({ activation }, l) => ({
+    weights: transpose(parameters[2 * l]),
+    bias: parameters[2 * l + 1],
+    activation,
+  }));
+}
 
 export function applyLayer(layer: Layer, x: Matrix): Matrix {
   const out = timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights);
@@ -74,9 +84,8 @@ export async function encode<Row>(
 ): Promise<Matrix> {
   const parts = [zeros(0, layers[layers.length - 1].weights.rows)];
   for (let first = 0; first < rows.length; first += CHUNK_ROWS) {
-    parts.push(
-      layers.reduce((x, layer) => applyLayer(layer, x), featuresOf(rows.slice(first, first + CHUNK_ROWS))),
-    );
+    const features = featuresOf(rows.slice(first, first + CHUNK_ROWS));
+    parts.push(layers.reduce((x, layer) => applyLayer(layer, x), features));
     await gate.pass();
   }
   return stacked(parts);

@@ -42,11 +42,8 @@ export async function kernelCca(
   const widest = Math.max(LANDMARK_GROUP, ...inputs.train.map(({ view }) => view.cols + 1));
   async function inWorkspace<T>(rows: number, weights: number, work: (workspace: Workspace) => Promise<T>) {
     // Every group of landmarks has scratch tables, so a row is as wide as all of them.
-    const shape = {
-      rows,
-      largestMatrix: widest * Math.max(count, LANDMARK_GROUP),
-      widestRow: Math.max(widest, 2 * count),
-    };
+    const widestRow = Math.max(widest, 2 * count);
+    const shape = { rows, largestMatrix: widest * Math.max(count, LANDMARK_GROUP), widestRow };
     const workspace = backend.open(backend.chunkRows(shape), gate, weights);
     return work(workspace).finally(() => workspace.dispose());
   }
@@ -61,12 +58,9 @@ export async function kernelCca(
     Math.min(kernelWeights(count, widest) / 4, TWO_THREADS_WEIGHTS),
     (workspace) => featureCovariances(workspace, inputs.train, features),
   );
-  const { values, projections } = await topPairs(
-    covariances,
-    mapPair(ridge, (r, view) => r / kernels[view].unit),
-    Math.min(k, kernels[0].dimensions, kernels[1].dimensions),
-    gate,
-  );
+  const scaledRidge = mapPair(ridge, (r, view) => r / kernels[view].unit);
+  const wanted = Math.min(k, kernels[0].dimensions, kernels[1].dimensions);
+  const { values, projections } = await topPairs(covariances, scaledRidge, wanted, gate);
   if (values.length === 0)
     throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
   const coefficients: Matrix[][] = [];
@@ -84,13 +78,10 @@ export async function kernelCca(
     });
   const score = async (rows: Pair<Input> | null) => rows && correlationsOfProjected(await measure(rows));
   const onTrain = await measure(inputs.train);
+  const train = correlationsOfProjected(onTrain);
   const identity = matrixOf(values.length, values.length, (i, j) => Number(i === j));
   return {
-    scores: {
-      train: correlationsOfProjected(onTrain),
-      dev: await score(inputs.dev),
-      test: await score(inputs.test),
-    },
+    scores: { train, dev: await score(inputs.dev), test: await score(inputs.test) },
     layers: mapPair(features, (map, view) => {
       const [kernel, combination] = map.layers(coefficients[view]);
       return [kernel, fused(combination, projection(identity, onTrain, view))];
@@ -117,16 +108,11 @@ async function featureCovariances(
     operations.push(...(await features[v].operations(workspace, inputs[v], features[v].whitener, tables[v])));
 
   const all = tables.flat();
-  const sums = new Blocks(
-    workspace,
-    all.map(({ cols }) => [1, cols]),
-  );
+  const sums = Blocks.forSums(workspace, all);
   all.forEach((input, i) => operations.push({ kind: "row-sum", input, into: sums.blocks[i] }));
   const momentRow = (left: Table, rights: Table[]) => {
-    const packed = new Blocks(
-      workspace,
-      rights.map(({ cols }) => [left.cols, cols]),
-    );
+    const shapes = rights.map(({ cols }) => [left.cols, cols] as const);
+    const packed = new Blocks(workspace, shapes);
     rights.forEach((right, j) => operations.push({ kind: "outer-sum", left, right, into: packed.blocks[j] }));
     return { left, rights, packed };
   };
@@ -137,15 +123,12 @@ async function featureCovariances(
   await workspace.compile(rows, operations)();
 
   const totals = await sums.read();
+  const totalOf = (table: Table) => totals[all.indexOf(table)];
   const [first, second, cross]: Tiles[] = [[], [], []];
   for (const [index, tiles] of [first, second, cross].entries()) {
     for (const { left, rights, packed } of moments[index]) {
       const products = await packed.read();
-      tiles.push(
-        products.map((tile, j) =>
-          covarianceFrom(tile, totals[all.indexOf(left)], totals[all.indexOf(rights[j])], rows),
-        ),
-      );
+      tiles.push(products.map((tile, j) => covarianceFrom(tile, totalOf(left), totalOf(rights[j]), rows)));
     }
   }
   if ([first, second].flat(2).some((tile) => isTooLarge(tile, 2)))
@@ -169,11 +152,8 @@ async function topPairs({ within, cross }: TiledCovariances, ridge: Pair<number>
   const t = await tiledProduct(w1, await tiledProduct(w2, cross.splice(0), gate), gate);
   const { values, vectors: u } = await leadingVectors(await tiledProduct(t, t, gate), k, gate);
   // T′u is v times its singular value. A correlation does not depend on that scale.
-  const [v] = await tiledProduct(
-    [u],
-    t[0].map((_, j) => t.map((row) => transpose(row[j]))),
-    gate,
-  );
+  const transposed = t[0].map((_, j) => t.map((row) => transpose(row[j])));
+  const [v] = await tiledProduct([u], transposed, gate);
   return {
     values: values.map(Math.sqrt),
     projections: [await timesLower(u, w1, gate), await timesLower(v, w2, gate)],

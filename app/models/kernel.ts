@@ -12,6 +12,7 @@ import { type Input, writeScaled } from "../data/scaling";
 import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
 import { applyLayer, type Layer } from "./encoder";
 import { LANDMARK_GROUP } from "./kernel-size";
+import { upload } from "./upload";
 
 export type Kernel = { name: "rbf"; bandwidth: number } | { name: "poly"; degree: number; offset: number };
 
@@ -70,15 +71,12 @@ export class LandmarkKernel {
     means: Matrix[],
   ): Promise<{ operations: Operation[]; values: Table[] }> {
     const { rows, cols } = input.view;
-    const table = workspace.table(rows, cols + 1);
-    await workspace.fill(table, (first, count, out, stride) => {
-      writeScaled(input, first, count, out, stride);
-      for (let row = 0; row < count * stride; row += stride) {
-        let length = 0;
-        for (let j = 0; j < cols; j++) length += out[row + j] ** 2;
-        out[row + cols] = length;
-      }
-    });
+    function appendSquaredLength(row: Float32Array) {
+      let length = 0;
+      for (let j = 0; j < cols; j++) length += row[j] ** 2;
+      row[cols] = length;
+    }
+    const table = await upload(workspace, input, appendSquaredLength, 1);
     const operations: Operation[] = [];
     const values = this.layers.map(({ weights, bias, activation, power }, group) => {
       const sums = matrixOf(1, bias.cols, (_, j) => rows * means[group].values[j]);

@@ -54,17 +54,14 @@ export async function linearCca(
   const pairs = await gated(varyingPairs(covariances, ridge, Math.min(k, first.rows - 1)), gate);
   const score = async (rows: Pair<Input> | null) =>
     rows && correlationsOfProjected(await measure(rows, [pairs.a1, pairs.a2]));
+  const train = correlationsOf(pairs, covariances);
   const rank = (covariance: Matrix) => gated(rankInSteps(covariance, covariances.noise), gate);
   const classical = async () => ({
     correlations: [...(await gated(canonicalPairsInSteps(covariances, ridge), gate)).values],
     ranks: [await rank(covariances.first), await rank(covariances.second)],
   });
   return {
-    scores: {
-      train: correlationsOf(pairs, covariances),
-      dev: await score(inputs.dev),
-      test: await score(inputs.test),
-    },
+    scores: { train, dev: await score(inputs.dev), test: await score(inputs.test) },
     layers: mapPair([pairs.a1, pairs.a2], (a, view) => [unitProjection(a, covariances, view)]),
     classical: Math.max(...ridge) === 0 ? await classical() : undefined,
   };
@@ -86,12 +83,8 @@ function onHost(gate: Gate): Measure {
 function onBackend(backend: Backend, gate: Gate): Measure {
   return async (inputs, projection) => {
     const widestRow = Math.max(...inputs.map(({ view }) => view.cols));
-    const chunkRows = backend.chunkRows({
-      rows: inputs[0].view.rows,
-      largestMatrix: widestRow ** 2,
-      widestRow,
-    });
-    const workspace = backend.open(chunkRows, gate);
+    const shape = { rows: inputs[0].view.rows, largestMatrix: widestRow ** 2, widestRow };
+    const workspace = backend.open(backend.chunkRows(shape), gate);
     try {
       return (await (await covariancePasses(workspace, inputs, projection)).measure()).covariances;
     } finally {

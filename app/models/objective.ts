@@ -1,8 +1,17 @@
 /** An objective on a back end. It knows the two tables of outputs, and nothing of the networks that fill them. */
 
-import type { Operation, Product } from "../backend/operations";
+import type { Workspace } from "../backend/backend";
+import type { Operation, Product, Table } from "../backend/operations";
 import type { Pair } from "../common/pair";
 import type { CanonicalPairs, Covariances } from "./cca";
+
+/** `produce` fills `outputs`, which have so many rows. */
+export interface Outputs {
+  workspace: Workspace;
+  rows: number;
+  outputs: Pair<Table>;
+  produce: Operation[];
+}
 
 export interface Measured {
   loss: number;

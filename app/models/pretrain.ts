@@ -1,7 +1,7 @@
 /** Layer-wise pretraining (§3): each layer learns to undo noise on the outputs of the layer below. */
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import { fitScaling, type Input, writeScaled } from "../data/scaling";
+import { fitScaling, type Input } from "../data/scaling";
 import type { View } from "../data/views";
 import { plus } from "../math/matrix";
 import { times } from "../math/products";
@@ -9,7 +9,7 @@ import { Random } from "../math/random";
 import { Lbfgs } from "../optimize/lbfgs";
 import { Autoencoder } from "./autoencoder";
 import { forward, type LayerShape, type Parameters } from "./network";
-import { upload } from "./upload";
+import { asInput, upload } from "./upload";
 
 export interface PretrainOptions {
   iterations: number;
@@ -61,28 +61,15 @@ export async function* pretrainLayer(
   const mean = centred.scaling.mean.map((value, j) => (value - input.scaling.mean[j]) * factor[j]);
   return {
     parameters: [weights, plus(bias, times({ rows: 1, cols: layer.inputs, values: mean }, weights), -1)],
-    output: {
-      view: output,
-      scaling: { mean: new Float64Array(output.cols), factor: new Float64Array(output.cols).fill(1) },
-    },
+    output: asInput(output),
   };
 }
 
 /** L-BFGS must see the same function at every evaluation, so the noise is drawn once. */
-async function addNoise(
-  workspace: Workspace,
-  input: Input,
-  { noise, keys }: PretrainOptions,
-): Promise<Table> {
-  const { rows, cols } = input.view;
+function addNoise(workspace: Workspace, input: Input, { noise, keys }: PretrainOptions): Promise<Table> {
   const spread = Math.sqrt(noise);
-  const noisy = workspace.table(rows, cols);
-  await workspace.fill(noisy, (first, count, out, stride) => {
-    writeScaled(input, first, count, out, stride);
-    for (let i = 0; i < count; i++) {
-      const random = new Random(...keys, first + i);
-      for (let j = 0; j < cols; j++) out[i * stride + j] += spread * random.normal();
-    }
+  return upload(workspace, input, (row, place) => {
+    const random = new Random(...keys, place);
+    for (let j = 0; j < row.length; j++) row[j] += spread * random.normal();
   });
-  return noisy;
 }

@@ -1,10 +1,11 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
-import type { Activation } from "../backend/operations";
+import type { Activation, Product } from "../backend/operations";
 import { Gate } from "../common/gate";
 import { mapPair, type Pair, VIEWS } from "../common/pair";
 import {
   centred,
+  dot,
   type Matrix,
   matrixOf,
   meansOf,
@@ -13,17 +14,16 @@ import {
   scaled,
   squaredLengths,
   sum,
-  transpose,
 } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
 import { outputFactors, outputGradient } from "./correlation";
 import { covariancesOfRows } from "./covariances";
 import { Dcca } from "./dcca";
-import { outputsOf } from "./encoder";
+import { encoderOf, outputsOf } from "./encoder";
 import { type LayerShape, randomLayer } from "./network";
 import { traceNorm } from "./objectives/trace-norm";
-import { type UploadedPair, uploadPair } from "./upload";
+import { asInput, type UploadedPair, uploadPair } from "./upload";
 
 /** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
 
@@ -58,11 +58,10 @@ const SLOPES: Record<Activation, (y: number) => number> = {
 
 function compared(name: string, found: ArrayLike<number>, expected: ArrayLike<number>): Check {
   let [worst, size] = [0, 0];
-  for (let i = 0; i < expected.length; i++)
-    [worst, size] = [
-      Math.max(worst, Math.abs(found[i] - expected[i])),
-      Math.max(size, Math.abs(expected[i])),
-    ];
+  for (let i = 0; i < expected.length; i++) {
+    worst = Math.max(worst, Math.abs(found[i] - expected[i]));
+    size = Math.max(size, Math.abs(expected[i]));
+  }
   return { name, error: worst / size, passed: worst <= TOLERANCE * size };
 }
 
@@ -72,13 +71,8 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
     const draw = (height: number, cols: number) => matrixOf(height, cols, () => Math.fround(random.normal()));
     const causes = draw(rows, 3);
     const inputs = mapPair([width + 4, 6], (cols) => plus(times(causes, draw(3, cols)), draw(rows, cols)));
-    const tables = await uploadPair(
-      workspace,
-      mapPair(inputs, (input) => ({
-        view: { ...input, unit: 1 },
-        scaling: { mean: new Float64Array(input.cols), factor: new Float64Array(input.cols).fill(1) },
-      })),
-    );
+    const unscaled = mapPair(inputs, (input) => asInput({ ...input, unit: 1 }));
+    const tables = await uploadPair(workspace, unscaled);
     return [
       ...(await checkEvaluation(workspace, tables, inputs, width, random)),
       ...(await checkKernelLayers(workspace, tables, inputs[0], scaled(draw(inputs[0].cols, width), 0.1))),
@@ -112,55 +106,31 @@ async function checkEvaluation(
   model.parameters.write(weights.flat(2));
   const [{ loss }, gradients] = [await model.evaluate(), await model.gradients.read()];
   const exact = exactEvaluation(networks, weights, inputs);
-  return [
-    compared("the loss", [loss], [exact.loss]),
-    ...networks
-      .flat()
-      .flatMap(({ activation }, l) =>
-        [
-          compared(
-            `a ${activation} layer's weight gradient`,
-            gradients[2 * l].values,
-            exact.gradients[2 * l].values,
-          ),
-          compared(
-            `a ${activation} layer's bias gradient`,
-            gradients[2 * l + 1].values,
-            exact.gradients[2 * l + 1].values,
-          ),
-        ].slice(0, activation === "linear" ? 1 : 2),
-      ),
-  ];
+  const gradientChecks = networks.flat().flatMap(({ activation }, l) =>
+    (activation === "linear" ? ["weight"] : ["weight", "bias"]).map((part, p) => {
+      const [found, expected] = [gradients[2 * l + p], exact.gradients[2 * l + p]];
+      return compared(`a ${activation} layer's ${part} gradient`, found.values, expected.values);
+    }),
+  );
+  return [compared("the loss", [loss], [exact.loss]), ...gradientChecks];
 }
 
 function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>, inputs: Pair<Matrix>) {
   const { rows } = inputs[0];
   const values = mapPair(networks, (layers, view) => [
     inputs[view],
-    ...outputsOf(
-      layers.map(({ activation }, l) => ({
-        weights: transpose(weights[view][l][0]),
-        bias: weights[view][l][1],
-        activation,
-      })),
-      inputs[view],
-    ),
+    ...outputsOf(encoderOf(layers, weights[view].flat()), inputs[view]),
   ]);
   const outputs = mapPair(values, (layerValues) => centred(layerValues[layerValues.length - 1]));
-  const { loss, gradient } = traceNorm(covariancesOfRows(outputs, [...Array(rows).keys()]), {
-    ...OPTIONS,
-    redundancy: 0,
-    temperature: 0,
-  });
+  const covariances = covariancesOfRows(outputs, [...Array(rows).keys()]);
+  const { loss, gradient } = traceNorm(covariances, { ...OPTIONS, redundancy: 0, temperature: 0 });
   const gradients = VIEWS.flatMap((view) => {
     const ofView: Matrix[] = [];
     let delta = outputGradient(outputs, view, outputFactors(gradient, view, rows));
     for (let l = networks[view].length - 1; l >= 0; l--) {
       const slope = SLOPES[networks[view][l].activation];
-      delta = {
-        ...delta,
-        values: delta.values.map((value, i) => value * slope(values[view][l + 1].values[i])),
-      };
+      const output = values[view][l + 1].values;
+      delta = { ...delta, values: delta.values.map((value, i) => value * slope(output[i])) };
       ofView.unshift(transposeTimes(values[view][l], delta), scaled(meansOf(delta), rows));
       delta = timesTranspose(delta, weights[view][l][0]);
     }
@@ -181,31 +151,17 @@ async function checkKernelLayers(
   weights: Matrix,
 ): Promise<Check[]> {
   const out = workspace.table(rows, weights.cols);
-  await workspace.compile(rows, [
-    {
-      kind: "product",
-      input,
-      weights: Blocks.holding(workspace, [weights]).blocks[0],
-      activation: "exp",
-      power: 2,
-      out,
-    },
-  ])();
-  return [
-    compared(
-      "a kernel's values",
-      await workspace.readTable(out),
-      times(x, weights).values.map((value) => Math.exp(Math.min(0, value)) ** 2),
-    ),
-  ];
+  const [block] = Blocks.holding(workspace, [weights]).blocks;
+  const kernel: Product = { kind: "product", input, weights: block, activation: "exp", power: 2, out };
+  await workspace.compile(rows, [kernel])();
+  const expected = times(x, weights).values.map((value) => Math.exp(Math.min(0, value)) ** 2);
+  return [compared("a kernel's values", await workspace.readTable(out), expected)];
 }
 
 async function checkVectors(workspace: Workspace, values: Matrix): Promise<Check[]> {
   const [a, b, c, d] = [0, 1, 2, 3].map((row) => rowOf(values, row));
-  const [[first, second], [point, gradient, mean, square]] = [
-    workspace.bank(2, values.cols),
-    [0, 1, 2, 3].map(() => workspace.vector(values.cols)),
-  ];
+  const [first, second] = workspace.bank(2, values.cols);
+  const [point, gradient, mean, square] = [0, 1, 2, 3].map(() => workspace.vector(values.cols));
   [first, second, point, gradient].forEach((vector, row) =>
     workspace.write(vector, Float32Array.from(rowOf(values, row))),
   );
@@ -223,23 +179,12 @@ async function checkVectors(workspace: Workspace, values: Matrix): Promise<Check
   const before = workspace.read(mean);
   workspace.adam({ point, gradient, mean, square }, [0.75, 0.5, 0.3, 0.1]);
   const [sums, found, moved] = await Promise.all([dots, before, workspace.read(point)]);
+  const stepped = c.map(
+    (old, i) => old - (0.3 * (0.75 * combined[i] + 0.25 * d[i])) / (Math.sqrt(0.5 * d[i] ** 2) + 0.1),
+  );
   return [
     compared("a sum of vectors", found, combined),
-    compared(
-      "dot products",
-      sums,
-      [
-        [b, b],
-        [a, combined],
-        [b, combined],
-      ].map(([x, y]) => sum(x.map((value, i) => value * y[i]))),
-    ),
-    compared(
-      "Adam's update",
-      moved,
-      c.map(
-        (old, i) => old - (0.3 * (0.75 * combined[i] + 0.25 * d[i])) / (Math.sqrt(0.5 * d[i] ** 2) + 0.1),
-      ),
-    ),
+    compared("dot products", sums, [dot(b, b), dot(a, combined), dot(b, combined)]),
+    compared("Adam's update", moved, stepped),
   ];
 }

@@ -2,10 +2,27 @@ import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
 import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import { type Input, writeScaled } from "../data/scaling";
+import type { View } from "../data/views";
 
-export async function upload(workspace: Workspace, input: Input): Promise<Table> {
-  const table = workspace.table(input.view.rows, input.view.cols);
-  await workspace.fill(table, (first, count, out, stride) => writeScaled(input, first, count, out, stride));
+/** Rows that are to be used as they are. */
+export function asInput(view: View): Input {
+  return {
+    view,
+    scaling: { mean: new Float64Array(view.cols), factor: new Float64Array(view.cols).fill(1) },
+  };
+}
+
+/** Is given each row once it has been written, with its place in the table, and may change it. */
+type Amend = (row: Float32Array, place: number) => void;
+
+/** The table has `spare` columns after the input's, for `amend` to fill. */
+export async function upload(workspace: Workspace, input: Input, amend?: Amend, spare = 0): Promise<Table> {
+  const table = workspace.table(input.view.rows, input.view.cols + spare);
+  await workspace.fill(table, (first, count, out, stride) => {
+    writeScaled(input, first, count, out, stride);
+    for (let i = 0; amend && i < count; i++)
+      amend(out.subarray(i * stride, i * stride + table.cols), first + i);
+  });
   return table;
 }
 

@@ -1,5 +1,5 @@
 /** What the refits say of one component's features in one view. */
-import { sum } from "../../math/matrix";
+import { dot, sum } from "../../math/matrix";
 import { largest, mean } from "../../math/statistics";
 import type { Sparse } from "../../methods/fitting";
 import { quantile } from "../../statistics/re-pairing";
@@ -102,6 +102,5 @@ export class Tally {
 }
 
 function cosine(a: Float64Array, b: Float64Array): number {
-  const dot = (x: Float64Array, y: Float64Array) => x.reduce((total, value, i) => total + value * y[i], 0);
   return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0;
 }

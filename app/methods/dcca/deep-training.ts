@@ -4,7 +4,7 @@ import { LabError } from "../../common/errors";
 import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
-import { at, columnDots, type Matrix, matrixOf, scaleColumns, transpose } from "../../math/matrix";
+import { columnDots, type Matrix, scaleColumns, withColumns } from "../../math/matrix";
 import { times } from "../../math/products";
 import {
   canonicalPairs,
@@ -15,7 +15,7 @@ import {
 } from "../../models/cca";
 import { hasBlownUp } from "../../models/covariances";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
-import { type Layer, projection } from "../../models/encoder";
+import { encoderOf, type Layer, projection } from "../../models/encoder";
 import type { Scores } from "../../models/linear";
 import type { Parameters } from "../../models/network";
 import { type UploadedPair, uploadPair } from "../../models/upload";
@@ -29,7 +29,7 @@ export interface NetworkFit {
 }
 
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
-export abstract class DeepTraining {
+export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   /** At the present weights. With Adam, it may be fitted on a sample of the rows. */
   private fit!: NetworkFit;
   /** What was read at the present weights while the last step waited anyway. */
@@ -37,13 +37,19 @@ export abstract class DeepTraining {
   /** The time by which that reading held up the last step. */
   aheadMs = 0;
   private readonly watched = new Map<SplitName, () => Promise<Covariances>>();
+  protected readonly model: Dcca;
 
+  /** Each evaluation is on `rows`. */
   constructor(
     protected readonly workspace: Workspace,
     protected readonly inputs: BySplit<Pair<Input>>,
-    protected readonly model: Dcca,
-    protected readonly options: DccaOptions,
-  ) {}
+    protected readonly rows: UploadedPair,
+    protected readonly options: Options,
+    from: Snapshot,
+  ) {
+    this.model = new Dcca(workspace, rows, options);
+    this.model.parameters.write(from.weights);
+  }
 
   /** Does iteration `index`, counted from 0, of a stretch of `count`. `scored` says if dev scores will follow. False once training has converged. */
   abstract step(stretch: { index: number; count: number }, scored: boolean): Promise<boolean>;
@@ -70,15 +76,8 @@ export abstract class DeepTraining {
     const count = componentLimit(covariances);
     return mapPair([pairs.a1, pairs.a2], (a, view) => {
       const ofView = weights.slice(view * 2 * networks[0].length);
-      const leading = matrixOf(a.rows, Math.min(count, a.cols), (i, j) => at(a, i, j));
-      return [
-        ...networks[view].map(({ activation }, l) => ({
-          weights: transpose(ofView[2 * l]),
-          bias: ofView[2 * l + 1],
-          activation,
-        })),
-        projection(leading, covariances, view),
-      ];
+      const leading = withColumns(a, Math.min(count, a.cols));
+      return [...encoderOf(networks[view], ofView), projection(leading, covariances, view)];
     });
   }
 
@@ -124,7 +123,7 @@ function score(fit: NetworkFit, covariances: Covariances): number[] {
 /** Negates any pair that opposes its earlier self, so that plots hold still as the weights move. */
 function following({ pairs, covariances }: NetworkFit, earlier?: Matrix): NetworkFit {
   if (!earlier) return { pairs, covariances };
-  const shared = matrixOf(earlier.rows, pairs.a1.cols, (i, j) => (j < earlier.cols ? at(earlier, i, j) : 0));
+  const shared = withColumns(earlier, pairs.a1.cols);
   const signs = columnDots(pairs.a1, times(covariances.first, shared)).map((each) => (each < 0 ? -1 : 1));
   return {
     covariances,
@@ -149,25 +148,11 @@ export class FullBatchTraining extends DeepTraining {
     options: DccaOptions,
     from: Snapshot,
   ) {
-    const training = new FullBatchTraining(
-      workspace,
-      inputs,
-      await uploadPair(workspace, inputs.train),
-      options,
-    );
-    training.model.parameters.write(from.weights);
+    const rows = await uploadPair(workspace, inputs.train);
+    const training = new FullBatchTraining(workspace, inputs, rows, options, from);
     training.optimiser = await Lbfgs.start(training.model);
     training.adopt(training.accepted, from.directions);
     return training;
-  }
-
-  private constructor(
-    workspace: Workspace,
-    inputs: BySplit<Pair<Input>>,
-    private readonly rows: UploadedPair,
-    options: DccaOptions,
-  ) {
-    super(workspace, inputs, new Dcca(workspace, rows, options), options);
   }
 
   async step(_: unknown, scored: boolean): Promise<boolean> {

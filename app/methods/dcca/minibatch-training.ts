@@ -1,12 +1,11 @@
 import type { Workspace } from "../../backend/backend";
-import type { Vector } from "../../backend/operations";
 import { mapPair, type Pair } from "../../common/pair";
 import type { Input } from "../../data/scaling";
 import type { BySplit } from "../../data/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { Covariances } from "../../models/cca";
-import { Dcca, type DccaOptions } from "../../models/dcca";
+import type { DccaOptions } from "../../models/dcca";
 import { fillChosen, type UploadedPair } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
@@ -26,10 +25,10 @@ function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): Upl
 }
 
 /** Adam on the objective within each batch. An iteration is an epoch. */
-export class MinibatchTraining extends DeepTraining {
-  private readonly adam: Adam<Vector>;
+export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
+  private readonly adam = new Adam(this.model, (vectors, factors) => this.workspace.adam(vectors, factors));
   private measureSample!: () => Promise<Covariances>;
-  private readonly noise: ReturnType<typeof noiseAdder>;
+  private noise: ReturnType<typeof noiseAdder>;
   private epoch = 0;
 
   static async start(
@@ -39,8 +38,9 @@ export class MinibatchTraining extends DeepTraining {
     from: Snapshot,
   ) {
     const batch = emptyRows(workspace, inputs.train, options.batchRows);
-    const training = new MinibatchTraining(workspace, inputs, batch, options);
-    training.model.parameters.write(from.weights);
+    const training = new MinibatchTraining(workspace, inputs, batch, options, from);
+    const widest = Math.max(...batch.tables.map(({ cols }) => cols));
+    training.noise = noiseAdder(options.inputNoise, widest, options.seed);
     training.epoch = from.iteration;
 
     const { rows } = inputs.train[0].view;
@@ -52,21 +52,6 @@ export class MinibatchTraining extends DeepTraining {
     return training;
   }
 
-  private constructor(
-    workspace: Workspace,
-    inputs: BySplit<Pair<Input>>,
-    private readonly batch: UploadedPair,
-    protected override readonly options: MinibatchOptions,
-  ) {
-    super(workspace, inputs, new Dcca(workspace, batch, options), options);
-    this.noise = noiseAdder(
-      options.inputNoise,
-      Math.max(...batch.tables.map(({ cols }) => cols)),
-      options.seed,
-    );
-    this.adam = new Adam(this.model, (vectors, factors) => workspace.adam(vectors, factors));
-  }
-
   /** Rows that do not fill a last batch sit this epoch out. Unless it is `scored`, the final CCA is left as it was. */
   async step({ index, count }: { index: number; count: number }, scored = true): Promise<boolean> {
     const { batchRows, peakRate, seed } = this.options;
@@ -74,13 +59,8 @@ export class MinibatchTraining extends DeepTraining {
     const order = new Random(STREAMS.batches, seed, this.epoch++).permutation(this.inputs.train[0].view.rows);
     const batches = Math.floor(order.length / batchRows);
     for (let batch = 0; batch < batches; batch++) {
-      await fillChosen(
-        this.workspace,
-        this.batch,
-        this.inputs.train,
-        order.subarray(batch * batchRows),
-        disturb,
-      );
+      const chosen = order.subarray(batch * batchRows);
+      await fillChosen(this.workspace, this.rows, this.inputs.train, chosen, disturb);
       if (!Number.isFinite((await this.model.evaluate()).loss)) throw blewUp();
       this.adam.step(peakRate * rateShare((index + (batch + 0.5) / batches) / count));
     }

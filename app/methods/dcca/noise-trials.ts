@@ -1,9 +1,10 @@
 import { mapPair, VIEWS } from "../../common/pair";
 import { squaredLengths, sum } from "../../math/matrix";
 import { largest, mean } from "../../math/statistics";
-import type { FitContext } from "../fitting";
+import type { Advance, FitContext } from "../fitting";
 import { candidates, describeNoise, type InputNoise } from "./input-noise";
 import type { MinibatchTraining } from "./minibatch-training";
+import type { Plan } from "./plan";
 import type { DeepSettings } from "./settings";
 
 /** Chooses the input noise by training once at each level, and scoring on dev rows. */
@@ -18,12 +19,14 @@ const SCORINGS = 8;
 /** With no dev rows to ask, views with fewer features than this are left as they are. */
 const FEW_FEATURES = 10;
 
-/** Yields after each epoch, with words for what it is doing. */
+/** Yields after each epoch, once it has told `onEpoch` in words what it is doing. */
 export async function* chooseNoise(
   { settings, features, shape }: FitContext<DeepSettings>,
-  epochs: number,
+  plan: Plan,
   start: (noise: InputNoise) => Promise<MinibatchTraining>,
-): AsyncGenerator<string, NoiseChoice> {
+  onEpoch: (doing: string) => void,
+): AsyncGenerator<Advance, NoiseChoice> {
+  const { epochs } = plan.trials;
   const sample = features.sample("train", 500);
   const spreads = mapPair(VIEWS, (view) =>
     Math.sqrt(mean(squaredLengths(features.rows("train", view, sample))) / shape.features[view]),
@@ -39,17 +42,11 @@ export async function* chooseNoise(
         index === epochs - 1 || (settings.patience > 0 && (index + 1) % Math.ceil(epochs / SCORINGS) === 0);
       await training.step({ index, count: epochs }, due);
       if (due) dev = Math.max(dev, sum((await training.devScores())!));
-      yield `Trying ${describeNoise(noise)} (${trials.length + 1} of ${levels.length})`;
+      onEpoch(`Trying ${describeNoise(noise)} (${trials.length + 1} of ${levels.length})`);
+      yield { work: plan.evaluationWork, over: false };
     }
     trials.push({ ...noise, dev });
   }
-  return {
-    ...levels[
-      largest(
-        Float64Array.from(trials, ({ dev }) => dev),
-        1,
-      )[0]
-    ],
-    trials,
-  };
+  const totals = Float64Array.from(trials, ({ dev }) => dev);
+  return { ...levels[largest(totals, 1)[0]], trials };
 }

@@ -7,6 +7,7 @@ import { STREAMS } from "../../math/streams";
 import { type LayerShape, type Parameters, randomLayer } from "../../models/network";
 import { pretrainLayer } from "../../models/pretrain";
 import type { CommonSettings } from "../common-settings";
+import type { Advance } from "../fitting";
 import type { PretrainingCurve } from "../progress";
 import { type Plan, pretrainingWork } from "./plan";
 import type { DeepSettings } from "./settings";
@@ -18,7 +19,7 @@ export async function* startingWeights(
   plan: Plan,
   curves: PretrainingCurve[],
   openWorkspace: (layers: LayerShape[]) => Workspace,
-): AsyncGenerator<number, Parameters> {
+): AsyncGenerator<Advance, Parameters> {
   const { gain, seed, "pretrain-iterations": iterations } = settings;
   const weights: Parameters = [];
   for (const view of VIEWS) {
@@ -40,7 +41,7 @@ export async function* startingWeights(
       let step = await steps.next();
       for (; !step.done; step = await steps.next()) {
         curve.losses.push(step.value);
-        if (curve.losses.length > 1) yield pretrainingWork(plan, layer);
+        if (curve.losses.length > 1) yield { work: pretrainingWork(plan, layer), over: false };
       }
       weights.push(...step.value.parameters);
       input = step.value.output;

@@ -3,7 +3,7 @@ import type { Workspace } from "../../backend/backend";
 import { sum } from "../../math/matrix";
 import type { DccaOptions } from "../../models/dcca";
 import { type LayerShape, parameterCount } from "../../models/network";
-import type { FitContext, Fitted, Training, TrainingLog } from "../fitting";
+import type { Advance, FitContext, Fitted, Training, TrainingLog } from "../fitting";
 import type { Snapshot } from "../progress";
 import { type DeepTraining, FullBatchTraining } from "./deep-training";
 import { candidates, type InputNoise } from "./input-noise";
@@ -25,7 +25,7 @@ export interface DeepDetails {
   inputNoise?: NoiseChoice;
 }
 
-type Steps = AsyncGenerator<{ work: number; over: boolean }, never>;
+type Steps = AsyncGenerator<Advance, never>;
 
 class Trainer implements Training<DeepDetails> {
   private readonly plan: Plan;
@@ -83,20 +83,15 @@ class Trainer implements Training<DeepDetails> {
       if (settings["pretrain-iterations"] > 0) log.update({ phase: "pretraining", pretraining: [] });
       const opening = (layers: LayerShape[]) => this.openWorkspace(layers);
       const steps = startingWeights(features.inputs.train, settings, plan, log.progress.pretraining, opening);
-      let step = await steps.next();
-      for (; !step.done; step = await steps.next()) yield { work: step.value, over: false };
-      log.checkpoint.kept = { iteration: 0, weights: step.value };
+      log.checkpoint.kept = { iteration: 0, weights: yield* steps };
     }
     const { kept } = log.checkpoint;
     if (!this.chosen && candidates(settings).length > 1) {
-      const trials = chooseNoise(this.context, plan.trials.epochs, (noise) => this.startAdam(kept, noise));
-      let step = await trials.next();
-      for (; !step.done; step = await trials.next()) {
+      const start = (noise: InputNoise) => this.startAdam(kept, noise);
+      this.chosen = yield* chooseNoise(this.context, plan, start, (doing) => {
         this.triedEpochs++;
-        log.update({ doing: step.value });
-        yield { work: plan.evaluationWork, over: false };
-      }
-      this.chosen = step.value;
+        log.update({ doing });
+      });
     }
     return yield* this.iterations(kept);
   }
@@ -138,38 +133,21 @@ class Trainer implements Training<DeepDetails> {
   private start(from: Snapshot): Promise<DeepTraining> {
     const { settings, features } = this.context;
     if (settings.optimizer === "adam") return this.startAdam(from, this.chosen ?? candidates(settings)[0]);
-    return FullBatchTraining.start(
-      this.openWorkspace(this.plan.networks.flat()),
-      features.inputs,
-      this.options,
-      from,
-    );
+    const workspace = this.openWorkspace(this.plan.networks.flat());
+    return FullBatchTraining.start(workspace, features.inputs, this.options, from);
   }
 
   private startAdam(from: Snapshot, inputNoise: InputNoise): Promise<MinibatchTraining> {
     const [{ settings, features }, { networks, batchRows }] = [this.context, this.plan];
-    const options = {
-      ...this.options,
-      batchRows,
-      peakRate: settings["learning-rate"],
-      seed: settings.seed,
-      inputNoise,
-    };
+    const { seed, "learning-rate": peakRate } = settings;
+    const options = { ...this.options, batchRows, peakRate, seed, inputNoise };
     return MinibatchTraining.start(this.openWorkspace(networks.flat()), features.inputs, options, from);
   }
 
   private get options(): DccaOptions {
     const [{ settings }, { networks, keepHidden }] = [this.context, this.plan];
-    const { objective, redundancy, temperature } = settings;
-    return {
-      networks,
-      keepHidden,
-      objective,
-      redundancy,
-      temperature,
-      ridge: settings["deep-ridge"],
-      weightDecay: settings["weight-decay"],
-    };
+    const { objective, redundancy, temperature, "deep-ridge": ridge, "weight-decay": weightDecay } = settings;
+    return { networks, keepHidden, objective, redundancy, temperature, ridge, weightDecay };
   }
 
   /** Adds this iteration to the curve, and keeps its weights. When it is `scored`, also scores the dev rows. */

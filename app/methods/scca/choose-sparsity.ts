@@ -1,10 +1,10 @@
 import { toTwoDigits } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
-import { sum, unitColumns } from "../../math/matrix";
+import { dot, sum, unitColumns } from "../../math/matrix";
 import { mean, spread } from "../../math/statistics";
 import type { FitContext, RefitSample } from "../fitting";
-import { dot, weighted } from "./deflated";
+import { weighted } from "./deflated";
 import { ROUGH_FIT, sparsePairs } from "./pmd";
 import type { SparseSettings } from "./settings";
 

@@ -1,13 +1,8 @@
 import type { Cells } from "../../data/views";
+import { dot } from "../../math/matrix";
 import type { Sparse } from "../fitting";
 
 /** Some rows of a view, less their means and what earlier scores explain. The view is never copied or changed. */
-
-export function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
-  return total;
-}
 
 export function unit(a: Float64Array): Float64Array {
   const length = Math.sqrt(dot(a, a)) || 1;

@@ -1,8 +1,9 @@
 import type { Gate } from "../../common/gate";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { dot } from "../../math/matrix";
 import { Random } from "../../math/random";
 import type { RefitSample, Sparse } from "../fitting";
-import { apartFrom, Deflated, dot, unit } from "./deflated";
+import { apartFrom, Deflated, unit } from "./deflated";
 
 /**
  * The penalised matrix decomposition of Witten, Tibshirani and Hastie (2009):

@@ -31,30 +31,19 @@ export const infonce: OutputLoss = (outputs, { temperature }) => {
       rowSums[i] += power;
       columnSums[j] += power;
     }
-  const loss =
-    sum(
-      rowSums.map(
-        (total, i) =>
-          Math.log(total) + Math.log(columnSums[i]) - (2 * (cosines[i * m + i] - 1)) / temperature,
-      ),
-    ) /
-    (2 * m);
-
-  const byCosine = matrixOf(
-    m,
-    m,
-    (i, j) =>
-      (at(powers, i, j) * (1 / rowSums[i] + 1 / columnSums[j]) - (i === j ? 2 : 0)) / (2 * m * temperature),
+  const terms = rowSums.map(
+    (total, i) => Math.log(total) + Math.log(columnSums[i]) - (2 * (cosines[i * m + i] - 1)) / temperature,
   );
+  const loss = sum(terms) / (2 * m);
+
+  const softmaxes = (i: number, j: number) => at(powers, i, j) * (1 / rowSums[i] + 1 / columnSums[j]);
+  const byCosine = matrixOf(m, m, (i, j) => (softmaxes(i, j) - (i === j ? 2 : 0)) / (2 * m * temperature));
   const byUnit = [times(byCosine, units[1]), transposeTimes(byCosine, units[0])];
   // Making an output longer changes no cosine, so that part of its gradient goes.
   const gradients = mapPair(units, (unit, view) => {
     const along = columnDots(transpose(unit), transpose(byUnit[view]));
-    return matrixOf(
-      m,
-      unit.cols,
-      (i, j) => (at(byUnit[view], i, j) - along[i] * at(unit, i, j)) / lengths[view][i],
-    );
+    const across = (i: number, j: number) => at(byUnit[view], i, j) - along[i] * at(unit, i, j);
+    return matrixOf(m, unit.cols, (i, j) => across(i, j) / lengths[view][i]);
   });
   return { loss, gradients };
 };

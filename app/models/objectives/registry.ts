@@ -1,9 +1,9 @@
 import type { Workspace } from "../../backend/backend";
 import type { Operation, Table } from "../../backend/operations";
 import type { Pair } from "../../common/pair";
-import { CovarianceObjective } from "../covariance-objective";
+import { covarianceObjective } from "../covariance-objective";
 import type { Objective } from "../objective";
-import { OutputObjective } from "../output-objective";
+import { outputObjective } from "../output-objective";
 import { agreement } from "./agreement";
 import { barlowTwins } from "./barlow-twins";
 import { eckartYoung } from "./eckart-young";
@@ -26,7 +26,6 @@ const OF_COVARIANCES = {
   agreement,
 };
 
-/** `produce` fills `outputs`, which have so many rows. */
 export function objectiveOn(
   workspace: Workspace,
   rows: number,
@@ -34,10 +33,9 @@ export function objectiveOn(
   produce: Operation[],
   { objective = "trace-norm", ridge, redundancy = 1, temperature = 0.1 }: ObjectiveOptions,
 ): Objective {
+  const site = { workspace, rows, outputs, produce };
   const options = { ridge, redundancy, temperature };
   return objective === "infonce"
-    ? new OutputObjective(workspace, rows, outputs, produce, (values) => infonce(values, options))
-    : new CovarianceObjective(workspace, rows, outputs, produce, (covariances) =>
-        OF_COVARIANCES[objective](covariances, options),
-      );
+    ? outputObjective(site, (values) => infonce(values, options))
+    : covarianceObjective(site, (covariances) => OF_COVARIANCES[objective](covariances, options));
 }
