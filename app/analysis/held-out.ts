@@ -1,19 +1,20 @@
 /** Components of rows that the models did not train on: one run's, or those of all the folds together. */
+import { entryOf } from "../common/entry";
 import type { Gate } from "../common/gate";
 import { grouped } from "../common/grouped";
-import { mapPair, type Pair, type ViewIndex } from "../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import type { Features } from "../data/features";
 import { type SplitName, SPLITS } from "../data/views";
 import {
-  at,
   columnDots,
   type Matrix,
-  matrixOf,
   pickRows,
   scaleColumns,
   scaled,
   stacked,
   unitColumns,
+  withColumns,
+  zeros,
 } from "../math/matrix";
 import type { MethodName } from "../methods/registry";
 import { encode, type Layer } from "../models/encoder";
@@ -69,6 +70,23 @@ export function samplesOf(features: Features, split: SplitName, rows: number[]):
   });
 }
 
+/** Rows of several splits, one split after another, with their components. `most` says how many of each. */
+export async function acrossSplits(
+  { layers, features, gate }: { layers: Pair<Layer[]>; features: Features; gate: Gate },
+  most: (split: SplitName) => number,
+) {
+  const splits = SPLITS.map((split) => ({ split, rows: features.sample(split, most(split)) })).filter(
+    ({ rows }) => rows.length > 0,
+  );
+  const parts: Pair<Matrix>[] = [];
+  for (const { split, rows } of splits) parts.push(await componentsOf(layers, features, split, rows, gate));
+  return {
+    splits,
+    samples: splits.flatMap(({ split, rows }) => samplesOf(features, split, rows)),
+    components: mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view]))),
+  };
+}
+
 export async function scoreRows(
   encoders: Fit["encoders"],
   features: Features,
@@ -101,11 +119,7 @@ export class OutOfFold {
     return this.folds.length === this.count;
   }
 
-  async add(
-    { settings, fit }: { settings: Settings; fit: Fit },
-    features: Features,
-    gate: Gate,
-  ): Promise<void> {
+  async add({ settings, fit }: { settings: Settings; fit: Fit }, features: Features, gate: Gate) {
     this.first ??= { features, settings, fit };
     const [{ encoders }, { details, test }] = [fit, features.data];
     const split = test ? "test" : "dev";
@@ -120,8 +134,7 @@ export class OutOfFold {
     const { samples, components } = await scoreRows(encoders, features, split, rows, gate);
     for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
       const probe = await probeOf(layers[0], features, gate);
-      const first = this.probes.get(method) ?? probe;
-      this.probes.set(method, first);
+      const first = entryOf(this.probes, method, () => probe);
       const signs = columnDots(probe, withColumns(first, probe.cols)).map((each) => (each < 0 ? -1 : 1));
       // Folds differ in the mean and spread of their held-out components, which is no evidence of anything.
       components[method] = mapPair(components[method]!, (scores) =>
@@ -129,10 +142,8 @@ export class OutOfFold {
       );
     }
     for (const { key } of samples) this.seen.add(key);
-    this.folds.push({
-      samples: samples.map((sample) => ({ ...sample, fold: this.folds.length })),
-      components,
-    });
+    const fold = this.folds.length;
+    this.folds.push({ samples: samples.map((sample) => ({ ...sample, fold })), components });
   }
 
   /** The next fold's share of the test rows. It is a stretch of them, of whole groups if there are enough. */
@@ -165,13 +176,6 @@ async function probeOf(layers: Layer[], features: Features, gate: Gate): Promise
     parts.push(await encode(layers, rows, (chunk) => features.rows(split, 0, chunk), gate));
     keys.push(...rows.map((row) => inSplit[row]));
   }
-  const zero = matrixOf(1, parts[0].cols, () => 0);
-  return pickRows(
-    stacked([zero, ...parts]),
-    Array.from({ length: PROBE_KEYS }, (_, key) => keys.indexOf(key) + 1),
-  );
-}
-
-function withColumns(a: Matrix, cols: number): Matrix {
-  return matrixOf(a.rows, cols, (i, j) => (j < a.cols ? at(a, i, j) : 0));
+  const places = Array.from({ length: PROBE_KEYS }, (_, key) => keys.indexOf(key) + 1);
+  return pickRows(stacked([zeros(1, parts[0].cols), ...parts]), places);
 }

@@ -1,5 +1,5 @@
 import type { Gate } from "../common/gate";
-import { type Matrix, matrixOf, plus, scaleColumns, transpose } from "./matrix";
+import { type Matrix, matrixOf, plus, rowsFrom, scaleColumns, transpose } from "./matrix";
 import { times, transposeTimes } from "./products";
 import { Random } from "./random";
 import { svd } from "./svd";
@@ -35,11 +35,7 @@ export async function leadingVectors(
     const [vectors, mapped] = [basis, images].map((tiles) => tiles.map((tile) => transposeTimes(u, tile)));
 
     const wanted = [...values.subarray(0, count)].filter((value) => value > NEGLIGIBLE * values[0]);
-    const leading = ({ cols, values }: Matrix) => ({
-      rows: wanted.length,
-      cols,
-      values: values.slice(0, wanted.length * cols),
-    });
+    const leading = (tile: Matrix) => rowsFrom(tile, 0, wanted.length);
     const residuals = mapped.map((tile, p) =>
       plus(leading(tile), scaleRows(leading(vectors[p]), wanted), -1),
     );

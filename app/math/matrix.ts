@@ -80,6 +80,11 @@ export function rowOf({ cols, values }: Matrix, row: number): Float64Array {
   return values.subarray(row * cols, (row + 1) * cols);
 }
 
+/** Some consecutive rows, which share the matrix's storage. */
+export function rowsFrom({ cols, values }: Matrix, first: number, count: number): Matrix {
+  return { rows: count, cols, values: values.subarray(first * cols, (first + count) * cols) };
+}
+
 export function columnOf({ rows, cols, values }: Matrix, col: number): Float64Array {
   return Float64Array.from({ length: rows }, (_, row) => values[row * cols + col]);
 }
@@ -117,10 +122,13 @@ export function unitColumns({ rows, cols, values }: Matrix): Matrix {
   for (let i = 0; i < values.length; i++) means[i % cols] += values[i] / rows;
   const centred = { rows, cols, values: values.map((value, i) => value - means[i % cols]) };
   const lengths = columnDots(centred, centred).map(Math.sqrt);
-  return scaleColumns(
-    centred,
-    lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0)),
-  );
+  const factors = lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0));
+  return scaleColumns(centred, factors);
+}
+
+/** As `unitColumns`, for one column. */
+export function unitColumn(values: Float64Array): Float64Array {
+  return unitColumns({ rows: values.length, cols: 1, values }).values;
 }
 
 export function squaredLengths({ rows, cols, values }: Matrix): number[] {

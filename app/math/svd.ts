@@ -54,14 +54,8 @@ function undo({ rows, cols, values }: Matrix, { log }: Rotations, reflections: R
   loops.undoRotations(a.byteOffset, cols, rotations.byteOffset, log.length);
   for (const { start, v } of reflections.toReversed()) {
     normal.set(v);
-    loops.reflectColumns(
-      a.byteOffset + 8 * start * cols,
-      v.length,
-      cols,
-      cols,
-      normal.byteOffset,
-      spare.byteOffset,
-    );
+    const top = a.byteOffset + 8 * start * cols;
+    loops.reflectColumns(top, v.length, cols, cols, normal.byteOffset, spare.byteOffset);
   }
   values.set(a);
 }

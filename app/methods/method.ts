@@ -1,5 +1,5 @@
 /** What a method is. Everything outside this folder works from this description, and names no method. */
-import { Gate } from "../common/gate";
+import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { Wording } from "../common/wording";
 import type { DataShape } from "../data/dataset";

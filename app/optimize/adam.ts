@@ -26,11 +26,7 @@ export class Adam<V> {
   step(rate: number): void {
     // The averages start from zero, so the early ones are scaled up.
     const root = Math.sqrt(1 - KEEP_SQUARE ** ++this.steps);
-    this.update(this.vectors, [
-      KEEP_MEAN,
-      KEEP_SQUARE,
-      (rate * root) / (1 - KEEP_MEAN ** this.steps),
-      FLOOR * root,
-    ]);
+    const corrected = (rate * root) / (1 - KEEP_MEAN ** this.steps);
+    this.update(this.vectors, [KEEP_MEAN, KEEP_SQUARE, corrected, FLOOR * root]);
   }
 }

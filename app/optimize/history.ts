@@ -52,19 +52,13 @@ export class History<V> {
       [1, g],
       [-1, oldGradient],
     ]);
-    const dots = await space.dots([
-      ...[...updates, { s, y }].flatMap(
-        (update) =>
-          [
-            [update.s, g],
-            [update.y, g],
-            [update.s, y],
-            [update.y, y],
-          ] as const,
-      ),
-      [g, g],
-      [g, direction],
+    const pairs = [...updates, { s, y }].flatMap((update): [V, V][] => [
+      [update.s, g],
+      [update.y, g],
+      [update.s, y],
+      [update.y, y],
     ]);
+    const dots = await space.dots([...pairs, [g, g], [g, direction]]);
     return { slope: dots[dots.length - 1], dots };
   }
 
@@ -109,16 +103,11 @@ export class History<V> {
       along[i] = alpha[i] - yr / sy(i, i);
     }
 
-    this.space.combine(direction, 0, [
-      [-scale, this.gradient],
-      ...updates.flatMap(
-        ({ s, y }, i) =>
-          [
-            [scale * alpha[i], y],
-            [-along[i], s],
-          ] as const,
-      ),
+    const terms = updates.flatMap(({ s, y }, i): [number, V][] => [
+      [scale * alpha[i], y],
+      [-along[i], s],
     ]);
+    this.space.combine(direction, 0, [[-scale, this.gradient], ...terms]);
     return updates.reduce(
       (slope, { sg, yg }, i) => slope + scale * alpha[i] * yg - along[i] * sg,
       -scale * this.gg,

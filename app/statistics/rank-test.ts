@@ -78,11 +78,8 @@ export function testRows(
   options: TestOptions,
 ): Promise<TestResult> {
   const strata = strataOf(rows);
-  return rankTest(
-    mapPair(components, (scores) => rankScores(scores, strata)),
-    withinBlocks(rows, random),
-    options,
-  );
+  const ranked = mapPair(components, (scores) => rankScores(scores, strata));
+  return rankTest(ranked, withinBlocks(rows, random), options);
 }
 
 /** For rows in time order. Each of the `series` lists its rows in that order. */
@@ -100,14 +97,8 @@ export function testSeries(
   const strata = strataOf(all.map((row) => rows[row]));
   const scores = mapPair(fresh, ({ innovations }) => rankScores(pickRows(innovations, all), strata));
   let next = 0;
-  return rankTest(
-    scores,
-    circularShifts(
-      kept.map((places) => places.map(() => next++)),
-      random,
-    ),
-    options,
-  );
+  const renumbered = kept.map((places) => places.map(() => next++));
+  return rankTest(scores, circularShifts(renumbered, random), options);
 }
 
 /** Each fold's model has seen the other folds' rows, which can double the variance of a pooled correlation. */

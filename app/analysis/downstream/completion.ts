@@ -34,16 +34,12 @@ function withOnes(a: Matrix): Matrix {
 
 /** A row for each component and one for the constant, and a column for each feature of the other view. */
 const decoderOf = cached(async (fitted, view: ViewIndex): Promise<Matrix> => {
+  const most = fitted.finished ? DECODER_ROWS : LIVE_ROWS;
   let sums: Matrix[] | undefined;
-  for await (const [given, wanted] of chunksFor(
-    fitted,
-    view,
-    "train",
-    fitted.finished ? DECODER_ROWS : LIVE_ROWS,
-  ))
-    sums = [given, wanted].map((each, i) =>
-      sums ? plus(sums[i], transposeTimes(given, each)) : transposeTimes(given, each),
-    );
+  for await (const [given, wanted] of chunksFor(fitted, view, "train", most)) {
+    const products = [given, wanted].map((each) => transposeTimes(given, each));
+    sums = sums?.map((total, i) => plus(total, products[i])) ?? products;
+  }
   const root = whitener(sums![0], 1e-10);
   return transposeTimes(root, times(root, sums![1]));
 });

@@ -48,10 +48,8 @@ export const retrievalOf = cached(async (fitted): Promise<Retrieval | undefined>
   if (!kind) return retrieval;
   const networks = mapPair(layers, (encoder) => encoder.slice(0, -1));
   const outputs = await componentsOf(networks, features, split, rows, gate);
-  return {
-    ...retrieval,
-    outputs: await recalls(kind === "centred" ? mapPair(outputs, centred) : outputs, "cosine", gate),
-  };
+  const compared = kind === "centred" ? mapPair(outputs, centred) : outputs;
+  return { ...retrieval, outputs: await recalls(compared, "cosine", gate) };
 });
 
 export const classificationOf = cached(async ({ layers, features, split, gate }) => {
@@ -62,18 +60,11 @@ export const classificationOf = cached(async ({ layers, features, split, gate })
   );
   const labels = mapPair(splits, (part, held) => rows[held].map((row) => labelAt(part, row)!));
   const classes = new Set(labels[0]).size;
-  if (
-    split === "train" ||
-    rows[1].length === 0 ||
-    classes < 2 ||
-    classes > Math.min(MOST_CLASSES, rows[0].length / 2)
-  )
-    return undefined;
+  const areClasses = classes >= 2 && classes <= Math.min(MOST_CLASSES, rows[0].length / 2);
+  if (split === "train" || rows[1].length === 0 || !areClasses) return undefined;
 
-  const [known, held] = [
-    await componentsOf(layers, features, "train", rows[0], gate),
-    await componentsOf(layers, features, split, rows[1], gate),
-  ];
+  const known = await componentsOf(layers, features, "train", rows[0], gate);
+  const held = await componentsOf(layers, features, split, rows[1], gate);
   const guess = majority(labels[0]);
   const result: Classification = {
     rows: rows[1].length,
@@ -83,13 +74,8 @@ export const classificationOf = cached(async ({ layers, features, split, gate })
   };
   for (const view of VIEWS) {
     result.components.push(await accuracy([known[view], held[view]], labels, gate));
-    result.raw.push(
-      await accuracy(
-        mapPair(splits, (part, index) => features.rows(part, view, rows[index])),
-        labels,
-        gate,
-      ),
-    );
+    const raw = mapPair(splits, (part, index) => features.rows(part, view, rows[index]));
+    result.raw.push(await accuracy(raw, labels, gate));
   }
   return result;
 });

@@ -1,7 +1,8 @@
 /** What nearest neighbours show of a space: retrieval across the views, and a simple classifier. */
+import { chunksOf } from "../../backend/layout";
 import type { Gate } from "../../common/gate";
 import type { Pair } from "../../common/pair";
-import { type Matrix, pickRows, rowOf, squaredLengths, sum } from "../../math/matrix";
+import { type Matrix, rowOf, rowsFrom, squaredLengths, sum } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
 
@@ -29,11 +30,8 @@ async function* nearness(
   gate: Gate,
 ): AsyncGenerator<Float64Array> {
   const squares = squaredLengths(gallery);
-  for (let first = 0; first < queries.rows; first += BLOCK) {
-    const block = pickRows(
-      queries,
-      Array.from({ length: Math.min(BLOCK, queries.rows - first) }, (_, i) => first + i),
-    );
+  for (const { first, count } of chunksOf(queries.rows, BLOCK)) {
+    const block = rowsFrom(queries, first, count);
     const products = timesTranspose(block, gallery);
     for (let i = 0; i < block.rows; i++)
       yield rowOf(products, i).map((dot, j) =>
@@ -94,10 +92,8 @@ export async function accuracy(
   gate: Gate,
 ): Promise<number> {
   const voters = await nearest(held, known, VOTERS, "Euclidean", gate);
-  return (
-    voters.filter((rows, i) => majority(rows.map((row) => labels[0][row])) === labels[1][i]).length /
-    held.rows
-  );
+  const guesses = voters.map((rows) => majority(rows.map((row) => labels[0][row])));
+  return guesses.filter((guess, i) => guess === labels[1][i]).length / held.rows;
 }
 
 /** A flat map is built from this many neighbours of each row, so it needs more rows than that. */

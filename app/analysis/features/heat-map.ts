@@ -41,10 +41,8 @@ export function heatMapOf(features: Features, strengths: Pair<Matrix>, component
       }),
     );
     const retained = features.data.details?.views[view].retained;
-    return scaleColumns(
-      unitColumns(picked),
-      places.map((place) => retained?.[place] ?? 1),
-    );
+    const shares = places.map((place) => retained?.[place] ?? 1);
+    return scaleColumns(unitColumns(picked), shares);
   });
   const all = transposeTimes(...columns);
   const [down, across] = [all, transpose(all)].map(clustered);

@@ -7,8 +7,8 @@ import {
   columnOf,
   type Matrix,
   rowOf,
-  scaled,
   sum,
+  unitColumn,
   unitColumns,
   zeros,
 } from "../../math/matrix";
@@ -60,15 +60,8 @@ export async function importanceOf(
     for (let feature = 0; feature < x.cols; feature++) {
       const column = columnOf(x, feature);
       for (const order of orders) {
-        const left = columnDots(
-          unitColumns(
-            withColumn(
-              feature,
-              column.map((_, row) => column[order[row]]),
-            ),
-          ),
-          components[1 - view],
-        );
+        const shuffled = column.map((_, row) => column[order[row]]);
+        const left = columnDots(unitColumns(withColumn(feature, shuffled)), components[1 - view]);
         left.forEach((each, j) => (rowOf(falls[view], feature)[j] += (whole[j] - each) / shuffles));
       }
       onProgress((view * widths[0] + feature + 1) / sum(widths));
@@ -99,21 +92,13 @@ export function replacer(
 
 /** A component's mean against a feature's, in standard deviations, for each tenth of the rows in that feature's order. */
 export function curveOfFeature(feature: Float64Array, component: Float64Array): [number, number][] {
-  const standard = scaled(
-    unitColumns({ rows: feature.length, cols: 1, values: feature }),
-    Math.sqrt(feature.length),
-  ).values;
+  const standard = unitColumn(feature).map((value) => value * Math.sqrt(feature.length));
   const sorted = standard.slice().sort();
   const bins = Math.min(BINS, Math.ceil(feature.length / 5));
   // Rows with equal values share a bin, so that a feature with few levels gets a point for each.
-  return grouped(standard.keys(), (row) =>
-    Math.floor(
-      (bins * (sorted.indexOf(standard[row]) + sorted.lastIndexOf(standard[row]))) / (2 * feature.length),
-    ),
-  )
-    .map((rows): [number, number] => [
-      mean(rows.map((row) => standard[row])),
-      mean(rows.map((row) => component[row])),
-    ])
+  const twiceRank = (row: number) => sorted.indexOf(standard[row]) + sorted.lastIndexOf(standard[row]);
+  const meanOf = (values: Float64Array, rows: number[]) => mean(rows.map((row) => values[row]));
+  return grouped(standard.keys(), (row) => Math.floor((bins * twiceRank(row)) / (2 * feature.length)))
+    .map((rows): [number, number] => [meanOf(standard, rows), meanOf(component, rows)])
     .sort((a, b) => a[0] - b[0]);
 }

@@ -22,10 +22,8 @@ export const loadingsOf = cached(async ({ layers, features, finished, gate }): P
   const rows = features.sample("train", clamp(affordable, 500, finished ? MOST_ROWS : LIVE_ROWS));
   const components = await componentsOf(layers, features, "train", rows, gate);
   const loadings = mapPair(components, (scores, view) => {
-    const [unit, retained] = [
-      unitColumns(features.rows("train", view, rows)),
-      features.data.details?.views[view].retained,
-    ];
+    const unit = unitColumns(features.rows("train", view, rows));
+    const retained = features.data.details?.views[view].retained;
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
     return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(scores));
   });

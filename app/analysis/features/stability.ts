@@ -1,4 +1,3 @@
-import type { Gate } from "../../common/gate";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { mention, say, type Wording } from "../../common/wording";
@@ -24,9 +23,8 @@ import { clamp } from "../../math/statistics";
 import { gated } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import { type MethodName, METHODS } from "../../methods/registry";
-import type { Layer } from "../../models/encoder";
 import type { FittedMethod } from "../fitted-run";
-import { componentsOf } from "../held-out";
+import { acrossSplits } from "../held-out";
 import { type Agreement, type StableFeature, Tally } from "./tally";
 
 /** How a linear method's lists of features hold up when it is fitted again to random halves of the rows. */
@@ -49,11 +47,8 @@ const SPLITS_DRAWN = { fewest: 10, most: 50, work: 5e10 };
 export function planStability(method: MethodName, features: Features, k: number) {
   const widths = mapPair(features.preprocessors, ({ names }) => names.length);
   const total = sum(SPLITS.map((split) => features.count(split)));
-  const rows = Math.min(
-    total,
-    Math.max(2000, 20 * sum(widths)),
-    Math.max(200, Math.floor(MOST_CELLS / sum(widths))),
-  );
+  const affordable = Math.max(200, Math.floor(MOST_CELLS / sum(widths)));
+  const rows = Math.min(total, Math.max(2000, 20 * sum(widths)), affordable);
   const each = METHODS[method].parts!.work(rows / 2, widths, k);
   const draws = clamp(Math.floor(SPLITS_DRAWN.work / (2 * each)), SPLITS_DRAWN.fewest, SPLITS_DRAWN.most);
   return { share: rows / total, draws, work: 2 * draws * each };
@@ -61,17 +56,18 @@ export function planStability(method: MethodName, features: Features, k: number)
 
 /** Where it cannot be judged, gives the reason in a sentence. */
 export async function stabilityOf(
-  { method, layers, features, settings, details, gate }: FittedMethod,
+  fitted: FittedMethod,
   loadings: Pair<Matrix>,
   onProgress: (share: number) => void,
 ): Promise<{ stability: Stability } | { whyNot: Wording }> {
+  const { method, layers, features, settings, details, gate } = fitted;
   if (features.data.details?.views.some(({ retained }) => retained))
     return {
       whyNot: say`The lists of features were not checked by refitting. A view was reduced to principal components, and refits that shared those would agree whatever the data. To check them, ${mention("pca", "set")} to 0.`,
     };
   const k = loadings[0].cols;
   const { share, draws } = planStability(method, features, k);
-  const { sample, components, units } = await gathered(features, layers, share, gate);
+  const { sample, components, units } = await gathered(fitted, share);
   if (units.length < 4 || components[0].rows < 12)
     return {
       whyNot:
@@ -89,10 +85,8 @@ export async function stabilityOf(
       const rows = order.flatMap((unit, place) => (place % 2 === half ? units[unit] : []));
       const { scores, kept } = await refit(sample, rows, { k, settings, details }, gate);
       const standard = mapPair(scores, unitColumns);
-      const matches = matched(
-        mapPair(components, (scores) => unitColumns(pickRows(scores, rows))),
-        standard,
-      );
+      const whole = mapPair(components, (scores) => unitColumns(pickRows(scores, rows)));
+      const matches = matched(whole, standard);
       for (const view of VIEWS) {
         const correlations = correlationsWith(sample.views[view], rows, standard[view]);
         matches.forEach((match, j) =>
@@ -118,16 +112,14 @@ export async function stabilityOf(
 }
 
 /** A share of the rows of every split, with the run's own components, and the sets of rows that must stay together. */
-async function gathered(features: Features, layers: Pair<Layer[]>, share: number, gate: Gate) {
-  const splits = SPLITS.filter((split) => features.count(split) > 0).map((split) => ({
-    split,
-    rows: features.sample(split, Math.ceil(share * features.count(split))),
-  }));
+async function gathered(fitted: FittedMethod, share: number) {
+  const { features, gate } = fitted;
+  const { splits, components } = await acrossSplits(fitted, (split) =>
+    Math.ceil(share * features.count(split)),
+  );
   const views = mapPair(VIEWS, (view) =>
     stacked(splits.map(({ split, rows }) => features.rows(split, view, rows))),
   );
-  const parts: Pair<Matrix>[] = [];
-  for (const { split, rows } of splits) parts.push(await componentsOf(layers, features, split, rows, gate));
   const units = splits.flatMap(({ split, rows }) => {
     const splitUnits = features.units(split);
     return rows.map((row) => splitUnits[row]);
@@ -135,7 +127,7 @@ async function gathered(features: Features, layers: Pair<Layer[]>, share: number
   const compacted = (view: Matrix) => gated(compactInSteps(view), gate);
   return {
     sample: { views, compact: [await compacted(views[0]), await compacted(views[1])] as const },
-    components: mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view]))),
+    components,
     units: grouped(units.keys(), (row) => units[row]),
   };
 }

@@ -34,12 +34,7 @@ export async function firstLayerOf(
   // Every activation rises with its input, so the input alone puts the rows in order.
   const unitLayer = { weights: pickRows(layer.weights, [chosen]), bias: zeros(1, 1) };
   const drive = await encode([unitLayer], rows, (chunk) => features.rows(split, view, chunk), gate);
-  const ends = mapPair([1, -1], (sign) =>
-    samplesOf(
-      features,
-      split,
-      largest(scaled(drive, sign).values, EXCITERS).map((i) => rows[i]),
-    ),
-  );
+  const strongest = (sign: number) => largest(scaled(drive, sign).values, EXCITERS).map((i) => rows[i]);
+  const ends = mapPair([1, -1], (sign) => samplesOf(features, split, strongest(sign)));
   return { units, weights: pickRows(layer.weights, shown), names: features.preprocessors[view].names, ends };
 }

@@ -1,5 +1,6 @@
 /** Between the features of a view that is an image, and its picture as ink from 0 to 1. */
 
+import { entryOf } from "../../common/entry";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import type { Features } from "../../data/features";
@@ -18,7 +19,7 @@ export const pixelsOf = (run: FittedRun) =>
 
 class Pixels {
   readonly pictures: Pair<Picture | undefined>;
-  private readonly ranges: [number, number][] = [];
+  private readonly ranges = new Map<ViewIndex, [number, number]>();
 
   constructor(private readonly features: Features) {
     this.pictures = mapPair(VIEWS, (view) => features.data.details?.views[view].picture);
@@ -36,14 +37,19 @@ class Pixels {
     return ink;
   }
 
+  /** The sign is −1 where ink is dark, so that more of it means lower values. */
   signed(): Pair<Picture | undefined> {
-    return mapPair(this.pictures, (picture, view) => picture && { ...picture, inkSign: this.sign(view) });
+    return mapPair(this.pictures, (picture, view) => {
+      if (!picture) return undefined;
+      const [blank, full] = this.range(view);
+      return { ...picture, inkSign: Math.sign(full - blank) };
+    });
   }
 
   ofRow(split: SplitName, row: number): Pair<Float32Array | undefined> {
     return mapPair(
-      VIEWS,
-      (view) => this.pictures[view] && this.ofFeatures(view, this.features.rows(split, view, [row])),
+      this.pictures,
+      (picture, view) => picture && this.ofFeatures(view, this.features.rows(split, view, [row])),
     );
   }
 
@@ -67,26 +73,16 @@ class Pixels {
 
   /** The values of no ink and of full ink. */
   private range(view: ViewIndex): [number, number] {
-    const { features } = this;
-    if (!this.ranges[view]) {
-      const values = features
-        .unscaled(view, features.rows("train", view, features.sample("train", RANGE_ROWS)))
-        .values.sort();
+    return entryOf(this.ranges, view, () => {
+      const { features } = this;
+      const rows = features.rows("train", view, features.sample("train", RANGE_ROWS));
+      const values = features.unscaled(view, rows).values.sort();
       const [least, middle, most] = [0, 0.5, 1].map(
         (share) => values[Math.floor(share * (values.length - 1))],
       );
-      this.ranges[view] =
-        middle - least > LIGHT * (most - least) && features.data.details?.design
-          ? [most, least]
-          : [least, most];
-    }
-    return this.ranges[view];
-  }
-
-  /** −1 where ink is dark, so that more of it means lower values. */
-  sign(view: ViewIndex): number {
-    const [blank, full] = this.pictures[view] ? this.range(view) : [0, 1];
-    return Math.sign(full - blank);
+      const isLight = middle - least > LIGHT * (most - least) && features.data.details?.design;
+      return isLight ? [most, least] : [least, most];
+    });
   }
 }
 

@@ -29,11 +29,8 @@ export async function mapOf(run: FittedRun, method: MethodName | undefined, view
     const rows = features.sample(split, GALLERY_ROWS);
     const samples = samplesOf(features, split, rows);
     const points = fitted ? (await heldOutCloud(fitted)).components[view] : features.rows(split, view, rows);
-    const map = await spaceMap(
-      points,
-      samples.map(({ label }) => label),
-      gate,
-    );
+    const labels = samples.map(({ label }) => label);
+    const map = await spaceMap(points, labels, gate);
     return map && { ...map, samples, rows: split };
   });
 }
@@ -63,10 +60,8 @@ async function spaceMap(
   while (umap.step() < EPOCHS) await gate.pass();
 
   const embedding = umap.getEmbedding();
-  const places = scaled(
-    unitColumns(matrixOf(rows.rows, 2, (i, j) => embedding[i][j])),
-    1.45 * Math.sqrt(rows.rows),
-  );
+  const unit = unitColumns(matrixOf(rows.rows, 2, (i, j) => embedding[i][j]));
+  const places = scaled(unit, 1.45 * Math.sqrt(rows.rows));
   const alike = indices.flatMap((near, row) =>
     near.filter((other) => other !== row).map((other) => Number(labels[other] === labels[row])),
   );

@@ -3,14 +3,14 @@ import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { levelsOf } from "../../data/columns/sample-columns";
 import type { DetailColumn } from "../../data/details";
-import { SPLITS } from "../../data/views";
-import { type Matrix, matrixOf, pickRows, plus, stacked, sum } from "../../math/matrix";
+import { type SplitName, SPLITS } from "../../data/views";
+import { matrixOf, pickRows, plus, sum } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { largest } from "../../math/statistics";
 import { sharesExplained } from "../../statistics/association";
 import { rankScores } from "../../statistics/ranks";
 import { cached } from "../fitted-run";
-import { componentsOf, type Sample, samplesOf } from "../held-out";
+import { acrossSplits } from "../held-out";
 
 export interface Association {
   column: string;
@@ -27,18 +27,16 @@ const MOST_ROWS = 2000;
 const CLOSELY = 0.6;
 
 /** The models never saw these columns, so rows of every split count, but for test rows while the run trains. */
-export const associationsOf = cached(async ({ layers, features, finished, gate }): Promise<Association[]> => {
-  const splits = SPLITS.filter((split) => features.count(split) > 0 && (finished || split !== "test"));
-  const total = sum(splits.map((split) => features.count(split)));
-  const [samples, parts]: [Sample[], Matrix[]] = [[], []];
+export const associationsOf = cached(async (fitted): Promise<Association[]> => {
+  const { features, finished } = fitted;
+  const count = (split: SplitName) => (finished || split !== "test" ? features.count(split) : 0);
+  const total = sum(SPLITS.map(count));
   const columns = features.data.details?.design?.columns;
   if (columns?.length === 0 || (!columns && !features.data.details?.rows.train.labels)) return [];
-  for (const split of splits) {
-    const rows = features.sample(split, Math.ceil((MOST_ROWS * features.count(split)) / total));
-    samples.push(...samplesOf(features, split, rows));
-    parts.push(plus(...(await componentsOf(layers, features, split, rows, gate))));
-  }
-  const components = stacked(parts);
+  const { samples, components } = await acrossSplits(fitted, (split) =>
+    Math.ceil((MOST_ROWS * count(split)) / total),
+  );
+  const both = plus(...components);
   const described = columns?.map(({ name, kind, values }) => ({
     name,
     kind,
@@ -46,14 +44,12 @@ export const associationsOf = cached(async ({ layers, features, finished, gate }
   })) ?? [{ name: "label", kind: "category" as const, cells: levelsOf(samples.map(({ label }) => label)) }];
   return described.map(({ name, kind, cells }) => {
     const known = [...cells.keys()].filter((row) => !Number.isNaN(cells[row]));
-    const scores = rankScores(pickRows(components, known));
+    const scores = rankScores(pickRows(both, known));
+    const levels = () => grouped(known.keys(), (i) => cells[known[i]]);
     const values =
       kind === "number"
         ? [...transposeTimes(rankScores(matrixOf(known.length, 1, (i) => cells[known[i]])), scores).values]
-        : sharesExplained(
-            scores,
-            grouped(known.keys(), (i) => cells[known[i]]),
-          ).map(({ share }) => Math.sqrt(share));
+        : sharesExplained(scores, levels()).map(({ share }) => Math.sqrt(share));
     return { column: name, kind, values };
   });
 });

@@ -67,13 +67,8 @@ export async function judge(
     const judged = refit?.components ?? pair!;
     const result = await rows.test(judged, seed, refit ? () => gate.pass() : second);
     const { p, movable } = refit ?? result;
-    const components = p.map((each, j) => ({
-      ...rows.estimate(
-        draws.map((draw) => draw[j]),
-        1,
-      ),
-      p: each,
-    }));
+    const drawsOf = (j: number) => draws.map((draw) => draw[j]);
+    const components = p.map((each, j) => ({ ...rows.estimate(drawsOf(j), 1), p: each }));
     const evidence = {
       method,
       components,
@@ -84,13 +79,8 @@ export async function judge(
       on: rows.on,
       test: refit ? `${refit.how}${rows.keeping}, ${refit.after}.` : rows.described,
     };
-    findings.push({
-      evidence,
-      rows,
-      movable,
-      strays: findStrays(judged, rows.samples),
-      totals: heldDraws?.map(sum),
-    });
+    const strays = findStrays(judged, rows.samples);
+    findings.push({ evidence, rows, movable, strays, totals: heldDraws?.map(sum) });
   }
 
   const differences = findings.flatMap(({ evidence: { method }, totals }, i) =>

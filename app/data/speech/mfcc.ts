@@ -50,13 +50,9 @@ export function mfccs(audio: Audio): Matrix {
   const edge = Array.from({ length: BANDS + 2 }, (_, i) => 700 * Math.expm1((topMel * i) / (BANDS + 1)));
   const triangles = matrixOf(BANDS, power.cols, (b, bin) => {
     const hertz = bin * binHertz;
-    return Math.max(
-      0,
-      Math.min(
-        (hertz - edge[b]) / (edge[b + 1] - edge[b]),
-        (edge[b + 2] - hertz) / (edge[b + 2] - edge[b + 1]),
-      ),
-    );
+    const rising = (hertz - edge[b]) / (edge[b + 1] - edge[b]);
+    const falling = (edge[b + 2] - hertz) / (edge[b + 2] - edge[b + 1]);
+    return Math.max(0, Math.min(rising, falling));
   });
   const bands = timesTranspose(power, triangles);
   const cosines = matrixOf(
@@ -64,10 +60,8 @@ export function mfccs(audio: Audio): Matrix {
     BANDS,
     (c, b) => Math.sqrt((c === 0 ? 1 : 2) / BANDS) * Math.cos((Math.PI * c * (b + 0.5)) / BANDS),
   );
-  const cepstra = timesTranspose(
-    { ...bands, values: bands.values.map((each) => Math.log(Math.max(each, LEAST_POWER))) },
-    cosines,
-  );
+  const logs = { ...bands, values: bands.values.map((each) => Math.log(Math.max(each, LEAST_POWER))) };
+  const cepstra = timesTranspose(logs, cosines);
   const slopes = derivative(cepstra);
   const parts = [cepstra, slopes, derivative(slopes)];
   return matrixOf(cepstra.rows, MFCC_NAMES.length, (t, j) =>
@@ -78,9 +72,6 @@ export function mfccs(audio: Audio): Matrix {
 /** The least-squares slope over five frames, with the first and last frames repeated. */
 function derivative(a: Matrix): Matrix {
   const near = (t: number, j: number) => at(a, Math.max(0, Math.min(a.rows - 1, t)), j);
-  return matrixOf(
-    a.rows,
-    a.cols,
-    (t, j) => (near(t + 1, j) - near(t - 1, j) + 2 * (near(t + 2, j) - near(t - 2, j))) / 10,
-  );
+  const rise = (t: number, j: number, reach: number) => near(t + reach, j) - near(t - reach, j);
+  return matrixOf(a.rows, a.cols, (t, j) => (rise(t, j, 1) + 2 * rise(t, j, 2)) / 10);
 }

@@ -2,7 +2,8 @@
 import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput, LabError } from "../../common/errors";
 import { counted, listed } from "../../common/format";
-import { type Matrix, rowOf } from "../../math/matrix";
+import { VIEWS } from "../../common/pair";
+import { type Matrix, rowOf, rowsFrom } from "../../math/matrix";
 import { openFile, type UserFile } from "../files/open-file";
 import { checkCells, type DataTable, plainTable, ROW_NAMES } from "../files/table";
 import type { Tables } from "../sources/table-reader";
@@ -53,11 +54,7 @@ export function framesOf({ name, audio, tracks }: Recording): Framed[] {
       first,
       columns: MFCC_NAMES,
       topHertz: topHertzOf(audio),
-      values: {
-        rows: end - first,
-        cols: cepstra.cols,
-        values: cepstra.values.subarray(first * cepstra.cols, end * cepstra.cols),
-      },
+      values: rowsFrom(cepstra, first, end - first),
     },
     { name, first, columns: tracks.names, values: onFrames(tracks, first, end) },
   ];
@@ -85,17 +82,8 @@ export function frameTable(source: string, parts: Framed[], diagnostics: Diagnos
 }
 
 export function tablesOf(utterances: Framed[][], diagnostics: Diagnostic[] = []): Tables {
-  return {
-    x: frameTable(
-      "the audio",
-      utterances.map(([audio]) => audio),
-      diagnostics,
-    ),
-    y: frameTable(
-      "the tracks",
-      utterances.map(([, tracks]) => tracks),
-    ),
-  };
+  const [audio, tracks] = VIEWS.map((view) => utterances.map((each) => each[view]));
+  return { x: frameTable("the audio", audio, diagnostics), y: frameTable("the tracks", tracks) };
 }
 
 /** A recording that cannot be used is named and left out, as long as another can be. */
@@ -108,12 +96,10 @@ export async function readRecordings(
     throw badInput(
       `No WAV file has tracks of the same base name, as tp005.wav has tp005.txy.${alone.length > 0 ? ` These have no partner: ${listed(alone)}.` : ""}`,
     );
-  const [utterances, used, problems, notes]: [Framed[][], FilePair[], string[], Diagnostic[]] = [
-    [],
-    [],
-    [],
-    [],
-  ];
+  const utterances: Framed[][] = [];
+  const used: FilePair[] = [];
+  const problems: string[] = [];
+  const notes: Diagnostic[] = [];
   for (const [index, pair] of pairs.entries()) {
     onProgress(pair.audio.name, index / pairs.length);
     try {
@@ -137,19 +123,12 @@ export async function readRecordings(
   }
   if (used.length === 0) throw badInput(problems[0]);
   const seconds = HOP_SECONDS * utterances.reduce((frames, [{ values }]) => frames + values.rows, 0);
-  return {
-    pairs: used,
-    tables: tablesOf(utterances, [
-      note(
-        "utterances",
-        { count: used.length, seconds },
-        `${counted(used.length, "utterance")}, with ${seconds.toFixed(1)} s of frames.`,
-      ),
-      ...(alone.length > 0
-        ? [note("unpaired-files", { files: alone }, `Left out, with no partner: ${listed(alone, 100)}.`)]
-        : []),
-      ...problems.map((problem) => note("damaged-files", {}, `Left out: ${problem}`)),
-      ...notes,
-    ]),
-  };
+  const extent = `${counted(used.length, "utterance")}, with ${seconds.toFixed(1)} s of frames.`;
+  const diagnostics = [note("utterances", { count: used.length, seconds }, extent)];
+  if (alone.length > 0)
+    diagnostics.push(
+      note("unpaired-files", { files: alone }, `Left out, with no partner: ${listed(alone, 100)}.`),
+    );
+  diagnostics.push(...problems.map((problem) => note("damaged-files", {}, `Left out: ${problem}`)), ...notes);
+  return { pairs: used, tables: tablesOf(utterances, diagnostics) };
 }

@@ -3,13 +3,8 @@ import type { FitContext, Fitted } from "../fitting";
 import { componentsFor } from "../method";
 import type { LinearDetails, LinearSettings } from "./method";
 
-export async function fit({
-  settings,
-  features,
-  shape,
-  backend,
-  gate,
-}: FitContext<LinearSettings>): Promise<Fitted<LinearDetails>> {
+export async function fit(context: FitContext<LinearSettings>): Promise<Fitted<LinearDetails>> {
+  const { settings, features, shape, backend, gate } = context;
   const options = { k: componentsFor(settings, shape), ridge: settings["linear-ridge"] };
   const { scores, layers, classical } = await linearCca(features.inputs, options, backend, gate);
   if (!classical) return { scores, layers };

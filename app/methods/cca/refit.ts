@@ -14,6 +14,7 @@ import {
   scaled,
   sum,
   unitColumns,
+  withColumns,
   zeros,
 } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
@@ -63,10 +64,11 @@ export async function refit(
     rows.length - strata.length - nuisance.cols,
   );
   const how = `Linear CCA was fitted again to the ranks of all ${rows.length} rows under each of ${repairings.count} re-pairings`;
-  if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom) {
-    const p = matched(await stepwise(ranked, k, cleaned, repairings, pass), heldOut);
-    return { components: heldOut, p, movable: repairings.movable, how, after: "one component at a time" };
-  }
+  const refitOf = (tested: Tested, after: string): Refit => {
+    return { components: heldOut, p: matched(tested, heldOut), movable: repairings.movable, how, after };
+  };
+  if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom)
+    return refitOf(await stepwise(ranked, k, cleaned, repairings, pass), "one component at a time");
 
   const directions = mapPair(ranked, shrunkDirections);
   // Cleaning a re-paired view shortens it a little, which would flatter the observed pairing.
@@ -76,22 +78,9 @@ export async function refit(
   const compacted = mapPair(ranked, compact);
   const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
   const variates = outOfFold(compacted, rows, ridge, components[0], random);
-  const later = await testRows(variates, rows, random, {
-    widening: FOLD_WIDENING,
-    pass,
-  });
-
-  const p = matched(
-    { p: later.p.map((each, j) => (j === 0 ? first : Math.max(first, each))), variates },
-    heldOut,
-  );
-  return {
-    components: heldOut,
-    p,
-    movable: repairings.movable,
-    how,
-    after: "and later components were tested out of fold",
-  };
+  const later = await testRows(variates, rows, random, { widening: FOLD_WIDENING, pass });
+  const p = later.p.map((each, j) => (j === 0 ? first : Math.max(first, each)));
+  return refitOf({ p, variates }, "and later components were tested out of fold");
 }
 
 /**
@@ -109,17 +98,10 @@ async function stepwise(
   const { u, v } = svd(transposeTimes(...bases), Infinity);
   const p: number[] = Array(k).fill(1);
   for (let j = 0; j < Math.min(k, u.cols) && (j === 0 || p[j - 1] < 0.5); j++) {
-    const earlier = mapPair([u, v], (directions, view) =>
-      times(
-        bases[view],
-        matrixOf(directions.rows, j, (i, c) => at(directions, i, c)),
-      ),
-    );
+    const earlier = mapPair([u, v], (directions, view) => times(bases[view], withColumns(directions, j)));
     const rest = mapPair(bases, (basis, view) => basisOf(without(earlier[view], basis)));
-    p[j] = Math.max(
-      p[j - 1] ?? 0,
-      await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k)),
-    );
+    const alone = await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k));
+    p[j] = Math.max(p[j - 1] ?? 0, alone);
   }
   return { p, variates: mapPair([u, v], (directions, view) => times(bases[view], directions)) };
 }

@@ -35,17 +35,12 @@ function medianDistance(rows: Matrix): number {
   return Math.sqrt(Float64Array.from(squares).sort()[squares.length >> 1] ?? 1);
 }
 
-export async function fit({
-  settings,
-  features: { inputs },
-  shape,
-  backend,
-  gate,
-}: FitContext<KernelSettings>): Promise<Fitted<KernelDetails>> {
+export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<KernelDetails>> {
+  const { settings, features, shape, backend, gate } = context;
   const rows = shape.rows.train;
   const count = Math.min(settings.landmarks, rows);
   const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, count);
-  const landmarks = mapPair(inputs.train, (input) => landmarksOf(input, chosen));
+  const landmarks = mapPair(features.inputs.train, (input) => landmarksOf(input, chosen));
   const usualBandwidth = mapPair(landmarks, ([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
   const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
   const { kernel: name, degree, offset } = settings;
@@ -63,12 +58,8 @@ export async function fit({
         `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
       );
   }
-  const { scores, layers } = await kernelCca(
-    inputs,
-    { k: componentsFor(settings, shape), kernels, ridge },
-    backend,
-    gate,
-  );
+  const options = { k: componentsFor(settings, shape), kernels, ridge };
+  const { scores, layers } = await kernelCca(features.inputs, options, backend, gate);
   const kernel = {
     landmarks: count,
     exact: count === rows,

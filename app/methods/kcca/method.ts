@@ -3,7 +3,6 @@ import { badInput } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { sum } from "../../math/matrix";
 import { kernelWeights } from "../../models/kernel-size";
-import { train } from "../dcca/trainer";
 import { type Dimension, type Method, OVERHEAD } from "../method";
 import { around, numeric } from "../search-space";
 import { KERNEL_SETTINGS, type KernelDetails, type KernelSettings } from "./settings";

@@ -1,12 +1,12 @@
 import { toTwoDigits } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
-import { dot, sum, unitColumns } from "../../math/matrix";
+import { dot, sum, unitColumn } from "../../math/matrix";
 import { mean, spread } from "../../math/statistics";
 import type { FitContext, RefitSample } from "../fitting";
 import { weighted } from "./deflated";
 import { ROUGH_FIT, sparsePairs } from "./pmd";
-import type { SparseSettings } from "./settings";
+import type { SparseSettings, SparsityTrial } from "./settings";
 
 /** Chooses the sparsity by cross-validation within the training rows, on the first component. */
 
@@ -14,13 +14,6 @@ const FOLDS = 5;
 /** The L1 bounds that are tried. A bound of c keeps about 1.5 c² features, and one below 1 keeps a single feature. */
 const BOUNDS = [0.9, 1.5, 2, 2.5, 3, 3.6, 4.4, 5.5, 7, 10, 15, 25, Infinity];
 const MOST_ROWS = 2000;
-
-export interface SparsityTrial {
-  sparsity: Pair<number>;
-  /** The mean over the folds of the held-out correlation, and its standard error. */
-  score: number;
-  error: number;
-}
 
 export function boundsOf(sparsity: Pair<number>, { views }: RefitSample): Pair<number> {
   return mapPair(sparsity, (share, view) => share * Math.sqrt(views[view].cols));
@@ -49,27 +42,16 @@ export async function chooseSparsity(
   async function attempt(sparsity: Pair<number>): Promise<void> {
     if (trials.has(String(sparsity))) return;
     tell(`Trying sparsity ${sparsity.join("/")} on folds of the training rows`);
+    const options = { bounds: boundsOf(sparsity, sample), k: 1, effort: ROUGH_FIT };
     const scores: number[] = [];
     for (const [fitted, held] of folds) {
-      const [pair] = await sparsePairs(
-        sample,
-        fitted,
-        { bounds: boundsOf(sparsity, sample), k: 1, effort: ROUGH_FIT },
-        gate,
-      );
+      const [pair] = await sparsePairs(sample, fitted, options, gate);
       const standard = (view: ViewIndex) =>
-        unitColumns({
-          rows: held.length,
-          cols: 1,
-          values: weighted(sample.views[view], held, pair.weights[view]),
-        }).values;
+        unitColumn(weighted(sample.views[view], held, pair.weights[view]));
       scores.push(pair ? dot(standard(0), standard(1)) : 0);
     }
-    trials.set(String(sparsity), {
-      sparsity,
-      score: mean(scores),
-      error: spread(scores) / Math.sqrt(scores.length),
-    });
+    const error = spread(scores) / Math.sqrt(scores.length);
+    trials.set(String(sparsity), { sparsity, score: mean(scores), error });
   }
 
   const best = () => [...trials.values()].reduce((a, b) => (b.score > a.score ? b : a));

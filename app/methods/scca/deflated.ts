@@ -71,10 +71,8 @@ export class Deflated {
   /** XX′z. */
   throughGram(z: Float64Array): Float64Array {
     const { compact, rows, removed, everyColumn: places } = this;
-    return apartFrom(
-      removed,
-      weighted(compact, rows, { places, values: summed(compact, rows, apartFrom(removed, z)) }),
-    );
+    const values = summed(compact, rows, apartFrom(removed, z));
+    return apartFrom(removed, weighted(compact, rows, { places, values }));
   }
 
   remove(scores: Float64Array): void {

@@ -27,22 +27,19 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
   const { sparsity, trials } = settings.sparsity.includes("auto")
     ? await chooseSparsity(sample, features.units("train"), context).finally(() => tell(undefined))
     : { sparsity: settings.sparsity as Pair<number>, trials: undefined };
-  const pairs = await sparsePairs(
-    sample,
-    rows,
-    { bounds: boundsOf(sparsity, sample), k: componentsFor(settings, shape), effort: EXACT_FIT },
-    gate,
-  );
+  const options = {
+    bounds: boundsOf(sparsity, sample),
+    k: componentsFor(settings, shape),
+    effort: EXACT_FIT,
+  };
+  const pairs = await sparsePairs(sample, rows, options, gate);
 
   const sparse = mapPair(sample.views, ({ cols }, view): Layer => {
     const weights = zeros(pairs.length, cols);
     pairs.forEach(({ weights: sparse }, j) => {
       const [strongest] = largest(sparse[0].values.map(Math.abs), 1);
-      sparse[view].places.forEach(
-        (place, i) =>
-          (weights.values[j * cols + place] =
-            Math.sign(sparse[0].values[strongest]) * sparse[view].values[i]),
-      );
+      const [sign, { places, values }] = [Math.sign(sparse[0].values[strongest]), sparse[view]];
+      places.forEach((place, i) => (weights.values[j * cols + place] = sign * values[i]));
     });
     return { weights, bias: zeros(1, pairs.length) };
   });
@@ -80,18 +77,9 @@ function deflation(covariance: Matrix): Matrix {
   return transpose(stacked([zeros(0, covariance.rows), ...done]));
 }
 
-export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (
-  sample,
-  rows,
-  { k, details },
-  gate,
-) => {
-  const pairs = await sparsePairs(
-    sample,
-    rows,
-    { bounds: boundsOf(details.sparse.sparsity, sample), k, effort: ROUGH_FIT },
-    gate,
-  );
+export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
+  const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
+  const pairs = await sparsePairs(sample, rows, options, gate);
   return {
     scores: mapPair(VIEWS, (view) => matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i])),
     kept: mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view])),

@@ -53,11 +53,8 @@ export async function sparsePairs(
 
   async function climbed(start: Float64Array, { tolerance, iterations }: Effort): Promise<SparsePair> {
     let pair = improved(start);
-    for (
-      let count = 1, before = 0;
-      count < iterations && pair.objective - before > tolerance * before;
-      count++
-    ) {
+    for (let count = 1, before = 0; count < iterations; count++) {
+      if (!(pair.objective - before > tolerance * before)) break;
       [before, pair] = [pair.objective, improved(pair.scores[1])];
       await gate.pass();
     }

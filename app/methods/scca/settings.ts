@@ -6,13 +6,20 @@ export interface SparseSettings {
   sparsity: Pair<number | "auto">;
 }
 
+export interface SparsityTrial {
+  sparsity: Pair<number>;
+  /** The mean over the folds of the held-out correlation, and its standard error. */
+  score: number;
+  error: number;
+}
+
 export interface SparseDetails {
   sparse: {
     sparsity: Pair<number>;
     /** How many features each component keeps. */
     selected: { x: number[]; y: number[] };
-    /** If the sparsity was left to the lab: the mean held-out correlation of each that was tried, and its standard error. */
-    trials?: { sparsity: Pair<number>; score: number; error: number }[];
+    /** If the sparsity was left to the lab. */
+    trials?: SparsityTrial[];
   };
 }
 

@@ -1,13 +1,11 @@
 /** The files that the page offers for its run. This loads when the first is asked for. */
 import { ANALYSES } from "../../analysis/analyses";
-import { componentsOf, type Sample, samplesOf } from "../../analysis/held-out";
+import { acrossSplits } from "../../analysis/held-out";
 import { bySeverity } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
-import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { mapPair, type ViewIndex } from "../../common/pair";
 import type { Wording } from "../../common/wording";
 import { sourceOf } from "../../data/sources/open-sources";
-import { type SplitName, SPLITS } from "../../data/views";
-import { type Matrix, stacked } from "../../math/matrix";
 import type { MethodName } from "../../methods/registry";
 import { applyToFiles, encodersOf } from "../../saving/apply";
 import { onnxOf } from "../../saving/onnx";
@@ -75,46 +73,32 @@ export async function exportFrom(
       notes: [...warnings, ...notes].map(({ wording }) => wording),
     };
   }
-  if (request.what === "loadings")
-    return table(
-      `${method}-loadings`,
-      loadingsCsv((await ANALYSES.loadings((await run.fitted())!, method))!),
-    );
+  if (request.what === "loadings") {
+    const loadings = await ANALYSES.loadings((await run.fitted())!, method);
+    return table(`${method}-loadings`, loadingsCsv(loadings!));
+  }
 
   const features = await run.features();
   // Test rows stay out of sight until the run has finished.
-  const splits = SPLITS.filter(
-    (split) => features.count(split) > 0 && (split !== "test" || saved.fit.state.phase === "finished"),
+  const { splits, samples, components } = await acrossSplits({ layers, features, gate: run.gate }, (split) =>
+    split !== "test" || saved.fit.state.phase === "finished" ? Infinity : 0,
   );
-  const parts: { split: SplitName; samples: Sample[]; components: Pair<Matrix> }[] = [];
-  for (const split of splits) {
-    const rows = features.sample(split, Infinity);
-    parts.push({
-      split,
-      samples: samplesOf(features, split, rows),
-      components: await componentsOf(layers, features, split, rows, run.gate),
-    });
-  }
   if (request.what === "npy") {
     return {
       name: `${method}-components-view-${request.view + 1}.npy`,
-      content: new Blob([npyOf(stacked(parts.map(({ components }) => components[request.view])))]),
-      notes: [`Its rows are the ${splits.join(", then ")} rows, in the order of the components CSV.`],
+      content: new Blob([npyOf(components[request.view])]),
+      notes: [
+        `Its rows are the ${splits.map(({ split }) => split).join(", then ")} rows, in the order of the components CSV.`,
+      ],
     };
   }
-  const header = [
-    "id",
-    "split",
-    "label",
-    ...VIEWS.flatMap((view) => componentNames(parts[0].components[view], view)),
-  ];
-  const lines = parts.flatMap(({ split, samples, components }) =>
-    samples.map(({ name, label }, row) => [
-      name,
-      split,
-      label,
-      ...components.flatMap((scores) => figures(scores, row)),
-    ]),
-  );
+  const header = ["id", "split", "label", ...mapPair(components, componentNames).flat()];
+  const splitOf = splits.flatMap(({ split, rows }) => rows.map(() => split));
+  const lines = samples.map(({ name, label }, row) => [
+    name,
+    splitOf[row],
+    label,
+    ...components.flatMap((scores) => figures(scores, row)),
+  ]);
   return table(`${method}-components`, csvOf([header, ...lines]));
 }

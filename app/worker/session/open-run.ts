@@ -1,6 +1,7 @@
 import type { FittedRun } from "../../analysis/fitted-run";
 import type { OutOfFold } from "../../analysis/held-out";
 import type { Backend } from "../../backend/backend";
+import { entryOf } from "../../common/entry";
 import { LabError } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Pair } from "../../common/pair";
@@ -97,7 +98,7 @@ export class OpenRun {
     if (!this.job.fit) return undefined;
     const features =
       glimpse && glance ? (this.glimpsing ?? (await this.glimpse(glimpse))) : await this.features();
-    const cache = this.caches.get(features) ?? this.caches.set(features, new WeakMap()).get(features)!;
+    const cache = entryOf(this.caches, features, () => new WeakMap());
     return {
       features,
       settings: this.record.settings,
