@@ -65,6 +65,12 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
 export function allFinite({ values }: Matrix): boolean {
   for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
   return true;
@@ -72,6 +78,11 @@ export function allFinite({ values }: Matrix): boolean {
 
 export function rowOf({ cols, values }: Matrix, row: number): Float64Array {
   return values.subarray(row * cols, (row + 1) * cols);
+}
+
+/** Some consecutive rows, which share the matrix's storage. */
+export function rowsFrom({ cols, values }: Matrix, first: number, count: number): Matrix {
+  return { rows: count, cols, values: values.subarray(first * cols, (first + count) * cols) };
 }
 
 export function columnOf({ rows, cols, values }: Matrix, col: number): Float64Array {
@@ -89,10 +100,20 @@ export function stacked(parts: Matrix[]): Matrix {
   return result;
 }
 
-export function pickRows(a: Matrix, rows: ArrayLike<number>): Matrix {
-  const result = zeros(rows.length, a.cols);
-  for (let i = 0; i < rows.length; i++) result.values.set(rowOf(a, rows[i]), i * a.cols);
+/** Its values may be of any width, and come out as float64. */
+export function pickRows(
+  { cols, values }: { cols: number; values: Uint8Array | Float32Array | Float64Array },
+  rows: ArrayLike<number>,
+): Matrix {
+  const result = zeros(rows.length, cols);
+  for (let i = 0; i < rows.length; i++)
+    result.values.set(values.subarray(rows[i] * cols, (rows[i] + 1) * cols), i * cols);
   return result;
+}
+
+/** The first `cols` columns, with zeros for any that A lacks. */
+export function withColumns(a: Matrix, cols: number): Matrix {
+  return matrixOf(a.rows, cols, (i, j) => (j < a.cols ? at(a, i, j) : 0));
 }
 
 /** Each column with mean 0 and length 1, or all zeros if it does not vary. */
@@ -101,10 +122,13 @@ export function unitColumns({ rows, cols, values }: Matrix): Matrix {
   for (let i = 0; i < values.length; i++) means[i % cols] += values[i] / rows;
   const centred = { rows, cols, values: values.map((value, i) => value - means[i % cols]) };
   const lengths = columnDots(centred, centred).map(Math.sqrt);
-  return scaleColumns(
-    centred,
-    lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0)),
-  );
+  const factors = lengths.map((length, j) => (length > 1e-10 * Math.abs(means[j]) ? 1 / length : 0));
+  return scaleColumns(centred, factors);
+}
+
+/** As `unitColumns`, for one column. */
+export function unitColumn(values: Float64Array): Float64Array {
+  return unitColumns({ rows: values.length, cols: 1, values }).values;
 }
 
 export function squaredLengths({ rows, cols, values }: Matrix): number[] {

@@ -1,8 +1,9 @@
 import type { Gate } from "../../common/gate";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { dot } from "../../math/matrix";
 import { Random } from "../../math/random";
 import type { RefitSample, Sparse } from "../fitting";
-import { apartFrom, Deflated, dot, unit } from "./deflated";
+import { apartFrom, Deflated, unit } from "./deflated";
 
 /**
  * The penalised matrix decomposition of Witten, Tibshirani and Hastie (2009):
@@ -52,11 +53,8 @@ export async function sparsePairs(
 
   async function climbed(start: Float64Array, { tolerance, iterations }: Effort): Promise<SparsePair> {
     let pair = improved(start);
-    for (
-      let count = 1, before = 0;
-      count < iterations && pair.objective - before > tolerance * before;
-      count++
-    ) {
+    for (let count = 1, before = 0; count < iterations; count++) {
+      if (!(pair.objective - before > tolerance * before)) break;
       [before, pair] = [pair.objective, improved(pair.scores[1])];
       await gate.pass();
     }
