@@ -38,6 +38,8 @@ export function nameOf(choice: string): string {
   return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
 }
 
+export const viewTitle = (view: number) => `View ${view + 1}`;
+
 export function describeChoices(choices: Choices): string {
   return Object.entries(choices)
     .map((choice) => choice.join(" "))

@@ -2,17 +2,21 @@ import { useState } from "react";
 import type { MethodName } from "../../methods/registry";
 import type { RunState } from "../../run/run-state";
 import { FigureTable } from "../FigureTable";
+import { Select } from "../parts/Select";
+import { nameOf } from "../words";
 import { useAnswer } from "./use-answer";
 import { wilksTable } from "./wilks-table";
 
+const KINDS = ["standardised", "raw"] as const;
 const MOST = { features: 200, components: 10 };
 
 /** What textbooks report for linear CCA with no ridge. */
 export function Classical({ state, method }: { state: RunState; method: MethodName }) {
   const { wilks = [] } = state.details[method]!;
   const coefficients = useAnswer("coefficients");
-  const [kind, setKind] = useState<"raw" | "standardised">("standardised");
+  const [kind, setKind] = useState<(typeof KINDS)[number]>("standardised");
   const shown = Math.min(wilks.length, MOST.components);
+  const cellsOf = (values: number[]) => values.slice(0, shown).map((value) => value.toPrecision(4));
   return (
     <div className="classical">
       <section className="card figures" tabIndex={0} aria-label="Significance">
@@ -25,14 +29,13 @@ export function Classical({ state, method }: { state: RunState; method: MethodNa
       <section className="card figures" tabIndex={0} aria-label="Coefficients">
         <div className="spread">
           <h2>Coefficients</h2>
-          <select
-            aria-label="Kind of coefficient"
+          <Select
+            label="Kind of coefficient"
+            values={KINDS}
             value={kind}
-            onChange={({ target }) => setKind(target.value as typeof kind)}
-          >
-            <option value="standardised">Standardised</option>
-            <option value="raw">Raw</option>
-          </select>
+            onChange={setKind}
+            titleOf={nameOf}
+          />
         </div>
         {coefficients?.map((ofView, view) => (
           <FigureTable
@@ -42,12 +45,7 @@ export function Classical({ state, method }: { state: RunState; method: MethodNa
               `View ${view + 1}${ofView.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
               ...Array.from({ length: shown }, (_, j) => String(j + 1)),
             ]}
-            rows={ofView.names
-              .slice(0, MOST.features)
-              .map((name, j) => [
-                name,
-                ...ofView[kind][j].slice(0, shown).map((value) => value.toPrecision(4)),
-              ])}
+            rows={ofView.names.slice(0, MOST.features).map((name, j) => [name, ...cellsOf(ofView[kind][j])])}
           />
         ))}
       </section>

@@ -3,6 +3,9 @@ import { type ViewIndex, VIEWS } from "../../common/pair";
 import { clamp } from "../../math/statistics";
 import { titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
+import { Select } from "../parts/Select";
+import { steps } from "../Slider";
+import { viewTitle } from "../words";
 import { TABS, useExplore } from "./explore-store";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
@@ -31,19 +34,13 @@ export default function Explore() {
   const numberOf = useComponentNumber(method);
   const components = (chosen ?? [strongest, next]).map((each) => clamp(each, 0, k - 1)) as [number, number];
   const choice = (which: number) => (
-    <select
-      aria-label={which === 0 ? "Component" : "Second component"}
+    <Select
+      label={which === 0 ? "Component" : "Second component"}
+      values={steps(0, k - 1)}
       value={components[which]}
-      onChange={({ target }) =>
-        useExplore.setState({ components: components.with(which, Number(target.value)) as [number, number] })
-      }
-    >
-      {Array.from({ length: k }, (_, index) => (
-        <option key={index} value={index}>
-          {numberOf(index)}
-        </option>
-      ))}
-    </select>
+      titleOf={numberOf}
+      onChange={(to) => useExplore.setState({ components: components.with(which, to) as [number, number] })}
+    />
   );
   return (
     <section className="explore" aria-label="Explore">
@@ -63,17 +60,7 @@ export default function Explore() {
           {(tab === "map" || tab === "inside") && (
             <>
               {" "}
-              <select
-                aria-label="View"
-                value={view}
-                onChange={({ target }) => setView(VIEWS[Number(target.value)])}
-              >
-                {VIEWS.map((each) => (
-                  <option key={each} value={each}>
-                    View {each + 1}
-                  </option>
-                ))}
-              </select>
+              <Select label="View" values={VIEWS} value={view} onChange={setView} titleOf={viewTitle} />
             </>
           )}
           {["space", "meaning", "features"].includes(tab) && (

@@ -1,5 +1,6 @@
 import { type MethodName, methodsOf, titleOf, USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
+import { Select } from "../parts/Select";
 import { useExplore } from "./explore-store";
 
 export function useExploredMethod(): MethodName {
@@ -12,18 +13,13 @@ export function MethodChoice() {
   const without = useSession(({ current }) => current?.without);
   const method = useExploredMethod();
   return (
-    <select
-      aria-label="Result of"
+    <Select
+      label="Result of"
+      values={settings ? methodsOf(settings) : [method]}
       value={method}
-      onChange={({ target }) =>
-        useExplore.setState({ method: target.value as MethodName, components: undefined })
-      }
-    >
-      {(settings ? methodsOf(settings) : [method]).map((each) => (
-        <option key={each} value={each} disabled={without?.includes(each)}>
-          {titleOf(each)}
-        </option>
-      ))}
-    </select>
+      titleOf={titleOf}
+      barred={without}
+      onChange={(method) => useExplore.setState({ method, components: undefined })}
+    />
   );
 }

@@ -1,10 +1,12 @@
 import type { MethodName } from "../../methods/registry";
+import { Select } from "../parts/Select";
 import { sampleName, SampleView } from "./Thumbnail";
 import { useMatches } from "./use-matches";
 
 /** Cross-view retrieval for rows of a table. */
 export function Partners({ method }: { method: MethodName }) {
   const { view, gallery, query, partners, pick, swap } = useMatches(method);
+  const names = new Map(gallery.map((sample) => [sample.key, sampleName(sample)]));
   return (
     <section className="card partners" aria-label="Nearest partners">
       <div className="spread">
@@ -18,17 +20,13 @@ export function Partners({ method }: { method: MethodName }) {
         it is among them.
       </p>
       <div className="asked">
-        <select
-          aria-label="Sample"
-          value={query?.key ?? ""}
-          onChange={({ target }) => pick(Number(target.value))}
-        >
-          {gallery.map((sample) => (
-            <option key={sample.key} value={sample.key}>
-              {sampleName(sample)}
-            </option>
-          ))}
-        </select>
+        <Select
+          label="Sample"
+          values={[...names.keys()]}
+          value={query?.key ?? -1}
+          onChange={pick}
+          titleOf={(key) => names.get(key)!}
+        />
         <ol>
           {partners.map((partner) => (
             <li key={partner.key} className={partner.key === query?.key ? "own" : undefined}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { describeFailure } from "../../common/errors";
 import { VIEWS } from "../../common/pair";
 import { formatPositions } from "../../data/columns/column-lists";
@@ -14,6 +14,8 @@ import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useAtChance } from "../explore/use-chance";
 import { useForm } from "../form-store";
 import { inPageWords } from "../in-page-words";
+import { Checkbox } from "../parts/Checkbox";
+import { FileButton } from "../parts/FileButton";
 import { ReportButton } from "../report/ReportButton";
 import { useCopy } from "../use-copy";
 import { describeFiles } from "../words";
@@ -28,35 +30,6 @@ function Row({ title, note, children }: { title: string; note?: ReactNode; child
       <div className="choices">{children}</div>
       {note && <p className="note">{note}</p>}
     </div>
-  );
-}
-
-function FileButton({
-  onFiles,
-  folder,
-  children,
-}: {
-  onFiles(files: File[]): void;
-  folder?: boolean;
-  children: ReactNode;
-}) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button onClick={() => input.current?.click()}>{children}</button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        {...(folder && { webkitdirectory: "" })}
-        onChange={({ target }) => {
-          const files = [...(target.files ?? [])];
-          if (files.length > 0)
-            onFiles(folder ? files.map((file) => new File([file], file.webkitRelativePath)) : files);
-          target.value = "";
-        }}
-      />
-    </>
   );
 }
 
@@ -109,15 +82,9 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
         >
           {button("Save run", { what: "run", withRows: includesFiles })}
           {run?.userData && (
-            <label>
-              <input
-                type="checkbox"
-                checked={includesFiles}
-                disabled={run.lacksRows}
-                onChange={({ target }) => setWithRows(target.checked)}
-              />{" "}
+            <Checkbox checked={includesFiles} disabled={run.lacksRows} onChange={setWithRows}>
               Include my files
-            </label>
+            </Checkbox>
           )}
           {run && scheduleOf(run.settings) && button("Curves CSV", { what: "curves" })}
         </Row>
@@ -130,14 +97,9 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
             note={`One HTML file that prints well, with the methods, the verdict, the figures and the features. ${withSamples ? "Its plots show a point for each held-out sample." : "It plots no single sample."}`}
           >
             <ReportButton {...{ run, method, withSamples }} />
-            <label>
-              <input
-                type="checkbox"
-                checked={withSamples}
-                onChange={({ target }) => setWithSamples(target.checked)}
-              />{" "}
+            <Checkbox checked={withSamples} onChange={setWithSamples}>
               Plot the samples
-            </label>
+            </Checkbox>
           </Row>
         )}
         <Row

@@ -10,6 +10,7 @@ import type { PanelProps } from "../explore/SharedSpace";
 import { analyse, useAnswer } from "../explore/use-answer";
 import { useComponentNumber, usePooledVerdict } from "../explore/use-chance";
 import { inPageWords } from "../in-page-words";
+import { List } from "../parts/List";
 import { ReportButton } from "../report/ReportButton";
 import { awaitFindings } from "./await-findings";
 import { describeImportance, type FeatureRow, featureRows } from "./feature-rows";
@@ -97,11 +98,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
           <ReportButton {...{ run, method }} />
         </div>
         {findings ? (
-          <ul>
-            {sentences.map((sentence) => (
-              <li key={sentence}>{sentence}</li>
-            ))}
-          </ul>
+          <List items={sentences} />
         ) : stopped ? (
           <p>
             {doing} did not finish. {stopped} <button onClick={again}>Start again</button>

@@ -4,6 +4,8 @@ import type { DataOptions, Slot } from "../../data/options";
 import { formatSetting, parseSetting } from "../../run/choices";
 import { SETTINGS } from "../../run/settings-table";
 import type { Guessing } from "../../worker/import/importer";
+import { Checkbox } from "../parts/Checkbox";
+import { Select } from "../parts/Select";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 
@@ -13,6 +15,13 @@ interface ChoiceProps {
   views?: readonly ViewIndex[];
   /** What to guess again once it changes. */
   guessing?: Guessing;
+}
+
+/** A setting's text once `text` is put in for these views, or for the whole. Another view keeps its value. */
+export function withText(name: keyof DataOptions, whole: string, text: string, views?: readonly number[]) {
+  const [first, second = first] = whole.split("/");
+  const each = views && [first, second].map((old, view) => (views.includes(view) ? text : old));
+  return formatSetting(name, parseSetting(name, each?.join("/") ?? text));
 }
 
 /** The dialog's control for one setting. Typed text counts once it is left or entered, since a review can be slow. */
@@ -26,10 +35,7 @@ export function Choice({ name, views, guessing }: ChoiceProps) {
   const invalid = typed !== undefined && (type.each ?? type).parse(typed.trim()) === undefined;
 
   function set(text: string) {
-    const joined = views
-      ? [first, second].map((old, view) => (views.includes(view as ViewIndex) ? text : old)).join("/")
-      : text;
-    const tidy = formatSetting(name, parseSetting(name, joined));
+    const tidy = withText(name, whole, text, views);
     if (tidy !== whole) draft.change({ [name]: tidy === fallback ? "" : tidy }, guessing);
   }
   function enter() {
@@ -40,27 +46,21 @@ export function Choice({ name, views, guessing }: ChoiceProps) {
 
   if (choices?.join() === "no,yes") {
     return (
-      <label className="choice" title={help}>
-        <input
-          type="checkbox"
-          checked={value === "yes"}
-          onChange={({ target }) => set(target.checked ? "yes" : "no")}
-        />
+      <Checkbox
+        className="choice"
+        title={help}
+        checked={value === "yes"}
+        onChange={(on) => set(on ? "yes" : "no")}
+      >
         {label}
-      </label>
+      </Checkbox>
     );
   }
   return (
     <label className="choice" title={help}>
       {label}
       {choices ? (
-        <select value={value} onChange={({ target }) => set(target.value)}>
-          {choices.map((choice) => (
-            <option key={choice} value={choice}>
-              {nameOf(choice)}
-            </option>
-          ))}
-        </select>
+        <Select values={choices} value={value} onChange={set} titleOf={nameOf} />
       ) : (
         <input
           value={typed ?? value}
@@ -75,30 +75,23 @@ export function Choice({ name, views, guessing }: ChoiceProps) {
   );
 }
 
-/** Picks one of the dropped files for a slot. `none` words the empty choice, where there may be one. */
-export function FileChoice({
-  slot,
-  none,
-  onChoose,
-}: {
+interface FileChoiceProps {
   slot: Slot;
   none?: string;
   onChoose(name: string): void;
-}) {
+}
+
+/** Picks one of the dropped files for a slot. `none` words the empty choice, where there may be one. */
+export function FileChoice({ slot, none, onChoose }: FileChoiceProps) {
   const { files, slots } = useDraft();
   return (
-    <select
-      aria-label={SETTINGS[slot].label}
+    <Select
+      label={SETTINGS[slot].label}
       title={SETTINGS[slot].help}
+      values={[...(none ? [""] : []), ...files.map(({ name }) => name)]}
       value={slots[slot] ?? ""}
-      onChange={({ target }) => onChoose(target.value)}
-    >
-      {none && <option value="">{none}</option>}
-      {files.map(({ name }) => (
-        <option key={name} value={name}>
-          {name}
-        </option>
-      ))}
-    </select>
+      titleOf={(name) => name || none!}
+      onChange={onChoose}
+    />
   );
 }

@@ -4,6 +4,7 @@ import { findColumns, splitList } from "../../data/columns/column-lists";
 import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/columns/role-names";
 import type { TableName } from "../../data/columns/roles";
 import type { Preview } from "../../data/sources/preview";
+import { Select } from "../parts/Select";
 import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 
@@ -43,11 +44,12 @@ export function ColumnRoles({ source, preview }: { source: TableName; preview: P
                   <span title={names[col]}>
                     <small>{col + 1}</small> {names[col]}
                   </span>
-                  <RoleSelect
+                  <Select
                     label={`Role of ${names[col]}`}
-                    roles={offered}
+                    values={offered}
                     value={roles[col]}
-                    onChoose={(role) => setRole(source, [col], role)}
+                    titleOf={nameOf}
+                    onChange={(role) => setRole(source, [col], role)}
                   />
                 </th>
               ))}
@@ -104,31 +106,15 @@ function RangeForm({ source, preview, roles }: { source: TableName; preview: Pre
         Columns
         <input value={text} placeholder="2-5,9" onChange={({ target }) => setText(target.value)} />
       </label>
-      <RoleSelect label="Role for these columns" roles={roles} value={role} onChoose={setChosen} />
+      <Select
+        label="Role for these columns"
+        values={roles}
+        value={role}
+        onChange={setChosen}
+        titleOf={nameOf}
+      />
       <button disabled={text.trim() === ""}>Set</button>
       {problem && <span className="problem">{problem}</span>}
     </form>
-  );
-}
-
-function RoleSelect({
-  label,
-  roles,
-  value,
-  onChoose,
-}: {
-  label: string;
-  roles: RoleName[];
-  value: RoleName;
-  onChoose(role: RoleName): void;
-}) {
-  return (
-    <select aria-label={label} value={value} onChange={({ target }) => onChoose(target.value as RoleName)}>
-      {roles.map((role) => (
-        <option key={role} value={role}>
-          {nameOf(role)}
-        </option>
-      ))}
-    </select>
   );
 }

@@ -1,5 +1,5 @@
-import { useRef } from "react";
 import { counted, formatBytes, formatCount } from "../../common/format";
+import { FileButton } from "../parts/FileButton";
 import { draft, useDraft } from "./draft-store";
 
 const [MOST_CHIPS, MOST_LISTED] = [8, 300];
@@ -29,29 +29,9 @@ export function FileList() {
           </div>
         </details>
       )}
-      <Browse className="quiet">Add files…</Browse>
-    </>
-  );
-}
-
-export function Browse({ className, children }: { className: string; children: string }) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button className={className} onClick={() => input.current?.click()}>
-        {children}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.length) void draft.take([...target.files]);
-          // Choosing the same file again, once it has been corrected, has to count as a change.
-          target.value = "";
-        }}
-      />
+      <FileButton className="quiet" multiple onFiles={draft.take}>
+        Add files…
+      </FileButton>
     </>
   );
 }

@@ -1,47 +1,36 @@
 import { type ViewIndex, VIEWS } from "../../common/pair";
 import { formatPositions } from "../../data/columns/column-lists";
 import type { TableName } from "../../data/columns/roles";
+import type { DataOptions } from "../../data/options";
 import type { Preview } from "../../data/sources/preview";
-import { type Choices, formatSetting, parseSetting } from "../../run/choices";
+import type { Choices } from "../../run/choices";
+import { Select } from "../parts/Select";
 import { steps } from "../Slider";
+import { withText } from "./Choice";
 import { setRole } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";
 
 type Role = "data" | "header" | "skipped" | "names";
 
+const ROW_ROLES: Role[] = ["data", "header", "skipped"];
 const ROLE_WORDS: Record<Role, string> = { data: "Data", header: "Header", skipped: "Skip", names: "Names" };
 
 /** Sets a setting for these views, and leaves the other view's value as it is. */
-function forViews(
-  name: "skip-rows" | "skip-columns" | "header",
-  views: readonly ViewIndex[],
-  text: string,
-): Choices {
-  const [first, second = first] = (useDraft.getState().choices[name] ?? "auto").split("/");
-  return {
-    [name]: formatSetting(
-      name,
-      parseSetting(
-        name,
-        [first, second].map((old, view) => (views.includes(view as ViewIndex) ? text : old)).join("/"),
-      ),
-    ),
-  };
+function forViews(name: keyof DataOptions, views: readonly ViewIndex[], text: string): Choices {
+  return { [name]: withText(name, useDraft.getState().choices[name] ?? "auto", text, views) };
 }
 
 const listOf = (positions: number[]) =>
   formatPositions([...new Set(positions)].sort((a, b) => a - b).map((each) => each - 1)) || "none";
 
-/** The file as it lies, with what each row and column is taken for. Without `views`, it is the third table. */
-export function SheetView({
-  source,
-  preview,
-  views,
-}: {
+interface SheetViewProps {
   source: TableName;
   preview: Preview;
   views?: readonly ViewIndex[];
-}) {
+}
+
+/** The file as it lies, with what each row and column is taken for. Without `views`, it is the third table. */
+export function SheetView({ source, preview, views }: SheetViewProps) {
   const { rows, headerLine, skippedLines, skippedColumns, namesColumn } = preview.sheet!;
   const columns = steps(1, Math.max(...rows.map(({ cells }) => cells.length)));
   const idColumn = preview.transposed ? namesColumn : preview.roles.indexOf("id") + 1;
@@ -72,15 +61,11 @@ export function SheetView({
     );
   }
 
-  const menu = (label: string, value: Role, roles: Role[], onChoose: (role: Role) => void) => (
-    <select aria-label={label} value={value} onChange={({ target }) => onChoose(target.value as Role)}>
-      {[...new Set([...roles, value])].map((role) => (
-        <option key={role} value={role}>
-          {role === "names" && !preview.transposed ? "Ids" : ROLE_WORDS[role]}
-        </option>
-      ))}
-    </select>
+  const titleOf = (role: Role) => (role === "names" && !preview.transposed ? "Ids" : ROLE_WORDS[role]);
+  const menu = (label: string, value: Role, roles: Role[], onChange: (role: Role) => void) => (
+    <Select {...{ label, value, onChange, titleOf }} values={[...new Set([...roles, value])]} />
   );
+  const columnRoles: Role[] = preview.transposed ? ["data", "skipped"] : ["data", "names", "skipped"];
   return (
     <div className="preview sheet" tabIndex={0} role="group" aria-label="The file as it lies">
       <table>
@@ -90,12 +75,7 @@ export function SheetView({
               <td />
               {columns.map((col) => (
                 <td key={col}>
-                  {menu(
-                    `Column ${col} is`,
-                    columnRole(col),
-                    preview.transposed ? ["data", "skipped"] : ["data", "names", "skipped"],
-                    (role) => setColumn(col, role),
-                  )}
+                  {menu(`Column ${col} is`, columnRole(col), columnRoles, (role) => setColumn(col, role))}
                 </td>
               ))}
             </tr>
@@ -109,9 +89,7 @@ export function SheetView({
             >
               <td className="line">
                 <small>{line}</small>{" "}
-                {menu(`Row ${line} is`, rowRole(line), ["data", "header", "skipped"], (role) =>
-                  setRow(line, role),
-                )}
+                {menu(`Row ${line} is`, rowRole(line), ROW_ROLES, (role) => setRow(line, role))}
               </td>
               {columns.map((col) => (
                 <td key={col} className={columnRole(col)} title={cells[col - 1]}>

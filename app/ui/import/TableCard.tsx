@@ -3,6 +3,7 @@ import { formatCount } from "../../common/format";
 import { type ViewIndex, VIEWS } from "../../common/pair";
 import type { TableName } from "../../data/columns/roles";
 import { SETTINGS } from "../../run/settings-table";
+import { Select } from "../parts/Select";
 import { Choice, FileChoice } from "./Choice";
 import { ColumnRoles } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";
@@ -36,21 +37,15 @@ export function TableCard({ slot }: { slot: TableName }) {
           onChoose={(name) => draft.change({ [partSetting]: "" }, "roles", { [slot]: name })}
         />
         {partNames.length > 1 && (
-          <select
-            aria-label={SETTINGS[partSetting].label}
+          <Select
+            label={SETTINGS[partSetting].label}
             title={SETTINGS[partSetting].help}
+            values={["", ...partNames]}
             value={choices[partSetting] ?? ""}
-            onChange={({ target }) => draft.change({ [partSetting]: target.value }, "roles")}
-          >
-            <option value="" disabled>
-              Choose a part
-            </option>
-            {partNames.map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
+            titleOf={(name) => name || "Choose a part"}
+            barred={[""]}
+            onChange={(name) => draft.change({ [partSetting]: name }, "roles")}
+          />
         )}
         {views && slots[slot] && <Choice name="transpose" views={views} guessing="roles" />}
         <span className="note">

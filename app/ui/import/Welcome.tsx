@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { exampleFiles } from "../../data/sources/example";
 import { download } from "../export/download";
+import { FileButton } from "../parts/FileButton";
 import { draft } from "./draft-store";
-import { Browse } from "./FileList";
 
 /** The dialog before it has any files. */
 export function Welcome() {
@@ -14,7 +14,9 @@ export function Welcome() {
     <div className="welcome">
       <div className="drop-here">
         <p>Drop two files with a row for each sample, or one file that holds both views.</p>
-        <Browse className="primary">Browse…</Browse>
+        <FileButton className="primary" multiple onFiles={draft.take}>
+          Browse…
+        </FileButton>
         <p className="note">
           CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, Matrix
           Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or JPEG files, or two folders. For

@@ -2,6 +2,7 @@ import { type ReactNode, useId, useRef, useState } from "react";
 import { textOf } from "../../run/choices";
 import { type SettingName, SETTINGS } from "../../run/settings-table";
 import { choose, useForm } from "../form-store";
+import { Select } from "../parts/Select";
 import { nameOf } from "../words";
 import "./Field.css";
 
@@ -21,19 +22,14 @@ export function Field({ name, only, onChoose = (text) => choose(name, text) }: F
   // While one types, "1e-3" must not turn into "0.001" under the cursor.
   const [typed, setTyped] = useState<string>();
   const valueAtFocus = useRef(value);
+  const offered = type.choices && [...new Set([...(only ?? type.choices), value])];
   const described = { id, "aria-describedby": `${id}-help` };
 
   return (
     <div className={`field helped field-${name}`}>
       <label htmlFor={id}>{label}</label>
-      {type.choices ? (
-        <select {...described} value={value} onChange={(event) => onChoose(event.target.value)}>
-          {[...new Set([...(only ?? type.choices), value])].map((choice) => (
-            <option key={choice} value={choice}>
-              {nameOf(choice)}
-            </option>
-          ))}
-        </select>
+      {offered ? (
+        <Select {...described} values={offered} value={value} onChange={onChoose} titleOf={nameOf} />
       ) : (
         <input
           {...described}

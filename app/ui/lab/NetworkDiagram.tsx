@@ -7,6 +7,7 @@ import { planNetworks } from "../../methods/dcca/plan";
 import { MOST_HIDDEN_LAYERS } from "../../methods/dcca/settings";
 import { formatSetting } from "../../run/choices";
 import { choose, useForm } from "../form-store";
+import { Checkbox } from "../parts/Checkbox";
 import { Help } from "./Field";
 import { LayerBox } from "./LayerBox";
 import "./NetworkDiagram.css";
@@ -25,13 +26,8 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
   function setLayers(view: ViewIndex, widths: number[], both = linked) {
     // Two networks that are shaped apart stay apart, even if they come to be alike on the way.
     setSeparate(!both);
-    choose(
-      "hidden",
-      formatSetting(
-        "hidden",
-        mapPair(hidden, (old, v) => (both || v === view ? widths : old)),
-      ),
-    );
+    const layers = mapPair(hidden, (old, each) => (both || each === view ? widths : old));
+    choose("hidden", formatSetting("hidden", layers));
   }
 
   return (
@@ -68,17 +64,12 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
         ))}
       </div>
       <p className="note spread">
-        <label>
-          <input
-            type="checkbox"
-            checked={linked}
-            onChange={({ target }) => {
-              setSeparate(!target.checked);
-              if (target.checked) setLayers(0, hidden[0], true);
-            }}
-          />{" "}
+        <Checkbox
+          checked={linked}
+          onChange={(on) => (on ? setLayers(0, hidden[0], true) : setSeparate(true))}
+        >
           Both alike
-        </label>
+        </Checkbox>
         <span>
           {formatCount(plan.weights)} weights · {formatBytes(plan.bytes)}
         </span>

@@ -7,6 +7,8 @@ import { session, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
 import { withDraft } from "../import/with-draft";
 import { wordsOf, wordsOfFailure } from "../in-page-words";
+import { Checkbox } from "../parts/Checkbox";
+import { List } from "../parts/List";
 import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
@@ -30,6 +32,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
     );
 
   const { failure } = loaded;
+  const classical = textOf(settings, "split") === CLASSICAL_SPLIT;
   const notes = wordsOf(bySeverity(diagnosticsFor(summary, choices)).notes);
   return (
     <div className="own-data">
@@ -48,31 +51,22 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
           </p>
           {children}
           {!loaded.origin.slots["x-test"] && !settings["split-column"] && (
-            <label className="note" title={CLASSICAL.help}>
-              <input
-                type="checkbox"
-                checked={textOf(settings, "split") === CLASSICAL_SPLIT}
-                onChange={({ target }) => chooseClassical(target.checked)}
-              />{" "}
+            <Checkbox className="note" title={CLASSICAL.help} checked={classical} onChange={chooseClassical}>
               {CLASSICAL.label}
-            </label>
+            </Checkbox>
           )}
-          <label className="note" title="Otherwise, opening a stored run asks for the files again">
-            <input
-              type="checkbox"
-              checked={asked ?? keepsFiles}
-              onChange={({ target }) => void keep(target.checked)}
-            />{" "}
+          <Checkbox
+            className="note"
+            title="Otherwise, opening a stored run asks for the files again"
+            checked={asked ?? keepsFiles}
+            onChange={keep}
+          >
             Keep these files with my runs, in this browser
-          </label>
+          </Checkbox>
           {notes.length > 0 && (
             <details>
               <summary>Notes on this data ({notes.length})</summary>
-              <ul className="note">
-                {notes.map((note) => (
-                  <li key={note}>{note}</li>
-                ))}
-              </ul>
+              <List className="note" items={notes} />
             </details>
           )}
         </>

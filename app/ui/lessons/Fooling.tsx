@@ -3,6 +3,7 @@ import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
+import { Checkbox } from "../parts/Checkbox";
 import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
 import { BatchEffect, RandomWalks } from "./FalseLinks";
@@ -60,10 +61,9 @@ function FewRows({ revealed }: SceneProps) {
             { label: "New rows", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
           ]}
         />
-        <label>
-          <input type="checkbox" checked={shuffled} onChange={({ target }) => setShuffled(target.checked)} />{" "}
+        <Checkbox checked={shuffled} onChange={setShuffled}>
           Shuffle the pairs
-        </label>
+        </Checkbox>
         <Slider label="Rows" {...rowsSlider} />
         <Slider label="Ridge (r)" {...ridgeSlider} />
         <p className="note">

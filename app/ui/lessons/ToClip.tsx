@@ -5,6 +5,7 @@ import { ChartCard } from "../chart/ChartCard";
 import { Key, VIEW_KEY } from "../chart/Key";
 import { Scatter } from "../chart/Scatter";
 import { FigureTable } from "../FigureTable";
+import { Checkbox } from "../parts/Checkbox";
 import { usePlayback } from "../playground/use-playback";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
@@ -145,10 +146,9 @@ export function ToClip({ revealed, beat }: SceneProps) {
         </SteadyButton>
         <Slider label="Epoch" {...epochSlider} value={shown} onChange={playback.seek} />
         <Slider label="Batch size" {...batchSlider} />
-        <label>
-          <input type="checkbox" checked={guarded} onChange={({ target }) => setGuarded(target.checked)} />{" "}
+        <Checkbox checked={guarded} onChange={setGuarded}>
           Compare three other objectives
-        </label>
+        </Checkbox>
       </div>
     </>
   );

@@ -15,6 +15,7 @@ import { useMachine, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
 import { OF_THE_FILES, restoreChoices, show, useForm } from "../form-store";
 import { useView } from "../lab/view-store";
+import { Select } from "../parts/Select";
 import { meanAndSpread } from "../study/FoldsTable";
 import {
   DEPTHS,
@@ -28,6 +29,7 @@ import {
 import { recorded } from "./recorded";
 
 const POLY: Variation = { label: SPEECH_MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
+const titleOfSize = (size: string) => (size ? "Laptop size" : "The paper's size");
 const compare = (variations: Variation[]) => void lab.study({ kind: "comparison", variations });
 const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
 
@@ -118,10 +120,7 @@ export function Speech() {
         </p>
         <label>
           Networks to run here{" "}
-          <select value={size} onChange={({ target }) => setSize(target.value)}>
-            <option value="-small">Laptop size</option>
-            <option value="">The paper's size</option>
-          </select>
+          <Select values={["-small", ""]} value={size} onChange={setSize} titleOf={titleOfSize} />
         </label>
       </header>
       <section className="card figures" tabIndex={0} aria-label="Table 2">

@@ -1,7 +1,9 @@
-import { type Activation, ACTIVATIONS } from "../../backend/operations";
+import { ACTIVATIONS } from "../../backend/operations";
 import { METHODS, titleOf } from "../../methods/registry";
-import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
+import { OBJECTIVE_NAMES } from "../../models/objectives/names";
 import { SETTINGS } from "../../run/settings-table";
+import { Checkbox } from "../parts/Checkbox";
+import { Select } from "../parts/Select";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
 import { nameOf } from "../words";
@@ -27,27 +29,18 @@ interface ControlsProps {
   finished: boolean;
 }
 
-export function Controls({
-  scene,
-  change,
-  playback: { position, playing, play, seek },
-  last,
-  trains,
-  finished,
-}: ControlsProps) {
+export function Controls({ scene, change, playback, last, trains, finished }: ControlsProps) {
+  const { position, playing, play, seek } = playback;
   const iteration = Math.floor(position);
-  const count = (name: "k" | "component", label: string, help: string, most: number) => (
-    <label title={help}>
-      {label}{" "}
-      <select
-        value={Math.min(scene[name], most)}
-        onChange={({ target }) => change(name, Number(target.value))}
-      >
-        {steps(name === "k" ? fewestComponents(scene) : 1, most).map((each) => (
-          <option key={each}>{each}</option>
-        ))}
-      </select>
-    </label>
+  const count = (name: "k" | "component", least: number, most: number) => (
+    <Select
+      values={steps(least, most)}
+      value={Math.min(scene[name], most)}
+      onChange={(to) => change(name, to)}
+    />
+  );
+  const named = <Name extends "activation" | "objective">(name: Name, values: readonly Scene[Name][]) => (
+    <Select values={values} value={scene[name]} onChange={(to) => change(name, to)} titleOf={nameOf} />
   );
   return (
     <section className="card play-controls" aria-label="Controls">
@@ -96,15 +89,18 @@ export function Controls({
           </button>
         ))}
       </div>
-      <label title="Break the pairs, so that there is nothing to find">
-        <input
-          type="checkbox"
-          checked={scene.shuffled === "yes"}
-          onChange={({ target }) => change("shuffled", target.checked ? "yes" : "no")}
-        />{" "}
+      <Checkbox
+        title="Break the pairs, so that there is nothing to find"
+        checked={scene.shuffled === "yes"}
+        onChange={(on) => change("shuffled", on ? "yes" : "no")}
+      >
         Shuffle pairs
-      </label>
-      {scene.k > 1 && count("component", "Show component", "The pair of outputs that the maps show", scene.k)}
+      </Checkbox>
+      {scene.k > 1 && (
+        <label title="The pair of outputs that the maps show">
+          Show component {count("component", 1, scene.k)}
+        </label>
+      )}
       <details className="more">
         <summary>
           <span className="long">Noise, points and more</span>
@@ -118,33 +114,11 @@ export function Controls({
             value={scene.points}
             onChange={(to) => change("points", to)}
           />
-          {count("k", "Components (k)", SETTINGS.k.help, MOST.components)}
-          <label title={SETTINGS.activation.help}>
-            Activation{" "}
-            <select
-              value={scene.activation}
-              onChange={({ target }) => change("activation", target.value as Activation)}
-            >
-              {ACTIVATIONS.map((each) => (
-                <option key={each} value={each}>
-                  {nameOf(each)}
-                </option>
-              ))}
-            </select>
+          <label title={SETTINGS.k.help}>
+            Components (k) {count("k", fewestComponents(scene), MOST.components)}
           </label>
-          <label title={SETTINGS.objective.help}>
-            Objective{" "}
-            <select
-              value={scene.objective}
-              onChange={({ target }) => change("objective", target.value as ObjectiveName)}
-            >
-              {OBJECTIVE_NAMES.map((each) => (
-                <option key={each} value={each}>
-                  {nameOf(each)}
-                </option>
-              ))}
-            </select>
-          </label>
+          <label title={SETTINGS.activation.help}>Activation {named("activation", ACTIVATIONS)}</label>
+          <label title={SETTINGS.objective.help}>Objective {named("objective", OBJECTIVE_NAMES)}</label>
           <button onClick={() => change("seed", (scene.seed + 1) % 2 ** 32)}>
             New points and starting weights
           </button>

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { encode } from "uqr";
 import { Dialog } from "../Dialog";
 import { useForm, useLinkTo } from "../form-store";
+import { Checkbox } from "../parts/Checkbox";
 import { useCopy } from "../use-copy";
 
 const LOCAL = /^(localhost|.*\.localhost|127\..*|\[::1\]|0\.0\.0\.0|)$/;
@@ -29,10 +30,9 @@ export default function ShareDialog({ onClose }: { onClose(): void }) {
         <code>{link}</code>
         {onFiles && <p>The link holds your settings, but not your files.</p>}
         <div className="spread">
-          <label>
-            <input type="checkbox" checked={hidden} onChange={({ target }) => setHidden(target.checked)} />{" "}
+          <Checkbox checked={hidden} onChange={setHidden}>
             Hide the controls
-          </label>
+          </Checkbox>
           <button onClick={() => void copy(link)}>{outcome ?? "Copy this link"}</button>
         </div>
       </div>

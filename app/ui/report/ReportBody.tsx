@@ -15,6 +15,7 @@ import { wilksTable } from "../explore/wilks-table";
 import { cautionsFor } from "../export/command-cautions";
 import { FigureTable } from "../FigureTable";
 import { wordsOf, wordsOfQuestion } from "../in-page-words";
+import { List } from "../parts/List";
 import { describeFiles, nameOf } from "../words";
 import type { Contents } from "./gather";
 import { ReportFeatures } from "./ReportFeatures";
@@ -29,18 +30,6 @@ const SHUFFLED =
 export function titleOfReport({ run, method }: Contents): string {
   const data = run.userData?.name ?? nameOf(run.settings.dataset);
   return `${titleOf(method)} of ${data}${run.settings["shuffle-pairs"] === "yes" ? ", with the pairs shuffled" : ""}`;
-}
-
-function List({ items, className }: { items: string[]; className?: string }) {
-  return (
-    items.length > 0 && (
-      <ul className={className}>
-        {items.map((item) => (
-          <li key={item}>{item}</li>
-        ))}
-      </ul>
-    )
-  );
 }
 
 export function ReportBody({ contents }: { contents: Contents }) {

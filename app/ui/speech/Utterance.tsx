@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { frameCentre, HOP_SECONDS } from "../../data/speech/frames";
 import type { UtterancePreview } from "../../data/speech/preview";
 import { columnOf } from "../../math/matrix";
+import { Select } from "../parts/Select";
 import { Strip } from "./Strip";
 import "./Utterance.css";
 
@@ -69,11 +70,7 @@ export function Utterance({ load, children }: UtteranceProps) {
     <section className="card utterance" aria-label="Utterance">
       <div className="utterance-bar">
         <h2>Utterance</h2>
-        <select aria-label="Recording" value={preview.name} onChange={({ target }) => setName(target.value)}>
-          {preview.names.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </select>
+        <Select label="Recording" values={preview.names} value={preview.name} onChange={setName} />
         <button onClick={playing ? () => stop.current() : play}>{playing ? "Stop" : "Play"}</button>
         <span className="note">Time runs from 0 to {seconds.toFixed(2)} s.</span>
       </div>

@@ -7,6 +7,7 @@ import type { StudyRequest } from "../../worker/session/starting";
 import { lab, mayInterrupt } from "../actions";
 import { useForm } from "../form-store";
 import { useCanStart } from "../lab/use-can-start";
+import { Select } from "../parts/Select";
 
 function Form({ request, hint, children }: { request?: StudyRequest; hint: string; children: ReactNode }) {
   const canStart = useCanStart();
@@ -37,17 +38,13 @@ export function TuningForm() {
       request={budget ? { kind: "tuning", method, trials: budget } : undefined}
       hint={budget ? hint : `Enter ${TRIALS.type.expects}.`}
     >
-      <select
-        aria-label="What to tune"
+      <Select
+        label="What to tune"
+        values={METHOD_NAMES}
         value={method}
-        onChange={({ target }) => setChosen(target.value as MethodName)}
-      >
-        {METHOD_NAMES.map((each) => (
-          <option key={each} value={each}>
-            {titleOf(each)}
-          </option>
-        ))}
-      </select>
+        onChange={setChosen}
+        titleOf={titleOf}
+      />
       <label>
         Trials{" "}
         <input
@@ -74,17 +71,13 @@ export function SweepForm() {
       request={{ kind: "sweep", name, values }}
       hint={offered[name].derived?.hint ?? "One run for each value, overlaid."}
     >
-      <select
-        aria-label="What to vary"
+      <Select
+        label="What to vary"
+        values={names}
         value={name}
-        onChange={({ target }) => setChosen({ name: target.value })}
-      >
-        {names.map((each) => (
-          <option key={each} value={each}>
-            {(offered[each].derived ?? SETTINGS[each as SettingName]).label}
-          </option>
-        ))}
-      </select>
+        titleOf={(each) => (offered[each].derived ?? SETTINGS[each as SettingName]).label}
+        onChange={(name) => setChosen({ name })}
+      />
       <label>
         Values{folded && ", on one fold"}{" "}
         <input
