@@ -1,15 +1,13 @@
 import { type ReactNode, useEffect, useId, useRef } from "react";
 import "./Dialog.css";
 
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
+interface DialogProps {
   title: string;
   onClose(): void;
   children: ReactNode;
-}) {
+}
+
+export function Dialog({ title, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);

@@ -10,15 +10,13 @@ export function LinkProblems({ problems, onDismiss }: { problems: string[]; onDi
   );
 }
 
-export function Alert({
-  title,
-  action,
-  children,
-}: {
+interface AlertProps {
   title: string;
   action?: ReactNode;
   children: ReactNode;
-}) {
+}
+
+export function Alert({ title, action, children }: AlertProps) {
   return (
     <div className="card notice" role="alert">
       <div>

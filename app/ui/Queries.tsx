@@ -5,16 +5,14 @@ import { singleClick } from "./actions";
 import { inPageWords } from "./in-page-words";
 import "./Queries.css";
 
-/** Questions about the data, each with its answers as buttons. */
-export function Queries({
-  queries,
-  disabled,
-  onAnswer,
-}: {
+interface QueriesProps {
   queries: Question[];
   disabled: boolean;
   onAnswer(choices: DataChoices): void;
-}) {
+}
+
+/** Questions about the data, each with its answers as buttons. */
+export function Queries({ queries, disabled, onAnswer }: QueriesProps) {
   return queries.map(({ wording, question, answers }) => (
     <div key={spelledOut(wording)} className="card query" role="group" aria-label={question}>
       <p>

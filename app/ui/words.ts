@@ -40,6 +40,9 @@ export function nameOf(choice: string): string {
 
 export const viewTitle = (view: number) => `View ${view + 1}`;
 
+export const clipped = (name: string, most: number) =>
+  name.length > most ? `${name.slice(0, most - 1)}…` : name;
+
 export function describeChoices(choices: Choices): string {
   return Object.entries(choices)
     .map((choice) => choice.join(" "))

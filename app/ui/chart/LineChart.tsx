@@ -9,8 +9,6 @@ import type { Series } from "./series";
 import { AsTable, TableForm } from "./table-form";
 import { useScale } from "./use-size";
 
-export type { Series };
-
 interface LineChartProps {
   series: Series[];
   x: Axis;

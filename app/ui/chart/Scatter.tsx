@@ -1,4 +1,5 @@
 import { type PointerEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
+import { clamp } from "../../math/statistics";
 import { useDarkTheme } from "../use-dark-theme";
 import { AsTable, TableForm } from "./table-form";
 import { useSize } from "./use-size";
@@ -26,38 +27,24 @@ const NEAR = 10;
 const MOST_LISTED = 200;
 
 /** Points on a canvas, under axes in SVG. */
-export function Scatter({
-  xs,
-  ys,
-  titles,
-  summary,
-  colourOf,
-  nameOf,
-  chosen,
-  onBrush,
-  onPick,
-  describe,
-}: ScatterProps) {
+export function Scatter({ xs, ys, titles, summary, ...marks }: ScatterProps) {
+  const { colourOf, nameOf, chosen, onBrush, onPick, describe } = marks;
   const [{ width, height }, frame] = useSize();
   useDarkTheme();
   const canvas = useRef<HTMLCanvasElement>(null);
   const [hovered, setHovered] = useState<number>();
   const [brush, setBrush] = useState<number[]>();
   const [across, down] = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
-  const share = (value: number) => (Math.max(-REACH, Math.min(REACH, value)) + REACH) / (2 * REACH);
-  const [left, top] = [
-    (x: number) => MARGIN.left + across * share(x),
-    (y: number) => MARGIN.top + down * (1 - share(y)),
-  ];
+  const share = (value: number) => (clamp(value, -REACH, REACH) + REACH) / (2 * REACH);
+  const left = (x: number) => MARGIN.left + across * share(x);
+  const top = (y: number) => MARGIN.top + down * (1 - share(y));
   const indices = [...Array(xs.length).keys()];
 
   useEffect(() => {
     const element = canvas.current!;
-    const [context, style, scale] = [
-      element.getContext("2d")!,
-      getComputedStyle(element),
-      Math.max(2, devicePixelRatio),
-    ];
+    const context = element.getContext("2d")!;
+    const style = getComputedStyle(element);
+    const scale = Math.max(2, devicePixelRatio);
     Object.assign(element, { width: scale * width, height: scale * height });
     context.scale(scale, scale);
     const [radius, colours] = [xs.length > 300 ? 1.7 : 2.8, new Map<string, string>()];
@@ -72,13 +59,8 @@ export function Scatter({
     }
   });
 
-  function track({
-    type,
-    nativeEvent: { offsetX: x, offsetY: y },
-    currentTarget,
-    pointerId,
-    pointerType,
-  }: PointerEvent) {
+  function track({ type, nativeEvent, currentTarget, pointerId, pointerType }: PointerEvent) {
+    const { offsetX: x, offsetY: y } = nativeEvent;
     const gap = (i: number) => Math.hypot(left(xs[i]) - x, top(ys[i]) - y);
     const nearest = indices.reduce<number | undefined>(
       (best, i) => (gap(i) < (best === undefined ? NEAR : gap(best)) ? i : best),
@@ -95,13 +77,8 @@ export function Scatter({
     if (!brush) return;
     const between = (value: number, a: number, b: number) => (value - a) * (value - b) <= 0;
     const dragged = Math.hypot(x - brush[0], y - brush[1]) > 4;
-    onBrush?.(
-      dragged
-        ? new Set(
-            indices.filter((i) => between(left(xs[i]), brush[0], x) && between(top(ys[i]), brush[1], y)),
-          )
-        : undefined,
-    );
+    const inside = (i: number) => between(left(xs[i]), brush[0], x) && between(top(ys[i]), brush[1], y);
+    onBrush?.(dragged ? new Set(indices.filter(inside)) : undefined);
     setBrush(type === "pointerup" ? undefined : [brush[0], brush[1], x, y]);
     if (type === "pointerup" && !dragged && nearest !== undefined) onPick?.(nearest);
   }

@@ -7,10 +7,7 @@ export function useScale(): number {
 }
 
 /** The size of the element that gets the ref. */
-export function useSize(): [
-  size: { width: number; height: number },
-  ref: (element: Element | null) => () => void,
-] {
+export function useSize() {
   const [size, setSize] = useState({ width: 300, height: 170 });
   const ref = useCallback((element: Element | null) => {
     const observer = new ResizeObserver(([{ contentRect }]) =>
@@ -19,5 +16,5 @@ export function useSize(): [
     if (element) observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  return [size, ref];
+  return [size, ref] as const;
 }

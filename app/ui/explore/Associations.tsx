@@ -1,10 +1,15 @@
 import { type Association, describeAssociations } from "../../analysis/verdict/associations";
 import { fixed } from "../../common/format";
 import type { MethodName } from "../../methods/registry";
+import { NumberCells } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 import { useAtChance } from "./use-chance";
 
 const MOST_COMPONENTS = 8;
+
+const shaded = (value: number) => ({
+  background: `color-mix(in srgb, var(--caution) ${Math.round(45 * value ** 2)}%, transparent)`,
+});
 
 /** How closely each component follows each column of the sample details. */
 export function Associations({ method }: { method: MethodName }) {
@@ -25,12 +30,7 @@ export function Associations({ method }: { method: MethodName }) {
         <thead>
           <tr>
             <th>Component</th>
-            {shown.map((j) => (
-              <th key={j} className="number">
-                {j + 1}
-                {atChance.includes(j) && "×"}
-              </th>
-            ))}
+            <NumberCells as="th" cells={shown.map((j) => `${j + 1}${atChance.includes(j) ? "×" : ""}`)} />
           </tr>
         </thead>
         <tbody>
@@ -40,13 +40,7 @@ export function Associations({ method }: { method: MethodName }) {
               <tr key={column}>
                 <th scope="row">{column}</th>
                 {shown.map((j) => (
-                  <td
-                    key={j}
-                    className="number"
-                    style={{
-                      background: `color-mix(in srgb, var(--caution) ${Math.round(45 * values[j] ** 2)}%, transparent)`,
-                    }}
-                  >
+                  <td key={j} className="number" style={shaded(values[j])}>
                     {fixed(values[j], 2)}
                   </td>
                 ))}

@@ -8,7 +8,7 @@ import { largest } from "../../math/statistics";
 import { type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { SteadyButton } from "../SteadyButton";
-import { Samples, Thumbnail } from "./Thumbnail";
+import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 
 /** A strip of weights shows at most this many features. */
@@ -33,14 +33,10 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
   const unit = Math.min(wanted, units - 1);
   const first = unit - (unit % UNITS_SHOWN);
   const shape = picture ?? wholePicture(1, Math.min(weights.cols, MOST_FEATURES));
-  function inkOf(row: number): Float32Array {
+  function tileOf(row: number): Float32Array {
     const unitWeights = rowOf(weights, row);
-    const [ink, size] = [
-      new Float32Array(shape.width * shape.height),
-      2.5 * Math.sqrt(sum(unitWeights.map((each) => each * each)) / unitWeights.length),
-    ];
-    shape.cells.forEach((cell, j) => (ink[cell] = ((shape.inkSign ?? 1) * unitWeights[j]) / size));
-    return ink;
+    const typical = Math.sqrt(sum(unitWeights.map((each) => each * each)) / unitWeights.length);
+    return inkOf(shape, unitWeights, 2.5 * typical);
   }
   const unitWeights = rowOf(weights, Math.min(unit - first, weights.rows - 1));
   const strongest = largest(unitWeights.map(Math.abs), NAMED).map(
@@ -83,7 +79,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
               aria-pressed={first + row === unit}
               onClick={() => setUnit(first + row)}
             >
-              <Thumbnail picture={shape} view={view} values={inkOf(row)} />
+              <Thumbnail picture={shape} view={view} values={tileOf(row)} />
             </button>
           ))}
         </div>
@@ -91,14 +87,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
       <section className="card extremes" aria-label="What excites the unit">
         <h2>Unit {unit + 1}</h2>
         {!picture && <p className="note">Its largest weights are on {strongest.join(", ")}.</p>}
-        {ends.map((samples, end) => (
-          <div key={end}>
-            <p className="note">These excite it {end === 0 ? "most" : "least"}.</p>
-            <div className="samples">
-              <Samples samples={samples} />
-            </div>
-          </div>
-        ))}
+        <Extremes titles={["These excite it most.", "These excite it least."]} ends={ends} />
       </section>
     </>
   );

@@ -4,29 +4,32 @@ import { fixed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
+import { largest } from "../../math/statistics";
 import { ChartCard } from "../chart/ChartCard";
 import { Key, VIEW_KEY } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
+import { clipped } from "../words";
 import { Associations } from "./Associations";
 import type { PanelProps } from "./SharedSpace";
-import { Samples, Thumbnail } from "./Thumbnail";
+import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 
 const BARS = 6;
 const EXTREMES = 5;
 const CIRCLE = { dots: 150, names: 4 };
-const clipped = (name: string, most: number) => (name.length > most ? `${name.slice(0, most - 1)}…` : name);
-const strongest = (sizes: ArrayLike<number>, count: number) =>
-  [...Array(sizes.length).keys()].sort((a, b) => Math.abs(sizes[b]) - Math.abs(sizes[a])).slice(0, count);
+
+const keyed = (note: string) => (
+  <>
+    {note} <Key entries={VIEW_KEY} />
+  </>
+);
 
 export default function LoadingsTab({ method, components }: PanelProps) {
-  const [meaning, pictures, cloud] = [
-    useAnswer("loadings", method),
-    useAnswer("pictures"),
-    useAnswer("cloud", method),
-  ];
+  const meaning = useAnswer("loadings", method);
+  const pictures = useAnswer("pictures");
+  const cloud = useAnswer("cloud", method);
   const [first] = components;
   const numberOf = useComponentNumber(method);
   if (
@@ -54,22 +57,14 @@ export default function LoadingsTab({ method, components }: PanelProps) {
         <>
           <ChartCard
             title="Largest loadings"
-            note={
-              <>
-                Each feature's correlation with component {numberOf(first)}. <Key entries={VIEW_KEY} />
-              </>
-            }
+            note={keyed(`Each feature's correlation with component ${numberOf(first)}.`)}
           >
             <Bars meaning={meaning} component={first} />
           </ChartCard>
           {components[0] !== components[1] && (
             <ChartCard
               title="Correlation circle"
-              note={
-                <>
-                  Features that point the same way go together. <Key entries={VIEW_KEY} />
-                </>
-              }
+              note={keyed("Features that point the same way go together.")}
             >
               <Circle {...{ meaning, components, numberOf }} />
             </ChartCard>
@@ -78,31 +73,24 @@ export default function LoadingsTab({ method, components }: PanelProps) {
       )}
       <section className="card extremes" aria-label="Extremes">
         <h2>At either end of component {numberOf(first)}</h2>
-        {[order.slice(0, count), order.slice(-count).reverse()].map((samples, end) => (
-          <div key={end}>
-            <p className="note">{end === 0 ? "Highest" : "Lowest"}</p>
-            <div className="samples">
-              <Samples samples={samples} />
-            </div>
-          </div>
-        ))}
+        <Extremes
+          titles={["Highest", "Lowest"]}
+          ends={[order.slice(0, count), order.slice(-count).reverse()]}
+        />
       </section>
       <Associations method={method} />
     </>
   );
 }
 
-function LoadingPictures({
-  meaning,
-  component,
-  pictures,
-  title,
-}: {
+interface LoadingPicturesProps {
   title: string;
   meaning: Loadings;
   component: number;
   pictures: readonly Picture[];
-}) {
+}
+
+function LoadingPictures({ meaning, component, pictures, title }: LoadingPicturesProps) {
   const columns = meaning.loadings.map((loadings) => columnOf(loadings, component));
   const peak = Math.max(
     ...columns.map((column) => column.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9)),
@@ -115,14 +103,9 @@ function LoadingPictures({
         is {peak.toFixed(2)}.
       </p>
       <span className="sample" role="img" aria-label={`The pixels' loadings on component ${component + 1}`}>
-        {VIEWS.map((view) => {
-          const picture = pictures[view];
-          const values = new Float32Array(picture.width * picture.height);
-          picture.cells.forEach(
-            (cell, j) => (values[cell] = ((picture.inkSign ?? 1) * columns[view][j]) / peak),
-          );
-          return <Thumbnail key={view} {...{ picture, values, view }} />;
-        })}
+        {pictures.map((picture, view) => (
+          <Thumbnail key={view} {...{ picture, view }} values={inkOf(picture, columns[view], peak)} />
+        ))}
       </span>
     </section>
   );
@@ -132,7 +115,7 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
   const [{ width, height }, frame] = useSize();
   const bars = VIEWS.flatMap((view) => {
     const column = columnOf(loadings[view], component);
-    return strongest(column, BARS).map((j) => ({ view, name: names[view][j], value: column[j] }));
+    return largest(column.map(Math.abs), BARS).map((j) => ({ view, name: names[view][j], value: column[j] }));
   });
   const [step, reach] = [Math.min(22, (height - 16) / bars.length), 0.22 * width];
   const zero = width - 42 - reach;
@@ -174,21 +157,19 @@ function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; 
   );
 }
 
-function Circle({
-  meaning: { names, loadings },
-  components: [first, second],
-  numberOf,
-}: {
+interface CircleProps {
   numberOf(component: number): string;
   meaning: Loadings;
   components: number[];
-}) {
+}
+
+function Circle({ meaning: { names, loadings }, components: [first, second], numberOf }: CircleProps) {
   const [{ width, height }, frame] = useSize();
   const radius = Math.min(width, height - 14) / 2 - 4;
   const dots = VIEWS.flatMap((view) => {
     const place = (j: number) => [at(loadings[view], j, first), at(loadings[view], j, second)];
-    const lengths = names[view].map((_, j) => Math.hypot(...place(j)));
-    return strongest(lengths, CIRCLE.dots).map((j, rank) => ({
+    const lengths = Float64Array.from(names[view], (_, j) => Math.hypot(...place(j)));
+    return largest(lengths, CIRCLE.dots).map((j, rank) => ({
       view,
       rank,
       name: names[view][j],

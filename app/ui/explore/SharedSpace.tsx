@@ -28,16 +28,14 @@ export function SharedSpace({ method, components: [first, second] }: PanelProps)
   );
 }
 
-/** Drawn again only when there are new points, and not at every step of the training. */
-const Clouds = memo(function Clouds({
-  method,
-  first,
-  second,
-}: {
+interface CloudsProps {
   method: MethodName;
   first: number;
   second: number;
-}) {
+}
+
+/** Drawn again only when there are new points, and not at every step of the training. */
+const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
   const cloud = useAnswer("cloud", method);
   const numberOf = useComponentNumber(method);
   const samples = cloud?.samples ?? [];

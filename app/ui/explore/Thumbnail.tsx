@@ -6,15 +6,13 @@ import { paint } from "../paint";
 import { useDarkTheme } from "../use-dark-theme";
 import { useAnswer } from "./use-answer";
 
-export function Thumbnail({
-  picture,
-  values,
-  view,
-}: {
+interface ThumbnailProps {
   picture: Picture;
   values: ArrayLike<number>;
   view: number;
-}) {
+}
+
+export function Thumbnail({ picture, values, view }: ThumbnailProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const dark = useDarkTheme();
   useLayoutEffect(
@@ -26,18 +24,28 @@ export function Thumbnail({
   );
 }
 
+/** A figure for each feature, laid out as the picture's pixels. One of `size` gets full ink. */
+export function inkOf(
+  { width, height, cells, inkSign = 1 }: Picture,
+  figures: ArrayLike<number>,
+  size: number,
+) {
+  const ink = new Float32Array(width * height);
+  cells.forEach((cell, j) => (ink[cell] = (inkSign * figures[j]) / size));
+  return ink;
+}
+
 export function sampleName({ name, label }: Pick<Shown, "name" | "label">): string {
   return label === undefined ? name : `${name} (${label})`;
 }
 
-/** A sample's two views side by side if they are images, and otherwise its name. */
-export function SampleView({
-  sample,
-  pictures,
-}: {
+interface SampleViewProps {
   sample: Shown;
   pictures?: readonly (Picture | undefined)[];
-}) {
+}
+
+/** A sample's two views side by side if they are images, and otherwise its name. */
+export function SampleView({ sample, pictures }: SampleViewProps) {
   const shown = VIEWS.flatMap((view) => {
     const [picture, values] = [pictures?.[view], sample.pixels?.[view]];
     return picture && values ? <Thumbnail key={view} {...{ picture, values, view }} /> : [];
@@ -53,4 +61,16 @@ export function SampleView({
 export function Samples({ samples }: { samples: Shown[] }) {
   const [shown, pictures] = [useAnswer("withPixels", samples), useAnswer("pictures")];
   return shown?.map((sample) => <SampleView key={sample.key} {...{ sample, pictures }} />);
+}
+
+/** The samples at the two ends of some measure, each end under its title. */
+export function Extremes({ titles, ends }: { titles: string[]; ends: readonly Shown[][] }) {
+  return ends.map((samples, end) => (
+    <div key={end}>
+      <p className="note">{titles[end]}</p>
+      <div className="samples">
+        <Samples samples={samples} />
+      </div>
+    </div>
+  ));
 }

@@ -34,24 +34,14 @@ function copyOf(plot: HTMLElement): { copy: SVGElement; width: number; height: n
   const copies = [copy, ...copy.querySelectorAll("*")];
   [svg, ...svg.querySelectorAll("*")].forEach((element, index) => {
     const style = getComputedStyle(element);
-    copies[index].setAttribute(
-      "style",
-      STYLES.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"),
-    );
+    const declarations = STYLES.map((name) => `${name}:${style.getPropertyValue(name)}`);
+    copies[index].setAttribute("style", declarations.join(";"));
     for (const name of ["fill", "stroke", "class"]) copies[index].removeAttribute(name);
   });
   for (const [name, value] of Object.entries({ width, height })) copy.setAttribute(name, String(value));
   for (const canvas of plot.querySelectorAll("canvas")) {
-    const box = canvas.getBoundingClientRect();
-    copy.append(
-      element("image", {
-        href: canvas.toDataURL(),
-        x: box.left - left,
-        y: box.top - top,
-        width: box.width,
-        height: box.height,
-      }),
-    );
+    const { x, y, width, height } = canvas.getBoundingClientRect();
+    copy.append(element("image", { href: canvas.toDataURL(), x: x - left, y: y - top, width, height }));
   }
   return { copy, width, height };
 }
@@ -81,11 +71,7 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
   // A note that holds the chart's switches is no caption.
   if (note.querySelector("button")) note.replaceChildren();
   for (const key of note.querySelectorAll(".key, .hint")) key.remove();
-  const words = (text: string) =>
-    text
-      .split(/\s+/)
-      .filter(Boolean)
-      .map((word) => ({ text: word }));
+  const words = (text: string) => Array.from(text.match(/\S+/g) ?? [], (word) => ({ text: word }));
   const keys = Array.from(card.querySelectorAll(".key"), (key) => ({
     text: key.textContent.replace("●", "").trim(),
     dot: getComputedStyle(key.firstElementChild!).color,
@@ -112,10 +98,8 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
 
 export async function saveChart(plot: HTMLElement, title: string, format: "svg" | "png"): Promise<void> {
   const { text, width, height } = standalone(plot, title);
-  const name = `${title
-    .toLowerCase()
-    .match(/[a-z0-9]+/g)
-    ?.join("-")}.${format}`;
+  const words = title.toLowerCase().match(/[a-z0-9]+/g);
+  const name = `${words?.join("-")}.${format}`;
   if (format === "svg") return download(name, new Blob([text], { type: "image/svg+xml" }));
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
   await image.decode();

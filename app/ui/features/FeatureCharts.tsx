@@ -11,18 +11,16 @@ import { useAnswer } from "../explore/use-answer";
 import type { FeatureRow } from "./feature-rows";
 import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
 
-export function Curve({
-  method,
-  component,
-  row: { name, view, place },
-  on,
-}: {
+interface CurveProps {
   method: MethodName;
   component: number;
   row: FeatureRow;
   on: SplitName;
-}) {
+}
+
+export function Curve({ method, component, row: { name, view, place }, on }: CurveProps) {
   const points = useAnswer("curve", method, view, place, component) ?? [];
+  const rounded = points.map(([x, y]): [number, number] => [Number(x.toFixed(2)), y]);
   const reach = (axis: number) => Math.max(2, ...points.map((point) => Math.ceil(Math.abs(point[axis]))));
   return (
     <ChartCard
@@ -35,13 +33,7 @@ export function Curve({
       }
     >
       <LineChart
-        series={[
-          {
-            label: `View ${view + 1}`,
-            colour: `view-${view + 1}`,
-            points: points.map(([x, y]) => [Number(x.toFixed(2)), y]),
-          },
-        ]}
+        series={[{ label: `View ${view + 1}`, colour: `view-${view + 1}`, points: rounded }]}
         longestLabel="View 1"
         x={{ title: `${name}, in standard deviations`, from: -reach(0), to: reach(0) }}
         y={{ title: `Component ${component + 1}`, from: -reach(1), to: reach(1) }}

@@ -21,23 +21,25 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   const wanted = text.trim().toLowerCase();
   const found = wanted ? rows.flat().filter(({ name }) => name.toLowerCase().includes(wanted)) : rows[view];
   const columns = featureColumns(facts);
-  const cells = (row: FeatureRow) => columns.map(([, cell]) => cell(row));
+
+  function nameCell(row: FeatureRow) {
+    const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
+    if (!shown) return name;
+    const pressed = row.view === shown.view && row.place === shown.place;
+    return (
+      <button className="quiet" aria-pressed={pressed} title="Show its curve" onClick={() => pick(row)}>
+        {name}
+      </button>
+    );
+  }
 
   async function save() {
     const { csvOf } = await import("../../saving/tables");
     const header = ["view", "feature", "loading", "low", "high", "selected", "kept", "importance"];
-    const lines = rows
-      .flat()
-      .map((row) => [
-        row.view + 1,
-        row.name,
-        row.loading,
-        row.low,
-        row.high,
-        row.selected,
-        row.kept === undefined ? undefined : Number(row.kept),
-        row.fall,
-      ]);
+    const lines = rows.flat().map(({ view, name, loading, low, high, selected, kept, fall }) => {
+      const keptFlag = kept === undefined ? undefined : Number(kept);
+      return [view + 1, name, loading, low, high, selected, keptFlag, fall];
+    });
     download(
       `${title.toLowerCase().replace(/\W+/g, "-")}.csv`,
       new Blob(["\ufeff", csvOf([header, ...lines])], { type: "text/csv" }),
@@ -77,24 +79,9 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
         <FigureTable
           title={title}
           header={["Feature", ...columns.map(([name]) => name)]}
-          rows={found.slice(0, MOST_SHOWN).map((row) => {
-            const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
-            return [
-              shown ? (
-                <button
-                  className="quiet"
-                  aria-pressed={row.view === shown.view && row.place === shown.place}
-                  title="Show its curve"
-                  onClick={() => pick(row)}
-                >
-                  {name}
-                </button>
-              ) : (
-                name
-              ),
-              ...cells(row),
-            ];
-          })}
+          rows={found
+            .slice(0, MOST_SHOWN)
+            .map((row) => [nameCell(row), ...columns.map(([, cell]) => cell(row))])}
         />
       </div>
       <p className="note">

@@ -35,18 +35,10 @@ function useFindings(id: string, method: MethodName) {
   useEffect(() => {
     let wanted = true;
     const show = (next: typeof state) => wanted && setState(next);
-    awaitFindings(id, method, (share) => show({ share }))
-      .then(
-        (findings) => (findings ? { findings } : { stopped: "It was cancelled." }),
-        (error) => ({ stopped: describeFailure(error).message }),
-      )
-      .then(
-        (end) => {
-          show(end);
-          wanted = false;
-        },
-        () => {},
-      );
+    void awaitFindings(id, method, (share) => show({ share }))
+      .then((findings) => show(findings ? { findings } : { stopped: "It was cancelled." }))
+      .catch((error) => show({ stopped: describeFailure(error).message }))
+      .finally(() => (wanted = false));
     return () => void (wanted = false);
   }, [id, method, attempt]);
   return {

@@ -2,12 +2,12 @@ import type { HeatMap } from "../../analysis/features/heat-map";
 import { fixed, formatCount } from "../../common/format";
 import { at } from "../../math/matrix";
 import { steps } from "../Slider";
+import { clipped } from "../words";
 
 const [CELL, LABELS, KEY] = [17, 96, 64];
 const LONGEST_NAME = 14;
 const KEY_STEPS = steps(-1, 1, 0.1);
 
-const clipped = (name: string) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name);
 const fill = (value: number) => ({
   fill: `color-mix(in srgb, var(--${value < 0 ? "negative" : "positive"}) ${Math.round(100 * Math.abs(value))}%, var(--surface))`,
 });
@@ -33,7 +33,7 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
         {names[0].map((name, i) => (
           <g key={i} transform={`translate(0 ${CELL * i})`}>
             <text x={-4} y={CELL / 2} dy="0.35em" textAnchor="end">
-              {clipped(name)}
+              {clipped(name, LONGEST_NAME)}
             </text>
             {names[1].map((other, j) => (
               <rect
@@ -55,7 +55,7 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
             dy="0.35em"
             textAnchor="end"
           >
-            {clipped(name)}
+            {clipped(name, LONGEST_NAME)}
           </text>
         ))}
         <text x={width / 2} y={height + LABELS + 12} textAnchor="middle">

@@ -30,10 +30,8 @@ export function featureRows(
   component: number,
 ): Pair<FeatureRow[]> {
   return mapPair(names, (viewNames, view) => {
-    const [listed, chosen] = [
-      new Map(stability?.lists[view][component].map((each) => [each.feature, each])),
-      kept && new Set(kept[view][component]),
-    ];
+    const listed = new Map(stability?.lists[view][component].map((each) => [each.feature, each]));
+    const chosen = kept && new Set(kept[view][component]);
     const rank = ({ fall, kept, loading }: FeatureRow) => fall ?? Number(kept ?? 0) + Math.abs(loading);
     return viewNames
       .map((name, place) => ({
@@ -49,26 +47,20 @@ export function featureRows(
   });
 }
 
-/** The columns that these facts can fill, each with its title and its cell. */
-export function featureColumns({
-  kept,
-  stability,
-  importance,
-}: FeatureFacts): [string, (row: FeatureRow) => string][] {
-  const columns: [unknown, string, (row: FeatureRow) => string][] = [
+type Column = [title: string, cell: (row: FeatureRow) => string];
+
+/** The columns that these facts can fill. */
+export function featureColumns({ kept, stability, importance }: FeatureFacts): Column[] {
+  const interval = ({ low, high }: FeatureRow) =>
+    low === undefined ? "–" : `${fixed(low, 2)} to ${fixed(high!, 2)}`;
+  const share = ({ selected }: FeatureRow) =>
+    selected === undefined ? "–" : `${Math.round(100 * selected)}%`;
+  const columns: [present: unknown, ...Column][] = [
     [importance, "Importance", ({ fall }) => fixed(fall!, 3)],
     [true, "Loading", ({ loading }) => fixed(loading, 2)],
-    [
-      stability,
-      "95% interval",
-      ({ low, high }) => (low === undefined ? "–" : `${fixed(low, 2)} to ${fixed(high!, 2)}`),
-    ],
+    [stability, "95% interval", interval],
     [kept, "Kept", (row) => (row.kept ? "yes" : "no")],
-    [
-      stability,
-      kept ? "Kept in refits" : "Strong in refits",
-      ({ selected }) => (selected === undefined ? "–" : `${Math.round(100 * selected)}%`),
-    ],
+    [stability, kept ? "Kept in refits" : "Strong in refits", share],
   ];
   return columns.flatMap(([present, ...column]) => (present ? [column] : []));
 }

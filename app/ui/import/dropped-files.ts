@@ -7,19 +7,12 @@ export async function droppedFiles({ items, files }: DataTransfer): Promise<File
     : plain;
 }
 
-function withPath(file: File, path: string): File {
-  return new File([file], path, { lastModified: file.lastModified });
-}
-
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile)
-    return [
-      withPath(
-        await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends)),
-        entry.fullPath.slice(1),
-      ),
-    ];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    return [new File([file], entry.fullPath.slice(1), { lastModified: file.lastModified })];
+  }
   const [reader, found] = [(entry as FileSystemDirectoryEntry).createReader(), [] as File[][]];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));

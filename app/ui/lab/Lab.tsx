@@ -59,10 +59,8 @@ export function Lab() {
       results.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [id]);
   const speech = useForm(isSpeech);
-  const studying = [
-    useSession(({ study }) => study !== undefined),
-    useView(({ studyForm }) => studyForm !== undefined),
-  ].includes(true);
+  const studying = useSession(({ study }) => study !== undefined);
+  const studyForm = useView((state) => state.studyForm);
   return (
     <div className="lab">
       <button className="skip" onClick={() => results.current?.focus()}>
@@ -82,7 +80,7 @@ export function Lab() {
           </div>
         </div>
         <Notices />
-        <Suspense>{studying && <StudyCard />}</Suspense>
+        <Suspense>{(studying || studyForm) && <StudyCard />}</Suspense>
         <Charts />
         <Suspense>{speech && <UtteranceCard />}</Suspense>
         <Suspense>{explorable && <Explore />}</Suspense>

@@ -29,18 +29,16 @@ const BesidePaper = lazy(() => import("../paper/BesidePaper"));
 const Favourite = lazy(() => import("./Favourite"));
 
 export function Notices() {
-  const run = useSession((state) => state.current);
-  const backendFailure = useMachine(({ backend }) =>
-    backend && "failure" in backend ? backend.failure : undefined,
-  );
-  const backendNote = useMachine(({ backend }) => (backend && "note" in backend ? backend.note : undefined));
+  const { current: run, study, problem, storageProblem } = useSession();
+  const backend = useMachine((state) => state.backend);
+  const backendFailure = backend && "failure" in backend && backend.failure;
+  const backendNote = backend && "note" in backend && backend.note;
   const { linkProblems, invalid, choices, settings, summary } = useForm();
-  const comparing = useSession(({ study }) => study && isSpeech({ settings, summary }));
+  const comparing = study && isSpeech({ settings, summary });
   const mayBeInPaper = comparing || (run && !run.userData && run.settings["train-rows"] === MNIST_ROWS.train);
   const invalidLabels = Object.keys(invalid).map((name) => SETTINGS[name as SettingName].label);
-  const storageProblem = useSession((state) => state.storageProblem);
-  const problem = useSession((state) => state.problem);
-  const inStudyCard = [useSession(({ study }) => study), useView(({ studyForm }) => studyForm)].some(Boolean);
+  const warnings = run ? diagnosticsOf(run, run.passing === "trial" ? undefined : run.state).warnings : [];
+  const inStudyCard = useView(({ studyForm }) => studyForm) || study;
   return (
     <>
       {problem && !(problem.about === "study" && inStudyCard) && (
@@ -106,13 +104,11 @@ export function Notices() {
       )}
       <DataQueries />
       <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
-      {wordsOf(run ? diagnosticsOf(run, run.passing === "trial" ? undefined : run.state).warnings : []).map(
-        (warning) => (
-          <p key={warning} className="card notice">
-            {warning}
-          </p>
-        ),
-      )}
+      {wordsOf(warnings).map((warning) => (
+        <p key={warning} className="card notice">
+          {warning}
+        </p>
+      ))}
     </>
   );
 }

@@ -1,16 +1,17 @@
 import { lazy, memo, Suspense } from "react";
-import { fixed, formatDuration } from "../../common/format";
+import { formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
-import { sum } from "../../math/matrix";
 import { BASELINE_NAMES, METHODS } from "../../methods/registry";
 import { scheduleOf } from "../../run/preflight";
 import { dataOf } from "../../run/run-spec";
 import type { RunRecord } from "../../worker/session/session-view";
-import { lab, singleClick } from "../actions";
+import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
+import { NumberCells } from "../FigureTable";
 import { nameOf } from "../words";
 import { differencesOf } from "./differences";
-import { methodScores, overlayStyle } from "./scores";
+import { RowAction } from "./RowAction";
+import { methodScores, overlayStyle, totalText } from "./scores";
 import { useShownData, useShownRuns } from "./use-shown-runs";
 import { useView } from "./view-store";
 
@@ -32,6 +33,8 @@ export function RunsTable() {
   const spared = all.some((key) => elsewhere.includes(key))
     ? " What another tab is working on will stay."
     : "";
+  const deleteAll = () =>
+    confirm(`Delete every run and study from this browser?${spared}`) && void session.remove();
   // The table has nothing to compare until the user has a run of their own.
   if (all.length === 0 && !deleted) return null;
   return (
@@ -52,11 +55,7 @@ export function RunsTable() {
           <tr>
             <th>Runs</th>
             <th>Model, and what differs</th>
-            {FIGURES.map((title) => (
-              <th key={title} className="number">
-                {title}
-              </th>
-            ))}
+            <NumberCells as="th" cells={FIGURES} />
             <td />
           </tr>
         </thead>
@@ -78,12 +77,7 @@ export function RunsTable() {
         Runs are kept in this browser. The baselines' totals are on test rows. Tick an earlier one to overlay
         its curve.
         {all.length > 1 && (
-          <button
-            className="quiet"
-            onClick={() =>
-              confirm(`Delete every run and study from this browser?${spared}`) && void session.remove()
-            }
-          >
+          <button className="quiet" onClick={deleteAll}>
             Delete all
           </button>
         )}
@@ -110,19 +104,16 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
   const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
   const network = method.network?.(settings, shape);
   const finished = run.status === "finished";
-  const total = (values?: number[] | null) => (values ? fixed(sum(values), 2) : "–");
+  const pending = (isCurrent || elsewhere) && run.status !== "failed";
   const figures = [
     schedule ? `${state?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
-    total(scores?.train),
-    total(scores?.dev),
-    finished
-      ? total(scores?.test)
-      : (isCurrent || elsewhere) && run.status !== "failed"
-        ? "pending"
-        : "stopped",
-    ...BASELINE_NAMES.map((each) => (finished ? total(state?.scores[each]?.test) : "–")),
+    totalText(scores?.train),
+    totalText(scores?.dev),
+    finished ? totalText(scores?.test) : pending ? "pending" : "stopped",
+    ...BASELINE_NAMES.map((each) => (finished ? totalText(state?.scores[each]?.test) : "–")),
     state?.seconds ? formatDuration(state.seconds) : "–",
   ];
+  const overlayHelp = sameData ? "Overlay this run's curves" : "This run is on other data than the charts";
   const remarks = [
     run.userData?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
     differences,
@@ -135,15 +126,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
   return (
     <tr className={isCurrent ? "current" : undefined}>
       <th scope="row">
-        <label
-          title={
-            isCurrent
-              ? undefined
-              : sameData
-                ? "Overlay this run's curves"
-                : "This run is on other data than the charts"
-          }
-        >
+        <label title={isCurrent ? undefined : overlayHelp}>
           <input
             type="checkbox"
             style={colour ? { accentColor: `var(--${colour})` } : undefined}
@@ -161,36 +144,20 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
         <span className="note">{remarks.map((remark) => (remark ? ` · ${remark}` : ""))}</span>
       </td>
 
-      {figures.map((figure, index) => (
-        <td key={index} className="number">
-          {figure}
-        </td>
-      ))}
+      <NumberCells cells={figures} />
       <td className="number">
-        <button
-          className="quiet"
-          title="Put this run's settings in the form"
-          onClick={() => lab.takeSettings(run)}
-        >
+        <RowAction title="Put this run's settings in the form" onClick={() => lab.takeSettings(run)}>
           Use settings
-        </button>{" "}
+        </RowAction>{" "}
         {!isCurrent && (
-          <button
-            className="quiet"
-            title="Show this run, to explore, export or resume it"
-            onClick={singleClick(() => lab.open(run.id))}
-          >
+          <RowAction title="Show this run, to explore, export or resume it" onClick={() => lab.open(run.id)}>
             Open
-          </button>
+          </RowAction>
         )}{" "}
         {!run.passing && !elsewhere && (
-          <button
-            className="quiet"
-            title="Delete this run from the browser"
-            onClick={singleClick(() => lab.removeRun(run))}
-          >
+          <RowAction title="Delete this run from the browser" onClick={() => lab.removeRun(run)}>
             Delete
-          </button>
+          </RowAction>
         )}
       </td>
     </tr>

@@ -1,9 +1,7 @@
-import { fixed } from "../../common/format";
-import { sum } from "../../math/matrix";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useForm } from "../form-store";
-import { leadingSplit } from "./scores";
+import { leadingSplit, totalText } from "./scores";
 
 export function Scoreboard() {
   const run = useSession((state) => state.current);
@@ -31,9 +29,7 @@ export function Scoreboard() {
           {title}
           {size && `, ${size(settings)}`}
         </h2>
-        <strong style={{ color: `var(--${colour})` }}>
-          {correlations ? fixed(sum(correlations), k < 20 ? 2 : 1) : "–"}
-        </strong>{" "}
+        <strong style={{ color: `var(--${colour})` }}>{totalText(correlations, k < 20 ? 2 : 1)}</strong>{" "}
         <span className="note">
           of {correlations?.length ?? k}, {split}
         </span>

@@ -1,9 +1,10 @@
 import { inSentence } from "../../methods/registry";
 import { resolveSettings } from "../../run/choices";
 import type { StudyRecord } from "../../worker/session/session-view";
-import { lab, singleClick } from "../actions";
+import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
 import { describeExtent, nameOf, STUDY_TITLES } from "../words";
+import { RowAction } from "./RowAction";
 
 /** The stored studies, under the runs. */
 export default function StudiesTable({ studies }: { studies: StudyRecord[] }) {
@@ -40,22 +41,14 @@ function StudyRow({ record }: { record: StudyRecord }) {
       <td>{elsewhere ? "Under way in another tab" : running ? "Under way" : describeExtent(study)}</td>
       <td className="number">
         {!shown && (
-          <button
-            className="quiet"
-            title="Show what this study has found"
-            onClick={singleClick(() => lab.openStudy(record))}
-          >
+          <RowAction title="Show what this study has found" onClick={() => lab.openStudy(record)}>
             Show
-          </button>
+          </RowAction>
         )}{" "}
         {!elsewhere && (
-          <button
-            className="quiet"
-            title="Delete this study. Its runs stay."
-            onClick={singleClick(() => session.remove([key]))}
-          >
+          <RowAction title="Delete this study. Its runs stay." onClick={() => session.remove([key])}>
             Delete
-          </button>
+          </RowAction>
         )}
       </td>
     </tr>

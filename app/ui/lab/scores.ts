@@ -1,5 +1,7 @@
+import { fixed } from "../../common/format";
 import { builtInOf } from "../../data/sets/registry";
 import type { SplitName } from "../../data/views";
+import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import type { Scores } from "../../models/linear";
 import type { Settings } from "../../run/settings-table";
@@ -16,6 +18,11 @@ export function leadingSplit(run: RunRecord | undefined): SplitName {
 
 export function methodScores({ settings, state }: RunRecord): Scores | undefined {
   return state?.scores[settings.method];
+}
+
+/** The sum of the components' correlations, or a dash while there are none. */
+export function totalText(correlations: number[] | null | undefined, digits = 2): string {
+  return correlations ? fixed(sum(correlations), digits) : "–";
 }
 
 /** What an empty chart says. */

@@ -3,7 +3,7 @@ import { centred, meansOf } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { Slider, steps } from "../Slider";
-import { Panel, type SceneProps, Tex, texOf, useControl, useSlider } from "./parts";
+import { Equation, Panel, type SceneProps, texOf, useControl, useSlider } from "./parts";
 import { Plane } from "./Plane";
 import { clouds, covariancesOf, inverseRoot, rampOf } from "./toy-data";
 
@@ -50,15 +50,13 @@ export function Algebra({ revealed, beat }: SceneProps) {
       ))}
       <Panel title={STAGES[stage]}>
         {equations.map((each, index) => (
-          <Tex key={index} block>
-            {each}
-          </Tex>
+          <Equation key={index} tex={each} />
         ))}
         <p className="note">The covariance between the two clouds, as they now stand:</p>
         <div data-between>
-          <Tex
-            block
-          >{`${[String.raw`\Sigma_{12}`, String.raw`\Sigma_{12}`, "T", "D"][stage]} = ${texOf(covariancesOf(points).cross)}`}</Tex>
+          <Equation
+            tex={`${[String.raw`\Sigma_{12}`, String.raw`\Sigma_{12}`, "T", "D"][stage]} = ${texOf(covariancesOf(points).cross)}`}
+          />
         </div>
       </Panel>
       <div className="across">

@@ -63,8 +63,8 @@ export function ByHand({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            { label: "Correlation", of: columnDots(a, b), colour: METHODS.cca.colour },
-            ...(revealed ? [{ label: "Best possible", of: best.values, colour: "ink" }] : []),
+            { label: "Correlation", of: columnDots(a, b), method: "cca" },
+            ...(revealed ? [{ label: "Best possible", of: best.values }] : []),
           ]}
         />
         <Plane
@@ -77,7 +77,7 @@ export function ByHand({ revealed }: SceneProps) {
       <div className="across">
         <button onClick={() => setAngles(PCA)}>Use PCA's directions</button>
         <button onClick={() => setAngles(CCA)}>Snap to the optimum</button>
-        <Tex>{String.raw`\max_{w_1,\,w_2}\ \operatorname{corr}(w_1'X_1,\ w_2'X_2)`}</Tex>
+        <Tex tex={String.raw`\max_{w_1,\,w_2}\ \operatorname{corr}(w_1'X_1,\ w_2'X_2)`} />
       </div>
     </>
   );

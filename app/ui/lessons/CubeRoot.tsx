@@ -7,7 +7,7 @@ import type { Series } from "../chart/series";
 import { FigureTable } from "../FigureTable";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, Tex, useSlider, useSwitch } from "./parts";
+import { Equation, Panel, type SceneProps, useSlider, useSwitch } from "./parts";
 
 const FUNCTIONS = [
   {
@@ -18,6 +18,7 @@ const FUNCTIONS = [
   },
   { label: "tanh", colour: "sweep-0", value: EXACT.tanh, slope: (y: number) => 1 - y * y },
 ] as const;
+type Plotted = (typeof FUNCTIONS)[number];
 const XS = steps(-6, 6, 0.1);
 
 export function CubeRoot({ revealed }: SceneProps) {
@@ -26,14 +27,10 @@ export function CubeRoot({ revealed }: SceneProps) {
   const choices = (activation: string) =>
     racing ? { preset: "tiny", baselines: "none", gain: "3", activation } : undefined;
   const runs = [useDemo(choices("cube-root")), useDemo(choices("tanh"))];
+  const root = EXACT["cube-root"](x);
   const newton = [x];
   while (newton.length < 7) newton.push(((2 / 3) * newton.at(-1)! ** 3 + x) / (newton.at(-1)! ** 2 + 1));
-  const chart = (
-    title: string,
-    of: (each: (typeof FUNCTIONS)[number], at: number) => number,
-    from: number,
-    to: number,
-  ) => (
+  const chart = (title: string, of: (each: Plotted, at: number) => number, from: number, to: number) => (
     <ChartCard
       title={title}
       note={FUNCTIONS.map((each) => `${each.label}: ${of(each, x).toPrecision(3)}`).join(" · ")}
@@ -55,16 +52,12 @@ export function CubeRoot({ revealed }: SceneProps) {
       {chart("Value", ({ value }, at) => value(at), -3, 3)}
       {chart("Slope", ({ value, slope }, at) => slope(value(at)), 0, 1)}
       <Panel title="Newton's steps">
-        <Tex block>{String.raw`\tfrac13 y^3 + y = x,\ \ y \leftarrow \frac{\frac23 y^3 + x}{y^2 + 1}`}</Tex>
+        <Equation tex={String.raw`\tfrac13 y^3 + y = x,\ \ y \leftarrow \frac{\frac23 y^3 + x}{y^2 + 1}`} />
         <div className="figures">
           <FigureTable
             title="Newton's steps"
             header={["Step", "y", "Error"]}
-            rows={newton.map((y, step) => [
-              step,
-              y.toFixed(6),
-              Math.abs(y - EXACT["cube-root"](x)).toExponential(0),
-            ])}
+            rows={newton.map((y, step) => [step, y.toFixed(6), Math.abs(y - root).toExponential(0)])}
           />
         </div>
       </Panel>

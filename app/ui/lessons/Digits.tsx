@@ -1,4 +1,4 @@
-import { mapPair, VIEWS } from "../../common/pair";
+import { mapPair } from "../../common/pair";
 import { wholePicture } from "../../data/details";
 import { SIDE } from "../../data/mnist/format";
 import { halvesOf } from "../../data/mnist/mnist";
@@ -22,6 +22,13 @@ import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
 
 const SHOWN = 5;
 const HALF = wholePicture(SIDE, SIDE / 2);
+const PRETRAINING = {
+  preset: "tiny",
+  "train-rows": "1000",
+  baselines: "none",
+  iterations: "0",
+  "pretrain-iterations": "20",
+};
 const STAGES = ["Clean", "With noise", "Rebuilt"];
 
 /** Each view's pixels at each stage, by the pretrained first layer and its tied decoder. */
@@ -47,18 +54,7 @@ export function Digits({ revealed }: SceneProps) {
   const [racing, setRacing] = useSwitch("race", revealed);
   const digits = useMachine((state) => state.samples).slice(0, SHOWN);
   const display = useForm((state) => state.display);
-  const pretraining = useDemo(
-    {
-      preset: "tiny",
-      "train-rows": "1000",
-      baselines: "none",
-      iterations: "0",
-      "pretrain-iterations": "20",
-      noise: String(noise),
-    },
-    undefined,
-    true,
-  );
+  const pretraining = useDemo({ ...PRETRAINING, noise: String(noise) }, undefined, true);
   const race = useDemo(racing ? { preset: "tiny" } : undefined);
   const [live, status] = [race.live?.state, race.status];
   const stages = pretraining.done && stagesOf(pretraining.done, halvesOf(digits), noise);
@@ -74,13 +70,8 @@ export function Digits({ revealed }: SceneProps) {
               <span className="note">{title}</span>
               {digits.map((_, row) => (
                 <span key={row} className="sample">
-                  {VIEWS.map((view) => (
-                    <Thumbnail
-                      key={view}
-                      picture={HALF}
-                      view={view}
-                      values={rowOf(stages[view][stage], row)}
-                    />
+                  {stages.map((ofView, view) => (
+                    <Thumbnail key={view} picture={HALF} view={view} values={rowOf(ofView[stage], row)} />
                   ))}
                 </span>
               ))}
@@ -98,7 +89,7 @@ export function Digits({ revealed }: SceneProps) {
               bars={methodsOf({ method: "dcca", baselines: "both" }).map((method) => ({
                 label: `Test, ${METHODS[method].adjective.toLowerCase()}`,
                 of: live.scores[method]?.test,
-                colour: METHODS[method].colour,
+                method,
               }))}
             />
           )

@@ -6,7 +6,6 @@ import type { Verdict } from "../../analysis/verdict/verdict";
 import { describeFailure } from "../../common/errors";
 import { batches, seriesPair, type Simulation } from "../../data/simulated/false-links";
 import { Random } from "../../math/random";
-import { METHODS } from "../../methods/registry";
 import type { Choices } from "../../run/choices";
 import { engine } from "../engine-client";
 import { steps } from "../Slider";
@@ -14,13 +13,12 @@ import { Panel, Totals, useControl } from "./parts";
 
 const DRAWS = steps(1, 1000);
 
+const walks = (random: Random) => seriesPair(random, 1);
+
 export function RandomWalks() {
-  const [seed, setSeed] = useControl("draw", DRAWS, 1);
-  const simulation = useMemo(() => seriesPair(new Random(seed), 1), [seed]);
   return (
     <FalseLink
-      simulation={simulation}
-      onAnother={() => setSeed(seed + 1)}
+      simulate={walks}
       naive={{ title: "With the rows shuffled into splits", choices: { order: "none" } }}
       sound={{ title: "With the rows kept in time order", choices: { order: "time" } }}
       moral="Each view is five random walks, drawn with no regard to the other. A shuffled test row has its neighbours in time among the training rows, so it is not new. Test on a later stretch, and compare only the steps."
@@ -44,14 +42,12 @@ export function RandomWalks() {
 }
 
 const [BATCHES, BATCH_SIZE] = [6, 40];
+const inBatches = (random: Random) => batches(random, BATCHES, BATCH_SIZE);
 
 export function BatchEffect() {
-  const [seed, setSeed] = useControl("draw", DRAWS, 1);
-  const simulation = useMemo(() => batches(new Random(seed), BATCHES, BATCH_SIZE), [seed]);
   return (
     <FalseLink
-      simulation={simulation}
-      onAnother={() => setSeed(seed + 1)}
+      simulate={inBatches}
       naive={{ title: "With the batches ignored", choices: { order: "none", accept: "batch" } }}
       sound={{ title: "With the batch as a covariate", choices: { covariates: "batch" } }}
       moral="The samples were measured in six batches, shown in colours, and each batch shifts both views. CCA finds the batch, and that carries over to new rows. Take the batch out, and re-pair rows only within it."
@@ -77,16 +73,17 @@ interface Analysis {
 }
 
 interface FalseLinkProps {
-  simulation: Simulation;
+  simulate(random: Random): Simulation;
   naive: Analysis;
   sound: Analysis;
   moral: string;
-  onAnother(): void;
   /** Draws a view in a square of side 100. */
   children(rows: number[][], view: number): ReactNode;
 }
 
-function FalseLink({ simulation, naive, sound, moral, onAnother, children }: FalseLinkProps) {
+function FalseLink({ simulate, naive, sound, moral, children }: FalseLinkProps) {
+  const [seed, setSeed] = useControl("draw", DRAWS, 1);
+  const simulation = useMemo(() => simulate(new Random(seed)), [simulate, seed]);
   return (
     <>
       {[simulation.x, simulation.y].map((rows, view) => (
@@ -101,7 +98,7 @@ function FalseLink({ simulation, naive, sound, moral, onAnother, children }: Fal
         <Outcome simulation={simulation} {...sound} />
       </div>
       <p className="wide">
-        {moral} <button onClick={onAnother}>Draw new data</button>
+        {moral} <button onClick={() => setSeed(seed + 1)}>Draw new data</button>
       </p>
     </>
   );
@@ -121,10 +118,7 @@ function Outcome({ simulation, title, choices }: Analysis & { simulation: Simula
   const found = result?.verdict?.methods[0].components[0];
   return (
     <Panel title={title} status={result?.of === simulation ? result.failure : "Working…"}>
-      <Totals
-        most={1}
-        bars={[{ label: "New rows", of: found && [found.value], colour: METHODS.cca.colour }]}
-      />
+      <Totals most={1} bars={[{ label: "New rows", of: found && [found.value], method: "cca" }]} />
       <p>
         {found && (
           <>

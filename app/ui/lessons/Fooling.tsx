@@ -1,7 +1,6 @@
 import { useMemo } from "react";
 import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
-import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Checkbox } from "../parts/Checkbox";
 import { Slider } from "../Slider";
@@ -52,13 +51,8 @@ function FewRows({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            {
-              label: "Training rows",
-              of: done?.state.scores.cca?.train,
-              colour: METHODS.cca.colour,
-              hollow: true,
-            },
-            { label: "New rows", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
+            { label: "Training rows", of: done?.state.scores.cca?.train, method: "cca", hollow: true },
+            { label: "New rows", of: done?.state.scores.cca?.test, method: "cca" },
           ]}
         />
         <Checkbox checked={shuffled} onChange={setShuffled}>
@@ -75,8 +69,8 @@ function FewRows({ revealed }: SceneProps) {
         <Totals
           most={OUTPUTS}
           bars={[
-            { label: "In the batch", of: inBatch, colour: METHODS.dcca.colour, hollow: true },
-            { label: "In truth", of: [0], colour: "ink" },
+            { label: "In the batch", of: inBatch, method: "dcca", hollow: true },
+            { label: "In truth", of: [0] },
           ]}
         />
         <Slider label="Batch size" {...batchSlider} />

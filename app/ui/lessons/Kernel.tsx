@@ -3,13 +3,12 @@ import { formatCount } from "../../common/format";
 import { VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/simulated/synthetic";
 import { at, type Matrix, pickRows } from "../../math/matrix";
-import { METHODS } from "../../methods/registry";
 import { LandmarkKernel } from "../../models/kernel";
 import { SolvedMaps } from "../maps/SolvedMaps";
 import { paint } from "../paint";
 import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, Tex, Totals, useSlider } from "./parts";
+import { Equation, Panel, type SceneProps, Totals, useSlider } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
 
 const SHOWN = 60;
@@ -43,13 +42,13 @@ export function Kernel({ revealed }: SceneProps) {
     <>
       <SolvedMaps {...{ data, done }} method="kcca" />
       <Panel title="Kernel CCA" status={status}>
-        <Tex block>{String.raw`k(x, y) = e^{-\lVert x - y\rVert^2 / 2\sigma^2}`}</Tex>
+        <Equation tex={String.raw`k(x, y) = e^{-\lVert x - y\rVert^2 / 2\sigma^2}`} />
         <Totals
           most={1}
           bars={[
-            { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
-            { label: "Training rows", of: kernel?.train, colour: METHODS.kcca.colour, hollow: true },
-            { label: "New rows", of: kernel?.test, colour: METHODS.kcca.colour },
+            { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1) },
+            { label: "Training rows", of: kernel?.train, method: "kcca", hollow: true },
+            { label: "New rows", of: kernel?.test, method: "kcca" },
           ]}
         />
         <div className="grams">

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { trueCorrelations } from "../../data/simulated/synthetic";
-import { inSentence, METHODS } from "../../methods/registry";
+import { inSentence } from "../../methods/registry";
 import { SolvedMaps } from "../maps/SolvedMaps";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
@@ -22,9 +22,9 @@ export function Nonlinear({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1), colour: "ink" },
-            { label: "Linear CCA", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
-            { label: "Deep CCA", of: done?.state.scores.dcca?.test, colour: METHODS.dcca.colour },
+            { label: "True ceiling", of: trueCorrelations(RING_NOISE, 1) },
+            { label: "Linear CCA", of: done?.state.scores.cca?.test, method: "cca" },
+            { label: "Deep CCA", of: done?.state.scores.dcca?.test, method: "dcca" },
           ]}
         />
         <p className="note">

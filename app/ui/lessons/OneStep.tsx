@@ -1,13 +1,12 @@
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import { at, centred, type Matrix, plusIdentity, rowOf, scaled } from "../../math/matrix";
 import { times } from "../../math/products";
-import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
 import { applyLayer, type Layer } from "../../models/encoder";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, Tex, texOf, Totals, useControl } from "./parts";
+import { Equation, Panel, type SceneProps, texOf, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
 import { covariancesOf, inverseRoot, rings } from "./toy-data";
 
@@ -38,13 +37,8 @@ function evaluate(networks: Pair<Layer[]>) {
   const gradients = mapPair(VIEWS, (view) =>
     outputGradient(outputs, view, outputFactors(gradient, view, outputs[0].rows)),
   );
-  return {
-    outputs,
-    gradients,
-    ...gradient,
-    values: pairs.values,
-    t: times(times(first, covariances.cross), second),
-  };
+  const t = times(times(first, covariances.cross), second);
+  return { outputs, gradients, ...gradient, values: pairs.values, t };
 }
 
 const unitSized = (a: Matrix, size: number) =>
@@ -58,6 +52,10 @@ export function OneStep({ revealed }: SceneProps) {
   // The last layer is the final projection, which is no part of the network.
   const networks = mapPair(done.frames[iteration].layers, (layers) => layers.slice(0, -1));
   const { outputs, gradients, cross, within, values, t } = evaluate(networks);
+  const bars = [
+    ...Array.from(values, (value, i) => ({ label: `Singular value ${i + 1}`, of: [value] })),
+    { label: "Their sum, eq. 10", of: values },
+  ];
 
   return (
     <>
@@ -84,28 +82,17 @@ export function OneStep({ revealed }: SceneProps) {
         );
       })}
       <Panel title="The objective and its gradient">
-        <Tex block>{String.raw`T = ${texOf(t)} = UDV'`}</Tex>
-        <Totals
-          most={2}
-          bars={[
-            ...Array.from(values, (value, i) => ({
-              label: `Singular value ${i + 1}`,
-              of: [value],
-              colour: METHODS.dcca.colour,
-              hollow: true,
-            })),
-            { label: "Their sum, eq. 10", of: values, colour: METHODS.dcca.colour, hollow: true },
-          ]}
+        <Equation tex={String.raw`T = ${texOf(t)} = UDV'`} />
+        <Totals most={2} bars={bars.map((bar) => ({ ...bar, method: "dcca", hollow: true }))} />
+        <Equation
+          tex={String.raw`\nabla_{12} = \Sigma_{11}^{-1/2} U V' \Sigma_{22}^{-1/2} = ${texOf(cross)}`}
         />
-        <Tex
-          block
-        >{String.raw`\nabla_{12} = \Sigma_{11}^{-1/2} U V' \Sigma_{22}^{-1/2} = ${texOf(cross)}`}</Tex>
-        <Tex
-          block
-        >{String.raw`\nabla_{11} = -\tfrac12 \Sigma_{11}^{-1/2} U D U' \Sigma_{11}^{-1/2} = ${texOf(within[0])}`}</Tex>
-        <Tex
-          block
-        >{String.raw`\frac{\partial\,\mathrm{corr}}{\partial H_1} = \frac{2\nabla_{11}\bar H_1 + \nabla_{12}\bar H_2}{m - 1}`}</Tex>
+        <Equation
+          tex={String.raw`\nabla_{11} = -\tfrac12 \Sigma_{11}^{-1/2} U D U' \Sigma_{11}^{-1/2} = ${texOf(within[0])}`}
+        />
+        <Equation
+          tex={String.raw`\frac{\partial\,\mathrm{corr}}{\partial H_1} = \frac{2\nabla_{11}\bar H_1 + \nabla_{12}\bar H_2}{m - 1}`}
+        />
         <p className="note">Eqs. 12, 13 and 11. The short lines are this gradient, magnified.</p>
       </Panel>
       <div className="across">
@@ -146,15 +133,10 @@ function Network({ layers, view }: { layers: Layer[]; view: number }) {
         }),
       )}
       {widths.flatMap((width, l) =>
-        steps(0, width - 1).map((unit) => (
-          <circle
-            key={`${l} ${unit}`}
-            cx={place(l, unit)[0]}
-            cy={place(l, unit)[1]}
-            r={2}
-            fill="var(--surface)"
-          />
-        )),
+        steps(0, width - 1).map((unit) => {
+          const [cx, cy] = place(l, unit);
+          return <circle key={`${l} ${unit}`} {...{ cx, cy }} r={2} fill="var(--surface)" />;
+        }),
       )}
     </svg>
   );

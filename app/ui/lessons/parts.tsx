@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { fixed } from "../../common/format";
 import { type Matrix, rowOf, sum } from "../../math/matrix";
 import { largest } from "../../math/statistics";
+import { type MethodName, METHODS } from "../../methods/registry";
 import { setOnPage, usePageTexts } from "../form-store";
 import "katex/dist/katex.min.css";
 
@@ -14,13 +15,14 @@ export interface SceneProps {
   beat: number;
 }
 
-export function Tex({ children, block = false }: { children: string; block?: boolean }) {
-  return (
-    <span
-      className={block ? "equation" : undefined}
-      dangerouslySetInnerHTML={{ __html: katex.renderToString(`\\displaystyle ${children}`) }}
-    />
-  );
+export function Tex({ tex, className }: { tex: string; className?: string }) {
+  const markup = katex.renderToString(`\\displaystyle ${tex}`);
+  return <span className={className} dangerouslySetInnerHTML={{ __html: markup }} />;
+}
+
+/** On a line of its own. */
+export function Equation({ tex }: { tex: string }) {
+  return <Tex tex={tex} className="equation" />;
 }
 
 export function texOf(matrix: Matrix): string {
@@ -55,15 +57,13 @@ export function useSwitch(name: string, usual: boolean): [boolean, (on: boolean)
   return [value === 1, (on) => setValue(Number(on))];
 }
 
-export function Panel({
-  title,
-  status,
-  children,
-}: {
+interface PanelProps {
   title: string;
   status?: ReactNode;
   children: ReactNode;
-}) {
+}
+
+export function Panel({ title, status, children }: PanelProps) {
   return (
     <section className="card panel" aria-label={title} aria-busy={typeof status === "string"}>
       <div className="spread">
@@ -75,11 +75,12 @@ export function Panel({
   );
 }
 
-export interface Bar {
+interface Bar {
   label: string;
   /** Correlations, which are added up. */
   of?: ArrayLike<number> | null;
-  colour: string;
+  /** Whose colour it has. What is true, and no method's finding, is in ink. */
+  method?: MethodName;
   /** For training rows. */
   hollow?: boolean;
 }
@@ -90,7 +91,8 @@ export function Totals({ bars, most }: { bars: Bar[]; most: number }) {
     <table className="totals">
       {most > 1 && <caption className="note">Out of {most}</caption>}
       <tbody>
-        {bars.map(({ label, of, colour, hollow }) => {
+        {bars.map(({ label, of, method, hollow }) => {
+          const colour = method ? METHODS[method].colour : "ink";
           const total = of ? sum(Array.from(of)) : undefined;
           return (
             <tr key={label}>

@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from "react";
 import { columnOf, type Matrix } from "../../math/matrix";
-import { Dots, type DotsProps } from "./Dots";
+import { Dots } from "./Dots";
 import { GRID } from "./field";
 import { useShades } from "./shades";
 
@@ -12,21 +12,23 @@ export function Shading({ cells }: { cells?: Float64Array }) {
   return <canvas ref={canvas} className="shading" width={GRID} height={GRID} />;
 }
 
-interface CloudMapProps extends Pick<DotsProps, "values" | "pointed" | "onPoint"> {
+interface CloudMapProps {
   points: Matrix;
   reach: number;
   cells?: Float64Array;
+  /** Each dot's colour, as an output. */
+  values?: Float64Array;
   summary: string;
   children?: ReactNode;
 }
 
 /** A cloud of points, over a map of some function of the plane. */
-export function CloudMap({ points, reach, cells, summary, children, ...dots }: CloudMapProps) {
+export function CloudMap({ points, reach, cells, values, summary, children }: CloudMapProps) {
   const [xs, ys] = useMemo(() => [columnOf(points, 0), columnOf(points, 1)], [points]);
   return (
     <div className="map" role="img" aria-label={summary}>
       <Shading cells={cells} />
-      <Dots {...{ xs, ys, ...dots }} reach={[reach, reach]} />
+      <Dots {...{ xs, ys, values }} reach={[reach, reach]} />
       {children}
     </div>
   );

@@ -1,26 +1,30 @@
-import { type PointerEvent, useLayoutEffect, useRef } from "react";
+import { type PointerEvent, useEffect, useLayoutEffect, useRef } from "react";
+import { create } from "zustand";
 import { clamp, largest } from "../../math/statistics";
 import { useSize } from "../chart/use-size";
 import { shadeOf, useShades } from "./shades";
 import "./maps.css";
 
-export interface DotsProps {
+interface DotsProps {
   xs: ArrayLike<number>;
   ys: ArrayLike<number>;
   /** The square reaches this far from 0, across and up. A dot beyond it sits on the edge. */
   reach: [number, number];
   /** Each dot's colour, as an output. */
   values?: ArrayLike<number>;
-  /** The dot that is ringed. */
-  pointed?: number;
-  onPoint?(dot: number | undefined): void;
 }
 
 /** As shares of the square's side. */
 const [RADIUS, NEAR] = [0.0105, 0.04];
 
+/** The pair that is pointed at in one square is ringed in all of them. */
+const usePointed = create<{ pointed?: number }>(() => ({}));
+const pointAt = (pointed?: number) => usePointed.setState({ pointed });
+
 /** Coloured dots on a canvas that fills its square. */
-export function Dots({ xs, ys, reach, values, pointed, onPoint }: DotsProps) {
+export function Dots({ xs, ys, reach, values }: DotsProps) {
+  const { pointed } = usePointed();
+  useEffect(() => () => pointAt(undefined), []);
   const [{ width }, sized] = useSize();
   const [canvas, shades] = [useRef<HTMLCanvasElement>(null), useShades()];
   const side = Math.round(width * Math.min(2, devicePixelRatio));
@@ -35,18 +39,10 @@ export function Dots({ xs, ys, reach, values, pointed, onPoint }: DotsProps) {
     const size = sheet.height;
     const corner = (share: number) => Math.round(side * share - size / 2);
     context.clearRect(0, 0, side, side);
-    for (let i = 0; i < xs.length; i++)
-      context.drawImage(
-        sheet,
-        size * shadeOf(values?.[i] ?? 0),
-        0,
-        size,
-        size,
-        corner(across(i)),
-        corner(down(i)),
-        size,
-        size,
-      );
+    for (let i = 0; i < xs.length; i++) {
+      const onSheet = size * shadeOf(values?.[i] ?? 0);
+      context.drawImage(sheet, onSheet, 0, size, size, corner(across(i)), corner(down(i)), size, size);
+    }
     if (pointed === undefined || pointed >= xs.length) return;
     Object.assign(context, { strokeStyle: shades.ink, lineWidth: 2.5 * scale });
     context.beginPath();
@@ -60,7 +56,7 @@ export function Dots({ xs, ys, reach, values, pointed, onPoint }: DotsProps) {
       (_, i) => -Math.hypot(across(i) - offsetX / width, down(i) - offsetY / width),
     );
     const [nearest] = largest(nearness, 1);
-    onPoint?.(-nearness[nearest] < NEAR ? nearest : undefined);
+    pointAt(-nearness[nearest] < NEAR ? nearest : undefined);
   }
 
   return (
@@ -71,7 +67,7 @@ export function Dots({ xs, ys, reach, values, pointed, onPoint }: DotsProps) {
         height={side}
         onPointerMove={point}
         onPointerDown={point}
-        onPointerLeave={({ pointerType }) => pointerType === "mouse" && onPoint?.(undefined)}
+        onPointerLeave={({ pointerType }) => pointerType === "mouse" && pointAt(undefined)}
       />
     </div>
   );

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import type { Matrix } from "../../math/matrix";
@@ -10,17 +10,14 @@ import { fieldOf, probesFor } from "./field";
 
 const REACH = 3.7;
 
-/** For the lessons: both clouds, each over the map of what a method made of it. */
-export function SolvedMaps({
-  data,
-  done,
-  method,
-}: {
+interface SolvedMapsProps {
   data: Dataset;
   done: DemoState["done"];
   method: MethodName;
-}) {
-  const [pointed, onPoint] = useState<number>();
+}
+
+/** For the lessons: both clouds, each over the map of what a method made of it. */
+export function SolvedMaps({ data, done, method }: SolvedMapsProps) {
   // The last result stays on show with its own points, until the next is ready.
   const views = (done?.data ?? data).train as Pair<Matrix>;
   const encoders = done?.encoders[method];
@@ -41,7 +38,6 @@ export function SolvedMaps({
         cells={fields?.[view].cells}
         values={fields?.[1 - view].points}
         summary={`View ${view + 1}'s points, over a map of ${inSentence(method)}'s output`}
-        {...{ pointed, onPoint }}
       />
       <p className="note">
         The background is {inSentence(method)}'s output. Each dot has its partner's colour.

@@ -1,13 +1,17 @@
 import { useEffect } from "react";
 import { formatDuration } from "../../common/format";
-import { sum } from "../../math/matrix";
+import type { SplitName } from "../../data/views";
 import { METHODS } from "../../methods/registry";
+import { resolveSettings } from "../../run/choices";
+import { shapeFor } from "../../run/preflight";
+import { estimateSeconds } from "../../run/speed";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { engine, useMachine, useSession } from "../engine-client";
+import { NumberCells } from "../FigureTable";
 import { show, useForm } from "../form-store";
-import { methodScores } from "../lab/scores";
+import { methodScores, totalText } from "../lab/scores";
 import { useClicker } from "../present/use-clicker";
 import { Differences } from "./Differences";
 import { follows, methodOfRow, RECIPES, TABLE_ONE } from "./published";
@@ -15,6 +19,8 @@ import { recorded } from "./recorded";
 import { RunHere } from "./RunHere";
 import { Speech } from "./Speech";
 import "./Paper.css";
+
+const COLUMNS = ["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test", "Yours, test"];
 
 export default function Paper() {
   useEffect(() => {
@@ -59,6 +65,7 @@ export default function Paper() {
 
 function TableOne() {
   const { current, earlier } = useSession();
+  const speed = useMachine((state) => state.speed);
   const finished = [current ?? [], earlier].flat().filter(({ status }) => status === "finished");
   return (
     <section className="card figures">
@@ -67,11 +74,7 @@ function TableOne() {
         <thead>
           <tr>
             <th>Method</th>
-            {["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test", "Yours, test"].map((title) => (
-              <th key={title} className="number">
-                {title}
-              </th>
-            ))}
+            <NumberCells as="th" cells={COLUMNS} />
             <th>On this computer</th>
           </tr>
         </thead>
@@ -81,24 +84,21 @@ function TableOne() {
             const yours = finished
               .filter((run) => follows(run, name))
               .map((run) => methodScores(run)?.test)[0];
-            const total = recorded(name)?.result.total;
+            const settings = resolveSettings(RECIPES[name]);
+            const wait =
+              speed && `about ${formatDuration(estimateSeconds(settings, shapeFor(settings)!, speed))}`;
+            const recordedOn = (split: SplitName) =>
+              recorded(name)?.result.total[split]?.toFixed(1) ?? "not recorded";
             return (
               <tr key={name}>
                 <th scope="row" style={{ color: `var(--${colour})` }}>
                   {title}
                 </th>
-                {[
-                  ...published,
-                  total?.dev?.toFixed(1),
-                  total?.test?.toFixed(1),
-                  yours ? sum(yours).toFixed(1) : "–",
-                ].map((figure, index) => (
-                  <td key={index} className={index >= 3 ? "number current" : "number"}>
-                    {figure ?? "not recorded"}
-                  </td>
-                ))}
+                <NumberCells cells={[...published, recordedOn("dev")]} />
+                <td className="number current">{recordedOn("test")}</td>
+                <td className="number current">{totalText(yours, 1)}</td>
                 <td>
-                  <RunHere recipe={RECIPES[name]} title={title} />
+                  <RunHere title={title} choices={{ ...RECIPES[name], baselines: "none" }} note={wait} />
                 </td>
               </tr>
             );

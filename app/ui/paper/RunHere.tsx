@@ -1,33 +1,30 @@
-import { formatDuration } from "../../common/format";
-import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
-import { shapeFor } from "../../run/preflight";
-import { estimateSeconds } from "../../run/speed";
+import type { ReactNode } from "react";
+import { type Choices, onlyChoices } from "../../run/choices";
 import { lab, mayInterrupt } from "../actions";
-import { useMachine } from "../engine-client";
 import { restoreChoices, show, useForm } from "../form-store";
 
-/** Puts a recipe in the Lab's form and trains it, with no baselines beside it. */
-export function RunHere({ recipe, title }: { recipe: Choices; title: string }) {
-  const speed = useMachine((state) => state.speed);
-  const settings = resolveSettings(recipe);
+interface RunHereProps {
+  title: string;
+  choices: Choices;
+  /** Starts a study in place of a single run. */
+  start?(): void;
+  note: ReactNode;
+}
+
+/** Puts a recipe in the Lab's form, and trains it. */
+export function RunHere({ title, choices, start = lab.train, note }: RunHereProps) {
   function run() {
     if (!mayInterrupt()) return;
-    restoreChoices({
-      ...onlyChoices(useForm.getState().choices, ["backend"]),
-      ...recipe,
-      baselines: "none",
-    });
+    restoreChoices({ ...onlyChoices(useForm.getState().choices, ["backend"]), ...choices });
     show({ page: "lab" });
-    lab.train();
+    start();
   }
   return (
     <>
       <button aria-label={`Run ${title} here`} onClick={run}>
         Run here
       </button>{" "}
-      <span className="note">
-        {speed && `about ${formatDuration(estimateSeconds(settings, shapeFor(settings)!, speed))}`}
-      </span>
+      <span className="note">{note}</span>
     </>
   );
 }

@@ -5,15 +5,15 @@ import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
 import { estimateSeconds } from "../../run/speed";
-import type { Variation } from "../../study/study";
+import type { Study, Variation } from "../../study/study";
 import { sweepRuns } from "../../study/sweeps";
-import { lab, mayInterrupt } from "../actions";
+import { lab } from "../actions";
 import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { useMachine, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
-import { OF_THE_FILES, restoreChoices, show, useForm } from "../form-store";
+import { OF_THE_FILES } from "../form-store";
 import { useView } from "../lab/view-store";
 import { Select } from "../parts/Select";
 import { meanAndSpread } from "../study/FoldsTable";
@@ -27,11 +27,15 @@ import {
   totalOf,
 } from "./published";
 import { recorded } from "./recorded";
+import { RunHere } from "./RunHere";
 
 const POLY: Variation = { label: SPEECH_MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
 const titleOfSize = (size: string) => (size ? "Laptop size" : "The paper's size");
 const compare = (variations: Variation[]) => void lab.study({ kind: "comparison", variations });
 const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
+
+const yoursByDepth = ({ outcomes }: Study, split: "dev" | "test") =>
+  outcomes.map((each) => totalOf(each, split)?.toFixed(1) ?? "–");
 
 function Folds({ title, totals }: { title: string; totals: number[][] }) {
   const rows = [0, 1, 2, 3, 4].map((fold) => [
@@ -55,10 +59,10 @@ export function Speech() {
     studies.toSorted((a, b) => b.number - a.number).find(({ study }) => repeatedBy(study) === what)?.study;
   const [yourFolds, yourFigure, yourDepths] = [yours("Table 2"), yours("Figure 3"), yours("Table 3")];
   const speed = useMachine((state) => state.speed);
-  const [data, ofModel] = [
-    loaded ? { ...onlyData(loaded.choices), dataset: "own" } : { dataset: "simulated-speech" },
-    loaded?.summary,
-  ];
+  const data = loaded
+    ? { ...onlyChoices(loaded.choices, [...OF_THE_FILES, "seed"]), dataset: "own" }
+    : { dataset: "simulated-speech" };
+  const ofModel = loaded?.summary;
   const preset = (model: string) => ({ preset: `speech-${model}${size}` });
   const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, ofModel);
   const shape = ofModel?.shape ?? SIMULATED_SHAPE;
@@ -68,21 +72,11 @@ export function Speech() {
       speed &&
       repeats *
         sum(runs.map(({ changes }) => estimateSeconds(settingsOf({ ...base, ...changes }), shape, speed)));
-    function run() {
-      if (!mayInterrupt()) return;
-      restoreChoices({ ...onlyChoices(useForm.getState().choices, ["backend"]), ...data, ...base });
-      show({ page: "lab" });
-      start();
-    }
+    const on = `on ${loaded ? `your ${loaded.origin.name}` : "simulated speech"}`;
+    const note = seconds ? `${on}, in about ${formatDuration(seconds)}` : on;
     return (
       <p>
-        <button aria-label={`Run ${title} here`} onClick={run}>
-          Run here
-        </button>{" "}
-        <span className="note">
-          on {loaded ? `your ${loaded.origin.name}` : "simulated speech"}
-          {seconds && `, in about ${formatDuration(seconds)}`}
-        </span>
+        <RunHere {...{ title, start, note }} choices={{ ...data, ...base }} />
       </p>
     );
   }
@@ -176,22 +170,11 @@ export function Speech() {
           rows={(["dev", "test"] as const).flatMap((split) => [
             [`Paper, real speech, ${split}`, ...PUBLISHED[split].map((total) => total.toFixed(1))],
             [`Recorded, simulated, ${split}`, ...byDepth(split)],
-            ...(yourDepths
-              ? [
-                  [
-                    `Yours, ${split}`,
-                    ...yourDepths.outcomes.map((each) => totalOf(each, split)?.toFixed(1) ?? "–"),
-                  ],
-                ]
-              : []),
+            ...(yourDepths ? [[`Yours, ${split}`, ...yoursByDepth(yourDepths, split)]] : []),
           ])}
         />
         {runHere("Table 3", preset("112-3"), depths, () => compare(depths))}
       </section>
     </>
   );
-}
-
-function onlyData(choices: Choices): Choices {
-  return onlyChoices(choices, [...OF_THE_FILES, "seed"]);
 }

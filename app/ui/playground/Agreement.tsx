@@ -6,11 +6,11 @@ import { type MethodName, METHODS, titleOf } from "../../methods/registry";
 import type { RunState } from "../../run/run-state";
 import type { Frame } from "../../worker/lessons/demos";
 import { useSize } from "../chart/use-size";
-import { Dots, type DotsProps } from "../maps/Dots";
+import { Dots } from "../maps/Dots";
 import { ITERATIONS } from "./scene";
 import "./Agreement.css";
 
-interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
+interface AgreementProps {
   method: MethodName;
   component: number;
   frames: Frame[];
@@ -23,16 +23,7 @@ interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
 }
 
 /** How well the two outputs agree: as a figure, as a plot, and over the training. */
-export function Agreement({
-  method,
-  component,
-  frames,
-  iteration,
-  scores,
-  outputs,
-  causes,
-  ...pointing
-}: AgreementProps) {
+export function Agreement({ method, component, frames, iteration, scores, outputs, causes }: AgreementProps) {
   const [chosen, setByCause] = useState<boolean>();
   // Later components are powers of the one cause, which shows only against that cause.
   const byCause = chosen ?? component > 0;
@@ -68,7 +59,6 @@ export function Agreement({
           }
         >
           <Dots
-            {...pointing}
             xs={byCause && outputs ? causes : first}
             ys={byCause ? first : second}
             values={first}
@@ -84,7 +74,7 @@ export function Agreement({
           <option value={1}>The hidden cause</option>
         </select>
       </figure>
-      <Curve {...{ component, frames, scores }} until={iteration} />
+      <Curve {...{ component, frames, scores, iteration }} />
     </section>
   );
 }
@@ -93,13 +83,10 @@ const MARGIN = { left: 32, right: 4, top: 8, bottom: 20 };
 const BASELINES = ["cca", "kcca"] as const;
 const NAME_HEIGHT = 18;
 
+type CurveProps = Pick<AgreementProps, "component" | "frames" | "scores" | "iteration">;
+
 /** Plain SVG, since it is drawn again for every frame of the animation. */
-function Curve({
-  component,
-  frames,
-  scores,
-  until,
-}: Pick<AgreementProps, "component" | "frames" | "scores"> & { until: number }) {
+function Curve({ component, frames, scores, iteration: until }: CurveProps) {
   const [{ width, height }, sized] = useSize();
   const x = (iteration: number) =>
     MARGIN.left + ((width - MARGIN.left - MARGIN.right) * iteration) / ITERATIONS;

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { mapPair, type ViewIndex } from "../../common/pair";
 import { inSentence, METHODS } from "../../methods/registry";
 import { outputsOf } from "../../models/encoder";
@@ -10,13 +10,10 @@ import { useClicker } from "../present/use-clicker";
 import { useDemo } from "../use-demo";
 import { Agreement } from "./Agreement";
 import { Controls } from "./Controls";
-import { type ChangeScene, choicesOfScene, cloudsOf, CONTROLS, sceneOf } from "./scene";
+import { type ChangeScene, choicesOfScene, cloudsOf, CONTROLS, REACH, sceneOf } from "./scene";
 import { usePlayback } from "./use-playback";
 import { ViewPanel } from "./ViewPanel";
 import "./Playground.css";
-
-/** The maps show a little more than the clouds' own square. */
-const REACH = 1.12;
 
 /** Any change to the data or the networks is a new run, which starts from its first weights. */
 const changeScene: ChangeScene = (name, value) => {
@@ -57,7 +54,6 @@ export default function Playground() {
       }),
     [from, to, share, probes, component],
   );
-  const [pointed, onPoint] = useState<number>();
 
   const change: ChangeScene = (name, value) => {
     if (name !== "component") playback.seek(playback.position);
@@ -84,8 +80,7 @@ export default function Playground() {
 
   const side = (view: ViewIndex) => (
     <ViewPanel
-      {...{ view, scene, change, component, pointed, onPoint }}
-      reach={REACH}
+      {...{ view, scene, change, component }}
       points={clouds.points[view]}
       network={networks?.[view]}
       partners={networks?.[1 - view].field.points}
@@ -106,7 +101,7 @@ export default function Playground() {
       <div className="stage" aria-busy={!networks}>
         {side(0)}
         <Agreement
-          {...{ method, component, frames, iteration, pointed, onPoint }}
+          {...{ method, component, frames, iteration }}
           scores={live?.state.scores}
           outputs={networks && mapPair(networks, ({ field }) => field.points)}
           causes={clouds.causes[0]}

@@ -59,11 +59,8 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
       const strongest = values.reduce((most, each) => Math.max(most, Math.abs(each)), 1e-9);
       const [bottom, top] = [y(row) - half(row), y(row + 1) + half(row + 1)];
       values.forEach((weight, place) => {
-        const [from, to, strength] = [
-          x(row, place % cols),
-          x(row + 1, Math.floor(place / cols)),
-          Math.abs(weight) / strongest,
-        ];
+        const [from, to] = [x(row, place % cols), x(row + 1, Math.floor(place / cols))];
+        const strength = Math.abs(weight) / strongest;
         Object.assign(context, {
           strokeStyle: shades.text(1.4 * Math.sign(weight)),
           lineWidth: 0.4 + 3 * strength,

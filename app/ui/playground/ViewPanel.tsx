@@ -1,5 +1,5 @@
 import { memo, type PointerEvent, useState } from "react";
-import { mapPair, type ViewIndex } from "../../common/pair";
+import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
 import {
   causesOf,
   cloudOf,
@@ -15,11 +15,10 @@ import { METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
 import type { ByMethod } from "../../run/run-state";
 import { CloudMap } from "../maps/CloudMap";
-import type { DotsProps } from "../maps/Dots";
 import { type Field, fieldOf, standardised } from "../maps/field";
 import { useShades } from "../maps/shades";
 import { nameOf } from "../words";
-import { type ChangeScene, type Scene, tidied } from "./scene";
+import { type ChangeScene, REACH, type Scene, tidied } from "./scene";
 import { type Unit, Units } from "./Units";
 import "./ViewPanel.css";
 
@@ -30,29 +29,18 @@ export interface Evaluated {
   field: Field;
 }
 
-interface ViewPanelProps extends Pick<DotsProps, "pointed" | "onPoint"> {
+interface ViewPanelProps {
   view: ViewIndex;
   scene: Scene;
   change: ChangeScene;
   component: number;
-  reach: number;
   points: Matrix;
   network?: Evaluated;
   /** The other view's output for each pair. */
   partners?: Float64Array;
 }
 
-export function ViewPanel({
-  view,
-  scene,
-  change,
-  component,
-  reach,
-  points,
-  network,
-  partners,
-  ...pointing
-}: ViewPanelProps) {
+export function ViewPanel({ view, scene, change, component, points, network, partners }: ViewPanelProps) {
   const [drawing, setDrawing] = useState(false);
   const [pointedUnit, setUnit] = useState<Unit>();
   const deep = Boolean(METHODS[scene.method].network);
@@ -62,12 +50,10 @@ export function ViewPanel({
       : undefined;
   const enlarged = network && unit && standardised(fieldOf(network.outputs[unit.layer], unit.index));
   const shape = scene.shapes[view];
+  const withOwn = <T,>(pair: Pair<T>, own: T) => mapPair(pair, (old, each) => (each === view ? own : old));
   function setShape(outline: Outline) {
     setDrawing(false);
-    change(
-      "shapes",
-      mapPair(scene.shapes, (old, each) => (each === view ? outline : old)),
-    );
+    change("shapes", withOwn(scene.shapes, outline));
   }
   const caption = drawing
     ? "Draw one stroke. Its start is paired with the start of the other view."
@@ -99,12 +85,13 @@ export function ViewPanel({
       </div>
       <div className="map-room">
         <CloudMap
-          {...{ points, reach, ...pointing }}
+          points={points}
+          reach={REACH}
           cells={(enlarged ?? network?.field)?.cells}
           values={enlarged?.points ?? partners}
           summary={`View ${view + 1}'s points, over a map of its output`}
         >
-          {drawing && <StrokePad reach={reach} onStroke={(stroke) => setShape(tidied(stroke))} />}
+          {drawing && <StrokePad onStroke={(stroke) => setShape(tidied(stroke))} />}
         </CloudMap>
       </div>
       <p className="note caption">{caption}</p>
@@ -115,12 +102,7 @@ export function ViewPanel({
           outputs={network?.outputs}
           widths={scene.hidden[view]}
           onPoint={setUnit}
-          onResize={(widths) =>
-            change(
-              "hidden",
-              mapPair(scene.hidden, (old, each) => (each === view ? widths : old)),
-            )
-          }
+          onResize={(widths) => change("hidden", withOwn(scene.hidden, widths))}
         />
       ) : (
         <p className="units plain">{EXPLANATIONS[scene.method]}</p>
@@ -150,13 +132,13 @@ const Thumbnail = memo(function Thumbnail({ name }: { name: ShapeName }) {
 /** A shorter stroke is taken for a slip. */
 const SHORTEST = 0.2;
 
-function StrokePad({ reach, onStroke }: { reach: number; onStroke(stroke: Point[]): void }) {
+function StrokePad({ onStroke }: { onStroke(stroke: Point[]): void }) {
   const [stroke, setStroke] = useState<Point[]>([]);
   function extend({ type, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
     if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
     else if (stroke.length === 0) return;
     const { left, top, width } = currentTarget.getBoundingClientRect();
-    const place = (pixels: number) => clamp(reach * ((2 * pixels) / width - 1), -1, 1);
+    const place = (pixels: number) => clamp(REACH * ((2 * pixels) / width - 1), -1, 1);
     setStroke([...stroke, [place(clientX - left), -place(clientY - top)]]);
   }
   function end() {
@@ -166,7 +148,7 @@ function StrokePad({ reach, onStroke }: { reach: number; onStroke(stroke: Point[
   return (
     <svg
       className="stroke-pad"
-      viewBox={`${-reach} ${-reach} ${2 * reach} ${2 * reach}`}
+      viewBox={`${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}`}
       onPointerDown={extend}
       onPointerMove={extend}
       onLostPointerCapture={end}

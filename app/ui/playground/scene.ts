@@ -22,6 +22,8 @@ export const MOST = { units: 12, layers: 4, components: 4 };
 export const NOISES = [0, 0.01, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3];
 export const POINT_COUNTS = [30, 60, 125, 250, 500, 1000];
 export const ITERATIONS = 200;
+/** The maps show a little more than the clouds' own square. */
+export const REACH = 1.12;
 const HELD_OUT = 1000;
 
 const STROKE_POINTS = 32;

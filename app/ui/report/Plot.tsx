@@ -1,25 +1,23 @@
 import type { ReactNode } from "react";
 import { clamp } from "../../math/statistics";
 import { type Axis, ticksOf } from "../chart/axis";
+import { Key } from "../chart/Key";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [340, 240, 46, 36, 8];
 
 export type Projection = (x: number, y: number) => { x: number; y: number };
 
-/** A figure of a fixed size, for print. `draw` is given the function that places a point. */
-export function Plot({
-  x,
-  y,
-  wholeTicks = false,
-  caption,
-  draw,
-}: {
+interface PlotProps {
   x: Axis;
   y: Axis;
   wholeTicks?: boolean;
-  caption: ReactNode;
+  caption: string;
+  legend?: [label: string, colour: string][];
   draw(place: Projection): ReactNode;
-}) {
+}
+
+/** A figure of a fixed size, for print. `draw` is given the function that places a point. */
+export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotProps) {
   const share = (value: number, { from, to }: Axis) => (clamp(value, from, to) - from) / (to - from);
   const place: Projection = (a, b) => ({
     x: Number((LEFT + (WIDTH - LEFT - 12) * share(a, x)).toFixed(1)),
@@ -55,22 +53,21 @@ export function Plot({
         <text transform={`translate(11 ${(HEIGHT - BOTTOM) / 2}) rotate(-90)`}>{y.title}</text>
         {draw(place)}
       </svg>
-      <figcaption>{caption}</figcaption>
+      <figcaption>
+        {caption} {legend && <Key entries={legend} />}
+      </figcaption>
     </figure>
   );
 }
 
-export function Path({
-  place,
-  points,
-  colour,
-  dashed,
-}: {
+interface PathProps {
   place: Projection;
   points: [number, number][];
   colour: string;
   dashed?: boolean;
-}) {
+}
+
+export function Path({ place, points, colour, dashed }: PathProps) {
   return (
     <polyline
       points={points.map((point) => Object.values(place(...point))).join(" ")}
@@ -82,17 +79,14 @@ export function Path({
   );
 }
 
-export function Dot({
-  at: { x, y },
-  colour,
-  hollow,
-  size = 3,
-}: {
+interface DotProps {
   at: ReturnType<Projection>;
   colour: string;
   hollow?: boolean;
   size?: number;
-}) {
+}
+
+export function Dot({ at: { x, y }, colour, hollow, size = 3 }: DotProps) {
   return (
     <circle
       cx={x}

@@ -120,9 +120,9 @@ export function ReportBody({ contents }: { contents: Contents }) {
       </p>
 
       <h2>Results</h2>
-      <Results contents={contents} />
-      <ReportFigures contents={contents} />
-      {contents.components.length > 0 && <ReportFeatures contents={contents} />}
+      <Results {...contents} />
+      <ReportFigures {...contents} />
+      {contents.components.length > 0 && <ReportFeatures {...contents} />}
 
       <h2>Repeating the run</h2>
       <pre>
@@ -141,7 +141,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
   );
 }
 
-function Results({ contents: { run, method, evidence, pooled } }: { contents: Contents }) {
+function Results({ run, method, evidence, pooled }: Contents) {
   const { scores, details } = run.state!;
   const [correlations, wilks] = [scores[method]!, details[method]?.wilks];
   const splits = SPLITS.filter((split) => correlations[split]);

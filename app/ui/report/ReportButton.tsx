@@ -6,15 +6,13 @@ import { useSession } from "../engine-client";
 import { usePooledVerdict } from "../explore/use-chance";
 import { download } from "../export/download";
 
-export function ReportButton({
-  run,
-  method,
-  withSamples = true,
-}: {
+interface ReportButtonProps {
   run: RunRecord;
   method: MethodName;
   withSamples?: boolean;
-}) {
+}
+
+export function ReportButton({ run, method, withSamples = true }: ReportButtonProps) {
   const pooled = usePooledVerdict();
   const [state, setState] = useState<{ share?: number; problem?: string }>({});
   const lack =

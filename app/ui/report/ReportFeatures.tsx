@@ -9,15 +9,9 @@ import { Path, Plot } from "./Plot";
 
 const LISTED = 15;
 
-export function ReportFeatures({
-  contents: { facts, components, atChance, heatMap, mapped, unlisted },
-}: {
-  contents: Contents;
-}) {
-  const [columns, verdicts] = [
-    featureColumns(facts).filter(([title]) => title !== "Kept"),
-    facts.stability && judgeLists(facts.stability, atChance),
-  ];
+export function ReportFeatures({ facts, components, atChance, heatMap, mapped, unlisted }: Contents) {
+  const columns = featureColumns(facts).filter(([title]) => title !== "Kept");
+  const verdicts = facts.stability && judgeLists(facts.stability, atChance);
   return (
     <>
       <h2>Features</h2>

@@ -1,9 +1,9 @@
 import { standsOut } from "../../analysis/verdict/chance";
 import { formatCount } from "../../common/format";
+import type { Point } from "../../data/simulated/clouds";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { curveOf } from "../../run/run-state";
-import { Key } from "../chart/Key";
 import { byComponent } from "../chart/series";
 import { labelColours } from "../explore/label-colours";
 import type { Contents } from "./gather";
@@ -11,11 +11,7 @@ import { Dot, Path, Plot, type Projection } from "./Plot";
 
 const SPREADS = { from: -4, to: 4 };
 
-export function ReportFigures({
-  contents: { run, method, evidence, cloud, leading, atChance },
-}: {
-  contents: Contents;
-}) {
+export function ReportFigures({ run, method, evidence, cloud, leading, atChance }: Contents) {
   const [{ colour, schedule }, { train }] = [METHODS[method], run.state!.scores[method]!];
   const named = (j: number) => `${j + 1}${atChance?.includes(j) ? " (at chance)" : ""}`;
   const { colourOf, key } = labelColours(cloud?.samples ?? [], colour);
@@ -26,6 +22,8 @@ export function ReportFigures({
     Array.from(xs, (x, i) => (
       <Dot key={i} at={place(x, ys[i])} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
     ));
+  // A single component gets a short level line.
+  const trained = train.length > 1 ? byComponent(train, false) : [0.8, 1.2].map((x): Point => [x, train[0]]);
   const lowest = Math.min(0, ...(evidence?.components ?? []).map(({ low }) => Math.floor(5 * low) / 5));
   return (
     <div className="figures">
@@ -36,27 +34,10 @@ export function ReportFigures({
         caption={`Each component's correlation. The dashed line is on training rows.${evidence ? ` The points are on ${evidence.on} rows, with 95% intervals, and a hollow one is at chance.` : ""}`}
         draw={(place) => (
           <>
-            <Path
-              {...{ place, colour }}
-              dashed
-              points={
-                train.length > 1
-                  ? byComponent(train, false)
-                  : [
-                      [0.8, train[0]],
-                      [1.2, train[0]],
-                    ]
-              }
-            />
+            <Path {...{ place, colour }} dashed points={trained} />
             {evidence?.components.map((each, j) => (
               <g key={j}>
-                <Path
-                  {...{ place, colour }}
-                  points={[
-                    [j + 1, each.low],
-                    [j + 1, each.high],
-                  ]}
-                />
+                <Path {...{ place, colour }} points={[each.low, each.high].map((y) => [j + 1, y])} />
                 <Dot at={place(j + 1, each.value)} colour={colour} hollow={!standsOut(each)} />
               </g>
             ))}
@@ -84,11 +65,8 @@ export function ReportFigures({
         <Plot
           x={{ title: `View 1, component ${named(first)}`, ...SPREADS }}
           y={{ title: `View 2, component ${named(first)}`, ...SPREADS }}
-          caption={
-            <>
-              The two views of {formatCount(cloud.samples.length)} {cloud.rows} rows. <Key entries={key} />
-            </>
-          }
+          caption={`The two views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.`}
+          legend={key}
           draw={scatter(column(0, first), column(1, first))}
         />
       )}
@@ -96,11 +74,8 @@ export function ReportFigures({
         <Plot
           x={{ title: `Component ${named(first)}`, ...SPREADS }}
           y={{ title: `Component ${named(second)}`, ...SPREADS }}
-          caption={
-            <>
-              The shared space. Each point is the mean of a row's two views. <Key entries={key} />
-            </>
-          }
+          caption="The shared space. Each point is the mean of a row's two views."
+          legend={key}
           draw={scatter(middle(first), middle(second))}
         />
       )}

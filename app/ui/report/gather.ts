@@ -25,19 +25,13 @@ const MOST_DETAILED = 4;
 
 /** Undefined if the search was cancelled, or the run was closed. */
 export async function gather(request: ReportRequest, onProgress: (share: number) => void) {
-  const {
-    run: { id, state },
-    method,
-    withSamples,
-    pooled,
-  } = request;
+  const { run, method, withSamples, pooled } = request;
+  const { id, state } = run;
   const verdict = pooled ?? (await analyse(id, "verdict"));
   const ofPictures = (await analyse(id, "pictures"))?.every(Boolean);
   const findings = ofPictures ? {} : await awaitFindings(id, method, onProgress);
-  const [meaning, methods] = [
-    await analyse(id, "loadings", method),
-    await analyse(id, "methodsText", method),
-  ];
+  const meaning = await analyse(id, "loadings", method);
+  const methods = await analyse(id, "methodsText", method);
   if (!findings || !meaning || !methods) return undefined;
   const facts: FeatureFacts = { meaning, kept: await analyse(id, "kept", method), ...findings };
 
@@ -45,7 +39,7 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
   const atChance = knownAtChance(evidence, state!.details[method]?.wilks);
   const others = METHOD_NAMES.filter((each) => each !== method && state!.scores[each]);
   const rivals = await Promise.all(
-    others.map((each) => METHODS[each].methodsText(request.run.settings, state!.details[each] ?? {}, state!)),
+    others.map((each) => METHODS[each].methodsText(run.settings, state!.details[each] ?? {}, state!)),
   );
   const real = [...state!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
   const detailed = ofPictures ? [] : real.slice(0, MOST_DETAILED);

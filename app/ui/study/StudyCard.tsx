@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { fixed, formatCount } from "../../common/format";
+import { formatCount } from "../../common/format";
 import type { SplitName } from "../../data/views";
-import { sum } from "../../math/matrix";
 import { hasFolds, type Outcome, type Study } from "../../study/study";
 import type { StudyRecord } from "../../worker/session/session-view";
 import { mayInterrupt, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
 import { doubtsOf } from "../in-page-words";
+import { totalText } from "../lab/scores";
 import { useView } from "../lab/view-store";
 import { describeExtent, STUDY_TITLES } from "../words";
 import { FoldsTable } from "./FoldsTable";
@@ -106,10 +106,7 @@ function Findings({ record, children }: { record: StudyRecord; children: ReactNo
 function SweepTable({ study }: { study: Study }) {
   const done = study.outcomes.filter(({ failure }) => !failure);
   if (done.length === 0) return null;
-  const total = ({ scores, method }: Outcome, split: SplitName) => {
-    const correlations = scores[method]?.[split];
-    return correlations ? fixed(sum(correlations), 2) : "–";
-  };
+  const total = ({ scores, method }: Outcome, split: SplitName) => totalText(scores[method]?.[split]);
   return (
     <div className="figures" tabIndex={0}>
       <FigureTable
