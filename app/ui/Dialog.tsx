@@ -12,7 +12,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} className="plain" aria-labelledby={id} onClose={onClose}>
+    <dialog ref={dialog} className="card plain" aria-labelledby={id} onClose={onClose}>
       <div className="spread">
         <h2 id={id}>{title}</h2>
         <button onClick={() => dialog.current?.close()}>Close</button>

@@ -18,7 +18,7 @@ export function Queries({ queries, disabled, onAnswer }: QueriesProps) {
       <p>
         {inPageWords(wording)} <b>{question}</b>
       </p>
-      <div>
+      <div className="wrap">
         {answers.map(({ label, choices }) => (
           <button key={label} disabled={disabled} onClick={singleClick(() => onAnswer(choices))}>
             {label}

@@ -4,6 +4,7 @@ import { connect } from "./connect";
 import { CurrentPage, Guard } from "./CurrentPage";
 import { Header } from "./Header";
 import { DropTarget } from "./import/DropTarget";
+import "./layout.css";
 import "./theme.css";
 
 connect();

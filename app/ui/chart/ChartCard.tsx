@@ -17,7 +17,7 @@ export function ChartCard({ title, note, children, footer }: ChartCardProps) {
       await (await import("../export/chart-files")).saveChart(plot.current, title, format);
   }
   return (
-    <section className="card chart-card" aria-label={title}>
+    <section className="card chart-card column" aria-label={title}>
       <div className="spread">
         <h2>{title}</h2>
         <span className="save-chart">

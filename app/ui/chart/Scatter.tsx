@@ -114,7 +114,7 @@ export function Scatter({ xs, ys, titles, summary, ...marks }: ScatterProps) {
       </svg>
       <canvas
         ref={canvas}
-        className="points"
+        className="points fill"
         aria-hidden
         onPointerDown={track}
         onPointerMove={track}

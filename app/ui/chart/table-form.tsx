@@ -8,7 +8,7 @@ export function TableForm({ header, rows }: { header: string[]; rows: (string | 
   const text = (cell: string | number | undefined) =>
     typeof cell === "number" ? Number(cell.toPrecision(4)) : (cell ?? "–");
   return (
-    <div className="figures table-form" tabIndex={0} role="group" aria-label="The chart's figures">
+    <div className="figures table-form fill" tabIndex={0} role="group" aria-label="The chart's figures">
       <FigureTable title="Figures" header={header} rows={rows.map((row) => row.map(text))} />
     </div>
   );

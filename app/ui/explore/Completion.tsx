@@ -37,7 +37,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
   const guess = useMemo(() => completion?.map((each) => Math.max(0, 1.5 * each - 0.15)) ?? [], [completion]);
   if (!picture) return null;
   return (
-    <section className="card completion" aria-label="Completion">
+    <section className="card completion column" aria-label="Completion">
       <div className="spread">
         <h2>
           Draw the {names[view]}, and the lab {other ? "draws the other" : "finds its partners"}
@@ -73,7 +73,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
             )}
           </div>
         </div>
-        <section className="nearest" aria-label="Nearest partners">
+        <section className="nearest column" aria-label="Nearest partners">
           <p className="note">These real ones fit best.{!drawing && " The true one is outlined."}</p>
           <ol>
             {partners.map((partner) => (

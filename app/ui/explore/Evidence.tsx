@@ -28,7 +28,7 @@ export default function Evidence({ method }: { method: MethodName }) {
   return (
     <>
       {pooled ? <VerdictCards method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
-      <div className="stacked">
+      <div className="stacked stack">
         <Associations method={method} />
         {dev + test > 0 && <Downstream method={method} />}
       </div>

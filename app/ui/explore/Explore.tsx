@@ -44,7 +44,7 @@ export default function Explore() {
   );
   return (
     <section className="explore" aria-label="Explore">
-      <div className="explore-bar">
+      <div className="explore-bar row">
         {tabs.map(([name, title]) => (
           <button
             key={name}

@@ -68,7 +68,7 @@ export function Extremes({ titles, ends }: { titles: string[]; ends: readonly Sh
   return ends.map((samples, end) => (
     <div key={end}>
       <p className="note">{titles[end]}</p>
-      <div className="samples">
+      <div className="samples wrap">
         <Samples samples={samples} />
       </div>
     </div>

@@ -27,7 +27,7 @@ function Row({ title, note, children }: { title: string; note?: ReactNode; child
   return (
     <div className="export-row" role="group" aria-label={title}>
       <h3>{title}</h3>
-      <div className="choices">{children}</div>
+      <div className="row">{children}</div>
       {note && <p className="note">{note}</p>}
     </div>
   );

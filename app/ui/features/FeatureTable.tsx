@@ -47,7 +47,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   }
 
   return (
-    <section className="card feature-table" aria-label="Features">
+    <section className="card feature-table stack" aria-label="Features">
       <div className="spread">
         <h2>{title}</h2>
         <button className="quiet" title="Save every feature's figures" onClick={() => void save()}>
@@ -75,7 +75,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
           onChange={({ target }) => setText(target.value)}
         />
       </div>
-      <div className="figures" tabIndex={0} role="group" aria-label="The features' figures">
+      <div className="figures dense" tabIndex={0} role="group" aria-label="The features' figures">
         <FigureTable
           title={title}
           header={["Feature", ...columns.map(([name]) => name)]}

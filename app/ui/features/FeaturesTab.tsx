@@ -107,7 +107,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
         shown={importance && shown}
         title={`Features of component ${numberOf(component)}`}
       />
-      <div className="stacked">
+      <div className="stacked stack">
         {importance && <Curve {...{ method, component }} row={shown} on={importance.on} />}
         <Heat key={String(Boolean(importance))} {...{ method, components }} />
       </div>

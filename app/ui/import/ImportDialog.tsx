@@ -26,11 +26,11 @@ function OpenDialog() {
   return (
     <dialog
       ref={dialog}
-      className={`import ${placed ? "wide" : ""}`}
+      className={`card import ${placed ? "wide" : ""}`}
       aria-labelledby="import-title"
       onClose={draft.cancel}
     >
-      <header>
+      <header className="row">
         <h2 id="import-title" tabIndex={-1}>
           Your data
         </h2>
@@ -41,7 +41,7 @@ function OpenDialog() {
       ) : (
         <div className="import-body">
           {placed && (
-            <div className="tables">
+            <div className="tables column">
               {utterances ? (
                 <Utterance key={files.length} load={draft.utterance} />
               ) : pictures ? (
@@ -52,12 +52,12 @@ function OpenDialog() {
               <Preparation />
             </div>
           )}
-          <div className="side">
+          <div className="side column">
             <Outcome />
           </div>
         </div>
       )}
-      <footer>
+      <footer className="row">
         <div className="note" aria-live="polite">
           {progress ? `${progress.doing}…` : "Nothing is uploaded. Your files stay on this computer."}
           {progress && <progress aria-label="Import progress" value={progress.share} />}

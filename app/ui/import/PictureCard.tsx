@@ -12,7 +12,7 @@ export function PictureCard({ side, views }: NonNullable<Review["pictures"]>) {
     canvas?.getContext("2d")!.putImageData(new ImageData(colours, side), 0, 0);
   }
   return (
-    <section className="card table-card" aria-label="Pictures">
+    <section className="card table-card stack" aria-label="Pictures">
       {views.map((pictures, view) => (
         <div key={view}>
           <h3>

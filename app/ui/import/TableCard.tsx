@@ -28,7 +28,7 @@ export function TableCard({ slot }: { slot: TableName }) {
   const partNames = parts[slot]?.filter(Boolean) ?? [];
 
   return (
-    <section className={`card table-card table-${slot}`} aria-label={title}>
+    <section className={`card table-card stack table-${slot}`} aria-label={title}>
       <div className="row">
         <h3>{title}</h3>
         <FileChoice

@@ -23,7 +23,7 @@ export function DataPanel() {
   const set = builtInOf(settings);
   const counts = shape && <p className="note">{describeRows(shape)}</p>;
   return (
-    <section>
+    <section className="column">
       <div className="spread">
         <h2>1 Data</h2>
         <button className="quiet" onClick={openImportDialog} title="Or drop files anywhere on the page">

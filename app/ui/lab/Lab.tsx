@@ -38,7 +38,7 @@ function Charts() {
           <PretrainingChart />
         </>
       ) : (
-        <div className="side-charts">
+        <div className="side-charts stack">
           {noCurves ? <ComponentTable /> : <ComponentChart />}
           <PretrainingChart />
         </div>
@@ -71,11 +71,11 @@ export function Lab() {
         <ModelPanel />
         <TrainingPanel />
       </aside>
-      <main className="results" ref={results} tabIndex={-1}>
+      <main className="results column" ref={results} tabIndex={-1}>
         <Intro />
-        <div className="top-row">
+        <div className="top-row wrap">
           <Transport />
-          <div className="scores">
+          <div className="scores wrap">
             <Scoreboard />
           </div>
         </div>

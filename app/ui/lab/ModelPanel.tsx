@@ -17,7 +17,7 @@ export function ModelPanel() {
     (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),
   );
   return (
-    <section>
+    <section className="column">
       <h2>2 Model</h2>
       {presets && <Field name="preset" only={[...presets, "none"]} onChoose={choosePreset} />}
       {preset !== "none" && (

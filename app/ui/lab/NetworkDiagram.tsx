@@ -35,7 +35,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
       <div className="towers">
         <span className="correlate">correlate</span>
         {VIEWS.map((view) => (
-          <div key={view} className={`tower view-${view + 1}`}>
+          <div key={view} className="tower" style={{ color: `var(--view-${view + 1})` }}>
             <div className="layer input">
               {formatCount(shape.features[view])} {builtInOf(settings)?.views?.names[view] ?? "inputs"}
             </div>

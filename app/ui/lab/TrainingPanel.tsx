@@ -25,7 +25,7 @@ export function TrainingPanel() {
     ...(settings["shuffle-pairs"] === "yes" ? (["shuffle-pairs"] as const) : []),
   ];
   return (
-    <section>
+    <section className="column">
       <h2>3 Training</h2>
       {fields([...training, ...(onFiles ? (["folds"] as const) : []), ...rare, ...(folded ? [] : general)])}
       {folded && (
@@ -38,7 +38,7 @@ export function TrainingPanel() {
         <summary>Baselines to compare with</summary>
         {fields(["baselines", ...baselines])}
       </details>
-      <div className="studies">
+      <div className="studies wrap">
         <button
           disabled={studying}
           title="Search for better settings on dev rows"

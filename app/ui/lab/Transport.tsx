@@ -48,7 +48,7 @@ export function Transport() {
 
   return (
     <section className="card transport" aria-label="Run">
-      <div className="buttons">
+      <div className="row">
         <SteadyButton className="primary" disabled={!canPress} onClick={singleClick(press)}>
           {label}
         </SteadyButton>

@@ -13,8 +13,8 @@ export default function Lessons() {
   const current = useForm(({ display }) => display.lesson);
   const linkTo = useLinkTo();
   return (
-    <main className="lessons">
-      <nav aria-label="Lessons">
+    <main className="lessons stack">
+      <nav className="wrap" aria-label="Lessons">
         {DISPLAY.lesson.map((lesson, index) => (
           <a key={lesson} href={linkTo({ lesson })} aria-current={lesson === current ? "step" : undefined}>
             {index + 1} <span>{LESSONS[lesson].short}</span>
@@ -89,7 +89,7 @@ function Lesson({ name }: { name: Display["lesson"] }) {
           )}
         </p>
       </section>
-      <div className="scene">
+      <div className="scene wrap">
         <Scene {...{ revealed, beat }} />
       </div>
       {revealed && (

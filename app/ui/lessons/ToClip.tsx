@@ -111,7 +111,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
         );
       })}
       <section
-        className={`card figures measures${guarded ? " wide" : ""}`}
+        className={`card figures dense measures${guarded ? " wide" : ""}`}
         aria-label="Measures"
         tabIndex={0}
       >

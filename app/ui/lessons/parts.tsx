@@ -65,7 +65,7 @@ interface PanelProps {
 
 export function Panel({ title, status, children }: PanelProps) {
   return (
-    <section className="card panel" aria-label={title} aria-busy={typeof status === "string"}>
+    <section className="card panel column" aria-label={title} aria-busy={typeof status === "string"}>
       <div className="spread">
         <h3>{title}</h3>
         <span className="note">{status}</span>

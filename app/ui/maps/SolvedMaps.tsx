@@ -30,7 +30,7 @@ export function SolvedMaps({ data, done, method }: SolvedMapsProps) {
     [encoders, views],
   );
   return VIEWS.map((view) => (
-    <section key={view} className="card panel solved" aria-label={`View ${view + 1}`}>
+    <section key={view} className="card panel solved column" aria-label={`View ${view + 1}`}>
       <h3>View {view + 1}</h3>
       <CloudMap
         points={views[view]}

@@ -36,7 +36,7 @@ export default function Paper() {
     points: byComponent(recorded(row.name)?.result.correlations.test, true),
   }));
   return (
-    <main className="paper">
+    <main className="paper stack">
       <header>
         <h2>The paper, beside this lab</h2>
         <p>

@@ -31,7 +31,7 @@ export function Agreement({ method, component, frames, iteration, scores, output
   const [heldOut, train] = [frame?.dev?.[component], frame?.train[component]];
   const [first = [], second = []] = outputs ?? [];
   return (
-    <section className="card agreement" aria-label="Do they agree?">
+    <section className="card agreement column" aria-label="Do they agree?">
       <h2>Do they agree?</h2>
       <strong style={{ color: `var(--${METHODS[method].colour})` }}>
         {heldOut === undefined ? "–" : fixed(heldOut, 2)}
@@ -105,11 +105,12 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
     (level) => level !== undefined && latest !== undefined && Math.abs(y(level) - y(latest)) < NAME_HEIGHT,
   );
   return (
-    <figure className="curve">
+    <figure className="curve column">
       <figcaption className="note">Correlation by iteration. The training points are dashed.</figcaption>
       <div>
         <svg
           ref={sized}
+          className="fill"
           role="img"
           aria-label="The correlation over the training, beside linear and kernel CCA's"
         >

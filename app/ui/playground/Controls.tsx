@@ -43,7 +43,7 @@ export function Controls({ scene, change, playback, last, trains, finished }: Co
     <Select values={values} value={scene[name]} onChange={(to) => change(name, to)} titleOf={nameOf} />
   );
   return (
-    <section className="card play-controls" aria-label="Controls">
+    <section className="card play-controls row" aria-label="Controls">
       <div className="timeline">
         <SteadyButton className="primary" disabled={!trains} onClick={playing ? () => seek(position) : play}>
           {playing ? "Pause" : finished && trains ? "Replay" : "Train"}

@@ -87,7 +87,7 @@ export default function Playground() {
     />
   );
   return (
-    <main className="playground">
+    <main className="playground column">
       <p className="lead">
         Each sample is one point on the left and one on the right. With no labels,{" "}
         {trains ? "two networks learn" : `${inSentence(method)} tries`} to give partners the same colour.

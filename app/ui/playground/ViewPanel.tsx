@@ -61,7 +61,7 @@ export function ViewPanel({ view, scene, change, component, points, network, par
       ? `This is the output of unit ${unit.index + 1} in hidden layer ${unit.layer + 1}.`
       : "The background is this view's output. Each dot has its partner's colour.";
   return (
-    <section className={`card view-panel view-${view + 1}`} aria-label={`View ${view + 1}`}>
+    <section className={`card column view-panel view-${view + 1}`} aria-label={`View ${view + 1}`}>
       <div className="shapes">
         <h2>View {view + 1}</h2>
         {SHAPE_NAMES.map((name) => (

@@ -68,7 +68,7 @@ export function Utterance({ load, children }: UtteranceProps) {
 
   return (
     <section className="card utterance" aria-label="Utterance">
-      <div className="utterance-bar">
+      <div className="utterance-bar row">
         <h2>Utterance</h2>
         <Select label="Recording" values={preview.names} value={preview.name} onChange={setName} />
         <button onClick={playing ? () => stop.current() : play}>{playing ? "Stop" : "Play"}</button>

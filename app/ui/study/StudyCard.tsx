@@ -40,9 +40,9 @@ export default function StudyCard() {
     </button>
   );
   return (
-    <section ref={card} className="card study" aria-label={STUDY_TITLES[kind]}>
+    <section ref={card} className="card study stack" aria-label={STUDY_TITLES[kind]}>
       {form && (
-        <div className="study-bar" hidden={record?.running}>
+        <div className="study-bar row" hidden={record?.running}>
           <h2>{form === "tuning" ? "Tune" : "Sweep"}</h2>
           {form === "tuning" ? <TuningForm /> : <SweepForm />}
           {closer}
@@ -65,7 +65,7 @@ function Findings({ record, children }: { record: StudyRecord; children: ReactNo
   const failures = study.outcomes.filter(({ role, failure }) => failure && role !== "trial");
   return (
     <>
-      <div className="study-bar">
+      <div className="study-bar row">
         <h2>
           Study {number}: {STUDY_TITLES[study.plan.kind]}
         </h2>

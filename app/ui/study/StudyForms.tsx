@@ -13,6 +13,7 @@ function Form({ request, hint, children }: { request?: StudyRequest; hint: strin
   const canStart = useCanStart();
   return (
     <form
+      className="row"
       onSubmit={(event) => {
         event.preventDefault();
         if (request && mayInterrupt()) void lab.study(request);

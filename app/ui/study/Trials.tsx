@@ -31,7 +31,7 @@ export function Trials({ record }: { record: StudyRecord }) {
         </p>
       )}
       {best && !hasFolds(plan) && (
-        <p className="study-bar">
+        <p className="study-bar row">
           <span>
             {record.study.complete ? "Best" : "Best so far"}: <b>{best.dev?.toFixed(3)}</b> on dev rows, in
             trial {trials.indexOf(best) + 1}. Your settings{" "}
