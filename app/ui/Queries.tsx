@@ -14,7 +14,7 @@ interface QueriesProps {
 /** Questions about the data, each with its answers as buttons. */
 export function Queries({ queries, disabled, onAnswer }: QueriesProps) {
   return queries.map(({ wording, question, answers }) => (
-    <div key={spelledOut(wording)} className="card query" role="group" aria-label={question}>
+    <div key={spelledOut(wording)} className="card query stack" role="group" aria-label={question}>
       <p>
         {inPageWords(wording)} <b>{question}</b>
       </p>

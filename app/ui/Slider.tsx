@@ -7,6 +7,11 @@ export function steps(from: number, to: number, step = 1): number[] {
   );
 }
 
+export function nearestPlace(values: number[], value: number): number {
+  const gaps = values.map((each) => Math.abs(each - value));
+  return gaps.indexOf(Math.min(...gaps));
+}
+
 interface SliderProps {
   label: string;
   values: number[];
@@ -17,10 +22,6 @@ interface SliderProps {
 
 export function Slider({ label, values, value, onChange, shown = String(value) }: SliderProps) {
   const id = useId();
-  const place = values.reduce(
-    (best, each, i) => (Math.abs(each - value) < Math.abs(values[best] - value) ? i : best),
-    0,
-  );
   return (
     <div className="slider">
       <label htmlFor={id}>{label}</label>
@@ -28,7 +29,7 @@ export function Slider({ label, values, value, onChange, shown = String(value) }
         id={id}
         type="range"
         max={values.length - 1}
-        value={place}
+        value={nearestPlace(values, value)}
         aria-valuetext={shown}
         onChange={({ target }) => onChange(values[Number(target.value)])}
       />

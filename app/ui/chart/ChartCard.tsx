@@ -2,7 +2,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { AsTable } from "./table-form";
 import "./chart.css";
 
-interface ChartCardProps {
+export interface ChartCardProps {
   title: string;
   note: ReactNode;
   children: ReactNode;

@@ -3,13 +3,14 @@ import { Line, LineChart as Chart, Tooltip } from "recharts";
 import { fixed } from "../../common/format";
 import { Axes } from "./Axes";
 import type { Axis } from "./axis";
+import { ChartCard, type ChartCardProps } from "./ChartCard";
 import { labelWidth, LEADER, LineLabels } from "./LineLabels";
 import { sameContent } from "./same-content";
 import type { Series } from "./series";
 import { AsTable, TableForm } from "./table-form";
 import { useScale } from "./use-size";
 
-interface LineChartProps {
+interface LinesProps {
   series: Series[];
   x: Axis;
   y: Axis;
@@ -20,18 +21,22 @@ interface LineChartProps {
 }
 
 /** Lines on fixed axes, each labelled at its end. */
-export const LineChart = memo(function LineChart({ series, x, y, longestLabel, empty }: LineChartProps) {
+export function LineChart({ title, note, footer, ...lines }: Omit<ChartCardProps, "children"> & LinesProps) {
+  return (
+    <ChartCard {...{ title, note, footer }}>
+      <Lines {...lines} />
+    </ChartCard>
+  );
+}
+
+const Lines = memo(function Lines({ series, x, y, longestLabel, empty }: LinesProps) {
   const drawn = series.filter(({ points }) => points.length > 0);
   // Held-out correlations can be negative. The axis grows in steps of a fifth, so that it seldom moves.
-  const lowest = drawn.reduce(
-    (least, { points }) => points.reduce((a, [, b]) => Math.min(a, b), least),
-    y.from,
-  );
+  const lowest = drawn.flatMap(({ points }) => points).reduce((least, [, b]) => Math.min(least, b), y.from);
   const fifth = (y.to - y.from) / 5;
-  const yAxis = {
-    ...y,
-    from: Number((y.from - fifth * Math.ceil((y.from - lowest) / fifth)).toPrecision(12)),
-  };
+  const below = fifth * Math.ceil((y.from - lowest) / fifth);
+  const yAxis = { ...y, from: Number((y.from - below).toPrecision(12)) };
+  const rows = rowsOf(drawn, x);
   const scale = useScale();
   const right =
     LEADER + scale * Math.max(labelWidth(longestLabel), ...drawn.map(({ label }) => labelWidth(label)));
@@ -44,7 +49,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
         responsive
         width="100%"
         height="100%"
-        data={rowsOf(drawn, x)}
+        data={rows}
         margin={margin}
       >
         <Axes x={x} y={yAxis} />
@@ -84,7 +89,7 @@ export const LineChart = memo(function LineChart({ series, x, y, longestLabel, e
       {use(AsTable) && (
         <TableForm
           header={[x.title, ...drawn.map(({ label }) => label)]}
-          rows={rowsOf(drawn, x).map((row) => [row.x, ...drawn.map((_, index) => row[`y${index}`])])}
+          rows={rows.map((row) => [row.x, ...drawn.map((_, index) => row[`y${index}`])])}
         />
       )}
       {drawn.every(({ colour }) => colour === "ink") && empty && <p className="empty">{empty}</p>}

@@ -37,9 +37,11 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
     }
   });
   const overflow = Math.max(0, ...labels.map(({ top }) => (scale * LINE_HEIGHT) / 2 - top));
+  for (const label of labels) label.top += overflow;
 
   // A name that has had to move is tied to its line.
-  const indent = labels.some(({ top, head }) => Math.abs(top + overflow - head) > 3) ? LEADER : 9;
+  const moved = (top: number, head: number) => Math.abs(top - head) > 3;
+  const indent = labels.some(({ top, head }) => moved(top, head)) ? LEADER : 9;
   return (
     <ZIndexLayer zIndex={LAYER}>
       {series.map(({ band: [lower, upper] = [], colour }, index) => {
@@ -63,9 +65,9 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
       ))}
       {labels.map(({ line, left, head, top }, index) => (
         <g key={index} fill={`var(--${line.colour})`}>
-          {Math.abs(top + overflow - head) > 3 && (
+          {moved(top, head) && (
             <path
-              d={`M${left + 1} ${head}L${left + indent - 2} ${top + overflow}`}
+              d={`M${left + 1} ${head}L${left + indent - 2} ${top}`}
               stroke={`var(--${line.colour})`}
               strokeWidth={0.75}
             />
@@ -74,7 +76,7 @@ export function LineLabels({ series, x, y }: { series: Series[]; x: Axis; y: Axi
           <text
             className="line-label"
             x={left + indent}
-            y={top + overflow}
+            y={top}
             dy="0.35em"
             fontWeight={line.dashed ? 400 : 600}
           >

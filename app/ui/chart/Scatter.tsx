@@ -1,6 +1,6 @@
 import { type PointerEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
 import { clamp } from "../../math/statistics";
-import { useDarkTheme } from "../use-dark-theme";
+import { themeColour, useDarkTheme } from "../theme";
 import { AsTable, TableForm } from "./table-form";
 import { useSize } from "./use-size";
 
@@ -43,14 +43,13 @@ export function Scatter({ xs, ys, titles, summary, ...marks }: ScatterProps) {
   useEffect(() => {
     const element = canvas.current!;
     const context = element.getContext("2d")!;
-    const style = getComputedStyle(element);
     const scale = Math.max(2, devicePixelRatio);
     Object.assign(element, { width: scale * width, height: scale * height });
     context.scale(scale, scale);
     const [radius, colours] = [xs.length > 300 ? 1.7 : 2.8, new Map<string, string>()];
     for (const i of indices) {
       const name = colourOf(i);
-      if (!colours.has(name)) colours.set(name, style.getPropertyValue(`--${name}`));
+      if (!colours.has(name)) colours.set(name, themeColour(name));
       context.fillStyle = colours.get(name)!;
       context.globalAlpha = !chosen ? 0.65 : chosen.has(i) ? 1 : 0.1;
       context.beginPath();

@@ -1,4 +1,5 @@
 import { type CSSProperties, useMemo } from "react";
+import type { Shown } from "../../analysis/pictures/pixels";
 import { mapPair, type Pair, VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { builtInOf } from "../../data/sets/registry";
@@ -36,6 +37,9 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
       : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${names[1 - view]}'s variance, on a sample of ${heldOut} rows.`;
   const guess = useMemo(() => completion?.map((each) => Math.max(0, 1.5 * each - 0.15)) ?? [], [completion]);
   if (!picture) return null;
+  const shape = (picture.width + (other?.width ?? 0)) / picture.height;
+  const besideInk = (partner: Shown) =>
+    mapPair(VIEWS, (each) => (each === view ? ink : partner.pixels?.[each]));
   return (
     <section className="card completion column" aria-label="Completion">
       <div className="spread">
@@ -53,12 +57,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
         <div className="room">
           <div
             className="halves"
-            style={
-              {
-                "--shape": (picture.width + (other?.width ?? 0)) / picture.height,
-                flexDirection: view === 0 ? "row" : "row-reverse",
-              } as CSSProperties
-            }
+            style={{ "--shape": shape, flexDirection: view === 0 ? "row" : "row-reverse" } as CSSProperties}
           >
             <DrawingPad {...{ picture, view, ink }} continues={Boolean(drawing)} onDraw={draw} />
             {other && (
@@ -78,13 +77,7 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
           <ol>
             {partners.map((partner) => (
               <li key={partner.key} className={!drawing && partner.key === query?.key ? "own" : undefined}>
-                <SampleView
-                  pictures={pictures}
-                  sample={{
-                    ...partner,
-                    pixels: mapPair(VIEWS, (each) => (each === view ? ink : partner.pixels?.[each])),
-                  }}
-                />
+                <SampleView pictures={pictures} sample={{ ...partner, pixels: besideInk(partner) }} />
               </li>
             ))}
           </ol>

@@ -10,7 +10,8 @@ const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 export function Downstream({ method }: { method: MethodName }) {
   const [retrieval, classes] = [useAnswer("retrieval", method), useAnswer("classification", method)];
   const row = (title: string, { at1, at10 }: Recall) => [title, percent(at1), percent(at10)];
-  const directions = ["1 → 2", "2 → 1"];
+  const bothWays = (title: string, recalls: readonly Recall[] = []) =>
+    recalls.map((recall, view) => row(`${title} ${["1 → 2", "2 → 1"][view]}`, recall));
   return (
     <section className="card figures" aria-label="Uses" tabIndex={0}>
       <h2>Finding the partner</h2>
@@ -25,11 +26,9 @@ export function Downstream({ method }: { method: MethodName }) {
             title="Recall"
             header={["Recall", "at 1", "at 10"]}
             rows={[
-              ...retrieval.components.map((recall, view) => row(`View ${directions[view]}`, recall)),
-              ...(retrieval.outputs ?? []).map((recall, view) =>
-                row(`Own outputs, ${directions[view]}`, recall),
-              ),
-              ...(retrieval.raw ?? []).map((recall, view) => row(`Raw cosine, ${directions[view]}`, recall)),
+              ...bothWays("View", retrieval.components),
+              ...bothWays("Own outputs,", retrieval.outputs),
+              ...bothWays("Raw cosine,", retrieval.raw),
               row("Chance", retrieval.chance),
             ]}
           />

@@ -41,10 +41,8 @@ export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPad
     const next = stroke.current.ink.map((old, cell) => {
       const [px, py] = [(cell % width) - fromX, Math.floor(cell / width) - fromY];
       const along = clamp((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0, 1);
-      return Math.max(
-        old,
-        Math.min(1, Math.max(1, PEN * height) - Math.hypot(px - along * dx, py - along * dy)),
-      );
+      const gap = Math.hypot(px - along * dx, py - along * dy);
+      return Math.max(old, clamp(Math.max(1, PEN * height) - gap, 0, 1));
     });
     stroke.current = { from: [x, y], ink: next };
     onDraw(next);

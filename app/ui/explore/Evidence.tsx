@@ -6,7 +6,6 @@ import { fixed, formatCount } from "../../common/format";
 import { type MethodName, METHODS } from "../../methods/registry";
 import { classicalMethod } from "../../run/run-state";
 import type { RunRecord } from "../../worker/session/session-view";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useSession } from "../engine-client";
@@ -100,7 +99,7 @@ function AgainstChance({ evidence: { method, components, chance } }: { evidence:
     },
   ];
   return (
-    <ChartCard
+    <LineChart
       title="Against chance"
       note="The band is a 95% interval. A cross marks a component that is at chance, by its p-value. The Chance line is only a guide."
       footer={
@@ -118,13 +117,10 @@ function AgainstChance({ evidence: { method, components, chance } }: { evidence:
           />
         </details>
       }
-    >
-      <LineChart
-        series={series}
-        longestLabel="Chance"
-        x={{ title: "Component", from: 1, to: last }}
-        y={{ title: "Correlation", from: 0, to: 1 }}
-      />
-    </ChartCard>
+      series={series}
+      longestLabel="Chance"
+      x={{ title: "Component", from: 1, to: last }}
+      y={{ title: "Correlation", from: 0, to: 1 }}
+    />
   );
 }

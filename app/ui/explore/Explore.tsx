@@ -56,16 +56,12 @@ export default function Explore() {
           </button>
         ))}
         <span className="note">
-          <MethodChoice />
+          <MethodChoice />{" "}
           {(tab === "map" || tab === "inside") && (
-            <>
-              {" "}
-              <Select label="View" values={VIEWS} value={view} onChange={setView} titleOf={viewTitle} />
-            </>
+            <Select label="View" values={VIEWS} value={view} onChange={setView} titleOf={viewTitle} />
           )}
           {["space", "meaning", "features"].includes(tab) && (
             <>
-              {" "}
               component {choice(0)} and {choice(1)}
             </>
           )}

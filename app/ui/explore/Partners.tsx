@@ -19,7 +19,7 @@ export function Partners({ method }: { method: MethodName }) {
         These rows of view {2 - view} fit this sample's view {view + 1} best. Its true partner is outlined, if
         it is among them.
       </p>
-      <div className="asked">
+      <div className="asked stack">
         <Select
           label="Sample"
           values={[...names.keys()]}

@@ -3,7 +3,7 @@ import type { Shown } from "../../analysis/pictures/pixels";
 import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { paint } from "../paint";
-import { useDarkTheme } from "../use-dark-theme";
+import { useDarkTheme } from "../theme";
 import { useAnswer } from "./use-answer";
 
 interface ThumbnailProps {

@@ -1,4 +1,5 @@
 import type { Sample } from "../../analysis/held-out";
+import { steps } from "../Slider";
 
 const COLOURS = 10;
 const STEPS = 5;
@@ -12,10 +13,7 @@ export function labelColours(
   const distinct = [...new Set(labels)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   if (distinct.length > COLOURS && distinct.every((label) => Number.isFinite(Number(label)))) {
     const sorted = labels.map(Number).sort((a, b) => a - b);
-    const starts = Array.from(
-      { length: STEPS },
-      (_, step) => sorted[Math.floor((step * sorted.length) / STEPS)],
-    );
+    const starts = steps(0, STEPS - 1).map((step) => sorted[Math.floor((step * sorted.length) / STEPS)]);
     return {
       colourOf: (index) =>
         samples[index].label === undefined

@@ -23,7 +23,7 @@ export function Curve({ method, component, row: { name, view, place }, on }: Cur
   const rounded = points.map(([x, y]): [number, number] => [Number(x.toFixed(2)), y]);
   const reach = (axis: number) => Math.max(2, ...points.map((point) => Math.ceil(Math.abs(point[axis]))));
   return (
-    <ChartCard
+    <LineChart
       title={`Component ${component + 1} against ${name}`}
       note={
         <>
@@ -31,14 +31,11 @@ export function Curve({ method, component, row: { name, view, place }, on }: Cur
           <span className="hint">Choose another feature in the table.</span>
         </>
       }
-    >
-      <LineChart
-        series={[{ label: `View ${view + 1}`, colour: `view-${view + 1}`, points: rounded }]}
-        longestLabel="View 1"
-        x={{ title: `${name}, in standard deviations`, from: -reach(0), to: reach(0) }}
-        y={{ title: `Component ${component + 1}`, from: -reach(1), to: reach(1) }}
-      />
-    </ChartCard>
+      series={[{ label: `View ${view + 1}`, colour: `view-${view + 1}`, points: rounded }]}
+      longestLabel="View 1"
+      x={{ title: `${name}, in standard deviations`, from: -reach(0), to: reach(0) }}
+      y={{ title: `Component ${component + 1}`, from: -reach(1), to: reach(1) }}
+    />
   );
 }
 

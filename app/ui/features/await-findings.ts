@@ -5,22 +5,12 @@ import { analyse } from "../explore/use-answer";
 const POLL_MS = 300;
 
 /** Waits for the slow search, and tells how far it has come. Undefined if it is cancelled. */
-export async function awaitFindings(
+export function awaitFindings(
   id: string,
   method: MethodName,
   onProgress: (share: number) => void,
 ): Promise<FeatureFindings | undefined> {
-  const timer = setInterval(
-    () =>
-      analyse(id, "findingsProgress", method).then(
-        (share) => onProgress(share ?? 0),
-        () => {},
-      ),
-    POLL_MS,
-  );
-  try {
-    return await analyse(id, "findings", method);
-  } finally {
-    clearInterval(timer);
-  }
+  const poll = async () => onProgress((await analyse(id, "findingsProgress", method)) ?? 0);
+  const timer = setInterval(() => poll().catch(() => {}), POLL_MS);
+  return analyse(id, "findings", method).finally(() => clearInterval(timer));
 }

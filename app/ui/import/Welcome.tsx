@@ -10,6 +10,11 @@ export function Welcome() {
     () => exampleFiles().map(({ name, text }) => new File([text], name, { type: "text/csv" })),
     [],
   );
+  const downloader = (view: number) => (
+    <button className="quiet" onClick={() => download(examples[view].name, examples[view])}>
+      view {view + 1}
+    </button>
+  );
   return (
     <div className="welcome">
       <div className="drop-here">
@@ -35,15 +40,7 @@ export function Welcome() {
         <button className="quiet" onClick={() => draft.add(examples)}>
           Try a simulated example
         </button>
-        , or download its{" "}
-        <button className="quiet" onClick={() => download(examples[0].name, examples[0])}>
-          view 1
-        </button>{" "}
-        and{" "}
-        <button className="quiet" onClick={() => download(examples[1].name, examples[1])}>
-          view 2
-        </button>{" "}
-        to see the layout.
+        , or download its {downloader(0)} and {downloader(1)} to see the layout.
       </p>
     </div>
   );

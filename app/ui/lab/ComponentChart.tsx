@@ -1,6 +1,5 @@
 import { METHOD_NAMES, METHODS } from "../../methods/registry";
 import { ceilingOf } from "../../run/preflight";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { useAtChance } from "../explore/use-chance";
@@ -52,18 +51,18 @@ export function ComponentChart() {
     </>
   );
   return (
-    <ChartCard title="Correlation by component" note={note}>
-      <LineChart
-        series={series}
-        longestLabel="Linear"
-        empty={noCurves && !current ? invitation(settings) : ""}
-        x={{ title: "Component", from: k > 1 ? 1 : 0, to: Math.max(k, 2) }}
-        y={{
-          title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,
-          from: 0,
-          to: running ? k : 1,
-        }}
-      />
-    </ChartCard>
+    <LineChart
+      title="Correlation by component"
+      note={note}
+      series={series}
+      longestLabel="Linear"
+      empty={noCurves && !current ? invitation(settings) : ""}
+      x={{ title: "Component", from: k > 1 ? 1 : 0, to: Math.max(k, 2) }}
+      y={{
+        title: `${running ? "Sum of correlations" : "Correlation"}, ${split}`,
+        from: 0,
+        to: running ? k : 1,
+      }}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import { SIDE } from "../../data/mnist/format";
 import type { DigitPicture } from "../../data/sets/built-in";
 import { paint } from "../paint";
-import { useDarkTheme } from "../use-dark-theme";
+import { useDarkTheme } from "../theme";
 import "./DigitPairs.css";
 
 export function DigitPairs({ pictures }: { pictures: DigitPicture[] }) {

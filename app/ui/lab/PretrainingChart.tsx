@@ -1,5 +1,4 @@
 import { scheduleOf } from "../../run/preflight";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useShownRuns } from "./use-shown-runs";
@@ -17,13 +16,13 @@ export function PretrainingChart() {
     points: losses.map((loss, iteration) => [iteration, loss / losses[0]]),
   }));
   return (
-    <ChartCard title="Pretraining loss" note="Each layer's error in rebuilding its input from a noisy copy.">
-      <LineChart
-        series={series}
-        longestLabel="View 1, layer 1"
-        x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
-        y={{ title: "Share of first loss", from: 0, to: 1 }}
-      />
-    </ChartCard>
+    <LineChart
+      title="Pretraining loss"
+      note="Each layer's error in rebuilding its input from a noisy copy."
+      series={series}
+      longestLabel="View 1, layer 1"
+      x={{ title: "L-BFGS iteration", from: 0, to: iterations }}
+      y={{ title: "Share of first loss", from: 0, to: 1 }}
+    />
   );
 }

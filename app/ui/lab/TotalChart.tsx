@@ -4,7 +4,6 @@ import { type MethodName, METHODS, methodsOf, titleOf } from "../../methods/regi
 import { ceilingOf, scheduleOf } from "../../run/preflight";
 import { curveOf } from "../../run/run-state";
 import type { RunRecord } from "../../worker/session/session-view";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { invitation, overlayStyle } from "./scores";
@@ -70,17 +69,14 @@ export function TotalChart() {
     [settings, ...overlaid.map((run) => run.settings)].flatMap((each) => scheduleOf(each)?.axis ?? []),
   );
   return (
-    <ChartCard
+    <LineChart
       title="Total correlation"
       note={`Solid lines are rows the model has not trained on. ${schedule?.note ?? ""}`}
-    >
-      <LineChart
-        series={series}
-        longestLabel="Linear CCA, train"
-        x={{ title: [...axes].join(" or "), from: 0, to: iterations }}
-        y={{ title: "Sum of correlations", from: 0, to: k }}
-        empty={current ? "" : invitation(settings)}
-      />
-    </ChartCard>
+      series={series}
+      longestLabel="Linear CCA, train"
+      x={{ title: [...axes].join(" or "), from: 0, to: iterations }}
+      y={{ title: "Sum of correlations", from: 0, to: k }}
+      empty={current ? "" : invitation(settings)}
+    />
   );
 }

@@ -19,15 +19,15 @@ export function TrainingPanel() {
     .flatMap((method) => METHODS[method].fields(settings).training);
   // Folds matter for a user's own few rows, and seldom for a built-in set.
   const onFiles = settings.dataset === "own";
-  const general: SettingName[] = [...(onFiles ? [] : (["folds"] as const)), "seed", "backend"];
-  const rare: SettingName[] = [
-    ...(settings.fold > 0 ? (["fold"] as const) : []),
-    ...(settings["shuffle-pairs"] === "yes" ? (["shuffle-pairs"] as const) : []),
-  ];
+  const general: SettingName[] = onFiles ? ["seed", "backend"] : ["folds", "seed", "backend"];
+  const shown: SettingName[] = [...training];
+  if (onFiles) shown.push("folds");
+  if (settings.fold > 0) shown.push("fold");
+  if (settings["shuffle-pairs"] === "yes") shown.push("shuffle-pairs");
   return (
     <section className="column">
       <h2>3 Training</h2>
-      {fields([...training, ...(onFiles ? (["folds"] as const) : []), ...rare, ...(folded ? [] : general)])}
+      {fields(folded ? shown : [...shown, ...general])}
       {folded && (
         <details>
           <summary>Objective, regularisation and more</summary>

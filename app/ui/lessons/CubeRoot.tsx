@@ -1,7 +1,6 @@
 import { METHODS } from "../../methods/registry";
 import { EXACT } from "../../models/encoder";
 import { curveOf } from "../../run/run-state";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { FigureTable } from "../FigureTable";
@@ -31,20 +30,17 @@ export function CubeRoot({ revealed }: SceneProps) {
   const newton = [x];
   while (newton.length < 7) newton.push(((2 / 3) * newton.at(-1)! ** 3 + x) / (newton.at(-1)! ** 2 + 1));
   const chart = (title: string, of: (each: Plotted, at: number) => number, from: number, to: number) => (
-    <ChartCard
+    <LineChart
       title={title}
       note={FUNCTIONS.map((each) => `${each.label}: ${of(each, x).toPrecision(3)}`).join(" · ")}
-    >
-      <LineChart
-        series={FUNCTIONS.flatMap((each): Series[] => [
-          { ...each, points: XS.map((at) => [at, of(each, at)]) },
-          { label: "", colour: each.colour, leading: true, points: [[x, of(each, x)]] },
-        ])}
-        longestLabel="Cube root"
-        x={{ title: "x", from: -6, to: 6 }}
-        y={{ title, from, to }}
-      />
-    </ChartCard>
+      series={FUNCTIONS.flatMap((each): Series[] => [
+        { ...each, points: XS.map((at) => [at, of(each, at)]) },
+        { label: "", colour: each.colour, leading: true, points: [[x, of(each, x)]] },
+      ])}
+      longestLabel="Cube root"
+      x={{ title: "x", from: -6, to: 6 }}
+      y={{ title, from, to }}
+    />
   );
 
   return (
@@ -69,20 +65,17 @@ export function CubeRoot({ revealed }: SceneProps) {
       </div>
       {racing && (
         <div className="wide">
-          <ChartCard
+          <LineChart
             title="The race"
             note={
               runs.find(({ status }) => status)?.status ??
               `Same starting weights, at gain 3. ${FUNCTIONS.map(({ label }, i) => `${label} ends at ${curveOf(runs[i].live?.state, "dev").at(-1)?.[1].toFixed(1)}`).join(", and ")}.`
             }
-          >
-            <LineChart
-              series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live?.state, "dev") }))}
-              longestLabel="Cube root"
-              x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
-              y={{ title: "Total on dev rows", from: 0, to: 20 }}
-            />
-          </ChartCard>
+            series={FUNCTIONS.map((each, i) => ({ ...each, points: curveOf(runs[i].live?.state, "dev") }))}
+            longestLabel="Cube root"
+            x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+            y={{ title: "Total on dev rows", from: 0, to: 20 }}
+          />
         </div>
       )}
     </>

@@ -10,7 +10,6 @@ import { applyLayer } from "../../models/encoder";
 import { formatLink } from "../../run/link";
 import { curveOf } from "../../run/run-state";
 import type { Demo } from "../../worker/lessons/demos";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useMachine } from "../engine-client";
@@ -79,7 +78,7 @@ export function Digits({ revealed }: SceneProps) {
           ))}
         <Slider label="Noise variance" {...slider} />
       </Panel>
-      <ChartCard
+      <LineChart
         title="The three-way race"
         note={status ?? "2,000 training digits, and 20 components."}
         footer={
@@ -94,18 +93,15 @@ export function Digits({ revealed }: SceneProps) {
             />
           )
         }
-      >
-        <LineChart
-          series={[
-            { label: "Linear", colour: METHODS.cca.colour, points: level(live?.scores.cca?.dev) },
-            { label: "Kernel", colour: METHODS.kcca.colour, points: level(live?.scores.kcca?.dev) },
-            { label: "Deep", colour: METHODS.dcca.colour, leading: true, points: curveOf(live, "dev") },
-          ]}
-          longestLabel="Kernel"
-          x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
-          y={{ title: "Total on dev rows", from: 0, to: 20 }}
-        />
-      </ChartCard>
+        series={[
+          { label: "Linear", colour: METHODS.cca.colour, points: level(live?.scores.cca?.dev) },
+          { label: "Kernel", colour: METHODS.kcca.colour, points: level(live?.scores.kcca?.dev) },
+          { label: "Deep", colour: METHODS.dcca.colour, leading: true, points: curveOf(live, "dev") },
+        ]}
+        longestLabel="Kernel"
+        x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+        y={{ title: "Total on dev rows", from: 0, to: 20 }}
+      />
       <div className="across">
         <button disabled={racing} onClick={() => setRacing(true)}>
           Start the race

@@ -12,23 +12,18 @@ import { Equation, Panel, type SceneProps, Totals, useSlider } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
 
 const SHOWN = 60;
+const BANDWIDTHS = [0.03, 0.06, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12];
 
 /** Of the first rows, in their order round the ring. */
 function gramOf(view: Matrix, bandwidth: number): Matrix {
   const angle = (row: number) => Math.atan2(at(view, row, 1), at(view, row, 0));
-  const rows = pickRows(
-    view,
-    [...Array(SHOWN).keys()].sort((a, b) => angle(a) - angle(b)),
-  );
+  const order = [...Array(SHOWN).keys()].sort((a, b) => angle(a) - angle(b));
+  const rows = pickRows(view, order);
   return new LandmarkKernel({ name: "rbf", bandwidth }, [rows]).gramRow(0)[0];
 }
 
 export function Kernel({ revealed }: SceneProps) {
-  const [bandwidth, bandwidthSlider] = useSlider(
-    "bandwidth",
-    [0.03, 0.06, 0.1, 0.2, 0.4, 0.8, 1.5, 3, 6, 12],
-    revealed ? 0.03 : 1.5,
-  );
+  const [bandwidth, bandwidthSlider] = useSlider("bandwidth", BANDWIDTHS, revealed ? 0.03 : 1.5);
   const [ridge, ridgeSlider] = useSlider("ridge", [1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1], 0.01);
   const [rows, rowsSlider] = useSlider("rows", [100, 200, 400, 800], 200);
   const data = useMemo(() => rings(1, rows), [rows]);

@@ -24,30 +24,30 @@ import {
 } from "./objective-race";
 import { type SceneProps, useSlider, useSwitch } from "./parts";
 
-const WORDS: Record<Racer, { title: string; how: string; measure: string; format(value: number): string }> = {
+const WORDS: Record<Racer, { title: string; how: string; measure: string; digits: number }> = {
   agreement: {
     title: "Agreement alone",
     how: "Pull partners together, and ask nothing else.",
     measure: "Squared gap between partners ↓",
-    format: (value) => fixed(value, 3),
+    digits: 3,
   },
   "trace-norm": {
     title: "Whitening: Deep CCA",
     how: "Rescale the outputs first, so that shrinking gains nothing.",
     measure: `Total correlation, of ${OUTPUTS} ↑`,
-    format: (value) => fixed(value, 2),
+    digits: 2,
   },
   "barlow-twins": {
     title: "A penalty: Barlow Twins",
     how: "Each output must match its twin, and no other output.",
     measure: "Mismatch and redundancy ↓",
-    format: (value) => fixed(value, 2),
+    digits: 2,
   },
   infonce: {
     title: "Contrast: CLIP",
     how: "Each row must pick its partner out of the batch.",
     measure: "Doubt in picking the partner ↓",
-    format: (value) => fixed(value, 2),
+    digits: 2,
   },
 };
 const DRAWN = 150;
@@ -66,12 +66,8 @@ export function ToClip({ revealed, beat }: SceneProps) {
     useDemo(choices(3), data, true),
   ].slice(0, guarded ? undefined : 1);
   const last = Math.max(0, Math.min(...runs.map(({ live }) => live?.frames.length ?? 0)) - 1);
-  const playback = usePlayback(
-    last,
-    runs.every(({ status }) => !status),
-    epoch,
-    epochSlider.onChange,
-  );
+  const complete = runs.every(({ status }) => !status);
+  const playback = usePlayback(last, complete, epoch, epochSlider.onChange);
   const shown = Math.floor(playback.position);
   const results = runs.map(({ live }) => {
     const frame = live?.frames[shown];
@@ -125,7 +121,9 @@ export function ToClip({ revealed, beat }: SceneProps) {
             WORDS[measure].measure,
             ...results.map((result, index) => {
               const wins = shown > 0 && all.length === RACERS.length && winnerOn(measure, all) === index;
-              return result ? `${wins ? "★ " : ""}${WORDS[measure].format(result.measures[measure])}` : "–";
+              return result
+                ? `${wins ? "★ " : ""}${fixed(result.measures[measure], WORDS[measure].digits)}`
+                : "–";
             }),
           ])}
         />

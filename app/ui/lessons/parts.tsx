@@ -3,9 +3,9 @@ import katex from "katex";
 import type { ReactNode } from "react";
 import { fixed } from "../../common/format";
 import { type Matrix, rowOf, sum } from "../../math/matrix";
-import { largest } from "../../math/statistics";
 import { type MethodName, METHODS } from "../../methods/registry";
 import { setOnPage, usePageTexts } from "../form-store";
+import { nearestPlace } from "../Slider";
 import "katex/dist/katex.min.css";
 
 export interface SceneProps {
@@ -39,11 +39,10 @@ export function texOf(matrix: Matrix): string {
  */
 export function useControl(name: string, values: number[], usual: number): [number, (value: number) => void] {
   const given = Number(usePageTexts()[name] || NaN);
-  const [nearest] = largest(
-    Float64Array.from(values, (each) => -Math.abs(each - given)),
-    1,
-  );
-  return [Number.isFinite(given) ? values[nearest] : usual, (value) => setOnPage({ [name]: String(value) })];
+  return [
+    Number.isFinite(given) ? values[nearestPlace(values, given)] : usual,
+    (value) => setOnPage({ [name]: String(value) }),
+  ];
 }
 
 /** A value that the link holds, and the props of a slider for it. */

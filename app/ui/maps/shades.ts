@@ -2,7 +2,7 @@
 
 import { useMemo } from "react";
 import { clamp } from "../../math/statistics";
-import { useDarkTheme } from "../use-dark-theme";
+import { themeColour, useDarkTheme } from "../theme";
 
 const STOPS = 5;
 const [SHADES, REACH] = [128, 2.5];
@@ -22,10 +22,8 @@ export function shadeOf(value: number): number {
 }
 
 function shadesOfTheme(): Shades {
-  const style = getComputedStyle(document.documentElement);
-  const colour = (name: string) => style.getPropertyValue(`--${name}`).trim();
   const stops = Array.from({ length: STOPS }, (_, stop) =>
-    colour(`map-${stop}`)
+    themeColour(`map-${stop}`)
       .match(/\w\w/g)!
       .map((pair) => parseInt(pair, 16)),
   );
@@ -48,7 +46,7 @@ function shadesOfTheme(): Shades {
     const context = sheet.getContext("2d")!;
     texts.forEach((text, shade) => {
       for (const [fill, reach] of [
-        [`${colour("ink")}80`, radius + rim],
+        [`${themeColour("ink")}80`, radius + rim],
         [text, radius],
       ] as const) {
         context.fillStyle = fill;
@@ -71,7 +69,7 @@ function shadesOfTheme(): Shades {
       const key = `${radius.toFixed(1)} ${rim.toFixed(1)}`;
       return sheets.get(key) ?? sheets.set(key, sheetOf(radius, rim)).get(key)!;
     },
-    ink: colour("ink"),
+    ink: themeColour("ink"),
   };
 }
 

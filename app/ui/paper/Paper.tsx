@@ -5,7 +5,6 @@ import { METHODS } from "../../methods/registry";
 import { resolveSettings } from "../../run/choices";
 import { shapeFor } from "../../run/preflight";
 import { estimateSeconds } from "../../run/speed";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { engine, useMachine, useSession } from "../engine-client";
@@ -46,17 +45,14 @@ export default function Paper() {
         </p>
       </header>
       <TableOne />
-      <ChartCard
+      <LineChart
         title="Running total by component"
         note="Recorded, on MNIST's test rows, in the form of the paper's Figure 3."
-      >
-        <LineChart
-          series={series}
-          longestLabel="Deep, our best"
-          x={{ title: "Components", from: 1, to: 50 }}
-          y={{ title: "Sum of correlations", from: 0, to: 50 }}
-        />
-      </ChartCard>
+        series={series}
+        longestLabel="Deep, our best"
+        x={{ title: "Components", from: 1, to: 50 }}
+        y={{ title: "Sum of correlations", from: 0, to: 50 }}
+      />
       <Differences />
       <Speech />
     </main>

@@ -8,7 +8,6 @@ import { estimateSeconds } from "../../run/speed";
 import type { Study, Variation } from "../../study/study";
 import { sweepRuns } from "../../study/sweeps";
 import { lab } from "../actions";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { useMachine, useSession } from "../engine-client";
@@ -135,33 +134,30 @@ export function Speech() {
           5,
         )}
       </section>
-      <ChartCard
+      <LineChart
         title="Figure 3: running total by component"
         note="Recorded on simulated speech, on the first fold's test rows."
         footer={runHere("Figure 3", preset("112-3"), figure, () => {
           useView.setState({ runningTotal: true });
           compare(figure);
         })}
-      >
-        <LineChart
-          series={[
-            line(SPEECH_MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
-            line(SPEECH_MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
-            line(SPEECH_MODELS.poly, "sweep-1", resultOf("112-poly")),
-            line(SPEECH_MODELS.deep, "sweep-0"),
-            line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
-            line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
-            ...(yourFigure?.outcomes ?? []).map(({ label, scores, method }) => ({
-              label: `Your ${label}`,
-              colour: "ink",
-              points: byComponent(scores[method]?.test, true),
-            })),
-          ]}
-          longestLabel="DCCA-112-8"
-          x={{ title: "Components", from: 1, to: 112 }}
-          y={{ title: "Sum of correlations", from: 0, to: 112 }}
-        />
-      </ChartCard>
+        series={[
+          line(SPEECH_MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
+          line(SPEECH_MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
+          line(SPEECH_MODELS.poly, "sweep-1", resultOf("112-poly")),
+          line(SPEECH_MODELS.deep, "sweep-0"),
+          line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
+          line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
+          ...(yourFigure?.outcomes ?? []).map(({ label, scores, method }) => ({
+            label: `Your ${label}`,
+            colour: "ink",
+            points: byComponent(scores[method]?.test, true),
+          })),
+        ]}
+        longestLabel="DCCA-112-8"
+        x={{ title: "Components", from: 1, to: 112 }}
+        y={{ title: "Sum of correlations", from: 0, to: 112 }}
+      />
       <section className="card figures" tabIndex={0} aria-label="Table 3">
         <h2>Table 3: total of 112 components by depth, at equal weights</h2>
         <FigureTable

@@ -97,6 +97,7 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
       .slice(0, until + 1)
       .map(({ scores }, i) => `${x(i).toFixed(1)},${y(scores[split]?.[component] ?? 0).toFixed(1)}`)
       .join(" ");
+  const rule = (level: number) => `M${x(0)} ${y(level)}H${x(ITERATIONS)}`;
   const colour = (method: MethodName) => `var(--${METHODS[method].colour})`;
   const latest = frames[until]?.scores.dev?.[component];
   const levels = BASELINES.map((method) => scores?.[method]?.dev?.[component]);
@@ -116,7 +117,7 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
         >
           {[0, 0.5, 1].map((tick) => (
             <g key={tick}>
-              <path d={`M${x(0)} ${y(tick)}H${x(ITERATIONS)}`} stroke="var(--line)" />
+              <path d={rule(tick)} stroke="var(--line)" />
               <text x={x(0) - 4} y={y(tick)} dy="0.35em" textAnchor="end">
                 {tick}
               </text>
@@ -130,11 +131,7 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
             return (
               level !== undefined && (
                 <g key={method}>
-                  <path
-                    d={`M${x(0)} ${y(level)}H${x(ITERATIONS)}`}
-                    stroke={colour(method)}
-                    strokeWidth={1.5}
-                  />
+                  <path d={rule(level)} stroke={colour(method)} strokeWidth={1.5} />
                   <text
                     x={x(ITERATIONS * (0.42 + 0.38 * index))}
                     y={y(level)}

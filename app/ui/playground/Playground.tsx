@@ -95,7 +95,7 @@ export default function Playground() {
           scene.objective === "agreement" &&
           " Agreement alone shrinks every output to one point, as lesson 9 shows. The maps only magnify what is left."}
       </p>
-      <LinkProblems problems={problems} onDismiss={() => setOnPage(validTexts(texts))} />
+      <LinkProblems problems={problems} onDismiss={() => setOnPage(withoutFaults(texts))} />
       <Controls {...{ scene, change, playback, last, trains, finished }} />
       {failed && <p className="card notice">{status}</p>}
       <div className="stage" aria-busy={!networks}>
@@ -112,11 +112,8 @@ export default function Playground() {
   );
 }
 
-function validTexts(texts: Record<string, string>): Record<string, string | undefined> {
-  return Object.fromEntries(
-    Object.entries(texts).map(([name, text]) => [
-      name,
-      sceneOf({ [name]: text }).problems.length > 0 ? undefined : text,
-    ]),
-  );
+/** The changes that return every control with a faulty text to its default. */
+function withoutFaults(texts: Record<string, string>): Record<string, undefined> {
+  const faulty = Object.keys(texts).filter((name) => sceneOf({ [name]: texts[name] }).problems.length > 0);
+  return Object.fromEntries(faulty.map((name) => [name, undefined]));
 }

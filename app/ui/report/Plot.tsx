@@ -1,11 +1,14 @@
-import type { ReactNode } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { clamp } from "../../math/statistics";
 import { type Axis, ticksOf } from "../chart/axis";
 import { Key } from "../chart/Key";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [340, 240, 46, 36, 8];
 
-export type Projection = (x: number, y: number) => { x: number; y: number };
+type Point = [x: number, y: number];
+
+/** Takes a point from the units of the enclosing plot's axes to its place in the figure. */
+const Place = createContext((point: Point) => point);
 
 interface PlotProps {
   x: Axis;
@@ -13,16 +16,14 @@ interface PlotProps {
   wholeTicks?: boolean;
   caption: string;
   legend?: [label: string, colour: string][];
-  draw(place: Projection): ReactNode;
+  children: ReactNode;
 }
 
-/** A figure of a fixed size, for print. `draw` is given the function that places a point. */
-export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotProps) {
+/** A figure of a fixed size, for print. */
+export function Plot({ x, y, wholeTicks = false, caption, legend, children }: PlotProps) {
   const share = (value: number, { from, to }: Axis) => (clamp(value, from, to) - from) / (to - from);
-  const place: Projection = (a, b) => ({
-    x: Number((LEFT + (WIDTH - LEFT - 12) * share(a, x)).toFixed(1)),
-    y: Number((TOP + (HEIGHT - BOTTOM - TOP) * (1 - share(b, y))).toFixed(1)),
-  });
+  const across = (a: number) => Number((LEFT + (WIDTH - LEFT - 12) * share(a, x)).toFixed(1));
+  const down = (b: number) => Number((TOP + (HEIGHT - BOTTOM - TOP) * (1 - share(b, y))).toFixed(1));
   return (
     <figure>
       <svg
@@ -33,7 +34,7 @@ export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotPr
         textAnchor="middle"
       >
         {ticksOf(y, false).map((tick) => (
-          <g key={tick} transform={`translate(0 ${place(0, tick).y})`}>
+          <g key={tick} transform={`translate(0 ${down(tick)})`}>
             <path d={`M${LEFT} 0H${WIDTH - 12}`} stroke="var(--line)" />
             <text x={LEFT - 5} dy="0.35em" textAnchor="end">
               {tick}
@@ -43,7 +44,7 @@ export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotPr
         {ticksOf(x, true)
           .filter((tick) => !wholeTicks || Number.isInteger(tick))
           .map((tick) => (
-            <text key={tick} x={place(tick, 0).x} y={HEIGHT - BOTTOM + 14}>
+            <text key={tick} x={across(tick)} y={HEIGHT - BOTTOM + 14}>
               {tick}
             </text>
           ))}
@@ -51,7 +52,7 @@ export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotPr
           {x.title}
         </text>
         <text transform={`translate(11 ${(HEIGHT - BOTTOM) / 2}) rotate(-90)`}>{y.title}</text>
-        {draw(place)}
+        <Place value={([a, b]) => [across(a), down(b)]}>{children}</Place>
       </svg>
       <figcaption>
         {caption} {legend && <Key entries={legend} />}
@@ -60,17 +61,10 @@ export function Plot({ x, y, wholeTicks = false, caption, legend, draw }: PlotPr
   );
 }
 
-interface PathProps {
-  place: Projection;
-  points: [number, number][];
-  colour: string;
-  dashed?: boolean;
-}
-
-export function Path({ place, points, colour, dashed }: PathProps) {
+export function Path({ points, colour, dashed }: { points: Point[]; colour: string; dashed?: boolean }) {
   return (
     <polyline
-      points={points.map((point) => Object.values(place(...point))).join(" ")}
+      points={points.map(use(Place)).join(" ")}
       fill="none"
       stroke={`var(--${colour})`}
       strokeWidth={1.5}
@@ -80,20 +74,20 @@ export function Path({ place, points, colour, dashed }: PathProps) {
 }
 
 interface DotProps {
-  at: ReturnType<Projection>;
+  at: Point;
   colour: string;
   hollow?: boolean;
   size?: number;
 }
 
-export function Dot({ at: { x, y }, colour, hollow, size = 3 }: DotProps) {
+export function Dot({ at, colour, hollow, size = 3 }: DotProps) {
+  const [[cx, cy], ink] = [use(Place)(at), `var(--${colour})`];
   return (
     <circle
-      cx={x}
-      cy={y}
+      {...{ cx, cy }}
       r={size}
-      fill={`var(--${hollow ? "surface" : colour})`}
-      stroke={hollow ? `var(--${colour})` : undefined}
+      fill={hollow ? "var(--surface)" : ink}
+      stroke={hollow ? ink : undefined}
     />
   );
 }

@@ -7,7 +7,7 @@ import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { type MethodsText, REFERENCES } from "../../methods/methods-text";
-import { METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
+import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { diagnosticsOf } from "../../run/run-spec";
@@ -44,14 +44,11 @@ export function ReportBody({ contents }: { contents: Contents }) {
     ...(METHODS[method].parts ? [] : [POWERS]),
   ];
   const count = state.scores[method]!.train.length;
-  const untested = [
-    "Every row was trained on, so there is no test on held-out rows.",
-    ...(atChance
-      ? [
-          `By Wilks' test, which assumes normal and independent rows, ${count - atChance.length} of ${counted(count, "component")} can be told from chance at the 5% level.`,
-        ]
-      : []),
-  ];
+  const untested = ["Every row was trained on, so there is no test on held-out rows."];
+  if (atChance)
+    untested.push(
+      `By Wilks' test, which assumes normal and independent rows, ${count - atChance.length} of ${counted(count, "component")} can be told from chance at the 5% level.`,
+    );
   const choices = withChanges(
     pooled ? withoutChoices(run.choices, ["fold"]) : run.choices,
     method === settings.method ? {} : { method },
@@ -149,6 +146,7 @@ function Results({ run, method, evidence, pooled }: Contents) {
   const tested = evidence
     ? [evidence.on === "out-of-fold" || pooled ? "Out of fold" : [], "95% interval", "p"].flat()
     : [];
+  const totalsOf = (each: MethodName) => splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2));
   const cellsOf = ({ value, low, high, p }: Evidence["components"][number]) =>
     [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, p.toFixed(3)].slice(-tested.length);
   return (
@@ -176,11 +174,7 @@ function Results({ run, method, evidence, pooled }: Contents) {
         <FigureTable
           title="Totals"
           header={["Total correlation", ...titles]}
-          rows={METHOD_NAMES.flatMap((each) =>
-            scores[each]
-              ? [[titleOf(each), ...splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2))]]
-              : [],
-          )}
+          rows={METHOD_NAMES.filter((each) => scores[each]).map((each) => [titleOf(each), ...totalsOf(each)])}
         />
       )}
       {wilks && (

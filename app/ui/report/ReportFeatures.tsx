@@ -56,8 +56,9 @@ export function ReportFeatures({ facts, components, atChance, heatMap, mapped, u
                 x={{ title: `${rows[view][0].name}, in standard deviations`, from: -3, to: 3 }}
                 y={{ title: `Component ${component + 1}`, from: -3, to: 3 }}
                 caption={`View ${view + 1}'s component against its most important feature, as means of groups of ${facts.importance!.on} rows.`}
-                draw={(place) => <Path {...{ place, points }} colour={`view-${view + 1}`} />}
-              />
+              >
+                <Path points={points} colour={`view-${view + 1}`} />
+              </Plot>
             ))}
           </div>
         </section>

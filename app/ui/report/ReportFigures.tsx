@@ -7,7 +7,7 @@ import { curveOf } from "../../run/run-state";
 import { byComponent } from "../chart/series";
 import { labelColours } from "../explore/label-colours";
 import type { Contents } from "./gather";
-import { Dot, Path, Plot, type Projection } from "./Plot";
+import { Dot, Path, Plot } from "./Plot";
 
 const SPREADS = { from: -4, to: 4 };
 
@@ -18,9 +18,9 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
   const [first, second] = leading;
   const column = (view: number, j: number) => columnOf(cloud!.components[view], j);
   const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
-  const scatter = (xs: Float64Array, ys: Float64Array) => (place: Projection) =>
+  const scatter = (xs: Float64Array, ys: Float64Array) =>
     Array.from(xs, (x, i) => (
-      <Dot key={i} at={place(x, ys[i])} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
+      <Dot key={i} at={[x, ys[i]]} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
     ));
   // A single component gets a short level line.
   const trained = train.length > 1 ? byComponent(train, false) : [0.8, 1.2].map((x): Point => [x, train[0]]);
@@ -32,34 +32,24 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
         x={{ title: "Component", from: 0.5, to: train.length + 0.5 }}
         y={{ title: "Correlation", from: lowest, to: 1 }}
         caption={`Each component's correlation. The dashed line is on training rows.${evidence ? ` The points are on ${evidence.on} rows, with 95% intervals, and a hollow one is at chance.` : ""}`}
-        draw={(place) => (
-          <>
-            <Path {...{ place, colour }} dashed points={trained} />
-            {evidence?.components.map((each, j) => (
-              <g key={j}>
-                <Path {...{ place, colour }} points={[each.low, each.high].map((y) => [j + 1, y])} />
-                <Dot at={place(j + 1, each.value)} colour={colour} hollow={!standsOut(each)} />
-              </g>
-            ))}
-          </>
-        )}
-      />
+      >
+        <Path colour={colour} dashed points={trained} />
+        {evidence?.components.map((each, j) => (
+          <g key={j}>
+            <Path colour={colour} points={[each.low, each.high].map((y) => [j + 1, y])} />
+            <Dot at={[j + 1, each.value]} colour={colour} hollow={!standsOut(each)} />
+          </g>
+        ))}
+      </Plot>
       {schedule && run.state!.iteration > 0 && (
         <Plot
           x={{ title: schedule(run.settings).axis, from: 0, to: run.state!.iteration }}
           y={{ title: "Total correlation", from: 0, to: run.settings.k }}
           caption="The course of training. The dashed line is on training rows, and any solid line on dev rows."
-          draw={(place) =>
-            (["train", "dev"] as const).map((split) => (
-              <Path
-                key={split}
-                {...{ place, colour }}
-                dashed={split === "train"}
-                points={curveOf(run.state, split)}
-              />
-            ))
-          }
-        />
+        >
+          <Path colour={colour} points={curveOf(run.state, "train")} dashed />
+          <Path colour={colour} points={curveOf(run.state, "dev")} />
+        </Plot>
       )}
       {cloud && (
         <Plot
@@ -67,8 +57,9 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
           y={{ title: `View 2, component ${named(first)}`, ...SPREADS }}
           caption={`The two views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.`}
           legend={key}
-          draw={scatter(column(0, first), column(1, first))}
-        />
+        >
+          {scatter(column(0, first), column(1, first))}
+        </Plot>
       )}
       {cloud && second !== undefined && (
         <Plot
@@ -76,8 +67,9 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
           y={{ title: `Component ${named(second)}`, ...SPREADS }}
           caption="The shared space. Each point is the mean of a row's two views."
           legend={key}
-          draw={scatter(middle(first), middle(second))}
-        />
+        >
+          {scatter(middle(first), middle(second))}
+        </Plot>
       )}
     </div>
   );

@@ -13,7 +13,7 @@ export async function reportFile(
   const contents = await gather(request, onProgress);
   if (!contents) return undefined;
   const page = document.implementation.createHTMLDocument(titleOfReport(contents));
-  // The theme's first rule holds its light colours, which are those for paper.
+  // The theme's first rule holds its colours. The report's own styles ask for the light ones, for paper.
   const colours = theme.slice(0, theme.indexOf("}") + 1);
   page.documentElement.lang = "en";
   page.head.insertAdjacentHTML(

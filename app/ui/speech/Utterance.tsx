@@ -3,6 +3,7 @@ import { frameCentre, HOP_SECONDS } from "../../data/speech/frames";
 import type { UtterancePreview } from "../../data/speech/preview";
 import { columnOf } from "../../math/matrix";
 import { Select } from "../parts/Select";
+import { themeColour } from "../theme";
 import { Strip } from "./Strip";
 import "./Utterance.css";
 
@@ -54,7 +55,7 @@ export function Utterance({ load, children }: UtteranceProps) {
     const context = canvas?.getContext("2d");
     if (!canvas || !context) return;
     const { width, height } = canvas;
-    context.fillStyle = getComputedStyle(canvas).getPropertyValue("--view-1");
+    context.fillStyle = themeColour("view-1");
     context.fillRect(0, 0, width, height);
     const image = context.getImageData(0, 0, width, height);
     for (let x = 0; x < width; x++) {

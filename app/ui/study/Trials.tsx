@@ -20,7 +20,10 @@ export function Trials({ record }: { record: StudyRecord }) {
   const withBest = withChanges(choices, { ...best?.settings, method }, settings.method);
   const applied = sameSettings(settings, resolveSettings(withBest, summary));
   const sameData = dataOfStudy(record) === dataOf({ settings, userData: origin });
-  const bar = (dev: number) => `${Math.max(0, (100 * dev) / best!.dev!)}%`;
+  const barOf = (dev: number) => ({
+    width: `${Math.max(0, (100 * dev) / best!.dev!)}%`,
+    background: `var(--${METHODS[method].colour})`,
+  });
 
   return (
     <>
@@ -71,13 +74,7 @@ export function Trials({ record }: { record: StudyRecord }) {
                   ))}
                   <td>{trial.dev?.toFixed(3) ?? "failed"}</td>
                   <td className="changes outcome">
-                    {trial.dev === null ? (
-                      trial.failure
-                    ) : (
-                      <div
-                        style={{ width: bar(trial.dev), background: `var(--${METHODS[method].colour})` }}
-                      />
-                    )}
+                    {trial.dev === null ? trial.failure : <div style={barOf(trial.dev)} />}
                   </td>
                 </tr>
               ))

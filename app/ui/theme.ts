@@ -11,3 +11,9 @@ function subscribe(onChange: () => void): () => void {
 export function useDarkTheme(): boolean {
   return useSyncExternalStore(subscribe, () => dark.matches);
 }
+
+/** One of the theme's colours in hexadecimal, since a canvas understands neither var() nor light-dark(). */
+export function themeColour(name: string): string {
+  const both = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+  return both.match(/#\w+/g)!.at(dark.matches ? -1 : 0)!;
+}
