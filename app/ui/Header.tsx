@@ -21,7 +21,7 @@ export function Header() {
     void copy(location.href);
   }
   return (
-    <header className="top-bar">
+    <header className="top-bar abreast">
       <h1>DCCA Lab</h1>
       <nav aria-label="Pages">
         {DISPLAY.page.map((page) => (

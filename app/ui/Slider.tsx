@@ -23,7 +23,7 @@ interface SliderProps {
 export function Slider({ label, values, value, onChange, shown = String(value) }: SliderProps) {
   const id = useId();
   return (
-    <div className="slider">
+    <div className="slider abreast">
       <label htmlFor={id}>{label}</label>
       <input
         id={id}

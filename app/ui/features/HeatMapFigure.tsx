@@ -1,6 +1,6 @@
 import type { HeatMap } from "../../analysis/features/heat-map";
 import { fixed, formatCount } from "../../common/format";
-import { at } from "../../math/matrix";
+import { rowOf } from "../../math/matrix";
 import { steps } from "../Slider";
 import { clipped } from "../words";
 
@@ -35,15 +35,9 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
             <text x={-4} y={CELL / 2} dy="0.35em" textAnchor="end">
               {clipped(name, LONGEST_NAME)}
             </text>
-            {names[1].map((other, j) => (
-              <rect
-                key={j}
-                x={CELL * j}
-                width={CELL - 1}
-                height={CELL - 1}
-                style={fill(at(correlations, i, j))}
-              >
-                <title>{`${name} and ${other}: ${fixed(at(correlations, i, j), 2)}`}</title>
+            {Array.from(rowOf(correlations, i), (value, j) => (
+              <rect key={j} x={CELL * j} width={CELL - 1} height={CELL - 1} style={fill(value)}>
+                <title>{`${name} and ${names[1][j]}: ${fixed(value, 2)}`}</title>
               </rect>
             ))}
           </g>

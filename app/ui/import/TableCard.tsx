@@ -2,6 +2,7 @@ import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type ViewIndex, VIEWS } from "../../common/pair";
 import type { TableName } from "../../data/columns/roles";
+import type { DataOptions } from "../../data/options";
 import { SETTINGS } from "../../run/settings-table";
 import { Select } from "../parts/Select";
 import { Choice, FileChoice } from "./Choice";
@@ -10,6 +11,10 @@ import { draft, useDraft } from "./draft-store";
 import { SheetView } from "./SheetView";
 
 const NO_FILE = { x: undefined, y: "Among view 1's columns", metadata: "None" };
+
+/** Controls for how a table is read. A change to any of them calls for a new guess at the columns' roles. */
+const readingChoices = (names: (keyof DataOptions)[], views?: readonly ViewIndex[]) =>
+  names.map((name) => <Choice key={name} {...{ name, views }} guessing="roles" />);
 
 /** One table: where it comes from, how it is read, and its columns. */
 export function TableCard({ slot }: { slot: TableName }) {
@@ -60,15 +65,10 @@ export function TableCard({ slot }: { slot: TableName }) {
           <summary>Which cells are data</summary>
           {preview && sheet && <SheetView source={slot} {...{ preview, views }} />}
           <div className="row">
-            {(["header", "decimal", "encoding"] as const).map((name) => (
-              <Choice key={name} name={name} views={views ?? VIEWS} guessing="roles" />
-            ))}
-            {views ? (
-              (["skip-rows", "skip-columns", "long-table"] as const).map((name) => (
-                <Choice key={name} {...{ name, views }} guessing="roles" />
-              ))
-            ) : (
-              <Choice name="metadata-skip-rows" guessing="roles" />
+            {readingChoices(["header", "decimal", "encoding"], views ?? VIEWS)}
+            {readingChoices(
+              views ? ["skip-rows", "skip-columns", "long-table"] : ["metadata-skip-rows"],
+              views,
             )}
           </div>
         </details>

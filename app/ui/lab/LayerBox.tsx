@@ -22,15 +22,14 @@ export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
     onResize(value > 0 ? value : widthAtFocus.current);
   }
 
+  const stepper = (verb: string, sign: string, to: number, disabled: boolean) => (
+    <button aria-label={`${verb} ${name}`} disabled={disabled} onClick={() => onResize(to)}>
+      {sign}
+    </button>
+  );
   return (
     <div className="layer hidden">
-      <button
-        aria-label={`Narrow ${name}`}
-        disabled={width <= 1}
-        onClick={() => onResize(2 ** (Math.ceil(power) - 1))}
-      >
-        −
-      </button>
+      {stepper("Narrow", "−", 2 ** (Math.ceil(power) - 1), width <= 1)}
       <input
         aria-label={`Width of ${name}`}
         inputMode="numeric"
@@ -39,13 +38,7 @@ export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
         onFocus={() => (widthAtFocus.current = width)}
         onBlur={() => setTyped(undefined)}
       />
-      <button
-        aria-label={`Widen ${name}`}
-        disabled={width >= WIDEST_LAYER}
-        onClick={() => onResize(2 ** (Math.floor(power) + 1))}
-      >
-        +
-      </button>
+      {stepper("Widen", "+", 2 ** (Math.floor(power) + 1), width >= WIDEST_LAYER)}
       <button className="remove" aria-label={`Remove ${name}`} title="Remove this layer" onClick={onRemove}>
         ×
       </button>

@@ -8,25 +8,18 @@ async function keepScripts(): Promise<void> {
   await navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }
 
-function useScriptsKept(): boolean {
-  const [kept, setKept] = useState(false);
-  useEffect(() => void navigator.serviceWorker?.ready.then(() => setKept(true)), []);
-  return kept;
-}
-
 /** How much of MNIST this browser has, and the one button that fetches the rest. */
 export function OfflineLine() {
   const { download, downloadFailure } = useMachine();
-  const scriptsKept = useScriptsKept();
+  const [scriptsKept, setScriptsKept] = useState(false);
+  useEffect(() => void navigator.serviceWorker?.ready.then(() => setScriptsKept(true)), []);
   const keepAll = () => void Promise.all([keepScripts(), engine.downloads.keepAll()]);
+  const retry = download?.canKeep ? keepAll : () => void engine.downloads.loadSamples();
   if (downloadFailure)
     return (
       <p className="problem">
         {downloadFailure.message}{" "}
-        <button
-          className="quiet"
-          onClick={download?.canKeep ? keepAll : () => void engine.downloads.loadSamples()}
-        >
+        <button className="quiet" onClick={retry}>
           Try again
         </button>
       </p>

@@ -126,7 +126,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
   return (
     <tr className={isCurrent ? "current" : undefined}>
       <th scope="row">
-        <label title={isCurrent ? undefined : overlayHelp}>
+        <label className="abreast" title={isCurrent ? undefined : overlayHelp}>
           <input
             type="checkbox"
             style={colour ? { accentColor: `var(--${colour})` } : undefined}

@@ -9,7 +9,7 @@ export function Shading({ cells }: { cells?: Float64Array }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const shades = useShades();
   useLayoutEffect(() => shades.paint(canvas.current!, cells ?? new Float64Array()), [cells, shades]);
-  return <canvas ref={canvas} className="shading" width={GRID} height={GRID} />;
+  return <canvas ref={canvas} className="shading fill" width={GRID} height={GRID} />;
 }
 
 interface CloudMapProps {

@@ -60,9 +60,10 @@ export function Dots({ xs, ys, reach, values }: DotsProps) {
   }
 
   return (
-    <div ref={sized} className="dots">
+    <div ref={sized} className="dots fill">
       <canvas
         ref={canvas}
+        className="fill"
         width={side}
         height={side}
         onPointerMove={point}

@@ -32,6 +32,11 @@ interface ControlsProps {
 export function Controls({ scene, change, playback, last, trains, finished }: ControlsProps) {
   const { position, playing, play, seek } = playback;
   const iteration = Math.floor(position);
+  const jump = (text: string, title: string, to: number, atEnd: boolean) => (
+    <SteadyButton title={title} disabled={!trains || atEnd} onClick={() => seek(to)}>
+      {text}
+    </SteadyButton>
+  );
   const count = (name: "k" | "component", least: number, most: number) => (
     <Select
       values={steps(least, most)}
@@ -39,29 +44,18 @@ export function Controls({ scene, change, playback, last, trains, finished }: Co
       onChange={(to) => change(name, to)}
     />
   );
-  const named = <Name extends "activation" | "objective">(name: Name, values: readonly Scene[Name][]) => (
-    <Select values={values} value={scene[name]} onChange={(to) => change(name, to)} titleOf={nameOf} />
-  );
+  const bound = <Name extends keyof Scene>(name: Name) => ({
+    value: scene[name],
+    onChange: (to: Scene[Name]) => change(name, to),
+  });
   return (
     <section className="card play-controls row" aria-label="Controls">
-      <div className="timeline">
+      <div className="timeline abreast">
         <SteadyButton className="primary" disabled={!trains} onClick={playing ? () => seek(position) : play}>
           {playing ? "Pause" : finished && trains ? "Replay" : "Train"}
         </SteadyButton>
-        <SteadyButton
-          title="Show one more iteration"
-          disabled={!trains || finished}
-          onClick={() => seek(iteration + 1)}
-        >
-          Step
-        </SteadyButton>
-        <SteadyButton
-          title="Go back to the starting weights"
-          disabled={!trains || position === 0}
-          onClick={() => seek(0)}
-        >
-          Reset
-        </SteadyButton>
+        {jump("Step", "Show one more iteration", iteration + 1, finished)}
+        {jump("Reset", "Go back to the starting weights", 0, position === 0)}
         {trains ? (
           <label>
             <span>Iteration {iteration}</span>
@@ -107,18 +101,17 @@ export function Controls({ scene, change, playback, last, trains, finished }: Co
           <span className="short">More</span>
         </summary>
         <div className="card">
-          <Slider label="Noise" values={NOISES} value={scene.noise} onChange={(to) => change("noise", to)} />
-          <Slider
-            label="Points"
-            values={POINT_COUNTS}
-            value={scene.points}
-            onChange={(to) => change("points", to)}
-          />
+          <Slider label="Noise" values={NOISES} {...bound("noise")} />
+          <Slider label="Points" values={POINT_COUNTS} {...bound("points")} />
           <label title={SETTINGS.k.help}>
             Components (k) {count("k", fewestComponents(scene), MOST.components)}
           </label>
-          <label title={SETTINGS.activation.help}>Activation {named("activation", ACTIVATIONS)}</label>
-          <label title={SETTINGS.objective.help}>Objective {named("objective", OBJECTIVE_NAMES)}</label>
+          <label title={SETTINGS.activation.help}>
+            Activation <Select values={ACTIVATIONS} titleOf={nameOf} {...bound("activation")} />
+          </label>
+          <label title={SETTINGS.objective.help}>
+            Objective <Select values={OBJECTIVE_NAMES} titleOf={nameOf} {...bound("objective")} />
+          </label>
           <button onClick={() => change("seed", (scene.seed + 1) % 2 ** 32)}>
             New points and starting weights
           </button>

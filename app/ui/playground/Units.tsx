@@ -48,6 +48,7 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
         : height - 15 - span - side / 2 - (row - 1) * (side + 2 * span);
   const half = (row: number) => (row === 0 ? 7 : row === counts.length - 1 ? 0 : side / 2);
   const scale = Math.min(2, devicePixelRatio);
+  const pixels = { width: Math.round(scale * width), height: Math.round(scale * height) };
 
   useLayoutEffect(() => {
     const context = canvas.current!.getContext("2d")!;
@@ -75,7 +76,8 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
   });
 
   const resizer = (layer: number, by: number) => {
-    const removes = widths[layer] + by === 0;
+    const count = widths[layer] + by;
+    const removes = count === 0;
     const label = removes
       ? `Remove view ${view + 1}'s layer ${layer + 1}`
       : `${by > 0 ? "Add a unit to" : "Remove a unit from"} view ${view + 1}'s layer ${layer + 1}`;
@@ -84,20 +86,23 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
         className="resize"
         aria-label={label}
         title={label}
-        disabled={widths[layer] + by > MOST.units}
+        disabled={count > MOST.units}
         style={{ top: y(layer + 1), [by > 0 ? "right" : "left"]: 0 }}
-        onClick={() =>
-          onResize(removes ? widths.toSpliced(layer, 1) : widths.with(layer, widths[layer] + by))
-        }
+        onClick={() => onResize(removes ? widths.toSpliced(layer, 1) : widths.with(layer, count))}
       >
         {by > 0 ? "+" : "−"}
       </SteadyButton>
     );
   };
+  const relayer = (text: string, to: number[], disabled: boolean) => (
+    <SteadyButton className="quiet" disabled={disabled} onClick={() => onResize(to)}>
+      {text}
+    </SteadyButton>
+  );
   return (
     <>
       <div ref={sized} className="units" role="group" aria-label={`View ${view + 1}'s network`}>
-        <canvas ref={canvas} width={Math.round(scale * width)} height={Math.round(scale * height)} />
+        <canvas ref={canvas} className="fill" {...pixels} />
         {["x", "y"].map((name, index) => (
           <i key={name} style={{ left: x(0, index), top: y(0) }}>
             {name}
@@ -125,20 +130,8 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
         ))}
       </div>
       <p className="note layer-buttons">
-        <SteadyButton
-          className="quiet"
-          disabled={widths.length >= MOST.layers}
-          onClick={() => onResize([...widths, widths.at(-1) ?? 4])}
-        >
-          Add a layer
-        </SteadyButton>
-        <SteadyButton
-          className="quiet"
-          disabled={widths.length === 0}
-          onClick={() => onResize(widths.slice(0, -1))}
-        >
-          Remove a layer
-        </SteadyButton>
+        {relayer("Add a layer", [...widths, widths.at(-1) ?? 4], widths.length >= MOST.layers)}
+        {relayer("Remove a layer", widths.slice(0, -1), widths.length === 0)}
         <span>Point at a unit to see it large.</span>
       </p>
     </>

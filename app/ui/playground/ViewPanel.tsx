@@ -62,7 +62,7 @@ export function ViewPanel({ view, scene, change, component, points, network, par
       : "The background is this view's output. Each dot has its partner's colour.";
   return (
     <section className={`card column view-panel view-${view + 1}`} aria-label={`View ${view + 1}`}>
-      <div className="shapes">
+      <div className="shapes abreast">
         <h2>View {view + 1}</h2>
         {SHAPE_NAMES.map((name) => (
           <button
@@ -147,7 +147,7 @@ function StrokePad({ onStroke }: { onStroke(stroke: Point[]): void }) {
   }
   return (
     <svg
-      className="stroke-pad"
+      className="stroke-pad fill"
       viewBox={`${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}`}
       onPointerDown={extend}
       onPointerMove={extend}
