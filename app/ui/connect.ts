@@ -44,13 +44,8 @@ function onFormChange(settings: Settings, before?: Settings): void {
   const otherData = settings.dataset !== before.dataset;
   if (current?.passing === "example" && (otherData || settings.preset !== before.preset))
     void session.reset();
-  if (
-    otherData &&
-    study &&
-    !study.running &&
-    resolveSettings(study.study.plan.choices).dataset !== settings.dataset
-  )
-    void session.closeStudy();
+  const studied = study && !study.running && resolveSettings(study.study.plan.choices).dataset;
+  if (otherData && studied && studied !== settings.dataset) void session.closeStudy();
 }
 
 /** What a reload should bring back: an unfinished run, or an unfinished study. */

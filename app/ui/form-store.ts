@@ -34,10 +34,7 @@ interface FormState extends Omit<Link, "onPage"> {
 export const OF_THE_FILES: SettingName[] = [...DATA_SETTING_NAMES, "train-rows", "data-version"];
 
 /** Choices about `files` other than the loaded ones give way to the loaded files' own. */
-function settled(
-  given: Choices,
-  files: string | undefined,
-): Pick<FormState, "choices" | "settings" | "summary" | "files"> {
+function settled(given: Choices, files: string | undefined) {
   const loaded = given.dataset === "own" ? useSession.getState().loaded : undefined;
   const layout = loaded && layoutOf(loaded.origin);
   const foreign = loaded && files !== undefined && files !== layout;

@@ -31,6 +31,15 @@ export function useDemo(choices: Choices | undefined, data?: Dataset, withFrames
     const id = ++lastId;
     let wanted = true;
     const change = (next: DemoState) => wanted && setState(({ done }) => ({ done, ...next, key, data }));
+    function retry() {
+      void engine.downloads.loadSamples();
+      setAttempt((count) => count + 1);
+    }
+    const failure = (error: unknown) => (
+      <span className="problem">
+        {describeFailure(error).message} <button onClick={retry}>Try again</button>
+      </span>
+    );
     const timer = setTimeout(() => {
       const onProgress = proxy((live: Demo) => void change({ live, status: "Working…" }));
       engine.demos.run(id, resolveSettings(JSON.parse(key)[0]), data, withFrames, onProgress).then(
@@ -38,11 +47,7 @@ export function useDemo(choices: Choices | undefined, data?: Dataset, withFrames
           if (done) change({ done: { ...done, data }, live: done });
           wanted = false;
         },
-        (error) =>
-          change({
-            failed: true,
-            status: <Failed error={error} onRetry={() => setAttempt((count) => count + 1)} />,
-          }),
+        (error) => change({ failed: true, status: failure(error) }),
       );
     }, REST_MS);
     return () => {
@@ -55,16 +60,4 @@ export function useDemo(choices: Choices | undefined, data?: Dataset, withFrames
   return !key || (state.key === key && state.data === data)
     ? state
     : { done: state.done, status: "Working…" };
-}
-
-function Failed({ error, onRetry }: { error: unknown; onRetry(): void }) {
-  function retry() {
-    void engine.downloads.loadSamples();
-    onRetry();
-  }
-  return (
-    <span className="problem">
-      {describeFailure(error).message} <button onClick={retry}>Try again</button>
-    </span>
-  );
 }

@@ -32,11 +32,8 @@ export default function LoadingsTab({ method, components }: PanelProps) {
   const cloud = useAnswer("cloud", method);
   const [first] = components;
   const numberOf = useComponentNumber(method);
-  if (
-    !meaning ||
-    !cloud ||
-    Math.max(...components) >= Math.min(meaning.loadings[0].cols, cloud.components[0].cols)
-  )
+  const known = Math.min(meaning?.loadings[0].cols ?? 0, cloud?.components[0].cols ?? 0);
+  if (!meaning || !cloud || Math.max(...components) >= known)
     return <p className="card note">Working out the loadings…</p>;
   const [a, b] = cloud.components.map((scores) => columnOf(scores, first));
   const order = [...a.keys()].sort((i, j) => a[j] + b[j] - a[i] - b[i]).map((row) => cloud.samples[row]);

@@ -34,16 +34,9 @@ export function analyse<Name extends Analysis>(id: string, name: Name, ...args: 
 
 /** Changes whenever an answer about the current run might. */
 function stageOf({ current: run, study }: SessionView): string | undefined {
-  return (
-    run?.state &&
-    [
-      run.status,
-      run.lacksRows,
-      run.state.scoredIteration,
-      Object.keys(run.state.scores),
-      study?.study.complete,
-    ].join()
-  );
+  if (!run?.state) return undefined;
+  const { scoredIteration, scores } = run.state;
+  return [run.status, run.lacksRows, scoredIteration, Object.keys(scores), study?.study.complete].join();
 }
 
 /** The worker's latest answer to a question about the current run, asked again as the run moves on. */

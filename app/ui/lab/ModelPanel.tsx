@@ -16,6 +16,12 @@ export function ModelPanel() {
   const edited = Object.keys(choices).some(
     (name) => name !== "preset" && !BESIDE_PRESET.includes(name as SettingName),
   );
+  const control = (name: SettingName) =>
+    name === "hidden" ? (
+      shape && <NetworkDiagram key={name} shape={shape} />
+    ) : (
+      <Field key={name} name={name} />
+    );
   return (
     <section className="column">
       <h2>2 Model</h2>
@@ -31,15 +37,7 @@ export function ModelPanel() {
         </p>
       )}
       <Field name="method" />
-      {METHODS[method]
-        .fields(settings)
-        .model?.map((name) =>
-          name === "hidden" ? (
-            shape && <NetworkDiagram key={name} shape={shape} />
-          ) : (
-            <Field key={name} name={name} />
-          ),
-        )}
+      {METHODS[method].fields(settings).model?.map(control)}
       <Field name="k" />
     </section>
   );

@@ -31,9 +31,7 @@ export function RandomWalks() {
             fill="none"
             stroke={`var(--view-${view + 1})`}
             strokeWidth={0.5}
-            points={rows
-              .map((row, t) => `${(100 * t) / rows.length},${50 - (48 * row[col]) / reach}`)
-              .join(" ")}
+            points={rows.map((row, t) => [(100 * t) / rows.length, 50 - (48 * row[col]) / reach]).join(" ")}
           />
         ));
       }}

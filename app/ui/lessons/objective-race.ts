@@ -28,10 +28,8 @@ export function mixtures(): Dataset {
     const causes = matrixOf(count, CAUSES, (_, j) => 0.88 ** j * random.normal());
     return mapPair(VIEWS, (view) => {
       const source = new Random(9, 0, view);
-      const mixed = times(
-        causes,
-        matrixOf(CAUSES, FEATURES, () => 0.6 * source.normal()),
-      );
+      const mixing = matrixOf(CAUSES, FEATURES, () => 0.6 * source.normal());
+      const mixed = times(causes, mixing);
       return {
         ...mixed,
         values: mixed.values.map((each) => Math.tanh(each) + 0.4 * Math.abs(each) + 0.75 * random.normal()),
@@ -63,19 +61,15 @@ export function choicesOfRacer(objective: Racer, batch: number): Choices {
 export function alignedOutputs({ train, dev }: Dataset, layers: Pair<Layer[]>): Pair<Matrix> {
   return mapPair(layers, (encoder, view) => {
     const [{ values: means }, rows] = [meansOf(train[view] as Matrix), dev![view] as Matrix];
-    return outputsOf(
-      encoder.slice(0, -1),
-      matrixOf(rows.rows, rows.cols, (i, j) => at(rows, i, j) - means[j]),
-    ).at(-1)!;
+    const centred = matrixOf(rows.rows, rows.cols, (i, j) => at(rows, i, j) - means[j]);
+    return outputsOf(encoder.slice(0, -1), centred).at(-1)!;
   });
 }
 
 /** Under each objective's name, the measure that it pursues. `correlations` are the final CCA's. */
 export function measuresOf(outputs: Pair<Matrix>, correlations: number[]): Record<Racer, number> {
-  const [covariances, options] = [
-    covariancesOf(outputs),
-    { ridge: [1e-4, 1e-4] as const, redundancy: 1, temperature: 0.1 },
-  ];
+  const covariances = covariancesOf(outputs);
+  const options = { ridge: [1e-4, 1e-4] as const, redundancy: 1, temperature: 0.1 };
   return {
     agreement: agreement(covariances, options).loss,
     "trace-norm": sum(correlations),
@@ -88,8 +82,6 @@ export function measuresOf(outputs: Pair<Matrix>, correlations: number[]): Recor
 export const LOSSES: Racer[] = ["agreement", "barlow-twins", "infonce"];
 
 export function winnerOn(measure: Racer, all: Record<Racer, number>[]): number {
-  return largest(
-    Float64Array.from(all, (each) => (LOSSES.includes(measure) ? -1 : 1) * each[measure]),
-    1,
-  )[0];
+  const merits = all.map((each) => (LOSSES.includes(measure) ? -1 : 1) * each[measure]);
+  return largest(Float64Array.from(merits), 1)[0];
 }

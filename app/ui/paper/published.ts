@@ -45,11 +45,8 @@ export function follows({ settings }: RunRecord, name: RecipeName): boolean {
   const recipe = { ...resolveSettings(RECIPES[name]), seed, backend, baselines, preset };
   const bears = (each: SettingName) =>
     !(each in METHOD_SETTINGS) || each in METHODS[settings.method].settings;
-  return sameSettings(
-    settings,
-    recipe,
-    SETTING_NAMES.filter((each) => each !== "data-version" && bears(each)),
-  );
+  const compared = SETTING_NAMES.filter((each) => each !== "data-version" && bears(each));
+  return sameSettings(settings, recipe, compared);
 }
 
 export const SPEECH_MODELS = { linear: "Linear", rbf: "RBF kernel", poly: "Polynomial", deep: "DCCA-50-2" };

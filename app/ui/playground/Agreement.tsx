@@ -105,6 +105,12 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
   const crowded = levels.some(
     (level) => level !== undefined && latest !== undefined && Math.abs(y(level) - y(latest)) < NAME_HEIGHT,
   );
+  const [below, above] = crowded ? [2.4, -1.7] : [1.3, -0.6];
+  const name = (method: MethodName, left: number, level: number, shift: number) => (
+    <text x={left} y={y(level)} dy={`${shift}em`} style={{ fill: colour(method) }}>
+      {METHODS[method].adjective}
+    </text>
+  );
   return (
     <figure className="curve column">
       <figcaption className="note">Correlation by iteration. The training points are dashed.</figcaption>
@@ -130,17 +136,9 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
             const level = levels[index];
             return (
               level !== undefined && (
-                <g key={method}>
+                <g key={method} textAnchor="middle">
                   <path d={rule(level)} stroke={colour(method)} strokeWidth={1.5} />
-                  <text
-                    x={x(ITERATIONS * (0.42 + 0.38 * index))}
-                    y={y(level)}
-                    dy={level > 0.5 ? "1.3em" : "-0.5em"}
-                    textAnchor="middle"
-                    style={{ fill: colour(method) }}
-                  >
-                    {METHODS[method].adjective}
-                  </text>
+                  {name(method, x(ITERATIONS * (0.42 + 0.38 * index)), level, level > 0.5 ? 1.3 : -0.5)}
                 </g>
               )
             );
@@ -150,18 +148,10 @@ function Curve({ component, frames, scores, iteration: until }: CurveProps) {
             <polyline points={line("dev")} strokeWidth={2.5} />
           </g>
           {latest !== undefined && (
-            <>
+            <g textAnchor="end">
               <circle cx={x(until)} cy={y(latest)} r={4} fill={colour("dcca")} />
-              <text
-                x={clamp(x(until), x(0) + 40, x(ITERATIONS))}
-                y={y(latest)}
-                dy={`${latest > 0.5 ? 1.3 + Number(crowded) * 1.1 : -0.6 - Number(crowded) * 1.1}em`}
-                textAnchor="end"
-                style={{ fill: colour("dcca") }}
-              >
-                {METHODS.dcca.adjective}
-              </text>
-            </>
+              {name("dcca", clamp(x(until), x(0) + 40, x(ITERATIONS)), latest, latest > 0.5 ? below : above)}
+            </g>
           )}
         </svg>
       </div>

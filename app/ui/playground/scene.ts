@@ -30,6 +30,11 @@ const STROKE_POINTS = 32;
 /** A coordinate of a stroke is two digits in base 36. */
 const LEVELS = 36 ** 2 - 1;
 
+function digitsOf(coordinate: number): string {
+  const level = Math.round((LEVELS * (clamp(coordinate, -1, 1) + 1)) / 2);
+  return level.toString(36).padStart(2, "0");
+}
+
 const outline: ValueType<Outline> = {
   expects: `${SHAPE_NAMES.join(", ")} or a drawing`,
   parse(text) {
@@ -38,17 +43,7 @@ const outline: ValueType<Outline> = {
       (2 * parseInt(text.slice(2 * place, 2 * place + 2), 36)) / LEVELS - 1;
     return Array.from({ length: STROKE_POINTS }, (_, i): Point => [coordinate(2 * i), coordinate(2 * i + 1)]);
   },
-  format: (value) =>
-    typeof value === "string"
-      ? value
-      : value
-          .flat()
-          .map((each) =>
-            Math.round((LEVELS * (clamp(each, -1, 1) + 1)) / 2)
-              .toString(36)
-              .padStart(2, "0"),
-          )
-          .join(""),
+  format: (value) => (typeof value === "string" ? value : value.flat().map(digitsOf).join("")),
 };
 
 /** A stroke as a link can hold it. */
