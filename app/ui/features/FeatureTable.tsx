@@ -21,23 +21,25 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   const wanted = text.trim().toLowerCase();
   const found = wanted ? rows.flat().filter(({ name }) => name.toLowerCase().includes(wanted)) : rows[view];
   const columns = featureColumns(facts);
-  const cells = (row: FeatureRow) => columns.map(([, cell]) => cell(row));
+
+  function nameCell(row: FeatureRow) {
+    const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
+    if (!shown) return name;
+    const pressed = row.view === shown.view && row.place === shown.place;
+    return (
+      <button className="quiet" aria-pressed={pressed} title="Show its curve" onClick={() => pick(row)}>
+        {name}
+      </button>
+    );
+  }
 
   async function save() {
     const { csvOf } = await import("../../saving/tables");
     const header = ["view", "feature", "loading", "low", "high", "selected", "kept", "importance"];
-    const lines = rows
-      .flat()
-      .map((row) => [
-        row.view + 1,
-        row.name,
-        row.loading,
-        row.low,
-        row.high,
-        row.selected,
-        row.kept === undefined ? undefined : Number(row.kept),
-        row.fall,
-      ]);
+    const lines = rows.flat().map(({ view, name, loading, low, high, selected, kept, fall }) => {
+      const keptFlag = kept === undefined ? undefined : Number(kept);
+      return [view + 1, name, loading, low, high, selected, keptFlag, fall];
+    });
     download(
       `${title.toLowerCase().replace(/\W+/g, "-")}.csv`,
       new Blob(["\ufeff", csvOf([header, ...lines])], { type: "text/csv" }),
@@ -45,7 +47,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   }
 
   return (
-    <section className="card feature-table" aria-label="Features">
+    <section className="card feature-table stack" aria-label="Features">
       <div className="spread">
         <h2>{title}</h2>
         <button className="quiet" title="Save every feature's figures" onClick={() => void save()}>
@@ -73,28 +75,13 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
           onChange={({ target }) => setText(target.value)}
         />
       </div>
-      <div className="figures" tabIndex={0} role="group" aria-label="The features' figures">
+      <div className="figures dense" tabIndex={0} role="group" aria-label="The features' figures">
         <FigureTable
           title={title}
           header={["Feature", ...columns.map(([name]) => name)]}
-          rows={found.slice(0, MOST_SHOWN).map((row) => {
-            const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
-            return [
-              shown ? (
-                <button
-                  className="quiet"
-                  aria-pressed={row.view === shown.view && row.place === shown.place}
-                  title="Show its curve"
-                  onClick={() => pick(row)}
-                >
-                  {name}
-                </button>
-              ) : (
-                name
-              ),
-              ...cells(row),
-            ];
-          })}
+          rows={found
+            .slice(0, MOST_SHOWN)
+            .map((row) => [nameCell(row), ...columns.map(([, cell]) => cell(row))])}
         />
       </div>
       <p className="note">

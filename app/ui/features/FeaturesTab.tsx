@@ -10,6 +10,7 @@ import type { PanelProps } from "../explore/SharedSpace";
 import { analyse, useAnswer } from "../explore/use-answer";
 import { useComponentNumber, usePooledVerdict } from "../explore/use-chance";
 import { inPageWords } from "../in-page-words";
+import { List } from "../parts/List";
 import { ReportButton } from "../report/ReportButton";
 import { awaitFindings } from "./await-findings";
 import { describeImportance, type FeatureRow, featureRows } from "./feature-rows";
@@ -34,18 +35,10 @@ function useFindings(id: string, method: MethodName) {
   useEffect(() => {
     let wanted = true;
     const show = (next: typeof state) => wanted && setState(next);
-    awaitFindings(id, method, (share) => show({ share }))
-      .then(
-        (findings) => (findings ? { findings } : { stopped: "It was cancelled." }),
-        (error) => ({ stopped: describeFailure(error).message }),
-      )
-      .then(
-        (end) => {
-          show(end);
-          wanted = false;
-        },
-        () => {},
-      );
+    void awaitFindings(id, method, (share) => show({ share }))
+      .then((findings) => show(findings ? { findings } : { stopped: "It was cancelled." }))
+      .catch((error) => show({ stopped: describeFailure(error).message }))
+      .finally(() => (wanted = false));
     return () => void (wanted = false);
   }, [id, method, attempt]);
   return {
@@ -97,11 +90,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
           <ReportButton {...{ run, method }} />
         </div>
         {findings ? (
-          <ul>
-            {sentences.map((sentence) => (
-              <li key={sentence}>{sentence}</li>
-            ))}
-          </ul>
+          <List items={sentences} />
         ) : stopped ? (
           <p>
             {doing} did not finish. {stopped} <button onClick={again}>Start again</button>
@@ -118,7 +107,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
         shown={importance && shown}
         title={`Features of component ${numberOf(component)}`}
       />
-      <div className="stacked">
+      <div className="stacked stack">
         {importance && <Curve {...{ method, component }} row={shown} on={importance.on} />}
         <Heat key={String(Boolean(importance))} {...{ method, components }} />
       </div>

@@ -1,13 +1,13 @@
 import type { HeatMap } from "../../analysis/features/heat-map";
 import { fixed, formatCount } from "../../common/format";
-import { at } from "../../math/matrix";
+import { rowOf } from "../../math/matrix";
 import { steps } from "../Slider";
+import { clipped } from "../words";
 
 const [CELL, LABELS, KEY] = [17, 96, 64];
 const LONGEST_NAME = 14;
 const KEY_STEPS = steps(-1, 1, 0.1);
 
-const clipped = (name: string) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name);
 const fill = (value: number) => ({
   fill: `color-mix(in srgb, var(--${value < 0 ? "negative" : "positive"}) ${Math.round(100 * Math.abs(value))}%, var(--surface))`,
 });
@@ -33,17 +33,11 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
         {names[0].map((name, i) => (
           <g key={i} transform={`translate(0 ${CELL * i})`}>
             <text x={-4} y={CELL / 2} dy="0.35em" textAnchor="end">
-              {clipped(name)}
+              {clipped(name, LONGEST_NAME)}
             </text>
-            {names[1].map((other, j) => (
-              <rect
-                key={j}
-                x={CELL * j}
-                width={CELL - 1}
-                height={CELL - 1}
-                style={fill(at(correlations, i, j))}
-              >
-                <title>{`${name} and ${other}: ${fixed(at(correlations, i, j), 2)}`}</title>
+            {Array.from(rowOf(correlations, i), (value, j) => (
+              <rect key={j} x={CELL * j} width={CELL - 1} height={CELL - 1} style={fill(value)}>
+                <title>{`${name} and ${names[1][j]}: ${fixed(value, 2)}`}</title>
               </rect>
             ))}
           </g>
@@ -55,7 +49,7 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
             dy="0.35em"
             textAnchor="end"
           >
-            {clipped(name)}
+            {clipped(name, LONGEST_NAME)}
           </text>
         ))}
         <text x={width / 2} y={height + LABELS + 12} textAnchor="middle">

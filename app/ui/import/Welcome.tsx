@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { exampleFiles } from "../../data/sources/example";
 import { download } from "../export/download";
+import { FileButton } from "../parts/FileButton";
 import { draft } from "./draft-store";
-import { Browse } from "./FileList";
 
 /** The dialog before it has any files. */
 export function Welcome() {
@@ -10,11 +10,18 @@ export function Welcome() {
     () => exampleFiles().map(({ name, text }) => new File([text], name, { type: "text/csv" })),
     [],
   );
+  const downloader = (view: number) => (
+    <button className="quiet" onClick={() => download(examples[view].name, examples[view])}>
+      view {view + 1}
+    </button>
+  );
   return (
     <div className="welcome">
       <div className="drop-here">
         <p>Drop two files with a row for each sample, or one file that holds both views.</p>
-        <Browse className="primary">Browse…</Browse>
+        <FileButton className="primary" multiple onFiles={draft.take}>
+          Browse…
+        </FileButton>
         <p className="note">
           CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, Matrix
           Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or JPEG files, or two folders. For
@@ -33,15 +40,7 @@ export function Welcome() {
         <button className="quiet" onClick={() => draft.add(examples)}>
           Try a simulated example
         </button>
-        , or download its{" "}
-        <button className="quiet" onClick={() => download(examples[0].name, examples[0])}>
-          view 1
-        </button>{" "}
-        and{" "}
-        <button className="quiet" onClick={() => download(examples[1].name, examples[1])}>
-          view 2
-        </button>{" "}
-        to see the layout.
+        , or download its {downloader(0)} and {downloader(1)} to see the layout.
       </p>
     </div>
   );

@@ -6,11 +6,11 @@ import { type MethodName, METHODS, titleOf } from "../../methods/registry";
 import type { RunState } from "../../run/run-state";
 import type { Frame } from "../../worker/lessons/demos";
 import { useSize } from "../chart/use-size";
-import { Dots, type DotsProps } from "../maps/Dots";
+import { Dots } from "../maps/Dots";
 import { ITERATIONS } from "./scene";
 import "./Agreement.css";
 
-interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
+interface AgreementProps {
   method: MethodName;
   component: number;
   frames: Frame[];
@@ -23,16 +23,7 @@ interface AgreementProps extends Pick<DotsProps, "pointed" | "onPoint"> {
 }
 
 /** How well the two outputs agree: as a figure, as a plot, and over the training. */
-export function Agreement({
-  method,
-  component,
-  frames,
-  iteration,
-  scores,
-  outputs,
-  causes,
-  ...pointing
-}: AgreementProps) {
+export function Agreement({ method, component, frames, iteration, scores, outputs, causes }: AgreementProps) {
   const [chosen, setByCause] = useState<boolean>();
   // Later components are powers of the one cause, which shows only against that cause.
   const byCause = chosen ?? component > 0;
@@ -40,7 +31,7 @@ export function Agreement({
   const [heldOut, train] = [frame?.dev?.[component], frame?.train[component]];
   const [first = [], second = []] = outputs ?? [];
   return (
-    <section className="card agreement" aria-label="Do they agree?">
+    <section className="card agreement column" aria-label="Do they agree?">
       <h2>Do they agree?</h2>
       <strong style={{ color: `var(--${METHODS[method].colour})` }}>
         {heldOut === undefined ? "–" : fixed(heldOut, 2)}
@@ -68,7 +59,6 @@ export function Agreement({
           }
         >
           <Dots
-            {...pointing}
             xs={byCause && outputs ? causes : first}
             ys={byCause ? first : second}
             values={first}
@@ -84,7 +74,7 @@ export function Agreement({
           <option value={1}>The hidden cause</option>
         </select>
       </figure>
-      <Curve {...{ component, frames, scores }} until={iteration} />
+      <Curve {...{ component, frames, scores, iteration }} />
     </section>
   );
 }
@@ -93,13 +83,10 @@ const MARGIN = { left: 32, right: 4, top: 8, bottom: 20 };
 const BASELINES = ["cca", "kcca"] as const;
 const NAME_HEIGHT = 18;
 
+type CurveProps = Pick<AgreementProps, "component" | "frames" | "scores" | "iteration">;
+
 /** Plain SVG, since it is drawn again for every frame of the animation. */
-function Curve({
-  component,
-  frames,
-  scores,
-  until,
-}: Pick<AgreementProps, "component" | "frames" | "scores"> & { until: number }) {
+function Curve({ component, frames, scores, iteration: until }: CurveProps) {
   const [{ width, height }, sized] = useSize();
   const x = (iteration: number) =>
     MARGIN.left + ((width - MARGIN.left - MARGIN.right) * iteration) / ITERATIONS;
@@ -110,6 +97,7 @@ function Curve({
       .slice(0, until + 1)
       .map(({ scores }, i) => `${x(i).toFixed(1)},${y(scores[split]?.[component] ?? 0).toFixed(1)}`)
       .join(" ");
+  const rule = (level: number) => `M${x(0)} ${y(level)}H${x(ITERATIONS)}`;
   const colour = (method: MethodName) => `var(--${METHODS[method].colour})`;
   const latest = frames[until]?.scores.dev?.[component];
   const levels = BASELINES.map((method) => scores?.[method]?.dev?.[component]);
@@ -117,18 +105,25 @@ function Curve({
   const crowded = levels.some(
     (level) => level !== undefined && latest !== undefined && Math.abs(y(level) - y(latest)) < NAME_HEIGHT,
   );
+  const [below, above] = crowded ? [2.4, -1.7] : [1.3, -0.6];
+  const name = (method: MethodName, left: number, level: number, shift: number) => (
+    <text x={left} y={y(level)} dy={`${shift}em`} style={{ fill: colour(method) }}>
+      {METHODS[method].adjective}
+    </text>
+  );
   return (
-    <figure className="curve">
+    <figure className="curve column">
       <figcaption className="note">Correlation by iteration. The training points are dashed.</figcaption>
       <div>
         <svg
           ref={sized}
+          className="fill"
           role="img"
           aria-label="The correlation over the training, beside linear and kernel CCA's"
         >
           {[0, 0.5, 1].map((tick) => (
             <g key={tick}>
-              <path d={`M${x(0)} ${y(tick)}H${x(ITERATIONS)}`} stroke="var(--line)" />
+              <path d={rule(tick)} stroke="var(--line)" />
               <text x={x(0) - 4} y={y(tick)} dy="0.35em" textAnchor="end">
                 {tick}
               </text>
@@ -141,21 +136,9 @@ function Curve({
             const level = levels[index];
             return (
               level !== undefined && (
-                <g key={method}>
-                  <path
-                    d={`M${x(0)} ${y(level)}H${x(ITERATIONS)}`}
-                    stroke={colour(method)}
-                    strokeWidth={1.5}
-                  />
-                  <text
-                    x={x(ITERATIONS * (0.42 + 0.38 * index))}
-                    y={y(level)}
-                    dy={level > 0.5 ? "1.3em" : "-0.5em"}
-                    textAnchor="middle"
-                    style={{ fill: colour(method) }}
-                  >
-                    {METHODS[method].adjective}
-                  </text>
+                <g key={method} textAnchor="middle">
+                  <path d={rule(level)} stroke={colour(method)} strokeWidth={1.5} />
+                  {name(method, x(ITERATIONS * (0.42 + 0.38 * index)), level, level > 0.5 ? 1.3 : -0.5)}
                 </g>
               )
             );
@@ -165,18 +148,10 @@ function Curve({
             <polyline points={line("dev")} strokeWidth={2.5} />
           </g>
           {latest !== undefined && (
-            <>
+            <g textAnchor="end">
               <circle cx={x(until)} cy={y(latest)} r={4} fill={colour("dcca")} />
-              <text
-                x={clamp(x(until), x(0) + 40, x(ITERATIONS))}
-                y={y(latest)}
-                dy={`${latest > 0.5 ? 1.3 + Number(crowded) * 1.1 : -0.6 - Number(crowded) * 1.1}em`}
-                textAnchor="end"
-                style={{ fill: colour("dcca") }}
-              >
-                {METHODS.dcca.adjective}
-              </text>
-            </>
+              {name("dcca", clamp(x(until), x(0) + 40, x(ITERATIONS)), latest, latest > 0.5 ? below : above)}
+            </g>
           )}
         </svg>
       </div>

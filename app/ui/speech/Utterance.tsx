@@ -2,6 +2,8 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { frameCentre, HOP_SECONDS } from "../../data/speech/frames";
 import type { UtterancePreview } from "../../data/speech/preview";
 import { columnOf } from "../../math/matrix";
+import { Select } from "../parts/Select";
+import { themeColour } from "../theme";
 import { Strip } from "./Strip";
 import "./Utterance.css";
 
@@ -53,7 +55,7 @@ export function Utterance({ load, children }: UtteranceProps) {
     const context = canvas?.getContext("2d");
     if (!canvas || !context) return;
     const { width, height } = canvas;
-    context.fillStyle = getComputedStyle(canvas).getPropertyValue("--view-1");
+    context.fillStyle = themeColour("view-1");
     context.fillRect(0, 0, width, height);
     const image = context.getImageData(0, 0, width, height);
     for (let x = 0; x < width; x++) {
@@ -67,13 +69,9 @@ export function Utterance({ load, children }: UtteranceProps) {
 
   return (
     <section className="card utterance" aria-label="Utterance">
-      <div className="utterance-bar">
+      <div className="utterance-bar row">
         <h2>Utterance</h2>
-        <select aria-label="Recording" value={preview.name} onChange={({ target }) => setName(target.value)}>
-          {preview.names.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </select>
+        <Select label="Recording" values={preview.names} value={preview.name} onChange={setName} />
         <button onClick={playing ? () => stop.current() : play}>{playing ? "Stop" : "Play"}</button>
         <span className="note">Time runs from 0 to {seconds.toFixed(2)} s.</span>
       </div>

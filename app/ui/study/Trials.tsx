@@ -20,7 +20,10 @@ export function Trials({ record }: { record: StudyRecord }) {
   const withBest = withChanges(choices, { ...best?.settings, method }, settings.method);
   const applied = sameSettings(settings, resolveSettings(withBest, summary));
   const sameData = dataOfStudy(record) === dataOf({ settings, userData: origin });
-  const bar = (dev: number) => `${Math.max(0, (100 * dev) / best!.dev!)}%`;
+  const barOf = (dev: number) => ({
+    width: `${Math.max(0, (100 * dev) / best!.dev!)}%`,
+    background: `var(--${METHODS[method].colour})`,
+  });
 
   return (
     <>
@@ -31,7 +34,7 @@ export function Trials({ record }: { record: StudyRecord }) {
         </p>
       )}
       {best && !hasFolds(plan) && (
-        <p className="study-bar">
+        <p className="study-bar row">
           <span>
             {record.study.complete ? "Best" : "Best so far"}: <b>{best.dev?.toFixed(3)}</b> on dev rows, in
             trial {trials.indexOf(best) + 1}. Your settings{" "}
@@ -71,13 +74,7 @@ export function Trials({ record }: { record: StudyRecord }) {
                   ))}
                   <td>{trial.dev?.toFixed(3) ?? "failed"}</td>
                   <td className="changes outcome">
-                    {trial.dev === null ? (
-                      trial.failure
-                    ) : (
-                      <div
-                        style={{ width: bar(trial.dev), background: `var(--${METHODS[method].colour})` }}
-                      />
-                    )}
+                    {trial.dev === null ? trial.failure : <div style={barOf(trial.dev)} />}
                   </td>
                 </tr>
               ))
