@@ -2,9 +2,10 @@
 import { type Diagnostic, note } from "../common/diagnostics";
 import { badInput, LabError } from "../common/errors";
 import { counted, listed } from "../common/format";
-import { mapPair, type Pair, VIEWS } from "../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import { mention, say } from "../common/wording";
 import { sum } from "../math/matrix";
+import { atOnce, type Steps } from "../math/steps";
 import { copiesIn, copiesQuery } from "./checks/copies";
 import { type RowOf, seasonsIn } from "./checks/probes";
 import { inspect } from "./checks/questions";
@@ -45,9 +46,11 @@ export const SMALL_SAMPLE = 200;
 /** Rows in time order are cross-validated in this many blocks. */
 const TIME_BLOCKS = 5;
 
-export function prepare(tables: Tables, options: DataOptions): Prepared {
+export const prepare = (tables: Tables, options: DataOptions) => atOnce(prepareInSteps(tables, options));
+
+export function* prepareInSteps(tables: Tables, options: DataOptions): Steps<Prepared> {
   try {
-    return prepareAs(tables, options, false);
+    return yield* prepareAs(tables, options, false);
   } catch (error) {
     // Letters that were lost in reading are the likeliest reason why a name or an id is not found.
     const lost = Object.values(tables)
@@ -60,7 +63,7 @@ export function prepare(tables: Tables, options: DataOptions): Prepared {
 }
 
 /** `asOneSeries` says that the groups are known to be consecutive pieces of one series. */
-function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): Prepared {
+function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): Steps<Prepared> {
   // Before data version 3, an id that looked like a number was one.
   const read = (table: DataTable) =>
     options["data-version"] < 3 ? { ...table, spelling: undefined } : table;
@@ -111,11 +114,12 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
   const features = mapPair(VIEWS, (view) =>
     buildFeatures({ samples, files: main, pairs, covariates }, view, options, diagnostics),
   );
+  yield;
   remarkOnRedundancy(features, diagnostics);
   const { categorical } = covariates;
   const featuresOf = rowFinder(pairs, features);
   const { queries, consecutive } = inspect({ samples, featuresOf, groups, categorical, time }, options);
-  if (time && consecutive && !asOneSeries) return prepareAs(given, options, true);
+  if (time && consecutive && !asOneSeries) return yield* prepareAs(given, options, true);
   if (asOneSeries)
     diagnostics.push(
       note(
@@ -128,7 +132,8 @@ function prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): P
   if (options.duplicates === "auto" && copies.length > 0)
     diagnostics.push(copiesQuery(samples, copies, together));
 
-  const rotated = mapPair(features, ({ views }, view) => reduced(views, view, options, diagnostics));
+  const reduce = (view: ViewIndex) => reduced(features[view].views, view, options, diagnostics);
+  const rotated = [yield* reduce(0), yield* reduce(1)] as const;
   const present: BySplit<SplitName> = {
     train: "train",
     dev: pairs.dev.length > 0 ? "dev" : null,

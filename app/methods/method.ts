@@ -36,6 +36,7 @@ export interface DataDefaults<Values> {
 
 /** With fewer training rows, a flexible model mostly learns their noise. */
 export const FEW_ROWS = 500;
+export const [WIDEST_LAYER, MOST_HIDDEN_LAYERS] = [8192, 12];
 
 /** Multiply-adds a second: on the back end, on its rows of input, and in float64 on the host. */
 export interface Pace {

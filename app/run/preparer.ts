@@ -1,8 +1,9 @@
 import { Gate } from "../common/gate";
 import type { Dataset } from "../data/dataset";
-import { prepare } from "../data/prepare";
+import { prepareInSteps } from "../data/prepare";
 import { SHAPING_NAMES } from "../data/settings";
 import type { Tables } from "../data/sources/table-reader";
+import { gated } from "../math/steps";
 import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
 import { SIMPLEST } from "./cautions";
 import { type Choices, resolveSettings, sameSettings } from "./choices";
@@ -39,7 +40,7 @@ export class Preparer {
     if (serves && sameShaping(last.settings, settings, last.rows.summary.availableRows)) return last.rows;
 
     this.last = undefined;
-    const prepared = prepare(await this.tablesFor(settings), settings);
+    const prepared = await gated(prepareInSteps(await this.tablesFor(settings), settings), this.gate);
     const rows = {
       data: prepared.data,
       summary: await summarise(prepared, (method) => needed.includes(method), this.gate),

@@ -9,6 +9,7 @@ import { columnDots, type Matrix, stacked, sum, zeros } from "../../math/matrix"
 import { principalDirections } from "../../math/principal-components";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
+import type { Steps } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
 import type { DataOptions } from "../options";
@@ -42,12 +43,12 @@ export function componentsWanted(
   return count < cols ? Math.min(count, rows - 1) : 0;
 }
 
-export function reduced(
+export function* reduced(
   views: Record<SplitName, View>,
   view: ViewIndex,
   options: DataOptions,
   diagnostics: Diagnostic[],
-): Reduced {
+): Steps<Reduced> {
   const { rows, cols } = views.train;
   const count = componentsWanted(
     { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)) },
@@ -63,7 +64,7 @@ export function reduced(
         `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
       ),
     );
-    return inRowSpace(views);
+    return yield* inRowSpace(views);
   }
 
   const fitted = Math.min(rows, FITTED_ROWS);

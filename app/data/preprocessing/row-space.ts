@@ -6,17 +6,14 @@
  */
 import { type Matrix, matrixOf, plus, rowOf, zeros } from "../../math/matrix";
 import { times, timesTranspose } from "../../math/products";
-import { whitener } from "../../math/whiten";
+import { whitenerInSteps } from "../../math/whiten";
 import type { SplitName, View } from "../views";
 
 const BLOCK_COLS = 512;
 
-export function inRowSpace({ train, dev, test }: Record<SplitName, View>): {
-  views: Record<SplitName, View>;
-  basis: Matrix;
-} {
+export function* inRowSpace({ train, dev, test }: Record<SplitName, View>) {
   const gram = innerProducts(train, train);
-  const w = whitener(gram, 1e-10);
+  const w = yield* whitenerInSteps(gram, 1e-10);
   const project = (view: View) => ({
     ...timesTranspose(view === train ? gram : innerProducts(view, train), w),
     unit: 1,

@@ -21,23 +21,12 @@ export function previewsOf(sources: TableSet, options: DataOptions): Partial<Rec
   return Object.fromEntries(
     entriesOf(sources).map(([source, table]) => {
       const { rows, cols, names, sheet, transposed } = table;
+      const shown = [...Array(Math.min(rows, PREVIEW_ROWS)).keys()];
       const cells = names
         .slice(0, MOST_PREVIEWED)
-        .map((_, col) =>
-          Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => cellOf(table, row, col)),
-        );
-      return [
-        source,
-        {
-          rows,
-          cols,
-          names,
-          sheet,
-          transposed,
-          cells,
-          roles: roleNamesOf(roles, source, cols, Boolean(sources.y)),
-        },
-      ];
+        .map((_, col) => shown.map((row) => cellOf(table, row, col)));
+      const named = roleNamesOf(roles, source, cols, Boolean(sources.y));
+      return [source, { rows, cols, names, sheet, transposed, cells, roles: named }];
     }),
   );
 }

@@ -79,12 +79,8 @@ export class TableReader {
     const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
     const part = wanted === "" ? onlyTable(parts) : parts.find(({ name }) => name === wanted);
     if (!part) {
-      const held = parts[0].name
-        ? listed(
-            parts.map(({ name }) => name),
-            20,
-          )
-        : "a single table";
+      const names = parts.map(({ name }) => name);
+      const held = names[0] ? listed(names, 20) : "a single table";
       throw badInput(
         wanted
           ? `${file.name} has no part called "${wanted}". It holds ${held}.`

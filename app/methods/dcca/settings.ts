@@ -4,10 +4,8 @@ import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/nam
 import type { SettingsPart } from "../../settings/setting";
 import { choice, decimal, orAuto, perView, whole, widths } from "../../settings/value-types";
 import type { CommonSettings } from "../common-settings";
+import { MOST_HIDDEN_LAYERS, WIDEST_LAYER } from "../method";
 import { MOST_ITERATIONS } from "../progress";
-
-export const WIDEST_LAYER = 8192;
-export const MOST_HIDDEN_LAYERS = 12;
 
 export interface DeepSettings {
   "deep-ridge": Pair<number>;

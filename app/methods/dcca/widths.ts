@@ -5,8 +5,8 @@ import type { DataShape } from "../../data/dataset";
 import { layerShapes, parameterCount } from "../../models/network";
 import { whole } from "../../settings/value-types";
 import type { CommonSettings } from "../common-settings";
-import type { Dimension, Sweep } from "../method";
-import { DEEP_SETTINGS, type DeepSettings, MOST_HIDDEN_LAYERS, WIDEST_LAYER } from "./settings";
+import { type Dimension, MOST_HIDDEN_LAYERS, type Sweep, WIDEST_LAYER } from "../method";
+import { DEEP_SETTINGS, type DeepSettings } from "./settings";
 
 /** All of a view's hidden layers grow or shrink together. */
 export function widthDimension({ hidden }: DeepSettings): Dimension<DeepSettings> {

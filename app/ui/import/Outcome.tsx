@@ -4,6 +4,8 @@ import { extended } from "../../data/columns/column-lists";
 import type { Choices } from "../../run/choices";
 import { diagnosticsFor } from "../../run/data-summary";
 import { wordsOf, wordsOfFailure } from "../in-page-words";
+import { Checkbox } from "../parts/Checkbox";
+import { List } from "../parts/List";
 import { Queries } from "../Queries";
 import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
 import { draft, useDraft } from "./draft-store";
@@ -47,14 +49,14 @@ export function Outcome() {
       <Queries queries={questions} disabled={progress !== undefined} onAnswer={draft.change} />
       <UnusedFiles />
       <ClassicalChoice />
-      <Sentences title="Take care" className="cautions" sentences={wordsOf(warnings)} />
+      <Sentences title="Take care" className="cautions" items={wordsOf(warnings)} />
       <Sentences
         title="Guessed"
-        sentences={reasons
+        items={reasons
           .filter(({ about, value }) => !about || choices[about] === value)
           .map(({ text }) => text)}
       />
-      <Sentences title="Notes" sentences={wordsOf(notes)} />
+      <Sentences title="Notes" items={wordsOf(notes)} />
     </section>
   );
 }
@@ -103,37 +105,22 @@ function ClassicalChoice() {
   const classical = choices.split === CLASSICAL_SPLIT;
   if (!classical && (!summary || slots["x-test"] || choices["split-column"])) return null;
   return (
-    <label title={CLASSICAL.help}>
-      <input
-        type="checkbox"
-        checked={classical}
-        onChange={({ target }) =>
-          draft.change({ split: target.checked ? CLASSICAL_SPLIT : "", folds: "", fold: "" })
-        }
-      />{" "}
+    <Checkbox
+      title={CLASSICAL.help}
+      checked={classical}
+      onChange={(on) => draft.change({ split: on ? CLASSICAL_SPLIT : "", folds: "", fold: "" })}
+    >
       {CLASSICAL.label}
-    </label>
+    </Checkbox>
   );
 }
 
-function Sentences({
-  title,
-  sentences,
-  className,
-}: {
-  title: string;
-  sentences: string[];
-  className?: string;
-}) {
-  if (sentences.length === 0) return null;
+function Sentences({ title, items, className }: { title: string; items: string[]; className?: string }) {
+  if (items.length === 0) return null;
   return (
     <div className={className}>
       <h4>{title}</h4>
-      <ul>
-        {sentences.map((sentence) => (
-          <li key={sentence}>{sentence}</li>
-        ))}
-      </ul>
+      <List items={items} />
     </div>
   );
 }

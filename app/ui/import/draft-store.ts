@@ -56,6 +56,8 @@ const CLOSED: Draft = {
   accepting: false,
 };
 
+const OF_ONE_FILE = ["x-columns", "y-columns", "x-part", "y-part", "skip-rows", "skip-columns"] as const;
+
 export const useDraft = create<Draft>(() => CLOSED);
 
 let importer: ImportClient | undefined;
@@ -122,16 +124,7 @@ async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<bool
   );
   const slots = { ...guessed.slots, ...Object.fromEntries(present) };
   const sameViews = slots.x === old.x && (slots.y || "") === (old.y || "");
-  const choices = sameViews
-    ? edits.choices
-    : withoutChoices(edits.choices, [
-        "x-columns",
-        "y-columns",
-        "x-part",
-        "y-part",
-        "skip-rows",
-        "skip-columns",
-      ]);
+  const choices = sameViews ? edits.choices : withoutChoices(edits.choices, OF_ONE_FILE);
   if (present.length + Object.keys(choices).length === 0 && !keepsModel) return false;
   useDraft.setState({ keepsModel, slots, edits: { choices, slots: Object.fromEntries(present) } });
   if (SLOTS.some((slot) => (slots[slot] || "") !== (guessed.slots[slot] || ""))) await review("roles");
@@ -196,13 +189,8 @@ export const draft = {
   /** A saved run is opened, and anything else is data. */
   async take(files: File[]): Promise<void> {
     if (files.length === 0) return draft.open();
-    const isRun = async (file: File) =>
-      looksLikeRunFile(
-        await file
-          .slice(0, 100)
-          .text()
-          .catch(() => ""),
-      );
+    const startOf = (file: File) => file.slice(0, 100).text();
+    const isRun = (file: File) => startOf(file).then(looksLikeRunFile, () => false);
     const marks = await Promise.all(files.map((file) => !isPicture(file) && isRun(file)));
     const [run, data] = [files.find((_, index) => marks[index]), files.filter((_, index) => !marks[index])];
     if (run) {

@@ -1,5 +1,5 @@
 import { useRef, useState } from "react";
-import { WIDEST_LAYER } from "../../methods/dcca/settings";
+import { WIDEST_LAYER } from "../../methods/method";
 
 interface LayerBoxProps {
   name: string;

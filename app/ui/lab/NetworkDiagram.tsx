@@ -4,7 +4,7 @@ import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
 import { planNetworks } from "../../methods/dcca/plan";
-import { MOST_HIDDEN_LAYERS } from "../../methods/dcca/settings";
+import { MOST_HIDDEN_LAYERS } from "../../methods/method";
 import { formatSetting } from "../../run/choices";
 import { choose, useForm } from "../form-store";
 import { Checkbox } from "../parts/Checkbox";

@@ -143,7 +143,7 @@ describe("release d0ac2cd's browser storage", () => {
     const last = (name) => [...profile.store(`dcca-lab-${name}`).values()].at(-1);
     const own = { filesKey: userData.filesKey };
     expect(last("listings")).toMatchObject({ place: { key: tab.view.current.id, number: 8 }, own });
-    expect(last("studies")).toMatchObject({ version: 1, number: 3, own });
+    expect(last("studies")).toMatchObject({ version: 2, number: 3, own });
     expect((await openedTab(profile)).view.studies[0].userData).toMatchObject(own);
   });
 });
