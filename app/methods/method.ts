@@ -1,5 +1,5 @@
 /** What a method is. Everything outside this folder works from this description, and names no method. */
-import { Gate } from "../common/gate";
+import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { Wording } from "../common/wording";
 import type { DataShape } from "../data/dataset";
@@ -37,6 +37,7 @@ export interface DataDefaults<Values> {
 
 /** With fewer training rows, a flexible model mostly learns their noise. */
 export const FEW_ROWS = 500;
+export const [WIDEST_LAYER, MOST_HIDDEN_LAYERS] = [8192, 12];
 
 /** Multiply-adds a second: on the back end, on its rows of input, and in float64 on the host. */
 export interface Pace {

@@ -16,6 +16,7 @@ import {
 import { times, timesTranspose } from "../math/products";
 import { clamp } from "../math/statistics";
 import type { Covariances } from "./cca";
+import type { LayerShape, Parameters } from "./network";
 
 /** activation(x · weights′ + bias) ^ power. */
 export interface Layer {
@@ -42,7 +43,16 @@ export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = 
   exp: Math.exp,
 };
 
-export function clipped({ limits }: Layer, x: Matrix): Matrix {
+/** A network's layers, from its flat list of parameters. */
+export function encoderOf(shapes: LayerShape[], parameters: Parameters): Layer[] {
+  return shapes.map(({ activation }, l) => ({
+    weights: transpose(parameters[2 * l]),
+    bias: parameters[2 * l + 1],
+    activation,
+  }));
+}
+
+function clipped({ limits }: Layer, x: Matrix): Matrix {
   return limits
     ? { ...x, values: x.values.map((value, at) => clamp(value, -limits[at % x.cols], limits[at % x.cols])) }
     : x;
@@ -84,9 +94,8 @@ export async function encode<Row>(
 ): Promise<Matrix> {
   const parts = [zeros(0, layers[layers.length - 1].weights.rows)];
   for (let first = 0; first < rows.length; first += CHUNK_ROWS) {
-    parts.push(
-      layers.reduce((x, layer) => applyLayer(layer, x), featuresOf(rows.slice(first, first + CHUNK_ROWS))),
-    );
+    const features = featuresOf(rows.slice(first, first + CHUNK_ROWS));
+    parts.push(layers.reduce((x, layer) => applyLayer(layer, x), features));
     await gate.pass();
   }
   return stacked(parts);

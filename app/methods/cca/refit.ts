@@ -3,7 +3,7 @@
  * set aside. Nothing in the test is chosen by looking at the pairs.
  */
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { meanVariance } from "../../data/dataset";
 import {
   at,
@@ -14,15 +14,17 @@ import {
   scaled,
   sum,
   unitColumns,
+  withColumns,
   zeros,
 } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
-import { basisOf, compact, without } from "../../math/residuals";
+import { basisOf, compact, compactInSteps, without } from "../../math/residuals";
 import { largest, mean } from "../../math/statistics";
+import { atOnce, gated } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import { svd } from "../../math/svd";
-import { canonicalPairs, componentLimit } from "../../models/cca";
+import { varyingPairs } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
 import { applyLayer, projection } from "../../models/encoder";
 import { FOLD_WIDENING, type TestOptions, testRows } from "../../statistics/rank-test";
@@ -62,10 +64,11 @@ export async function refit(
     rows.length - strata.length - nuisance.cols,
   );
   const how = `Linear CCA was fitted again to the ranks of all ${rows.length} rows under each of ${repairings.count} re-pairings`;
-  if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom) {
-    const p = matched(await stepwise(ranked, k, cleaned, repairings, pass), heldOut);
-    return { components: heldOut, p, movable: repairings.movable, how, after: "one component at a time" };
-  }
+  const refitOf = (tested: Tested, after: string): Refit => {
+    return { components: heldOut, p: matched(tested, heldOut), movable: repairings.movable, how, after };
+  };
+  if (ROWS_PER_FEATURE * (views[0].cols + views[1].cols) <= freedom)
+    return refitOf(await stepwise(ranked, k, cleaned, repairings, pass), "one component at a time");
 
   const directions = mapPair(ranked, shrunkDirections);
   // Cleaning a re-paired view shortens it a little, which would flatter the observed pairing.
@@ -75,22 +78,9 @@ export async function refit(
   const compacted = mapPair(ranked, compact);
   const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
   const variates = outOfFold(compacted, rows, ridge, components[0], random);
-  const later = await testRows(variates, rows, random, {
-    widening: FOLD_WIDENING,
-    pass,
-  });
-
-  const p = matched(
-    { p: later.p.map((each, j) => (j === 0 ? first : Math.max(first, each))), variates },
-    heldOut,
-  );
-  return {
-    components: heldOut,
-    p,
-    movable: repairings.movable,
-    how,
-    after: "and later components were tested out of fold",
-  };
+  const later = await testRows(variates, rows, random, { widening: FOLD_WIDENING, pass });
+  const p = later.p.map((each, j) => (j === 0 ? first : Math.max(first, each)));
+  return refitOf({ p, variates }, "and later components were tested out of fold");
 }
 
 /**
@@ -108,17 +98,10 @@ async function stepwise(
   const { u, v } = svd(transposeTimes(...bases), Infinity);
   const p: number[] = Array(k).fill(1);
   for (let j = 0; j < Math.min(k, u.cols) && (j === 0 || p[j - 1] < 0.5); j++) {
-    const earlier = mapPair([u, v], (directions, view) =>
-      times(
-        bases[view],
-        matrixOf(directions.rows, j, (i, c) => at(directions, i, c)),
-      ),
-    );
+    const earlier = mapPair([u, v], (directions, view) => times(bases[view], withColumns(directions, j)));
     const rest = mapPair(bases, (basis, view) => basisOf(without(earlier[view], basis)));
-    p[j] = Math.max(
-      p[j - 1] ?? 0,
-      await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k)),
-    );
+    const alone = await testFirst(rest, cleaned, basisOf, repairings, (share) => pass((j + share) / k));
+    p[j] = Math.max(p[j - 1] ?? 0, alone);
   }
   return { p, variates: mapPair([u, v], (directions, view) => times(bases[view], directions)) };
 }
@@ -184,7 +167,7 @@ function outOfFold(
     const fitted = [...rows.keys()].filter((row) => !held.has(row));
     if (fitted.length < 3) continue;
     const covariances = covariancesOfRows(views, fitted);
-    const pairs = canonicalPairs(covariances, ridge, Math.min(whole.cols, componentLimit(covariances)));
+    const pairs = atOnce(varyingPairs(covariances, ridge, whole.cols));
     const scores = mapPair([pairs.a1, pairs.a2], (a, view) =>
       applyLayer(projection(a, covariances, view), views[view]),
     );
@@ -197,16 +180,11 @@ function outOfFold(
   return result;
 }
 
-export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, { k, settings }) => {
-  const views = mapPair(sample.compact, ({ cols, values }) =>
-    compact(centred(matrixOf(rows.length, cols, (i, j) => values[rows[i] * cols + j]))),
-  );
+export const refitPart: PartRefitter<LinearSettings, object> = async (sample, rows, run, gate) => {
+  const of = (view: ViewIndex) => gated(compactInSteps(centred(pickRows(sample.compact[view], rows))), gate);
+  const views = [await of(0), await of(1)] as const;
   const covariances = covariancesOfRows(views, [...rows.keys()]);
-  const { a1, a2 } = canonicalPairs(
-    covariances,
-    settings["linear-ridge"],
-    Math.min(k, componentLimit(covariances)),
-  );
+  const { a1, a2 } = await gated(varyingPairs(covariances, run.settings["linear-ridge"], run.k), gate);
   return { scores: [times(views[0], a1), times(views[1], a2)] };
 };
 

@@ -38,7 +38,7 @@ function Charts() {
           <PretrainingChart />
         </>
       ) : (
-        <div className="side-charts">
+        <div className="side-charts stack">
           {noCurves ? <ComponentTable /> : <ComponentChart />}
           <PretrainingChart />
         </div>
@@ -59,10 +59,8 @@ export function Lab() {
       results.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [id]);
   const speech = useForm(isSpeech);
-  const studying = [
-    useSession(({ study }) => study !== undefined),
-    useView(({ studyForm }) => studyForm !== undefined),
-  ].includes(true);
+  const studying = useSession(({ study }) => study !== undefined);
+  const studyForm = useView((state) => state.studyForm);
   return (
     <div className="lab">
       <button className="skip" onClick={() => results.current?.focus()}>
@@ -73,16 +71,16 @@ export function Lab() {
         <ModelPanel />
         <TrainingPanel />
       </aside>
-      <main className="results" ref={results} tabIndex={-1}>
+      <main className="results column" ref={results} tabIndex={-1}>
         <Intro />
-        <div className="top-row">
+        <div className="top-row wrap">
           <Transport />
-          <div className="scores">
+          <div className="scores wrap">
             <Scoreboard />
           </div>
         </div>
         <Notices />
-        <Suspense>{studying && <StudyCard />}</Suspense>
+        <Suspense>{(studying || studyForm) && <StudyCard />}</Suspense>
         <Charts />
         <Suspense>{speech && <UtteranceCard />}</Suspense>
         <Suspense>{explorable && <Explore />}</Suspense>

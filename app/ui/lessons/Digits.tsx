@@ -1,4 +1,4 @@
-import { mapPair, VIEWS } from "../../common/pair";
+import { mapPair } from "../../common/pair";
 import { wholePicture } from "../../data/details";
 import { SIDE } from "../../data/mnist/format";
 import { halvesOf } from "../../data/mnist/mnist";
@@ -10,7 +10,6 @@ import { applyLayer } from "../../models/encoder";
 import { formatLink } from "../../run/link";
 import { curveOf } from "../../run/run-state";
 import type { Demo } from "../../worker/lessons/demos";
-import { ChartCard } from "../chart/ChartCard";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useMachine } from "../engine-client";
@@ -22,6 +21,13 @@ import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
 
 const SHOWN = 5;
 const HALF = wholePicture(SIDE, SIDE / 2);
+const PRETRAINING = {
+  preset: "tiny",
+  "train-rows": "1000",
+  baselines: "none",
+  iterations: "0",
+  "pretrain-iterations": "20",
+};
 const STAGES = ["Clean", "With noise", "Rebuilt"];
 
 /** Each view's pixels at each stage, by the pretrained first layer and its tied decoder. */
@@ -47,18 +53,7 @@ export function Digits({ revealed }: SceneProps) {
   const [racing, setRacing] = useSwitch("race", revealed);
   const digits = useMachine((state) => state.samples).slice(0, SHOWN);
   const display = useForm((state) => state.display);
-  const pretraining = useDemo(
-    {
-      preset: "tiny",
-      "train-rows": "1000",
-      baselines: "none",
-      iterations: "0",
-      "pretrain-iterations": "20",
-      noise: String(noise),
-    },
-    undefined,
-    true,
-  );
+  const pretraining = useDemo({ ...PRETRAINING, noise: String(noise) }, undefined, true);
   const race = useDemo(racing ? { preset: "tiny" } : undefined);
   const [live, status] = [race.live?.state, race.status];
   const stages = pretraining.done && stagesOf(pretraining.done, halvesOf(digits), noise);
@@ -74,13 +69,8 @@ export function Digits({ revealed }: SceneProps) {
               <span className="note">{title}</span>
               {digits.map((_, row) => (
                 <span key={row} className="sample">
-                  {VIEWS.map((view) => (
-                    <Thumbnail
-                      key={view}
-                      picture={HALF}
-                      view={view}
-                      values={rowOf(stages[view][stage], row)}
-                    />
+                  {stages.map((ofView, view) => (
+                    <Thumbnail key={view} picture={HALF} view={view} values={rowOf(ofView[stage], row)} />
                   ))}
                 </span>
               ))}
@@ -88,7 +78,7 @@ export function Digits({ revealed }: SceneProps) {
           ))}
         <Slider label="Noise variance" {...slider} />
       </Panel>
-      <ChartCard
+      <LineChart
         title="The three-way race"
         note={status ?? "2,000 training digits, and 20 components."}
         footer={
@@ -98,23 +88,20 @@ export function Digits({ revealed }: SceneProps) {
               bars={methodsOf({ method: "dcca", baselines: "both" }).map((method) => ({
                 label: `Test, ${METHODS[method].adjective.toLowerCase()}`,
                 of: live.scores[method]?.test,
-                colour: METHODS[method].colour,
+                method,
               }))}
             />
           )
         }
-      >
-        <LineChart
-          series={[
-            { label: "Linear", colour: METHODS.cca.colour, points: level(live?.scores.cca?.dev) },
-            { label: "Kernel", colour: METHODS.kcca.colour, points: level(live?.scores.kcca?.dev) },
-            { label: "Deep", colour: METHODS.dcca.colour, leading: true, points: curveOf(live, "dev") },
-          ]}
-          longestLabel="Kernel"
-          x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
-          y={{ title: "Total on dev rows", from: 0, to: 20 }}
-        />
-      </ChartCard>
+        series={[
+          { label: "Linear", colour: METHODS.cca.colour, points: level(live?.scores.cca?.dev) },
+          { label: "Kernel", colour: METHODS.kcca.colour, points: level(live?.scores.kcca?.dev) },
+          { label: "Deep", colour: METHODS.dcca.colour, leading: true, points: curveOf(live, "dev") },
+        ]}
+        longestLabel="Kernel"
+        x={{ title: "L-BFGS iteration", from: 0, to: 40 }}
+        y={{ title: "Total on dev rows", from: 0, to: 20 }}
+      />
       <div className="across">
         <button disabled={racing} onClick={() => setRacing(true)}>
           Start the race

@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import type { Pair } from "../../common/pair";
 import type { Matrix } from "../../math/matrix";
-import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
+import { Checkbox } from "../parts/Checkbox";
 import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
 import { BatchEffect, RandomWalks } from "./FalseLinks";
@@ -51,19 +51,13 @@ function FewRows({ revealed }: SceneProps) {
         <Totals
           most={1}
           bars={[
-            {
-              label: "Training rows",
-              of: done?.state.scores.cca?.train,
-              colour: METHODS.cca.colour,
-              hollow: true,
-            },
-            { label: "New rows", of: done?.state.scores.cca?.test, colour: METHODS.cca.colour },
+            { label: "Training rows", of: done?.state.scores.cca?.train, method: "cca", hollow: true },
+            { label: "New rows", of: done?.state.scores.cca?.test, method: "cca" },
           ]}
         />
-        <label>
-          <input type="checkbox" checked={shuffled} onChange={({ target }) => setShuffled(target.checked)} />{" "}
+        <Checkbox checked={shuffled} onChange={setShuffled}>
           Shuffle the pairs
-        </label>
+        </Checkbox>
         <Slider label="Rows" {...rowsSlider} />
         <Slider label="Ridge (r)" {...ridgeSlider} />
         <p className="note">
@@ -75,8 +69,8 @@ function FewRows({ revealed }: SceneProps) {
         <Totals
           most={OUTPUTS}
           bars={[
-            { label: "In the batch", of: inBatch, colour: METHODS.dcca.colour, hollow: true },
-            { label: "In truth", of: [0], colour: "ink" },
+            { label: "In the batch", of: inBatch, method: "dcca", hollow: true },
+            { label: "In truth", of: [0] },
           ]}
         />
         <Slider label="Batch size" {...batchSlider} />

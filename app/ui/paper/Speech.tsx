@@ -5,16 +5,16 @@ import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
 import { estimateSeconds } from "../../run/speed";
-import type { Variation } from "../../study/study";
+import type { Study, Variation } from "../../study/study";
 import { sweepRuns } from "../../study/sweeps";
-import { lab, mayInterrupt } from "../actions";
-import { ChartCard } from "../chart/ChartCard";
+import { lab } from "../actions";
 import { LineChart } from "../chart/LineChart";
 import { byComponent, type Series } from "../chart/series";
 import { useMachine, useSession } from "../engine-client";
 import { FigureTable } from "../FigureTable";
-import { OF_THE_FILES, restoreChoices, show, useForm } from "../form-store";
+import { OF_THE_FILES } from "../form-store";
 import { useView } from "../lab/view-store";
+import { Select } from "../parts/Select";
 import { meanAndSpread } from "../study/FoldsTable";
 import {
   DEPTHS,
@@ -26,10 +26,15 @@ import {
   totalOf,
 } from "./published";
 import { recorded } from "./recorded";
+import { RunHere } from "./RunHere";
 
 const POLY: Variation = { label: SPEECH_MODELS.poly, changes: { method: "kcca", kernel: "poly" } };
+const titleOfSize = (size: string) => (size ? "Laptop size" : "The paper's size");
 const compare = (variations: Variation[]) => void lab.study({ kind: "comparison", variations });
 const resultOf = (name: string) => recorded(`speech-${name}` as RecipeName)?.result;
+
+const yoursByDepth = ({ outcomes }: Study, split: "dev" | "test") =>
+  outcomes.map((each) => totalOf(each, split)?.toFixed(1) ?? "–");
 
 function Folds({ title, totals }: { title: string; totals: number[][] }) {
   const rows = [0, 1, 2, 3, 4].map((fold) => [
@@ -53,10 +58,10 @@ export function Speech() {
     studies.toSorted((a, b) => b.number - a.number).find(({ study }) => repeatedBy(study) === what)?.study;
   const [yourFolds, yourFigure, yourDepths] = [yours("Table 2"), yours("Figure 3"), yours("Table 3")];
   const speed = useMachine((state) => state.speed);
-  const [data, ofModel] = [
-    loaded ? { ...onlyData(loaded.choices), dataset: "own" } : { dataset: "simulated-speech" },
-    loaded?.summary,
-  ];
+  const data = loaded
+    ? { ...onlyChoices(loaded.choices, [...OF_THE_FILES, "seed"]), dataset: "own" }
+    : { dataset: "simulated-speech" };
+  const ofModel = loaded?.summary;
   const preset = (model: string) => ({ preset: `speech-${model}${size}` });
   const settingsOf = (choices: Choices) => resolveSettings({ ...data, ...choices }, ofModel);
   const shape = ofModel?.shape ?? SIMULATED_SHAPE;
@@ -66,21 +71,11 @@ export function Speech() {
       speed &&
       repeats *
         sum(runs.map(({ changes }) => estimateSeconds(settingsOf({ ...base, ...changes }), shape, speed)));
-    function run() {
-      if (!mayInterrupt()) return;
-      restoreChoices({ ...onlyChoices(useForm.getState().choices, ["backend"]), ...data, ...base });
-      show({ page: "lab" });
-      start();
-    }
+    const on = `on ${loaded ? `your ${loaded.origin.name}` : "simulated speech"}`;
+    const note = seconds ? `${on}, in about ${formatDuration(seconds)}` : on;
     return (
       <p>
-        <button aria-label={`Run ${title} here`} onClick={run}>
-          Run here
-        </button>{" "}
-        <span className="note">
-          on {loaded ? `your ${loaded.origin.name}` : "simulated speech"}
-          {seconds && `, in about ${formatDuration(seconds)}`}
-        </span>
+        <RunHere {...{ title, start, note }} choices={{ ...data, ...base }} />
       </p>
     );
   }
@@ -118,10 +113,7 @@ export function Speech() {
         </p>
         <label>
           Networks to run here{" "}
-          <select value={size} onChange={({ target }) => setSize(target.value)}>
-            <option value="-small">Laptop size</option>
-            <option value="">The paper's size</option>
-          </select>
+          <Select values={["-small", ""]} value={size} onChange={setSize} titleOf={titleOfSize} />
         </label>
       </header>
       <section className="card figures" tabIndex={0} aria-label="Table 2">
@@ -142,33 +134,30 @@ export function Speech() {
           5,
         )}
       </section>
-      <ChartCard
+      <LineChart
         title="Figure 3: running total by component"
         note="Recorded on simulated speech, on the first fold's test rows."
         footer={runHere("Figure 3", preset("112-3"), figure, () => {
           useView.setState({ runningTotal: true });
           compare(figure);
         })}
-      >
-        <LineChart
-          series={[
-            line(SPEECH_MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
-            line(SPEECH_MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
-            line(SPEECH_MODELS.poly, "sweep-1", resultOf("112-poly")),
-            line(SPEECH_MODELS.deep, "sweep-0"),
-            line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
-            line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
-            ...(yourFigure?.outcomes ?? []).map(({ label, scores, method }) => ({
-              label: `Your ${label}`,
-              colour: "ink",
-              points: byComponent(scores[method]?.test, true),
-            })),
-          ]}
-          longestLabel="DCCA-112-8"
-          x={{ title: "Components", from: 1, to: 112 }}
-          y={{ title: "Sum of correlations", from: 0, to: 112 }}
-        />
-      </ChartCard>
+        series={[
+          line(SPEECH_MODELS.linear, METHODS.cca.colour, resultOf("112-linear")),
+          line(SPEECH_MODELS.rbf, METHODS.kcca.colour, resultOf("112-rbf")),
+          line(SPEECH_MODELS.poly, "sweep-1", resultOf("112-poly")),
+          line(SPEECH_MODELS.deep, "sweep-0"),
+          line("DCCA-112-3", METHODS.dcca.colour, resultOf("depth-3")),
+          line("DCCA-112-8", "sweep-2", resultOf("depth-8")),
+          ...(yourFigure?.outcomes ?? []).map(({ label, scores, method }) => ({
+            label: `Your ${label}`,
+            colour: "ink",
+            points: byComponent(scores[method]?.test, true),
+          })),
+        ]}
+        longestLabel="DCCA-112-8"
+        x={{ title: "Components", from: 1, to: 112 }}
+        y={{ title: "Sum of correlations", from: 0, to: 112 }}
+      />
       <section className="card figures" tabIndex={0} aria-label="Table 3">
         <h2>Table 3: total of 112 components by depth, at equal weights</h2>
         <FigureTable
@@ -177,22 +166,11 @@ export function Speech() {
           rows={(["dev", "test"] as const).flatMap((split) => [
             [`Paper, real speech, ${split}`, ...PUBLISHED[split].map((total) => total.toFixed(1))],
             [`Recorded, simulated, ${split}`, ...byDepth(split)],
-            ...(yourDepths
-              ? [
-                  [
-                    `Yours, ${split}`,
-                    ...yourDepths.outcomes.map((each) => totalOf(each, split)?.toFixed(1) ?? "–"),
-                  ],
-                ]
-              : []),
+            ...(yourDepths ? [[`Yours, ${split}`, ...yoursByDepth(yourDepths, split)]] : []),
           ])}
         />
         {runHere("Table 3", preset("112-3"), depths, () => compare(depths))}
       </section>
     </>
   );
-}
-
-function onlyData(choices: Choices): Choices {
-  return onlyChoices(choices, [...OF_THE_FILES, "seed"]);
 }

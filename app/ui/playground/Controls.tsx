@@ -1,7 +1,9 @@
-import { type Activation, ACTIVATIONS } from "../../backend/operations";
+import { ACTIVATIONS } from "../../backend/operations";
 import { METHODS, titleOf } from "../../methods/registry";
-import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
+import { OBJECTIVE_NAMES } from "../../models/objectives/names";
 import { SETTINGS } from "../../run/settings-table";
+import { Checkbox } from "../parts/Checkbox";
+import { Select } from "../parts/Select";
 import { Slider, steps } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
 import { nameOf } from "../words";
@@ -27,48 +29,33 @@ interface ControlsProps {
   finished: boolean;
 }
 
-export function Controls({
-  scene,
-  change,
-  playback: { position, playing, play, seek },
-  last,
-  trains,
-  finished,
-}: ControlsProps) {
+export function Controls({ scene, change, playback, last, trains, finished }: ControlsProps) {
+  const { position, playing, play, seek } = playback;
   const iteration = Math.floor(position);
-  const count = (name: "k" | "component", label: string, help: string, most: number) => (
-    <label title={help}>
-      {label}{" "}
-      <select
-        value={Math.min(scene[name], most)}
-        onChange={({ target }) => change(name, Number(target.value))}
-      >
-        {steps(name === "k" ? fewestComponents(scene) : 1, most).map((each) => (
-          <option key={each}>{each}</option>
-        ))}
-      </select>
-    </label>
+  const jump = (text: string, title: string, to: number, atEnd: boolean) => (
+    <SteadyButton title={title} disabled={!trains || atEnd} onClick={() => seek(to)}>
+      {text}
+    </SteadyButton>
   );
+  const count = (name: "k" | "component", least: number, most: number) => (
+    <Select
+      values={steps(least, most)}
+      value={Math.min(scene[name], most)}
+      onChange={(to) => change(name, to)}
+    />
+  );
+  const bound = <Name extends keyof Scene>(name: Name) => ({
+    value: scene[name],
+    onChange: (to: Scene[Name]) => change(name, to),
+  });
   return (
-    <section className="card play-controls" aria-label="Controls">
-      <div className="timeline">
+    <section className="card play-controls row" aria-label="Controls">
+      <div className="timeline abreast">
         <SteadyButton className="primary" disabled={!trains} onClick={playing ? () => seek(position) : play}>
           {playing ? "Pause" : finished && trains ? "Replay" : "Train"}
         </SteadyButton>
-        <SteadyButton
-          title="Show one more iteration"
-          disabled={!trains || finished}
-          onClick={() => seek(iteration + 1)}
-        >
-          Step
-        </SteadyButton>
-        <SteadyButton
-          title="Go back to the starting weights"
-          disabled={!trains || position === 0}
-          onClick={() => seek(0)}
-        >
-          Reset
-        </SteadyButton>
+        {jump("Step", "Show one more iteration", iteration + 1, finished)}
+        {jump("Reset", "Go back to the starting weights", 0, position === 0)}
         {trains ? (
           <label>
             <span>Iteration {iteration}</span>
@@ -96,54 +83,34 @@ export function Controls({
           </button>
         ))}
       </div>
-      <label title="Break the pairs, so that there is nothing to find">
-        <input
-          type="checkbox"
-          checked={scene.shuffled === "yes"}
-          onChange={({ target }) => change("shuffled", target.checked ? "yes" : "no")}
-        />{" "}
+      <Checkbox
+        title="Break the pairs, so that there is nothing to find"
+        checked={scene.shuffled === "yes"}
+        onChange={(on) => change("shuffled", on ? "yes" : "no")}
+      >
         Shuffle pairs
-      </label>
-      {scene.k > 1 && count("component", "Show component", "The pair of outputs that the maps show", scene.k)}
+      </Checkbox>
+      {scene.k > 1 && (
+        <label title="The pair of outputs that the maps show">
+          Show component {count("component", 1, scene.k)}
+        </label>
+      )}
       <details className="more">
         <summary>
           <span className="long">Noise, points and more</span>
           <span className="short">More</span>
         </summary>
         <div className="card">
-          <Slider label="Noise" values={NOISES} value={scene.noise} onChange={(to) => change("noise", to)} />
-          <Slider
-            label="Points"
-            values={POINT_COUNTS}
-            value={scene.points}
-            onChange={(to) => change("points", to)}
-          />
-          {count("k", "Components (k)", SETTINGS.k.help, MOST.components)}
+          <Slider label="Noise" values={NOISES} {...bound("noise")} />
+          <Slider label="Points" values={POINT_COUNTS} {...bound("points")} />
+          <label title={SETTINGS.k.help}>
+            Components (k) {count("k", fewestComponents(scene), MOST.components)}
+          </label>
           <label title={SETTINGS.activation.help}>
-            Activation{" "}
-            <select
-              value={scene.activation}
-              onChange={({ target }) => change("activation", target.value as Activation)}
-            >
-              {ACTIVATIONS.map((each) => (
-                <option key={each} value={each}>
-                  {nameOf(each)}
-                </option>
-              ))}
-            </select>
+            Activation <Select values={ACTIVATIONS} titleOf={nameOf} {...bound("activation")} />
           </label>
           <label title={SETTINGS.objective.help}>
-            Objective{" "}
-            <select
-              value={scene.objective}
-              onChange={({ target }) => change("objective", target.value as ObjectiveName)}
-            >
-              {OBJECTIVE_NAMES.map((each) => (
-                <option key={each} value={each}>
-                  {nameOf(each)}
-                </option>
-              ))}
-            </select>
+            Objective <Select values={OBJECTIVE_NAMES} titleOf={nameOf} {...bound("objective")} />
           </label>
           <button onClick={() => change("seed", (scene.seed + 1) % 2 ** 32)}>
             New points and starting weights

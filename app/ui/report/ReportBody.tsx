@@ -7,7 +7,7 @@ import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { type MethodsText, REFERENCES } from "../../methods/methods-text";
-import { METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
+import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { diagnosticsOf } from "../../run/run-spec";
@@ -15,6 +15,7 @@ import { wilksTable } from "../explore/wilks-table";
 import { cautionsFor } from "../export/command-cautions";
 import { FigureTable } from "../FigureTable";
 import { wordsOf, wordsOfQuestion } from "../in-page-words";
+import { List } from "../parts/List";
 import { describeFiles, nameOf } from "../words";
 import type { Contents } from "./gather";
 import { ReportFeatures } from "./ReportFeatures";
@@ -31,18 +32,6 @@ export function titleOfReport({ run, method }: Contents): string {
   return `${titleOf(method)} of ${data}${run.settings["shuffle-pairs"] === "yes" ? ", with the pairs shuffled" : ""}`;
 }
 
-function List({ items, className }: { items: string[]; className?: string }) {
-  return (
-    items.length > 0 && (
-      <ul className={className}>
-        {items.map((item) => (
-          <li key={item}>{item}</li>
-        ))}
-      </ul>
-    )
-  );
-}
-
 export function ReportBody({ contents }: { contents: Contents }) {
   const { run, method, verdict, evidence, pooled, facts, methods, rivals, associations, cloud, atChance } =
     contents;
@@ -55,14 +44,11 @@ export function ReportBody({ contents }: { contents: Contents }) {
     ...(METHODS[method].parts ? [] : [POWERS]),
   ];
   const count = state.scores[method]!.train.length;
-  const untested = [
-    "Every row was trained on, so there is no test on held-out rows.",
-    ...(atChance
-      ? [
-          `By Wilks' test, which assumes normal and independent rows, ${count - atChance.length} of ${counted(count, "component")} can be told from chance at the 5% level.`,
-        ]
-      : []),
-  ];
+  const untested = ["Every row was trained on, so there is no test on held-out rows."];
+  if (atChance)
+    untested.push(
+      `By Wilks' test, which assumes normal and independent rows, ${count - atChance.length} of ${counted(count, "component")} can be told from chance at the 5% level.`,
+    );
   const choices = withChanges(
     pooled ? withoutChoices(run.choices, ["fold"]) : run.choices,
     method === settings.method ? {} : { method },
@@ -131,9 +117,9 @@ export function ReportBody({ contents }: { contents: Contents }) {
       </p>
 
       <h2>Results</h2>
-      <Results contents={contents} />
-      <ReportFigures contents={contents} />
-      {contents.components.length > 0 && <ReportFeatures contents={contents} />}
+      <Results {...contents} />
+      <ReportFigures {...contents} />
+      {contents.components.length > 0 && <ReportFeatures {...contents} />}
 
       <h2>Repeating the run</h2>
       <pre>
@@ -152,7 +138,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
   );
 }
 
-function Results({ contents: { run, method, evidence, pooled } }: { contents: Contents }) {
+function Results({ run, method, evidence, pooled }: Contents) {
   const { scores, details } = run.state!;
   const [correlations, wilks] = [scores[method]!, details[method]?.wilks];
   const splits = SPLITS.filter((split) => correlations[split]);
@@ -160,6 +146,7 @@ function Results({ contents: { run, method, evidence, pooled } }: { contents: Co
   const tested = evidence
     ? [evidence.on === "out-of-fold" || pooled ? "Out of fold" : [], "95% interval", "p"].flat()
     : [];
+  const totalsOf = (each: MethodName) => splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2));
   const cellsOf = ({ value, low, high, p }: Evidence["components"][number]) =>
     [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, p.toFixed(3)].slice(-tested.length);
   return (
@@ -187,11 +174,7 @@ function Results({ contents: { run, method, evidence, pooled } }: { contents: Co
         <FigureTable
           title="Totals"
           header={["Total correlation", ...titles]}
-          rows={METHOD_NAMES.flatMap((each) =>
-            scores[each]
-              ? [[titleOf(each), ...splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2))]]
-              : [],
-          )}
+          rows={METHOD_NAMES.filter((each) => scores[each]).map((each) => [titleOf(each), ...totalsOf(each)])}
         />
       )}
       {wilks && (

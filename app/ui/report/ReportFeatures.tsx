@@ -9,15 +9,9 @@ import { Path, Plot } from "./Plot";
 
 const LISTED = 15;
 
-export function ReportFeatures({
-  contents: { facts, components, atChance, heatMap, mapped, unlisted },
-}: {
-  contents: Contents;
-}) {
-  const [columns, verdicts] = [
-    featureColumns(facts).filter(([title]) => title !== "Kept"),
-    facts.stability && judgeLists(facts.stability, atChance),
-  ];
+export function ReportFeatures({ facts, components, atChance, heatMap, mapped, unlisted }: Contents) {
+  const columns = featureColumns(facts).filter(([title]) => title !== "Kept");
+  const verdicts = facts.stability && judgeLists(facts.stability, atChance);
   return (
     <>
       <h2>Features</h2>
@@ -62,8 +56,9 @@ export function ReportFeatures({
                 x={{ title: `${rows[view][0].name}, in standard deviations`, from: -3, to: 3 }}
                 y={{ title: `Component ${component + 1}`, from: -3, to: 3 }}
                 caption={`View ${view + 1}'s component against its most important feature, as means of groups of ${facts.importance!.on} rows.`}
-                draw={(place) => <Path {...{ place, points }} colour={`view-${view + 1}`} />}
-              />
+              >
+                <Path points={points} colour={`view-${view + 1}`} />
+              </Plot>
             ))}
           </div>
         </section>
