@@ -13,11 +13,29 @@ const NEEDS = {
   "cp1252-cells": "--encoding=windows-1252",
   "cp1252-ids": "--encoding=windows-1252/utf-8",
   "r-names-some-ids": "--id-match=loose",
+  "numeric-header-as-data": "--header=yes",
 };
+
+/** Here the lab asks, and the first answer to each question gives the numbers. */
+const ASKED = [
+  "blank-means-zero",
+  "long-absent-zeros",
+  "long-table-other-names",
+  "numeric-label-row",
+  "repeated-id-as-feature",
+  "several-missing-codes",
+  "small-survey-codes",
+  "unlisted-annotation-columns",
+  "unmapped-rows",
+  "xlsx-hidden-rows",
+  "zero-means-missing",
+];
+/** The file itself has to change. */
+const REFUSED = ["prefixed-sample-columns"];
 
 async function outcomeOf(name, more = []) {
   vi.spyOn(console, "error").mockImplementation(() => {});
-  const { args } = JSON.parse(readFileSync(`tests/cases/${name}/case.json`, "utf8"));
+  const { args } = caseOf(name);
   const flags = args.map((word, i) =>
     ["--x", "--y"].includes(args[i - 1]) ? `tests/cases/${name}/${word}` : word,
   );
@@ -40,10 +58,35 @@ function hold(
   expect([correlations.train, rows.train]).toEqual([train.map((value) => expect.closeTo(value, 5)), count]);
 }
 
-test.each(CASES)("%s", async (name) => {
-  const { expect: wanted, also_acceptable: others } = JSON.parse(
-    readFileSync(`tests/cases/${name}/case.json`, "utf8"),
+const caseOf = (name) => JSON.parse(readFileSync(`tests/cases/${name}/case.json`, "utf8"));
+
+test.each(ASKED)("%s asks, and a yes gives its numbers", async (name) => {
+  const outcomes = [caseOf(name).expect, ...caseOf(name).also_acceptable];
+  let [outcome, flags] = [await outcomeOf(name), []];
+  hold(
+    outcome,
+    outcomes.find((each) => each.warning_mentions),
   );
+  // One file's answer can leave the two unequal, and then the refusal carries the other's question.
+  for (let answer = outcome.diagnostics[0].answers[0]; answer; answer = outcome.error?.remedy) {
+    flags = [...flags, ...Object.entries(answer.choices).map(([setting, value]) => `--${setting}=${value}`)];
+    outcome = await outcomeOf(name, flags);
+  }
+  hold(
+    outcome,
+    outcomes.find((each) => each.train),
+  );
+});
+
+test.each(REFUSED)("%s is refused, with its cause", async (name) => {
+  hold(
+    await outcomeOf(name),
+    caseOf(name).also_acceptable.find((each) => each.error_mentions),
+  );
+});
+
+test.each(CASES.filter((name) => ![...ASKED, ...REFUSED].includes(name)))("%s", async (name) => {
+  const { expect: wanted, also_acceptable: others } = caseOf(name);
   hold(await outcomeOf(name, [NEEDS[name] ?? []].flat()), wanted);
   if (!NEEDS[name]) return;
   const plain = await outcomeOf(name);

@@ -11,6 +11,7 @@ import { Gate } from "../common/gate";
 import { titleOfColumn } from "../data/columns/source-columns";
 import { Features } from "../data/features";
 import { prepare } from "../data/prepare";
+import { inputNames } from "../data/preprocessing/preprocessor";
 import { openSources } from "../data/sources/open-sources";
 import { SPLITS } from "../data/views";
 import { open } from "../library/model";
@@ -50,7 +51,10 @@ function randomStudy(seed, method) {
   const samples = x.map((_, i) => ({
     sample: idOf(i),
     ...Object.fromEntries(
-      x[i].map((value, j) => [`a${j}`, j === 0 ? Math.round(50 + 4 * value) : cell(value)]),
+      x[i].map((value, j) => [
+        `a${j}`,
+        j === 0 ? Math.round(50 + 4 * value) : j === 1 ? 1 + random.below(3) : cell(value),
+      ]),
     ),
     ...Object.fromEntries(
       y[i].map((value, j) => [`b${j}`, j === 0 ? Math.round(50 + 4 * value) : cell(value)]),
@@ -93,11 +97,19 @@ function randomStudy(seed, method) {
   });
   const place = (slot, name) => (named ? name : columns[slot].indexOf(name) + 1);
   const settings = {
-    ...{ method, k: 2, seed, context, missing: "mean", "missing-values": "-999", ...MODELS[method] },
+    ...{ method, k: 2, seed, context, ...MODELS[method] },
+    missing: pick("mean", "mean", "zero/mean"),
+    // A code may be held to its columns, and 52 is then a real value in the others.
+    "missing-values": pick("-999", `-999,x:${place("x", "a0")}=52`),
+    prevalence: pick("0", "0.97/0"),
+    categories: layouts.x === "plain" ? pick("", `x:${place("x", "a1")}`) : "",
+    clip: pick(0, 1.5),
     header: named ? "yes" : "no",
     transpose: ["x", "y"].map((slot) => (layouts[slot] === "turned" ? "yes" : "no")).join("/"),
     covariates: covariates.map((name) => (named ? name : `${holder}:${place(holder, name)}`)).join(),
-    transform: counts ? pick("log1p", "log1p/none") : "none",
+    transform: counts
+      ? pick("log1p", "log1p/none", context === 1 ? "clr" : "log1p")
+      : pick("none", "rank-normal"),
     scale: pick("columns", "none"),
     "top-features": pick("0", "3/2"),
     pca: method === "scca" ? 0 : pick(0, "3/0"),
@@ -165,12 +177,16 @@ test.each(METHOD_NAMES.flatMap((method) => Array.from({ length: 25 }, (_, seed) 
         1e-8,
       );
 
-      const { table, positions, window, names, covariates } = run.preprocessors[view];
+      const { table, positions, levels, window, covariates } = run.preprocessors[view];
+      const names = inputNames(run.preprocessors[view]).map((name) => name.split("=")[0]);
       const sources = positions.map((position, j) =>
         nameOf({ table, position, name: window?.columns[j] ?? names[j] }),
       );
       const inputs = places.map((place) =>
-        sources.map((column, j) => number(samples[place + (window?.lags[j] ?? 0)][column])),
+        sources.map((column, j) => {
+          const cell = samples[place + (window?.lags[j] ?? 0)][column];
+          return levels?.[j] ? Number(String(cell) === levels[j]) : number(cell);
+        }),
       );
       const terms = covariates?.terms;
       const termsOf = (sample) =>

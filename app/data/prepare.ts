@@ -59,13 +59,18 @@ export function* prepareInSteps(tables: Tables, options: DataOptions): Steps<Pre
   try {
     return yield* prepareAs(tables, options, false);
   } catch (error) {
-    // Letters that were lost in reading are the likeliest reason why a name or an id is not found.
-    const lost = Object.values(tables)
-      .flatMap(({ diagnostics }) => diagnostics)
-      .find(({ code }) => code === "encoding");
-    throw error instanceof LabError && lost
-      ? badInput(say`${error.wording} ${lost.wording}`, error.remedy)
-      : error;
+    if (!(error instanceof LabError)) throw error;
+    // Letters that were lost in reading, or a doubt about how a file lies, are the likeliest cause of a failure.
+    const lost = Object.values(tables).flatMap(({ diagnostics }) =>
+      diagnostics.filter(({ code }) => code === "encoding"),
+    );
+    const [cause] = [...lost, ...doubtQueries(tables, undefined, options)];
+    if (!cause) throw error;
+    const [{ question = "", answers: [yes] = [] }, said] = [cause, say`${error.wording} ${cause.wording}`];
+    const settings = Object.entries(yes?.choices ?? {}).map(
+      ([name, text]) => say` If so, ${mention(name, "set")} to ${text!}.`,
+    );
+    throw badInput(say`${said}${question && ` ${question}`}${settings[0] ?? ""}`, yes ?? error.remedy);
   }
 }
 

@@ -15,8 +15,8 @@ import { ranksOf } from "../statistics/ranks";
 const MOST_WORK = 1e8;
 const MOST_ROWS = 10;
 /** A weaker link is not too easy, whatever it rests on. */
-const STRONG = { rows: 0.5, totals: 0.5, column: 0.95 };
-const FOLLOWS = { totals: 0.8, column: 0.99 };
+const STRONG = { rows: 0.5, totals: 0.5, column: 0.98 };
+const FOLLOWS = { totals: 0.8, column: 0.99, next: 0.95 };
 
 function correlation(a: ArrayLike<number>, b: ArrayLike<number>): number {
   const [first, second] = [a, b].map((values) =>
@@ -89,7 +89,7 @@ export async function easyLinks(
     ).values.map(Math.abs);
     const [best, next] = largest(loadings, 2);
     const column = features.preprocessors[view].names[best];
-    if (loadings[best] > FOLLOWS.column && loadings[next] < STRONG.column)
+    if (loadings[best] > FOLLOWS.column && loadings[next] < FOLLOWS.next)
       return easy(
         "column",
         { view: "xy"[view], column },

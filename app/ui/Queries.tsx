@@ -1,4 +1,4 @@
-import type { Question } from "../common/diagnostics";
+import type { Diagnostic } from "../common/diagnostics";
 import { spelledOut } from "../common/wording";
 import type { DataChoices } from "../data/options";
 import { singleClick } from "./actions";
@@ -6,15 +6,20 @@ import { inPageWords } from "./in-page-words";
 import "./Queries.css";
 
 interface QueriesProps {
-  queries: Question[];
+  queries: Diagnostic[];
   disabled: boolean;
   onAnswer(choices: DataChoices): void;
 }
 
-/** Questions about the data, each with its answers as buttons. */
+/** Questions and suggestions about the data, each with its answers as buttons. */
 export function Queries({ queries, disabled, onAnswer }: QueriesProps) {
-  return queries.map(({ wording, question, answers }) => (
-    <div key={spelledOut(wording)} className="card query stack" role="group" aria-label={question}>
+  return queries.map(({ wording, question, answers = [] }) => (
+    <div
+      key={spelledOut(wording)}
+      className={`card query stack ${question ? "" : "offer"}`}
+      role="group"
+      aria-label={question ?? "Suggestion"}
+    >
       <p>
         {inPageWords(wording)} <b>{question}</b>
       </p>

@@ -19,6 +19,8 @@ const CHOICE_NAMES: Record<string, string> = {
   poly: "Polynomial",
   own: "Your own files",
   log1p: "log1p",
+  clr: "Centred log-ratios (clr)",
+  "rank-normal": "Normal scores (rank-normal)",
   drop: "Drop them",
   keep: "Keep them",
   time: "In time order",

@@ -81,13 +81,12 @@ export function blanksQuery(
 export function zerosQuery(
   samples: Samples,
   files: Batch,
-  { least, zeros }: Profile,
+  { zeros, amounts }: Profile,
   view: ViewIndex,
   options: DataOptions,
 ): Question[] {
   const { table, columns } = featureSource(files, view);
   if (
-    least !== 0 ||
     zeros === 0 ||
     table.image ||
     table.sparse ||
@@ -95,13 +94,15 @@ export function zerosQuery(
     splitList(options.accept).includes("zeros")
   )
     return [];
+  // Counts below some small number are often set to 0.
+  const floor = Math.log(amounts === "counts" ? 1000 : 10);
   const [apart, near]: number[][] = [[], []];
   for (const [index, column] of samples.columns(view, [...columns.keys()].slice(0, MOST_SEARCHED))) {
-    if (!column.includes(0)) continue;
+    if (!column.includes(0) || column.some((value) => value < 0)) continue;
     const positive = column.filter((value) => value > 0).sort();
     if (positive.length < FEWEST_VALUES || new Set(positive).size < FEWEST_VALUES) continue;
     const [lowest, middle] = [positive[0], positive[positive.length >> 1]].map(Math.log1p);
-    (lowest > Math.max(Math.log(10), 1.5 * (middle - lowest)) ? apart : near).push(columns[index]);
+    (lowest > Math.max(floor, 1.5 * (middle - lowest)) ? apart : near).push(columns[index]);
   }
   if (apart.length === 0 || apart.length < near.length) return [];
   const names = apart.map((col) => table.names[col]);

@@ -25,7 +25,10 @@ export function codesQuery(
     const { table, columns } = featureSource(files, view);
     if (table.image) return [];
     const cells = Array.from(samples.columns(view, kept[view]), ([index, column]) =>
-      codesIn(column).map((each) => ({ ...each, col: columns[index % columns.length] })),
+      codesIn(column, Boolean(profiles[view].amounts)).map((each) => ({
+        ...each,
+        col: columns[index % columns.length],
+      })),
     ).flat();
     // A count can be any number, and a single 8 beside a short scale says little.
     const likely = grouped(cells, ({ code }) => code).filter(
@@ -65,7 +68,7 @@ export function codesQuery(
 }
 
 /** The values that look like codes, and lie further from the rest than those spread. */
-function codesIn(column: Float64Array): { code: number; sure: boolean }[] {
+function codesIn(column: Float64Array, isAmount: boolean): { code: number; sure: boolean }[] {
   const suspects = new Map<number, number>();
   let [least, most, whole] = [Infinity, -Infinity, true];
   for (let i = 0; i < column.length; i++) {
@@ -87,7 +90,7 @@ function codesIn(column: Float64Array): { code: number; sure: boolean }[] {
     }
     // Beside values that are never negative, a negative code stands out however widely they spread.
     return Math.max(least - value, value - most) > most - least || (value < 0 && least >= 0)
-      ? { code, sure: true }
+      ? { code, sure: count > 1 || !isAmount }
       : [];
   });
 }

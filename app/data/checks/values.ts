@@ -22,10 +22,8 @@ export function checkValues(
     ...zerosQuery(samples, files, profiles[view], view, options),
     ...amountsNote(profiles[view], view, options),
   ]);
-  // A code, or a zero for "missing", also makes its row far out.
-  const explained = [...codes, ...ofViews].some(
-    ({ code }) => code === "missing-code" || code === "zero-or-missing",
-  );
+  // A misread cell also makes its row far out, so those questions come first.
+  const explained = [...codes, ...ofViews].some(({ code }) => code !== "amounts");
   const inWindows = samples.batches[0].stretches !== undefined;
   return [
     ...codes,

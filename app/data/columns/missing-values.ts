@@ -10,7 +10,7 @@ type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-vers
 
 /** A column's quoted name may hold any sign. */
 const SCOPED = /^((?:(?:x|y|metadata):)?(?:"(?:[^"]|"")*"|[^"=<>]+))=(.+)$/s;
-const MOST_NAMED = 8;
+const MOST_NAMED = 50;
 
 function marksOf(options: CodeOptions): { mark: string; scope?: string }[] {
   return splitList(options["missing-values"]).map((item) => {

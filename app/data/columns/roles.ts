@@ -76,7 +76,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
           entries.map(([, each]) => each),
         );
       const columns = findColumns(table, item, source);
-      for (const col of columns)
+      for (const col of setting === "categories" ? [] : columns)
         takenNames.add(isNameless(table.names[col]) ? `${source} ${col}` : table.names[col]);
       return columns.map((col) => ({ source, col }));
     });
@@ -146,7 +146,10 @@ export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] 
   const named = entries.map(([source, table]) => [
     ...new Set([list, ...splitList(list)].flatMap((item) => findColumns(table, item, source).slice(0, 1))),
   ]);
-  if (named.every(({ length }) => length === 0))
+  // A table that was turned has its ids under the name that stood in its corner.
+  const inCorner = ({ transposed, sheet }: DataTable) =>
+    transposed && sheet?.rows.find(({ line }) => line === sheet.headerLine)?.cells[0] === list;
+  if (named.every(({ length }) => length === 0) && !entries.some(([, table]) => inCorner(table)))
     throw noSuchColumn(
       "id-column",
       list,

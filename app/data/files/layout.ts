@@ -26,8 +26,11 @@ export function laidOut(given: DataTable, { transpose, long, skipRows, skipColum
   function settle(kind: "row" | "column", { proven, doubted }: Findings, above: number[] = []): number[] {
     const [nameOf, positionOf] =
       kind === "row" ? [rowName, lineOf] : [(col: number) => names[col], (col: number) => col + 1];
-    const describe = (places: number[]) =>
-      `${kind}${places.length > 1 ? "s" : ""} ${listedNames(places.map(nameOf))} ${places.length > 1 ? "are" : "is"}`;
+    const describe = (places: number[]) => {
+      const named = places.map(nameOf).every((name) => !/^\d+$/.test(name));
+      const shown = named ? places.map(nameOf) : places.map((place) => String(positionOf(place)));
+      return `${kind}${places.length > 1 ? "s" : ""} ${listedNames(shown)} ${places.length > 1 ? "are" : "is"}`;
+    };
     for (const [places, what] of proven.filter(([{ length }]) => length > 0))
       diagnostics.push(
         note(

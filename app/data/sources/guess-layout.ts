@@ -37,7 +37,12 @@ export async function guessLayout(
     (dropped.length > 2 || dropped.some(({ name }) => /train/i.test(name)));
   const tests = candidates.filter(({ file }) => hasTests && TEST.test(file.name));
   const main = candidates.filter((each) => !tests.includes(each));
-  const ranked = main.toSorted((a, b) => unlikeAView(a) - unlikeAView(b));
+  // A stray file must not take the place of one that has a partner.
+  const isAlone = ({ table }: Candidate) =>
+    main.length > 2 &&
+    !main.some((other) => table && other.table && other.table !== table && couldPair(table, other.table));
+  const unfitness = new Map(main.map((each) => [each, unlikeAView(each) + Number(isAlone(each)) / 2]));
+  const ranked = main.toSorted((a, b) => unfitness.get(a)! - unfitness.get(b)!);
   // One table of numbers beside one of details holds both views.
   const count = ranked.length > 1 && unlikeAView(ranked[1]) >= 4 && unlikeAView(ranked[0]) < 4 ? 1 : 2;
   const [x, y] = main.filter((each) => ranked.slice(0, count).includes(each)) as (Candidate | undefined)[];
@@ -85,9 +90,16 @@ export async function guessLayout(
   return { ...guess, files };
 }
 
+function couldPair(a: DataTable, b: DataTable): boolean {
+  const turned = [a.cols - b.rows, b.cols - a.rows, a.hasRowNames && a.cols - b.cols].some(
+    (gap) => gap === 0 || gap === 1,
+  );
+  return a.rows === b.rows || turned || Boolean(likelyIds(a, b));
+}
+
 /** 4 or more is unfit to be a view while there is another. */
 function unlikeAView({ file, part, table }: Candidate): number {
-  if (!table) return part.name ? 5 : 3.5;
+  if (!table) return part.name ? 5 : 3;
   const numbers = columnKinds(table).filter((kind) => kind === "numbers").length;
   const labels = table.cols === 1 && !table.sparse && table.values.every(Number.isInteger);
   return (

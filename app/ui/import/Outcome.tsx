@@ -12,7 +12,8 @@ import { draft, useDraft } from "./draft-store";
 
 /** What the present choices would train on, or why they cannot, and what was guessed. */
 export function Outcome() {
-  const { summary, failure, reasons, choices, progress, linked } = useDraft();
+  const { summary, failure, reasons, choices, progress, linked, files, slots } = useDraft();
+  const wrong = files.find(({ name }) => failure?.slot && name === slots[failure.slot]);
   const { questions, warnings, notes } = bySeverity(diagnosticsFor(summary, { ...choices, dataset: "own" }));
   const { train = 0, dev = 0, test = 0 } = summary?.shape.rows ?? {};
   return (
@@ -20,6 +21,8 @@ export function Outcome() {
       {failure && (
         <p className="card notice" role="alert">
           {wordsOfFailure(failure)}
+          {wrong && ` If ${wrong.name} is the wrong file, remove it.`}
+          {wrong && <button onClick={() => draft.remove(wrong)}>Remove it</button>}
           {failure.remedy && (
             <button onClick={() => applyRemedy(failure.remedy!.choices)}>{failure.remedy.label}</button>
           )}
@@ -47,6 +50,11 @@ export function Outcome() {
         </div>
       )}
       <Queries queries={questions} disabled={progress !== undefined} onAnswer={draft.change} />
+      <Queries
+        queries={notes.filter(({ answers }) => answers)}
+        disabled={progress !== undefined}
+        onAnswer={draft.change}
+      />
       <UnusedFiles />
       <ClassicalChoice />
       <Sentences title="Take care" className="cautions" items={wordsOf(warnings)} />
@@ -56,7 +64,7 @@ export function Outcome() {
           .filter(({ about, value }) => !about || choices[about] === value)
           .map(({ text }) => text)}
       />
-      <Sentences title="Notes" items={wordsOf(notes)} />
+      <Sentences title="Notes" items={wordsOf(notes.filter(({ answers }) => !answers))} />
     </section>
   );
 }

@@ -15,25 +15,33 @@ export function Preparation() {
         {VIEWS.map((view) => (
           <fieldset key={view}>
             <legend>View {view + 1} features</legend>
-            <Choice name="transform" views={[view]} />
-            <Choice name="top-features" views={[view]} />
-            <Choice name="pca" views={[view]} />
+            {(["missing", "prevalence", "transform", "top-features", "pca"] as const).map((name) => (
+              <Choice key={name} name={name} views={[view]} />
+            ))}
           </fieldset>
         ))}
         <Choice name="context" />
         {recordings && <Choice name="y-columns" />}
         <Choice name="scale" />
-        <Choice name="missing" />
         <Choice name="missing-values" />
         <p className="note">Each step is fitted on the training rows alone.</p>
       </details>
       <details>
         <summary>Order, ids, strata, copies and rows to leave out</summary>
-        {(["order", "id-match", "categories", "strata", "duplicates", "drop-rows", "accept"] as const).map(
-          (name) => (
-            <Choice key={name} name={name} />
-          ),
-        )}
+        {(
+          [
+            "order",
+            "id-column",
+            "id-match",
+            "categories",
+            "strata",
+            "duplicates",
+            "drop-rows",
+            "accept",
+          ] as const
+        ).map((name) => (
+          <Choice key={name} name={name} />
+        ))}
         <p className="note">These say how the rows hang together, which decides the test against chance.</p>
       </details>
       <details>

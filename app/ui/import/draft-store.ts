@@ -3,9 +3,9 @@ import { transfer } from "comlink";
 import { create } from "zustand";
 import { distinctNames } from "../../data/files/table";
 import { sameRows } from "../../data/fingerprints";
-import { ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import { ROLE_SETTINGS, type Slot } from "../../data/options";
 import { isPicture } from "../../data/pictures/names";
-import { DATA_SETTING_NAMES, SHAPING_NAMES } from "../../data/settings";
+import { DATA_SETTING_NAMES, READING_SETTINGS, SHAPING_NAMES } from "../../data/settings";
 import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
 import { layoutOf } from "../../run/run-spec";
 import type { SettingName } from "../../run/settings-table";
@@ -16,6 +16,7 @@ import { lab, mayInterrupt } from "../actions";
 import { engine, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
+import { type KeptRoles, restoredRoles, withRolesKept } from "./kept-roles";
 
 interface Draft extends Review {
   open: boolean;
@@ -28,6 +29,7 @@ interface Draft extends Review {
   linked?: "followed" | "offered";
   /** What the user has changed since the guess. It outlasts the adding of a file. */
   edits: Pick<Review, "choices" | "slots">;
+  keptRoles: KeptRoles;
   /** Whether "Use this data" was pressed while the importer was still at work. */
   accepting: boolean;
 }
@@ -53,10 +55,11 @@ const CLOSED: Draft = {
   keepsModel: false,
   linked: undefined,
   edits: { choices: {}, slots: {} },
+  keptRoles: {},
   accepting: false,
 };
 
-const OF_ONE_FILE = ["x-columns", "y-columns", "x-part", "y-part", "skip-rows", "skip-columns"] as const;
+const OF_ONE_FILE = ["x-part", "y-part", "skip-rows", "skip-columns"] as const;
 
 export const useDraft = create<Draft>(() => CLOSED);
 
@@ -81,9 +84,35 @@ async function review(guessing: Guessing): Promise<void> {
   useDraft.setState({ progress: undefined });
   if (next) return review(next);
   useDraft.setState({ ...UNREVIEWED, ...result, reasons: guessing === "nothing" ? reasons : result.reasons });
-  if (!useDraft.getState().accepting) return;
+  const state = useDraft.getState();
+  const restored = guessing !== "nothing" && restoredRoles(state.keptRoles, state);
+  if (restored) return changeAndReview(restored, "nothing");
+  if (guessing === "nothing" && ROLE_SETTINGS.some((name) => name in state.edits.choices))
+    useDraft.setState({ keptRoles: withRolesKept(state.keptRoles, state) });
+  if (!state.accepting) return;
   useDraft.setState({ accepting: false });
   await draft.accept();
+}
+
+/** Empty text unsets a choice. */
+function changeAndReview(changes: Choices, guessing: Guessing, slots: Draft["slots"] = {}): Promise<void> {
+  useDraft.setState((state) => ({
+    choices: Object.fromEntries(Object.entries({ ...state.choices, ...changes }).filter(([, text]) => text)),
+    slots: { ...state.slots, ...slots },
+    edits: {
+      choices: {
+        // Roles are guessed afresh, and the user's own come back by name from `keptRoles`.
+        ...withoutChoices(state.edits.choices, guessing === "nothing" ? [] : ROLE_SETTINGS),
+        ...Object.fromEntries(
+          Object.entries(changes).filter(
+            ([name, text]) => text !== (state.choices[name as SettingName] ?? ""),
+          ),
+        ),
+      },
+      slots: { ...state.edits.slots, ...slots },
+    },
+  }));
+  return review(guessing);
 }
 
 function stopImporter(): void {
@@ -95,7 +124,8 @@ async function startWith(files: File[]): Promise<void> {
   if (useDraft.getState().progress) stopImporter();
   const { choices } = useForm.getState();
   const before = useDraft.getState();
-  useDraft.setState({ ...CLOSED, open: true, files, choices: onlyChoices(choices, ["seed"]) });
+  const keptRoles = files.length > 0 ? before.keptRoles : {};
+  useDraft.setState({ ...CLOSED, open: true, files, keptRoles, choices: onlyChoices(choices, ["seed"]) });
   if (files.length === 0) return;
   await review("layout");
 
@@ -124,10 +154,13 @@ async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<bool
   );
   const slots = { ...guessed.slots, ...Object.fromEntries(present) };
   const sameViews = slots.x === old.x && (slots.y || "") === (old.y || "");
-  const choices = sameViews ? edits.choices : withoutChoices(edits.choices, OF_ONE_FILE);
-  if (present.length + Object.keys(choices).length === 0 && !keepsModel) return false;
-  useDraft.setState({ keepsModel, slots, edits: { choices, slots: Object.fromEntries(present) } });
-  if (SLOTS.some((slot) => (slots[slot] || "") !== (guessed.slots[slot] || ""))) await review("roles");
+  const choices = withoutChoices(edits.choices, [...ROLE_SETTINGS, ...(sameViews ? [] : OF_ONE_FILE)]);
+  if (present.length + Object.keys(edits.choices).length === 0 && !keepsModel) return false;
+  useDraft.setState({ keepsModel, edits: { choices, slots: Object.fromEntries(present) } });
+  // The user's ways of reading decide the columns, so they come before the roles.
+  const reading = onlyChoices(choices, Object.keys(READING_SETTINGS) as SettingName[]);
+  useDraft.setState({ slots, choices: { ...guessed.choices, ...reading } });
+  await review("roles");
   if (useDraft.getState().files === guessed.files) draft.change(choices);
   return true;
 }
@@ -211,27 +244,8 @@ export const draft = {
   remove: (file: File) => void startWith(useDraft.getState().files.filter((each) => each !== file)),
 
   removeAll: () => void startWith([]),
-  /** Empty text unsets a choice. */
   change(changes: Choices, guessing: Guessing = "nothing", slots: Partial<Record<Slot, string>> = {}): void {
-    useDraft.setState((state) => ({
-      choices: Object.fromEntries(
-        Object.entries({ ...state.choices, ...changes }).filter(([, text]) => text),
-      ),
-      slots: { ...state.slots, ...slots },
-      edits: {
-        choices: {
-          // Roles are guessed afresh, so the user's own no longer hold.
-          ...withoutChoices(state.edits.choices, guessing === "nothing" ? [] : ROLE_SETTINGS),
-          ...Object.fromEntries(
-            Object.entries(changes).filter(
-              ([name, text]) => text !== (state.choices[name as SettingName] ?? ""),
-            ),
-          ),
-        },
-        slots: { ...state.edits.slots, ...slots },
-      },
-    }));
-    void review(guessing);
+    void changeAndReview(changes, guessing, slots);
   },
   /** Shows a change of roles at once, ahead of the importer's answer. */
   showRoles: (previews: Review["previews"]) => useDraft.setState({ previews }),
@@ -242,7 +256,7 @@ export const draft = {
   followLink: () => void followLink("followed", true),
   guessAfresh(): void {
     const choices = onlyChoices(useForm.getState().choices, ["seed"]);
-    useDraft.setState({ choices, linked: "offered" });
+    useDraft.setState({ choices, linked: "offered", keptRoles: {} });
     void review("layout");
   },
   async accept(): Promise<void> {

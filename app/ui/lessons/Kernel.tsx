@@ -7,6 +7,7 @@ import { LandmarkKernel } from "../../models/kernel";
 import { SolvedMaps } from "../maps/SolvedMaps";
 import { paint } from "../paint";
 import { Slider } from "../Slider";
+import { useDarkTheme } from "../theme";
 import { useDemo } from "../use-demo";
 import { Equation, Panel, type SceneProps, Totals, useSlider } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
@@ -23,6 +24,7 @@ function gramOf(view: Matrix, bandwidth: number): Matrix {
 }
 
 export function Kernel({ revealed }: SceneProps) {
+  useDarkTheme();
   const [bandwidth, bandwidthSlider] = useSlider("bandwidth", BANDWIDTHS, revealed ? 0.03 : 1.5);
   const [ridge, ridgeSlider] = useSlider("ridge", [1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1], 0.01);
   const [rows, rowsSlider] = useSlider("rows", [100, 200, 400, 800], 200);
