@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Plugin } from "vite";
 
-/** Rarely used and large, so kept only once they have been asked for: the HDF5 reader, and fonts in old formats. */
-const ON_DEMAND = /hdf5|h5wasm|mat73|\.(ttf|woff)$/;
+/** Rarely used and large, so kept only once they have been asked for: the HDF5 reader, Parquet's codecs, and fonts in old formats. */
+const ON_DEMAND = /hdf5|h5wasm|mat73|parquet-codecs|\.(ttf|woff)$/;
 
 /** Writes the service worker, with the list of files that the site needs offline. */
 export function offline(): Plugin {

@@ -3,7 +3,7 @@ import crc from "crc-32";
 import { Gunzip, unzipSync } from "fflate";
 import { LabError } from "../../common/errors";
 import { viewOf } from "./arrays";
-import { checkBytes, cutShort } from "./table";
+import { checkBytes, cutShort, MOST_BYTES } from "./table";
 
 export async function inflate(source: string, bytes: Uint8Array): Promise<Uint8Array> {
   let length = 0;
@@ -26,15 +26,16 @@ export async function inflate(source: string, bytes: Uint8Array): Promise<Uint8A
 }
 
 /** A bomb can unpack each piece to a thousand times this, and no more, before the limit is checked. */
-const PIECE_BYTES = 2 ** 16;
+const PIECE_BYTES = 2 ** 14;
 
 /** `bgzip` and `cat` make files of several members, which a browser's own DecompressionStream refuses. */
-export function gunzip(source: string, bytes: Uint8Array): Uint8Array {
-  // A gzip file ends with its unpacked length. Deflate shrinks by at most 1,032 to 1, so more is a cut-short file's noise.
+export async function gunzip(source: string, bytes: Uint8Array): Promise<Uint8Array> {
+  // A gzip file ends with its unpacked length, but only that of its last member, and only modulo 2³².
   const claimed = bytes.length >= 4 ? viewOf(bytes).getUint32(bytes.length - 4, true) : 0;
+  // Deflate shrinks by at most 1,032 to 1, so more is a cut-short file's noise.
   if (claimed / bytes.length > 200 && claimed / bytes.length <= 1032) checkBytes(source, claimed);
   const pieces: Uint8Array[] = [];
-  let [length, member] = [0, { length: 0, check: 0 }];
+  let [length, member, measured] = [0, { length: 0, check: 0 }, false];
   // The library does not look at a member's trailer, which is all that shows damage or a missing end.
   function endMember(end: number) {
     const trailer = end >= 18 ? viewOf(bytes.subarray(end - 8, end)) : undefined;
@@ -48,12 +49,41 @@ export function gunzip(source: string, bytes: Uint8Array): Uint8Array {
     pieces.push(piece);
   });
   stream.onmember = endMember;
-  for (let start = 0; start < bytes.length; start += PIECE_BYTES)
-    stream.push(bytes.subarray(start, start + PIECE_BYTES), start + PIECE_BYTES >= bytes.length);
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+    const [before, end] = [length, Math.min(start + PIECE_BYTES, bytes.length)];
+    stream.push(bytes.subarray(start, end), end === bytes.length);
+    const foreseen = length + ((length - before) / PIECE_BYTES) * (bytes.length - end);
+    if (measured || length < UNMEASURED_BYTES || foreseen <= MOST_BYTES) continue;
+    // A claim that the rate of unpacking bears out is no noise.
+    if (Math.abs(foreseen / claimed - 1) < 0.1) checkBytes(source, claimed);
+    await checkUnpackedSize(source, bytes);
+    measured = true;
+  }
   endMember(bytes.length);
   const whole = new Uint8Array(length);
   pieces.reduce((at, piece) => (whole.set(piece, at), at + piece.length), 0);
   return whole;
+}
+
+/** So much is unpacked before the rate is believed. */
+const UNMEASURED_BYTES = 2 ** 24;
+
+/** Counts the bytes of a gzip file without keeping them. The platform's decoder is the faster, where it serves. */
+async function checkUnpackedSize(source: string, bytes: Uint8Array): Promise<void> {
+  let length = 0;
+  const count = (piece: Uint8Array) => checkBytes(source, (length += piece.length));
+  try {
+    await new Blob([bytes as Uint8Array<ArrayBuffer>])
+      .stream()
+      .pipeThrough(new DecompressionStream("gzip"))
+      .pipeTo(new WritableStream({ write: count }));
+  } catch (error) {
+    if (error instanceof LabError) throw error;
+    length = 0;
+    const stream = new Gunzip(count);
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+      stream.push(bytes.subarray(start, start + PIECE_BYTES));
+  }
 }
 
 /** The names in a zip archive, once its claimed size has been checked. */

@@ -156,7 +156,8 @@ test.each([
   [".rds", gzipSync("X\n\0\0\0\x03"), "write.csv"],
   ["a pickle", Buffer.from("800495", "hex"), "np.savez"],
   ["a PyTorch file", zipSync({ "archive/data.pkl": Buffer.of(1) }), "np.savez"],
-  ["Parquet", "PAR1\x15\x04", "to_csv"],
+  ["Feather 1", "FEA1\0\0\0\0", "save it again"],
+  ["BIOM 1", '{"id": null, "format": "Biological Observation Matrix 1.0.0"', "--to-hdf5"],
   ["UTF-16", Buffer.from("\ufeffa,b\n1,2\n", "utf16le"), "UTF-8"],
 ])("%s is recognised, with a way to convert it", async (_, content, advice) => {
   await expect(readTable(content)).rejects.toThrow(advice);

@@ -1,5 +1,5 @@
 /** MATLAB's version 7.3, which is HDF5 with each array's axes reversed. */
-import { Dataset, type DatasetRegion, type Entity, File, Group, type Reference, ready } from "h5wasm";
+import { Dataset, type File, Group, type Reference } from "h5wasm";
 import {
   arrayTable,
   fromColumnMajor,
@@ -9,30 +9,15 @@ import {
   unreadable,
   wordsTable,
 } from "./arrays";
+import { type Found, numbersOf, openHdf5 } from "./hdf5";
 import { MATLAB_OBJECT } from "./mat5";
-import { checkCells, cutShort, type Numbers, type Part } from "./table";
+import { checkCells, type Part } from "./table";
 
 const NUMERIC = /^(double|single|logical|u?int\d+)$/;
 const DEEPEST = 8;
-let opened = 0;
-
-type Found = Entity | DatasetRegion | null;
 
 export async function mat73Parts(file: string, bytes: Uint8Array): Promise<Part[]> {
-  const module = await ready;
-  module.activate_throwing_error_handler();
-  /** The library's own copy of the file lasts only as long as each use. */
-  function withFile<T>(use: (root: File) => T): T {
-    const path = `/${++opened}.mat`;
-    module.FS.writeFile(path, bytes, { canOwn: true } as never);
-    let root: File | undefined;
-    try {
-      return use((root = new File(path, "r")));
-    } finally {
-      root?.close();
-      module.FS.unlink(path);
-    }
-  }
+  const withFile = await openHdf5(bytes);
 
   type Find = (root: File) => Found;
   function partsOf(root: File, find: Find, name: string, depth: number): Part[] {
@@ -41,7 +26,9 @@ export async function mat73Parts(file: string, bytes: Uint8Array): Promise<Part[
     const { MATLAB_class: kind, MATLAB_sparse: sparseRows, MATLAB_empty: empty } = entity.attrs;
     const [type, { path }] = [String(kind?.value ?? "double"), entity];
     if (empty || type === "char") return [];
-    const numbersAt = (at: File, where: string) => numbersOf(source, at.get(where));
+    // A sparse matrix of zeros has no entries stored.
+    const numbersAt = (at: File, where: string) =>
+      at.get(where) instanceof Dataset ? numbersOf(source, at.get(where)) : new Float64Array(0);
 
     if (entity instanceof Group) {
       if (!sparseRows)
@@ -82,17 +69,6 @@ export async function mat73Parts(file: string, bytes: Uint8Array): Promise<Part[
   return withFile((root) =>
     root.keys().flatMap((key) => (key.startsWith("#") ? [] : partsOf(root, (at) => at.get(key), key, 0))),
   );
-}
-
-function numbersOf(source: string, entity: Found): Numbers {
-  // A sparse matrix of zeros has no entries stored.
-  if (!(entity instanceof Dataset)) return new Float64Array(0);
-  checkCells(source, sizeOf(entity.shape ?? []));
-  const { value } = entity;
-  if (value instanceof Float64Array || value instanceof Float32Array || value instanceof Uint8Array)
-    return value;
-  if (!ArrayBuffer.isView(value)) throw cutShort(source);
-  return Float64Array.from(value as ArrayLike<number | bigint>, Number);
 }
 
 function wordIn(source: string, entity: Found): string | undefined {

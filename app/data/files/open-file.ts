@@ -22,8 +22,10 @@ const NOT_READ: [start: RegExp, problem: string][] = [
   ],
   [/^(RD[XAB]\d|X\n[^ -~])/, "is an R data file. In R, load it and use write.csv."],
   [/^\x80[^ -~]/, `is a Python pickle. ${FROM_PYTHON}`],
-  [/^(PAR1|ARROW1)/, `is a Parquet or Feather file. ${FROM_PYTHON}`],
-  [/^\x89HDF/, `is an HDF5 file, but not MATLAB's. ${FROM_PYTHON}`],
+  [
+    /^FEA1[^]*\0/,
+    "is a Feather file of version 1. Read it and save it again, with a recent pyarrow or arrow.",
+  ],
   [/^(\$FL[23]|<stata_dta>)/, "is an SPSS or Stata file. Export it as CSV."],
   [
     /^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\(\xb5\/\xfd)/,
@@ -40,6 +42,10 @@ const NOT_READ: [start: RegExp, problem: string][] = [
     "is a picture, not a table. To learn from pictures, give a whole folder of them.",
   ],
   [/^%PDF/, "is a PDF document, not a table."],
+  [
+    /^\s*\{[^]*Biological Observation Matrix/,
+    "is a BIOM file of version 1. Convert it with biom convert --to-hdf5.",
+  ],
   [
     /^\s*(\[\s*[[{]|\{\s*"|<\?xml|<!doctype|<html)/i,
     "is JSON, XML or a web page, not a table. Export it as CSV.",
@@ -83,17 +89,38 @@ function explain(name: string, error: unknown): never {
 async function partsOf(name: string, bytes: Uint8Array, unpacked = false): Promise<Part[]> {
   const start = String.fromCharCode(...bytes.subarray(0, 512));
   if (bytes[0] === 0x1f && bytes[1] === 0x8b && !unpacked)
-    return partsOf(name, (await import("./archives")).gunzip(name, bytes), true);
+    return partsOf(name, await (await import("./archives")).gunzip(name, bytes), true);
   if (start.startsWith("\x93NUMPY")) return [{ name: "", read: () => readNpy(name, bytes) }];
   if (isIdx(bytes)) return [{ name: "", read: () => readIdx(name, bytes) }];
   if (start.startsWith("MATLAB 7.3")) return (await import("./mat73")).mat73Parts(name, bytes);
   if (start.startsWith("MATLAB 5")) return (await import("./mat5")).mat5Parts(name, bytes);
+  if (start.startsWith("\x89HDF")) return hdf5Parts(name, bytes);
+  // A table of text can have a first column called PAR1.
+  if (/^PAR1[\0-\x08\x0e-\x1f]/.test(start)) {
+    const table = await (await import("./parquet")).readParquet(name, bytes);
+    return [{ name: "", read: () => table }];
+  }
+  if (/^(ARROW1\0|\xff{4}[^]{3}\0)/.test(start)) {
+    const { readFeather } = await import("./feather");
+    return [{ name: "", read: () => readFeather(name, bytes) }];
+  }
   if (start.startsWith("PK") && bytes[2] < 8) return zipParts(name, bytes);
-  if (/^%%MatrixMarket/i.test(start)) return [{ name: "", read: () => readMatrixMarket(name, bytes) }];
+  if (/^%%MatrixMarket/i.test(start))
+    return [{ name: "", read: ({ version }) => readMatrixMarket(name, bytes, version) }];
   const known = NOT_READ.find(([pattern]) => pattern.test(start));
   if (known) throw refusal(name, known[1]);
   const { readText } = await import("./text");
   return [{ name: "", read: (options) => readText(name, bytes, options) }];
+}
+
+async function hdf5Parts(file: string, bytes: Uint8Array): Promise<Part[]> {
+  const withFile = await (await import("./hdf5")).openHdf5(bytes);
+  const keys = withFile((root) => root.keys());
+  if (keys.includes("obs") && keys.includes("var"))
+    return (await import("./anndata")).annDataParts(file, withFile);
+  if (keys.includes("observation") && keys.includes("sample"))
+    return (await import("./biom")).biomParts(file, withFile);
+  throw refusal(file, `is an HDF5 file, but not AnnData, BIOM or MATLAB's. ${FROM_PYTHON}`);
 }
 
 async function zipParts(file: string, bytes: Uint8Array): Promise<Part[]> {

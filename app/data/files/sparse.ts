@@ -29,6 +29,26 @@ export function recompressed({ starts, indices, entries }: Compressed, count: nu
   return out;
 }
 
+/** Entries in any order, each with its line and its index, gathered into `count` lines. */
+export function compressed(
+  lines: Uint32Array,
+  indices: Uint32Array,
+  entries: Float64Array,
+  count: number,
+): Compressed {
+  const next = new Uint32Array(count + 1);
+  for (const line of lines) next[line + 1]++;
+  for (let line = 0; line < count; line++) next[line + 1] += next[line];
+  const total = lines.length;
+  const out = { starts: next.slice(), indices: new Uint32Array(total), entries: new Float64Array(total) };
+  for (let at = 0; at < total; at++) {
+    const to = next[lines[at]]++;
+    out.indices[to] = indices[at];
+    out.entries[to] = entries[at];
+  }
+  return out;
+}
+
 /** Writes a whole line into `out`. An index that is listed twice gets the sum, as in SciPy. */
 export function expand<Out extends Float64Array>(
   { starts, indices, entries }: Compressed,

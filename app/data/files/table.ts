@@ -79,12 +79,17 @@ export interface ReadOptions {
 export interface Part {
   name: string;
   onlyWords?: boolean;
+  /**
+   * Where the format says what it is: the file's own table, details of the samples, other measurements of them,
+   * or something computed from the main table. Such a part always has a row for each sample.
+   */
+  role?: "main" | "details" | "measured" | "derived";
   read(options: ReadOptions): DataTable;
 }
 
 export const ROW_NAMES = "row names";
 /** The largest array that every browser gives. */
-const MOST_BYTES = 2e9;
+export const MOST_BYTES = 2e9;
 
 export function refusal(source: string, problem: Wording): LabError {
   return badInput(say`${source} ${problem}`);

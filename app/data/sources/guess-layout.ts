@@ -24,12 +24,14 @@ export async function guessLayout(
   dropped: UserFile[],
 ): Promise<Guess & { files: Files }> {
   const candidates: Candidate[] = [];
+  const details: Candidate[] = [];
   for (const file of dropped.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
     // A file that cannot be opened must not keep the others from their places.
     const parts = await reader.parts(file).catch(() => []);
-    for (const part of parts.slice(0, MOST_PARTS)) {
+    for (const part of worthReading(parts, dropped.length === 1)) {
       const table = attempt(() => reader.read(file, part, AS_IT_STANDS));
-      if (parts.length === 1 || !TEST.test(part.name)) candidates.push({ file, part, table });
+      if (part.role === "details") details.push({ file, part, table });
+      else if (parts.length === 1 || !TEST.test(part.name)) candidates.push({ file, part, table });
     }
   }
   const hasTests =
@@ -42,10 +44,13 @@ export async function guessLayout(
   const count = ranked.length > 1 && unlikeAView(ranked[1]) >= 4 && unlikeAView(ranked[0]) < 4 ? 1 : 2;
   const [x, y] = main.filter((each) => ranked.slice(0, count).includes(each)) as (Candidate | undefined)[];
   if (!x) return { files: { x: dropped[0] }, choices: {}, reasons: [] };
-  const metadata = ranked.slice(count).findLast((each) => each.table && unlikeAView(each) > 0);
   const testFor = (view?: Candidate, taken?: Candidate) =>
     tests.find((each) => each !== taken && view && each.table?.cols === view.table?.cols);
   const xTest = testFor(x);
+  // A view's own details say nothing of the rows of a test file.
+  const metadata =
+    ranked.slice(count).findLast((each) => each.table && unlikeAView(each) > 0) ??
+    details.find(({ file, table }) => table && !xTest && (file === x.file || file === y?.file));
 
   const guess: Guess = { choices: {}, reasons: [] };
   for (const [name, each] of [
@@ -85,8 +90,19 @@ export async function guessLayout(
   return { ...guess, files };
 }
 
+/** A file with a main table gives a second view only when it is alone, and never one that was computed from the first. */
+function worthReading(parts: Part[], alone: boolean): Part[] {
+  const having = (wanted: Part["role"]) => parts.filter(({ role }) => role === wanted);
+  const views =
+    having("main").length > 0
+      ? [...having("main"), ...(alone ? having("measured") : [])]
+      : parts.filter(({ role }) => role !== "details");
+  return [...views.slice(0, MOST_PARTS), ...having("details")];
+}
+
 /** 4 or more is unfit to be a view while there is another. */
 function unlikeAView({ file, part, table }: Candidate): number {
+  if (part.role === "main") return 0;
   if (!table) return part.name ? 5 : 0;
   const numbers = columnKinds(table).filter((kind) => kind === "numbers").length;
   const labels = table.cols === 1 && table.values.every(Number.isInteger);
@@ -123,6 +139,8 @@ function turnsFor(
   ].filter(
     ([a, b]) =>
       (mayTurnSecond || !b) &&
+      !(a && x.part.role) &&
+      !(b && y.part.role) &&
       (bothLookTurned || !a || !b) &&
       Math.max(a ? first.rows : 0, b ? second.rows : 0) <= MOST_TURNED_ROWS,
   );

@@ -77,7 +77,7 @@ export class TableReader {
     const setting = PART_SETTING[slot];
     const parts = await this.parts(file);
     const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
-    const part = wanted === "" ? onlyTable(parts) : parts.find(({ name }) => name === wanted);
+    const part = wanted === "" ? onlyTable(parts, slot) : parts.find(({ name }) => name === wanted);
     if (!part) {
       const held = parts[0].name
         ? listed(
@@ -110,7 +110,9 @@ export class TableReader {
 }
 
 /** A sheet of words alone, such as a read-me, is no rival to a workbook's one sheet of numbers. */
-function onlyTable(parts: Part[]): Part | undefined {
+function onlyTable(parts: Part[], slot: Slot): Part | undefined {
+  const declared = parts.find(({ role }) => role === (slot === "metadata" ? "details" : "main"));
+  if (declared) return declared;
   const tables = parts.length === 1 ? parts : parts.filter(({ onlyWords }) => !onlyWords);
   return tables.length === 1 ? tables[0] : undefined;
 }
