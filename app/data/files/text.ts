@@ -2,10 +2,12 @@
 import Papa from "papaparse";
 import { type Diagnostic, warning } from "../../common/diagnostics";
 import { mention, say } from "../../common/wording";
+import { DATA_VERSION } from "../options";
+import { ArffReader, isArff } from "./arff";
 import { Grid } from "./grid";
 import { commonest, tableOf } from "./grid-table";
 import { guessDecimalMark, parseNumber } from "./numbers";
-import { withoutPreamble } from "./preambles";
+import { type Body, geoTable, sizeWarnings, withoutPreamble } from "./preambles";
 import { type DataTable, type ReadOptions, refusal } from "./table";
 
 /** A whole file can be longer than the longest string, so it is parsed in pieces. */
@@ -15,13 +17,16 @@ const SAMPLE_LENGTH = 2 ** 19;
 /** The first of these wins a tie. The last never occurs, and so stands for a file of one column. */
 const DELIMITERS = ["\t", ";", ",", "|", " ", "\0"];
 
-export function readText(source: string, bytes: Uint8Array, options: ReadOptions): DataTable {
-  const { decimal, encoding = "utf-8", version, onProgress } = options;
+export function readText(source: string, file: Uint8Array, options: ReadOptions): DataTable {
+  const { decimal, encoding = "utf-8", version = DATA_VERSION, onProgress } = options;
+  const { bytes, above } = (version >= 3 && geoTable(source, file)) || { bytes: file, above: 0 };
   const decoder = new TextDecoder(encoding);
   const lost: Diagnostic[] = [];
   let declared: DataTable["declared"];
+  let size: Body["size"];
+  let arff: ArffReader | undefined;
   let format: { delimiter: string; grid: Grid } | undefined;
-  let [rest, line] = ["", 0];
+  let [rest, line] = ["", above];
   for (let start = 0; start === 0 || start < bytes.length; start += PIECE_BYTES) {
     const last = start + PIECE_BYTES >= bytes.length;
     const piece =
@@ -40,32 +45,34 @@ export function readText(source: string, bytes: Uint8Array, options: ReadOptions
     // A closing CR may be half of a CRLF, so it waits for the next piece.
     const held = !last && piece.endsWith("\r") ? "\r" : "";
     let text = piece.slice(0, piece.length - held.length).replace(/\r\n?/g, "\n");
-    if (!format) {
-      ({ text, declared } = withoutPreamble(source, text, version === 1));
+    if (start === 0 && version >= 3 && isArff(text)) arff = new ArffReader(source);
+    if (!format && !arff) {
+      ({ text, declared, size } = withoutPreamble(source, text, version));
       const delimiter = guessDelimiter(text, decimal);
       const mark =
         decimal === "auto" ? guessDecimalMark(source, sampleOf(text, delimiter), delimiter) : decimal;
       format = { delimiter, grid: new Grid(source, mark, version) };
     }
-    const parsed = split(text, format.delimiter, last);
+    const parsed = split(text, format?.delimiter ?? "\n", last);
     if (parsed.badQuote !== undefined)
       throw refusal(
         source,
         `has a quote that is out of place, or never closed, in row ${line + parsed.badQuote + 1}.`,
       );
-    const comment = format.delimiter === " " ? /^#$/ : /^# /;
+    const comment = format?.delimiter === " " ? /^#$/ : /^# /;
     for (const cells of parsed.rows)
-      format.grid.add(format.grid.rows > 0 && comment.test(cells[0]) ? [] : cells, ++line);
+      if (format) format.grid.add(format.grid.rows > 0 && comment.test(cells[0]) ? [] : cells, ++line);
+      else arff!.add(cells[0], ++line);
     rest = parsed.rest + held;
     if (rest.length > 4 * PIECE_BYTES)
       throw refusal(source, `has a row of over 16 MB at row ${line + 1}. Look for an unclosed quote.`);
     onProgress?.(start / bytes.length);
   }
-  const table = tableOf(
-    format!.grid,
-    declared && options.header === "auto" ? { ...options, header: "yes" } : options,
-  );
-  return { ...table, declared, diagnostics: [...lost, ...table.diagnostics] };
+  const table =
+    arff?.table(options.skipRows) ??
+    tableOf(format!.grid, declared && options.header === "auto" ? { ...options, header: "yes" } : options);
+  const unlike = size ? sizeWarnings(source, { declared, size }, format!.grid.rows - 1, table.cols) : [];
+  return { ...table, declared, diagnostics: [...lost, ...unlike, ...table.diagnostics] };
 }
 
 function checkIsText(source: string, start: string): void {
@@ -76,14 +83,16 @@ function checkIsText(source: string, start: string): void {
     );
 }
 
+/** A `delimiter` of "\n" leaves each line whole. */
 function split(
   text: string,
   delimiter: string,
   last: boolean,
 ): { rows: string[][]; rest: string; badQuote?: number } {
-  if (delimiter === " ") {
+  if (delimiter === " " || delimiter === "\n") {
     const lines = text.split("\n");
     const rest = last ? "" : (lines.pop() ?? "");
+    if (delimiter === "\n") return { rows: lines.map((each) => [each]), rest };
     return { rows: lines.map((each) => (each.match(/"[^"]*"|[^ \t]+/g) ?? []).map(unquoted)), rest };
   }
   const parser = new Papa.Parser({ delimiter, newline: "\n" });
