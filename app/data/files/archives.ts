@@ -54,9 +54,7 @@ export async function gunzip(source: string, bytes: Uint8Array): Promise<Uint8Ar
     stream.push(bytes.subarray(start, end), end === bytes.length);
     const foreseen = length + ((length - before) / PIECE_BYTES) * (bytes.length - end);
     if (measured || length < UNMEASURED_BYTES || foreseen <= MOST_BYTES) continue;
-    // A claim that the rate of unpacking bears out is no noise.
-    if (Math.abs(foreseen / claimed - 1) < 0.1) checkBytes(source, claimed);
-    await checkUnpackedSize(source, bytes);
+    await checkUnpackedSize(source, bytes, hasOneMember(bytes) ? claimed : undefined);
     measured = true;
   }
   endMember(bytes.length);
@@ -68,10 +66,22 @@ export async function gunzip(source: string, bytes: Uint8Array): Promise<Uint8Ar
 /** So much is unpacked before the rate is believed. */
 const UNMEASURED_BYTES = 2 ** 24;
 
+/** Whether nothing after the start could be a member's header, with its signature, flags and level. */
+function hasOneMember(bytes: Uint8Array): boolean {
+  for (let at = bytes.indexOf(0x1f, 1); at >= 0; at = bytes.indexOf(0x1f, at + 1))
+    if (bytes[at + 1] === 0x8b && bytes[at + 2] === 8 && bytes[at + 3] < 32 && bytes[at + 8] <= 4)
+      return false;
+  return true;
+}
+
 /** Counts the bytes of a gzip file without keeping them. The platform's decoder is the faster, where it serves. */
-async function checkUnpackedSize(source: string, bytes: Uint8Array): Promise<void> {
+async function checkUnpackedSize(source: string, bytes: Uint8Array, claimed?: number): Promise<void> {
   let length = 0;
-  const count = (piece: Uint8Array) => checkBytes(source, (length += piece.length));
+  function count(piece: Uint8Array) {
+    length += piece.length;
+    // A file that outgrows its claim is larger by 2³² at least.
+    checkBytes(source, claimed === undefined ? length : claimed + (length > claimed ? 2 ** 32 : 0));
+  }
   try {
     await new Blob([bytes as Uint8Array<ArrayBuffer>])
       .stream()

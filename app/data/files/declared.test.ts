@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { constants, deflateRawSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { partsOf, readTable, rowsOf } from "../../../tests/user-files";
 import { expand } from "./sparse";
@@ -169,6 +169,14 @@ describe("gzip", () => {
       "the limit is 2,000,000,000",
     );
     expect(process.resourceUsage().maxRSS - before).toBeLessThan(500_000);
+  });
+
+  test("whose length has wrapped around is refused once it outgrows its claim", async () => {
+    const block = deflateRawSync(Buffer.alloc(2 ** 24), { finishFlush: constants.Z_FULL_FLUSH });
+    // An empty last block, a checksum, and 2²⁵, which is what 258 blocks leave over 2³².
+    const end = Buffer.of(3, 0, 0, 0, 0, 0, 0, 0, 0, 2);
+    const content = Buffer.concat([member.subarray(0, 10), ...Array(258).fill(block), end]);
+    await expect(partsOf(content)).rejects.toThrow("holds 4,328,521,728 bytes");
   });
 
   test("that only starts as if it would is read", async () => {

@@ -2,6 +2,7 @@
 import { type Column, CompressionType, setCompressionCodec, tableFromIPC, Type } from "@uwdata/flechette";
 import { decompress as decompressZstd } from "fzstd";
 import lz4 from "lz4js";
+import { viewOf } from "./arrays";
 import { checkMetadata, isInBounds } from "./arrow-bounds";
 import { type FrameColumn, momentText, pandasTable } from "./frame";
 import { checkBytes, checkCells, cutShort, type DataTable } from "./table";
@@ -25,7 +26,7 @@ export function readFeather(source: string, bytes: Uint8Array): DataTable {
     },
     encode: (plain: Uint8Array) => plain,
   });
-  setCompressionCodec(CompressionType.LZ4_FRAME, codec(lz4.decompress));
+  setCompressionCodec(CompressionType.LZ4_FRAME, codec(fromLz4Frame));
   setCompressionCodec(
     CompressionType.ZSTD,
     codec((packed) => decompressZstd(packed)),
@@ -39,6 +40,22 @@ export function readFeather(source: string, bytes: Uint8Array): DataTable {
   checkCells(source, table.numRows * table.numCols);
   const columns = table.schema.fields.map(({ name }, col) => ({ name, ...cellsOf(table.getChildAt(col)) }));
   return pandasTable(source, columns, table.schema.metadata?.get("pandas"));
+}
+
+/** The library's own reader of frames believes a damaged block's size, and can then run for minutes. */
+function fromLz4Frame(frame: Uint8Array, length: number): Uint8Array {
+  const [view, flags, out] = [viewOf(frame), frame[4], new Uint8Array(length)];
+  const [contentSizeBytes, checksumBytes] = [flags & 8 ? 8 : 0, flags & 16 ? 4 : 0];
+  let [at, filled] = [7 + contentSizeBytes, 0];
+  for (let word; (word = view.getInt32(at, true)) !== 0;) {
+    const block = frame.subarray(at + 4, at + 4 + (word & 0x7fffffff));
+    // The top bit marks a block that is stored as it is.
+    if (word < 0) out.set(block, filled);
+    filled = word < 0 ? filled + block.length : lz4.decompressBlock(block, out, 0, block.length, filled);
+    if (filled > length) throw new RangeError("A block runs past the end.");
+    at += 4 + block.length + checksumBytes;
+  }
+  return out.subarray(0, filled);
 }
 
 function cellsOf(column: Column<unknown>): Omit<FrameColumn, "name"> {

@@ -76,6 +76,8 @@ export async function openFile(file: UserFile): Promise<Part[]> {
 function explain(name: string, error: unknown): never {
   if (error instanceof LabError) throw error;
   const { message = "" } = error as Error;
+  // HDF5 reports a damaged length as a failure to allocate it.
+  if (message.startsWith("HDF5-DIAG")) throw cutShort(name);
   if (/allocat/i.test(message))
     throw new LabError("out-of-memory", `${name} does not fit in this computer's memory. Use fewer rows.`);
   if (/import/i.test(message))
