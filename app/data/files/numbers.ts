@@ -6,7 +6,7 @@ export type DecimalMark = "point" | "comma";
 
 const [COMMA, MINUS, POINT, ZERO] = [...",-.0"].map((each) => each.charCodeAt(0));
 const MISSING = /^(|na|n\/a|nan|#n\/a|#na|<na>|null|\.|-|–|—|\?)$/i;
-const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const PLAIN = /^[+-]?(\d+(?:\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
   point: /^[+-]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
   comma: /^[+-]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?$/,
@@ -31,10 +31,10 @@ export function parseNumber(text: string, mark: DecimalMark): number {
   if (mark === "point" && PLAIN.test(text)) return finite(Number(text));
   const percent = text.endsWith("%");
   let digits = text
-    .replace(/\s*%$/, "")
+    .replace(/(?<!\s)\s*%$/, "")
     .replace("−", "-")
     .replace(/^\((.*)\)$/, "-$1")
-    .replace(/^([+-]?)[$€£¥]\s*|\s*[$€£¥]$/, "$1");
+    .replace(/^([+-]?)[$€£¥]\s*|(?<!\s)\s*[$€£¥]$/, "$1");
   if (GROUPED[mark].test(digits)) digits = digits.replace(mark === "point" ? /[,'’\s]/g : /[.'’\s]/g, "");
   else if (mark === "comma" && digits.includes(".")) return NaN;
   if (mark === "comma") digits = digits.replace(",", ".");

@@ -80,7 +80,7 @@ export class TableReader {
     const setting = PART_SETTING[slot];
     const parts = await this.parts(file);
     const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
-    const part = wanted === "" ? onlyTable(parts) : parts.find(({ name }) => name === wanted);
+    const part = wanted === "" ? onlyTable(parts, slot) : parts.find(({ name }) => name === wanted);
     if (!part) {
       const names = parts.map(({ name }) => name);
       const held = names[0] ? listed(names, 20) : "a single table";
@@ -115,7 +115,9 @@ function layOut(table: DataTable, layout: Layout): DataTable {
 }
 
 /** A sheet of words alone, such as a read-me, is no rival to a workbook's one sheet of numbers. */
-function onlyTable(parts: Part[]): Part | undefined {
+function onlyTable(parts: Part[], slot: Slot): Part | undefined {
+  const declared = parts.find(({ role }) => role === (slot === "metadata" ? "details" : "main"));
+  if (declared) return declared;
   const tables = parts.length === 1 ? parts : parts.filter(({ onlyWords }) => !onlyWords);
   return tables.length === 1 ? tables[0] : undefined;
 }

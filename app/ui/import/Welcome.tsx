@@ -23,9 +23,9 @@ export function Welcome() {
           Browse…
         </FileButton>
         <p className="note">
-          CSV, TSV or other text (gzipped or not), Excel .xlsx, NumPy .npy and .npz, MATLAB .mat, Matrix
-          Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or JPEG files, or two folders. For
-          speech, WAV files with their tracks, or a folder of them.
+          CSV, TSV or other text (gzipped or not), Excel .xlsx, Parquet, Feather, AnnData .h5ad, BIOM, NumPy
+          .npy and .npz, MATLAB .mat, Matrix Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or
+          JPEG files, or two folders. For speech, WAV files with their tracks, or a folder of them.
         </p>
       </div>
       <textarea
