@@ -105,3 +105,56 @@ test("a folder of pictures gives the command's result, and the pad completes the
   await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeVisible();
   await expect(lab.card("Nearest partners").getByRole("img")).toHaveCount(6);
 });
+
+test("roles outlast a skipped column, skipped rows, and a wrong file that comes and goes", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("");
+  await lab.drop([written("a.pdf", "%PDF-1.7")]);
+  await expect(lab.alert).toContainText("If a.pdf is the wrong file, remove it.");
+  await lab.drop([written("b.csv", table("a", X)), written("c.csv", table("b", Y))]);
+  await expect(outcome(lab)).toContainText("60 pairs, 4 and 3 features");
+  await page.getByLabel("Role of a4").selectOption("covariate");
+  await expect(outcome(lab)).toContainText("3 and 3 features");
+
+  const view = lab.card("View 1");
+  await view.getByText("Which cells are data").click();
+  await view.getByLabel("Column 1 is").selectOption("skipped");
+  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+  await view.getByLabel("Rows to skip").fill("61");
+  await page.keyboard.press("Enter");
+  await expect(lab.alert).toContainText("59 rows");
+  await view.getByLabel("Rows to skip").fill("none");
+  await page.keyboard.press("Enter");
+  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+
+  await lab.drop([written("0.csv", table("z", Y))]);
+  await expect(page.getByLabel("Role of z1")).toBeVisible();
+  await lab.press("Remove 0.csv");
+  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+  await expect(page.getByLabel("Role of a4")).toHaveValue("covariate");
+});
+
+test("counts are offered clr, and a link through their totals is named until they get it", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("");
+  await lab.drop(["a.csv", "b.csv"].map((name) => resolve("tests/cases/library-size", name)));
+  await expect(page.getByRole("button", { name: "Use clr" })).toHaveCount(2);
+  await lab.press("Use this data");
+  await lab.press("Train");
+  await lab.finished();
+  await expect(page.getByText("The first component rests on the rows' totals")).toBeVisible();
+  await lab.press("Edit…");
+  for (const left of [1, 0]) {
+    await page.getByRole("button", { name: "Use clr" }).first().click();
+    await expect(page.getByRole("button", { name: "Use clr" })).toHaveCount(left);
+  }
+  await lab.press("Use this data");
+  await expect(page).toHaveURL(/transform=clr/);
+  await lab.press("Train");
+  await lab.finished();
+  await expect(page.getByText("The first component rests on")).toHaveCount(0);
+});
