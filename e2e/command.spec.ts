@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { once } from "node:events";
-import { get } from "node:http";
+import { createServer, get } from "node:http";
 import { expect, test } from "@playwright/test";
 import { COMMAND, dccaLab, runJson } from "./command";
 
@@ -84,5 +84,18 @@ test("the server gives the built site and nothing beside it", async () => {
     expect(dccaLab(`--port ${port}`).stderr).toContain("already in use");
   } finally {
     server.kill();
+  }
+});
+
+test("a server whose usual port is busy says that stored runs will not show", async () => {
+  // If something else holds the port already, it is busy all the same.
+  const holder = createServer().on("error", () => {});
+  await new Promise((resolve) => holder.once("error", resolve).listen(5170, "127.0.0.1", resolve));
+  const server = spawn(process.execPath, [COMMAND]);
+  try {
+    expect(String(await once(server.stderr, "data"))).toMatch(/Port 5170 is busy.*They are not lost/);
+  } finally {
+    server.kill();
+    holder.close();
   }
 });

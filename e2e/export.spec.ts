@@ -78,11 +78,10 @@ test("files that the user agreed to keep come back with the run, until they chan
   await lab.press("Train");
   await lab.finished();
   await page.getByLabel("Keep these files").uncheck();
-  await expect(async () => {
-    await page.reload();
-    await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
-    await expect(page.getByText("kept without your rows")).toBeVisible({ timeout: 3000 });
-  }).toPass();
+  await expect(page.getByText("Keep these files")).toHaveAttribute("aria-busy", "false");
+  await page.reload();
+  await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
+  await expect(page.getByText("kept without your rows")).toBeVisible();
 });
 
 test("format 1 opens in the page", async ({ lab }) => {

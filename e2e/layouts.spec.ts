@@ -104,6 +104,15 @@ test("a folder of pictures gives the command's result, and the pad completes the
   expect(await lab.score("Linear CCA")).toBeCloseTo(total.test, 1);
   await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeVisible();
   await expect(lab.card("Nearest partners").getByRole("img")).toHaveCount(6);
+
+  await lab.press("Export…");
+  const download = page.waitForEvent("download");
+  await page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(folder);
+  expect(
+    readFileSync(await (await download).path(), "utf8")
+      .trim()
+      .split("\n"),
+  ).toHaveLength(301);
 });
 
 test("roles outlast a skipped column, skipped rows, and a wrong file that comes and goes", async ({

@@ -191,11 +191,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     grouped: inGroups,
     strata: words,
     columns: detailColumns(samples, time),
-    totals: hasTotals
-      ? mapPair(VIEWS, (view) =>
-          samples.mapRows(view, (row) => row.reduce((total, value) => total + (value || 0), 0)),
-        )
-      : undefined,
+    totals: hasTotals ? mapPair(VIEWS, (view) => samples.rowSums(view, (value) => value || 0)) : undefined,
     small: isSmall
       ? {
           terms: covariates.design,

@@ -10,11 +10,7 @@ import type { Samples } from "../samples/samples";
 function printsOf(samples: Samples): Pair<number[]> {
   return mapPair(VIEWS, (view) => {
     const weights = Float64Array.from(samples.featureNames[view], (_, j) => Math.sin(j + 1));
-    return samples.mapRows(view, (row) => {
-      let total = 0;
-      for (let j = 0; j < row.length; j++) total += weights[j] * (Number.isNaN(row[j]) ? Math.E : row[j]);
-      return total;
-    });
+    return samples.rowSums(view, (value, j) => weights[j] * (Number.isNaN(value) ? Math.E : value));
   });
 }
 

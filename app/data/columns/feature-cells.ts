@@ -1,5 +1,6 @@
 /** Reads a view's features from its table, which may be sparse, and whose categories count as 0 and 1. */
-import { expand } from "../files/sparse";
+import { entryOf } from "../../common/entry";
+import { expand, type SparseMatrix } from "../files/sparse";
 import { type DataTable, rowAt, textAt } from "../files/table";
 import type { Levels } from "./categories";
 
@@ -9,6 +10,8 @@ export interface FeatureSource {
   columns: number[];
   levels?: Levels;
 }
+
+const expandedColumns = new WeakMap<SparseMatrix, Float64Array>();
 
 function indicator(table: DataTable, row: number, col: number, level: string): number {
   const text = textAt(table, row, col);
@@ -25,8 +28,8 @@ export function readRow(
   const cells = rowAt(table, row);
   for (let j = 0; j < out.length; j++) {
     const index = indices ? indices[j] : j;
-    const [col, level] = [columns[index], levels?.[index]];
-    out[j] = col < 0 ? NaN : level ? indicator(table, row, col, level) : cells[col];
+    if (levels?.[index]) out[j] = indicator(table, row, columns[index], levels[index]);
+    else out[j] = columns[index] < 0 ? NaN : cells[columns[index]];
   }
   return out;
 }
@@ -40,8 +43,40 @@ export function readColumn(
 ): void {
   const [{ values, cols, sparse, hasRowNames }, col, level] = [table, columns[index], levels?.[index]];
   if (level) return rows.forEach((row, i) => (out[i] = indicator(table, row, col, level)));
-  const [cells, stride, offset] = sparse
-    ? [expand(sparse.byColumns, col - Number(hasRowNames), new Float64Array(table.rows)), 1, 0]
-    : [values, cols, col];
-  for (let i = 0; i < rows.length; i++) out[i] = cells[rows[i] * stride + offset];
+  if (!sparse) {
+    for (let i = 0; i < rows.length; i++) out[i] = values[rows[i] * cols + col];
+    return;
+  }
+  const cells = entryOf(expandedColumns, sparse, () => new Float64Array(table.rows));
+  expand(sparse.byColumns, col - Number(hasRowNames), cells);
+  for (let i = 0; i < rows.length; i++) out[i] = cells[rows[i]];
+}
+
+/** For each row, the sum of `term` over its features. A 0 has no term, so a sparse table's are never visited. */
+export function rowSums(
+  source: FeatureSource,
+  rows: number[],
+  term: (value: number, feature: number) => number,
+): number[] {
+  const { table, columns } = source;
+  if (!table.sparse) {
+    const cells = new Float64Array(columns.length);
+    return rows.map((row) => {
+      let total = 0;
+      readRow(source, row, cells);
+      for (let j = 0; j < cells.length; j++) if (cells[j] !== 0) total += term(cells[j], j);
+      return total;
+    });
+  }
+  const [{ starts, indices, entries }, featureAt] = [
+    table.sparse.byRows,
+    new Int32Array(table.cols).fill(-1),
+  ];
+  columns.forEach((col, feature) => (featureAt[col - Number(table.hasRowNames)] = feature));
+  return rows.map((row) => {
+    let total = 0;
+    for (let at = starts[row]; at < starts[row + 1]; at++)
+      if (featureAt[indices[at]] >= 0) total += term(entries[at], featureAt[indices[at]]);
+    return total;
+  });
 }

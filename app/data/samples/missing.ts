@@ -12,13 +12,7 @@ const MOST_DROPPED = 0.1;
 
 /** For each view, how many cells each pair lacks. */
 export function blanksOf(samples: Samples): Pair<number[]> {
-  return mapPair(VIEWS, (view) =>
-    samples.mapRows(view, (row) => {
-      let count = 0;
-      for (let j = 0; j < row.length; j++) if (Number.isNaN(row[j])) count++;
-      return count;
-    }),
-  );
+  return mapPair(VIEWS, (view) => samples.rowSums(view, (value) => Number(Number.isNaN(value))));
 }
 
 /** Drops the pairs that cannot be used. Cells that are still missing are filled later, with `filling`. */

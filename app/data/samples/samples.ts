@@ -2,7 +2,7 @@
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
-import { type FeatureSource, readColumn, readRow } from "../columns/feature-cells";
+import { type FeatureSource, readColumn, readRow, rowSums } from "../columns/feature-cells";
 import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
 import { type DataTable, idAt, placeOf, textAt } from "../files/table";
 import { idsOf } from "./likely-ids";
@@ -62,10 +62,11 @@ export class Samples {
     return readRow(...this.locate(view, pair), out, indices);
   }
 
-  /** What `of` makes of each pair's features in one view. */
-  mapRows<T>(view: ViewIndex, of: (row: Float64Array) => T): T[] {
-    const out = new Float64Array(this.featureNames[view].length);
-    return Array.from({ length: this.count }, (_, pair) => of(this.row(view, pair, out)));
+  /** For each pair, the sum of `term` over those of its features in one view that are not 0. */
+  rowSums(view: ViewIndex, term: (value: number, feature: number) => number): number[] {
+    return this.batches.flatMap((batch) =>
+      rowSums(featureSource(batch, view), batch.rows[viewSource(batch.sources, view)], term),
+    );
   }
 
   /** Some of a view's features, with a row for each of these pairs. */

@@ -58,6 +58,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
           <Checkbox
             className="note"
             title="Otherwise, opening a stored run asks for the files again"
+            aria-busy={asked !== undefined}
             checked={asked ?? keepsFiles}
             onChange={keep}
           >

@@ -185,6 +185,8 @@ export class RunStore {
 
   /** Takes the files out, with any weights that hold rows of them. Privacy comes first, so no claim stops this. */
   withdrawFiles(key: string): Promise<void> {
+    // They go at once, in case the tab is closed while other writes are waiting.
+    this.archive.files.delete([key]).catch(() => {});
     return this.writing(async () => {
       await this.archive.files.delete([key]);
       this.keptFiles.delete(key);
