@@ -108,3 +108,15 @@ test.each([
   const result = await runOn({ x: contents[0], y: contents[1] }, { ...choices, split: "100/0/0" });
   expect([result.rows.train, result.correlations.train[0]]).toEqual([rows, expect.closeTo(first, 5)]);
 });
+
+/** What release d0ac2cd gave on each case that it did not refuse, right or wrong. */
+const RELEASED = JSON.parse(readFileSync("tests/released/d0ac2cd/cases.json", "utf8"));
+
+test.each(Object.keys(RELEASED))("data version 2 still reads %s as it did", async (name) => {
+  const { rows, correlations, error } = await outcomeOf(name, ["--data-version=2"]);
+  expect(error).toBeUndefined();
+  expect([rows.train, correlations.train.slice(0, 2)]).toEqual([
+    RELEASED[name].rows,
+    RELEASED[name].train.map((each) => expect.closeTo(each, 6)),
+  ]);
+});

@@ -54,6 +54,25 @@ describe("data is left out only if its format or its values say so", () => {
   });
 });
 
+describe("a long table", () => {
+  const long = csv([
+    ["id", "feature", "value"],
+    ...X.flatMap((row, i) => row.map((value, j) => [ids[i], "abcd"[j], value])),
+  ]);
+
+  test.each([
+    ["S3,b,", "S3,B,", "B"],
+    ["S3,b,", "S3,<i>b</i>,", "<i>b</i>"],
+    ["S3,b,", "s3,b,", "s3"],
+  ])("with %s typed as %s gets a warning", async (right, wrong, name) => {
+    expect(found(await run({ x: long.replace(right, wrong) }), "misspelt-names").names).toContain(name);
+  });
+
+  test("with a word in its first value is refused, and does not lose that row as a header", async () => {
+    await expect(run({ x: long.replace("S1,a,", "S1,a,about ") })).rejects.toThrow(/holds "about /);
+  });
+});
+
 describe("ids are text", () => {
   const [subjects, visits] = [
     upTo(ROWS).map((row) => 1 + Math.floor(row / 12)),

@@ -279,7 +279,7 @@ export const DESIGNS: Record<string, Design> = {
       return both(() => normals(random, 300, 8).map((row, i) => (coded[i] ? row.with(0, -999) : row)));
     },
     declared: { "missing-values": "-999" },
-    undeclared: [{}, "--missing-values=-999"],
+    undeclared: [{}, "=-999"],
   },
   subjects: {
     title: "30 subjects with 6 rows each, 180 × 5",

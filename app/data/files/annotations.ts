@@ -67,7 +67,22 @@ export function headerRows(table: DataTable): number[] {
         ([other, text]) => other >= MOST_HEADER_ROWS && words.includes(text),
       ),
     );
-    if (words.length === 0 || recurs || numeric.some((col) => isNumber(table, row, col))) break;
+    // A row whose name comes again below, as in a long table, is data with a stray word in it.
+    const isNamedAgain = [...table.texts].some(
+      ([col, cells]) =>
+        !numeric.includes(col) &&
+        cells.has(row) &&
+        [...cells].some(([other, text]) => other >= MOST_HEADER_ROWS && text === cells.get(row)),
+    );
+    const holdsValue = words.length === 1 && numeric.length === 1 && /\p{N}/u.test(words[0]);
+    if (
+      words.length === 0 ||
+      recurs ||
+      isNamedAgain ||
+      holdsValue ||
+      numeric.some((col) => isNumber(table, row, col))
+    )
+      break;
     rows.push(row);
   }
   return rows;

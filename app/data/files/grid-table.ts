@@ -1,5 +1,6 @@
 /** Finds the table in a grid: under any title, above any footer, and with or without a header. */
 import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { counted } from "../../common/format";
 import { mention, say } from "../../common/wording";
 import type { Grid } from "./grid";
 import { hasHeader } from "./header";
@@ -69,7 +70,7 @@ export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTabl
           : "Look for a stray or missing separator or quote.";
       throw refusal(
         source,
-        `has ${cells} cells in row ${grid.lines[row]}, where ${Math.max(cols, cells > width ? width : 0)} are expected. ${cause}`,
+        `has ${counted(cells, "cell")} in row ${grid.lines[row]}, where ${Math.max(cols, cells > width ? width : 0)} are expected. ${cause}`,
       );
     }
     for (let col = cols; col < cells; col++) if (grid.name(row, col) !== undefined) cols = col + 1;

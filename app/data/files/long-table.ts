@@ -1,6 +1,7 @@
 /** A long table has a row for each sample and feature, with the value in a third column. */
 
-import { note } from "../../common/diagnostics";
+import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import {
@@ -170,6 +171,35 @@ export function widened(
     long: true,
     doubts: table.doubts,
     spelling: (row, col) => (col < carried.length ? spelling?.(bySample[row][0], carried[col]) : undefined),
-    diagnostics: [...table.diagnostics, note("long-table", { source }, said)],
+    diagnostics: [
+      ...table.diagnostics,
+      note("long-table", { source }, said),
+      ...misspelt(table, sample, bySample, byFeature.length),
+      ...misspelt(table, feature, byFeature, bySample.length),
+    ],
   };
+}
+
+/**
+ * A name that is spelled in two ways splits one sample or feature in two. It shows as a twin of another name, or as a
+ * name with one row where the others have nearly all `possible` rows.
+ */
+function misspelt(table: DataTable, col: number, rowsByName: number[][], possible: number): Diagnostic[] {
+  const nameOf = ([row]: number[]) => nameAt(table, row, col) ?? "";
+  const letters = (rows: number[]) =>
+    nameOf(rows)
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[.\s]+$/, "");
+  const twins = grouped(rowsByName, letters).filter(
+    (each) => each.length > 1 && each.flat().length <= possible,
+  );
+  const full = rowsByName.filter(({ length }) => length >= 0.8 * possible);
+  const lone =
+    possible >= 10 && full.length >= rowsByName.length / 2
+      ? rowsByName.filter(({ length }) => length === 1)
+      : [];
+  const [{ source }, names] = [table, [...new Set([...twins.flat(), ...lone].map(nameOf))]];
+  const said = `${source}: ${listed(names)} under "${table.names[col]}" may be misspelt. Each spelling is taken as a name of its own, and has missing values.`;
+  return names.length > 0 ? [warning("misspelt-names", { source, names }, said)] : [];
 }
