@@ -2,6 +2,7 @@
  * Everything that can be asked of a run, finished or not. The page, the command and the library all ask here.
  * What the first screen does not need loads when it is asked for.
  */
+import type { Diagnostic } from "../common/diagnostics";
 import type { ViewIndex } from "../common/pair";
 import type { MethodName } from "../methods/registry";
 import { shapeFor } from "../run/preflight";
@@ -12,6 +13,7 @@ import { type FittedMethod, fittedMethod, type FittedRun } from "./fitted-run";
 import type { Sample } from "./held-out";
 import { pixelsOf } from "./pictures/pixels";
 import { componentsAtChance } from "./verdict/chance";
+import type { Verdict } from "./verdict/verdict";
 
 /** The answer is undefined while the method has no weights. */
 function ofMethod<Args extends unknown[], T>(
@@ -52,6 +54,17 @@ export const ANALYSES = {
   methodsText: ofMethod(async () => (await import("./methods-text")).methodsParagraph),
   associations: ofMethod(async () => (await import("./verdict/associations")).associationsOf),
   verdict: async (run: FittedRun) => (await verdict()).verdictOf(run),
+  wantVerdict: async (run: FittedRun, wanted: boolean) => (await verdict()).wantVerdict(run, wanted),
+  /** For a run that is one of several folds, `pooled` is the verdict on them all. */
+  async answer(
+    run: FittedRun,
+    method: MethodName,
+    diagnostics: Pick<Diagnostic, "code" | "severity">[],
+    pooled?: Verdict,
+  ) {
+    const [found, fitted] = [pooled ?? (await (await verdict()).verdictOf(run)), fittedMethod(run, method)];
+    return found && fitted && (await import("./verdict/answer")).answerOf(fitted, found, diagnostics);
+  },
   canJudge: async (run: FittedRun) => (await verdict()).canJudge(run),
   atChance: ofMethod(async () => atChance),
   /** A row that is in no group counts as one. */

@@ -9,7 +9,7 @@ import { distinctRows } from "./downstream/neighbours";
 import { cached, type FittedMethod, type FittedRun, isFinished, remember } from "./fitted-run";
 import { componentsOf, type RowKind, samplesOf } from "./held-out";
 import type { Shown } from "./pictures/pixels";
-import { isRefitted, refitOf } from "./verdict/whole-sample";
+import { scoredWhole, wholePlanOf } from "./verdict/whole-sample";
 
 export const GALLERY_ROWS = 1000;
 
@@ -27,9 +27,9 @@ export const heldOutCloud = cached(async ({ layers, features, split, gate }): Pr
 
 /** Every row out of fold, if there is such a thing. The classical analysis holds no rows out, and plots its own fit, as textbooks do. */
 export async function pooledCloud(fitted: FittedMethod): Promise<Cloud | undefined> {
-  const { method, features, folds, finished, split } = fitted;
-  if (finished && split !== "train" && isRefitted(method, features)) {
-    const { samples, components } = await refitOf(fitted);
+  const { method, folds, finished, split } = fitted;
+  if (finished && split !== "train" && wholePlanOf(fitted, method)?.plotted) {
+    const { samples, components } = await scoredWhole(fitted);
     return { rows: "out-of-fold", samples, components };
   }
   if (!folds) return undefined;
@@ -44,9 +44,7 @@ export async function cloudToShow(fitted: FittedMethod): Promise<Cloud> {
 /** The two components to look at first: those that are strongest on dev rows, unless every row has a say. */
 export function leadingComponents(run: FittedRun, method: MethodName): number[] {
   const dev = run.fit.state.scores[method]?.dev;
-  return dev && isFinished(run) && !isRefitted(method, run.features)
-    ? largest(Float64Array.from(dev), 2)
-    : [0, 1];
+  return dev && isFinished(run) && !wholePlanOf(run, method) ? largest(Float64Array.from(dev), 2) : [0, 1];
 }
 
 /** An utterance's frames, with the split that it fell in. */

@@ -9,6 +9,7 @@ import {
   columnDots,
   type Matrix,
   pickRows,
+  plus,
   scaleColumns,
   scaled,
   stacked,
@@ -20,6 +21,7 @@ import type { MethodName } from "../methods/registry";
 import { encode, type Layer } from "../models/encoder";
 import type { Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
+import { withTiesRestored } from "../statistics/ranks";
 import type { Standing } from "../statistics/re-pairing";
 
 export interface Sample extends Standing {
@@ -35,6 +37,8 @@ export type RowKind = SplitName | "out-of-fold";
 export interface Scored {
   samples: Sample[];
   components: Partial<Record<MethodName, Pair<Matrix>>>;
+  /** The same with the covariates left in the features, if there are any. */
+  unadjusted: Scored["components"];
 }
 
 /** More rows than this would barely narrow an interval, and would keep the user waiting. */
@@ -94,10 +98,17 @@ export async function scoreRows(
   rows: number[],
   gate: Gate,
 ): Promise<Scored> {
-  const components: Scored["components"] = {};
-  for (const [method, layers] of Object.entries(encoders))
-    components[method as MethodName] = await componentsOf(layers, features, split, rows, gate);
-  return { samples: samplesOf(features, split, rows), components };
+  const scored: Scored = { samples: samplesOf(features, split, rows), components: {}, unadjusted: {} };
+  for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
+    scored.components[method] = await componentsOf(layers, features, split, rows, gate);
+    if (!features.data.details?.design?.terms.cols) continue;
+    const restored = (view: ViewIndex, chunk: number[]) =>
+      plus(features.rows(split, view, chunk), features.explained(split, view, chunk)!);
+    const of = async (view: ViewIndex) =>
+      withTiesRestored(await encode(layers[view], rows, (chunk) => restored(view, chunk), gate));
+    scored.unadjusted[method] = [await of(0), await of(1)];
+  }
+  return scored;
 }
 
 /**
@@ -131,7 +142,7 @@ export class OutOfFold {
         : features
             .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
             .filter((row) => !this.seen.has(keys[row]));
-    const { samples, components } = await scoreRows(encoders, features, split, rows, gate);
+    const { samples, components, unadjusted } = await scoreRows(encoders, features, split, rows, gate);
     for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
       const probe = await probeOf(layers[0], features, gate);
       const first = entryOf(this.probes, method, () => probe);
@@ -140,10 +151,11 @@ export class OutOfFold {
       components[method] = mapPair(components[method]!, (scores) =>
         withColumns(scaled(scaleColumns(unitColumns(scores), signs), Math.sqrt(rows.length)), first.cols),
       );
+      unadjusted[method] &&= mapPair(unadjusted[method], (scores) => withColumns(scores, first.cols));
     }
     for (const { key } of samples) this.seen.add(key);
     const fold = this.folds.length;
-    this.folds.push({ samples: samples.map((sample) => ({ ...sample, fold })), components });
+    this.folds.push({ samples: samples.map((sample) => ({ ...sample, fold })), components, unadjusted });
   }
 
   /** The next fold's share of the test rows. It is a stretch of them, of whole groups if there are enough. */
@@ -157,13 +169,18 @@ export class OutOfFold {
   }
 
   pooled(): Scored {
-    const components: Scored["components"] = {};
-    for (const method of this.probes.keys()) {
-      const parts = this.folds.flatMap((fold) => (fold.components[method] ? [fold.components[method]] : []));
-      if (parts.length === this.folds.length)
-        components[method] = mapPair(parts[0], (_, view) => stacked(parts.map((part) => part[view])));
-    }
-    return { samples: this.folds.flatMap(({ samples }) => samples), components };
+    const pooled: Scored = {
+      samples: this.folds.flatMap(({ samples }) => samples),
+      components: {},
+      unadjusted: {},
+    };
+    for (const method of this.probes.keys())
+      for (const kind of ["components", "unadjusted"] as const) {
+        const parts = this.folds.map((fold) => fold[kind][method]);
+        if (parts.every((part) => part !== undefined))
+          pooled[kind][method] = mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view])));
+      }
+    return pooled;
   }
 }
 

@@ -1,11 +1,16 @@
 import { counted, formatCount, toTwoDigits } from "../common/format";
+import { grouped } from "../common/grouped";
 import type { Features } from "../data/features";
 import type { Transform } from "../data/options";
 import { SPLITS } from "../data/views";
 import type { MethodsText } from "../methods/methods-text";
-import { METHODS } from "../methods/registry";
+import { inSentence, METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
+import type { UserData } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
+import { RESAMPLES } from "../statistics/re-pairing";
+import type { FeatureFindings } from "./features/which-features";
 import type { FittedMethod } from "./fitted-run";
+import type { Verdict } from "./verdict/verdict";
 
 /** A methods paragraph, written from what was done to the rows and from the method's own account. */
 
@@ -15,26 +20,125 @@ export interface MethodsParagraph {
   references: MethodsText["references"];
 }
 
-export async function methodsParagraph({
-  method,
-  features,
-  settings,
-  details,
-  fit: { state },
-}: FittedMethod): Promise<MethodsParagraph> {
-  const { text, references } = await METHODS[method].methodsText(settings, details, state);
+/** What the run's record adds to its rows. `verdict` and `findings` are those that were worked out, if any. */
+export interface MethodsFacts extends Pick<FeatureFindings, "stability" | "importance"> {
+  userData?: UserData;
+  verdict?: Verdict;
+}
+
+const and = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
+
+export async function methodsParagraph(
+  fitted: FittedMethod,
+  facts: MethodsFacts = {},
+): Promise<MethodsParagraph> {
+  const { method, features, settings, fit } = fitted;
+  const { state } = fit;
+  const others = METHOD_NAMES.filter((each) => each !== method && state.scores[each]);
+  const [own, ...rivals] = await Promise.all(
+    [method, ...others].map((each) => METHODS[each].methodsText(settings, state.details[each] ?? {}, state)),
+  );
   const k = state.scores[method]!.train.length;
-  const shuffled =
-    settings["shuffle-pairs"] === "yes"
-      ? ["The pairs were shuffled within each split, as a control, so there is no link to find."]
-      : [];
-  return {
-    paragraphs: [
-      [describeSplit(features, settings), ...describePreparation(features, settings), ...shuffled].join(" "),
-      `${text} ${counted(k, "component")} ${k === 1 ? "was" : "were"} kept. Each is scored by the Pearson correlation of its two views.`,
+  const inference = describeInference(method, facts);
+  const paragraphs = [
+    [
+      `The analysis was done with DCCA Lab ${version}.`,
+      ...describeFiles(features, facts.userData),
+      describeSplit(features, settings),
+      ...describePreparation(features, settings),
+      settings["shuffle-pairs"] === "yes" ? "As a control, the pairs were shuffled within each split." : "",
     ],
-    references,
+    [
+      `${own.text} ${counted(k, "component")} ${k === 1 ? "was" : "were"} kept, and ${k === 1 ? "it" : "each"} was scored by the Pearson correlation of its two views.`,
+    ],
+    rivals.length > 0
+      ? [
+          `For comparison, ${and(others.map(inSentence))} ${rivals.length > 1 ? "were" : "was"} fitted to the same rows.`,
+          ...rivals.map(({ text }) => text),
+        ]
+      : [],
+    inference.map(({ text }) => text),
+  ];
+  return {
+    paragraphs: paragraphs.map((sentences) => sentences.filter(Boolean).join(" ")).filter(Boolean),
+    references: [own, ...rivals, ...inference].flatMap(({ references }) => references),
   };
+}
+
+function describeFiles({ names, data }: Features, userData?: UserData): string[] {
+  if (!userData) return [];
+  const { slots, inFolders, name, dropped, diagnostics } = userData;
+  const files =
+    inFolders || !slots.x
+      ? name
+      : and([
+          ...new Set(
+            [slots.x, slots.y, slots["x-test"], slots["y-test"]].filter((each) => each !== undefined),
+          ),
+        ]);
+  const filled = diagnostics.some(({ code }) => code === "filled-cells");
+  const prediction = data.details?.views[0].preprocessor?.covariates?.fillsAfter;
+  const lags = data.details?.views[0].preprocessor?.window?.lags;
+  return [
+    `The two views${data.details?.names ? `, ${and([...names])},` : ""} were read from ${files}${slots.metadata ? `, and the samples' details from ${slots.metadata}` : ""}.`,
+    dropped
+      ? `${counted(dropped, "row")} ${dropped === 1 ? "was" : "were"} left out as unmatched, incomplete or unwanted.`
+      : "",
+    filled
+      ? `Missing cells were filled with ${prediction ? "the values that the covariates predicted" : "their feature's training mean"}.`
+      : "",
+    lags
+      ? `Each row was joined to its neighbours, in windows of ${2 * Math.max(...lags.map(Math.abs)) + 1}.`
+      : "",
+  ];
+}
+
+function describeInference(
+  method: MethodName,
+  { verdict, stability, importance }: MethodsFacts,
+): MethodsText[] {
+  const said = (text: string, ...references: MethodsText["references"]) => ({ text, references });
+  const evidence = verdict?.methods.find((each) => each.method === method);
+  const tested =
+    verdict && evidence ? [evidence, ...verdict.methods.filter(({ test }) => test !== evidence.test)] : [];
+  const tests = grouped(tested, ({ test }) => test).flatMap((same, index) => {
+    const [{ test, adjustment, components }] = same;
+    const subject =
+      index === 0
+        ? "Significance was judged by a permutation test."
+        : `For ${and(same.map((each) => inSentence(each.method)))}, the test differed.`;
+    const adjusted =
+      adjustment === "stepwise"
+        ? said(
+            "Each component was tested with the earlier ones taken out, and its p-value was at least theirs, after Winkler and others (2020).",
+            "winkler",
+          )
+        : said(
+            "The p-values were adjusted for the number of components by the step-down method of Westfall and Young (1993).",
+            "westfall",
+          );
+    return [said(`${subject} ${test}`), ...(components.length > 1 ? [adjusted] : [])];
+  });
+  const compared = verdict?.differences.length
+    ? " The methods' totals were compared on the same resamples of the held-out rows."
+    : "";
+  return [
+    ...tests,
+    evidence &&
+      said(
+        `Correlations and their 95% intervals are from the ${formatCount(evidence.rows)} ${evidence.on} rows, by a percentile bootstrap with ${RESAMPLES} resamples${evidence.on === "out-of-fold" ? ", widened by √2 since the folds' models share rows" : ""}.${compared}`,
+      ),
+    stability &&
+      said(
+        `The stability of the features was judged by ${stability.refits} refits to complementary halves of ${formatCount(stability.rows)} rows, after Shah and Samworth (2013), with each refit's components and signs matched to the original's.`,
+        "shah",
+      ),
+    importance &&
+      said(
+        `The importance of each feature was measured by permuting it (Breiman, 2001) ${importance.shuffles === 1 ? "once" : `${importance.shuffles} times`} among ${formatCount(importance.rows)} ${importance.on} rows.`,
+        "breiman",
+      ),
+  ].filter((each) => each !== undefined);
 }
 
 function describeSplit(features: Features, settings: Settings): string {
@@ -46,14 +150,16 @@ function describeSplit(features: Features, settings: Settings): string {
   if (!design) return `The data set's ${sizes} were used.`;
   const how = settings["split-column"]
     ? `by the column “${settings["split-column"]}” into`
-    : design.grouped
-      ? `at random (seed ${settings.seed}), keeping each group whole, into`
-      : design.time
-        ? "into consecutive stretches of time, to give"
-        : `at random (seed ${settings.seed}) into`;
+    : design.dates
+      ? `by “${settings["time-column"]}” into consecutive stretches of dates, the same for every series, to give`
+      : design.grouped
+        ? `at random (seed ${settings.seed}), keeping each group whole, into`
+        : design.time
+          ? "into consecutive stretches of time, to give"
+          : `at random (seed ${settings.seed}) into`;
   const fold =
     settings.folds > 1
-      ? ` This is fold ${Math.max(1, settings.fold)} of ${settings.folds} rotations of that split. The settings below are this fold's, and each fold chose its own wherever they were not given.`
+      ? ` The split was rotated through ${settings.folds} folds, each with its own preparation and choices. The figures given for those are from fold ${Math.max(1, settings.fold)}.`
       : "";
   return `The rows were split ${how} ${sizes}.${fixedTest ? " The test rows came from files of their own." : ""}${fold}`;
 }
@@ -65,7 +171,8 @@ const TRANSFORMED: Record<Transform, string | false> = {
   "rank-normal": "turned into normal scores by their ranks",
 };
 
-function describePreparation({ preprocessors, data }: Features, settings: Settings): string[] {
+function describePreparation(features: Features, settings: Settings): string[] {
+  const { preprocessors, data } = features;
   const steps = preprocessors.map(({ transform, missingIsZero, covariates, factor, names }, view) => {
     const { basis, retained } = data.details?.views[view] ?? {};
     const terms = [...new Set(covariates?.terms.map(({ name }) => name))];
@@ -86,15 +193,9 @@ function describePreparation({ preprocessors, data }: Features, settings: Settin
       settings["top-features"][view] === names.length && "varied most",
     ].filter(Boolean);
     const top = chosen.length > 0 ? `, those that ${chosen.join(" and ")},` : "";
-    return `View ${view + 1}'s ${counted(names.length, "feature")}${top} ${names.length === 1 ? "was" : "were"} ${new Intl.ListFormat("en-GB").format(list.filter((each) => typeof each === "string"))}.`;
+    return `The ${counted(names.length, "feature")} of ${features.names[view]}${top} ${names.length === 1 ? "was" : "were"} ${new Intl.ListFormat("en-GB").format(list.filter((each) => typeof each === "string"))}.`;
   });
-  return [
-    ...steps,
-    "These steps were fitted on the training rows alone.",
-    ...(data.details?.design
-      ? [
-          "Any rows that were left out, missing cells that were filled and context windows are listed under Data.",
-        ]
-      : []),
-  ];
+  return features.data.dev || features.data.test
+    ? [...steps, "These steps were fitted on the training rows alone."]
+    : steps;
 }

@@ -1,12 +1,12 @@
 /** What a command prints of its result. */
 import { describeAssociations } from "../analysis/verdict/associations";
-import { componentsAtChance, standsOut } from "../analysis/verdict/chance";
+import { componentsAtChance, formatP, standsOut } from "../analysis/verdict/chance";
 import { counted, formatCount, printable } from "../common/format";
+import { UNNAMED } from "../data/view-names";
 import { type BySplit, type SplitName, SPLITS } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
-import type { FeatureLists } from "../study/feature-lists";
 import type { FoldsResult, RunResult, StudyResult, SweepResult } from "../study/result";
 
 export function printed(result: StudyResult, json: boolean): string {
@@ -14,8 +14,16 @@ export function printed(result: StudyResult, json: boolean): string {
   const lines =
     "runs" in result
       ? describeSweep(result)
-      : [...("folds" in result ? describeFolds(result) : describeRun(result)), ...describeVerdict(result)];
+      : [
+          ...describeAnswer(result),
+          ...("folds" in result ? describeFolds(result) : describeRun(result)),
+          ...describeVerdict(result),
+        ];
   return lines.map((line) => `${printable(line)}\n`).join("");
+}
+
+function describeAnswer({ answer }: RunResult | FoldsResult): string[] {
+  return answer ? [[answer.headline, ...answer.sentences].join(" "), ""] : [];
 }
 
 /** Further components are left to the JSON. */
@@ -29,7 +37,8 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
     .slice(0, MOST_COMPONENTS)
     .map((each, j) => [
       j + 1,
-      ...[each.value, each.low, each.high, each.p].map((value) => value.toFixed(3)),
+      ...[each.value, each.low, each.high].map((value) => value.toFixed(3)),
+      formatP(each.p),
       standsOut(each) ? "" : "at chance",
     ]);
   const table = [["component", on, "low", "high", "p"], ...rows].map((cells) =>
@@ -50,13 +59,13 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
 
 const NAMED = 8;
 
-function describeLists({ loadings, stability, unchecked }: FeatureLists): string[] {
+function describeLists({ loadings, stability, unchecked, viewNames }: RunResult | FoldsResult): string[] {
   if (!loadings || !stability) return unchecked ? [unchecked] : [];
   return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => [
     sentence,
     ...(stable ? [loadings.x, loadings.y] : []).map(
       (lists, view) =>
-        `  view ${view + 1}, with loading and share of refits: ${lists[j]
+        `  ${Object.values(viewNames ?? UNNAMED)[view]}, with loading and share of refits: ${lists[j]
           .filter(({ low, high }) => low! * high! > 0)
           .slice(0, NAMED)
           .map(
@@ -96,7 +105,7 @@ function describeWilks({ wilks, correlations }: RunResult): string[] {
     f.toFixed(4),
     df1,
     df2.toFixed(2),
-    p.toPrecision(3),
+    p > 0 ? p.toPrecision(3) : "< 1e-300",
   ]);
   return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows].map((cells) =>
     cells.map((cell) => String(cell).padStart(12)).join(""),

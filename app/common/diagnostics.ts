@@ -17,6 +17,8 @@ export interface Diagnostic {
   particulars?: Record<string, unknown>;
   question?: string;
   answers?: Answer[];
+  /** For a note on something that changes no result. The page leaves it to the report. */
+  aside?: boolean;
 }
 
 export type Question = Diagnostic & { question: string; answers: Answer[] };
@@ -31,6 +33,8 @@ const ofSeverity =
   });
 
 export const [note, warning] = [ofSeverity("note"), ofSeverity("warning")];
+
+export const aside: typeof note = (...args) => ({ ...note(...args), aside: true });
 
 export function question(code: string, asked: Omit<Question, "code" | "severity">): Question {
   return { code, severity: "question", ...asked };

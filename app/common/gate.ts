@@ -30,6 +30,14 @@ export class Gate {
     this.closed = undefined;
   }
 
+  /** A gate that is aborted with this one, and can also be aborted alone. */
+  inner(): Gate {
+    const gate = new Gate();
+    if (this.signal.aborted) gate.abort();
+    this.signal.addEventListener("abort", () => gate.abort(), { once: true });
+    return gate;
+  }
+
   abort(): void {
     this.controller.abort();
     this.resume();

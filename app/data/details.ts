@@ -55,18 +55,39 @@ export interface Design {
   columns: DetailColumn[];
   /** If both views are counts or intensities: each one's total, for each key. */
   totals?: Pair<number[]>;
-  /** For a small sample: its covariates' terms, with a row for each key. */
-  small?: { terms: Matrix; splitsDiffer: boolean };
+  /** The covariates' terms, with a row for each key. */
+  terms: Matrix;
+  /** For series that share their dates, and are split by them: a number for each key's date. */
+  dates?: number[];
+  /** Whether the held-out rows could be others, as they are in folds. */
+  rotates: boolean;
+  /** Present if a test may use every row, whatever its split. */
+  whole?: { splitsDiffer: boolean };
 }
 
 export interface Details {
   views: Pair<ViewDetails>;
   /** If a view is held in the directions that its rows span: the views before that. */
   whole?: BySplit<Pair<View>>;
+  /** If a view was reduced to principal components: those of its rows that refits take, as they were before that. */
+  unreduced?: BySplit<Pair<Matrix | undefined>>;
+  /** What the views are called, if they have files or parts of their own. */
+  names?: Pair<string>;
   rows: BySplit<RowDetails>;
   /** Whether the test rows are the same in every fold. */
   fixedTest: boolean;
   design?: Design;
+}
+
+const MOST_REFIT_CELLS = 3e7;
+
+/** How many of all the rows are halved to check the lists of features, given both views' features together. */
+export function rowsToRefit(rows: number, features: number): number {
+  return Math.min(
+    rows,
+    Math.max(2000, 20 * features),
+    Math.max(200, Math.floor(MOST_REFIT_CELLS / features)),
+  );
 }
 
 export function wholePicture(height: number, width: number): Picture {

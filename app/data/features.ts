@@ -1,11 +1,12 @@
 /** A data set's rows as the features that encoders take. */
 import { mapPair, type Pair, type ViewIndex } from "../common/pair";
-import { type Matrix, zeros } from "../math/matrix";
-import { times } from "../math/products";
+import { type Matrix, pickRows, scaleColumns, transpose, zeros } from "../math/matrix";
+import { times, timesTranspose } from "../math/products";
 import type { Dataset } from "./dataset";
 import { type Preprocessor, untransform } from "./preprocessing/preprocessor";
 import { fitScaling, type Input, type Scaling, spreadsOf, writeScaled } from "./scaling";
-import { type BySplit, mapSplits, type SplitName, SPLITS, type View } from "./views";
+import { UNNAMED } from "./view-names";
+import { type BySplit, evenlySpaced, mapSplits, type SplitName, SPLITS, type View } from "./views";
 
 /** A split of a series is cut into this many. */
 const STRETCHES = 10;
@@ -45,6 +46,11 @@ export class Features {
     );
   }
 
+  /** What to call each view in a sentence. */
+  get names(): Pair<string> {
+    return this.data.details?.names ?? UNNAMED;
+  }
+
   count(split: SplitName): number {
     return this.data[split]?.[0].rows ?? 0;
   }
@@ -65,6 +71,26 @@ export class Features {
     }
     const rows = this.coordinates(split, view, chosen);
     return basis ? times(rows, basis) : rows;
+  }
+
+  /** What the covariates explain of these rows, as features or along principal components. Undefined without covariates. */
+  explained(
+    split: SplitName,
+    view: ViewIndex,
+    chosen: number[],
+    alongComponents = false,
+  ): Matrix | undefined {
+    const [{ covariates, factor }, details] = [this.preprocessors[view], this.data.details];
+    if (!covariates || !details?.design) return undefined;
+    const { basis, retained } = details.views[view];
+    const effects = scaleColumns(transpose(covariates.coefficients), factor);
+    const terms = pickRows(
+      details.design.terms,
+      chosen.map((row) => details.rows[split]!.keys[row]),
+    );
+    if (!basis || !retained) return times(terms, effects);
+    const along = times(terms, timesTranspose(effects, basis));
+    return alongComponents ? along : times(along, basis);
   }
 
   /** Rows as the models see them: along the view's basis, if it has one. */
@@ -95,8 +121,7 @@ export class Features {
 
   /** Up to `most` rows of a split, evenly spaced. */
   sample(split: SplitName, most: number): number[] {
-    const [rows, count] = [this.count(split), Math.min(most, this.count(split))];
-    return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+    return evenlySpaced(this.count(split), most);
   }
 
   nameOf(split: SplitName, row: number): string {

@@ -44,6 +44,7 @@ export interface DataOptions {
   "label-column": string;
   "group-column": string;
   "split-column": string;
+  "time-column": string;
   covariates: string;
   categories: string;
   strata: string;
@@ -102,6 +103,7 @@ export const ROLE_SETTINGS: (keyof DataOptions)[] = [
   "label-column",
   "group-column",
   "split-column",
+  "time-column",
   "covariates",
   "categories",
   "strata",

@@ -4,11 +4,11 @@ import { badInput, LabError } from "../common/errors";
 import { counted, listed } from "../common/format";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import { mention, say } from "../common/wording";
-import { sum } from "../math/matrix";
 import { atOnce, type Steps } from "../math/steps";
+import { datasetOf, designOf } from "./assemble";
 import { copiesIn, copiesQuery } from "./checks/copies";
 import { doubtQueries } from "./checks/doubts";
-import { type RowOf, seasonsIn } from "./checks/probes";
+import type { RowOf } from "./checks/probes";
 import { profileOf } from "./checks/profile";
 import { designQueries } from "./checks/questions";
 import { remarkOnRedundancy } from "./checks/redundancy";
@@ -17,9 +17,7 @@ import { checkValues } from "./checks/values";
 import { splitList, unquoted } from "./columns/column-lists";
 import { checkScopes, withMissing } from "./columns/missing-values";
 import type { TableName } from "./columns/roles";
-import { detailColumns } from "./columns/sample-columns";
 import type { Dataset } from "./dataset";
-import type { Design, RowDetails } from "./details";
 import { differencesOf } from "./frozen/differences";
 import type { DataOptions } from "./options";
 import { covariateRemover } from "./preprocessing/covariates";
@@ -30,10 +28,9 @@ import { idKey } from "./samples/likely-ids";
 import { dropIncomplete } from "./samples/missing";
 import { Samples } from "./samples/samples";
 import { assignSplits, type SplitAssignment } from "./samples/splits";
-import { strataFor } from "./samples/strata";
 import { contextFor, inWindows } from "./samples/windows";
 import type { Tables } from "./sources/table-reader";
-import { type BySplit, mapSplits, type SplitName, SPLITS } from "./views";
+import { type SplitName, SPLITS } from "./views";
 
 export interface Prepared {
   data: Dataset;
@@ -42,14 +39,13 @@ export interface Prepared {
   features: Pair<number>;
   /** Whether the views are tables whose columns were scaled to unit variance. Earlier data versions do not say. */
   scaledTables?: boolean;
+  viewNames?: Pair<string>;
   dropped: number;
   availableRows: number;
   /** A number for each training row, shared by the rows of one group. */
   trainGroups: number[];
 }
 
-/** With fewer rows than this, a method that is cheap to refit is judged on all of them. */
-export const SMALL_SAMPLE = 200;
 /** Rows in time order are cross-validated in this many blocks. */
 const TIME_BLOCKS = 5;
 
@@ -106,8 +102,13 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, diagnostics)] : [main];
   const isSplit = options.split === "auto" || options.split[0] < 100;
   const paired = new Samples(batches.map((batch) => inWindows(batch, options, isSplit, diagnostics)));
+  if (main.roles.time && options.order === "none")
+    throw badInput(
+      say`${mention("time-column")} puts the rows in time order, so ${mention("order")} cannot be none.`,
+    );
   const time =
     options.order === "time" ||
+    main.roles.time !== undefined ||
     (options.order === "auto" && !earlier.shufflesSeries && contextFor(options, x) > 1);
   if (options.order === "none" && contextFor(options, x) > 1)
     throw badInput(
@@ -124,7 +125,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     options.duplicates === "drop" ? [withoutCopies(usable, found, diagnostics), []] : [usable, found];
   const together = !earlier.partsCopies || options.duplicates === "keep";
 
-  const { pairs, groups, available } = assignSplits(
+  const { pairs, groups, dates, available } = assignSplits(
     samples,
     options,
     { time, asOneSeries, copies: together ? copies : [] },
@@ -139,11 +140,11 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     buildFeatures({ samples, files: main, pairs, covariates }, view, options, diagnostics),
   );
   yield;
-  remarkOnRedundancy(features, diagnostics);
+  remarkOnRedundancy(features, samples, diagnostics);
   const { categorical } = covariates;
   const featuresOf = rowFinder(pairs, features);
   const { queries, consecutive } = designQueries({ samples, featuresOf, groups, categorical, time }, options);
-  if (time && consecutive && !asOneSeries) return yield* prepareAs(given, options, true);
+  if (time && consecutive && !asOneSeries && !dates) return yield* prepareAs(given, options, true);
   if (asOneSeries)
     diagnostics.push(
       note(
@@ -168,75 +169,36 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   if (options.duplicates === "auto" && copies.length > 0)
     diagnostics.push(copiesQuery(samples, copies, together));
 
-  const reduce = (view: ViewIndex) => reduced(features[view].views, view, options, diagnostics);
+  const reduce = (view: ViewIndex) =>
+    reduced(features[view].views, view, options, diagnostics, samples.title(view));
   const rotated = [yield* reduce(0), yield* reduce(1)] as const;
-  const present: BySplit<SplitName> = {
-    train: "train",
-    dev: pairs.dev.length > 0 ? "dev" : null,
-    test: pairs.test.length > 0 ? "test" : null,
-  };
-  const labels = main.roles.label && samples.texts(({ label }) => label);
-  const hasTotals = VIEWS.every(
-    (view) =>
-      profiles[view].amounts && profiles[view].amounts !== "shares" && options.transform[view] !== "clr",
-  );
-  const { strata, blocks, words } = strataFor(samples, groups, categorical);
-  const inGroups =
-    new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches));
-  const used = sum(SPLITS.map((split) => pairs[split].length));
-  const isSmall = used < SMALL_SAMPLE && !time && batches.length === 1 && !main.roles.split;
-  const design: Design = {
+  const described = {
+    samples,
+    main,
+    pairs,
+    groups,
+    dates,
     time,
-    seasons: time && !x.utterances ? seasonsIn(samples.count, featuresOf) : [],
-    grouped: inGroups,
-    strata: words,
-    columns: detailColumns(samples, time),
-    totals: hasTotals ? mapPair(VIEWS, (view) => samples.rowSums(view, (value) => value || 0)) : undefined,
-    small: isSmall
-      ? {
-          terms: covariates.design,
-          splitsDiffer: options["top-features"].some(Boolean) || rotated.some(({ retained }) => retained),
-        }
-      : undefined,
+    asOneSeries,
+    covariates,
+    profiles,
+    featuresOf,
   };
-  const rowsOf = (split: SplitName): RowDetails => ({
-    keys: pairs[split],
-    ids: pairs[split].map((pair) => ids[pair]),
-    labels: labels && pairs[split].map((pair) => labels[pair]),
-    groups: pairs[split].map((pair) => groups[pair]),
-    ...(words.length > 0 && {
-      strata: pairs[split].map((pair) => strata[pair]),
-      blocks: pairs[split].map((pair) => blocks[pair]),
-    }),
-  });
+  const design = designOf(
+    described,
+    rotated.some(({ retained }) => retained),
+    options,
+  );
+  const data = datasetOf(described, features, rotated, design);
   return {
-    data: {
-      ...mapSplits(present, (split) => mapPair(rotated, ({ views }) => views[split])),
-      details: {
-        views: mapPair(features, ({ details }, view) => ({
-          ...details,
-          basis: rotated[view].basis,
-          retained: rotated[view].retained,
-        })),
-        whole: rotated.some(({ basis, retained }) => basis && !retained)
-          ? mapSplits(present, (split) =>
-              mapPair(
-                rotated,
-                (reduction, view) => (reduction.retained ? reduction : features[view]).views[split],
-              ),
-            )
-          : undefined,
-        rows: mapSplits(present, rowsOf),
-        fixedTest: batches.length > 1,
-        design,
-      },
-    },
+    data,
+    viewNames: data.details!.names,
     features: mapPair(features, ({ names }) => names.length),
     scaledTables: !x.image && !x.utterances && options.scale !== "none" && !earlier.plainCells,
     dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
     availableRows: available,
     trainGroups: pairs.train.map((pair, place) =>
-      time && !inGroups ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
+      time && !design.grouped ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
     ),
     diagnostics,
   };

@@ -157,6 +157,10 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     "Rows that share its value, such as one subject's, stay in one split.",
   ),
   "split-column": column("Split column", "Names each row's split: train, dev or test."),
+  "time-column": column(
+    "Time column",
+    "Dates or numbers. The rows are put in its order, and tested as a series. With a group column, each group is a series.",
+  ),
   covariates: {
     label: "Covariates",
     help: "Columns, such as batch or age, that are regressed out of both views.",

@@ -8,7 +8,7 @@ import { type BySplit, mapSplits, type View } from "./views";
 export function withShuffledPairs(data: Dataset, seed: number): Dataset {
   const { details } = data;
   const whole = details?.whole && shuffled(details.whole, seed);
-  return { ...shuffled(data, seed), details: details && { ...details, whole } };
+  return { ...shuffled(data, seed), details: details && { ...details, whole, unreduced: undefined } };
 }
 
 function shuffled(views: BySplit<Pair<View>>, seed: number): BySplit<Pair<View>> {

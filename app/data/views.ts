@@ -23,3 +23,8 @@ export interface BySplit<T> {
 export function mapSplits<T, U>({ train, dev, test }: BySplit<T>, map: (value: T) => U): BySplit<U> {
   return { train: map(train), dev: dev === null ? null : map(dev), test: test === null ? null : map(test) };
 }
+
+export function evenlySpaced(rows: number, most: number): number[] {
+  const count = Math.min(most, rows);
+  return Array.from({ length: count }, (_, i) => Math.floor((i * rows) / count));
+}

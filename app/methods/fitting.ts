@@ -6,8 +6,10 @@ import type { DataShape } from "../data/dataset";
 import type { Features } from "../data/features";
 import type { Cells } from "../data/views";
 import type { Matrix } from "../math/matrix";
+import { Random } from "../math/random";
 import type { Layer } from "../models/encoder";
 import type { Scores } from "../models/linear";
+import type { TestOptions } from "../statistics/rank-test";
 import type { Standing } from "../statistics/re-pairing";
 import type { CommonSettings } from "./common-settings";
 import type { Checkpoint, Progress } from "./progress";
@@ -62,26 +64,47 @@ export interface TrainingLog<Details = object> {
   show(fitted: Fitted<Details>): void;
 }
 
-/** Every row of a small sample, whatever its split. */
+/** A whole sample is scored out of so many folds. */
+export const FOLDS = 10;
+
+export interface SampleSize {
+  rows: number;
+  features: Pair<number>;
+  k: number;
+  permutations: number;
+  /** Whether there are covariates, which double a test. */
+  adjusted: boolean;
+}
+
+/** Every row, whatever its split. The views are centred. */
 export interface WholeSample {
   rows: Standing[];
   views: Pair<Matrix>;
+  /** The same before the covariates were taken out, if there are any that are numbers. */
+  unadjusted?: Pair<Matrix>;
   /** A column for each covariate term. */
   terms: Matrix;
-  /** The run's own components of these rows. */
+  /** Each row's components, out of fold. */
   components: Pair<Matrix>;
 }
 
 /** What a method finds by fitting itself again and again to a whole sample. */
 export interface Refit {
-  /** Each row's components, out of fold. */
-  components: Pair<Matrix>;
   p: number[];
   movable: number;
   /** The test in words: the part before the design is named, and the part after it. */
   how: string;
   after: string;
+  /** If each component was tested by a refit: the true correlation that would be found 4 times in 5. */
+  missable?: number;
 }
+
+export type RefitTest = (sample: WholeSample, random: Random, options: TestOptions) => Promise<Refit>;
+
+/** Fits up to k components to some of the rows. The layers take the sample's `views` if the method has `wholeFeatures`, and else its `compact` rows. */
+export type FoldFitter<Values, Details> = (
+  ...args: Parameters<PartRefitter<Values, Details>>
+) => Promise<Pair<Layer[]>>;
 
 /** A vector's entries that are not 0. */
 export interface Sparse {

@@ -6,9 +6,8 @@ import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
 import type { Layer } from "../models/encoder";
 import type { SettingsPart, Texts } from "../settings/setting";
-import type { TestOptions } from "../statistics/rank-test";
 import type { CommonSettings } from "./common-settings";
-import type { Fitter, PartRefitter, Refit, WholeSample } from "./fitting";
+import type { Fitter, FoldFitter, PartRefitter, RefitTest, SampleSize } from "./fitting";
 import type { MethodsText } from "./methods-text";
 import type { Progress, Schedule } from "./progress";
 
@@ -122,8 +121,12 @@ export interface Method<Values = object, Details = object> {
   schedule?(settings: Values & CommonSettings): Schedule<keyof Values>;
   /** Its numerical code, which loads only when it is needed. */
   load(): Promise<Fitter<Values, Details>>;
-  /** For a method that is cheap enough to be judged on every row of a small sample. */
-  refit?(sample: WholeSample, settings: Values & CommonSettings, pass: TestOptions["pass"]): Promise<Refit>;
+  /** Whether it can find links that are not straight lines. */
+  curved?: boolean;
+  /** For a method that can be fitted again to folds of all the rows, and so needs none held out. `work` is one fit's, in multiply-adds. */
+  folds?: { load(): Promise<FoldFitter<Values, Details>>; work(size: SampleSize): number };
+  /** For one of those that can even be fitted again under each re-pairing. `work` is the whole test's. */
+  refitTest?: { load(): Promise<RefitTest>; work(size: SampleSize): number };
   /** For a method that is cheap enough to be fitted to many halves of the rows. `work` is one such fit's, in multiply-adds. */
   parts?: {
     load(): Promise<PartRefitter<Values, Details>>;

@@ -8,7 +8,7 @@ export interface MethodsText {
 }
 
 export function forViews([first, second]: Pair<number>): string {
-  return first === second ? String(first) : `${first} (view 1) and ${second} (view 2)`;
+  return first === second ? String(first) : `${first} for the first view and ${second} for the second`;
 }
 
 export const REFERENCES = {
@@ -23,12 +23,15 @@ export const REFERENCES = {
     "Hardoon, D. R., Szedmak, S. and Shawe-Taylor, J. (2004). Canonical correlation analysis: an overview with application to learning methods. Neural Computation 16, 2639–2664.",
   hotelling: "Hotelling, H. (1936). Relations between two sets of variates. Biometrika 28, 321–377.",
   kingma: "Kingma, D. P. and Ba, J. (2015). Adam: a method for stochastic optimization. ICLR.",
-  meinshausen:
-    "Meinshausen, N. and Bühlmann, P. (2010). Stability selection. Journal of the Royal Statistical Society B 72, 417–473.",
+  oord: "van den Oord, A., Li, Y. and Vinyals, O. (2018). Representation learning with contrastive predictive coding. arXiv:1807.03748.",
   radford:
     "Radford, A. and others (2021). Learning transferable visual models from natural language supervision. ICML.",
+  shah: "Shah, R. D. and Samworth, R. J. (2013). Variable selection with error control: another look at stability selection. Journal of the Royal Statistical Society B 75, 55–80.",
   vinod:
     "Vinod, H. D. (1976). Canonical ridge and econometrics of joint production. Journal of Econometrics 4, 147–166.",
+  westfall: "Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.",
+  winkler:
+    "Winkler, A. M., Renaud, O., Smith, S. M. and Nichols, T. E. (2020). Permutation inference for canonical correlation analysis. NeuroImage 220, 117065.",
   williams:
     "Williams, C. K. I. and Seeger, M. (2001). Using the Nyström method to speed up kernel machines. NIPS 13.",
   witten:

@@ -1,5 +1,5 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
-import { type Diagnostic, note, warning } from "../common/diagnostics";
+import { aside, type Diagnostic, note, warning } from "../common/diagnostics";
 import { formatCount } from "../common/format";
 import { Gate } from "../common/gate";
 import { mapPair } from "../common/pair";
@@ -81,10 +81,10 @@ export function diagnosticsFor(summary: DataSummary | undefined, choices: Choice
   const [method, ridges] = [METHODS[settings.method], textOf(settings, "ridge")];
   for (const { texts, note: said } of summary.searched)
     if (Object.keys(texts).every((name) => chosenBy[name as SettingName] === "data"))
-      found.push(note("chosen-setting", { settings: texts }, said));
+      found.push(aside("chosen-setting", { settings: texts }, said));
   if (train < FEW_ROWS && (method.network || dev + test > 0))
     found.push(
-      note(
+      (method.network ? note : aside)(
         "few-rows",
         { rows: train },
         `With ${train} training rows, a deep model is unlikely to help: it has far more weights than rows, and mostly learns their noise.`,
@@ -108,7 +108,7 @@ export function diagnosticsFor(summary: DataSummary | undefined, choices: Choice
     );
   if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)
     found.push(
-      note(
+      aside(
         "few-held-out-rows",
         {},
         "So few held-out rows give a noisy score. Folds, such as 5, give a steadier one.",

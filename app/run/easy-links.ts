@@ -93,7 +93,7 @@ export async function easyLinks(
       return easy(
         "column",
         { view: "xy"[view], column },
-        `one column of view ${view + 1}, ${listed([column])}, and its correlation is ${link.toFixed(2)}. If that column was worked out from the other view, such as a sum of its items, leave it out.`,
+        `one column of ${features.names[view]}, ${listed([column])}, and its correlation is ${link.toFixed(2)}. If that column was worked out from the other view, such as a sum of its items, leave it out.`,
       );
   }
   return [];

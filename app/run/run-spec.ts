@@ -1,6 +1,7 @@
 /** What a run is, apart from what it has found. */
 import crc from "crc-32";
 import { bySeverity, type Diagnostic, note } from "../common/diagnostics";
+import type { Pair } from "../common/pair";
 import type { DataShape } from "../data/dataset";
 import type { Fingerprints } from "../data/fingerprints";
 import { type Slot, SLOTS } from "../data/options";
@@ -26,6 +27,7 @@ export interface Origin {
 export interface UserData extends Origin, Fingerprints {
   /** The pairs that were left out, where that was recorded. */
   dropped?: number;
+  viewNames?: Pair<string>;
   /** Its questions are those that had no answer when the run began. */
   diagnostics: Diagnostic[];
 }
@@ -46,11 +48,11 @@ export function specFor(choices: Choices, source?: { summary: DataSummary; origi
   const spec = { settings, choices, shape: shapeFor(settings, source?.summary)! };
   if (!source) return spec;
   const { summary, origin } = source;
-  const { fingerprint, viewPrints, dropped } = summary;
+  const { fingerprint, viewPrints, dropped, viewNames } = summary;
   const diagnostics = diagnosticsFor(summary, choices);
   return {
     ...spec,
-    userData: { ...origin, fingerprint, viewPrints, dropped, diagnostics },
+    userData: { ...origin, fingerprint, viewPrints, dropped, viewNames, diagnostics },
   };
 }
 

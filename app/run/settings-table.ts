@@ -23,6 +23,7 @@ import {
 } from "../methods/registry";
 import type { SettingsPart } from "../settings/setting";
 import { choice, decimal, perView, whole } from "../settings/value-types";
+import { RESAMPLES } from "../statistics/re-pairing";
 import { PRESET_NAMES, presetFamily, type PresetName } from "./presets";
 
 export const MOST_ROWS = 100_000_000;
@@ -33,6 +34,7 @@ export interface Settings extends DataSettings, BuiltInSettings, MethodSettings,
   "data-version": number;
   folds: number;
   fold: number;
+  permutations: number;
   "shuffle-pairs": "no" | "yes";
   method: MethodName;
   baselines: Baselines;
@@ -85,6 +87,12 @@ export const SETTINGS: SettingsPart<SettingValues, Settings> = {
     help: "Run only this one of the folds. 0 runs them all.",
     type: whole(0, 20),
     fallback: "0",
+  },
+  permutations: {
+    label: "Permutations",
+    help: "The re-pairings of the test against chance. The smallest p-value is 1 over one more than this.",
+    type: whole(19, 99_999),
+    fallback: String(RESAMPLES),
   },
   "shuffle-pairs": {
     label: "Shuffle pairs",

@@ -37,7 +37,7 @@ export interface FilePreprocessor extends Pick<FileColumn, "table" | "tableCols"
   names: string[];
   positions: number[];
   ids: FileColumn[];
-  window?: { columns: string[]; lags: number[]; group?: FileColumn; reordered?: boolean };
+  window?: { columns: string[]; lags: number[]; group?: FileColumn; time?: FileColumn; reordered?: boolean };
   inputs?: { names: string[]; kept: number[] };
   levels?: (string | null)[];
   missingIsZero?: boolean;
@@ -61,6 +61,7 @@ export interface FileDiagnostic {
   severity: "note" | "warning" | "question";
   wording: string | (string | { setting: string; verb?: "set" | "Set" })[];
   particulars?: Record<string, unknown>;
+  aside?: boolean;
   question?: string;
   answers?: { label: string; choices: Partial<Record<string, string>> }[];
 }
@@ -113,6 +114,7 @@ export interface FileHead {
     filesKey?: string;
     fingerprint: number;
     viewPrints?: number[];
+    viewNames?: Two<string>;
     dropped?: number;
     diagnostics: FileDiagnostic[];
   };

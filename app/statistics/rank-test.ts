@@ -1,7 +1,8 @@
 /** Whether each of some held-out components correlates more than chance allows, given that there are several. */
 import { mapPair, type Pair } from "../common/pair";
-import { columnDots, type Matrix, pickRows } from "../math/matrix";
+import { columnDots, type Matrix, pickRows, unitColumns, zeros } from "../math/matrix";
 import type { Random } from "../math/random";
+import { basisOf, without } from "../math/residuals";
 import { rankScores } from "./ranks";
 import {
   circularShifts,
@@ -24,6 +25,9 @@ export interface TestResult {
 }
 
 export interface TestOptions {
+  permutations: number;
+  /** A column for each covariate term, and a row for each row. They are taken out of the ranks too. */
+  terms?: Matrix;
   /** How many times more the statistic varies than re-pairing shows. */
   widening?: number;
   /** Is awaited between re-pairings, with the share of them that is done. */
@@ -34,7 +38,7 @@ export interface TestOptions {
  * The step-down test of Westfall and Young: the strongest component is compared with the largest of all of them in
  * each re-pairing, the next with the largest of the rest, and so on. `scores` are the two views' rank scores.
  */
-export async function rankTest(
+async function rankTest(
   [a, b]: Pair<Matrix>,
   repairings: Repairings,
   { widening = 1, pass }: TestOptions,
@@ -70,6 +74,30 @@ function addProducts(
   }
 }
 
+/** What the covariates can explain once the strata have had their say, as orthonormal columns. */
+export function nuisanceOf(terms: Matrix | undefined, rows: Standing[]): Matrix {
+  return terms?.cols ? basisOf(centredWithin(terms, strataOf(rows))) : zeros(rows.length, 0);
+}
+
+function testRanks(
+  components: Pair<Matrix>,
+  rows: Standing[],
+  repairings: Repairings,
+  options: TestOptions,
+): Promise<TestResult> {
+  const [strata, nuisance] = [strataOf(rows), nuisanceOf(options.terms, rows)];
+  const ranked = mapPair(components, (scores) => rankScores(scores, strata));
+  if (nuisance.cols === 0) return rankTest(ranked, repairings, options);
+  // The observed pairing has lost these directions in both views, and a re-pairing has not.
+  const freedom = rows.length - strata.length;
+  const widening = (options.widening ?? 1) * Math.sqrt(freedom / Math.max(1, freedom - nuisance.cols));
+  return rankTest(
+    mapPair(ranked, (scores) => unitColumns(without(nuisance, scores))),
+    repairings,
+    { ...options, widening },
+  );
+}
+
 /** For rows that are independent, or that come in independent groups. */
 export function testRows(
   components: Pair<Matrix>,
@@ -77,16 +105,17 @@ export function testRows(
   random: Random,
   options: TestOptions,
 ): Promise<TestResult> {
-  const strata = strataOf(rows);
-  const ranked = mapPair(components, (scores) => rankScores(scores, strata));
-  return rankTest(ranked, withinBlocks(rows, random), options);
+  return testRanks(components, rows, withinBlocks(rows, random, options.permutations), options);
 }
 
-/** For rows in time order. Each of the `series` lists its rows in that order. */
+/** Series on fewer shared dates than this have too few shifts to give a small p-value, so their dates are re-paired. */
+export const FEWEST_SHIFTED_DATES = 60;
+
+/** For rows in time order. Each of the `series` lists its rows in that order. `dates` is for series that share theirs. */
 export function testSeries(
   components: Pair<Matrix>,
   rows: Standing[],
-  series: number[][],
+  { series, dates }: { series: number[][]; dates?: number[] },
   random: Random,
   options: TestOptions,
 ): Promise<TestResult> {
@@ -94,11 +123,28 @@ export function testSeries(
   const lags = Math.max(...fresh.map((each) => each.lags));
   const kept = series.map((places) => places.slice(lags));
   const all = kept.flat();
-  const strata = strataOf(all.map((row) => rows[row]));
-  const scores = mapPair(fresh, ({ innovations }) => rankScores(pickRows(innovations, all), strata));
   let next = 0;
   const renumbered = kept.map((places) => places.map(() => next++));
-  return rankTest(scores, circularShifts(renumbered, random), options);
+  const byDate = (places: number[], stratum: number) =>
+    places.map((row) => ({ group: dates![row], stratum, block: rows[row].block }));
+  const repairings =
+    dates && series.every(({ length }) => length < FEWEST_SHIFTED_DATES)
+      ? withinBlocks(kept.flatMap(byDate), random, options.permutations)
+      : circularShifts(renumbered, random, options.permutations, Boolean(dates));
+  return testRanks(
+    mapPair(fresh, ({ innovations }) => pickRows(innovations, all)),
+    all.map((row) => rows[row]),
+    repairings,
+    { ...options, terms: options.terms && pickRows(options.terms, all) },
+  );
+}
+
+/**
+ * Taking a covariate out gives tied rows its own order, in both views, and ranks magnify that. Ranking first leaves a
+ * curve of a strong covariate behind. So a test is done both ways, and the larger p-value counts.
+ */
+export function largerOf<Result extends { p: number[] }>(first: Result, second?: { p: number[] }): Result {
+  return { ...first, p: first.p.map((each, j) => Math.max(each, second?.p[j] ?? 0)) };
 }
 
 /** Each fold's model has seen the other folds' rows, which can double the variance of a pooled correlation. */

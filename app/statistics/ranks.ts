@@ -1,5 +1,5 @@
 /** Ranks, which no single wild value can dominate. */
-import { type Matrix, unitColumns, zeros } from "../math/matrix";
+import { columnOf, type Matrix, unitColumns, zeros } from "../math/matrix";
 
 export function countBelow(sorted: Float64Array, value: number, orEqual: boolean): number {
   let [low, high] = [0, sorted.length];
@@ -36,4 +36,17 @@ export function rankScores(a: Matrix, strata: number[][] = [[...Array(a.rows).ke
     }
   }
   return unitColumns(scores);
+}
+
+/** Values that rounding alone has parted are made equal again, so that they share a rank. */
+export function withTiesRestored(a: Matrix): Matrix {
+  const out = zeros(a.rows, a.cols);
+  for (let j = 0; j < a.cols; j++) {
+    const column = columnOf(a, j);
+    const sorted = column.toSorted();
+    const tolerance = 1e-7 * (sorted[a.rows - 1] - sorted[0]);
+    const firsts = sorted.filter((value, i) => i === 0 || value - sorted[i - 1] > tolerance);
+    column.forEach((value, i) => (out.values[i * a.cols + j] = firsts[countBelow(firsts, value, true) - 1]));
+  }
+  return out;
 }

@@ -30,13 +30,13 @@ export function strataOf(rows: Standing[]): number[][] {
 }
 
 /** A group takes its partners from one other group of its block, going round that group's rows again if it is the longer. */
-export function withinBlocks(rows: Standing[], random: Random): Repairings {
+export function withinBlocks(rows: Standing[], random: Random, count: number): Repairings {
   const groups = grouped(rows.keys(), (row) => rows[row].group);
   for (const members of groups) members.sort((a, b) => rows[a].stratum - rows[b].stratum);
   const blocks = grouped(groups, ([first]) => rows[first].block);
   const partners = new Int32Array(rows.length);
   return {
-    count: RESAMPLES,
+    count,
     movable: sum(blocks.map((block) => (block.length > 1 ? block.flat().length : 0))) / rows.length,
     draw() {
       for (const block of blocks) {
@@ -50,16 +50,26 @@ export function withinBlocks(rows: Standing[], random: Random): Repairings {
   };
 }
 
-/** Slides view 2 round each series. One short series gets every shift, and otherwise they are drawn at random. */
-export function circularShifts(series: number[][], random: Random): Repairings {
+/**
+ * Slides view 2 round each series. One short series gets every shift, and otherwise they are drawn at random. Series on
+ * the same dates slide `together`, so that whatever befell them all on one date stays on one date.
+ */
+export function circularShifts(
+  series: number[][],
+  random: Random,
+  count: number,
+  together = false,
+): Repairings {
   const partners = new Int32Array(series.flat().length);
-  const every = series.length === 1 && partners.length - 1 <= RESAMPLES;
+  const longest = Math.max(0, ...series.map(({ length }) => length));
+  const every = (together || series.length === 1) && longest - 1 <= count;
   return {
-    count: every ? Math.max(0, partners.length - 1) : RESAMPLES,
+    count: every ? Math.max(0, longest - 1) : count,
     movable: 1,
     draw(index) {
+      const shared = every ? index + 1 : together ? random.below(longest) : undefined;
       for (const rows of series) {
-        const shift = every ? index + 1 : random.below(rows.length);
+        const shift = shared ?? random.below(rows.length);
         for (let i = 0; i < rows.length; i++) partners[rows[i]] = rows[(i + shift) % rows.length];
       }
       return partners;

@@ -1,7 +1,8 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
 import { ANALYSES } from "../analysis/analyses";
 import { OutOfFold } from "../analysis/held-out";
-import type { JudgeOptions } from "../analysis/verdict/verdict";
+import type { PlainAnswer } from "../analysis/verdict/answer";
+import type { JudgeOptions, Verdict } from "../analysis/verdict/verdict";
 import type { Backend } from "../backend/backend";
 import { type Diagnostic, warning } from "../common/diagnostics";
 import { badInput } from "../common/errors";
@@ -81,6 +82,8 @@ class HeadlessRunner implements Runner {
   /** Those of the latest run, or of the last fold, which is the one that the page ends on. */
   private lists: Awaited<ReturnType<typeof featureLists>> | undefined;
 
+  private answer: ((verdict: Verdict) => Promise<PlainAnswer | undefined>) | undefined;
+
   constructor(
     private readonly host: Host,
     private readonly options: HeadlessOptions,
@@ -121,6 +124,7 @@ class HeadlessRunner implements Runner {
     return hasFolds(plan)
       ? {
           ...overFolds(results),
+          answer: study.verdict && (await this.answer?.(study.verdict)),
           verdict: withDoubts(study.verdict, results[0]),
           ...this.lists?.(study.verdict),
         }
@@ -225,8 +229,10 @@ class HeadlessRunner implements Runner {
     if (this.options.verdict === "alone") return { ...result, verdict };
     if (!folded || settings.fold === settings.folds)
       this.lists = await featureLists(fitted, this.options.onRefitting);
+    this.answer = (found) => ANALYSES.answer(fitted, settings.method, result.diagnostics, found);
     return {
       ...result,
+      answer: verdict && (await this.answer(verdict)),
       retrieval: await ANALYSES.retrieval(fitted, settings.method),
       classification: await ANALYSES.classification(fitted, settings.method),
       tracks: await ANALYSES.associations(fitted, settings.method),

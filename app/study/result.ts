@@ -1,6 +1,7 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
 import type { Classification, Retrieval } from "../analysis/downstream/downstream";
 import type { Coefficients } from "../analysis/features/loadings";
+import type { PlainAnswer } from "../analysis/verdict/answer";
 import type { Association } from "../analysis/verdict/associations";
 import type { Verdict } from "../analysis/verdict/verdict";
 import { doubtOf } from "../analysis/verdict/verdict-words";
@@ -26,6 +27,7 @@ export type RunResult = ReturnType<typeof resultOf> &
     tracks?: Association[];
     best?: Choices;
     trials?: Trial[];
+    answer?: PlainAnswer;
     verdict?: Verdict;
   };
 
@@ -43,6 +45,7 @@ export function resultOf(run: SavedRun) {
     settings: formatSettings(settings),
     rows: { ...shape.rows, dropped: userData ? userData.dropped : 0 },
     features: { x: preprocessors[0].names.length, y: preprocessors[1].names.length },
+    ...(userData?.viewNames && { viewNames: { x: userData.viewNames[0], y: userData.viewNames[1] } }),
     correlations,
     total: mapSplits(correlations, sum),
     ...(scheduleOf(settings) && {
@@ -58,11 +61,11 @@ export function resultOf(run: SavedRun) {
   };
 }
 
-export type FoldsResult = ReturnType<typeof overFolds> & FeatureLists & { verdict?: Verdict };
+export type FoldsResult = ReturnType<typeof overFolds> & FeatureLists & Pick<RunResult, "answer" | "verdict">;
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
 export function overFolds(folds: RunResult[]) {
-  const [{ method, backend, settings, rows, features, total, trueTotal }] = folds;
+  const [{ method, backend, settings, rows, features, viewNames, total, trueTotal }] = folds;
   const k = Math.max(...folds.map((fold) => fold.k));
   const bySplit = <T>(figure: (split: SplitName) => T) =>
     mapSplits(
@@ -85,6 +88,7 @@ export function overFolds(folds: RunResult[]) {
     settings: Object.fromEntries(shared),
     rows,
     features,
+    viewNames,
     correlations: bySplit((split) =>
       Array.from({ length: k }, (_, i) => mean(folds.map((fold) => fold.correlations[split]?.[i] ?? 0))),
     ),

@@ -40,8 +40,6 @@ export function nameOf(choice: string): string {
   return CHOICE_NAMES[choice] ?? choice[0].toUpperCase() + choice.slice(1).replaceAll("-", " ");
 }
 
-export const viewTitle = (view: number) => `View ${view + 1}`;
-
 export const clipped = (name: string, most: number) =>
   name.length > most ? `${name.slice(0, most - 1)}…` : name;
 

@@ -17,6 +17,7 @@ import { transposeTimes } from "../../math/products";
 import { largest } from "../../math/statistics";
 
 export interface HeatMap {
+  viewNames: Pair<string>;
   names: Pair<string[]>;
   /** A row for each of view 1's features, and a column for each of view 2's. */
   correlations: Matrix;
@@ -52,6 +53,7 @@ export function heatMapOf(features: Features, strengths: Pair<Matrix>, component
     ),
     correlations: matrixOf(down.length, across.length, (i, j) => at(all, down[i], across[j])),
     rows: rows.length,
+    viewNames: features.names,
   };
 }
 

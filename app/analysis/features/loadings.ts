@@ -8,6 +8,7 @@ import { cached, type FittedRun, LIVE_ROWS } from "../fitted-run";
 import { componentsOf } from "../held-out";
 
 export interface Loadings {
+  viewNames: Pair<string>;
   names: Pair<string[]>;
   loadings: Pair<Matrix>;
 }
@@ -27,7 +28,7 @@ export const loadingsOf = cached(async ({ layers, features, finished, gate }): P
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
     return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(scores));
   });
-  return { names, loadings };
+  return { viewNames: features.names, names, loadings };
 });
 
 /** A list for each feature, with a value for each component. */

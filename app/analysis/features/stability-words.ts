@@ -24,8 +24,15 @@ function gradeOf({ overlap, congruence = 0 }: Agreement): number {
   );
 }
 
+export function holdsUpAtAll({ agreements }: Stability, component: number): boolean {
+  return agreements[component].every((each) => gradeOf(each) > 0);
+}
+
 /** Features that merely go together within a view can fill a steady list, so one is called stable only for a component that was tested, and is not `atChance`. */
-export function judgeLists({ agreements, lists }: Stability, atChance: number[] | undefined): ListVerdict[] {
+export function judgeLists(
+  { agreements, lists, viewNames }: Stability,
+  atChance: number[] | undefined,
+): ListVerdict[] {
   return agreements.map((views, j) => {
     const grade = Math.min(...views.map(gradeOf));
     const overlap = Math.min(...views.map((each) => each.overlap));
@@ -35,7 +42,7 @@ export function judgeLists({ agreements, lists }: Stability, atChance: number[] 
     const agree =
       congruence !== undefined && gradeOf({ overlap }) < grade
         ? `Separate halves of the rows give similar loadings, with a cosine of ${congruence.toFixed(2)}. Features whose loadings are close can change places, so go by their intervals.`
-        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && x + y > 0 ? ` At least ${100 * OFTEN}% of refits select ${counted(x, "feature")} of view 1 and ${y} of view 2.` : ""}`;
+        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && x + y > 0 ? ` At least ${100 * OFTEN}% of refits select ${counted(x, "feature")} of ${viewNames[0]} and ${y} of ${viewNames[1]}.` : ""}`;
     const verdict = ["does not hold up, so do not name its features", "holds up only in part", "holds up"][
       grade
     ];

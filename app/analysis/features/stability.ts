@@ -1,6 +1,7 @@
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { mention, say, type Wording } from "../../common/wording";
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { Wording } from "../../common/wording";
+import { rowsToRefit } from "../../data/details";
 import type { Features } from "../../data/features";
 import { SPLITS } from "../../data/views";
 import {
@@ -16,7 +17,8 @@ import {
   sum,
   unitColumns,
 } from "../../math/matrix";
-import { transposeTimes } from "../../math/products";
+import { principalDirections } from "../../math/principal-components";
+import { timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import { compactInSteps } from "../../math/residuals";
 import { clamp } from "../../math/statistics";
@@ -31,6 +33,7 @@ import { type Agreement, type StableFeature, Tally } from "./tally";
 
 export interface Stability {
   refits: number;
+  viewNames: Pair<string>;
   /** The rows that were halved. */
   rows: number;
   /** For each view and component: the features that the run kept, and then the strongest of the rest. */
@@ -39,17 +42,42 @@ export interface Stability {
   agreements: Pair<Agreement>[];
 }
 
-const MOST_CELLS = 3e7;
+/** A randomised SVD passes over its rows about this often. */
+const PCA_PRODUCTS = 4;
 /** Each split of the rows gives two refits. */
 const SPLITS_DRAWN = { fewest: 10, most: 50, work: 5e10 };
+
+/** The principal components that a view was reduced to, or 0. */
+function componentCount({ data }: Features, view: ViewIndex): number {
+  const { basis, retained } = data.details?.views[view] ?? {};
+  return retained ? basis!.rows : 0;
+}
+
+/** Refits that shared the run's principal components would agree whatever the data, so each half finds its own. */
+function reducedAgain(compact: Matrix, rows: number[], count: number, random: Random): Matrix {
+  if (count === 0) return compact;
+  const part = centred(pickRows(compact, rows));
+  return timesTranspose(
+    compact,
+    principalDirections(() => [part], part.cols, Math.min(count, rows.length - 1), random),
+  );
+}
 
 /** `work` is in multiply-adds. */
 export function planStability(method: MethodName, features: Features, k: number) {
   const widths = mapPair(features.preprocessors, ({ names }) => names.length);
   const total = sum(SPLITS.map((split) => features.count(split)));
-  const affordable = Math.max(200, Math.floor(MOST_CELLS / sum(widths)));
-  const rows = Math.min(total, Math.max(2000, 20 * sum(widths)), affordable);
-  const each = METHODS[method].parts!.work(rows / 2, widths, k);
+  const rows = rowsToRefit(total, sum(widths));
+  const counts = mapPair(VIEWS, (view) => componentCount(features, view));
+  const reducing = sum(
+    counts.map((count, view) => PCA_PRODUCTS * rows * Math.min(rows, widths[view]) * count),
+  );
+  const each =
+    METHODS[method].parts!.work(
+      rows / 2,
+      mapPair(widths, (cols, view) => counts[view] || cols),
+      k,
+    ) + reducing;
   const draws = clamp(Math.floor(SPLITS_DRAWN.work / (2 * each)), SPLITS_DRAWN.fewest, SPLITS_DRAWN.most);
   return { share: rows / total, draws, work: 2 * draws * each };
 }
@@ -61,10 +89,9 @@ export async function stabilityOf(
   onProgress: (share: number) => void,
 ): Promise<{ stability: Stability } | { whyNot: Wording }> {
   const { method, layers, features, settings, details, gate } = fitted;
-  if (features.data.details?.views.some(({ retained }) => retained))
-    return {
-      whyNot: say`The lists of features were not checked by refitting. A view was reduced to principal components, and refits that shared those would agree whatever the data. To check them, ${mention("pca", "set")} to 0.`,
-    };
+  const reducedTo = mapPair(VIEWS, (view) => componentCount(features, view));
+  if (reducedTo.some(Boolean) && !features.data.details?.unreduced)
+    return { whyNot: "The lists of features were not checked by refitting, since the pairs were shuffled." };
   const k = loadings[0].cols;
   const { share, draws } = planStability(method, features, k);
   const { sample, components, units } = await gathered(fitted, share);
@@ -83,7 +110,10 @@ export async function stabilityOf(
     const order = [...random.permutation(units.length)];
     for (const half of [0, 1]) {
       const rows = order.flatMap((unit, place) => (place % 2 === half ? units[unit] : []));
-      const { scores, kept } = await refit(sample, rows, { k, settings, details }, gate);
+      const compact = mapPair(sample.compact, (view, each) =>
+        reducedAgain(view, rows, reducedTo[each], random),
+      );
+      const { scores, kept } = await refit({ ...sample, compact }, rows, { k, settings, details }, gate);
       const standard = mapPair(scores, unitColumns);
       const whole = mapPair(components, (scores) => unitColumns(pickRows(scores, rows)));
       const matches = matched(whole, standard);
@@ -102,6 +132,7 @@ export async function stabilityOf(
   }
   const stability: Stability = {
     refits: 2 * draws,
+    viewNames: features.names,
     rows: components[0].rows,
     lists: mapPair(tallies, (ofView, view) =>
       ofView.map((tally) => tally.list(features.preprocessors[view].names)),
@@ -118,7 +149,12 @@ async function gathered(fitted: FittedMethod, share: number) {
     Math.ceil(share * features.count(split)),
   );
   const views = mapPair(VIEWS, (view) =>
-    stacked(splits.map(({ split, rows }) => features.rows(split, view, rows))),
+    stacked(
+      splits.map(
+        ({ split, rows }) =>
+          features.data.details?.unreduced?.[split]?.[view] ?? features.rows(split, view, rows),
+      ),
+    ),
   );
   const units = splits.flatMap(({ split, rows }) => {
     const splitUnits = features.units(split);

@@ -40,8 +40,7 @@ export async function findingsOf(
   // The loadings outlast a search that is cancelled, so they must not share its gate.
   await loadingsOf(fitted);
   if (!state.pending) {
-    const gate = new Gate();
-    fitted.gate.signal.addEventListener("abort", () => gate.abort(), { once: true });
+    const gate = fitted.gate.inner();
     const tell = (share: number) => {
       state.share = share;
       onProgress?.(share);

@@ -24,7 +24,7 @@ export interface Association {
 
 const MOST_ROWS = 2000;
 /** A component is said to follow a column from this strength up. */
-const CLOSELY = 0.6;
+export const CLOSELY = 0.6;
 
 /** The models never saw these columns, so rows of every split count, but for test rows while the run trains. */
 export const associationsOf = cached(async (fitted): Promise<Association[]> => {

@@ -17,3 +17,8 @@ export function knownAtChance(
   if (evidence) return componentsAtChance(evidence);
   return wilks?.flatMap((_, j) => (wilks.slice(0, j + 1).every(standsOut) ? [] : j));
 }
+
+/** Never as a string of zeros. */
+export function formatP(p: number): string {
+  return p >= 0.001 ? p.toFixed(3) : p >= 1e-5 ? p.toPrecision(1) : "< 0.00001";
+}

@@ -4,19 +4,22 @@ import { grouped } from "../../common/grouped";
 import { mapPair, type Pair } from "../../common/pair";
 import { levelsOf } from "../../data/columns/sample-columns";
 import type { Design } from "../../data/details";
-import type { Matrix } from "../../math/matrix";
+import { type Matrix, pickRows } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import type { MethodName } from "../../methods/registry";
 import {
+  FEWEST_SHIFTED_DATES,
   FOLD_WIDENING,
+  largerOf,
+  nuisanceOf,
   type TestOptions,
   type TestResult,
   testRows,
   testSeries,
 } from "../../statistics/rank-test";
-import { quantile, RESAMPLES, type Standing } from "../../statistics/re-pairing";
+import { quantile, type Standing } from "../../statistics/re-pairing";
 import { withoutSeasons } from "../../statistics/seasons";
 import { stretchesOf } from "../../statistics/series";
 import type { RowKind, Sample } from "../held-out";
@@ -41,6 +44,12 @@ export interface Evidence {
   on: RowKind;
   /** The test, in a sentence. */
   test: string;
+  /** How `p` allows for the other components: after Westfall and Young, or after Winkler and others. */
+  adjustment: "step-down" | "stepwise";
+  /** Roughly, the true correlation that the test would find 4 times in 5. */
+  missable: number;
+  /** Whether few rows were held out, and folds would test them all. */
+  foldsWouldHelp: boolean;
 }
 
 /** With fewer series than this among the rows, exchanging whole ones could find little, so each is shifted instead. */
@@ -53,6 +62,8 @@ export class Arrangement {
   /** If the rows are to be tested as series: each one's rows, in time order. */
   readonly series: number[][] | undefined;
   readonly widening: number;
+  /** The covariates' terms, if the strata do not account for them all. */
+  private readonly terms: Matrix | undefined;
 
   constructor(
     readonly samples: Sample[],
@@ -66,12 +77,25 @@ export class Arrangement {
     this.standings = samples.map(({ group }, row) => ({ group, stratum: strata[row], block: blocks[row] }));
     this.groups = grouped(samples.keys(), (row) => samples[row].group);
     const folds = new Set(samples.map(({ fold }) => fold)).size;
-    const shifted = design?.time && !(design.grouped && this.groups.length >= FEWEST_EXCHANGED * folds);
+    const shifted =
+      design?.time && !(design.grouped && !design.dates && this.groups.length >= FEWEST_EXCHANGED * folds);
     const inOrder = [...samples.keys()].sort((a, b) => samples[a].key - samples[b].key);
     this.series = shifted
       ? grouped(inOrder, (row) => `${samples[row].fold} ${design.grouped && samples[row].group}`)
       : undefined;
     this.widening = on === "out-of-fold" || (on === "dev" && folds > 1) ? FOLD_WIDENING : 1;
+    const terms =
+      design &&
+      pickRows(
+        design.terms,
+        samples.map(({ key }) => key),
+      );
+    this.terms = nuisanceOf(terms, this.standings).cols > 0 ? terms : undefined;
+  }
+
+  /** How many rows, or groups of them, the test has to go on. */
+  get independent(): number {
+    return this.series ? this.samples.length : this.groups.length;
   }
 
   /** What the bootstrap draws whole. */
@@ -83,13 +107,40 @@ export class Arrangement {
     );
   }
 
-  test(components: Pair<Matrix>, seed: number, pass: TestOptions["pass"]): Promise<TestResult> {
-    const [random, options] = [new Random(STREAMS.resampling, seed, 1), { widening: this.widening, pass }];
-    const { series, standings, design } = this;
-    if (!series) return testRows(components, standings, random, options);
+  async test(
+    components: Pair<Matrix>,
+    unadjusted: Pair<Matrix> | undefined,
+    seed: number,
+    given: TestOptions,
+  ): Promise<TestResult> {
+    const { series, standings, design, terms, widening } = this;
+    const orders = terms && unadjusted ? [components, unadjusted] : [components];
     const times = this.samples.map(({ key }) => key);
-    const plain = mapPair(components, (scores) => withoutSeasons(scores, series, times, design!.seasons));
-    return testSeries(plain, standings, series, random, options);
+    const results: TestResult[] = [];
+    for (const [index, scores] of orders.entries()) {
+      const random = new Random(STREAMS.resampling, seed, 1);
+      const options = {
+        ...given,
+        widening,
+        terms,
+        pass: (share: number) => given.pass((index + share) / orders.length),
+      };
+      if (!series) {
+        results.push(await testRows(scores, standings, random, options));
+        continue;
+      }
+      const plain = mapPair(scores, (each) => withoutSeasons(each, series, times, design!.seasons));
+      const dates = design!.dates && times.map((key) => design!.dates![key]);
+      results.push(await testSeries(plain, standings, { series, dates }, random, options));
+    }
+    return largerOf(results[0], results.at(1));
+  }
+
+  /** A further sentence on the test, if it was done in two orders. */
+  get orders(): string {
+    return this.terms
+      ? " This was done with the covariates taken out before ranking, and with them taken out only after it, and the larger p-value counts."
+      : "";
   }
 
   /** The first of the draws is the observed value. */
@@ -109,12 +160,14 @@ export class Arrangement {
     );
   }
 
-  get described(): string {
+  describe(permutations: number): string {
     const rows = `${formatCount(this.samples.length)} ${this.on} rows`;
     const periods = this.design?.seasons.map((period) => Number(period.toPrecision(3))) ?? [];
     const seasons = periods.length > 0 ? `, after seasons of ${periods.join(" and ")} rows` : "";
+    const shifts = !this.design?.dates || this.series?.some(({ length }) => length >= FEWEST_SHIFTED_DATES);
+    const moves = `${shifts ? "circular shifts" : `${formatCount(permutations)} re-pairings of the dates`}${this.design?.dates ? ", the same for all the series," : ""}`;
     return this.series
-      ? `The ${rows} were tested as ${this.series.length === 1 ? "a series" : `${this.series.length} series`}: what each component's own past predicts was taken out${seasons}, and the ranks of the rest were compared with circular shifts of one view${this.keeping}.`
-      : `The ranks of the components on ${rows} were compared with ${RESAMPLES} re-pairings${this.keeping}.`;
+      ? `The ${rows} were tested as ${this.series.length === 1 ? "a series" : `${this.series.length} series`}: what each component's own past predicts was taken out${seasons}, and the ranks of the rest were compared with ${moves} of one view${this.keeping}.`
+      : `The ranks of the components on ${rows} were compared with ${formatCount(permutations)} re-pairings${this.keeping}.`;
   }
 }

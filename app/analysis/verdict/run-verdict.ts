@@ -1,45 +1,79 @@
 /** The verdict on one run, or on the held-out rows of all its folds. */
+import { Gate } from "../../common/gate";
+import { mapPair } from "../../common/pair";
 import { METHOD_NAMES, type MethodName } from "../../methods/registry";
 import type { TestOptions } from "../../statistics/rank-test";
 import { fittedMethod, type FittedRun, heldOutSplit, isFinished, remember } from "../fitted-run";
 import { MOST_JUDGED_ROWS, OutOfFold, scoreRows } from "../held-out";
 import { type Case, judge, type JudgeOptions, type Verdict } from "./verdict";
-import { isRefitted, refitOf } from "./whole-sample";
+import { scoredWhole, wholePlanOf } from "./whole-sample";
 
 function caseOf(run: FittedRun): Case {
   const { settings, features } = run;
-  const refits = METHOD_NAMES.flatMap((method) => {
-    const fitted = isRefitted(method, features) && fittedMethod(run, method);
-    return fitted ? [[method, (pass: TestOptions["pass"]) => refitOf(fitted, pass)]] : [];
+  const wholes = METHOD_NAMES.flatMap((method) => {
+    const [plan, fitted] = [wholePlanOf(run, method), fittedMethod(run, method)];
+    return plan && fitted
+      ? [[method, { ...plan, score: (pass: TestOptions["pass"]) => scoredWhole(fitted, pass) }]]
+      : [];
   });
   return {
     method: settings.method,
     seed: settings.seed,
+    permutations: settings.permutations,
     design: features.data.details?.design,
-    refits: Object.fromEntries(refits),
+    fitted: { rows: features.count("train"), features: mapPair(features.data.train, ({ cols }) => cols) },
+    wholes: Object.fromEntries(wholes),
   };
 }
 
 /** Whether any method has rows to be judged on. */
 export function canJudge(run: FittedRun): boolean {
   const methods = Object.keys(run.fit.encoders) as MethodName[];
-  return methods.some((method) => heldOutSplit(run) !== "train" || isRefitted(method, run.features));
+  return methods.some((method) => heldOutSplit(run) !== "train" || wholePlanOf(run, method));
 }
 
-/** Undefined until the run has finished, and where it cannot be judged. */
+const judgingOf = (run: FittedRun) =>
+  remember(
+    run,
+    run.features,
+    "judging",
+    (): { gate?: Gate; pending?: Promise<Verdict>; done?: boolean } => ({}),
+  );
+
+/** Undefined until the run has finished, where it cannot be judged, and while it is cancelled. */
 export async function verdictOf(run: FittedRun): Promise<Verdict | undefined> {
-  const [{ features, fit, gate }, on] = [run, heldOutSplit(run)];
   if (!isFinished(run) || !canJudge(run)) return undefined;
-  return remember(run, features, "verdict", async () => {
-    run.onProgress?.(0);
-    const rows = features.sample(on, MOST_JUDGED_ROWS);
-    const heldOut =
-      on === "train" ? undefined : { ...(await scoreRows(fit.encoders, features, on, rows, gate)), on };
-    return judge({ ...caseOf(run), heldOut }, run);
-  });
+  const state = judgingOf(run);
+  const gate = (state.gate ??= run.gate.inner());
+  if (gate.signal.aborted && !run.gate.signal.aborted) return undefined;
+  try {
+    const verdict = await (state.pending ??= judgeRun(run, gate));
+    state.done = true;
+    return verdict;
+  } catch (error) {
+    if (state.gate === gate) state.pending = undefined;
+    if (!gate.signal.aborted || run.gate.signal.aborted) throw error;
+  }
+}
+
+async function judgeRun(run: FittedRun, gate: Gate): Promise<Verdict> {
+  const [{ features, fit, onProgress }, on] = [run, heldOutSplit(run)];
+  onProgress?.(0);
+  const rows = features.sample(on, MOST_JUDGED_ROWS);
+  const heldOut =
+    on === "train" ? undefined : { ...(await scoreRows(fit.encoders, features, on, rows, gate)), on };
+  return judge({ ...caseOf(run), heldOut }, { gate, onProgress });
+}
+
+/** A verdict that is cancelled stays so until it is wanted again, since every panel would otherwise start it afresh. */
+export function wantVerdict(run: FittedRun, wanted: boolean): void {
+  const state = judgingOf(run);
+  if (state.done) return;
+  if (!wanted) (state.gate ??= run.gate.inner()).abort();
+  else if (state.gate?.signal.aborted) state.gate = state.pending = undefined;
 }
 
 export function judgeFolds(folds: OutOfFold, options: JudgeOptions): Promise<Verdict> {
-  const first = { ...folds.first!, ...options, cache: new WeakMap() };
+  const first = { ...folds.first!, ...options, folds, cache: new WeakMap() };
   return judge({ ...caseOf(first), heldOut: { ...folds.pooled(), on: folds.on } }, options);
 }

@@ -48,6 +48,7 @@ export function inWords({ findings, main, differences }: Found): string[] {
   return [
     ...doubts,
     ...all.toReversed().map(describeFinding),
+    ...describeDisagreements(main.evidence),
     ...comparisons,
     ...findings.toReversed().flatMap(describeStrays),
     ...limitsOf(main),
@@ -67,19 +68,28 @@ export function describeTotals(all: Evidence[]): string {
     .join(" ");
 }
 
-/** How the other methods were tested, where that was not as this one was. */
-export function describeOtherTests(all: Evidence[], test: string): string[] {
-  return all.flatMap((each) =>
-    each.test === test ? [] : `${titleOf(each.method)} had a test of its own. ${each.test}`,
-  );
-}
-
 function describeFinding({ method, components, aboveChance }: Evidence): string {
   if (aboveChance === 0) return `${titleOf(method)} found nothing above chance.`;
   const stand = `${titleOf(method)}: ${aboveChance} of ${counted(components.length, "component")} ${aboveChance === 1 ? "stands" : "stand"} above chance.`;
   if (components.slice(0, aboveChance).every(standsOut)) return stand;
   const numbers = formatPositions(components.flatMap((each, j) => (standsOut(each) ? j : [])));
   return `${stand} ${aboveChance === 1 ? "It is component" : "They are components"} ${numbers.replaceAll(",", ", ").replaceAll("-", " to ")}.`;
+}
+
+/** An interval and its p-value are from the same rows, but they answer different questions, and can seem to disagree. */
+function describeDisagreements({ components, adjustment }: Evidence): string[] {
+  const [wide, clear] = [true, false].map((stands) =>
+    components.flatMap((each, j) => (standsOut(each) === stands && each.low <= 0 === stands ? j : [])),
+  );
+  const named = (places: number[]) =>
+    `Component${places.length > 1 ? "s" : ""} ${formatPositions(places).replaceAll(",", ", ").replaceAll("-", " to ")}`;
+  const [stands, is] = [wide.length > 1 ? "stand" : "stands", clear.length > 1 ? "are" : "is"];
+  return [
+    wide.length > 0 &&
+      `${named(wide)} ${stands} above chance with an interval that reaches 0. The test goes by ranks${adjustment === "stepwise" ? " and fits every row at once" : ""}, so it can show that a link exists where the model cannot yet reproduce it.`,
+    clear.length > 0 &&
+      `${named(clear)} ${is} at chance with an interval above 0. An interval is for one component alone, and a few far-out rows can move it. The test goes by ranks, and allows for ${components.length > 1 ? `all ${components.length} components` : "the design"}.`,
+  ].filter((each) => each !== false);
 }
 
 function describeStrays({ evidence: { method, total }, strays }: Finding): string[] {
@@ -91,7 +101,11 @@ function describeStrays({ evidence: { method, total }, strays }: Finding): strin
   ];
 }
 
-function limitsOf({ rows: { samples, groups, series, standings, design }, movable }: Finding): string[] {
+function limitsOf({
+  evidence,
+  rows: { samples, groups, series, standings, design },
+  movable,
+}: Finding): string[] {
   const limits: string[] = [];
   const rough = "the intervals are rough, and a real link can be missed.";
   if (series && samples.length < SHORT_SERIES)
@@ -99,6 +113,10 @@ function limitsOf({ rows: { samples, groups, series, standings, design }, movabl
   if (!series && groups.length < FEW_GROUPS)
     limits.push(
       `With only ${counted(groups.length, groups.length < samples.length ? "held-out group" : "held-out row")}, ${rough}`,
+    );
+  if (evidence.foldsWouldHelp)
+    limits.push(
+      `${titleOf(evidence.method)} was tested on only ${counted(samples.length, "held-out row")}, which are too few to show a weak link. With 5 folds, every row is tested.`,
     );
   if (design?.strata.length && (movable < 0.8 || samples.length < SMALL_STRATUM * strataOf(standings).length))
     limits.push(

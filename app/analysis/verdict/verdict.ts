@@ -1,18 +1,21 @@
 /** Whether what the methods found is more than chance, and whether they differ. */
 import type { Gate } from "../../common/gate";
+import type { Pair } from "../../common/pair";
 import type { Design } from "../../data/details";
 import { sum } from "../../math/matrix";
+import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
-import { METHOD_NAMES, type MethodName } from "../../methods/registry";
+import { METHOD_NAMES, type MethodName, METHODS } from "../../methods/registry";
 import type { ByMethod } from "../../run/run-state";
 import { bootstrap } from "../../statistics/bootstrap";
+import { missedOnHeldOut } from "../../statistics/power";
 import type { TestOptions } from "../../statistics/rank-test";
 import type { RowKind, Scored } from "../held-out";
 import { standsOut } from "./chance";
 import { Arrangement, type Estimate, type Evidence } from "./evidence";
 import { findStrays } from "./stray-rows";
 import { type Finding, inWords } from "./verdict-words";
-import type { WholeRefit } from "./whole-sample";
+import type { ScoredWhole, WholePlan } from "./whole-sample";
 
 export interface Verdict {
   /** These four are of the run's own method. */
@@ -31,9 +34,12 @@ export interface Case {
   method: MethodName;
   seed: number;
   design?: Design;
+  permutations: number;
+  /** What the held-out components were learned from. */
+  fitted: { rows: number; features: Pair<number> };
   heldOut?: Scored & { on: RowKind };
-  /** For methods that are judged on the whole of a small sample. */
-  refits?: ByMethod<(pass: TestOptions["pass"]) => Promise<WholeRefit>>;
+  /** For methods that are judged on every row. */
+  wholes?: ByMethod<WholePlan & { score(pass: TestOptions["pass"]): Promise<ScoredWhole> }>;
 }
 
 export interface JudgeOptions {
@@ -41,13 +47,17 @@ export interface JudgeOptions {
   onProgress?(share: number): void;
 }
 
+/** A test on fewer independent rows than this finds only strong links. */
+const FEW_HELD_OUT = 100;
+
 export async function judge(
-  { method: chosen, seed, design, heldOut, refits = {} }: Case,
+  { method: chosen, seed, permutations, design, fitted, heldOut, wholes = {} }: Case,
   { gate, onProgress }: JudgeOptions,
 ): Promise<Verdict> {
-  const methods = METHOD_NAMES.filter((method) => heldOut?.components[method] ?? refits[method]);
-  const stage = (place: number) => (share: number) => {
-    onProgress?.((place + share) / (2 * methods.length));
+  const methods = METHOD_NAMES.filter((method) => heldOut?.components[method] ?? wholes[method]);
+  /** A pass for the part of a method's work that lies between these shares of it. */
+  const stage = (index: number, from: number, to: number) => (share: number) => {
+    onProgress?.((index + from + share * (to - from)) / methods.length);
     return gate.pass();
   };
   const keys = [STREAMS.resampling, seed, 0];
@@ -56,20 +66,33 @@ export async function judge(
 
   const findings: (Finding & { totals?: number[] })[] = [];
   for (const [index, method] of methods.entries()) {
-    const [first, second] = [stage(2 * index), stage(2 * index + 1)];
-    const pair = heldOut?.components[method];
-    const heldDraws = pair && (await bootstrap(pair, units!, keys, first));
-    const refit = await refits[method]?.(second);
-    const rows = refit ? new Arrangement(refit.samples, "out-of-fold", design) : held!;
-    const draws = refit
-      ? await bootstrap(refit.components, rows.groups, keys, () => gate.pass())
-      : heldDraws!;
-    const judged = refit?.components ?? pair!;
-    const result = await rows.test(judged, seed, refit ? () => gate.pass() : second);
+    const [pair, plan] = [heldOut?.components[method], wholes[method]];
+    const heldDraws = pair && (await bootstrap(pair, units!, keys, stage(index, 0, 0.1)));
+    const whole = await plan?.score(stage(index, 0.1, 0.2));
+    const rows = whole ? new Arrangement(whole.samples, "out-of-fold", design) : held!;
+    const [judged, unadjusted] = whole
+      ? [whole.components, whole.unadjusted]
+      : [pair!, heldOut!.unadjusted[method]];
+    const draws = whole ? await bootstrap(judged, rows.groups, keys, stage(index, 0.2, 0.3)) : heldDraws!;
+    const result = await rows.test(judged, unadjusted, seed, {
+      permutations,
+      pass: stage(index, 0.3, plan?.refits ? 0.35 : 1),
+    });
+    const refitTest = plan?.refits && (await METHODS[method].refitTest!.load());
+    const refit = refitTest
+      ? await refitTest(whole!.sample, new Random(STREAMS.resampling, seed, 3), {
+          permutations,
+          pass: stage(index, 0.35, 1),
+        })
+      : undefined;
     const { p, movable } = refit ?? result;
+    const sizes = {
+      tested: rows.independent / rows.widening ** 2,
+      fitted: whole ? rows.samples.length : fitted.rows,
+    };
     const drawsOf = (j: number) => draws.map((draw) => draw[j]);
     const components = p.map((each, j) => ({ ...rows.estimate(drawsOf(j), 1), p: each }));
-    const evidence = {
+    const evidence: Evidence = {
       method,
       components,
       total: rows.estimate(draws.map(sum)),
@@ -77,7 +100,10 @@ export async function judge(
       aboveChance: components.filter(standsOut).length,
       rows: rows.samples.length,
       on: rows.on,
-      test: refit ? `${refit.how}${rows.keeping}, ${refit.after}.` : rows.described,
+      test: `${refit ? `${refit.how}${rows.keeping}, ${refit.after}.` : rows.describe(permutations)}${rows.orders}`,
+      adjustment: refit?.missable === undefined ? "step-down" : "stepwise",
+      missable: refit?.missable ?? missedOnHeldOut(result.chance, sizes, fitted.features),
+      foldsWouldHelp: rows.on === "test" && rows.independent < FEW_HELD_OUT && Boolean(design?.rotates),
     };
     const strays = findStrays(judged, rows.samples);
     findings.push({ evidence, rows, movable, strays, totals: heldDraws?.map(sum) });

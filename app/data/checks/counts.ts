@@ -21,6 +21,7 @@ function forView<T>(values: Pair<T>, view: ViewIndex, value: T): string {
 }
 
 export function amountsNote(
+  samples: Samples,
   { amounts, zeros }: Profile,
   view: ViewIndex,
   options: DataOptions,
@@ -49,7 +50,7 @@ export function amountsNote(
   const rare = filter
     ? ` ${Math.round(100 * zeros)}% of its cells are 0, so the rarest features are best left out.`
     : "";
-  const said = `View ${view + 1} looks like ${amounts}. ${advice}${rare}`;
+  const said = `${samples.title(view)} looks like ${amounts}. ${advice}${rare}`;
   return [{ ...note("amounts", { view: "xy"[view], kind: amounts, transform: best }, said), answers }];
 }
 

@@ -2,7 +2,7 @@
 import { type Question, question } from "../../common/diagnostics";
 import { formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { VIEWS } from "../../common/pair";
+import { type ViewIndex, VIEWS } from "../../common/pair";
 import { at, matrixOf } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
@@ -12,11 +12,14 @@ import { type Column, sameColumn, viewSource } from "../columns/roles";
 import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../columns/sample-columns";
 import { columnKinds } from "../files/table";
 import type { DataOptions } from "../options";
-import type { Batch, Samples } from "../samples/samples";
+import { type Batch, featureSource, type Samples } from "../samples/samples";
 import type { Probes } from "./probes";
 
 /** A column explains much of a view if it explains this share of some feature or leading direction. */
 const MUCH = 0.1;
+/** A real link makes a feature explain some of both views, so a feature has to explain more. */
+const MUCH_OF_A_FEATURE = 0.35;
+const MOST_SEARCHED = 100;
 const MOST_QUERIES = 3;
 /** Fewer groups than this cannot fill three splits. */
 const FEWEST_SUBJECTS = 5;
@@ -43,8 +46,9 @@ export function suspectColumns(
       namesDesign(sources[source]!.names[col]) ? { source, col } : [],
     );
   });
+  const coded = VIEWS.flatMap((view) => codedFeatures(samples, view));
   const settled = [roles.label, roles.group, ...categorical, ...(roles.strata ?? [])];
-  const found = [...sampleColumns(main), ...namedFeatures].flatMap((column) => {
+  const found = [...sampleColumns(main), ...namedFeatures, ...coded].flatMap((column) => {
     const [name, cells] = [sources[column.source]!.names[column.col], samples.cells(column)];
     if (settled.some((each) => sameColumn(each, column))) return [];
     if (
@@ -63,10 +67,17 @@ export function suspectColumns(
     )
       return [];
     const levels = levelsOf(cells.map((cell, pair) => cell ?? pair));
-    const strength = strengthOf(levels, probes, groups);
+    const isFeature = coded.includes(column);
+    const strength = strengthOf(levels, probes, groups, isFeature ? MUCH_OF_A_FEATURE : MUCH);
     if (strength === 0 && !(isCovariate && namesDesign(name))) return [];
     const query = (isCovariate ? categoryQuery : unusedQuery)(main, column, distinct.size, options);
-    return [{ name, strength, levels, query }];
+    const keep = {
+      label: "A measurement, which stays a feature",
+      choices: { accept: extended(options.accept, nameFor(sources, column)) },
+    };
+    return [
+      { name, strength, levels, query: isFeature ? { ...query, answers: [...query.answers, keep] } : query },
+    ];
   });
   return grouped(found, ({ name }) => name)
     .map(([first]) => first)
@@ -74,8 +85,27 @@ export function suspectColumns(
     .slice(0, MOST_QUERIES);
 }
 
+/** Features of a few whole numbers, such as sites 1 to 4, in a view whose other features are not like that. */
+function codedFeatures(samples: Samples, view: ViewIndex): Column[] {
+  const [main] = samples.batches;
+  const { columns, levels } = featureSource(main, view);
+  const searched = [...columns.keys()].filter(
+    (index) => Math.min(index, columns.length - index) < MOST_SEARCHED / 2 && !levels?.[index],
+  );
+  if (samples.table(view).image || main.stretches !== undefined) return [];
+  const coded = Array.from(samples.columns(view, searched), ([index, column]) =>
+    column.every((value) => Number.isInteger(value) || Number.isNaN(value)) &&
+    new Set(column).size <= MOST_CODES
+      ? index
+      : [],
+  ).flat();
+  return coded.length <= Math.min(MOST_QUERIES, searched.length / 3)
+    ? coded.map((index) => ({ source: viewSource(main.sources, view), col: columns[index] }))
+    : [];
+}
+
 /** The share that the levels explain, in the view where it is less. It is 0 unless that is much, and beyond chance. */
-function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]): number {
+function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[], much: number): number {
   // Rows of one group are not independent, so for a column that is the same throughout each, a group counts once.
   const byGroup = groups.every((group, pair) => levels[pair] === levels[group]);
   const units = grouped(pairs.keys(), (row) => (byGroup ? groups[pairs[row]] : row));
@@ -85,9 +115,10 @@ function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]
       mean(units[unit].map((row) => at(view, row, j))),
     );
     const clear = sharesExplained(means, sets).filter(({ z }) => z > largestByChance(view.cols));
-    return Math.max(0, ...clear.map(({ share }) => share));
+    // A feature explains all of itself.
+    return Math.max(0, ...clear.map(({ share }) => (much > MUCH && share > 0.999 ? 0 : share)));
   });
-  return Math.min(...shares) >= MUCH ? Math.min(...shares) : 0;
+  return Math.min(...shares) >= much ? Math.min(...shares) : 0;
 }
 
 function unusedQuery(

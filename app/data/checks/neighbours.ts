@@ -14,14 +14,17 @@ const BANDS = 20;
 const FEWEST_JOINS = 6;
 
 /** `known` holds levels that would explain a likeness, such as those of a subject whose rows stand together. */
-export function orderQuery({ pairs, views }: Probes, known: number[][]): Question | undefined {
+export function neighboursAreAlike({ pairs, views }: Probes, known: number[][]): boolean {
   const rows = [...pairs.keys()];
-  const alike = views.every((view) => {
+  return views.every((view) => {
     const left = withoutLevels(view, pairs, known);
     const byChance = largestByChance(view.cols) / Math.sqrt(rows.length);
     return Math.max(...neighbourCorrelations(left, [rows])) > Math.max(ALIKE, byChance);
   });
-  if (!alike) return undefined;
+}
+
+export function orderQuery(probes: Probes, known: number[][]): Question | undefined {
+  if (!neighboursAreAlike(probes, known)) return undefined;
   return question("row-order", {
     wording:
       "Neighbouring rows are alike in both views, as they are in a time series. Unrelated series often look linked.",

@@ -9,6 +9,7 @@ import type { Column } from "../columns/roles";
 import { levelsOf, sampleColumns } from "../columns/sample-columns";
 import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
+import { datedRows, datesQuery } from "./dated-rows";
 import { suspectColumns } from "./hidden-columns";
 import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
 import { probesOf, type RowOf } from "./probes";
@@ -70,6 +71,19 @@ export function designQueries(
   ];
   const consecutive = !stretches && groupCount <= samples.count / 2 && groupsContinue(probes, groups, known);
   const movedWhole = inGroups && !stretches && !consecutive;
+  const dated = stretches === undefined ? datedRows(samples) : undefined;
+  // A column that repeats with the dates explains their likeness only by standing for them.
+  const onDates =
+    dated &&
+    datesQuery(
+      dated,
+      samples,
+      probes,
+      declared.map((column) => levelsOf(samples.cells(column))),
+      options,
+    );
+  if (onDates && !(movedWhole && onDates.code === "dated-rows" && groupCount >= 4 * ENOUGH_GROUPS))
+    return { queries: [onDates], consecutive };
   const order = options.order === "auto" && !time && !movedWhole ? orderQuery(probes, known) : undefined;
   return { queries: [order ?? [], suspects.map(({ query }) => query)].flat(), consecutive };
 }

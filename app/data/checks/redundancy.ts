@@ -1,25 +1,30 @@
 /** Columns that repeat others, within a view or across the two. */
-import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { aside, type Diagnostic, warning } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import type { Pair } from "../../common/pair";
+import { type Pair, VIEWS } from "../../common/pair";
 import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
 import type { ViewFeatures } from "../preprocessing/view-features";
+import { Samples } from "../samples/samples";
 import type { View } from "../views";
 
 /** In multiply-adds. A larger view is checked only for exact repeats. */
 const MOST_RANK_WORK = 1e9;
 
-export function remarkOnRedundancy(features: Pair<ViewFeatures>, diagnostics: Diagnostic[]): void {
+export function remarkOnRedundancy(
+  features: Pair<ViewFeatures>,
+  samples: Samples,
+  diagnostics: Diagnostic[],
+): void {
   features.forEach(({ names, signatures, views: { train } }, view) => {
     const seen = new Set<string>();
     const repeats = names.filter((_, j) => seen.has(signatures[j]) || !seen.add(signatures[j]));
     if (repeats.length > 0)
       diagnostics.push(
-        note(
+        aside(
           "duplicate-columns",
           { view: "xy"[view], columns: repeats },
-          `View ${view + 1}: these columns duplicate others, and add nothing: ${listed(repeats)}.`,
+          `${samples.title(VIEWS[view])}: these columns duplicate others, and add nothing: ${listed(repeats)}.`,
         ),
       );
     if (
@@ -32,10 +37,10 @@ export function remarkOnRedundancy(features: Pair<ViewFeatures>, diagnostics: Di
     const rank = rankOf(transposeTimes(rows, rows), 1e-12);
     if (rank < seen.size)
       diagnostics.push(
-        note(
+        aside(
           "dependent-columns",
           { view: "xy"[view], rank },
-          `View ${view + 1}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
+          `${samples.title(VIEWS[view])}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
         ),
       );
   });

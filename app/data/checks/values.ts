@@ -20,7 +20,7 @@ export function checkValues(
   const ofViews = VIEWS.flatMap((view) => [
     ...blanksQuery(paired, profiles[view], view, options),
     ...zerosQuery(samples, files, profiles[view], view, options),
-    ...amountsNote(profiles[view], view, options),
+    ...amountsNote(samples, profiles[view], view, options),
   ]);
   // A misread cell also makes its row far out, so those questions come first.
   const explained = [...codes, ...ofViews].some(({ code }) => code !== "amounts");

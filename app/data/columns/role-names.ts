@@ -13,6 +13,7 @@ export const ROLE_NAMES = [
   "group",
   "covariate",
   "split",
+  "time",
   "ignore",
 ] as const;
 export type RoleName = (typeof ROLE_NAMES)[number];
@@ -22,7 +23,7 @@ type Named = BySource<{ names: string[] }>;
 export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
 
 const SOURCES = ["metadata", "x", "y"] as const;
-const SINGLE = ["label", "group", "split"] as const;
+const SINGLE = ["label", "group", "split", "time"] as const;
 
 /** How a setting refers to a column. One with no name is known by its table and position. */
 export function nameFor(tables: Named, { source, col }: Column): string {
@@ -99,6 +100,7 @@ export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
     "label-column": named("label"),
     "group-column": named("group"),
     "split-column": named("split"),
+    "time-column": named("time"),
     covariates: named("covariate"),
     categories: splitList(categories)
       .filter((item) =>

@@ -32,6 +32,7 @@ export interface Roles {
   label?: Column;
   group?: Column;
   split?: Column;
+  time?: Column;
   covariates: Column[];
   /** Covariates and features that are categories although they are numbers. */
   categories: Column[];
@@ -62,7 +63,14 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
   const takenNames = new Set<string>();
   /** Each item comes from the first table that has it. A column of that name is a feature in no table. */
   function columnsFor(
-    setting: "label-column" | "group-column" | "split-column" | "covariates" | "categories" | "strata",
+    setting:
+      | "label-column"
+      | "group-column"
+      | "split-column"
+      | "time-column"
+      | "covariates"
+      | "categories"
+      | "strata",
   ): Column[] {
     const items = setting.endsWith("-column")
       ? [options[setting]].filter(Boolean)
@@ -82,8 +90,8 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     });
   }
   const id = idColumns(sources, options);
-  const [[label], [group], [split], covariates] = (
-    ["label-column", "group-column", "split-column", "covariates"] as const
+  const [[label], [group], [split], [time], covariates] = (
+    ["label-column", "group-column", "split-column", "time-column", "covariates"] as const
   ).map(columnsFor);
 
   const categories = columnsFor("categories");
@@ -129,6 +137,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     label: label ?? (col === undefined ? undefined : { source: "metadata", col }),
     group,
     split,
+    time,
     covariates,
     categories,
     strata,

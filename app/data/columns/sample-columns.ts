@@ -22,7 +22,9 @@ export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles
       const spoken =
         (roles.id[source]?.length === 1 && col === roles.id[source][0]) ||
         (col === 0 && table.hasRowNames) ||
-        sameColumn(roles.split, { source, col });
+        [roles.split, roles.time].some(
+          (each) => each && sources[each.source]!.names[each.col] === table.names[col],
+        );
       // Numbers that a view leaves out are more likely measurements than details, unless their name says otherwise.
       const describes =
         source === "metadata" ||

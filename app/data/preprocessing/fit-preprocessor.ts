@@ -1,5 +1,5 @@
 /** Fits one view's preprocessor to the training rows, a column at a time and in float64. */
-import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { aside, type Diagnostic, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { formatCount, listed, toTwoDigits } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
@@ -54,7 +54,7 @@ export function fitPreprocessor(
       say`clr compares the features of one row, so it cannot be used with ${mention("context")}.`,
     );
   const tell = (code: string, particulars: object, said: string, level = note) =>
-    diagnostics.push(level(code, { view: "xy"[view], ...particulars }, `View ${view + 1}: ${said}`));
+    diagnostics.push(level(code, { view: "xy"[view], ...particulars }, `${samples.title(view)}: ${said}`));
 
   const prevalent = prevalentIn(samples, view, train, options.prevalence[view]);
   if (prevalent.length < allNames.length)
@@ -117,6 +117,7 @@ export function fitPreprocessor(
       "constant-columns",
       { columns: constant },
       `columns that are constant on the training rows are left out: ${listed(constant)}.`,
+      aside,
     );
 
   // A category's first level is known from the others.
@@ -207,7 +208,8 @@ function columnsOf(files: Batch, view: ViewIndex, read: number[], context: numbe
     columns: positions.map((col) => names[col]),
     lags: read.map((index) => Math.floor(index / columns.length) - (context >> 1)),
     group: roles.group && sourceColumn(sources, roles.group),
-    reordered: rows[table].some((row, pair) => row < rows[table][pair - 1]),
+    time: roles.time && sourceColumn(sources, roles.time),
+    reordered: !roles.time && rows[table].some((row, pair) => row < rows[table][pair - 1]),
   };
   const codes = missingCodes(held, table, options).flatMap(({ code, columns: scope }) => {
     const inputs = scope && positions.flatMap((col, input) => (scope.includes(col) ? input : []));

@@ -19,6 +19,7 @@ import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/tabl
 import type { DataOptions } from "../options";
 import { idKey, idsOf, keysOf } from "../samples/likely-ids";
 import { isAccepted, pairRows } from "../samples/pairing";
+import { orderInTime, timesOf } from "../samples/time-order";
 import { centresOf, contextFor } from "../samples/windows";
 import {
   checkLogarithm,
@@ -181,7 +182,11 @@ export function newRowsOf(
       ours.id &&
       other.id &&
       (view === 0 ? partnersOf(ours, other, options) : partnersOf(other, ours, options));
-    if (partners)
+    if (window.time)
+      sequence = orderInTime(
+        timesOf(cellsOf(window.time, "puts its rows in the order of"), window.time.name),
+      );
+    else if (partners)
       sequence = partners.flatMap((partner, row) =>
         partner === undefined ? [] : view === 0 ? row : partner,
       );

@@ -48,6 +48,8 @@ export interface Preprocessor extends Scaling, FeatureColumns {
     lags: number[];
     /** No window crosses from one of its values to another. */
     group?: SourceColumn;
+    /** The rows are put in its order. */
+    time?: SourceColumn;
     /** Whether the view's rows got their order from the other view's file. */
     reordered?: boolean;
   };

@@ -1,6 +1,6 @@
 /** What the models see of a view that is wide: its principal components, or the directions that its rows span. */
 
-import { type Diagnostic, note } from "../../common/diagnostics";
+import { aside, type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/pair";
@@ -48,6 +48,7 @@ export function* reduced(
   view: ViewIndex,
   options: DataOptions,
   diagnostics: Diagnostic[],
+  title: string,
 ): Steps<Reduced> {
   const { rows, cols } = views.train;
   const count = componentsWanted(
@@ -58,10 +59,10 @@ export function* reduced(
   if (count === 0 && cols < rows) return { views };
   if (count === 0) {
     diagnostics.push(
-      note(
+      aside(
         "row-space",
         { view: "xy"[view] },
-        `View ${view + 1} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
+        `${title} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
       ),
     );
     return yield* inRowSpace(views);
@@ -89,7 +90,7 @@ export function* reduced(
     note(
       "principal-components",
       { view: "xy"[view], count: basis.rows },
-      say`View ${view + 1} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}`,
+      say`${title} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}`,
     ),
   );
   return {

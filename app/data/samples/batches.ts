@@ -24,6 +24,7 @@ import type { DataOptions } from "../options";
 import { idsOf, keysOf } from "./likely-ids";
 import { pairRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
+import { inTimeOrder } from "./time-order";
 
 export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Batch {
   const roles = assignRoles(sources, options, diagnostics);
@@ -54,7 +55,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
   });
   roles.features = mapPair(read, ({ columns }) => columns);
   roles.levels = mapPair(read, ({ levels }) => levels);
-  return { sources, roles, ...pairRows(sources, roles.id, options, diagnostics) };
+  return inTimeOrder({ sources, roles, ...pairRows(sources, roles.id, options, diagnostics) });
 }
 
 /** Test files hold the main files' columns, found as in any new rows. They share the third table, through their ids. */
@@ -64,7 +65,7 @@ export function testBatch(
   options: DataOptions,
   diagnostics: Diagnostic[],
 ): Batch {
-  const { id, label, group, covariates, levels } = main.roles;
+  const { id, label, group, time, covariates, levels } = main.roles;
   const sources = { ...given, metadata: id.x === undefined ? undefined : main.sources.metadata };
   function found(column?: Column): Column | undefined {
     const table = column && sources[column.source];
@@ -76,7 +77,7 @@ export function testBatch(
     if (same) return same;
     throw badInput(
       column.source === "metadata"
-        ? say`Covariates from a third table need an ${mention("id-column")} to reach the test files' rows.`
+        ? say`Columns of a third table need an ${mention("id-column")} to reach the test files' rows.`
         : `${given[column.source]!.source} lacks the column ${listed([sourceColumn(main.sources, column).name])}.`,
     );
   }
@@ -94,6 +95,7 @@ export function testBatch(
     id: idColumns(sources, options),
     label: found(label),
     group: found(group),
+    time: time && needed(time),
     covariates: covariates.map(needed),
     categories: [],
     features,
@@ -112,7 +114,7 @@ export function testBatch(
     const rowOf = new Map(theirs.map((key, row) => [key, key === undefined ? -1 : row]));
     pairing.rows.metadata = pairing.rows.x.map((row) => rowOf.get(ours[row]) ?? -1);
   }
-  const batch = { sources, roles, ...pairing };
+  const batch = inTimeOrder({ sources, roles, ...pairing });
   if (label && new Samples([batch]).texts(({ label }) => label).every((cell) => cell === undefined))
     diagnostics.push(
       warning(

@@ -29,7 +29,7 @@ export function dropIncomplete(
         note(
           "zero-cells",
           { view: "xy"[view], count },
-          `View ${view + 1}: 0 stands in for ${counted(count, "missing cell")}.`,
+          `${samples.title(view)}: 0 stands in for ${counted(count, "missing cell")}.`,
         ),
       );
     return choices[view] === "zero" ? counts.fill(0) : counts;

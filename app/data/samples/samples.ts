@@ -5,6 +5,7 @@ import { nameWithLevel } from "../columns/categories";
 import { type FeatureSource, readColumn, readRow, rowSums } from "../columns/feature-cells";
 import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
 import { type DataTable, idAt, placeOf, textAt } from "../files/table";
+import { viewNamesOf } from "../view-names";
 import { idsOf } from "./likely-ids";
 import type { Pairing } from "./pairing";
 
@@ -13,6 +14,8 @@ export interface Batch extends Pairing {
   roles: Roles;
   /** Whether its groups are only stretches of one series, cut so that no window crosses a split. */
   stretches?: boolean;
+  /** With a time column: each pair's moment. */
+  times?: number[];
 }
 
 export function featureSource({ sources, roles }: Batch, view: ViewIndex): FeatureSource {
@@ -33,6 +36,16 @@ export class Samples {
       const { table, columns, levels } = featureSource(batches[0], view);
       return columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]));
     });
+  }
+
+  /** Undefined unless each view has a file or a part of its own. */
+  get viewNames(): Pair<string> | undefined {
+    return viewNamesOf(mapPair(VIEWS, (view) => this.table(view).source));
+  }
+
+  /** What to call a view at the start of a sentence about it. */
+  title(view: ViewIndex): string {
+    return this.viewNames ? this.table(view).source : `View ${view + 1}`;
   }
 
   table(view: ViewIndex, { sources } = this.batches[0]): DataTable {
@@ -129,6 +142,7 @@ export class Samples {
           ...batch,
           rows: { x: rows("x"), y: rows("y"), metadata: rows("metadata") },
           sharedIds: batch.sharedIds && kept(batch.sharedIds),
+          times: batch.times && kept(batch.times),
         };
       }),
     );

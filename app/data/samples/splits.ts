@@ -6,6 +6,7 @@ import { mention, say } from "../../common/wording";
 import { sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
+import { levelsOf } from "../columns/sample-columns";
 import { idAt } from "../files/table";
 import { type DataOptions, rotationOf } from "../options";
 import { type SplitName, SPLITS } from "../views";
@@ -17,6 +18,8 @@ export interface SplitAssignment {
   pairs: Record<SplitName, number[]>;
   /** A number for each pair, shared by the pairs that have to stay together. */
   groups: number[];
+  /** For a few series on the same dates, which are then split by those: a number for each pair's date. */
+  dates?: number[];
   /** The training rows before `train-rows` cuts them down. */
   available: number;
 }
@@ -35,6 +38,8 @@ export function splitNamed(word = ""): SplitName | undefined {
 
 /** With fewer series than this, each is cut into blocks. With more, each stays whole in one split. */
 const FEWEST_WHOLE_SERIES = 5;
+/** The same for series whose dates are known and shared. Below it, too few would be held out to be re-paired whole. */
+const FEWEST_WHOLE_DATED = 40;
 
 /** `copies` are sets of pairs that must stay together, and `time` says whether the rows are in time order. */
 export function assignSplits(
@@ -66,12 +71,24 @@ export function assignSplits(
     lists.length < FEWEST_WHOLE_SERIES &&
     contextFor(options, main.sources.x) === 1 &&
     !main.sources.x.utterances;
+  const { times = [] } = main;
+  const byDate = grouped(times.keys(), (pair) => times[pair]).sort(([a], [b]) => times[a] - times[b]);
+  const sharesDates =
+    byDate.length > 0 &&
+    byDate.length <= 0.75 * inMain &&
+    lists.length < FEWEST_WHOLE_DATED &&
+    !fixed &&
+    !main.roles.split;
   const shuffled = () =>
     Array.from(new Random(STREAMS.splits, options.seed).permutation(lists.length), (index) => lists[index]);
   const pairs = main.roles.split
     ? fromColumn(samples)
     : dealt(
-        fewSeries ? lists.map((list) => list.map((pair) => [pair])) : [oneSeries ? lists : shuffled()],
+        sharesDates
+          ? [byDate]
+          : fewSeries
+            ? lists.map((list) => list.map((pair) => [pair]))
+            : [oneSeries ? lists : shuffled()],
         shares,
         options,
       );
@@ -98,7 +115,7 @@ export function assignSplits(
     );
   });
   const trained = new Set(pairs.train.map((pair) => groups[pair]));
-  if (!fewSeries && [...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
+  if (!fewSeries && !sharesDates && [...pairs.dev, ...pairs.test].some((pair) => trained.has(groups[pair]))) {
     diagnostics.push(
       warning(
         "groups-divided",
@@ -107,7 +124,7 @@ export function assignSplits(
       ),
     );
   }
-  return { pairs, groups, available };
+  return { pairs, groups, dates: sharesDates ? levelsOf(times) : undefined, available };
 }
 
 function usualShares(folds: number, hasTestFiles: boolean): number[] {

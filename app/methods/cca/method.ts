@@ -4,6 +4,7 @@ import { mapPair, type Pair } from "../../common/pair";
 import { sum } from "../../math/matrix";
 import type { WilksTest } from "../../models/wilks";
 import { decimal, perView } from "../../settings/value-types";
+import { FOLDS, type SampleSize } from "../fitting";
 import { FEW_ROWS, type Method, OVERHEAD } from "../method";
 import { numeric } from "../search-space";
 
@@ -22,6 +23,32 @@ const LARGEST_RIDGE = 1e6;
 /** The covariances, their whiteners and the SVD's work, each as large as a covariance. */
 const SQUARE_MATRICES = 4;
 const ridgeType = perView(decimal(0, LARGEST_RIDGE));
+
+/** With at least this many rows for each feature, the test needs no ridge, and takes the components one by one. */
+export const ROWS_PER_FEATURE = 3;
+/** A wide view is tested in its strongest directions, which the ridge favours anyway. */
+export const MOST_DIRECTIONS = 40;
+/** Moving one number in plain JavaScript, and an SVD for each cube of its size, in multiply-adds of the host's products. */
+const [MOVE, SVD] = [30, 8];
+
+function foldWork({ rows, features }: SampleSize): number {
+  const size = sum(features.map((cols) => Math.min(cols, rows)));
+  return rows * size * (size + MOVE) + size ** 3;
+}
+
+function refitWork(size: SampleSize): number {
+  const { rows, features, permutations, adjusted } = size;
+  const stepwise = ROWS_PER_FEATURE * sum(features) <= rows;
+  const [p, q] = features.map((cols) => (stepwise ? cols : Math.min(cols, MOST_DIRECTIONS)));
+  const each =
+    rows * q * (p + MOVE) * (adjusted || !stepwise ? 2 : 1) +
+    MOVE * 4 * rows +
+    2 * SVD * p * q * Math.min(p, q);
+  const once =
+    rows * sum(features) * (10 * MOVE + Math.min(rows, sum(features))) +
+    (stepwise ? 1 : FOLDS + SVD) * foldWork(size);
+  return (adjusted ? 2 : 1) * (permutations * each + once);
+}
 
 export const cca: Method<LinearSettings, LinearDetails> = {
   adjective: "Linear",
@@ -70,7 +97,8 @@ export const cca: Method<LinearSettings, LinearDetails> = {
       return rows * (size ** 2 + k * sum(features)) + 2 * size ** 3;
     },
   },
-  refit: async (...args) => (await import("./refit")).refit(...args),
+  folds: { load: async () => (await import("./refit")).fitFold, work: foldWork },
+  refitTest: { load: async () => (await import("./refit-test")).refitTest, work: refitWork },
   whyFewer: () => "on the training rows, the views vary in no more directions than that.",
 
   search: () => [numeric("linear-ridge", [1e-8, 1e3])],

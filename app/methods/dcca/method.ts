@@ -17,6 +17,7 @@ const onAdam = (optimizer: DeepSettings["optimizer"]) => (optimizer === "adam" ?
 export const dcca: Method<DeepSettings, DeepDetails> = {
   adjective: "Deep",
   colour: "violet",
+  curved: true,
   summary: (view) => `In Deep CCA, two networks, one for each ${view}, learn to make their outputs agree.`,
 
   settings: DEEP_SETTINGS,

@@ -21,9 +21,16 @@ function objectiveOf({
     case "barlow-twins":
       return [`on the Barlow Twins loss (Zbontar and others, 2021) with λ = ${redundancy}`, "zbontar"];
     case "vicreg":
-      return [`on a loss after VICReg (Bardes, Ponce and LeCun, 2022) with λ = ${redundancy}`, "bardes"];
+      return [
+        `on a loss after VICReg (Bardes, Ponce and LeCun, 2022) with a covariance weight of ν = ${redundancy}`,
+        "bardes",
+      ];
     case "infonce":
-      return [`on the InfoNCE loss (Radford and others, 2021) at a temperature of ${temperature}`, "radford"];
+      return [
+        `on the InfoNCE loss (van den Oord, Li and Vinyals, 2018) in its symmetric form (Radford and others, 2021), at a temperature of ${temperature}`,
+        "oord",
+        "radford",
+      ];
   }
 }
 
@@ -42,7 +49,7 @@ export function methodsText(
     ? `Adam (Kingma and Ba, 2015), with batches of ${Math.min(settings["batch-size"], settings["train-rows"])} rows and a peak learning rate of ${settings["learning-rate"]}`
     : "L-BFGS on all the training rows";
   const sentences = [
-    `Deep CCA (Andrew and others, 2013) used a network for each view, with ${layers[0] === layers[1] ? layers[0] : `${layers[0]} for view 1 and ${layers[1]} for view 2`}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
+    `Deep CCA (Andrew and others, 2013) used a network for each view, with ${layers[0] === layers[1] ? layers[0] : `${layers[0]} for the first and ${layers[1]} for the second`}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
     settings.clip > 0 &&
       `Their inputs were held within ${settings.clip} training standard deviations of the mean.`,
     settings["pretrain-iterations"] > 0 &&

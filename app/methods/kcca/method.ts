@@ -13,6 +13,7 @@ const COPIES = 8;
 export const kcca: Method<KernelSettings, KernelDetails> = {
   adjective: "Kernel",
   colour: "teal",
+  curved: true,
   summary: () => "Kernel CCA finds the smooth functions of the two views that agree most.",
   baseline: "beside",
   heldRows: "landmarks",

@@ -2,16 +2,16 @@ import { badInput } from "../../common/errors";
 import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
 import type { SplitName } from "../../data/views";
-import { type Matrix, matrixOf, plus, stacked, transpose, zeros } from "../../math/matrix";
+import { type Matrix, matrixOf, pickRows, plus, stacked, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
 import { correlationsOf, type Covariances } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
-import { encode, type Layer, projection } from "../../models/encoder";
-import type { FitContext, Fitted, PartRefitter } from "../fitting";
+import { applyLayer, encode, type Layer, projection } from "../../models/encoder";
+import type { FitContext, Fitted, FoldFitter, PartRefitter, RefitSample } from "../fitting";
 import { componentsFor } from "../method";
 import { boundsOf, chooseSparsity } from "./choose-sparsity";
-import { EXACT_FIT, ROUGH_FIT, sparsePairs } from "./pmd";
+import { EXACT_FIT, ROUGH_FIT, type SparsePair, sparsePairs } from "./pmd";
 import type { SparseDetails, SparseSettings } from "./settings";
 
 /** Sparse CCA from a run's settings. Its encoder has two layers: the sparse weights, and the deflation. */
@@ -34,15 +34,7 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
   };
   const pairs = await sparsePairs(sample, rows, options, gate);
 
-  const sparse = mapPair(sample.views, ({ cols }, view): Layer => {
-    const weights = zeros(pairs.length, cols);
-    pairs.forEach(({ weights: sparse }, j) => {
-      const [strongest] = largest(sparse[0].values.map(Math.abs), 1);
-      const [sign, { places, values }] = [Math.sign(sparse[0].values[strongest]), sparse[view]];
-      places.forEach((place, i) => (weights.values[j * cols + place] = sign * values[i]));
-    });
-    return { weights, bias: zeros(1, pairs.length) };
-  });
+  const sparse = sparseLayers(sample, pairs);
 
   async function covariancesOn(split: SplitName): Promise<Covariances> {
     const all = features.sample(split, Infinity);
@@ -61,6 +53,18 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
     layers: mapPair([a1, a2], (a, view) => [sparse[view], projection(a, train, view)]),
     details: { sparse: { sparsity, selected: { x, y }, trials } },
   };
+}
+
+function sparseLayers(sample: RefitSample, pairs: SparsePair[]): Pair<Layer> {
+  return mapPair(sample.views, ({ cols }, view): Layer => {
+    const weights = zeros(pairs.length, cols);
+    pairs.forEach(({ weights: sparse }, j) => {
+      const [strongest] = largest(sparse[0].values.map(Math.abs), 1);
+      const [sign, { places, values }] = [Math.sign(sparse[0].values[strongest]), sparse[view]];
+      places.forEach((place, i) => (weights.values[j * cols + place] = sign * values[i]));
+    });
+    return { weights, bias: zeros(1, pairs.length) };
+  });
 }
 
 /** A column for each score, that takes out of it what the earlier ones explain: Gram–Schmidt, under this covariance. */
@@ -84,4 +88,15 @@ export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sam
     scores: mapPair(VIEWS, (view) => matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i])),
     kept: mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view])),
   };
+};
+
+export const fitFold: FoldFitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
+  const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
+  const sparse = sparseLayers(sample, await sparsePairs(sample, rows, options, gate));
+  const scores = mapPair(sparse, (layer, view) => applyLayer(layer, pickRows(sample.views[view], rows)));
+  const covariances = covariancesOfRows(scores, [...rows.keys()]);
+  return mapPair([covariances.first, covariances.second], (own, view) => [
+    sparse[view],
+    projection(deflation(own), covariances, view),
+  ]);
 };

@@ -50,6 +50,11 @@ export const scca: Method<SparseSettings, SparseDetails> = {
     load: async () => (await import("./fit")).refitPart,
     work: (rows, features, k) => SLOWER * 25 * k * rows * sum(features),
   },
+  folds: {
+    load: async () => (await import("./fit")).fitFold,
+    // It is worth the wait only where rows are few, so its cost is counted generously.
+    work: ({ rows, features, k }) => SLOWER * PASSES * k * rows * (sum(features) + rows),
+  },
   methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () => "the earlier components leave nothing of a view to explain.",
   search: (_, details) => [

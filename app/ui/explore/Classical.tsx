@@ -5,6 +5,7 @@ import { FigureTable } from "../FigureTable";
 import { Select } from "../parts/Select";
 import { nameOf } from "../words";
 import { useAnswer } from "./use-answer";
+import { useViewNames } from "./use-view-names";
 import { wilksTable } from "./wilks-table";
 
 const KINDS = ["standardised", "raw"] as const;
@@ -15,6 +16,7 @@ export function Classical({ state, method }: { state: RunState; method: MethodNa
   const { wilks = [] } = state.details[method]!;
   const coefficients = useAnswer("coefficients");
   const [kind, setKind] = useState<(typeof KINDS)[number]>("standardised");
+  const { titles } = useViewNames();
   const shown = Math.min(wilks.length, MOST.components);
   const cellsOf = (values: number[]) => values.slice(0, shown).map((value) => value.toPrecision(4));
   return (
@@ -40,9 +42,9 @@ export function Classical({ state, method }: { state: RunState; method: MethodNa
         {coefficients?.map((ofView, view) => (
           <FigureTable
             key={view}
-            title={`View ${view + 1} coefficients`}
+            title={`${titles[view]} coefficients`}
             header={[
-              `View ${view + 1}${ofView.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
+              `${titles[view]}${ofView.names.length > MOST.features ? `, first ${MOST.features}` : ""}`,
               ...Array.from({ length: shown }, (_, j) => String(j + 1)),
             ]}
             rows={ofView.names.slice(0, MOST.features).map((name, j) => [name, ...cellsOf(ofView[kind][j])])}

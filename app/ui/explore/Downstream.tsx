@@ -3,15 +3,19 @@ import { formatCount } from "../../common/format";
 import type { MethodName } from "../../methods/registry";
 import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
+import { useViewNames } from "./use-view-names";
 
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 /** Retrieval and classification, on held-out rows. */
 export function Downstream({ method }: { method: MethodName }) {
   const [retrieval, classes] = [useAnswer("retrieval", method), useAnswer("classification", method)];
+  const { names, titles } = useViewNames();
   const row = (title: string, { at1, at10 }: Recall) => [title, percent(at1), percent(at10)];
   const bothWays = (title: string, recalls: readonly Recall[] = []) =>
-    recalls.map((recall, view) => row(`${title} ${["1 → 2", "2 → 1"][view]}`, recall));
+    recalls.map((recall, view) =>
+      row(`${title}${(title ? names : titles)[view]} → ${names[1 - view]}`, recall),
+    );
   return (
     <section className="card figures" aria-label="Uses" tabIndex={0}>
       <h2>Finding the partner</h2>
@@ -26,9 +30,9 @@ export function Downstream({ method }: { method: MethodName }) {
             title="Recall"
             header={["Recall", "at 1", "at 10"]}
             rows={[
-              ...bothWays("View", retrieval.components),
-              ...bothWays("Own outputs,", retrieval.outputs),
-              ...bothWays("Raw cosine,", retrieval.raw),
+              ...bothWays("", retrieval.components),
+              ...bothWays("Own outputs, ", retrieval.outputs),
+              ...bothWays("Raw cosine, ", retrieval.raw),
               row("Chance", retrieval.chance),
             ]}
           />
@@ -43,7 +47,7 @@ export function Downstream({ method }: { method: MethodName }) {
           </p>
           <FigureTable
             title="Accuracy"
-            header={["Accuracy", "View 1", "View 2"]}
+            header={["Accuracy", ...titles]}
             rows={[
               ["Components", ...classes.components.map(percent)],
               ["Raw view", ...classes.raw.map(percent)],

@@ -1,4 +1,4 @@
-import { standsOut } from "../../analysis/verdict/chance";
+import { formatP, standsOut } from "../../analysis/verdict/chance";
 import type { Estimate, Evidence as MethodEvidence } from "../../analysis/verdict/evidence";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import { describeTotals } from "../../analysis/verdict/verdict-words";
@@ -14,6 +14,7 @@ import { doubtsOf } from "../in-page-words";
 import { Associations } from "./Associations";
 import { Classical } from "./Classical";
 import { Downstream } from "./Downstream";
+import { Judging } from "./Judging";
 import { useAnswer } from "./use-answer";
 import { usePooledVerdict } from "./use-chance";
 /** With no more components than this, their p-values are shown without being asked for. */
@@ -36,7 +37,7 @@ export default function Evidence({ method }: { method: MethodName }) {
   );
 }
 
-function OwnVerdict({ method, run: { settings, status, judging } }: { method: MethodName; run: RunRecord }) {
+function OwnVerdict({ method, run: { settings, status } }: { method: MethodName; run: RunRecord }) {
   const verdict = useAnswer("verdict");
   const possible = useAnswer("canJudge");
   if (status !== "finished") return <p className="card note">The verdict comes when the run has finished.</p>;
@@ -48,10 +49,7 @@ function OwnVerdict({ method, run: { settings, status, judging } }: { method: Me
       analysis, and train again. With recordings, that takes at least four utterances.
     </p>
   ) : (
-    <div className="card note">
-      Testing against chance…
-      <progress aria-label="Progress of the verdict" value={judging ?? 0} />
-    </div>
+    <Judging />
   );
 }
 
@@ -112,7 +110,7 @@ function AgainstChance({ evidence: { method, components, chance } }: { evidence:
               `${j + 1}${standsOut(each) ? "" : " (at chance)"}`,
               fixed(each.value, 2),
               `${fixed(each.low, 2)} to ${fixed(each.high, 2)}`,
-              each.p.toFixed(3),
+              formatP(each.p),
             ])}
           />
         </details>

@@ -5,13 +5,13 @@ import { titleOf } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { Select } from "../parts/Select";
 import { steps } from "../Slider";
-import { viewTitle } from "../words";
 import { TABS, useExplore } from "./explore-store";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
+import { useViewNames } from "./use-view-names";
 import "./Explore.css";
 
 const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
@@ -27,7 +27,7 @@ export default function Explore() {
     usePictures()?.every(Boolean) ? ([name]) => name !== "features" : Boolean,
   );
   const tab = tabs.some(([name]) => name === wanted) ? wanted : "meaning";
-  const method = useExploredMethod();
+  const [method, { titles }] = [useExploredMethod(), useViewNames()];
   const [view, setView] = useState<ViewIndex>(0);
   const k = useSession(({ current }) => current?.state?.scores[method]?.train.length ?? 1);
   const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
@@ -58,7 +58,13 @@ export default function Explore() {
         <span className="note">
           <MethodChoice />{" "}
           {(tab === "map" || tab === "inside") && (
-            <Select label="View" values={VIEWS} value={view} onChange={setView} titleOf={viewTitle} />
+            <Select
+              label="View"
+              values={VIEWS}
+              value={view}
+              onChange={setView}
+              titleOf={(each) => titles[each]}
+            />
           )}
           {["space", "meaning", "features"].includes(tab) && (
             <>

@@ -6,7 +6,7 @@ import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
 import { largest } from "../../math/statistics";
 import { ChartCard } from "../chart/ChartCard";
-import { Key, VIEW_KEY } from "../chart/Key";
+import { Key } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
 import { clipped } from "../words";
@@ -15,6 +15,7 @@ import type { PanelProps } from "./SharedSpace";
 import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
+import { useViewNames } from "./use-view-names";
 
 const BARS = 6;
 const EXTREMES = 5;
@@ -22,7 +23,7 @@ const CIRCLE = { dots: 150, names: 4 };
 
 const keyed = (note: string) => (
   <>
-    {note} <Key entries={VIEW_KEY} />
+    {note} <ViewKey />
   </>
 );
 
@@ -220,4 +221,8 @@ function Circle({ meaning: { names, loadings }, components: [first, second], num
       </g>
     </svg>
   );
+}
+
+function ViewKey() {
+  return <Key entries={useViewNames().titles.map((title, view) => [title, `view-${view + 1}`] as const)} />;
 }

@@ -2,10 +2,12 @@ import type { MethodName } from "../../methods/registry";
 import { Select } from "../parts/Select";
 import { sampleName, SampleView } from "./Thumbnail";
 import { useMatches } from "./use-matches";
+import { useViewNames } from "./use-view-names";
 
 /** Cross-view retrieval for rows of a table. */
 export function Partners({ method }: { method: MethodName }) {
   const { view, gallery, query, partners, pick, swap } = useMatches(method);
+  const viewNames = useViewNames().names;
   const names = new Map(gallery.map((sample) => [sample.key, sampleName(sample)]));
   return (
     <section className="card partners" aria-label="Nearest partners">
@@ -16,8 +18,8 @@ export function Partners({ method }: { method: MethodName }) {
         </button>
       </div>
       <p className="note">
-        These rows of view {2 - view} fit this sample's view {view + 1} best. Its true partner is outlined, if
-        it is among them.
+        These rows of {viewNames[1 - view]} best fit this sample's row of {viewNames[view]}. Its true partner
+        is outlined, if it is among them.
       </p>
       <div className="asked stack">
         <Select

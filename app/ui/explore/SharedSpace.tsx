@@ -12,6 +12,7 @@ import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
 import { useSampleMarks } from "./use-sample-marks";
+import { useViewNames } from "./use-view-names";
 
 export interface PanelProps {
   method: MethodName;
@@ -36,7 +37,7 @@ interface CloudsProps {
 
 /** Drawn again only when there are new points, and not at every step of the training. */
 const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
-  const cloud = useAnswer("cloud", method);
+  const [cloud, { names, titles }] = [useAnswer("cloud", method), useViewNames()];
   const numberOf = useComponentNumber(method);
   const samples = cloud?.samples ?? [];
   const column = (view: number, j: number) =>
@@ -64,8 +65,8 @@ const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
           {...shared}
           xs={column(0, first)}
           ys={column(1, first)}
-          titles={[`View 1, component ${numberOf(first)}`, "View 2"]}
-          summary={`Component ${first + 1} of view 1 against that of view 2, for ${rows}`}
+          titles={[`${titles[0]}, component ${numberOf(first)}`, titles[1]]}
+          summary={`Component ${first + 1} of ${names[0]} against that of ${names[1]}, for ${rows}`}
         />
       </ChartCard>
       <ChartCard

@@ -12,11 +12,13 @@ import { chooseData } from "../form-store";
 import { leadingSplit } from "../lab/scores";
 import { useAnswer } from "./use-answer";
 import { useSampleMarks } from "./use-sample-marks";
+import { useViewNames } from "./use-view-names";
 
 /** All the components as one flat map, beside the same map of the view that they came from. */
 export default function SpaceMaps({ method, view }: { method: MethodName; view: ViewIndex }) {
   const running = useSession(({ current }) => current?.status === "running");
   const dataset = useSession(({ current }) => current?.settings.dataset);
+  const title = useViewNames().titles[view];
   const suggested = dataset && builtInOf({ dataset })?.presets === "digits";
   if (running)
     return (
@@ -26,8 +28,8 @@ export default function SpaceMaps({ method, view }: { method: MethodName; view: 
     );
   return (
     <>
-      <MapCard title={`View ${view + 1} as it is`} view={view} />
-      <MapCard title={`View ${view + 1} in ${inSentence(method)}'s components`} {...{ method, view }} />
+      <MapCard title={`${title} as it is`} view={view} />
+      <MapCard title={`${title} in ${inSentence(method)}'s components`} {...{ method, view }} />
       <p className="note">
         UMAP puts rows side by side if they are close in all their dimensions. The colours are labels, which
         neither the model nor the map has seen. Distances between clusters mean little.{" "}

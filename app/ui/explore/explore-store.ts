@@ -22,6 +22,8 @@ interface ExploreState {
   /** Why the run's rows could not be had. Asking again is one more of the `attempts`. */
   failure?: string;
   attempts: number;
+  /** The id of a run whose verdict the user has cancelled. */
+  unjudged?: string;
 }
 
 export const useExplore = create<ExploreState>(() => ({ tab: "space", attempts: 0 }));
@@ -34,5 +36,6 @@ export function forgetSelection(): void {
     method: undefined,
     components: undefined,
     failure: undefined,
+    unjudged: undefined,
   });
 }

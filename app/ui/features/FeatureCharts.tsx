@@ -8,6 +8,7 @@ import { LineChart } from "../chart/LineChart";
 import { AsTable, TableForm } from "../chart/table-form";
 import type { PanelProps } from "../explore/SharedSpace";
 import { useAnswer } from "../explore/use-answer";
+import { useViewNames } from "../explore/use-view-names";
 import type { FeatureRow } from "./feature-rows";
 import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
 
@@ -20,6 +21,7 @@ interface CurveProps {
 
 export function Curve({ method, component, row: { name, view, place }, on }: CurveProps) {
   const points = useAnswer("curve", method, view, place, component) ?? [];
+  const title = useViewNames().titles[view];
   const rounded = points.map(([x, y]): [number, number] => [Number(x.toFixed(2)), y]);
   const reach = (axis: number) => Math.max(2, ...points.map((point) => Math.ceil(Math.abs(point[axis]))));
   return (
@@ -31,8 +33,8 @@ export function Curve({ method, component, row: { name, view, place }, on }: Cur
           <span className="hint">Choose another feature in the table.</span>
         </>
       }
-      series={[{ label: `View ${view + 1}`, colour: `view-${view + 1}`, points: rounded }]}
-      longestLabel="View 1"
+      series={[{ label: title, colour: `view-${view + 1}`, points: rounded }]}
+      longestLabel={title}
       x={{ title: `${name}, in standard deviations`, from: -reach(0), to: reach(0) }}
       y={{ title: `Component ${component + 1}`, from: -reach(1), to: reach(1) }}
     />

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { formatCount } from "../../common/format";
 import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { useViewNames } from "../explore/use-view-names";
 import { download } from "../export/download";
 import { FigureTable } from "../FigureTable";
 import { explainColumns, featureColumns, type FeatureFacts, type FeatureRow } from "./feature-rows";
@@ -20,10 +21,10 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   const [[text, setText], [view, setView]] = [useState(""), useState<ViewIndex>(0)];
   const wanted = text.trim().toLowerCase();
   const found = wanted ? rows.flat().filter(({ name }) => name.toLowerCase().includes(wanted)) : rows[view];
-  const columns = featureColumns(facts);
+  const [columns, { names, titles }] = [featureColumns(facts), useViewNames()];
 
   function nameCell(row: FeatureRow) {
-    const name = wanted ? `${row.name} (view ${row.view + 1})` : row.name;
+    const name = wanted ? `${row.name} (${names[row.view]})` : row.name;
     if (!shown) return name;
     const pressed = row.view === shown.view && row.place === shown.place;
     return (
@@ -64,7 +65,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
               setText("");
             }}
           >
-            View {each + 1}
+            {titles[each]}
           </button>
         ))}
         <input

@@ -77,7 +77,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
       ? [
           evidence && componentsAtChance(evidence).includes(component)
             ? `Component ${component + 1} is at chance, so its features should not be interpreted.`
-            : describeImportance(rows, component),
+            : describeImportance(rows, component, facts.meaning.viewNames),
         ]
       : [inPageWords(facts.whyNot ?? "")];
   const shown = picked ?? rows.map(([first]) => first).sort((a, b) => (b.fall ?? 0) - (a.fall ?? 0))[0];

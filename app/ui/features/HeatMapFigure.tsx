@@ -1,5 +1,6 @@
 import type { HeatMap } from "../../analysis/features/heat-map";
 import { fixed, formatCount } from "../../common/format";
+import { titleOfView } from "../../data/view-names";
 import { rowOf } from "../../math/matrix";
 import { steps } from "../Slider";
 import { clipped } from "../words";
@@ -16,7 +17,7 @@ export function describeHeatMap({ rows }: HeatMap, components: number[]): string
   return `Correlations between the leading features of component${components.length > 1 ? "s" : ""} ${components.map((j) => j + 1).join(" and ")}, on ${formatCount(rows)} training rows, ordered by average-linkage clustering. These rows chose the features, so new rows would show weaker correlations.`;
 }
 
-export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }) {
+export function HeatMapFigure({ map: { names, viewNames, correlations } }: { map: HeatMap }) {
   const [height, width] = names.map(({ length }) => CELL * length);
   const keyHeight = 105;
   return (
@@ -27,7 +28,7 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
       fontSize={11}
     >
       <text transform={`translate(10 ${Math.max(20, height / 2)}) rotate(-90)`} textAnchor="middle">
-        View 1
+        {titleOfView(viewNames[0])}
       </text>
       <g transform={`translate(${LABELS + 16} 0)`}>
         {names[0].map((name, i) => (
@@ -53,7 +54,7 @@ export function HeatMapFigure({ map: { names, correlations } }: { map: HeatMap }
           </text>
         ))}
         <text x={width / 2} y={height + LABELS + 12} textAnchor="middle">
-          View 2
+          {titleOfView(viewNames[1])}
         </text>
         <g transform={`translate(${width + 12} 8)`}>
           {KEY_STEPS.map((value, i) => (

@@ -72,7 +72,7 @@ export function explainColumns({ meaning, kept, stability, importance }: Feature
     importance &&
       `Importance is the fall in the component's correlation on ${formatCount(importance.rows)} ${importance.on} rows when the feature is shuffled${importance.shuffles > 1 ? `, as the mean of ${importance.shuffles} shuffles` : ""}. Features that stand in for each other each get less of it.`,
     stability &&
-      `The model was fitted again ${stability.refits} times, each time to a random half of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of view 1 or ${y} of view 2`}`}.`,
+      `The model was fitted again ${stability.refits} times, each time to a random half of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of ${meaning.viewNames[0]} or ${y} of ${meaning.viewNames[1]}`}`}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -82,7 +82,11 @@ export function explainColumns({ meaning, kept, stability, importance }: Feature
 const SLIGHT_LOADING = 0.2;
 
 /** What importance shows and loadings miss, in a sentence. */
-export function describeImportance(rows: Pair<FeatureRow[]>, component: number): string {
+export function describeImportance(
+  rows: Pair<FeatureRow[]>,
+  component: number,
+  viewNames: Pair<string>,
+): string {
   const most = Math.max(...rows.map(([first]) => first.fall!));
   const leading = rows
     .flat()
@@ -90,7 +94,7 @@ export function describeImportance(rows: Pair<FeatureRow[]>, component: number):
     .sort((a, b) => b.fall! - a.fall!)
     .slice(0, 6);
   const names = (some: FeatureRow[]) =>
-    new Intl.ListFormat("en-GB").format(some.map(({ name, view }) => `${name} (view ${view + 1})`));
+    new Intl.ListFormat("en-GB").format(some.map(({ name, view }) => `${name} (${viewNames[view]})`));
   const hidden = leading.filter(({ loading }) => Math.abs(loading) < SLIGHT_LOADING);
   if (leading.length === 0)
     return `No single feature matters much to component ${component + 1}: shuffling any one lowers its correlation by less than 0.03.`;

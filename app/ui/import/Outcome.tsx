@@ -64,7 +64,7 @@ export function Outcome() {
           .filter(({ about, value }) => !about || choices[about] === value)
           .map(({ text }) => text)}
       />
-      <Sentences title="Notes" items={wordsOf(notes.filter(({ answers }) => !answers))} />
+      <Sentences title="Notes" items={wordsOf(notes.filter(({ answers, aside }) => !answers && !aside))} />
     </section>
   );
 }

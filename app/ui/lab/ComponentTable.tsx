@@ -22,7 +22,8 @@ export function ComponentTable() {
       <FigureTable title="Canonical correlations" header={["Component", ...splits]} rows={rows ?? []} />
       {scores?.train.some((_, component) => numberOf(component) !== String(component + 1)) && (
         <p className="note">
-          “At chance” is the finding of the verdict, which may use more rows than these scores do.
+          “At chance” is the verdict’s finding, from ranks and often from more rows than these. A high score
+          does not rule it out: enough features, or a few far-out rows, give one on any data.
         </p>
       )}
     </section>

@@ -26,8 +26,9 @@ export default function Favourite({ run }: { run: RunRecord }) {
   const favoured = independent ? favouredBy(state, settings.method, independent) : undefined;
   const other = favoured && favoured.method !== settings.method ? favoured.method : undefined;
   const sentences = [
-    ...(favoured && (userData || other) ? [describeFavoured(favoured)] : []),
-    ...choicesMade(state, methodsOf(settings)),
+    ...(favoured && other ? [describeFavoured(favoured)] : []),
+    // On a user's data the answer leads, and what the methods chose is in the report.
+    ...(userData ? [] : choicesMade(state, methodsOf(settings))),
   ];
 
   function switchTo(method: MethodName) {

@@ -22,6 +22,7 @@ const Explore = lazy(() => import("../explore/Explore"));
 const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
+const AnswerCard = lazy(() => import("./AnswerCard"));
 const Completion = lazy(() => import("../explore/Completion"));
 
 /** Linear and kernel CCA have no iterations to draw, so their components take the lead. Images get the drawing pad. */
@@ -51,6 +52,11 @@ export function Lab() {
   const explorable = useSession(
     ({ current }) => current !== undefined && current.passing !== "trial" && !current.lacksRows,
   );
+  const answered = useSession(({ current, study }) =>
+    explorable && current?.userData && current.status === "finished" && !current.passing && !study?.running
+      ? current
+      : undefined,
+  );
   const results = useRef<HTMLElement>(null);
   const id = useSession(({ current }) => current?.id);
   // A run that starts from far down the page, or from the settings under it, comes into view.
@@ -73,6 +79,7 @@ export function Lab() {
       </aside>
       <main className="results column" ref={results} tabIndex={-1}>
         <Intro />
+        <Suspense>{answered && <AnswerCard key={answered.id} run={answered} />}</Suspense>
         <div className="top-row wrap">
           <Transport />
           <div className="scores wrap">

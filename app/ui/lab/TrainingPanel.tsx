@@ -35,8 +35,8 @@ export function TrainingPanel() {
         </details>
       )}
       <details>
-        <summary>Baselines to compare with</summary>
-        {fields(["baselines", ...baselines])}
+        <summary>Baselines and the test</summary>
+        {fields(["baselines", ...baselines, "permutations"])}
       </details>
       <div className="studies wrap">
         <button

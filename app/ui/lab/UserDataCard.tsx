@@ -33,7 +33,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
 
   const { failure } = loaded;
   const classical = textOf(settings, "split") === CLASSICAL_SPLIT;
-  const notes = wordsOf(bySeverity(diagnosticsFor(summary, choices)).notes);
+  const notes = wordsOf(bySeverity(diagnosticsFor(summary, choices)).notes.filter(({ aside }) => !aside));
   return (
     <div className="own-data">
       <p className="spread">

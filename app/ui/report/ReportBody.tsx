@@ -1,12 +1,12 @@
 import { version } from "../../../package.json";
 import { describeAssociations } from "../../analysis/verdict/associations";
-import { standsOut } from "../../analysis/verdict/chance";
+import { formatP, standsOut } from "../../analysis/verdict/chance";
 import type { Evidence } from "../../analysis/verdict/evidence";
-import { describeOtherTests, doubtOf } from "../../analysis/verdict/verdict-words";
+import { doubtOf } from "../../analysis/verdict/verdict-words";
 import { counted, fixed, formatCount } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
-import { type MethodsText, REFERENCES } from "../../methods/methods-text";
+import { REFERENCES } from "../../methods/methods-text";
 import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
@@ -27,14 +27,15 @@ const POWERS =
 const SHUFFLED =
   "This run is a control. The pairs were shuffled on purpose, so there was nothing to find, and it says nothing of whether the real pairs are linked.";
 
+const byAuthor = (a: string, b: string) => a.localeCompare(b, "en");
+
 export function titleOfReport({ run, method }: Contents): string {
   const data = run.userData?.name ?? nameOf(run.settings.dataset);
   return `${titleOf(method)} of ${data}${run.settings["shuffle-pairs"] === "yes" ? ", with the pairs shuffled" : ""}`;
 }
 
 export function ReportBody({ contents }: { contents: Contents }) {
-  const { run, method, verdict, evidence, pooled, facts, methods, rivals, associations, cloud, atChance } =
-    contents;
+  const { run, method, verdict, answer, pooled, facts, methods, associations, cloud, atChance } = contents;
   const { userData, settings, shape } = run;
   const state = run.state!;
   const { questions, warnings, notes } = diagnosticsOf(run, { ...state, details: {} });
@@ -54,15 +55,14 @@ export function ReportBody({ contents }: { contents: Contents }) {
     method === settings.method ? {} : { method },
     settings.method,
   );
-  const cited: MethodsText["references"] = [
-    ...methods.references,
-    ...rivals.flatMap(({ references }) => references),
-    ...(facts.stability ? (["meinshausen"] as const) : []),
-    ...(facts.importance ? (["breiman"] as const) : []),
-  ];
   return (
     <main>
       <h1>{titleOfReport(contents)}</h1>
+      {answer && (
+        <p className="answer">
+          <strong>{answer.headline}</strong> {answer.sentences.join(" ")}
+        </p>
+      )}
       <p className="note">
         Written by DCCA Lab {version} on {new Date().toLocaleDateString("en-GB", { dateStyle: "long" })}.{" "}
         {cloud
@@ -85,7 +85,7 @@ export function ReportBody({ contents }: { contents: Contents }) {
         {userData && `The data came from ${describeFiles(userData)}. `}There were{" "}
         {counted(sum(Object.values(shape.rows)), "row")} in use, with{" "}
         {facts.meaning.names
-          .map(({ length }, view) => `${counted(length, "feature")} in view ${view + 1}`)
+          .map(({ length }, view) => `${counted(length, "feature")} in ${facts.meaning.viewNames[view]}`)
           .join(" and ")}
         .{" "}
         {userData?.dropped !== undefined &&
@@ -99,22 +99,6 @@ export function ReportBody({ contents }: { contents: Contents }) {
       {methods.paragraphs.map((text) => (
         <p key={text}>{text}</p>
       ))}
-      {rivals.length > 0 && (
-        <p>
-          Other methods were fitted to the same rows, for comparison.{" "}
-          {rivals.map(({ text }) => text).join(" ")}{" "}
-          {Boolean(verdict?.differences.length) &&
-            "Their totals were compared by a paired bootstrap of the held-out rows."}
-        </p>
-      )}
-      <p>
-        {evidence &&
-          `${[evidence.test, ...describeOtherTests(verdict!.methods, evidence.test)].join(" ")} The p-values are adjusted for the number of components, and the intervals are from a bootstrap. `}
-        {facts.stability &&
-          "The stability of the features was judged by refitting to complementary halves of the rows, after Meinshausen and Bühlmann (2010), with each refit's components and signs matched to the original's."}
-        {facts.importance &&
-          "The importance of the features was measured by permutation (Breiman, 2001) on held-out rows."}
-      </p>
 
       <h2>Results</h2>
       <Results {...contents} />
@@ -133,7 +117,10 @@ export function ReportBody({ contents }: { contents: Contents }) {
       </p>
 
       <h2>References</h2>
-      <List items={[...new Set(cited)].map((key) => REFERENCES[key]).sort()} className="references" />
+      <List
+        items={[...new Set(methods.references)].map((key) => REFERENCES[key]).sort(byAuthor)}
+        className="references"
+      />
     </main>
   );
 }
@@ -148,7 +135,7 @@ function Results({ run, method, evidence, pooled }: Contents) {
     : [];
   const totalsOf = (each: MethodName) => splits.map((split) => fixed(sum(scores[each]![split] ?? []), 2));
   const cellsOf = ({ value, low, high, p }: Evidence["components"][number]) =>
-    [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, p.toFixed(3)].slice(-tested.length);
+    [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, formatP(p)].slice(-tested.length);
   return (
     <>
       <FigureTable
@@ -165,8 +152,7 @@ function Results({ run, method, evidence, pooled }: Contents) {
       />
       <p className="note">
         The training rows were fitted, so their correlations are too hopeful.{" "}
-        {evidence &&
-          `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows. The p-value is from ranks and the interval from Pearson's correlation, so the two can disagree about a weak component.`}{" "}
+        {evidence && `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows.`}{" "}
         {pooled &&
           `The ${new Intl.ListFormat("en-GB").format(splits)} columns, and the features below, are of fold ${run.settings.fold} alone.`}
       </p>

@@ -3,6 +3,7 @@ import { describeFailure } from "../../common/errors";
 import type { MethodName } from "../../methods/registry";
 import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
+import { useExplore } from "../explore/explore-store";
 import { usePooledVerdict } from "../explore/use-chance";
 import { download } from "../export/download";
 
@@ -30,7 +31,8 @@ export function ReportButton({ run, method, withSamples = true }: ReportButtonPr
       const folds = useSession
         .getState()
         .earlier.filter(({ study }) => pooled && study?.key === run.study?.key);
-      const file = await reportFile({ run, method, withSamples, pooled, folds }, onProgress);
+      const shown = useExplore.getState().components;
+      const file = await reportFile({ run, method, withSamples, shown, pooled, folds }, onProgress);
       if (file) download(`${method}-report.html`, file);
       setState({});
     } catch (error) {

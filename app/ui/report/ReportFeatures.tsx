@@ -1,5 +1,6 @@
 import { judgeLists } from "../../analysis/features/stability-words";
 import { counted, formatCount } from "../../common/format";
+import { titleOfView } from "../../data/view-names";
 import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
 import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
 import { FigureTable } from "../FigureTable";
@@ -11,6 +12,7 @@ const LISTED = 15;
 
 export function ReportFeatures({ facts, components, atChance, heatMap, mapped, unlisted }: Contents) {
   const columns = featureColumns(facts).filter(([title]) => title !== "Kept");
+  const titles = facts.meaning.viewNames.map(titleOfView);
   const verdicts = facts.stability && judgeLists(facts.stability, atChance);
   return (
     <>
@@ -18,14 +20,15 @@ export function ReportFeatures({ facts, components, atChance, heatMap, mapped, u
       <p>
         {explainColumns(facts)} {inPageWords(facts.whyNot ?? "")}{" "}
         {atChance?.length ? "Components at chance are not listed. " : ""}
-        {unlisted > 0 && `The lab's “Which features?” tab has ${counted(unlisted, "further component")}.`}
+        {unlisted > 0 && `This leaves out ${counted(unlisted, "further component")}.`}
       </p>
       {components.map(({ component, rows, curves }) => (
         <section key={component}>
           <div className="lead">
             <h3>Component {component + 1}</h3>
             <p>
-              {verdicts?.[component].sentence ?? (facts.importance && describeImportance(rows, component))}
+              {verdicts?.[component].sentence ??
+                (facts.importance && describeImportance(rows, component, facts.meaning.viewNames))}
             </p>
             <div className="figures">
               {rows.map((ofView, view) => {
@@ -34,8 +37,8 @@ export function ReportFeatures({ facts, components, atChance, heatMap, mapped, u
                 return (
                   <div key={view}>
                     <FigureTable
-                      title={`View ${view + 1}`}
-                      header={[`View ${view + 1}`, ...columns.map(([name]) => name)]}
+                      title={titles[view]}
+                      header={[titles[view], ...columns.map(([name]) => name)]}
                       rows={shown.map((row) => [row.name, ...columns.map(([, cell]) => cell(row))])}
                     />
                     <p className="note">
@@ -55,7 +58,7 @@ export function ReportFeatures({ facts, components, atChance, heatMap, mapped, u
                 key={view}
                 x={{ title: `${rows[view][0].name}, in standard deviations`, from: -3, to: 3 }}
                 y={{ title: `Component ${component + 1}`, from: -3, to: 3 }}
-                caption={`View ${view + 1}'s component against its most important feature, as means of groups of ${facts.importance!.on} rows.`}
+                caption={`The component of ${facts.meaning.viewNames[view]} against its most important feature, as means of groups of ${facts.importance!.on} rows.`}
               >
                 <Path points={points} colour={`view-${view + 1}`} />
               </Plot>

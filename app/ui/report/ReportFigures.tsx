@@ -1,6 +1,7 @@
 import { standsOut } from "../../analysis/verdict/chance";
-import { formatCount } from "../../common/format";
+import { counted, formatCount } from "../../common/format";
 import type { Point } from "../../data/simulated/clouds";
+import { titleOfView } from "../../data/view-names";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { curveOf } from "../../run/run-state";
@@ -11,11 +12,17 @@ import { Dot, Path, Plot } from "./Plot";
 
 const SPREADS = { from: -4, to: 4 };
 
-export function ReportFigures({ run, method, evidence, cloud, leading, atChance }: Contents) {
+export function ReportFigures({ run, method, evidence, cloud, leading, atChance, facts }: Contents) {
   const [{ colour, schedule }, { train }] = [METHODS[method], run.state!.scores[method]!];
   const named = (j: number) => `${j + 1}${atChance?.includes(j) ? " (at chance)" : ""}`;
   const { colourOf, key } = labelColours(cloud?.samples ?? [], colour);
-  const [first, second] = leading;
+  const [[first, second], titles] = [leading, facts.meaning.viewNames.map(titleOfView)];
+  function offAxis(xs: Float64Array, ys: Float64Array): string {
+    const { length } = xs.filter((x, i) => Math.max(Math.abs(x), Math.abs(ys[i])) > SPREADS.to);
+    return length > 0
+      ? ` ${counted(length, "point")} ${length > 1 ? "lie" : "lies"} beyond an axis, and ${length > 1 ? "are" : "is"} drawn at its end.`
+      : "";
+  }
   const column = (view: number, j: number) => columnOf(cloud!.components[view], j);
   const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
   const scatter = (xs: Float64Array, ys: Float64Array) =>
@@ -53,9 +60,9 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
       )}
       {cloud && (
         <Plot
-          x={{ title: `View 1, component ${named(first)}`, ...SPREADS }}
-          y={{ title: `View 2, component ${named(first)}`, ...SPREADS }}
-          caption={`The two views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.`}
+          x={{ title: `${titles[0]}, component ${named(first)}`, ...SPREADS }}
+          y={{ title: `${titles[1]}, component ${named(first)}`, ...SPREADS }}
+          caption={`The two views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.${offAxis(column(0, first), column(1, first))}`}
           legend={key}
         >
           {scatter(column(0, first), column(1, first))}
@@ -65,7 +72,7 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance 
         <Plot
           x={{ title: `Component ${named(first)}`, ...SPREADS }}
           y={{ title: `Component ${named(second)}`, ...SPREADS }}
-          caption="The shared space. Each point is the mean of a row's two views."
+          caption={`The shared space. Each point is the mean of a row's two views.${offAxis(middle(first), middle(second))}`}
           legend={key}
         >
           {scatter(middle(first), middle(second))}

@@ -1,6 +1,7 @@
 import { knownAtChance } from "../../analysis/verdict/chance";
 import type { Verdict } from "../../analysis/verdict/verdict";
-import { METHOD_NAMES, type MethodName, METHODS } from "../../methods/registry";
+import type { MethodName } from "../../methods/registry";
+import { diagnosticsOf } from "../../run/run-spec";
 import type { RunRecord } from "../../worker/session/session-view";
 import { analyse } from "../explore/use-answer";
 import { awaitFindings } from "../features/await-findings";
@@ -12,6 +13,8 @@ export interface ReportRequest {
   run: RunRecord;
   method: MethodName;
   withSamples: boolean;
+  /** The components that the user has put on the screen. */
+  shown?: number[];
   /** The verdict on all the folds, if the run is one of them. */
   pooled?: Verdict;
   /** The runs that `pooled` is of. */
@@ -27,20 +30,19 @@ const MOST_DETAILED = 4;
 export async function gather(request: ReportRequest, onProgress: (share: number) => void) {
   const { run, method, withSamples, pooled } = request;
   const { id, state } = run;
+  await analyse(id, "wantVerdict", true);
   const verdict = pooled ?? (await analyse(id, "verdict"));
   const ofPictures = (await analyse(id, "pictures"))?.every(Boolean);
   const findings = ofPictures ? {} : await awaitFindings(id, method, onProgress);
   const meaning = await analyse(id, "loadings", method);
-  const methods = await analyse(id, "methodsText", method);
+  const methods = await analyse(id, "methodsText", method, { ...findings, userData: run.userData, verdict });
+  const { questions, warnings } = diagnosticsOf(run, state);
+  const answer = verdict && (await analyse(id, "answer", method, [...questions, ...warnings], verdict));
   if (!findings || !meaning || !methods) return undefined;
   const facts: FeatureFacts = { meaning, kept: await analyse(id, "kept", method), ...findings };
 
   const evidence = verdict?.methods.find((each) => each.method === method);
   const atChance = knownAtChance(evidence, state!.details[method]?.wilks);
-  const others = METHOD_NAMES.filter((each) => each !== method && state!.scores[each]);
-  const rivals = await Promise.all(
-    others.map((each) => METHODS[each].methodsText(run.settings, state!.details[each] ?? {}, state!)),
-  );
   const real = [...state!.scores[method]!.train.keys()].filter((j) => !atChance?.includes(j));
   const detailed = ofPictures ? [] : real.slice(0, MOST_DETAILED);
   const components = [];
@@ -53,7 +55,9 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
       ));
     components.push({ component, rows, curves });
   }
-  const leading = (await analyse(id, "leading", method))!.filter((j) => j < meaning.loadings[0].cols);
+  const leading = [...new Set(request.shown ?? (await analyse(id, "leading", method)))].filter(
+    (j) => j < meaning.loadings[0].cols,
+  );
   const mapped = detailed.slice(0, 2);
   return {
     ...request,
@@ -62,7 +66,7 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     atChance,
     facts,
     methods,
-    rivals,
+    answer,
     components,
     leading,
     mapped,

@@ -158,6 +158,7 @@ export class Importer {
       if (x) review.previews = previewsOf({ x, y, metadata }, settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
+      if (x && guessing !== "nothing") await this.questionLabel(review);
       const { summary } = await this.open(review.slots).preparer.rows(review.choices);
       const count = recordings
         ? counted(recordings.length, "recording")
@@ -168,6 +169,19 @@ export class Importer {
       review.failure = describeFailure(error);
     }
     return review;
+  }
+
+  /** A label is never questioned, so one that explains both views is not guessed: it could as well be a batch. */
+  private async questionLabel(review: Review): Promise<void> {
+    const { "label-column": label, ...without } = review.choices;
+    if (!label) return;
+    const { summary } = await this.open(review.slots).preparer.rows(without);
+    if (
+      summary.diagnostics.some(({ answers }) =>
+        answers?.some(({ choices }) => choices["label-column"] === label),
+      )
+    )
+      review.choices = without;
   }
 
   /** A failure comes back as data, since an error would lose its kind on the way out of a worker. */

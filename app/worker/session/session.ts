@@ -177,7 +177,10 @@ export class Session {
     const run = this.space.open;
     if (run?.id !== id || run.record.lacksRows) return undefined;
     try {
-      const [fitted, analyse] = [await run.fitted({ glance: name !== "verdict" }), ANALYSES[name]];
+      const [fitted, analyse] = [
+        await run.fitted({ glance: name !== "verdict" && name !== "wantVerdict" }),
+        ANALYSES[name],
+      ];
       return fitted && (await (analyse as (run: FittedRun, ...args: unknown[]) => unknown)(fitted, ...args));
     } catch (error) {
       if (!run.gate.signal.aborted) throw error;

@@ -1,0 +1,149 @@
+/** The answer first: whether the views are linked, how strongly, what the link follows, and which features carry it. */
+import type { Diagnostic } from "../../common/diagnostics";
+import { counted, fixed } from "../../common/format";
+import { type Pair, VIEWS } from "../../common/pair";
+import { columnOf } from "../../math/matrix";
+import { largest } from "../../math/statistics";
+import { inSentence, METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
+import { loadingsOf } from "../features/loadings";
+import { planStability } from "../features/stability";
+import { holdsUpAtAll } from "../features/stability-words";
+import { findingsOf } from "../features/which-features";
+import type { FittedMethod } from "../fitted-run";
+import { associationsOf, CLOSELY } from "./associations";
+import { standsOut } from "./chance";
+import type { Evidence } from "./evidence";
+import type { Verdict } from "./verdict";
+
+export interface PlainAnswer {
+  linked: boolean;
+  headline: string;
+  sentences: string[];
+  /** Whether folds would give the test more to go on. */
+  offersFolds: boolean;
+}
+
+/** The lists of features are checked for the answer only if that takes no more multiply-adds than this. */
+const MOST_WORK = 1e10;
+const [NAMED, LONGEST_NAME] = [3, 30];
+/** A feature is said to carry a link from this loading up. */
+const CARRIES = 0.4;
+/** If a link this strong could have been missed, a figure would only mislead. */
+const HARDLY_ANY = 0.85;
+
+const and = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
+
+/** `diagnostics` are the run's. One that casts doubt on a finding is mentioned with it. */
+export async function answerOf(
+  fitted: FittedMethod,
+  verdict: Verdict,
+  diagnostics: Pick<Diagnostic, "code" | "severity">[],
+): Promise<PlainAnswer | undefined> {
+  const { method, features, settings } = fitted;
+  const evidence = verdict.methods.find((each) => each.method === method);
+  if (!evidence) return undefined;
+  const { names } = features.data.details ?? {};
+  const offersFolds = evidence.foldsWouldHelp;
+  if (evidence.aboveChance === 0 || settings["shuffle-pairs"] === "yes")
+    return {
+      ...describeNothing(evidence, verdict, names, settings["shuffle-pairs"] === "yes"),
+      linked: false,
+      offersFolds,
+    };
+
+  const asked = diagnostics.some(({ severity }) => severity === "question");
+  const doubted = asked || evidence.on === "dev" || diagnostics.some(({ code }) => code === "easy-link");
+  const why = asked
+    ? "An open question about the data could explain it, so answer that first."
+    : evidence.on === "dev"
+      ? "There are no test rows, and the dev rows may flatter it."
+      : "It may be too easy a link: see the warning.";
+  const best = strongestOf(evidence);
+  const [follows] = (await associationsOf(fitted))
+    .filter(({ values }) => Math.abs(values[best]) >= CLOSELY)
+    .sort((a, b) => Math.abs(b.values[best]) - Math.abs(a.values[best]));
+  const more = evidence.aboveChance - 1;
+  const sentences = [
+    doubted && why,
+    `The strongest pattern ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
+    await describeFeatures(fitted, best),
+    more > 0 && `${more === 1 ? "One more pattern stands" : `${more} more patterns stand`} above chance.`,
+  ];
+  return {
+    linked: true,
+    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked.`,
+    sentences: sentences.filter((each) => typeof each === "string"),
+    offersFolds: false,
+  };
+}
+
+function strongestOf({ components }: Evidence): number {
+  return largest(
+    Float64Array.from(components, (each) => (standsOut(each) ? each.value : -2)),
+    1,
+  )[0];
+}
+
+function describeStrength(evidence: Evidence): string {
+  const { value, low, high } = evidence.components[strongestOf(evidence)];
+  return `correlates ${low > 0 ? "" : "only "}${fixed(value, 2)} (95% interval ${fixed(low, 2)} to ${fixed(high, 2)}) in samples that the model had not seen`;
+}
+
+function describeNothing(
+  evidence: Evidence,
+  { methods }: Verdict,
+  names: Pair<string> | undefined,
+  shuffled: boolean,
+) {
+  if (shuffled)
+    return {
+      headline: "This run is a control.",
+      sentences: [
+        `Its pairs were shuffled, so it says nothing of the real ones. ${evidence.aboveChance > 0 ? "It found a link all the same, as 1 control in 20 does." : "As it should, it found nothing."}`,
+      ],
+    };
+  const other = methods.find(({ aboveChance }) => aboveChance > 0);
+  if (other)
+    return {
+      headline: `${titleOf(evidence.method)} found no link, but ${inSentence(other.method)} did.`,
+      sentences: [`That method's strongest pattern ${describeStrength(other)}, so prefer it here.`],
+    };
+  const missable = Math.min(...methods.map((each) => each.missable));
+  const curved = methods.some((each) => METHODS[each.method].curved);
+  const instead = METHOD_NAMES.find((each) => METHODS[each].curved)!;
+  return {
+    headline: `No link was found between ${names ? `the ${names[0]} and ${names[1]} data` : "the two views"}.`,
+    sentences: [
+      missable >= HARDLY_ANY
+        ? "With so few samples for so many features, even a strong link could have been missed."
+        : `A straight-line link with a correlation below about ${missable.toFixed(2)} could easily have been missed.`,
+      curved
+        ? `Curved links were tried too${evidence.foldsWouldHelp ? `, but on only ${counted(evidence.rows, "held-out sample")}. Folds would test them all` : ""}.`
+        : `Curved links were not tried. ${titleOf(instead)} looks for those.`,
+    ],
+  };
+}
+
+async function describeFeatures(fitted: FittedMethod, component: number): Promise<string | undefined> {
+  const { method, features, layers } = fitted;
+  if (features.data.details?.views.some(({ picture }) => picture)) return undefined;
+  const { names, loadings } = await loadingsOf(fitted);
+  if (component >= loadings[0].cols) return undefined;
+  const checked =
+    METHODS[method].parts && planStability(method, features, loadings[0].cols).work <= MOST_WORK;
+  const { stability } = (checked && (await findingsOf(fitted))) || {};
+  if (stability && !holdsUpAtAll(stability, component))
+    return "Which features carry it changes from one half of the samples to the other.";
+  const carriers = VIEWS.flatMap((view) => {
+    const kept = METHODS[method].selection?.(layers[view])[component];
+    const sizes = columnOf(loadings[view], component).map((loading, place) =>
+      !kept || kept.includes(place) ? Math.abs(loading) : 0,
+    );
+    const places = largest(sizes, NAMED).filter((place) => sizes[place] >= CARRIES);
+    const short = (name: string) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name);
+    return places.length > 0
+      ? `${and(places.map((place) => short(names[view][place])))} (${features.names[view]})`
+      : [];
+  });
+  return carriers.length > 0 ? `It shows most in ${carriers.join(", and in ")}.` : undefined;
+}

@@ -1,0 +1,107 @@
+/** The last step of preparing: the data set, with all that is known of how its rows hang together. */
+import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { pickRows, sum } from "../math/matrix";
+import { type RowOf, seasonsIn } from "./checks/probes";
+import type { Profile } from "./checks/profile";
+import { detailColumns } from "./columns/sample-columns";
+import type { Dataset } from "./dataset";
+import { type Design, type RowDetails, rowsToRefit } from "./details";
+import type { DataOptions } from "./options";
+import type { CovariateRemover } from "./preprocessing/covariates";
+import type { Reduced } from "./preprocessing/reduction";
+import type { ViewFeatures } from "./preprocessing/view-features";
+import type { Batch, Samples } from "./samples/samples";
+import type { SplitAssignment } from "./samples/splits";
+import { type Strata, strataFor } from "./samples/strata";
+import { type BySplit, evenlySpaced, mapSplits, type SplitName, SPLITS } from "./views";
+
+interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> {
+  samples: Samples;
+  /** The batch before any context windows. */
+  main: Batch;
+  time: boolean;
+  asOneSeries: boolean;
+  covariates: CovariateRemover;
+  profiles: Pair<Profile>;
+  featuresOf: RowOf;
+}
+
+export function designOf(
+  described: Described,
+  hasComponents: boolean,
+  options: DataOptions,
+): Design & Pick<Strata, "blocks"> & { levels: number[] } {
+  const { samples, main, groups, dates, time, asOneSeries, covariates, profiles, featuresOf } = described;
+  const { strata, blocks, words } = strataFor(samples, groups, covariates.categorical);
+  const hasTotals = VIEWS.every(
+    (view) =>
+      profiles[view].amounts && profiles[view].amounts !== "shares" && options.transform[view] !== "clr",
+  );
+  const rotates = samples.batches.length === 1 && !main.roles.split;
+  return {
+    time,
+    seasons: time && !main.sources.x.utterances ? seasonsIn(samples.count, featuresOf) : [],
+    grouped: new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches)),
+    strata: words,
+    columns: detailColumns(samples, time),
+    totals: hasTotals ? mapPair(VIEWS, (view) => samples.rowSums(view, (value) => value || 0)) : undefined,
+    terms: covariates.design,
+    dates,
+    rotates,
+    whole:
+      rotates && !time ? { splitsDiffer: options["top-features"].some(Boolean) || hasComponents } : undefined,
+    levels: strata,
+    blocks,
+  };
+}
+
+export function datasetOf(
+  { samples, main, pairs, groups }: Described,
+  features: Pair<ViewFeatures>,
+  rotated: Pair<Reduced>,
+  { levels, blocks, ...design }: ReturnType<typeof designOf>,
+): Dataset {
+  const present: BySplit<SplitName> = {
+    train: "train",
+    dev: pairs.dev.length > 0 ? "dev" : null,
+    test: pairs.test.length > 0 ? "test" : null,
+  };
+  const bySplit = <T>(of: (split: SplitName, view: ViewIndex) => T) =>
+    mapSplits(present, (split) => mapPair(VIEWS, (view) => of(split, view)));
+  const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
+  function rowsOf(split: SplitName): RowDetails {
+    const ofSplit = <T>(values: T[]) => pairs[split].map((pair) => values[pair]);
+    const strata = design.strata.length > 0 && { strata: ofSplit(levels), blocks: ofSplit(blocks) };
+    return {
+      keys: pairs[split],
+      ids: ofSplit(ids),
+      labels: labels && ofSplit(labels),
+      groups: ofSplit(groups),
+      ...strata,
+    };
+  }
+  const total = sum(SPLITS.map((split) => pairs[split].length));
+  const share = rowsToRefit(total, sum(features.map(({ names }) => names.length))) / total;
+  function unreduced(split: SplitName, view: ViewIndex) {
+    const given = features[view].views[split];
+    return rotated[view].retained && pickRows(given, evenlySpaced(given.rows, Math.ceil(share * given.rows)));
+  }
+  return {
+    ...bySplit((split, view) => rotated[view].views[split]),
+    details: {
+      views: mapPair(rotated, ({ basis, retained }, view) => ({
+        ...features[view].details,
+        basis,
+        retained,
+      })),
+      whole: rotated.some(({ basis, retained }) => basis && !retained)
+        ? bySplit((split, view) => (rotated[view].retained ? rotated : features)[view].views[split])
+        : undefined,
+      unreduced: rotated.some(({ retained }) => retained) ? bySplit(unreduced) : undefined,
+      names: samples.viewNames,
+      rows: mapSplits(present, rowsOf),
+      fixedTest: samples.batches.length > 1,
+      design,
+    },
+  };
+}
