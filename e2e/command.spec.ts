@@ -13,20 +13,24 @@ test("linear CCA on all 54,000 rows scores 28 to 29 on test", () => {
 });
 
 for (const backend of ["webgpu", "cpu"]) {
-  test(`--json holds the promised fields, and repeats exactly, on ${backend}`, () => {
-    const flags = `--preset tiny --train-rows 200 --hidden 8/6,6 --k 4 --iterations 2 --backend ${backend}`;
-    const result = runJson(flags);
-    expect(result).toMatchObject({
-      method: "dcca",
-      backend,
-      k: 4,
-      settings: { preset: "tiny", hidden: "8/6,6", "weight-decay": "0.01" },
-      features: { x: 392, y: 392 },
-      warnings: [],
-    });
-    expect(result.total.dev).toBe(result.correlations.dev.reduce((a, b) => a + b));
-    expect(runJson(flags)).toEqual(result);
-  });
+  test(
+    `--json holds the promised fields, and repeats exactly, on ${backend}`,
+    { tag: backend === "webgpu" ? "@slow" : [] },
+    () => {
+      const flags = `--preset tiny --train-rows 200 --hidden 8/6,6 --k 4 --iterations 2 --backend ${backend}`;
+      const result = runJson(flags);
+      expect(result).toMatchObject({
+        method: "dcca",
+        backend,
+        k: 4,
+        settings: { preset: "tiny", hidden: "8/6,6", "weight-decay": "0.01" },
+        features: { x: 392, y: 392 },
+        warnings: [],
+      });
+      expect(result.total.dev).toBe(result.correlations.dev.reduce((a, b) => a + b));
+      expect(runJson(flags)).toEqual(result);
+    },
+  );
 }
 
 for (const [line, named] of [

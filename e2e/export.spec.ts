@@ -117,38 +117,37 @@ test("release 693a789's browser storage opens in the page, with its kept files",
   await expect(page.getByLabel("Keep these files")).toBeChecked();
 });
 
-test("after a reload in mid-training the run resumes, and a second tab does not overwrite it", async ({
-  page,
-  context,
-  lab,
-  site,
-}) => {
-  await lab.open(LONG);
-  await lab.press("Train");
-  await page.waitForFunction(() => sessionStorage.getItem("dcca-lab under way")?.includes("run"));
-  await page.getByRole("link", { name: "Paper" }).click();
-  await page.getByRole("link", { name: "Lab", exact: true }).click();
-  await page.reload();
-  await expect(lab.status).toContainText(/Paused · Iteration [1-9]/);
-
-  const other = await context.newPage();
-  await other.goto(site);
-  await other.getByRole("button", { name: "Open", exact: true }).click();
-  await expect(other.getByRole("status")).toContainText("Paused");
-  await lab.press("Resume");
-  await lab.finished();
-  expect(await lab.score("Deep CCA")).toBeGreaterThan(2.4);
-  await other.getByRole("button", { name: "Step" }).click();
-  await expect(other.getByRole("button", { name: "Resume" })).toBeVisible();
-
-  await expect(async () => {
+test(
+  "after a reload in mid-training the run resumes, and a second tab does not overwrite it",
+  { tag: "@slow" },
+  async ({ page, context, lab, site }) => {
+    await lab.open(LONG);
+    await lab.press("Train");
+    await page.waitForFunction(() => sessionStorage.getItem("dcca-lab under way")?.includes("run"));
+    await page.getByRole("link", { name: "Paper" }).click();
+    await page.getByRole("link", { name: "Lab", exact: true }).click();
     await page.reload();
-    await expect(page.getByRole("row", { name: /Run \d/ })).toHaveCount(2, { timeout: 1000 });
-  }).toPass();
-  await expect(page.getByRole("row", { name: /in use in another tab/ })).toHaveCount(1);
-  await other.close();
-  await expect(page.getByRole("row", { name: /stopped/ })).toHaveCount(1);
-});
+    await expect(lab.status).toContainText(/Paused · Iteration [1-9]/);
+
+    const other = await context.newPage();
+    await other.goto(site);
+    await other.getByRole("button", { name: "Open", exact: true }).click();
+    await expect(other.getByRole("status")).toContainText("Paused");
+    await lab.press("Resume");
+    await lab.finished();
+    expect(await lab.score("Deep CCA")).toBeGreaterThan(2.4);
+    await other.getByRole("button", { name: "Step" }).click();
+    await expect(other.getByRole("button", { name: "Resume" })).toBeVisible();
+
+    await expect(async () => {
+      await page.reload();
+      await expect(page.getByRole("row", { name: /Run \d/ })).toHaveCount(2, { timeout: 1000 });
+    }).toPass();
+    await expect(page.getByRole("row", { name: /in use in another tab/ })).toHaveCount(1);
+    await other.close();
+    await expect(page.getByRole("row", { name: /stopped/ })).toHaveCount(1);
+  },
+);
 
 for (const [name, word] of [
   ["QuotaExceededError", "full"],

@@ -79,25 +79,29 @@ for (const [title, fault] of [
   ["The GPU was lost", () => self.device.destroy()],
   ["The loss blew up", () => (self.garbled = true)],
 ]) {
-  test(`${title}: the curves and weights are kept, and the run resumes`, async ({ lab }) => {
-    await lab.open(`${ON_GPU}&baselines=cca`, faultyGpu);
-    await lab.gpuStarted();
-    for (const iteration of [1, 2, 3]) {
-      await lab.press("Step");
-      await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
-    }
-    const before = await lab.score("Deep CCA");
-    await lab.inWorker(fault);
-    await lab.press("Resume");
-    await expect(lab.alert).toContainText(title);
-    await expect(lab.lines("Total correlation")).toHaveCount(3);
-    expect(await lab.score("Deep CCA")).toBe(before);
+  test(
+    `${title}: the curves and weights are kept, and the run resumes`,
+    { tag: "@slow" },
+    async ({ lab }) => {
+      await lab.open(`${ON_GPU}&baselines=cca`, faultyGpu);
+      await lab.gpuStarted();
+      for (const iteration of [1, 2, 3]) {
+        await lab.press("Step");
+        await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
+      }
+      const before = await lab.score("Deep CCA");
+      await lab.inWorker(fault);
+      await lab.press("Resume");
+      await expect(lab.alert).toContainText(title);
+      await expect(lab.lines("Total correlation")).toHaveCount(3);
+      expect(await lab.score("Deep CCA")).toBe(before);
 
-    await lab.inWorker(() => (self.garbled = false));
-    await lab.press("Resume from iteration 3");
-    await lab.finished();
-    expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
-  });
+      await lab.inWorker(() => (self.garbled = false));
+      await lab.press("Resume from iteration 3");
+      await lab.finished();
+      expect(await lab.score("Deep CCA")).toBeGreaterThan(before);
+    },
+  );
 }
 
 test("a GPU that computes wrongly is set aside, and Check this computer shows how", async ({ page, lab }) => {

@@ -85,25 +85,29 @@ test("wide tables get sparse CCA, stable features, and a report that agrees with
   expect(without).not.toContain("The shared space");
 });
 
-test("a network's feature that acts through its square is named, with its curve", async ({ page, lab }) => {
-  await lab.open("");
-  await dropNew(
-    lab,
-    tables(900, [4, 4], (cause, view, j, noise) =>
-      j !== 1 ? noise : 0.1 * noise + (view ? 2 * Math.cos(1.5 * cause) : cause),
-    ),
-  );
-  await lab.press("Use this data");
-  await lab.press("Train");
-  await expect(lab.status).toContainText("Trying input noise");
-  await lab.finished();
-  await expect(page.getByText(/The dev rows favour .* the best of 3 levels/)).toBeVisible();
-  await lab.press("Which features?");
-  await page.getByLabel("Component", { exact: true }).selectOption("0");
-  await expect(page.getByText("Loadings would miss g1 (view 1)")).toBeVisible();
-  await lab.press("g1");
-  await expect(lab.lines("Component 1 against g1")).toHaveCount(1);
-});
+test(
+  "a network's feature that acts through its square is named, with its curve",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    await dropNew(
+      lab,
+      tables(900, [4, 4], (cause, view, j, noise) =>
+        j !== 1 ? noise : 0.1 * noise + (view ? 2 * Math.cos(1.5 * cause) : cause),
+      ),
+    );
+    await lab.press("Use this data");
+    await lab.press("Train");
+    await expect(lab.status).toContainText("Trying input noise");
+    await lab.finished();
+    await expect(page.getByText(/The dev rows favour .* the best of 3 levels/)).toBeVisible();
+    await lab.press("Which features?");
+    await page.getByLabel("Component", { exact: true }).selectOption("0");
+    await expect(page.getByText("Loadings would miss g1 (view 1)")).toBeVisible();
+    await lab.press("g1");
+    await expect(lab.lines("Component 1 against g1")).toHaveCount(1);
+  },
+);
 
 test("the page offers the method that the dev rows favour", async ({ page, lab }) => {
   await lab.open(`${SMALL}&iterations=1&baselines=cca&linear-ridge=0.1`);
@@ -115,27 +119,28 @@ test("the page offers the method that the dev rows favour", async ({ page, lab }
   await expect(page.getByLabel("Method", { exact: true })).toHaveValue("cca");
 });
 
-test("a report says that the pairs were shuffled, and that an earlier fold was resumed", async ({
-  page,
-  lab,
-}) => {
-  await lab.open(`${SMALL}&folds=2&iterations=5&baselines=none&shuffle-pairs=yes&backend=cpu`);
-  for (const iteration of [1, 2]) {
-    await lab.press("Step");
-    await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
-  }
-  await page.reload();
-  await lab.press("Resume study");
-  await expect(lab.card("Folds")).toContainText("All folds together");
-  await lab.press("Export…");
-  const html = await saved(page, () =>
-    page.getByRole("dialog").getByRole("button", { name: "Save a report" }).click(),
-  );
-  for (const text of [
-    ", with the pairs shuffled</h1>",
-    "This run is a control.",
-    "One of the folds was resumed",
-  ])
-    expect(html).toContain(text);
-  expect(html).not.toContain("Prefer linear CCA");
-});
+test(
+  "a report says that the pairs were shuffled, and that an earlier fold was resumed",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open(`${SMALL}&folds=2&iterations=5&baselines=none&shuffle-pairs=yes&backend=cpu`);
+    for (const iteration of [1, 2]) {
+      await lab.press("Step");
+      await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
+    }
+    await page.reload();
+    await lab.press("Resume study");
+    await expect(lab.card("Folds")).toContainText("All folds together");
+    await lab.press("Export…");
+    const html = await saved(page, () =>
+      page.getByRole("dialog").getByRole("button", { name: "Save a report" }).click(),
+    );
+    for (const text of [
+      ", with the pairs shuffled</h1>",
+      "This run is a control.",
+      "One of the folds was resumed",
+    ])
+      expect(html).toContain(text);
+    expect(html).not.toContain("Prefer linear CCA");
+  },
+);

@@ -28,33 +28,34 @@ test("two dropped files give the command's result, and nothing is uploaded", asy
   expect([...methods]).toEqual(["GET"]);
 });
 
-test("omics: the layout, roles and preparation are guessed, and batch can be taken out or left in", async ({
-  page,
-  lab,
-}) => {
-  const { x, y, metadata } = omicsStudy({ biology: 0 });
-  await lab.open("");
-  await dropNew(lab, { "genes.tsv": x, "metabolites.csv": y, "samples.csv": metadata });
-  await expect(outcome(lab)).toContainText("150 pairs, 2,000 and 60 features");
-  for (const guess of [
-    "samples in columns",
-    "joined on",
-    '"batch" is a covariate',
-    '"diagnosis" is a label',
-    "log1p",
-  ])
-    await expect(outcome(lab)).toContainText(guess);
-  await acceptAndTrain(lab);
-  expect(Math.abs(await lab.score("Linear CCA"))).toBeLessThan(1);
+test(
+  "omics: the layout, roles and preparation are guessed, and batch can be taken out or left in",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    const { x, y, metadata } = omicsStudy({ biology: 0 });
+    await lab.open("");
+    await dropNew(lab, { "genes.tsv": x, "metabolites.csv": y, "samples.csv": metadata });
+    await expect(outcome(lab)).toContainText("150 pairs, 2,000 and 60 features");
+    for (const guess of [
+      "samples in columns",
+      "joined on",
+      '"batch" is a covariate',
+      '"diagnosis" is a label',
+      "log1p",
+    ])
+      await expect(outcome(lab)).toContainText(guess);
+    await acceptAndTrain(lab);
+    expect(Math.abs(await lab.score("Linear CCA"))).toBeLessThan(1);
 
-  await lab.press("Edit…");
-  await page.getByLabel("Role of batch").selectOption("ignore");
-  await expect(outcome(lab)).not.toContainText("is regressed out of both views, as");
-  await acceptAndTrain(lab);
-  expect(await lab.score("Linear CCA")).toBeGreaterThan(1.5);
-});
+    await lab.press("Edit…");
+    await page.getByLabel("Role of batch").selectOption("ignore");
+    await expect(outcome(lab)).not.toContainText("is regressed out of both views, as");
+    await acceptAndTrain(lab);
+    expect(await lab.score("Linear CCA")).toBeGreaterThan(1.5);
+  },
+);
 
-test("arrays with test files of their own", async ({ lab }) => {
+test("arrays with test files of their own", { tag: "@slow" }, async ({ lab }) => {
   const [x, y] = linkedRows(2, 900, [16, 16]);
   const [train, held] = [
     (rows) => npy(rows.slice(0, 800), { type: "f4" }),
@@ -140,19 +141,20 @@ test("a refused file and a cancelled import leave the data and the run as they w
   expect(await lab.score("Linear CCA")).toBe(score);
 });
 
-test("the example files can be downloaded and dropped, and Deep CCA beats linear CCA on them", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  await lab.press("Open files…");
-  const files = {};
-  for (const name of ["view 1", "view 2"]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), lab.press(name)]);
-    files[download.suggestedFilename()] = readFileSync(await download.path());
-  }
-  await dropNew(lab, files);
-  await expect(outcome(lab)).toContainText('Rows are joined on "id"');
-  await acceptAndTrain(lab);
-  expect(await lab.score("Deep CCA")).toBeGreaterThan((await lab.score("Linear CCA")) + 1);
-});
+test(
+  "the example files can be downloaded and dropped, and Deep CCA beats linear CCA on them",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    await lab.press("Open files…");
+    const files = {};
+    for (const name of ["view 1", "view 2"]) {
+      const [download] = await Promise.all([page.waitForEvent("download"), lab.press(name)]);
+      files[download.suggestedFilename()] = readFileSync(await download.path());
+    }
+    await dropNew(lab, files);
+    await expect(outcome(lab)).toContainText('Rows are joined on "id"');
+    await acceptAndTrain(lab);
+    expect(await lab.score("Deep CCA")).toBeGreaterThan((await lab.score("Linear CCA")) + 1);
+  },
+);

@@ -46,21 +46,28 @@ function expectSound(summary) {
 const ADDED_SETTINGS = { auto: "", webgpu: 'backend: "webgpu", epochs: 5,' };
 
 for (const [backend, added] of Object.entries(ADDED_SETTINGS)) {
-  test(`it runs in Node on ${backend}, and the process then ends by itself`, () => {
-    const script = `${EXAMPLE.replace("k: 1,", `k: 1, ${added}`)}
+  test(
+    `it runs in Node on ${backend}, and the process then ends by itself`,
+    { tag: backend === "webgpu" ? "@slow" : [] },
+    () => {
+      const script = `${EXAMPLE.replace("k: 1,", `k: 1, ${added}`)}
       console.log(model.result.backend);
       console.log(${SUMMARY});`;
-    writeFileSync(join(project, "main.js"), script);
-    const options = {
-      cwd: project,
-      encoding: "utf8",
-      timeout: 120_000,
-      env: { ...process.env, ...vulkanEnvironment() },
-    };
-    const [used, summary] = execFileSync(process.execPath, ["main.js"], options).trim().split("\n").slice(-2);
-    expect(backend === "auto" ? ["cpu", "webgpu"] : [backend]).toContain(used);
-    expectSound(summary);
-  });
+      writeFileSync(join(project, "main.js"), script);
+      const options = {
+        cwd: project,
+        encoding: "utf8",
+        timeout: 120_000,
+        env: { ...process.env, ...vulkanEnvironment() },
+      };
+      const [used, summary] = execFileSync(process.execPath, ["main.js"], options)
+        .trim()
+        .split("\n")
+        .slice(-2);
+      expect(backend === "auto" ? ["cpu", "webgpu"] : [backend]).toContain(used);
+      expectSound(summary);
+    },
+  );
 }
 
 test("its types accept the example, and refuse a view that does not exist", () => {

@@ -28,28 +28,30 @@ async function visit(page, link) {
 
 const finished = (page) => expect(page.getByRole("status")).toContainText("Finished", { timeout: 100_000 });
 
-test("once it is available offline, the lab works whether the server fails, hangs or is gone", async ({
-  page,
-}) => {
-  const { faults, stop, answerWith } = await visit(page, "#dataset=mnist&method=cca");
-  const available = () => expect(page.getByText("available offline.")).toBeVisible();
-  await page.getByRole("button", { name: "Make available offline" }).click();
-  await available();
-  for (const answer of [(_, response) => response.writeHead(503).end(), () => {}]) {
-    answerWith(answer);
+test(
+  "once it is available offline, the lab works whether the server fails, hangs or is gone",
+  { tag: "@slow" },
+  async ({ page }) => {
+    const { faults, stop, answerWith } = await visit(page, "#dataset=mnist&method=cca");
+    const available = () => expect(page.getByText("available offline.")).toBeVisible();
+    await page.getByRole("button", { name: "Make available offline" }).click();
+    await available();
+    for (const answer of [(_, response) => response.writeHead(503).end(), () => {}]) {
+      answerWith(answer);
+      await page.reload();
+      await available();
+      await page.getByRole("button", { name: "Train" }).click();
+      await finished(page);
+      await expect(page.getByRole("region", { name: "Linear CCA" })).toContainText("28.5");
+    }
+    stop();
     await page.reload();
     await available();
-    await page.getByRole("button", { name: "Train" }).click();
-    await finished(page);
-    await expect(page.getByRole("region", { name: "Linear CCA" })).toContainText("28.5");
-  }
-  stop();
-  await page.reload();
-  await available();
-  await page.getByRole("link", { name: "Lessons", exact: true }).click();
-  await expect(page.getByRole("heading", { name: "CCA by hand" })).toBeVisible();
-  expect(faults).toEqual([]);
-});
+    await page.getByRole("link", { name: "Lessons", exact: true }).click();
+    await expect(page.getByRole("heading", { name: "CCA by hand" })).toBeVisible();
+    expect(faults).toEqual([]);
+  },
+);
 
 test("a new release takes over without interrupting a run, and shows at the next reload", async ({
   page,

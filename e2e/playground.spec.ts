@@ -5,77 +5,79 @@ const score = async (lab) => Number(await lab.card("Do they agree?").locator("st
 const replayable = (page) =>
   expect(page.getByRole("button", { name: "Replay" })).toBeVisible({ timeout: 90_000 });
 
-test("the networks learn, rewind and step, and the link brings back a drawing and its place", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("#page=playground");
-  await expect.poll(() => score(lab)).toBeLessThan(0.5);
-  await lab.press("Train");
-  await replayable(page);
-  expect(await score(lab)).toBeGreaterThan(0.9);
-  await lab.press("Linear");
-  expect(Math.abs(await score(lab))).toBeLessThan(0.2);
-  await lab.press("Deep");
-  await lab.press("Reset");
-  await expect(page.getByRole("button", { name: "Reset" })).toBeFocused();
-  await lab.press("Step");
-  await expect(page.getByText("Iteration 1", { exact: true })).toBeVisible();
+test(
+  "the networks learn, rewind and step, and the link brings back a drawing and its place",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#page=playground");
+    await expect.poll(() => score(lab)).toBeLessThan(0.5);
+    await lab.press("Train");
+    await replayable(page);
+    expect(await score(lab)).toBeGreaterThan(0.9);
+    await lab.press("Linear");
+    expect(Math.abs(await score(lab))).toBeLessThan(0.2);
+    await lab.press("Deep");
+    await lab.press("Reset");
+    await expect(page.getByRole("button", { name: "Reset" })).toBeFocused();
+    await lab.press("Step");
+    await expect(page.getByText("Iteration 1", { exact: true })).toBeVisible();
 
-  const view = lab.card("View 2");
-  await view.getByRole("button", { name: "Show unit 3 of layer 2" }).hover();
-  await expect(view).toContainText("unit 3 in hidden layer 2");
-  await view.getByRole("button", { name: "Remove a unit from view 2's layer 1" }).click();
-  await view.getByRole("button", { name: "Draw…" }).click();
-  const { x, y, width } = await view.locator(".stroke-pad").boundingBox();
-  for (const [index, [across, down]] of [
-    [0.2, 0.2],
-    [0.8, 0.2],
-    [0.2, 0.8],
-    [0.8, 0.8],
-  ].entries()) {
-    await page.mouse.move(x + across * width, y + down * width, { steps: 5 });
-    if (index === 0) await page.mouse.down();
-  }
-  await page.mouse.up();
-  await lab.press("Train");
-  await replayable(page);
-  const learned = await score(lab);
-  expect(learned).toBeGreaterThan(0.9);
-  await expect(page).toHaveURL(/playground.hidden=8,8\/7,8.*playground.iteration/);
+    const view = lab.card("View 2");
+    await view.getByRole("button", { name: "Show unit 3 of layer 2" }).hover();
+    await expect(view).toContainText("unit 3 in hidden layer 2");
+    await view.getByRole("button", { name: "Remove a unit from view 2's layer 1" }).click();
+    await view.getByRole("button", { name: "Draw…" }).click();
+    const { x, y, width } = await view.locator(".stroke-pad").boundingBox();
+    for (const [index, [across, down]] of [
+      [0.2, 0.2],
+      [0.8, 0.2],
+      [0.2, 0.8],
+      [0.8, 0.8],
+    ].entries()) {
+      await page.mouse.move(x + across * width, y + down * width, { steps: 5 });
+      if (index === 0) await page.mouse.down();
+    }
+    await page.mouse.up();
+    await lab.press("Train");
+    await replayable(page);
+    const learned = await score(lab);
+    expect(learned).toBeGreaterThan(0.9);
+    await expect(page).toHaveURL(/playground.hidden=8,8\/7,8.*playground.iteration/);
 
-  await page.getByRole("link", { name: "Lab" }).click();
-  await page.getByRole("link", { name: "Playground" }).first().click();
-  await page.reload();
-  await expect.poll(() => score(lab)).toBe(learned);
-});
+    await page.getByRole("link", { name: "Lab" }).click();
+    await page.getByRole("link", { name: "Playground" }).first().click();
+    await page.reload();
+    await expect.poll(() => score(lab)).toBe(learned);
+  },
+);
 
-test("at 1280 by 720, a clicker leads through the whole demo, even after a slider was touched", async ({
-  page,
-  lab,
-}) => {
-  await page.setViewportSize({ width: 1280, height: 720 });
-  await lab.open("#page=playground&present=yes&controls=hidden&playground.method=cca&preset=tiny");
-  const next = (label) => page.getByRole("button", { name: `Next: ${label}` });
-  await next("Go deep").click();
-  await page.getByLabel("Iteration", { exact: true }).click({ position: { x: 2, y: 5 } });
-  await page.keyboard.press("ArrowRight");
-  await next("Shuffle the pairs").click({ timeout: 90_000 });
-  await next("Train").click();
-  await expect(next("On to the digits")).toBeVisible({ timeout: 90_000 });
-  expect(Math.abs(await score(lab))).toBeLessThan(0.1);
-  await page.keyboard.press("PageDown");
-  await expect(lab.status).toHaveText("Ready");
-  await page.keyboard.press("PageDown");
-  await lab.finished();
-  await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeInViewport({ ratio: 1 });
-  await expect(page.getByRole("button", { name: "Shuffle pairs", exact: true })).toBeInViewport();
-  await page.keyboard.press("PageDown");
-  await next("The paper").click({ timeout: 90_000 });
-  await expect(page.getByRole("table", { name: "Table 1" })).toBeVisible();
-  await page.keyboard.press("PageUp");
-  await expect(next("The paper")).toBeVisible();
-});
+test(
+  "at 1280 by 720, a clicker leads through the whole demo, even after a slider was touched",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await lab.open("#page=playground&present=yes&controls=hidden&playground.method=cca&preset=tiny");
+    const next = (label) => page.getByRole("button", { name: `Next: ${label}` });
+    await next("Go deep").click();
+    await page.getByLabel("Iteration", { exact: true }).click({ position: { x: 2, y: 5 } });
+    await page.keyboard.press("ArrowRight");
+    await next("Shuffle the pairs").click({ timeout: 90_000 });
+    await next("Train").click();
+    await expect(next("On to the digits")).toBeVisible({ timeout: 90_000 });
+    expect(Math.abs(await score(lab))).toBeLessThan(0.1);
+    await page.keyboard.press("PageDown");
+    await expect(lab.status).toHaveText("Ready");
+    await page.keyboard.press("PageDown");
+    await lab.finished();
+    await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeInViewport({ ratio: 1 });
+    await expect(page.getByRole("button", { name: "Shuffle pairs", exact: true })).toBeInViewport();
+    await page.keyboard.press("PageDown");
+    await next("The paper").click({ timeout: 90_000 });
+    await expect(page.getByRole("table", { name: "Table 1" })).toBeVisible();
+    await page.keyboard.press("PageUp");
+    await expect(next("The paper")).toBeVisible();
+  },
+);
 
 test("the timeline can go back to where it stood before the shapes changed", async ({ page, lab }) => {
   await lab.open("#page=playground&playground.objective=eckart-young");

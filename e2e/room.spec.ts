@@ -63,49 +63,50 @@ for (const [colorScheme, width, height] of [
   ["light", 1280, 720],
   ["dark", 390, 844],
 ]) {
-  test(`every screen fits ${width} pixels in ${colorScheme}, and axe finds nothing serious`, async ({
-    page,
-    lab,
-  }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.setViewportSize({ width, height });
-    async function check(name, ready) {
-      await expect(ready.first()).toBeVisible({ timeout: 60_000 });
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect
-        .soft(
-          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`),
-          name,
-        )
-        .toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(width);
-    }
-    await lab.open("");
-    await check("lab", page.getByRole("listitem").getByRole("img"));
-    await expect(page.getByTitle("Check this computer")).toBeInViewport({ ratio: 0.9 });
-    await lab.press("What it means");
-    await check("meaning", lab.card("Extremes"));
-    await lab.press("Inside the network");
-    await check("inside", lab.card("First layer"));
-    await lab.press("Export…");
-    await check("export", page.getByRole("dialog"));
-    await lab.press("Close");
-    await lab.press("Open files…");
-    await lab.press("Try a simulated example");
-    await check("import", page.getByText("Guessed"));
-    await lab.press("Use this data");
-    await lab.press("Train");
-    await lab.press("Is it real?");
-    await check("evidence", lab.card("Verdict"));
-    await lab.open("#page=playground&playground.k=2");
-    await check("playground", page.locator(".stage[aria-busy=false]"));
-    await lab.open("#page=paper");
-    await check("paper", lab.card("Table 3"));
-    await lab.open("#page=lessons");
-    for (let lesson = 0; lesson < 9; lesson++) {
-      await page.getByRole("navigation", { name: "Lessons" }).getByRole("link").nth(lesson).click();
-      await check(`lesson ${lesson + 1}`, page.locator(".scene section"));
-    }
-  });
+  test(
+    `every screen fits ${width} pixels in ${colorScheme}, and axe finds nothing serious`,
+    { tag: "@slow" },
+    async ({ page, lab }) => {
+      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+      await page.setViewportSize({ width, height });
+      async function check(name, ready) {
+        await expect(ready.first()).toBeVisible({ timeout: 60_000 });
+        const { violations } = await new AxeBuilder({ page }).analyze();
+        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+        expect
+          .soft(
+            serious.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`),
+            name,
+          )
+          .toEqual([]);
+        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(width);
+      }
+      await lab.open("");
+      await check("lab", page.getByRole("listitem").getByRole("img"));
+      await expect(page.getByTitle("Check this computer")).toBeInViewport({ ratio: 0.9 });
+      await lab.press("What it means");
+      await check("meaning", lab.card("Extremes"));
+      await lab.press("Inside the network");
+      await check("inside", lab.card("First layer"));
+      await lab.press("Export…");
+      await check("export", page.getByRole("dialog"));
+      await lab.press("Close");
+      await lab.press("Open files…");
+      await lab.press("Try a simulated example");
+      await check("import", page.getByText("Guessed"));
+      await lab.press("Use this data");
+      await lab.press("Train");
+      await lab.press("Is it real?");
+      await check("evidence", lab.card("Verdict"));
+      await lab.open("#page=playground&playground.k=2");
+      await check("playground", page.locator(".stage[aria-busy=false]"));
+      await lab.open("#page=paper");
+      await check("paper", lab.card("Table 3"));
+      await lab.open("#page=lessons");
+      for (let lesson = 0; lesson < 9; lesson++) {
+        await page.getByRole("navigation", { name: "Lessons" }).getByRole("link").nth(lesson).click();
+        await check(`lesson ${lesson + 1}`, page.locator(".scene section"));
+      }
+    },
+  );
 }

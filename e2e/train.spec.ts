@@ -65,23 +65,24 @@ test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab 
 });
 
 for (const backend of ["webgpu", "cpu"]) {
-  test(`Pause and Reset answer in the middle of an evaluation at the paper's widths, on ${backend}`, async ({
-    page,
-    lab,
-  }) => {
-    await lab.open(`#preset=tiny&hidden=2038,2038/1608,1608&backend=${backend}`);
-    if (backend === "webgpu") await lab.gpuStarted();
-    await lab.press("Train");
-    await expect(lab.status).toContainText(/Evaluating|Iteration/);
-    await lab.press("Pause");
-    await expect(lab.status).toContainText("Paused");
-    await lab.press("Resume");
-    await lab.press("Reset");
-    await expect(lab.status).toHaveText("Ready");
-    await expect(page.getByRole("row", { name: /Run 1/ })).toContainText("stopped");
+  test(
+    `Pause and Reset answer in the middle of an evaluation at the paper's widths, on ${backend}`,
+    { tag: "@slow" },
+    async ({ page, lab }) => {
+      await lab.open(`#preset=tiny&hidden=2038,2038/1608,1608&backend=${backend}`);
+      if (backend === "webgpu") await lab.gpuStarted();
+      await lab.press("Train");
+      await expect(lab.status).toContainText(/Evaluating|Iteration/);
+      await lab.press("Pause");
+      await expect(lab.status).toContainText("Paused");
+      await lab.press("Resume");
+      await lab.press("Reset");
+      await expect(lab.status).toHaveText("Ready");
+      await expect(page.getByRole("row", { name: /Run 1/ })).toContainText("stopped");
 
-    await lab.open(`${SMALL}&iterations=1&backend=${backend}`);
-    await lab.press("Train");
-    await lab.finished();
-  });
+      await lab.open(`${SMALL}&iterations=1&backend=${backend}`);
+      await lab.press("Train");
+      await lab.finished();
+    },
+  );
 }

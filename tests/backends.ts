@@ -20,23 +20,27 @@ export const host = {
 const USUAL = { webgpu: () => openBackend(host, "webgpu"), cpu: () => openBackend(host, "cpu") };
 
 /** Runs a suite on every back end. One that cannot be opened fails the suite: nothing is skipped. */
-export function onEachBackend(title, suite, variants = {}) {
-  describe.each(Object.entries({ ...USUAL, ...variants }))(`${title}, on %s`, (_, open) => {
-    const context = {
-      backend: undefined,
-      open(chunkRows = 64, gate = new Gate()) {
-        const workspace = context.backend.open(chunkRows, gate);
-        onTestFinished(() => workspace.dispose());
-        return workspace;
-      },
-    };
-    beforeAll(async () => {
-      context.backend = await open();
+export function onEachBackend(title, suite, variants = {}, slowOn = []) {
+  for (const [name, open] of Object.entries({ ...USUAL, ...variants }))
+    describe(`${title}, on ${name}`, { tags: slowOn.includes(name) ? ["slow"] : [] }, () => {
+      const context = {
+        backend: undefined,
+        open(chunkRows = 64, gate = new Gate()) {
+          const workspace = context.backend.open(chunkRows, gate);
+          onTestFinished(() => workspace.dispose());
+          return workspace;
+        },
+      };
+      beforeAll(async () => {
+        context.backend = await open();
+      });
+      afterAll(() => context.backend?.close());
+      suite(context);
     });
-    afterAll(() => context.backend?.close());
-    suite(context);
-  });
 }
+
+/** For suites of whole trainings, which take minutes on a software adapter. */
+export const trainingOnEachBackend = (title, suite) => onEachBackend(title, suite, {}, ["webgpu"]);
 
 export async function tableOf(workspace, { rows, cols, values }) {
   const table = workspace.table(rows, cols);

@@ -1,3 +1,4 @@
+import { version } from "../../package.json";
 import { counted, formatCount, toTwoDigits } from "../common/format";
 import { grouped } from "../common/grouped";
 import type { Features } from "../data/features";

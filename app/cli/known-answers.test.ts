@@ -81,6 +81,7 @@ describe.skipIf(!existsSync(FOLDER))("known answers", () => {
       expect.stringContaining("in time order?"),
       expect.stringContaining("6 rows repeat another"),
       expect.stringMatching(/same column is in both views.*column 77 of mfeat-fou.csv/),
+      expect.stringContaining("rests on one column"),
     ]);
   });
 

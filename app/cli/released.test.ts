@@ -80,16 +80,24 @@ describe("release d0ac2cd", () => {
   test.each(JSON.parse(recorded("d0ac2cd", "commands.json")))(
     "$line prints what it did",
     async ({ line, json }) => {
-      const expected = nearly(
-        JSON.parse(JSON.stringify(json), (name, value) => (name === "data-version" ? undefined : value)),
-        digitsFor(line),
-      );
+      // Views are now called by their files' names. Linear CCA's test draws other re-pairings, and says more.
+      const redrawn = line.includes("--verdict") && !line.includes("dcca");
+      function today(name, value) {
+        if (name === "sentence") return value.replace(/of view 1 and (\d+) of view 2/, "of x and $1 of y");
+        const isProse = name === "sentences" || (name === "test" && typeof value === "string");
+        const isDrawn = redrawn && typeof value === "number" && (name === "p" || name === "chance");
+        return name === "data-version" || isProse || isDrawn ? undefined : value;
+      }
+      const expected = nearly(JSON.parse(JSON.stringify(json), today), digitsFor(line));
       // Sparse CCA's lists hold loadings of 1e-17, whose order, and with it a refit or two, follows the last bit.
       const lists = line.includes("scca") && {
         loadings: expect.anything(),
         stability: fieldsOf(json.stability),
+        // It is now judged on every row, out of fold.
+        verdict: fieldsOf(json.verdict),
       };
-      expect(JSON.parse(await printedBy(line))).toMatchObject({ ...expected, ...lists });
+      // Networks on a user's tables now clip their inputs, unless they are told not to.
+      expect(JSON.parse(await printedBy(`${line} --clip 0`))).toMatchObject({ ...expected, ...lists });
     },
   );
 

@@ -143,6 +143,7 @@ describe("awkward columns", () => {
         expect.stringContaining(each),
       ),
       expect.stringMatching(/same column is in both views.*"a5".*"b4"/),
+      expect.stringContaining("rests on one column"),
     ]);
   });
 });

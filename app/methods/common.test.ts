@@ -1,6 +1,6 @@
 /** What every registered method must do. A new method is held to it as soon as it is in the registry. */
 import { describe, expect, test } from "vitest";
-import { host, onEachBackend } from "../../tests/backends";
+import { host, trainingOnEachBackend } from "../../tests/backends";
 import { csv } from "../../tests/file-writers";
 import { expectClose } from "../../tests/matrices";
 import { runOn } from "../../tests/user-files";
@@ -38,7 +38,7 @@ describe.each(METHOD_NAMES)("%s", (name) => {
     });
   const fit = (settings, [x, y] = MATRICES) => fitOn(host, x, y, { ...SMALL, method: name, ...settings });
 
-  onEachBackend("in a run", (context) => {
+  trainingOnEachBackend("in a run", (context) => {
     async function complete(choices, data = pairedData()) {
       const features = new Features(data);
       const run = new Run(settingsFor(choices), features, context.backend);

@@ -104,11 +104,11 @@ export interface Method<Values = object, Details = object> {
   alignedOutputs?(settings: Values): "centred" | "as they are" | undefined;
   /** A few words on its size, for the scoreboard. */
   size?(settings: Values & CommonSettings): string;
-  /** For a method that is a network: each view's widths from input to output, and its activation. */
+  /** For a method that is a network: each view's widths from input to output, its activation, and how many weights it has. */
   network?(
     settings: Values & CommonSettings,
     shape: DataShape,
-  ): { widths: Pair<number[]>; activation: string };
+  ): { widths: Pair<number[]>; activation: string; weights: number };
 
   /** Settings of its own that have no effect beside the others, each with the reason. */
   ineffective?(settings: Values): Partial<Record<keyof Values, Wording>>;

@@ -71,7 +71,7 @@ const FAULTS = {
   "does nothing": (code) => code.replace(/(fn main\([^{]*\{)/, "$1 if THREADS > 0u { return; }"),
 };
 
-describe.each(Object.entries(FAULTS))("when a shader %s", (_, change) => {
+describe.each(Object.entries(FAULTS))("when a shader %s", { tags: "slow" }, (_, change) => {
   test.each(Object.entries(SHADERS))("%s: auto moves to the CPU, and says why", async (_name, marker) => {
     await tamper(marker, change);
     const backend = await openBackend(onHardware, "auto");

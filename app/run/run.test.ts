@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { onEachBackend } from "../../tests/backends";
+import { trainingOnEachBackend } from "../../tests/backends";
 import { pairedData, pairedRows } from "../../tests/paired-data";
 import { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { resolveSettings } from "./choices";
 import { extendFit, Run } from "./run";
 
-onEachBackend("a run", (context) => {
+trainingOnEachBackend("a run", (context) => {
   function start(choices = {}, data = pairedData()) {
     const settings = resolveSettings({
       hidden: "12",

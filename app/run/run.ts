@@ -188,7 +188,8 @@ export class Run {
         warning("fewer-components", { found }, `k is capped at ${found}, not ${settings.k}: ${why}`),
       );
     }
-    warnings.push(...(await easyLinks(this.features, this.fit.encoders[settings.method]!, this.gate)));
+    if (found > 0)
+      warnings.push(...(await easyLinks(this.features, this.fit.encoders[settings.method]!, this.gate)));
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,

@@ -1,7 +1,11 @@
 /** One view's encoder as an ONNX model, from its file's values to its components. It computes in float64, as the lab does. */
 import { titleOfColumn } from "../data/columns/source-columns";
-import type { NormalScores } from "../data/preprocessing/normal-scores";
-import { inputNames, type Preprocessor, takesLogarithm } from "../data/preprocessing/preprocessor";
+import {
+  inputNames,
+  type NormalScores,
+  type Preprocessor,
+  takesLogarithm,
+} from "../data/preprocessing/preprocessor";
 import { type Matrix, matrixOf, transpose } from "../math/matrix";
 import type { Layer } from "../models/encoder";
 import { Graph, TYPES } from "./onnx-graph";

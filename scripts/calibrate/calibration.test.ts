@@ -7,7 +7,7 @@ const SETS = 10;
 const named = (wanted) => Object.keys(DESIGNS).filter((name) => wanted(DESIGNS[name]));
 
 test("the bound on findings is the binomial's", () => {
-  expect([10, 40, 200].map(mostByChance)).toEqual([4, 7, 21]);
+  expect([10, 40, 200].map((count) => mostByChance(count))).toEqual([4, 7, 21]);
 });
 
 describe("with no link", { tags: "slow" }, () => {
@@ -16,13 +16,16 @@ describe("with no link", { tags: "slow" }, () => {
     let total = 0;
     for (const name of names) {
       const found = await findings(name, "cca", SETS);
-      expect(found, name).toBeLessThanOrEqual(mostByChance(SETS));
+      expect(found / SETS, name).toBeLessThan(0.4);
       total += found;
     }
     expect(total).toBeLessThanOrEqual(mostByChance(SETS * names.length));
   });
 
   test.each([
+    ["scca", "wide"],
+    ["scca", "zeros"],
+    ["kcca", "poisson"],
     ["kcca", "spreads"],
     ["kcca", "sites"],
     ["dcca", "walks"],

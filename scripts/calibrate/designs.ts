@@ -9,6 +9,29 @@ import {
 } from "../../app/data/simulated/false-links.ts";
 import type { Random } from "../../app/math/random.ts";
 import type { Choices } from "../../app/run/choices.ts";
+import {
+  atSites,
+  besideAge,
+  both,
+  cities,
+  datedWalks,
+  inSubjects,
+  incomplete,
+  linked,
+  linkedSeries,
+  named,
+  poisson,
+  repeated,
+  scaledRows,
+  seasons,
+  sites,
+  underCovariate,
+  upTo,
+  withCopies,
+  withEffects,
+  withWildRows,
+  type Rows,
+} from "./simulations.ts";
 
 export interface Design {
   title: string;
@@ -19,104 +42,8 @@ export interface Design {
   undeclared?: [Choices, string];
   /** For a design with a real link: the least share of data sets in which it must be found. */
   power?: number;
-}
-
-type Rows = number[][];
-const both = (view: () => Rows) => ({ x: view(), y: view() });
-const repeated = <T>(items: T[], count: (index: number) => number) =>
-  items.flatMap((item, i) => Array<T>(count(i)).fill(item));
-const upTo = (count: number) => [...Array(count).keys()];
-const named = (stem: string, levels: number[]) => levels.map((level) => `${stem}${level + 1}`);
-const scaledRows = (rows: Rows, factor: (row: number) => number) =>
-  rows.map((row, i) => row.map((value) => value * factor(i)));
-
-/** A normal effect for each level, of this spread, and noise of spread 1. */
-function withEffects(random: Random, levels: number[], cols: number, spread: number): Rows {
-  const effects = normals(random, Math.max(...levels) + 1, cols);
-  return plusRows(
-    normals(random, levels.length, cols),
-    levels.map((level) => effects[level].map((each) => spread * each)),
-  );
-}
-
-function inSubjects(random: Random, sizes: number[], cols = 5): Simulation {
-  const subjects = repeated(upTo(sizes.length), (i) => sizes[i]);
-  return {
-    ...both(() => withEffects(random, subjects, cols, 2)),
-    details: { subject: named("s", subjects) },
-  };
-}
-
-/** Sites of 8 to 70 people. Each has its own means, spreads and correlations among the measures. */
-function sites(random: Random): Simulation {
-  const site = repeated(upTo(17), (i) => 8 + Math.round(62 * (i / 16) ** 2));
-  function view(): Rows {
-    const [means, loadings, spreads] = [
-      normals(random, 17, 10),
-      normals(random, 17, 10),
-      normals(random, 17, 1),
-    ];
-    return normals(random, site.length, 11).map((e, i) =>
-      means[site[i]].map(
-        (mean, j) => mean + Math.exp(0.5 * spreads[site[i]][0]) * (e[j] + loadings[site[i]][j] * e[10]),
-      ),
-    );
-  }
-  return { ...both(view), details: { site: named("site ", site) } };
-}
-
-function withCopies(random: Random, rows: number): Simulation {
-  const { x, y } = both(() => normals(random, 0.8 * rows, 8));
-  const order = Array.from(random.permutation(rows), (row) => row % x.length);
-  return { x: order.map((row) => x[row]), y: order.map((row) => y[row]) };
-}
-
-function withWildRows(random: Random, rows: number, count: number): Simulation {
-  const wild = new Set(random.permutation(rows).subarray(0, count));
-  return both(() => scaledRows(normals(random, rows, 8), (row) => (wild.has(row) ? 50 : 1)));
-}
-
-function incomplete(random: Random, rows: number): Simulation {
-  const [batch, lacking] = [upTo(rows).map((row) => row % 3), upTo(rows).map(() => random.uniform() < 0.15)];
-  const view = () =>
-    withEffects(random, batch, 8, 2).map((row, i) => {
-      const gaps = new Set(random.permutation(8).subarray(0, lacking[i] ? 4 : 0));
-      return row.map((value, j) => (gaps.has(j) ? NaN : value));
-    });
-  return { ...both(view), details: { batch: named("b", batch) } };
-}
-
-function seasons(random: Random, period: number): Simulation {
-  return both(() => {
-    const [sines, cosines] = normals(random, 2, 5);
-    const wave = (t: number) =>
-      sines.map(
-        (sine, j) =>
-          2 *
-          (sine * Math.sin((2 * Math.PI * t) / period) + cosines[j] * Math.cos((2 * Math.PI * t) / period)),
-      );
-    return plusRows(autoregressive(normals(random, 500, 5), 0.5), upTo(500).map(wave));
-  });
-}
-
-/** One column of each view has this correlation with the other's, before each view's columns are mixed. */
-function linked(random: Random, rows: number, correlation: number): Simulation {
-  const { x, y } = both(() => normals(random, rows, 3));
-  y.forEach((row, i) => (row[0] = correlation * x[i][0] + Math.sqrt(1 - correlation ** 2) * row[0]));
-  const mixed = (view: Rows) => view.map(([a, b, c]) => [a + 0.5 * b, b + 0.5 * c, c + 0.5 * a]);
-  return { x: mixed(x), y: mixed(y) };
-}
-
-function linkedSeries(random: Random, memory: number): Simulation {
-  const { x, y } = seriesPair(random, memory);
-  const shared = autoregressive(normals(random, 500, 1), memory).map(([value]) => [
-    value,
-    value,
-    value,
-    0,
-    0,
-  ]);
-  return { x: plusRows(x, shared), y: plusRows(y, shared) };
+  /** For a design that the test is known not to solve wholly: the rate of findings that it is held to, in place of 5%. */
+  tolerated?: number;
 }
 
 const SERIES = { declared: { order: "time" }, undeclared: [{}, "--order time"] } satisfies Partial<Design>;
@@ -133,6 +60,13 @@ const COPIES = {
   declared: { duplicates: "keep" },
   undeclared: [{}, "--duplicates drop"],
 } satisfies Partial<Design>;
+const AGE = { declared: { covariates: "age" } } satisfies Partial<Design>;
+const CITIES = {
+  declared: { "time-column": "date", "group-column": "city" },
+  undeclared: [{}, "--time-column date --group-column city"],
+} satisfies Partial<Design>;
+const mostlyZeros = (random: Random, rows: number) =>
+  besideAge(random, rows, 4, () => (random.uniform() < 0.1 ? 1 + poisson(random, 2) : 0));
 const IN_FOLDS = { ...SERIES, declared: { order: "time", folds: "5" } };
 
 export const DESIGNS: Record<string, Design> = {
@@ -313,6 +247,89 @@ export const DESIGNS: Record<string, Design> = {
     ...COPIES,
   },
   "copies-small": { title: "The same with 100 rows", draw: (random) => withCopies(random, 100), ...COPIES },
+  zeros: {
+    title: "Counts that are 90% zeros, and an unrelated age, 300 × 4",
+    draw: (random) => mostlyZeros(random, 300),
+    ...AGE,
+  },
+  "zeros-large": { title: "The same with 1,000 rows", draw: (random) => mostlyZeros(random, 1000), ...AGE },
+  poisson: {
+    title: "Poisson counts of mean 0.15, and an unrelated age, 400 × 5",
+    draw: (random) => besideAge(random, 400, 5, () => poisson(random, 0.15)),
+    ...AGE,
+  },
+  rare: {
+    title: "0 or 1 with 2% ones, and an unrelated age, 300 × 4",
+    draw: (random) => besideAge(random, 300, 4, () => Number(random.uniform() < 0.02)),
+    ...AGE,
+  },
+  strong: {
+    title: "A strong covariate, 300 × 4",
+    draw: (random) => underCovariate(random, (score) => score),
+    ...AGE,
+  },
+  "strong-skewed": {
+    title: "A strong, skewed covariate, 300 × 4",
+    draw: (random) => underCovariate(random, Math.exp),
+    ...AGE,
+  },
+  "wild-age": {
+    title: "Three wild rows among 60, and an unrelated age",
+    draw: (random) => ({
+      ...withWildRows(random, 60, 3),
+      details: { age: upTo(60).map(() => 20 + 50 * random.uniform()) },
+    }),
+    declared: { covariates: "age", accept: "outliers" },
+    undeclared: [{ covariates: "age" }, "--drop-rows"],
+    tolerated: 0.11,
+  },
+  dated: {
+    title: "Random walks with dates, in no order, 500 × 5",
+    draw: (random) => datedWalks(random, false),
+    declared: { "time-column": "date" },
+    undeclared: [{}, "--time-column date"],
+  },
+  "dated-as-text": {
+    title: "The same, sorted by dd/mm/yyyy as text",
+    draw: (random) => datedWalks(random, true),
+    declared: { "time-column": "date" },
+    undeclared: [{ order: "time" }, "--time-column date"],
+  },
+  cities: { title: "Random walks for 5 cities on 80 dates", draw: (random) => cities(random, 80), ...CITIES },
+  "cities-long": { title: "The same on 320 dates", draw: (random) => cities(random, 320), ...CITIES },
+  centre: {
+    title: "4 sites, as the only column of details, 300 × 5",
+    draw: (random) => atSites(random, false),
+    declared: { covariates: "centre" },
+    undeclared: [{}, "--covariates centre"],
+  },
+  "site-code": {
+    title: "4 sites, numbered among a view's features, 300 × 5",
+    draw: (random) => atSites(random, true),
+    declared: { covariates: "x6" },
+    undeclared: [{}, "--covariates x6"],
+  },
+  ...Object.fromEntries(
+    [
+      [199, 0.35, 0.78],
+      [201, 0.35, 0.78],
+      [300, 0.35, 0.85],
+      [900, 0.19, 0.85],
+    ].map(([rows, correlation, power]): [string, Design] => [
+      `linked-${rows}`,
+      {
+        title: `ρ = ${correlation}, ${rows} × 5`,
+        draw: (random) => linked(random, rows, correlation, 5),
+        power,
+      },
+    ]),
+  ),
+  "linked-cities": {
+    title: "Linked random walks for 5 cities on 80 dates",
+    draw: (random) => cities(random, 80, 4),
+    ...CITIES,
+    power: 0.85,
+  },
   "linked-50": { title: "ρ = 0.6, 50 × 3", draw: (random) => linked(random, 50, 0.6), power: 0.85 },
   "linked-100": { title: "ρ = 0.5, 100 × 3", draw: (random) => linked(random, 100, 0.5), power: 0.85 },
   ...Object.fromEntries(

@@ -15,13 +15,13 @@ interface Task {
 
 /** A line of the table, and whatever in it misses its target. */
 async function measure({ name, first, counts }: Task): Promise<{ line: string; misses: string[] }> {
-  const [{ title, power }, [[simplest, count]]] = [DESIGNS[name], counts];
+  const [{ title, power, tolerated }, [[simplest, count]]] = [DESIGNS[name], counts];
   const [cells, misses]: string[][] = [[title], []];
   const percent = (part: number, whole: number) => `${Number(((100 * part) / whole).toFixed(1))}%`;
   for (const [method, sets] of counts) {
     const found = await findings(name, method, sets, first);
     cells.push(sets > 0 ? percent(found, sets) : "");
-    if (power ? method === simplest && found < power * sets : found > mostByChance(sets))
+    if (power ? method === simplest && found < power * sets : found > mostByChance(sets, tolerated))
       misses.push(`${name}: ${method} found ${found} of ${sets}`);
   }
   const { undeclared, declared } = warnings(name, count, first);

@@ -59,9 +59,9 @@ export function warnings(name: string, count: number, first = 1): { undeclared?:
   return { undeclared: undeclared && raised(...undeclared), declared: raised(declared) };
 }
 
-/** The most findings among so many data sets that a true rate of 5% gives, in all but 1 case in 1,000. */
-export function mostByChance(count: number): number {
-  let [most, term, below] = [0, 0.95 ** count, 0];
-  for (; (below += term) < 0.999; most++) term *= ((count - most) / (most + 1)) * (0.05 / 0.95);
+/** The most findings among so many data sets that a true `rate` gives, in all but 1 case in 1,000. */
+export function mostByChance(count: number, rate = 0.05): number {
+  let [most, term, below] = [0, (1 - rate) ** count, 0];
+  for (; (below += term) < 0.999; most++) term *= ((count - most) / (most + 1)) * (rate / (1 - rate));
   return most;
 }

@@ -35,7 +35,17 @@ function scored(seed, size, correlation = 0, groups = 30) {
   };
 }
 
-const judged = (rows, seed) => judge({ method: "cca", seed, heldOut: { ...rows, on: "test" } }, { gate });
+const judged = (rows, seed) =>
+  judge(
+    {
+      method: "cca",
+      seed,
+      permutations: 499,
+      fitted: { rows: 1000, features: [5, 5] },
+      heldOut: { ...rows, unadjusted: {}, on: "test" },
+    },
+    { gate },
+  );
 
 async function share(trials, happens) {
   let count = 0;

@@ -1,9 +1,9 @@
 /** Turns the doubts that reading left about how a file lies into questions, now that its slot is known. */
 import { type Diagnostic, question, warning } from "../../common/diagnostics";
 import { mapPair } from "../../common/pair";
+import { idKey } from "../columns/ids";
 import type { DataTable } from "../files/table";
 import type { DataOptions, Slot } from "../options";
-import { idKey } from "../samples/likely-ids";
 import type { Tables } from "../sources/table-reader";
 
 /** For files that no setting reaches: test files and new rows. */

@@ -3,14 +3,14 @@
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { extended, splitList } from "../columns/column-lists";
+import { extended, nameFor, splitList } from "../columns/column-lists";
+import { idsOf } from "../columns/ids";
 import { codeItems } from "../columns/missing-values";
-import { nameFor } from "../columns/role-names";
 import { VIEW_COLUMNS, viewSource } from "../columns/roles";
 import { formatPositions } from "../files/positions";
 import { columnKinds, valueAt } from "../files/table";
 import type { DataOptions } from "../options";
-import { countsRows, idsOf, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
+import { countsRows, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
 import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;

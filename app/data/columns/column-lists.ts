@@ -2,7 +2,7 @@
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
 import { mention, say } from "../../common/wording";
-import type { DataTable } from "../files/table";
+import { type DataTable, isNameless } from "../files/table";
 
 const RANGE = /^(\d+)(?:-(\d+))?$/;
 
@@ -50,4 +50,13 @@ export function findColumns(
 export function noSuchColumn(setting: string, item: string, tables: DataTable[]): Error {
   const held = tables.map(({ source, cols, names }) => `${source} has ${cols} columns: ${listed(names, 8)}.`);
   return badInput(say`${mention(setting)}: there is no column "${item}". ${held.join(" ")}`);
+}
+
+/** How a setting refers to a column. One with no name is known by its table and position. */
+export function nameFor<Source extends string>(
+  tables: Partial<Record<Source, { names: string[] }>>,
+  { source, col }: { source: Source; col: number },
+): string {
+  const name = tables[source]!.names[col];
+  return isNameless(name) ? `${source}:${col + 1}` : quoteName(name);
 }

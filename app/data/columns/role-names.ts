@@ -1,8 +1,7 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
 import { formatPositions } from "../files/positions";
-import { isNameless } from "../files/table";
 import type { DataChoices } from "../options";
-import { findColumns, quoteName, splitList } from "./column-lists";
+import { findColumns, nameFor, splitList } from "./column-lists";
 import type { Column, Roles, TableName } from "./roles";
 
 export const ROLE_NAMES = [
@@ -24,12 +23,6 @@ export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
 
 const SOURCES = ["metadata", "x", "y"] as const;
 const SINGLE = ["label", "group", "split", "time"] as const;
-
-/** How a setting refers to a column. One with no name is known by its table and position. */
-export function nameFor(tables: Named, { source, col }: Column): string {
-  const name = tables[source]!.names[col];
-  return isNameless(name) ? `${source}:${col + 1}` : quoteName(name);
-}
 
 /** Plain names, unless one table's id has the name of another table's ordinary column. */
 export function idList(tables: Named, ids: Column[]): string {

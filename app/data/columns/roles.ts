@@ -7,11 +7,10 @@ import { mention, say } from "../../common/wording";
 import { columnKinds, type DataTable, isNameless, placeOf, valueAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { idsOf } from "../samples/likely-ids";
 import type { Tables } from "../sources/table-reader";
 import { type Levels, unusedColumns } from "./categories";
-import { findColumns, noSuchColumn, quoteName, splitList } from "./column-lists";
-import { nameFor } from "./role-names";
+import { findColumns, nameFor, noSuchColumn, quoteName, splitList } from "./column-lists";
+import { idsOf } from "./ids";
 
 /** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
 export interface TableSet {

@@ -4,7 +4,7 @@ import { ranksOf } from "../../statistics/ranks";
 import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
 import type { Batch, Samples } from "../samples/samples";
-import { nameFor } from "./role-names";
+import { nameFor } from "./column-lists";
 import { type Column, entriesOf, sameColumn, viewSource } from "./roles";
 
 const MOST_COLUMNS = 60;

@@ -15,8 +15,14 @@ import type { SplitAssignment } from "../samples/splits";
 import { contextFor } from "../samples/windows";
 import { centre, centred, logInPlace, rowMeans, spreadOf } from "./column-moments";
 import type { CovariateRemover } from "./covariates";
-import { fitNormalScores, interpolate, type NormalScores } from "./normal-scores";
-import { checkLogarithm, type Preprocessor, takesLogarithm } from "./preprocessor";
+import { fitNormalScores } from "./normal-scores";
+import {
+  checkLogarithm,
+  interpolate,
+  type NormalScores,
+  type Preprocessor,
+  takesLogarithm,
+} from "./preprocessor";
 
 export interface Fitting {
   samples: Samples;

@@ -7,6 +7,7 @@ import type { Pair, ViewIndex } from "../../common/pair";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { splitList, unquoted } from "../columns/column-lists";
 import { readRow } from "../columns/feature-cells";
+import { idKey, idsOf, keysOf } from "../columns/ids";
 import { checkNumeric, imageHalves, type TableName } from "../columns/roles";
 import {
   findByName,
@@ -17,7 +18,6 @@ import {
 } from "../columns/source-columns";
 import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/table";
 import type { DataOptions } from "../options";
-import { idKey, idsOf, keysOf } from "../samples/likely-ids";
 import { isAccepted, pairRows } from "../samples/pairing";
 import { orderInTime, timesOf } from "../samples/time-order";
 import { centresOf, contextFor } from "../samples/windows";
@@ -54,7 +54,7 @@ export function identified(
   { "id-column": list }: DataOptions,
 ): Identified {
   const [{ names, hasRowNames, rowNames }, column] = [table, columns.at(0)];
-  const parts = columns.map((each) => findColumn(table, each));
+  const parts = [...new Set(columns.map((each) => findColumn(table, each)))];
   if (parts.length > 1 && parts.every((part) => part !== undefined)) {
     const values = idsOf(table, ...parts).map((id) => id ?? "");
     return { table, id: { name: parts.map((part) => names[part]).join(" / "), values, cols: parts } };

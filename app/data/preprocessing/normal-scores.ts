@@ -1,14 +1,9 @@
 /** The `rank-normal` transform: straight lines between some of the training values and their normal scores. */
 import jstat from "jstat";
 import { countBelow } from "../../statistics/ranks";
+import type { NormalScores } from "./preprocessor";
 
 const MOST_QUANTILES = 100;
-
-export interface NormalScores {
-  /** They rise. */
-  quantiles: Float64Array;
-  scores: Float64Array;
-}
 
 /** Of n values, the one of rank r scores Φ⁻¹((r − ½) / n). Equal values share the mean of their ranks. */
 export function fitNormalScores(values: Float64Array): NormalScores {
@@ -26,14 +21,4 @@ export function fitNormalScores(values: Float64Array): NormalScores {
   const share = (value: number) =>
     (countBelow(sorted, value, false) + countBelow(sorted, value, true)) / 2 / length;
   return { quantiles, scores: quantiles.map((value) => jstat.normal.inv(share(value), 0, 1)) };
-}
-
-/** Takes `value` from one rising list to the other. Beyond the ends it stays at the end. */
-export function interpolate(from: Float64Array, to: Float64Array, value: number): number {
-  if (Number.isNaN(value) || from.length === 0) return NaN;
-  const next = countBelow(from, value, true);
-  if (next === 0 || next === from.length) return to[Math.max(0, next - 1)];
-  return (
-    to[next - 1] + ((to[next] - to[next - 1]) * (value - from[next - 1])) / (from[next] - from[next - 1])
-  );
 }

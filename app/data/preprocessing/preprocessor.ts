@@ -8,11 +8,11 @@ import { badInput } from "../../common/errors";
 import { say, type Wording } from "../../common/wording";
 import { type Matrix, matrixOf, zeros } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
+import { countBelow } from "../../statistics/ranks";
 import type { TableName } from "../columns/roles";
 import type { FeatureColumns, SourceColumn } from "../columns/source-columns";
 import type { Transform } from "../options";
 import type { Scaling } from "../scaling";
-import { interpolate, type NormalScores } from "./normal-scores";
 
 /** A covariate that is a number, or whether one that is a category has this `level`. */
 export interface CovariateTerm extends SourceColumn {
@@ -30,6 +30,13 @@ export interface Covariates {
   fillsAfter?: boolean;
   /** Whether a level that training never saw counts as the base, in place of the average level. */
   unseenAsBase?: boolean;
+}
+
+/** For one feature under `rank-normal`. */
+export interface NormalScores {
+  /** They rise. */
+  quantiles: Float64Array;
+  scores: Float64Array;
 }
 
 export interface Preprocessor extends Scaling, FeatureColumns {
@@ -141,4 +148,14 @@ export function untransform(
 export function checkLogarithm(value: number, place: () => string, advice: Wording = ""): void {
   if (value <= -1)
     throw badInput(say`${place()} is ${value}, and log(1 + x) needs values above −1.${advice}`);
+}
+
+/** Takes `value` from one rising list to the other. Beyond the ends it stays at the end. */
+export function interpolate(from: Float64Array, to: Float64Array, value: number): number {
+  if (Number.isNaN(value) || from.length === 0) return NaN;
+  const next = countBelow(from, value, true);
+  if (next === 0 || next === from.length) return to[Math.max(0, next - 1)];
+  return (
+    to[next - 1] + ((to[next] - to[next - 1]) * (value - from[next - 1])) / (from[next] - from[next - 1])
+  );
 }

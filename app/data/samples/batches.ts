@@ -6,6 +6,7 @@ import { listed } from "../../common/format";
 import { mapPair, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
 import { withLevels } from "../columns/categories";
+import { idsOf, keysOf } from "../columns/ids";
 import {
   assignRoles,
   checkFeatures,
@@ -21,7 +22,6 @@ import { findColumn, findFeatures, sourceColumn } from "../columns/source-column
 import { columnKinds, valueAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { idsOf, keysOf } from "./likely-ids";
 import { pairRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
 import { inTimeOrder } from "./time-order";

@@ -1,9 +1,9 @@
 /** Columns that look as if they name the samples, by their names or by values that recur in another table. */
 
 import { mapPair, type Pair } from "../../common/pair";
+import { idKey, idsOf, keysOf } from "../columns/ids";
 import { type Column, entriesOf, type TableSet } from "../columns/roles";
-import { columnKinds, type DataTable, idAt, isNameless, valueAt } from "../files/table";
-import { differencesOf, earlierLooseKey } from "../frozen/differences";
+import { columnKinds, type DataTable, isNameless, valueAt } from "../files/table";
 import type { IdMatch } from "../options";
 
 export const NAMED_LIKE_ID =
@@ -12,54 +12,6 @@ const MOST_CANDIDATES = 8;
 /** Only so many columns of numbers are searched for ids, from either end. */
 const SEARCHED = 50;
 const FEWEST_NUMBERED = 8;
-
-/** Each row's cells in these columns. A row that lacks any has none. */
-function partsOf(table: DataTable, cols: number[]): (string[] | undefined)[] {
-  return Array.from({ length: table.rows }, (_, row) => {
-    const parts = cols.map((col) => idAt(table, row, col));
-    return parts.length > 0 && parts.every((part) => part !== undefined) ? parts : undefined;
-  });
-}
-
-const BETWEEN_PARTS = " / ";
-
-export function idsOf(table: DataTable, ...cols: number[]): (string | undefined)[] {
-  return partsOf(table, cols).map((parts) => parts?.join(BETWEEN_PARTS));
-}
-
-/** What two ids must share to be the same sample. */
-export function idKey(id: string, match: IdMatch, version?: number): string {
-  // One whole number, as pandas writes it beside a missing one. And one moment, as Excel, pandas and ISO 8601 write it.
-  const plain = id
-    .replace(/^(\d+)\.0+$/, "$1")
-    .replace(/^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.0+)?Z?$/, (_, day, time, seconds = ":00") =>
-      `${day} ${time}${seconds}`.replace(" 00:00:00", ""),
-    );
-  if (match === "exact") return plain;
-  const bare = plain.replace(/^X(?=[\d._])/, "").slice(0, match === "loose" ? undefined : match);
-  return (differencesOf(version).numericIds ? earlierLooseKey(bare) : looseKey(bare)) || plain;
-}
-
-/** Letters and numbers alone, with a mark wherever two numbers meet, so that P1-11 is not P11.1. */
-function looseKey(id: string): string {
-  const runs =
-    id
-      .toLowerCase()
-      .replace(/(?<![\d.])0+(?=\d)/g, "")
-      .match(/\p{N}+|\p{L}+/gu) ?? [];
-  return runs
-    .map((run, i) => (/\p{N}/u.test(run) && /\p{N}/u.test(runs[i - 1] ?? "") ? `-${run}` : run))
-    .join("");
-}
-
-export function keysOf(
-  table: DataTable,
-  cols: number[],
-  match: IdMatch,
-  version?: number,
-): (string | undefined)[] {
-  return partsOf(table, cols).map((parts) => parts?.map((part) => idKey(part, match, version)).join("\n"));
-}
 
 /** Whole numbers of which none repeats. */
 export function isNumbering(table: DataTable, col: number): boolean {

@@ -5,12 +5,13 @@ import { counted, formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { extended, quoteName, splitList } from "../columns/column-lists";
+import { idKey, idsOf, keysOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
 import { type Column, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
 import { type DataTable, idAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { bestMatch, describeMatch, idKey, idsOf, jointIds, keysOf, likelyIds, outOfStep } from "./likely-ids";
+import { bestMatch, describeMatch, jointIds, likelyIds, outOfStep } from "./likely-ids";
 
 export interface Pairing {
   /** For each table, the row of each pair. A test row that the third table lacks has −1 there. */

@@ -3,10 +3,10 @@ import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
 import { type FeatureSource, readColumn, readRow, rowSums } from "../columns/feature-cells";
+import { idsOf } from "../columns/ids";
 import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
 import { type DataTable, idAt, placeOf, textAt } from "../files/table";
 import { viewNamesOf } from "../view-names";
-import { idsOf } from "./likely-ids";
 import type { Pairing } from "./pairing";
 
 export interface Batch extends Pairing {

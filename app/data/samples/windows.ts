@@ -5,8 +5,8 @@ import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { VIEWS } from "../../common/pair";
 import { nameWithLevel } from "../columns/categories";
+import { nameFor } from "../columns/column-lists";
 import { type FeatureSource, readRow } from "../columns/feature-cells";
-import { nameFor } from "../columns/role-names";
 import { type Column, sameColumn, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
 import {

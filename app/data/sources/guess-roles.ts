@@ -1,13 +1,15 @@
 /** For the import dialog: what each column is probably for, and how the features might best be prepared. */
 import { formatCount, listed } from "../../common/format";
 import { VIEWS } from "../../common/pair";
-import { idList, nameFor } from "../columns/role-names";
+import { nameFor } from "../columns/column-lists";
+import { idsOf } from "../columns/ids";
+import { idList } from "../columns/role-names";
 import { type Column, entriesOf, type TableSet, viewSource } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
 import { formatPositions } from "../files/positions";
 import { columnKinds, type DataTable, type Numbers } from "../files/table";
 import type { Guess, IdMatch } from "../options";
-import { describeMatch, idsOf, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
+import { describeMatch, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
 import { splitNamed } from "../samples/splits";
 
 const LABEL =

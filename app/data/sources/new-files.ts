@@ -3,6 +3,7 @@ import { note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
 import { type Pair, VIEWS } from "../../common/pair";
+import { idsOf } from "../columns/ids";
 import { withMissing } from "../columns/missing-values";
 import type { TableName } from "../columns/roles";
 import { shapeOfName } from "../files/annotations";
@@ -13,7 +14,6 @@ import type { DataOptions } from "../options";
 import { isPicture } from "../pictures/names";
 import { columnsFor, type NewTables } from "../preprocessing/new-rows";
 import type { Preprocessor } from "../preprocessing/preprocessor";
-import { idsOf } from "../samples/likely-ids";
 import { kindOf, openSources, type Sources } from "./open-sources";
 import { TableReader } from "./table-reader";
 

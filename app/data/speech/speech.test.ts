@@ -127,20 +127,24 @@ test("one utterance cannot be split, but can be trained on, saved and applied", 
   expectClose(columnDots(a, b), correlations.train, 1e-6);
 });
 
-test("no simulated utterance falls in two splits, and each is tested in one of five folds", () => {
-  const tested = [1, 2, 3, 4, 5].flatMap((fold) => {
-    const data = simulatedRows(
-      resolveSettings({ dataset: "simulated-speech", folds: "5", fold: String(fold) }),
-    );
-    expect(shapeOf(data)).toEqual(SIMULATED_SHAPE);
-    const names = SPLITS.map((split) => [
-      ...new Set(data.details.rows[split].ids.map((id) => id.split(" ")[0])),
-    ]);
-    expect(new Set(names.flat()).size).toBe(names.flat().length);
-    return names[2];
-  });
-  expect(new Set(tested).size).toBe(100);
-});
+test(
+  "no simulated utterance falls in two splits, and each is tested in one of five folds",
+  { tags: "slow" },
+  () => {
+    const tested = [1, 2, 3, 4, 5].flatMap((fold) => {
+      const data = simulatedRows(
+        resolveSettings({ dataset: "simulated-speech", folds: "5", fold: String(fold) }),
+      );
+      expect(shapeOf(data)).toEqual(SIMULATED_SHAPE);
+      const names = SPLITS.map((split) => [
+        ...new Set(data.details.rows[split].ids.map((id) => id.split(" ")[0])),
+      ]);
+      expect(new Set(names.flat()).size).toBe(names.flat().length);
+      return names[2];
+    });
+    expect(new Set(tested).size).toBe(100);
+  },
+);
 
 describe("context windows on a table", () => {
   test("find a link that lags", async () => {

@@ -55,9 +55,10 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
   alignedOutputs: ({ objective }) =>
     objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
 
-  network: ({ hidden, k, activation }, { features }) => ({
-    widths: mapPair(features, (inputs, view) => [inputs, ...hidden[view], k]),
-    activation,
+  network: (settings, shape) => ({
+    widths: mapPair(shape.features, (inputs, view) => [inputs, ...settings.hidden[view], settings.k]),
+    activation: settings.activation,
+    weights: planNetworks(settings, shape).weights,
   }),
 
   ineffective(settings) {

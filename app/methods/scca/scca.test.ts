@@ -131,6 +131,7 @@ test("it is offered beside linear CCA for wide tables only, and refuses principa
 
 test.skipIf(!existsSync("../shared/data/tcga"))(
   "on tcga, component 1 averages 0.90 over five splits, from a third of the features at most",
+  { tags: "slow" },
   async () => {
     const [x, y] = ["mrna", "protein"].map((name) =>
       readFileSync(`../shared/data/tcga/${name}.csv`, "utf8")

@@ -16,7 +16,7 @@ import { lab, mayInterrupt } from "../actions";
 import { engine, useSession } from "../engine-client";
 import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
-import { type KeptRoles, restoredRoles, withRolesKept } from "./kept-roles";
+import { keptChoices, type KeptRoles, restoredRoles, withRolesKept } from "./kept-roles";
 
 interface Draft extends Review {
   open: boolean;
@@ -87,7 +87,10 @@ async function review(guessing: Guessing): Promise<void> {
   const state = useDraft.getState();
   const restored = guessing !== "nothing" && restoredRoles(state.keptRoles, state);
   if (restored) return changeAndReview(restored, "nothing");
-  if (guessing === "nothing" && ROLE_SETTINGS.some((name) => name in state.edits.choices))
+  if (
+    guessing === "nothing" &&
+    [...ROLE_SETTINGS, ...OF_ONE_FILE].some((name) => name in state.edits.choices)
+  )
     useDraft.setState({ keptRoles: withRolesKept(state.keptRoles, state) });
   if (!state.accepting) return;
   useDraft.setState({ accepting: false });
@@ -154,8 +157,13 @@ async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<bool
   );
   const slots = { ...guessed.slots, ...Object.fromEntries(present) };
   const sameViews = slots.x === old.x && (slots.y || "") === (old.y || "");
-  const choices = withoutChoices(edits.choices, [...ROLE_SETTINGS, ...(sameViews ? [] : OF_ONE_FILE)]);
-  if (present.length + Object.keys(edits.choices).length === 0 && !keepsModel) return false;
+  const ofViews = sameViews ? edits.choices : keptChoices(guessed.keptRoles, { ...guessed, slots });
+  const choices = {
+    ...withoutChoices(edits.choices, [...ROLE_SETTINGS, ...OF_ONE_FILE]),
+    ...onlyChoices(ofViews, OF_ONE_FILE),
+  };
+  if (present.length + Object.keys({ ...edits.choices, ...choices }).length === 0 && !keepsModel)
+    return false;
   useDraft.setState({ keepsModel, edits: { choices, slots: Object.fromEntries(present) } });
   // The user's ways of reading decide the columns, so they come before the roles.
   const reading = onlyChoices(choices, Object.keys(READING_SETTINGS) as SettingName[]);

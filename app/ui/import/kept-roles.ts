@@ -22,6 +22,9 @@ export function withRolesKept(kept: KeptRoles, { slots, choices, previews }: Sho
     : kept;
 }
 
+/** The choices that the user last had for these views' files. */
+export const keptChoices = (kept: KeptRoles, now: Shown): Choices => kept[viewsOf(now)]?.choices ?? {};
+
 /** The choices that give the user's roles back to every column that is still there. */
 export function restoredRoles(kept: KeptRoles, now: Shown): Choices | undefined {
   const before = kept[viewsOf(now)];

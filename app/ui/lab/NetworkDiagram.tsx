@@ -3,8 +3,8 @@ import { formatBytes, formatCount } from "../../common/format";
 import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
 import type { DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
-import { planNetworks } from "../../methods/dcca/plan";
-import { MOST_HIDDEN_LAYERS } from "../../methods/method";
+import { componentsFor, MOST_HIDDEN_LAYERS } from "../../methods/method";
+import { METHODS } from "../../methods/registry";
 import { formatSetting } from "../../run/choices";
 import { choose, useForm } from "../form-store";
 import { Checkbox } from "../parts/Checkbox";
@@ -18,7 +18,7 @@ const FIRST_WIDTH = 256;
 export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const settings = useForm((state) => state.settings);
   const { hidden } = settings;
-  const plan = planNetworks(settings, shape);
+  const method = METHODS[settings.method];
   const helpId = useId();
   const [separate, setSeparate] = useState(false);
   const linked = !separate && hidden[0].join() === hidden[1].join();
@@ -48,7 +48,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
                 onRemove={() => setLayers(view, hidden[view].toSpliced(l, 1))}
               />
             ))}
-            <div className="layer output">{plan.k}</div>
+            <div className="layer output">{componentsFor(settings, shape)}</div>
           </div>
         ))}
         {VIEWS.map((view) => (
@@ -71,7 +71,8 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
           Both alike
         </Checkbox>
         <span>
-          {formatCount(plan.weights)} weights · {formatBytes(plan.bytes)}
+          {formatCount(method.network!(settings, shape).weights)} weights ·{" "}
+          {formatBytes(method.memory(settings, shape).bytes)}
         </span>
       </p>
       <Help id={helpId}>

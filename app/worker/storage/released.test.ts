@@ -29,12 +29,12 @@ const cells = (text) =>
     );
 
 const scalingOf = (views) =>
-  views.map(({ names, positions, mean, factor, log1p, covariates }) => [
+  views.map(({ names, positions, mean, factor, log1p, transform, covariates }) => [
     names,
     positions,
     mean,
     factor,
-    log1p,
+    log1p ?? transform === "log1p",
     covariates?.coefficients,
   ]);
 
