@@ -69,7 +69,7 @@ describe.skipIf(!existsSync(FOLDER))("known answers", () => {
     expect(correlations.train).toEqual([1, 1, 1].map((value) => expect.closeTo(value, 6)));
     // The mice are sorted by genotype, which these two files do not say.
     expect(warnings).toEqual([
-      expect.stringContaining("in time order?"),
+      expect.stringContaining("The first 20 rows differ from the rest"),
       expect.stringContaining("mean nothing"),
     ]);
   });

@@ -37,10 +37,12 @@ export function designOf(
     (view) =>
       profiles[view].amounts && profiles[view].amounts !== "shares" && options.transform[view] !== "clr",
   );
+  // Series on the same dates would seem to repeat, one after another.
+  const inFirstSeries = dates ? groups.filter((group) => group === groups[0]).length : samples.count;
   const rotates = samples.batches.length === 1 && !main.roles.split;
   return {
     time,
-    seasons: time && !main.sources.x.utterances ? seasonsIn(samples.count, featuresOf) : [],
+    seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, featuresOf) : [],
     grouped: new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches)),
     strata: words,
     columns: detailColumns(samples, time),

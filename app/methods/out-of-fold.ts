@@ -14,12 +14,14 @@ export async function outOfFold(
   reference: Matrix,
   random: Random,
   fit: (fitted: number[], share: number) => Promise<Pair<Layer[]>>,
-): Promise<Pair<Matrix>[]> {
+): Promise<{ scores: Pair<Matrix>[]; foldOf: number[] }> {
   const groups = grouped(rows.keys(), (row) => rows[row].group);
   const folds = grouped(random.permutation(groups.length).entries(), ([place]) => place % FOLDS);
   const results = versions.map(() => mapPair(VIEWS, () => zeros(rows.length, reference.cols)));
+  const foldOf: number[] = [];
   for (const [index, fold] of folds.entries()) {
     const held = fold.flatMap(([, group]) => groups[group]);
+    for (const row of held) foldOf[row] = index;
     const isHeld = new Set(held);
     const fitted = [...rows.keys()].filter((row) => !isHeld.has(row));
     if (fitted.length < 3) continue;
@@ -42,5 +44,5 @@ export async function outOfFold(
       }
     });
   }
-  return results;
+  return { scores: results, foldOf };
 }

@@ -44,7 +44,7 @@ export function withTiesRestored(a: Matrix): Matrix {
   for (let j = 0; j < a.cols; j++) {
     const column = columnOf(a, j);
     const sorted = column.toSorted();
-    const tolerance = 1e-7 * (sorted[a.rows - 1] - sorted[0]);
+    const tolerance = 1e-7 * Math.max(sorted[a.rows - 1], -sorted[0]);
     const firsts = sorted.filter((value, i) => i === 0 || value - sorted[i - 1] > tolerance);
     column.forEach((value, i) => (out.values[i * a.cols + j] = firsts[countBelow(firsts, value, true) - 1]));
   }

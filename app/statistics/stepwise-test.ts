@@ -3,7 +3,17 @@
  * it taken out of both views, and counts only if they do. One product of the views serves every component.
  */
 import type { Pair } from "../common/pair";
-import { at, type Matrix, matrixOf, pickRows, transpose } from "../math/matrix";
+import {
+  at,
+  type Matrix,
+  matrixOf,
+  plusIdentity,
+  rowsFrom,
+  scaled,
+  stacked,
+  transpose,
+  zeros,
+} from "../math/matrix";
 import { timesTranspose, transposeTimes } from "../math/products";
 import { svd } from "../math/svd";
 import type { TestOptions } from "./rank-test";
@@ -14,23 +24,29 @@ const HOPELESS = 0.5;
 
 /**
  * `variates` are each view's canonical variates, orthonormal and strongest first, and then the rest of its span.
- * `cleaned` is for designs in which re-pairing does not keep view 2 orthonormal, or clear of the covariates.
+ * They are clear of the `nuisance`, and a re-paired view 2 is cleared of it again. Where groups move whole, re-pairing is
+ * no permutation of the rows, and `cleaned` does that.
  */
 export async function stepwiseTest(
   variates: Pair<Matrix>,
   correlations: number[],
   repairings: Repairings,
   pass: TestOptions["pass"],
-  cleaned?: (a: Matrix) => Matrix,
+  { nuisance, cleaned }: { nuisance: Matrix; cleaned?: (a: Matrix) => Matrix },
 ): Promise<{ p: number[]; critical: number }> {
-  const first = transpose(variates[0]);
+  const [{ rows, cols, values }, width] = [variates[1], variates[0].cols];
+  const [first, moved] = [stacked([variates[0], nuisance].map(transpose)), zeros(cols, rows)];
   const [reached, largest] = [correlations.map(() => 1), [] as number[]];
   let tested = correlations.length;
   for (let draw = 0; draw < repairings.count; draw++) {
-    const moved = pickRows(variates[1], repairings.draw(draw));
-    const second = cleaned?.(moved) ?? moved;
-    const cross = timesTranspose(first, transpose(second));
-    if (cleaned) whitenFromLast(cross, transposeTimes(second, second));
+    const partners = repairings.draw(draw);
+    for (let i = 0; i < rows; i++)
+      for (let j = 0; j < cols; j++) moved.values[j * rows + i] = values[partners[i] * cols + j];
+    const second = cleaned ? transpose(cleaned(transpose(moved))) : moved;
+    const products = timesTranspose(first, second);
+    const [cross, lost] = [rowsFrom(products, 0, width), rowsFrom(products, width, nuisance.cols)];
+    if (cleaned) whitenFromLast(cross, timesTranspose(second, second));
+    else if (lost.rows > 0) whitenFromLast(cross, plusIdentity(scaled(transposeTimes(lost, lost), -1), 1));
     // Fewer directions never correlate more, so each figure bounds the later ones.
     for (let j = 0, bound = Infinity; j < tested; j++) {
       if (bound < correlations[j] - 1e-12) continue;

@@ -271,7 +271,7 @@ export const DESIGNS: Record<string, Design> = {
   "strong-skewed": {
     title: "A strong, skewed covariate, 300 × 4",
     draw: (random) => underCovariate(random, Math.exp),
-    ...AGE,
+    declared: { covariates: "age", accept: "outliers" },
   },
   "wild-age": {
     title: "Three wild rows among 60, and an unrelated age",

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
-import { METHOD_NAMES, type MethodName, titleOf } from "../../app/methods/registry.ts";
+import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../app/methods/registry.ts";
 import { DESIGNS } from "./designs.ts";
 import { findings, mostByChance, warnings } from "./trials.ts";
 
@@ -35,7 +35,7 @@ async function measure({ name, first, counts }: Task): Promise<{ line: string; m
 async function main(): Promise<void> {
   const text = (usual: string) => ({ type: "string", default: usual }) as const;
   const { values, positionals } = parseArgs({
-    options: { linear: text("200"), others: text("40"), seed: text("1") },
+    options: { linear: text("200"), others: text("40"), deep: { type: "string" }, seed: text("1") },
     allowPositionals: true,
   });
   const unknown = positionals.find((name) => !Object.hasOwn(DESIGNS, name));
@@ -44,7 +44,7 @@ async function main(): Promise<void> {
   const names = positionals.length > 0 ? positionals : Object.keys(DESIGNS);
   const counts = METHOD_NAMES.map((method, index): Task["counts"][0] => [
     method,
-    Number(index === 0 ? values.linear : values.others),
+    Number(index === 0 ? values.linear : ((METHODS[method].network && values.deep) ?? values.others)),
   ]);
 
   const [waiting, results] = [[...names], new Map<string, Awaited<ReturnType<typeof measure>>>()];

@@ -52,26 +52,28 @@ export async function answerOf(
     };
 
   const asked = diagnostics.some(({ severity }) => severity === "question");
-  const doubted = asked || evidence.on === "dev" || diagnostics.some(({ code }) => code === "easy-link");
+  const doubted =
+    asked ||
+    evidence.on === "dev" ||
+    diagnostics.some(({ code }) => code === "easy-link" || code === "two-kinds");
   const why = asked
     ? "An open question about the data could explain it, so answer that first."
     : evidence.on === "dev"
       ? "There are no test rows, and the dev rows may flatter it."
-      : "It may be too easy a link: see the warning.";
+      : "The warning below could explain it.";
   const best = strongestOf(evidence);
   const [follows] = (await associationsOf(fitted))
     .filter(({ values }) => Math.abs(values[best]) >= CLOSELY)
     .sort((a, b) => Math.abs(b.values[best]) - Math.abs(a.values[best]));
-  const more = evidence.aboveChance - 1;
+  const count = evidence.aboveChance;
   const sentences = [
-    doubted && why,
-    `The strongest pattern ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
+    `${count > 1 ? "The strongest" : "Their shared pattern"} ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
     await describeFeatures(fitted, best),
-    more > 0 && `${more === 1 ? "One more pattern stands" : `${more} more patterns stand`} above chance.`,
+    doubted && why,
   ];
   return {
     linked: true,
-    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked.`,
+    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked${count > 1 ? `, in ${count} separate patterns` : ""}.`,
     sentences: sentences.filter((each) => typeof each === "string"),
     offersFolds: false,
   };
@@ -142,8 +144,8 @@ async function describeFeatures(fitted: FittedMethod, component: number): Promis
     const places = largest(sizes, NAMED).filter((place) => sizes[place] >= CARRIES);
     const short = (name: string) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name);
     return places.length > 0
-      ? `${and(places.map((place) => short(names[view][place])))} (${features.names[view]})`
+      ? `${and(places.map((place) => short(names[view][place])))} in ${features.names[view]}`
       : [];
   });
-  return carriers.length > 0 ? `It shows most in ${carriers.join(", and in ")}.` : undefined;
+  return carriers.length > 0 ? `It is carried most by ${carriers.join(", and by ")}.` : undefined;
 }

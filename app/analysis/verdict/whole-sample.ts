@@ -113,12 +113,17 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
     await METHODS[method].folds!.load(),
     new Random(STREAMS.resampling, settings.seed, 2),
   ];
-  const [components, unadjusted] = await outOfFold(versions, rows, own[0], random, async (kept, share) => {
+  const {
+    scores: [components, unadjusted],
+    foldOf,
+  } = await outOfFold(versions, rows, own[0], random, async (kept, share) => {
     await (pass?.(share) ?? gate.pass());
     return fitFold({ views, compact }, kept, { k: own[0].cols, settings, details }, gate);
   });
+  // Each fold's model gives tied rows a value of its own, so a test of these components ranks the folds apart.
+  const { refits } = wholePlanOf(fitted, method)!;
   return {
-    samples,
+    samples: refits ? samples : samples.map((sample, row) => ({ ...sample, fold: foldOf[row] })),
     components,
     unadjusted: unadjusted && mapPair(unadjusted, withTiesRestored),
     sample: {

@@ -1,7 +1,9 @@
 /** Rows that are like the rows next to them, as in a time series. */
-import { type Question, question } from "../../common/diagnostics";
+import { type Diagnostic, question, warning } from "../../common/diagnostics";
+import { formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { columnDots, type Matrix, pickRows, unitColumns } from "../../math/matrix";
+import { columnDots, dot, type Matrix, pickRows, rowOf, unitColumns } from "../../math/matrix";
+import { largest } from "../../math/statistics";
 import { largestByChance } from "../../statistics/association";
 import { centredWithin, neighbourCorrelations } from "../../statistics/series";
 import { bandsOf, levelsOf } from "../columns/sample-columns";
@@ -23,8 +25,19 @@ export function neighboursAreAlike({ pairs, views }: Probes, known: number[][]):
   });
 }
 
-export function orderQuery(probes: Probes, known: number[][]): Question | undefined {
+export function orderQuery(probes: Probes, known: number[][]): Diagnostic | undefined {
   if (!neighboursAreAlike(probes, known)) return undefined;
+  // A series keeps on changing. Rows that were sorted into two kinds change once.
+  const step = largestStep(probes, known);
+  const sides = Array.from({ length: probes.pairs.at(-1)! + 1 }, (_, pair) =>
+    Number(pair >= probes.pairs[step]),
+  );
+  if (!neighboursAreAlike(probes, [...known, sides]))
+    return warning(
+      "two-kinds",
+      { rows: step },
+      `The first ${formatCount(step)} rows differ from the rest in both views, so they may be sorted by something that is not in the files, such as a group or a batch. A link can follow from that alone. If you know what it is, add it to the sample details.`,
+    );
   return question("row-order", {
     wording:
       "Neighbouring rows are alike in both views, as they are in a time series. Unrelated series often look linked.",
@@ -34,6 +47,19 @@ export function orderQuery(probes: Probes, known: number[][]): Question | undefi
       { label: "No, only sorted", choices: { order: "none" } },
     ],
   });
+}
+
+/** The number of rows above the place at which both views' means change most. */
+function largestStep({ pairs, views }: Probes, known: number[][]): number {
+  const explained = new Float64Array(pairs.length);
+  for (const view of views) {
+    const [left, sums] = [unitColumns(withoutLevels(view, pairs, known)), new Float64Array(view.cols)];
+    for (let above = 1; above < pairs.length; above++) {
+      rowOf(left, above - 1).forEach((value, j) => (sums[j] += value));
+      explained[above] += dot(sums, sums) / view.cols / (above * (pairs.length - above));
+    }
+  }
+  return largest(explained, 1)[0];
 }
 
 /** The label's levels, or bands of it if it is a measurement. Undefined if nearly every row has its own word. */

@@ -1,5 +1,5 @@
 /** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
-import type { Question } from "../../common/diagnostics";
+import type { Diagnostic } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
 import { mapPair } from "../../common/pair";
 import { centredWithin, innovationsOf } from "../../statistics/series";
@@ -25,7 +25,7 @@ export interface Inspected {
 const ENOUGH_GROUPS = 10;
 
 export interface DesignFindings {
-  queries: Question[];
+  queries: Diagnostic[];
   /** Whether the groups are consecutive pieces of one series. */
   consecutive: boolean;
 }

@@ -64,14 +64,8 @@ async function testRanksOf(
     const bases = mapPair(ranked, basisOf);
     const { u, v, values } = svd(transposeTimes(...bases), Infinity);
     const variates = mapPair([u, v], (directions, view) => times(bases[view], completed(directions)));
-    const staysWhite = nuisance.cols === 0 && groups === rows.length;
-    const { p, critical } = await stepwiseTest(
-      variates,
-      [...values].slice(0, k),
-      repairings,
-      pass,
-      staysWhite ? undefined : cleaned,
-    );
+    const clearing = { nuisance, cleaned: groups < rows.length ? cleaned : undefined };
+    const { p, critical } = await stepwiseTest(variates, [...values].slice(0, k), repairings, pass, clearing);
     const missable = missedByRefit(
       critical,
       freedom,
@@ -91,7 +85,9 @@ async function testRanksOf(
   );
   const compacted = mapPair(ranked, compact);
   const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
-  const [variates] = await outOfFold([compacted], rows, components[0], random, async (fitted, share) => {
+  const {
+    scores: [variates],
+  } = await outOfFold([compacted], rows, components[0], random, async (fitted, share) => {
     await pass((1 + share) / 2);
     return fitRows(compacted, fitted, ridge, k, new Gate());
   });
@@ -137,10 +133,11 @@ function matched({ p, variates }: Tested, shown: Pair<Matrix>): number[] {
     transposeTimes(unitColumns(variates[view]), unitColumns(shown[view])),
   );
   const result: (number | undefined)[] = Array.from({ length: first.cols });
+  // Components of about equal strength come out as any mixture of each other, so the likeness is to all those so far.
+  const squares = new Float64Array(first.cols);
   for (let j = 0; j < Math.min(p.length, first.rows); j++) {
-    const likeness = Float64Array.from(result, (taken, c) =>
-      taken ? 0 : (Math.abs(at(first, j, c)) + Math.abs(at(second, j, c))) / 2,
-    );
+    squares.forEach((_, c) => (squares[c] += (at(first, j, c) ** 2 + at(second, j, c) ** 2) / 2));
+    const likeness = squares.map((square, c) => (result[c] ? 0 : Math.sqrt(square)));
     const [best] = largest(likeness, 1);
     if (likeness[best] >= RESEMBLES) result[best] = p[j];
   }
