@@ -28,7 +28,10 @@ test("an unanswered warning names its flags, and leads the verdict until it is a
 
   const declared = await runOn(files, { verdict: true, order: "time" });
   expect(declared.warnings).toEqual([]);
-  expect(declared.verdict.sentences).toEqual(["Linear CCA found nothing above chance."]);
+  expect(declared.verdict.sentences).toEqual([
+    "Linear CCA found nothing above chance.",
+    expect.stringContaining("at chance with an interval above 0"),
+  ]);
   expect(declared.verdict.test).toContain("circular shifts");
 });
 
@@ -119,6 +122,7 @@ test("folds with test files are judged on the test rows, each once", async () =>
 
 test("tuning with no test rows says that its score is too hopeful", async () => {
   const { warnings, verdict } = await runOn(filesOf(linked(300)), {
+    method: "kcca",
     split: "80/20/0",
     trials: 3,
     verdict: true,

@@ -79,6 +79,7 @@ describe.skipIf(!existsSync(FOLDER))("known answers", () => {
     expect(correlations.train[0]).toBeCloseTo(1, 6);
     expect(warnings).toEqual([
       expect.stringContaining("in time order?"),
+      expect.stringContaining("has 10 values that repeat"),
       expect.stringContaining("6 rows repeat another"),
       expect.stringMatching(/same column is in both views.*column 77 of mfeat-fou.csv/),
       expect.stringContaining("rests on one column"),

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
 import { readTable, rowsOf, runOn } from "../../tests/user-files";
 import { linkedRows } from "../../tests/simulated-studies";
-import { idsOf } from "../data/samples/likely-ids";
+import { idsOf } from "../data/columns/ids";
 
 const [X, Y] = linkedRows(11, 26, [5, 3]).map((view) =>
   view.map((row) => row.map((value) => Number((20 + value).toFixed(3)))),

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { csv } from "../../tests/file-writers";
 import { linkedRows } from "../../tests/simulated-studies";
 import { runOn } from "../../tests/user-files";
-import { fitNormalScores, interpolate } from "../data/preprocessing/normal-scores";
+import { fitNormalScores } from "../data/preprocessing/normal-scores";
+import { interpolate } from "../data/preprocessing/preprocessor";
 import { Random } from "../math/random";
 
 const [scores, second] = linkedRows(3, 80, [8, 3]);

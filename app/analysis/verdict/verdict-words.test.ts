@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { describeAssociations } from "./associations";
-import { describeOtherTests, describeTotals } from "./verdict-words";
+import { formatP } from "./chance";
+import { describeTotals } from "./verdict-words";
 
 const total = { value: 2.5, low: 2, high: 3 };
 const [linear, kernel, deep] = [
@@ -16,10 +17,8 @@ test("each total is given with the rows that it came from", () => {
   );
 });
 
-test("a method that was tested in another way is named with its test", () => {
-  expect(describeOtherTests([linear, kernel, deep], deep.test)).toEqual([
-    "Linear CCA had a test of its own. It was refitted.",
-  ]);
+test("no p-value prints as zeros", () => {
+  expect([0.0024, 0.0002, 0.00001, 0].map(formatP)).toEqual(["0.002", "0.0002", "0.00001", "< 0.00001"]);
 });
 
 test("a column is said to be followed by a component above chance, if there is one", () => {

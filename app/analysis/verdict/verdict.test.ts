@@ -129,7 +129,10 @@ test("shuffled pairs score on training rows alone", async () => {
   });
   expect(total.train).toBeGreaterThan(2);
   expect(Math.abs(total.test)).toBeLessThan(0.1);
-  expect(verdict.sentences).toEqual(["Deep CCA found nothing above chance."]);
+  expect(verdict.sentences).toEqual([
+    "Deep CCA found nothing above chance.",
+    expect.stringContaining("at chance with an interval above 0"),
+  ]);
   expect(retrieval.components[0].at10).toBeLessThan(3 * retrieval.chance.at10);
 });
 

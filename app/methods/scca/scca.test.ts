@@ -164,16 +164,17 @@ test.each([
   ]);
 });
 
-test("after principal components, the loadings get no interval, and the result says why", async () => {
+test("after principal components, the loadings get intervals from halves that find their own", async () => {
   const { result } = await fit(...planted(1, { cols: [150, 20] }), {
     method: "cca",
     k: 1,
     pca: "5/0",
     verdict: true,
   });
-  expect([result.stability, result.loadings.x[0][0].low, result.unchecked]).toEqual([
+  const [{ low, loading, high }] = result.loadings.x[0];
+  expect([result.stability.refits, low < loading && loading <= high, result.unchecked]).toEqual([
+    100,
+    true,
     undefined,
-    undefined,
-    expect.stringContaining("set pca to 0"),
   ]);
 });
