@@ -9,7 +9,7 @@ import { distinctRows } from "./downstream/neighbours";
 import { cached, type FittedMethod, type FittedRun, isFinished, remember } from "./fitted-run";
 import { componentsOf, type RowKind, samplesOf } from "./held-out";
 import type { Shown } from "./pictures/pixels";
-import { scoredWhole, wholePlanOf } from "./verdict/whole-sample";
+import { wholePlanOf } from "./verdict/whole-plan";
 
 export const GALLERY_ROWS = 1000;
 
@@ -29,7 +29,7 @@ export const heldOutCloud = cached(async ({ layers, features, split, gate }): Pr
 export async function pooledCloud(fitted: FittedMethod): Promise<Cloud | undefined> {
   const { method, folds, finished, split } = fitted;
   if (finished && split !== "train" && wholePlanOf(fitted, method)?.plotted) {
-    const { samples, components } = await scoredWhole(fitted);
+    const { samples, components } = await (await import("./verdict/whole-sample")).scoredWhole(fitted);
     return { rows: "out-of-fold", samples, components };
   }
   if (!folds) return undefined;

@@ -50,7 +50,8 @@ export async function methodsParagraph(
       settings["shuffle-pairs"] === "yes" ? "As a control, the pairs were shuffled within each split." : "",
     ],
     [
-      `${own.text} ${counted(k, "component")} ${k === 1 ? "was" : "were"} kept, and ${k === 1 ? "it" : "each"} was scored by the Pearson correlation of its two views.`,
+      `${own.text} The model had ${counted(k, "component")}, ${k === 1 ? "which was" : "each"} scored by the Pearson correlation of its two views.`,
+      ...describeSearches([method, ...others], facts.userData),
     ],
     rivals.length > 0
       ? [
@@ -58,12 +59,24 @@ export async function methodsParagraph(
           ...rivals.map(({ text }) => text),
         ]
       : [],
-    inference.map(({ text }) => text),
+    [...new Set(inference.map(({ text }) => text))],
   ];
   return {
     paragraphs: paragraphs.map((sentences) => sentences.filter(Boolean).join(" ")).filter(Boolean),
     references: [own, ...rivals, ...inference].flatMap(({ references }) => references),
   };
+}
+
+/** The ridges that were searched for before the run, for the methods that it fitted. */
+function describeSearches(methods: MethodName[], userData?: UserData): string[] {
+  const searched = (userData?.diagnostics ?? []).flatMap(({ code, particulars }) =>
+    code === "chosen-setting" ? Object.keys(particulars?.settings ?? {}) : [],
+  );
+  return methods.flatMap((method) =>
+    searched.includes(METHODS[method].ridge!)
+      ? `The ridge of ${inSentence(method)} was chosen by five-fold cross-validation within the training rows.`
+      : [],
+  );
 }
 
 function describeFiles({ names, data }: Features, userData?: UserData): string[] {

@@ -17,7 +17,7 @@ export interface Diagnostic {
   particulars?: Record<string, unknown>;
   question?: string;
   answers?: Answer[];
-  /** For a note on something that changes no result. The page leaves it to the report. */
+  /** For something that changes no result. The page leaves it to the report. */
   aside?: boolean;
 }
 

@@ -120,7 +120,9 @@ export function diagnosticsFor(summary: DataSummary | undefined, choices: Choice
   const effect = ridges.split("/").includes("0")
     ? "With no ridge, training correlations of 1 arise from any data, and mean nothing."
     : `${method.ridge ? "A ridge is applied, since without one any data gives training correlations of 1." : "Any data would then give high training correlations."} Trust only held-out scores.`;
-  return [...found, warning("more-features-than-rows", { features, rows: train }, `${crowded} ${effect}`)];
+  const caution = warning("more-features-than-rows", { features, rows: train }, `${crowded} ${effect}`);
+  // The page leads with held-out scores, so it has to say this only where there are none, or no ridge.
+  return [...found, { ...caution, aside: dev + test > 0 && !ridges.split("/").includes("0") }];
 }
 
 export function builtInDiagnostics(settings: Settings): Diagnostic[] {

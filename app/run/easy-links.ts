@@ -30,8 +30,7 @@ export async function easyLinks(
   encoders: Pair<Layer[]>,
   gate: Gate,
 ): Promise<Diagnostic[]> {
-  const { design, rows: details } = features.data.details ?? {};
-  if (!design || !details) return [];
+  const [design, details] = [features.data.details!.design!, features.data.details!.rows];
   const work = sum(encoders.flat().map(({ weights }) => weights.values.length));
   const rows = features.sample("train", Math.max(500, Math.floor(MOST_WORK / work)));
   const inputs = mapPair(VIEWS, (view) => features.rows("train", view, rows));

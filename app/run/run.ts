@@ -19,7 +19,6 @@ import {
 } from "../methods/registry";
 import { fromFeatures } from "../models/encoder";
 import { trainingCautions } from "./cautions";
-import { easyLinks } from "./easy-links";
 import { scheduleOf } from "./preflight";
 import type { Fit, RunState } from "./run-state";
 import type { Settings } from "./settings-table";
@@ -188,8 +187,10 @@ export class Run {
         warning("fewer-components", { found }, `k is capped at ${found}, not ${settings.k}: ${why}`),
       );
     }
-    if (found > 0)
+    if (found > 0 && this.features.data.details?.design) {
+      const { easyLinks } = await import("./easy-links");
       warnings.push(...(await easyLinks(this.features, this.fit.encoders[settings.method]!, this.gate)));
+    }
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,

@@ -73,7 +73,7 @@ export async function answerOf(
   ];
   return {
     linked: true,
-    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked${count > 1 ? `, in ${count} separate patterns` : ""}.`,
+    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked${count > 1 ? `, in ${count === evidence.components.length ? "at least " : ""}${count} separate patterns` : ""}.`,
     sentences: sentences.filter((each) => typeof each === "string"),
     offersFolds: false,
   };

@@ -6,7 +6,8 @@ import type { TestOptions } from "../../statistics/rank-test";
 import { fittedMethod, type FittedRun, heldOutSplit, isFinished, remember } from "../fitted-run";
 import { MOST_JUDGED_ROWS, OutOfFold, scoreRows } from "../held-out";
 import { type Case, judge, type JudgeOptions, type Verdict } from "./verdict";
-import { scoredWhole, wholePlanOf } from "./whole-sample";
+import { wholePlanOf } from "./whole-plan";
+import { scoredWhole } from "./whole-sample";
 
 function caseOf(run: FittedRun): Case {
   const { settings, features } = run;

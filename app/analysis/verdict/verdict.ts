@@ -15,7 +15,8 @@ import { standsOut } from "./chance";
 import { Arrangement, type Estimate, type Evidence } from "./evidence";
 import { findStrays } from "./stray-rows";
 import { type Finding, inWords } from "./verdict-words";
-import type { ScoredWhole, WholePlan } from "./whole-sample";
+import type { WholePlan } from "./whole-plan";
+import type { ScoredWhole } from "./whole-sample";
 
 export interface Verdict {
   /** These four are of the run's own method. */

@@ -57,7 +57,11 @@ export function Outcome() {
       />
       <UnusedFiles />
       <ClassicalChoice />
-      <Sentences title="Take care" className="cautions" items={wordsOf(warnings)} />
+      <Sentences
+        title="Take care"
+        className="cautions"
+        items={wordsOf(warnings.filter(({ aside }) => !aside))}
+      />
       <Sentences
         title="Guessed"
         items={reasons

@@ -85,7 +85,7 @@ async function review(guessing: Guessing): Promise<void> {
   if (next) return review(next);
   useDraft.setState({ ...UNREVIEWED, ...result, reasons: guessing === "nothing" ? reasons : result.reasons });
   const state = useDraft.getState();
-  const restored = guessing !== "nothing" && restoredRoles(state.keptRoles, state);
+  const restored = guessing === "roles" && restoredRoles(state.keptRoles, state);
   if (restored) return changeAndReview(restored, "nothing");
   if (
     guessing === "nothing" &&
@@ -162,7 +162,7 @@ async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<bool
     ...withoutChoices(edits.choices, [...ROLE_SETTINGS, ...OF_ONE_FILE]),
     ...onlyChoices(ofViews, OF_ONE_FILE),
   };
-  if (present.length + Object.keys({ ...edits.choices, ...choices }).length === 0 && !keepsModel)
+  if (present.length + Object.keys({ ...edits.choices, ...ofViews }).length === 0 && !keepsModel)
     return false;
   useDraft.setState({ keepsModel, edits: { choices, slots: Object.fromEntries(present) } });
   // The user's ways of reading decide the columns, so they come before the roles.

@@ -104,7 +104,7 @@ export function Notices() {
       )}
       <DataQueries />
       <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
-      {wordsOf(warnings).map((warning) => (
+      {wordsOf(warnings.filter(({ aside }) => !aside)).map((warning) => (
         <p key={warning} className="card notice">
           {warning}
         </p>
