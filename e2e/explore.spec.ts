@@ -56,8 +56,8 @@ test("a drawn left half finds partners of its digit, and the components beat cha
   await expect(lab.card("Verdict")).toContainText("Deep CCA beats linear CCA here");
   const recall = async (name) =>
     parseFloat(await page.getByRole("row", { name }).getByRole("cell").last().textContent());
-  expect(await recall(/^View 1 → 2/)).toBeGreaterThan(80);
-  expect(await recall(/^Raw cosine, 1/)).toBeLessThan(5);
+  expect(await recall(/^View 1 → view 2/)).toBeGreaterThan(80);
+  expect(await recall(/^Raw cosine, view 1/)).toBeLessThan(5);
   expect(await recall(/^Chance/)).toBe(1);
   await expect(page.getByRole("table", { name: "Accuracy" })).toBeVisible();
 });

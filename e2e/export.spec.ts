@@ -35,7 +35,7 @@ test("a run is saved, exported, and opened again without its rows and then with 
   const score = await lab.score("Linear CCA");
   const chart = (format) =>
     downloaded(page, () => lab.card("Do the views agree?").getByRole("button", { name: format }).click());
-  expect(readFileSync(await chart("SVG"), "utf8")).toMatch(/View 1, component 1.*<image/);
+  expect(readFileSync(await chart("SVG"), "utf8")).toMatch(/first, component 1.*<image/);
   expect(readFileSync(await chart("PNG")).length).toBeGreaterThan(10_000);
 
   await lab.press("Export…");

@@ -51,7 +51,7 @@ test("wide tables get sparse CCA, stable features, and a report that agrees with
   const map = await saved(page, () =>
     lab.card("How the leading features correlate").getByRole("button", { name: "SVG" }).click(),
   );
-  for (const text of [">How the leading", ">Correlation<", ">View 2<", "&lt;img"])
+  for (const text of [">How the leading", ">Correlation<", ">proteins<", "&lt;img"])
     expect(map).toContain(text);
 
   const html = await saved(page, () => lab.press("Save a report"));
@@ -100,10 +100,10 @@ test(
     await lab.press("Train");
     await expect(lab.status).toContainText("Trying input noise");
     await lab.finished();
-    await expect(page.getByText(/The dev rows favour .* the best of 3 levels/)).toBeVisible();
+    await expect(lab.card("Answer")).toContainText("The genes and proteins data are linked");
     await lab.press("Which features?");
     await page.getByLabel("Component", { exact: true }).selectOption("0");
-    await expect(page.getByText("Loadings would miss g1 (view 1)")).toBeVisible();
+    await expect(page.getByText("Loadings would miss g1 (genes)")).toBeVisible();
     await lab.press("g1");
     await expect(lab.lines("Component 1 against g1")).toHaveCount(1);
   },

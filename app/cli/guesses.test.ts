@@ -1,7 +1,8 @@
 /** The rules by which files are read, each on a file unlike those in tests/cases. */
 import { describe, expect, test } from "vitest";
 import { host } from "../../tests/backends";
-import { filesOnDisk, runOn } from "../../tests/user-files";
+import { apply } from "../../tests/applying";
+import { filesOnDisk, runOn, runWith } from "../../tests/user-files";
 import { Random } from "../math/random";
 import { inspectCommand } from "./inspect-command";
 
@@ -181,6 +182,40 @@ describe("a code for missing belongs to its columns", () => {
     expectSame(result, await run({ ...files, x: blank }));
   });
 
+  test.each(["<5", "a>", "dose, mg", "a=b", '5" disk', "12"])(
+    "a yes holds for a column called %s, in test files too",
+    async (name) => {
+      const quoted = (each) => `"${each.replaceAll('"', '""')}"`;
+      const [x, upper] = [name, name.toUpperCase()].map((each) =>
+        table(["first", quoted(each), "c", "d"], answers),
+      );
+      const choices = yes(await run({ ...files, x }), "missing-code");
+      const { rows } = await run({ ...files, x, "x-test": upper, "y-test": files.y }, choices);
+      expect([rows.train, rows.test]).toEqual([ROWS - 4, ROWS - 4]);
+    },
+  );
+
+  test("one that is held to a covariate by its position holds for new rows", async () => {
+    const ages = (code) =>
+      table(
+        ["age"],
+        link.map((each, row) => [row === 0 ? code : (40.5 + 5 * each).toFixed(2)]),
+      );
+    const { save, blank, ...paths } = filesOnDisk({ x, y, metadata: ages(-999), blank: ages(""), save: "" });
+    await runWith({
+      ...paths,
+      save,
+      "id-column": "id",
+      covariates: "age",
+      "missing-values": "metadata:2=-999",
+    });
+    const [coded, plain] = [
+      await apply(save, `--x=${paths.x}`, `--metadata=${paths.metadata}`),
+      await apply(save, `--x=${paths.x}`, `--metadata=${blank}`),
+    ];
+    expect(coded.x).toEqual(plain.x);
+  });
+
   test("a column that no table has is refused", async () => {
     await expect(run(files, { "missing-values": "sugar=99" })).rejects.toThrow(/no column "sugar"/);
   });
@@ -219,6 +254,12 @@ describe("words", () => {
     const result = await run({ x: withSite });
     expect(result.features.x).toBe(2);
     expectSame(await run({ x: withSite }, yes(result, "unused-columns")), await run({ x: byHand }));
+  });
+
+  test("clr refuses a category, which would take on the rows' totals", async () => {
+    await expect(run({ x: withSite }, { categories: "site", transform: "clr/none" })).rejects.toThrow(
+      "is a category and no count",
+    );
   });
 
   test("numbered answers are their numbers", async () => {

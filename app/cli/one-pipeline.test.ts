@@ -119,6 +119,7 @@ function randomStudy(seed, method) {
       "y-columns": second.map((name) => place("x", name)).join(),
     }),
   };
+  if (settings.transform === "clr") settings.categories = "";
   const hasIds = joined || layouts.x === "turned";
   const nameOf = ({ table, name, position }) => (named ? name : columns[table][position]);
   return { samples, files: Object.fromEntries(files), settings, columns, named, hasIds, nameOf };

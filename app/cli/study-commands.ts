@@ -84,7 +84,7 @@ async function studyCommand(
     const result = await runHeadless(host, choices, options, planner);
     if (options.verdict && !("runs" in result) && !result.verdict)
       console.error(
-        "Note: There is no verdict, since every row was trained on, and only linear and sparse CCA of rows that are not in time order can be judged without held-out rows. Hold some out with --split 60/20/20 or --folds. With recordings, that takes at least four utterances.",
+        "Note: There is no verdict, since every row was trained on, and only linear and sparse CCA of rows that are not in time order can be judged without held-out rows. Hold some out with --split 60/20/20 or --folds.",
       );
     return printed(result, switches.has("json"));
   } catch (error) {

@@ -163,6 +163,14 @@ describe("dates", () => {
     },
   );
 
+  test("a row with no date is left out", async () => {
+    const files = {
+      ...inOrder(sorted),
+      metadata: csv([["date", "note"], ...sorted.map((day) => [day === 7 ? "NA" : dates[day], "none"])]),
+    };
+    expect((await runOn(files, { "time-column": "date" })).rows.dropped).toBe(1);
+  });
+
   test("dates that contradict order time get a question", async () => {
     expect(found(await runOn(inOrder(shuffled), { order: "time" }), "dates-contradict")).toMatchObject({
       column: "date",

@@ -6,7 +6,9 @@ import type { Gate } from "../common/gate";
 import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
 import { doubtsAsWarnings } from "../data/checks/doubts";
 import { withMissing } from "../data/columns/missing-values";
+import type { TableName } from "../data/columns/roles";
 import { identified, newRowsOf, type NewTables, partnersOf } from "../data/preprocessing/new-rows";
+import type { Preprocessor } from "../data/preprocessing/preprocessor";
 import { readNewTables } from "../data/sources/new-files";
 import type { Sources } from "../data/sources/open-sources";
 import { allFinite, type Matrix, pickRows } from "../math/matrix";
@@ -63,7 +65,7 @@ export async function applyToTables(
     (held, index) => {
       const table = [tables.x, tables.y, tables.metadata][index];
       const id = preprocessors[0].ids.filter((each) => each.table === held);
-      const blanked = table && withMissing(table, settings, held);
+      const blanked = table && withMissing(table, settings, held, covariatesIn(preprocessors[0], held));
       const found = blanked && identified(blanked, id, settings);
       if (found && !found.id && settings["id-column"])
         diagnostics.push(
@@ -141,6 +143,11 @@ export async function applyToTables(
     );
   const named = encoded.findIndex(({ given }) => given.id);
   const id = encoded[named]?.given.id;
+  // Rows that were put in time order no longer line up with their file.
+  const numbered = preprocessors[0].window?.time && {
+    name: "row",
+    values: rows.map((row) => String(row + 1)),
+  };
   return {
     views: encoded.map(({ view, components, placeOf }, index) => ({
       view,
@@ -149,7 +156,20 @@ export async function applyToTables(
         inTable(index).map((row) => placeOf.get(row)!),
       ),
     })),
-    id: id && { name: id.name, values: inTable(named).map((row) => id.values[row]) },
+    id: id ? { name: id.name, values: inTable(named).map((row) => id.values[row]) } : numbered,
     diagnostics,
+  };
+}
+
+/** One of the run's own tables, as far as its covariates tell. A code for missing may be held to one by its position. */
+function covariatesIn({ covariates }: Preprocessor, table: TableName) {
+  const terms = covariates?.terms.filter((term) => term.table === table) ?? [];
+  const cols = terms[0]?.tableCols ?? 0;
+  return {
+    cols,
+    names: Array.from(
+      { length: cols },
+      (_, col) => terms.find(({ position }) => position === col)?.name ?? "",
+    ),
   };
 }

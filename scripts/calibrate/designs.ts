@@ -344,3 +344,21 @@ export const DESIGNS: Record<string, Design> = {
     ]),
   ),
 };
+
+/** Either side of the size at which linear CCA stops being refitted. They take long, so they run only when named. */
+const AT_THE_SWITCH: Record<string, Design> = {
+  "switch-refit": {
+    title: "ρ = 0.1, 17,400 × 50, refitted under 39 re-pairings",
+    draw: (random) => linked(random, 17_400, 0.1, 50),
+    declared: { k: "1", permutations: "39" },
+    power: 0.5,
+  },
+  "switch-folds": {
+    title: "ρ = 0.1, 17,500 × 50, out of fold",
+    draw: (random) => linked(random, 17_500, 0.1, 50),
+    declared: { k: "1" },
+    power: 0.5,
+  },
+};
+
+export const ALL_DESIGNS = { ...DESIGNS, ...AT_THE_SWITCH };

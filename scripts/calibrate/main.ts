@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../app/methods/registry.ts";
-import { DESIGNS } from "./designs.ts";
+import { ALL_DESIGNS, DESIGNS } from "./designs.ts";
 import { findings, mostByChance, warnings } from "./trials.ts";
 
 interface Task {
@@ -15,7 +15,7 @@ interface Task {
 
 /** A line of the table, and whatever in it misses its target. */
 async function measure({ name, first, counts }: Task): Promise<{ line: string; misses: string[] }> {
-  const [{ title, power, tolerated }, [[simplest, count]]] = [DESIGNS[name], counts];
+  const [{ title, power, tolerated }, [[simplest, count]]] = [ALL_DESIGNS[name], counts];
   const [cells, misses]: string[][] = [[title], []];
   const percent = (part: number, whole: number) => `${Number(((100 * part) / whole).toFixed(1))}%`;
   for (const [method, sets] of counts) {
@@ -38,9 +38,11 @@ async function main(): Promise<void> {
     options: { linear: text("200"), others: text("40"), deep: { type: "string" }, seed: text("1") },
     allowPositionals: true,
   });
-  const unknown = positionals.find((name) => !Object.hasOwn(DESIGNS, name));
+  const unknown = positionals.find((name) => !Object.hasOwn(ALL_DESIGNS, name));
   if (unknown)
-    throw new Error(`There is no design called ${unknown}. There are ${Object.keys(DESIGNS).join(", ")}.`);
+    throw new Error(
+      `There is no design called ${unknown}. There are ${Object.keys(ALL_DESIGNS).join(", ")}.`,
+    );
   const names = positionals.length > 0 ? positionals : Object.keys(DESIGNS);
   const counts = METHOD_NAMES.map((method, index): Task["counts"][0] => [
     method,

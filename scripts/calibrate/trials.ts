@@ -11,7 +11,7 @@ import { withFlags } from "../../app/run/command-line";
 import type { Host } from "../../app/run/host";
 import { runHeadless } from "../../app/study/headless";
 import type { RunResult } from "../../app/study/result";
-import { DESIGNS } from "./designs.ts";
+import { ALL_DESIGNS } from "./designs.ts";
 
 /** The data sets are so small that one thread, and this one, is quickest. */
 const host: Host = {
@@ -26,7 +26,7 @@ const host: Host = {
 
 function tablesFor(name: string, seed: number) {
   return tablesOfSimulation(
-    DESIGNS[name].draw(new Random(seed, ...Array.from(name, (letter) => letter.charCodeAt(0)))),
+    ALL_DESIGNS[name].draw(new Random(seed, ...Array.from(name, (letter) => letter.charCodeAt(0)))),
   );
 }
 
@@ -37,7 +37,13 @@ export async function findings(name: string, method: MethodName, count: number, 
   let found = 0;
   for (const seed of seedsOf(count, first)) {
     const tables = tablesFor(name, seed);
-    const choices = { ...DESIGNS[name].declared, dataset: "own", method, backend: "cpu", seed: String(seed) };
+    const choices = {
+      ...ALL_DESIGNS[name].declared,
+      dataset: "own",
+      method,
+      backend: "cpu",
+      seed: String(seed),
+    };
     const source = { origin: { name, files: [], slots: {} }, tables: async () => tables };
     const { verdict } = (await runHeadless(host, choices, { source, verdict: "alone" })) as RunResult;
     found += Number(verdict!.methods[0].aboveChance > 0);
@@ -47,7 +53,7 @@ export async function findings(name: string, method: MethodName, count: number, 
 
 /** In how many a warning is raised: the one that is due when the design is undeclared, and any when it is declared. */
 export function warnings(name: string, count: number, first = 1): { undeclared?: number; declared: number } {
-  const { declared, undeclared } = DESIGNS[name];
+  const { declared, undeclared } = ALL_DESIGNS[name];
   const raised = (choices = {}, words = "") =>
     seedsOf(count, first).filter((seed) => {
       const { diagnostics } = prepare(

@@ -26,8 +26,8 @@ export interface PlainAnswer {
 /** The lists of features are checked for the answer only if that takes no more multiply-adds than this. */
 const MOST_WORK = 1e10;
 const [NAMED, LONGEST_NAME] = [3, 30];
-/** A feature is said to carry a link from this loading up. */
-const CARRIES = 0.4;
+/** A feature is said to carry a link from this loading up, and from this share of its view's highest. */
+const CARRIES = { least: 0.4, share: 0.7 };
 /** If a link this strong could have been missed, a figure would only mislead. */
 const HARDLY_ANY = 0.85;
 
@@ -65,9 +65,10 @@ export async function answerOf(
   const [follows] = (await associationsOf(fitted))
     .filter(({ values }) => Math.abs(values[best]) >= CLOSELY)
     .sort((a, b) => Math.abs(b.values[best]) - Math.abs(a.values[best]));
-  const count = evidence.aboveChance;
+  // A curved method can make several components from one cause, so they are not counted.
+  const count = METHODS[method].curved ? 1 : evidence.aboveChance;
   const sentences = [
-    `${count > 1 ? "The strongest" : "Their shared pattern"} ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
+    `${count > 1 ? "The strongest" : evidence.aboveChance > 1 ? "Their strongest pattern" : "Their shared pattern"} ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
     await describeFeatures(fitted, best),
     doubted && why,
   ];
@@ -141,11 +142,20 @@ async function describeFeatures(fitted: FittedMethod, component: number): Promis
     const sizes = columnOf(loadings[view], component).map((loading, place) =>
       !kept || kept.includes(place) ? Math.abs(loading) : 0,
     );
-    const places = largest(sizes, NAMED).filter((place) => sizes[place] >= CARRIES);
+    const top = largest(sizes, NAMED);
+    const isSteady = (place: number) =>
+      stability?.lists[view][component].some(
+        ({ feature, low, high }) => feature === names[view][place] && low * high > 0,
+      ) ?? true;
+    const places = top.filter(
+      (place) => sizes[place] >= Math.max(CARRIES.least, CARRIES.share * sizes[top[0]]) && isSteady(place),
+    );
     const short = (name: string) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name);
     return places.length > 0
       ? `${and(places.map((place) => short(names[view][place])))} in ${features.names[view]}`
       : [];
   });
-  return carriers.length > 0 ? `It is carried most by ${carriers.join(", and by ")}.` : undefined;
+  return carriers.length > 0
+    ? `It ${stability ? "is" : "seems to be"} carried most by ${carriers.join(", and by ")}.`
+    : undefined;
 }

@@ -22,7 +22,7 @@ export function extended(list: string, ...items: string[]): string {
 }
 
 export function quoteName(name: string): string {
-  return RANGE.test(name) || /[",:=]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+  return RANGE.test(name) || /[",:=]|[<>]$/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
 }
 
 /**

@@ -8,8 +8,8 @@ import { entriesOf, type TableName, type TableSet } from "./roles";
 
 type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version">;
 
-/** A column's quoted name may hold any sign. */
-const SCOPED = /^((?:(?:x|y|metadata):)?(?:"(?:[^"]|"")*"|[^"=<>]+))=(.+)$/s;
+/** A column's quoted name may hold any sign. A mark such as <=LOD names no column. */
+const SCOPED = /^((?:(?:x|y|metadata):)?(?:"(?:[^"]|"")*"|[^"=]*[^"=<>]))=(.+)$/s;
 const MOST_NAMED = 50;
 
 function marksOf(options: CodeOptions): { mark: string; scope?: string }[] {
@@ -63,20 +63,20 @@ export function withMissing(
   given: DataTable,
   options: CodeOptions,
   source?: TableName,
-  first?: DataTable,
+  first?: Pick<DataTable, "names" | "cols">,
 ): DataTable {
-  const named = (scope: string) =>
-    first
-      ? findColumns(first, scope, source).map((col) =>
-          isNameless(first.names[col]) ? col : given.names.indexOf(first.names[col]),
-        )
-      : findColumns({ names: given.names, cols: 0 }, scope, source);
+  const inGiven = (col: number) =>
+    isNameless(first!.names[col]) ? col : findColumns({ ...given, cols: 0 }, quoteName(first!.names[col]));
+  function named(scope: string): number[] {
+    const known = first ? findColumns(first, scope, source) : [];
+    return known.length > 0 ? known.flatMap(inGiven) : findColumns({ ...given, cols: 0 }, scope, source);
+  }
   const ids = splitList(options["id-column"]).flatMap((item) =>
     findColumns(given, item.replace(/^(x|y|metadata):/, "")),
   );
   const marks = marksOf(options).flatMap(({ mark, scope }) => {
     const columns = (scope ? named(scope) : [...given.names.keys()]).filter(
-      (col) => col >= 0 && !ids.includes(col) && !(col === 0 && given.hasRowNames),
+      (col) => col < given.cols && !ids.includes(col) && !(col === 0 && given.hasRowNames),
     );
     return columns.length > 0
       ? { mark, code: Number.isFinite(Number(mark)) ? Number(mark) : NaN, columns }

@@ -107,7 +107,7 @@ export function findFeatures(
         warning(
           "unseen-levels",
           { column, levels: unseen },
-          `${source}: ${listed([column])} holds ${listed(unseen)}, which ${owner} does not have. Those rows count as its first level.`,
+          `${source}: ${listed([column])} holds ${listed(unseen)}, which ${owner} does not have. Those rows count as ${listed([known[0]])}.`,
         ),
       );
   }

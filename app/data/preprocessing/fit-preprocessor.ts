@@ -59,6 +59,11 @@ export function fitPreprocessor(
     throw badInput(
       say`clr compares the features of one row, so it cannot be used with ${mention("context")}.`,
     );
+  const category = allNames[featureSource(files, view).levels?.findIndex(Boolean) ?? -1];
+  if (transform === "clr" && category)
+    throw badInput(
+      say`clr compares each count with the others in its row, and ${listed([category])} is a category and no count. Leave it out of that view, or ${mention("transform", "set")} to log1p.`,
+    );
   const tell = (code: string, particulars: object, said: string, level = note) =>
     diagnostics.push(level(code, { view: "xy"[view], ...particulars }, `${samples.title(view)}: ${said}`));
 

@@ -226,7 +226,7 @@ export function newRowsOf(
         warning(
           "unseen-levels",
           { column, levels: unseen },
-          `Some rows have no "${column}" that training saw, so ${effect} is taken out of them.`,
+          `In some rows, "${column}" is ${unseen.some(Boolean) ? "a level that training never saw" : "missing"}, so ${effect} is taken out of them.`,
         ),
       );
     return known.set(column, all).get(column)!;
@@ -248,7 +248,7 @@ export function newRowsOf(
           if (values[j] === code || values[j] === Math.fround(code)) values[j] = NaN;
       values.forEach((value, j) => {
         if (logged && value <= -1) checkLogarithm(value, () => placeOf(table, rowFor(j), columns[j]));
-        missing += Number(Number.isNaN(value));
+        missing += Number(Number.isNaN(value) && !(levels?.[j] && columns[j] === columns[j - 1]));
       });
     });
     return transform(

@@ -55,7 +55,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
   });
   roles.features = mapPair(read, ({ columns }) => columns);
   roles.levels = mapPair(read, ({ levels }) => levels);
-  return inTimeOrder({ sources, roles, ...pairRows(sources, roles.id, options, diagnostics) });
+  return inTimeOrder({ sources, roles, ...pairRows(sources, roles.id, options, diagnostics) }, diagnostics);
 }
 
 /** Test files hold the main files' columns, found as in any new rows. They share the third table, through their ids. */
@@ -114,7 +114,7 @@ export function testBatch(
     const rowOf = new Map(theirs.map((key, row) => [key, key === undefined ? -1 : row]));
     pairing.rows.metadata = pairing.rows.x.map((row) => rowOf.get(ours[row]) ?? -1);
   }
-  const batch = inTimeOrder({ sources, roles, ...pairing });
+  const batch = inTimeOrder({ sources, roles, ...pairing }, diagnostics);
   if (label && new Samples([batch]).texts(({ label }) => label).every((cell) => cell === undefined))
     diagnostics.push(
       warning(

@@ -248,7 +248,9 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
     );
     const advice = better
       ? say` ${better.finding} If they are the same samples, ${mention("id-match", "set")} to ${better.remedy.choices["id-match"]}.`
-      : [x, y].map((each) => each && describePrefix(each.table, each.given)).join("");
+      : id.x!.length > 1
+        ? " A third table needs the first of the columns that name a row."
+        : [x, y].map((each) => each && describePrefix(each.table, each.given)).join("");
     throw badInput(say`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
   }
 
@@ -287,11 +289,12 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
 
 /** Some programs put the name of the measure before each sample's, as in "Intensity S01". */
 function describePrefix({ source }: DataTable, ids: (string | undefined)[]): string {
-  const [[prefix] = [], ...others] = grouped(
+  const [same = []] = grouped(
     ids.map((id) => /^(.+) \S+$/.exec(id ?? "")?.[1]),
     (each) => each,
   ).sort((a, b) => b.length - a.length);
-  return prefix && others.length < ids.length / 2
+  const [prefix] = same;
+  return prefix && same.length > ids.length / 2
     ? ` In ${source}, ids begin with ${listed([prefix])}. If that names a measure, take it off the samples' names.`
     : "";
 }

@@ -1,6 +1,7 @@
 /** Puts rows in the order of `time-column`. */
+import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
-import { listed } from "../../common/format";
+import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { momentsOf } from "../columns/dates";
@@ -34,19 +35,28 @@ export function orderInTime(times: number[], groups?: unknown[]): number[] {
   return groups ? grouped(order, (row) => groups[row]).flat() : order;
 }
 
-export function inTimeOrder(batch: Batch): Batch {
-  const [{ sources, roles, rows, sharedIds }, samples] = [batch, new Samples([batch])];
-  if (!roles.time) return batch;
+/** Pairs with no time are left out. */
+export function inTimeOrder(given: Batch, diagnostics: Diagnostic[]): Batch {
+  if (!given.roles.time) return given;
+  const all = new Samples([given]);
+  const samples = all.where(all.texts(({ time }) => time).map((cell) => cell !== undefined));
+  const [[batch], count] = [samples.batches, all.count - samples.count];
+  if (count > 0)
+    diagnostics.push(
+      note("unusable-rows", { count }, `${counted(count, "pair")} dropped, since the time is missing.`),
+    );
+  const { sources, rows, sharedIds } = batch;
   const times = timesOf(
     samples.texts(({ time }) => time),
-    sources[roles.time.source]!.names[roles.time.col],
+    sources[given.roles.time.source]!.names[given.roles.time.col],
   );
-  const order = orderInTime(times, roles.group && samples.texts(({ group }) => group, idAt));
+  const order = orderInTime(times, given.roles.group && samples.texts(({ group }) => group, idAt));
   const sorted = <T>(items: T[]) => order.map((pair) => items[pair]);
   return {
     ...batch,
     rows: { x: sorted(rows.x), y: sorted(rows.y), metadata: sorted(rows.metadata) },
     sharedIds: sharedIds && sorted(sharedIds),
     times: sorted(times),
+    unmatched: batch.unmatched + count,
   };
 }
