@@ -24,7 +24,7 @@ test("a network too large for memory is refused before its data is fetched", asy
   expect(lab.requests.filter((url) => url.includes("mnist/dev-"))).toEqual([]);
 });
 
-test("an allocation that the GPU refuses", async ({ lab }) => {
+test("an allocation that the GPU refuses", { tag: "@slow" }, async ({ lab }) => {
   await lab.open(ON_GPU);
   await lab.gpuStarted();
   await lab.inWorker(
@@ -104,24 +104,28 @@ for (const [title, fault] of [
   );
 }
 
-test("a GPU that computes wrongly is set aside, and Check this computer shows how", async ({ page, lab }) => {
-  await lab.open(`${SMALL}&iterations=2`, () => {
-    Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "acme" } });
-    const { createShaderModule } = GPUDevice.prototype;
-    GPUDevice.prototype.createShaderModule = function ({ code }) {
-      return createShaderModule.call(this, { code: code.replace("return 1.0 - y * y;", "return y;") });
-    };
-    // A hardware GPU's tuning is slow on a software adapter, so the first tile is remembered: a count of nothing is 0.
-    const { get } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.get = function (key) {
-      return String(key).startsWith("tiles") ? this.count("none") : get.call(this, key);
-    };
-  });
-  await expect(page.getByText("using the CPU in place of acme")).toBeVisible(GPU_START);
-  await lab.press(/^CPU \(/);
-  await lab.press("Start the check");
-  await expect(page.getByRole("log")).toContainText(
-    /CPU.*(Passed \d+ checks.*){4}GFLOP.*WebGPU.*FAILED with 150 rows.*tanh/s,
-    GPU_START,
-  );
-});
+test(
+  "a GPU that computes wrongly is set aside, and Check this computer shows how",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open(`${SMALL}&iterations=2`, () => {
+      Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "acme" } });
+      const { createShaderModule } = GPUDevice.prototype;
+      GPUDevice.prototype.createShaderModule = function ({ code }) {
+        return createShaderModule.call(this, { code: code.replace("return 1.0 - y * y;", "return y;") });
+      };
+      // A hardware GPU's tuning is slow on a software adapter, so the first tile is remembered: a count of nothing is 0.
+      const { get } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.get = function (key) {
+        return String(key).startsWith("tiles") ? this.count("none") : get.call(this, key);
+      };
+    });
+    await expect(page.getByText("using the CPU in place of acme")).toBeVisible(GPU_START);
+    await lab.press(/^CPU \(/);
+    await lab.press("Start the check");
+    await expect(page.getByRole("log")).toContainText(
+      /CPU.*(Passed \d+ checks.*){4}GFLOP.*WebGPU.*FAILED with 150 rows.*tanh/s,
+      GPU_START,
+    );
+  },
+);

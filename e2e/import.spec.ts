@@ -22,7 +22,8 @@ test("two dropped files give the command's result, and nothing is uploaded", asy
   await lab.open("");
   const [x, y] = await dropNew(lab, PAIR);
   await expect(outcome(lab)).toContainText("120 pairs, 4 and 3 features");
-  await expect(outcome(lab)).toContainText("a deep model is unlikely to help");
+  // Linear CCA is chosen for so few rows, so a note on deep models would change nothing.
+  await expect(outcome(lab)).not.toContainText("a deep model");
   await acceptAndTrain(lab);
   expect(await lab.score("Linear CCA")).toBe(Number(runJson(`--x ${x} --y ${y}`).total.test.toFixed(2)));
   expect([...methods]).toEqual(["GET"]);

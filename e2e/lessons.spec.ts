@@ -71,19 +71,23 @@ test("one deep step: scrubbing through the training lifts the singular values", 
   expect(await figure(page, /^Their sum/)).toBeGreaterThan(1.65);
 });
 
-test("the cube root: a thousand times tanh's slope at 5, and both finish the race", async ({ page, lab }) => {
-  await lab.open("#lesson=cube-root");
-  await reveal(lab);
-  const [, root, tanh] = (await lab.card("Slope").textContent())
-    .match(/Cube root: ([\d.]+) · tanh: (0\.0*\d{3})/)
-    .map(Number);
-  expect(root / tanh).toBeGreaterThan(1000);
-  await expect(page.getByRole("row", { name: /^6 / })).toContainText(/e-(0[6-9]|[6-9]|1\d)|0e\+0/);
-  await expect(lab.card("The race")).toContainText(
-    /Cube root ends at 1[5-7]\.\d, and tanh ends at 1\d/,
-    SLOW,
-  );
-});
+test(
+  "the cube root: a thousand times tanh's slope at 5, and both finish the race",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#lesson=cube-root");
+    await reveal(lab);
+    const [, root, tanh] = (await lab.card("Slope").textContent())
+      .match(/Cube root: ([\d.]+) · tanh: (0\.0*\d{3})/)
+      .map(Number);
+    expect(root / tanh).toBeGreaterThan(1000);
+    await expect(page.getByRole("row", { name: /^6 / })).toContainText(/e-(0[6-9]|[6-9]|1\d)|0e\+0/);
+    await expect(lab.card("The race")).toContainText(
+      /Cube root ends at 1[5-7]\.\d, and tanh ends at 1\d/,
+      SLOW,
+    );
+  },
+);
 
 test("fooling yourself: shuffled pairs score near 1 in training and near 0 held out", async ({
   page,
@@ -116,13 +120,17 @@ test("MNIST: digits are rebuilt, the kernel runs close to the network, and the L
   await expect(page.getByLabel("Preset")).toHaveValue("classroom");
 });
 
-test("agreement alone collapses, and each objective wins on its own measure", async ({ page, lab }) => {
-  await lab.open("#lesson=clip");
-  const rows = lab.card("Measures").locator("tbody tr");
-  await expect(rows.first()).toContainText(/[1-9]\d*\.\d/);
-  await lab.press("To give every row the same output");
-  for (const place of [0, 1, 2, 3])
-    await expect(rows.nth(place).locator("td").nth(place)).toContainText("★", { timeout: 60_000 });
-  await expect(page.getByText("Working…")).toHaveCount(0, { timeout: 60_000 });
-  await expect(rows.first().locator("td").first()).toHaveText(/★ 0\.0/);
-});
+test(
+  "agreement alone collapses, and each objective wins on its own measure",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#lesson=clip");
+    const rows = lab.card("Measures").locator("tbody tr");
+    await expect(rows.first()).toContainText(/[1-9]\d*\.\d/);
+    await lab.press("To give every row the same output");
+    for (const place of [0, 1, 2, 3])
+      await expect(rows.nth(place).locator("td").nth(place)).toContainText("★", { timeout: 60_000 });
+    await expect(page.getByText("Working…")).toHaveCount(0, { timeout: 60_000 });
+    await expect(rows.first().locator("td").first()).toHaveText(/★ 0\.0/);
+  },
+);
