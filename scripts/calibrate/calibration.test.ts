@@ -11,15 +11,16 @@ test("the bound on findings is the binomial's", () => {
 });
 
 describe("with no link", { tags: "slow" }, () => {
-  test("linear CCA finds one about 1 time in 20, over all the designs", async () => {
-    const names = named(({ power }) => !power);
-    let total = 0;
-    for (const name of names) {
-      const found = await findings(name, "cca", SETS);
-      expect(found / SETS, name).toBeLessThan(0.4);
-      total += found;
-    }
-    expect(total).toBeLessThanOrEqual(mostByChance(SETS * names.length));
+  const [names, counts] = [named(({ power }) => !power), []];
+
+  test.each(names)("linear CCA seldom finds one in %s", async (name) => {
+    counts.push(await findings(name, "cca", 2 * SETS));
+    expect(counts.at(-1) / (2 * SETS)).toBeLessThan(0.4);
+  });
+
+  test("linear CCA finds one about 1 time in 20, over all those designs", () => {
+    expect(counts).toHaveLength(names.length);
+    expect(counts.reduce((a, b) => a + b)).toBeLessThanOrEqual(mostByChance(2 * SETS * names.length));
   });
 
   test.each([

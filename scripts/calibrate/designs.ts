@@ -347,17 +347,22 @@ export const DESIGNS: Record<string, Design> = {
 
 /** Either side of the size at which linear CCA stops being refitted. They take long, so they run only when named. */
 const AT_THE_SWITCH: Record<string, Design> = {
+  "switch-none": {
+    title: "Independent rows, 1,500 × 150, out of fold",
+    draw: (random) => both(() => normals(random, 1500, 150)),
+    declared: { k: "3", ridge: "0.1" },
+  },
   "switch-refit": {
-    title: "ρ = 0.1, 17,400 × 50, refitted under 39 re-pairings",
-    draw: (random) => linked(random, 17_400, 0.1, 50),
+    title: "ρ = 0.07, 17,400 × 50, refitted under 39 re-pairings",
+    draw: (random) => linked(random, 17_400, 0.07, 50),
     declared: { k: "1", permutations: "39" },
-    power: 0.5,
+    power: 0.05,
   },
   "switch-folds": {
-    title: "ρ = 0.1, 17,500 × 50, out of fold",
-    draw: (random) => linked(random, 17_500, 0.1, 50),
+    title: "ρ = 0.07, 17,500 × 50, out of fold",
+    draw: (random) => linked(random, 17_500, 0.07, 50),
     declared: { k: "1" },
-    power: 0.5,
+    power: 0.05,
   },
 };
 
