@@ -50,15 +50,19 @@ test("a network that found nothing on few held-out rows offers folds", async ({ 
   await expect(page.getByRole("button", { name: "Run 5 folds" })).toHaveCount(0);
 });
 
-test("a long verdict shows its progress, and can be cancelled and started again", async ({ page, lab }) => {
-  await train(lab, Y, async () => {
-    await page.getByText("Baselines and the test").click();
-    await page.getByLabel("Permutations", { exact: true }).fill("99999");
-  });
-  await expect(page.getByLabel("Progress of the verdict")).toBeVisible();
-  await lab.press("Cancel");
-  await expect(page.getByText("The test against chance was cancelled")).toBeVisible();
-  await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
-  await lab.press("Test against chance");
-  await expect(lab.card("Answer")).toContainText("are linked", { timeout: 120_000 });
-});
+test(
+  "a long verdict shows its progress, and can be cancelled and started again",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await train(lab, Y, async () => {
+      await page.getByText("Baselines and the test").click();
+      await page.getByLabel("Permutations", { exact: true }).fill("99999");
+    });
+    await expect(page.getByLabel("Progress of the verdict")).toBeVisible();
+    await lab.press("Cancel");
+    await expect(page.getByText("The test against chance was cancelled")).toBeVisible();
+    await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
+    await lab.press("Test against chance");
+    await expect(lab.card("Answer")).toContainText("are linked", { timeout: 120_000 });
+  },
+);

@@ -11,56 +11,57 @@ async function drag(page, locator, points) {
   await page.mouse.up();
 }
 
-test("a drawn left half finds partners of its digit, and the components beat chance", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("#preset=tiny&baselines=cca");
-  await lab.press("Train");
-  await lab.finished();
-  const partners = lab.card("Nearest partners").getByRole("listitem").getByRole("img");
-  await expect(partners.first()).toHaveAccessibleName(/^test row/);
+test(
+  "a drawn left half finds partners of its digit, and the components beat chance",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#preset=tiny&baselines=cca");
+    await lab.press("Train");
+    await lab.finished();
+    const partners = lab.card("Nearest partners").getByRole("listitem").getByRole("img");
+    await expect(partners.first()).toHaveAccessibleName(/^test row/);
 
-  const pad = page.getByRole("application", { name: /Drawing pad/ });
-  await drag(page, pad, [
-    [0.96, 0.2],
-    [0.65, 0.33],
-    [0.43, 0.6],
-    [0.47, 0.78],
-    [0.75, 0.82],
-    [0.96, 0.76],
-  ]);
-  await expect
-    .poll(() =>
-      lab
-        .card("Nearest partners")
-        .getByRole("img", { name: /\(0\)$/ })
-        .count(),
-    )
-    .toBeGreaterThanOrEqual(4);
+    const pad = page.getByRole("application", { name: /Drawing pad/ });
+    await drag(page, pad, [
+      [0.96, 0.2],
+      [0.65, 0.33],
+      [0.43, 0.6],
+      [0.47, 0.78],
+      [0.75, 0.82],
+      [0.96, 0.76],
+    ]);
+    await expect
+      .poll(() =>
+        lab
+          .card("Nearest partners")
+          .getByRole("img", { name: /\(0\)$/ })
+          .count(),
+      )
+      .toBeGreaterThanOrEqual(4);
 
-  await drag(page, lab.card("Shared space").locator("canvas"), [
-    [0.55, 0.05],
-    [0.95, 0.8],
-  ]);
-  await expect(lab.card("Do the views agree?")).toContainText(/\d{3} of 1,000 test rows are marked/);
+    await drag(page, lab.card("Shared space").locator("canvas"), [
+      [0.55, 0.05],
+      [0.95, 0.8],
+    ]);
+    await expect(lab.card("Do the views agree?")).toContainText(/\d{3} of 1,000 test rows are marked/);
 
-  await lab.press("What it means");
-  await expect(page.getByRole("img", { name: "The pixels' loadings on component 1" })).toBeVisible();
-  await expect(lab.card("Extremes").getByRole("img")).toHaveCount(10);
+    await lab.press("What it means");
+    await expect(page.getByRole("img", { name: "The pixels' loadings on component 1" })).toBeVisible();
+    await expect(lab.card("Extremes").getByRole("img")).toHaveCount(10);
 
-  await lab.press("Is it real?");
-  await expect(lab.card("Verdict")).toContainText("Deep CCA: 20 of 20 components stand above chance", {
-    timeout: 60_000,
-  });
-  await expect(lab.card("Verdict")).toContainText("Deep CCA beats linear CCA here");
-  const recall = async (name) =>
-    parseFloat(await page.getByRole("row", { name }).getByRole("cell").last().textContent());
-  expect(await recall(/^View 1 → view 2/)).toBeGreaterThan(80);
-  expect(await recall(/^Raw cosine, view 1/)).toBeLessThan(5);
-  expect(await recall(/^Chance/)).toBe(1);
-  await expect(page.getByRole("table", { name: "Accuracy" })).toBeVisible();
-});
+    await lab.press("Is it real?");
+    await expect(lab.card("Verdict")).toContainText("Deep CCA: 20 of 20 components stand above chance", {
+      timeout: 60_000,
+    });
+    await expect(lab.card("Verdict")).toContainText("Deep CCA beats linear CCA here");
+    const recall = async (name) =>
+      parseFloat(await page.getByRole("row", { name }).getByRole("cell").last().textContent());
+    expect(await recall(/^View 1 → view 2/)).toBeGreaterThan(80);
+    expect(await recall(/^Raw cosine, view 1/)).toBeLessThan(5);
+    expect(await recall(/^Chance/)).toBe(1);
+    await expect(page.getByRole("table", { name: "Accuracy" })).toBeVisible();
+  },
+);
 
 test("the saved run completes a digit that is drawn with the keyboard, and an empty pad gets nothing", async ({
   page,

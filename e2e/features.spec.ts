@@ -23,67 +23,67 @@ async function saved(page, press) {
   return readFileSync(await download.path(), "utf8");
 }
 
-test("wide tables get sparse CCA, stable features, and a report that agrees with the screen", async ({
-  page,
-  lab,
-  context,
-}) => {
-  await lab.open("");
-  await dropNew(
-    lab,
-    tables(120, [150, 60], (cause, _, j, noise) => noise + (j < 5 ? 1.5 * cause : 0)),
-  );
-  await lab.press("Use this data");
-  await lab.press("Train");
-  await lab.finished();
-  expect(await lab.score("Sparse CCA")).toBeGreaterThan(0.5);
-  await page.getByLabel("Method", { exact: true }).selectOption("scca");
-  await lab.press("Train");
-  await expect(page.getByLabel("Result of")).toHaveValue("scca");
-  await lab.finished();
-  await lab.press("Which features?");
-  const sentence = page.getByText("Component 1's list holds up. ");
-  await expect(sentence).toBeVisible();
-  await page.getByLabel("Find a feature").fill("<IMG");
-  const cells = await lab.card("Features").locator("tbody tr td").allTextContents();
-  expect(cells.slice(2)).toEqual(["yes", "100%"]);
+test(
+  "wide tables get sparse CCA, stable features, and a report that agrees with the screen",
+  { tag: "@slow" },
+  async ({ page, lab, context }) => {
+    await lab.open("");
+    await dropNew(
+      lab,
+      tables(120, [150, 60], (cause, _, j, noise) => noise + (j < 5 ? 1.5 * cause : 0)),
+    );
+    await lab.press("Use this data");
+    await lab.press("Train");
+    await lab.finished();
+    expect(await lab.score("Sparse CCA")).toBeGreaterThan(0.5);
+    await page.getByLabel("Method", { exact: true }).selectOption("scca");
+    await lab.press("Train");
+    await expect(page.getByLabel("Result of")).toHaveValue("scca");
+    await lab.finished();
+    await lab.press("Which features?");
+    const sentence = page.getByText("Component 1's list holds up. ");
+    await expect(sentence).toBeVisible();
+    await page.getByLabel("Find a feature").fill("<IMG");
+    const cells = await lab.card("Features").locator("tbody tr td").allTextContents();
+    expect(cells.slice(2)).toEqual(["yes", "100%"]);
 
-  const map = await saved(page, () =>
-    lab.card("How the leading features correlate").getByRole("button", { name: "SVG" }).click(),
-  );
-  for (const text of [">How the leading", ">Correlation<", ">proteins<", "&lt;img"])
-    expect(map).toContain(text);
+    const map = await saved(page, () =>
+      lab.card("How the leading features correlate").getByRole("button", { name: "SVG" }).click(),
+    );
+    for (const text of [">How the leading", ">Correlation<", ">proteins<", "&lt;img"])
+      expect(map).toContain(text);
 
-  const html = await saved(page, () => lab.press("Save a report"));
-  const report = await context.newPage();
-  await report.setContent(html);
-  await expect(report.locator("img, script, link")).toHaveCount(0);
-  await expect(report.getByRole("row").filter({ hasText: NASTY }).first().locator("td")).toHaveText(
-    cells.toSpliced(2, 1),
-  );
-  await expect(report.getByText(await sentence.textContent())).toBeVisible();
-  await expect(
-    report
-      .getByRole("row", { name: /^Sparse CCA/ })
-      .locator("td")
-      .last(),
-  ).toHaveText((await lab.score("Sparse CCA")).toFixed(2));
-  for (const text of [
-    "holds values of single samples",
-    "penalised matrix decomposition",
-    "--method scca --verdict",
-  ])
-    await expect(report.locator("main")).toContainText(text);
+    const html = await saved(page, () => lab.press("Save a report"));
+    const report = await context.newPage();
+    await report.setContent(html);
+    await expect(report.locator("img, script, link")).toHaveCount(0);
+    await expect(report.getByRole("row").filter({ hasText: NASTY }).first().locator("td")).toHaveText(
+      cells.toSpliced(2, 1),
+    );
+    await expect(report.getByText(await sentence.textContent())).toBeVisible();
+    await expect(
+      report
+        .getByRole("row", { name: /^Sparse CCA/ })
+        .locator("td")
+        .last(),
+    ).toHaveText((await lab.score("Sparse CCA")).toFixed(2));
+    for (const text of [
+      "holds values of single samples",
+      "penalised matrix decomposition",
+      "--method scca --verdict",
+    ])
+      await expect(report.locator("main")).toContainText(text);
 
-  await page.bringToFront();
-  await lab.press("Export…");
-  await page.getByLabel("Plot the samples").uncheck();
-  const without = await saved(page, () =>
-    page.getByRole("dialog").getByRole("button", { name: "Save a report" }).click(),
-  );
-  expect(without).toContain("plots no single sample");
-  expect(without).not.toContain("The shared space");
-});
+    await page.bringToFront();
+    await lab.press("Export…");
+    await page.getByLabel("Plot the samples").uncheck();
+    const without = await saved(page, () =>
+      page.getByRole("dialog").getByRole("button", { name: "Save a report" }).click(),
+    );
+    expect(without).toContain("plots no single sample");
+    expect(without).not.toContain("The shared space");
+  },
+);
 
 test(
   "a network's feature that acts through its square is named, with its curve",

@@ -80,40 +80,44 @@ test("a saved run that is dropped with its files opens with them", async ({ lab 
   await expect(lab.card("Do the views agree?")).toContainText(/\d+ [a-z-]+ rows/);
 });
 
-test("a folder of pictures gives the command's result, and the pad completes them", async ({ page, lab }) => {
-  const digits = gunzipSync(readFileSync("dist/site/mnist/train-0.bin"));
-  for (let i = 0; i < 300; i++) {
-    const data = digits.subarray(2000 + 784 * i, 2000 + 784 * (i + 1)).map((ink) => 255 - ink);
-    written(`scans/${digits[i]}/${i}.png`, encode({ width: 28, height: 28, channels: 1, data }));
-  }
-  const folder = dirname(written("scans/read-me.txt", "Scans"));
-  await lab.open("");
-  await lab.drop([folder]);
-  await expect(outcome(lab)).toContainText("300 pairs");
-  await page.getByLabel("Picture size").fill("14");
-  await lab.press("Use this data");
-  await lab.press("Train");
-  await lab.finished();
-  const { total } = JSON.parse(
-    execFileSync(
-      "node",
-      ["dist/cli/main.js", "run", "--x", folder, "--picture-size", "14", "--backend", "cpu", "--json"],
-      { stdio: "pipe" },
-    ),
-  );
-  expect(await lab.score("Linear CCA")).toBeCloseTo(total.test, 1);
-  await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeVisible();
-  await expect(lab.card("Nearest partners").getByRole("img")).toHaveCount(6);
+test(
+  "a folder of pictures gives the command's result, and the pad completes them",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    const digits = gunzipSync(readFileSync("dist/site/mnist/train-0.bin"));
+    for (let i = 0; i < 300; i++) {
+      const data = digits.subarray(2000 + 784 * i, 2000 + 784 * (i + 1)).map((ink) => 255 - ink);
+      written(`scans/${digits[i]}/${i}.png`, encode({ width: 28, height: 28, channels: 1, data }));
+    }
+    const folder = dirname(written("scans/read-me.txt", "Scans"));
+    await lab.open("");
+    await lab.drop([folder]);
+    await expect(outcome(lab)).toContainText("300 pairs");
+    await page.getByLabel("Picture size").fill("14");
+    await lab.press("Use this data");
+    await lab.press("Train");
+    await lab.finished();
+    const { total } = JSON.parse(
+      execFileSync(
+        "node",
+        ["dist/cli/main.js", "run", "--x", folder, "--picture-size", "14", "--backend", "cpu", "--json"],
+        { stdio: "pipe" },
+      ),
+    );
+    expect(await lab.score("Linear CCA")).toBeCloseTo(total.test, 1);
+    await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeVisible();
+    await expect(lab.card("Nearest partners").getByRole("img")).toHaveCount(6);
 
-  await lab.press("Export…");
-  const download = page.waitForEvent("download");
-  await page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(folder);
-  expect(
-    readFileSync(await (await download).path(), "utf8")
-      .trim()
-      .split("\n"),
-  ).toHaveLength(301);
-});
+    await lab.press("Export…");
+    const download = page.waitForEvent("download");
+    await page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(folder);
+    expect(
+      readFileSync(await (await download).path(), "utf8")
+        .trim()
+        .split("\n"),
+    ).toHaveLength(301);
+  },
+);
 
 test("roles outlast a skipped column, skipped rows, and a wrong file that comes and goes", async ({
   page,

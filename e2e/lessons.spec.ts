@@ -102,23 +102,24 @@ test("fooling yourself: shuffled pairs score near 1 in training and near 0 held 
   expect(await figure(page, /^In the batch/)).toBeGreaterThan(5);
 });
 
-test("MNIST: digits are rebuilt, the kernel runs close to the network, and the Lab follows", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("#lesson=mnist");
-  await expect(page.getByRole("img", { name: /Rebuilt/ })).toBeVisible(SLOW);
-  await reveal(lab);
-  const [linear, kernel, deep] = [
-    await figure(page, /linear/),
-    await figure(page, /kernel/),
-    await figure(page, /deep/),
-  ];
-  expect(Math.abs(kernel - deep)).toBeLessThan(1);
-  expect(kernel - linear).toBeGreaterThan(2);
-  await page.getByRole("link", { name: /Go on in the Lab/ }).click();
-  await expect(page.getByLabel("Preset")).toHaveValue("classroom");
-});
+test(
+  "MNIST: digits are rebuilt, the kernel runs close to the network, and the Lab follows",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#lesson=mnist");
+    await expect(page.getByRole("img", { name: /Rebuilt/ })).toBeVisible(SLOW);
+    await reveal(lab);
+    const [linear, kernel, deep] = [
+      await figure(page, /linear/),
+      await figure(page, /kernel/),
+      await figure(page, /deep/),
+    ];
+    expect(Math.abs(kernel - deep)).toBeLessThan(1);
+    expect(kernel - linear).toBeGreaterThan(2);
+    await page.getByRole("link", { name: /Go on in the Lab/ }).click();
+    await expect(page.getByLabel("Preset")).toHaveValue("classroom");
+  },
+);
 
 test(
   "agreement alone collapses, and each objective wins on its own measure",

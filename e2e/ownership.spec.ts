@@ -96,28 +96,29 @@ test("a double click trains, Shuffle pairs asks first, and a deletion can be und
   await expect(row(page, /Run 1/)).toContainText("stopped");
 });
 
-test("a study's table outlasts Tune…, an opened fold and a reload, and the study resumes", async ({
-  page,
-  lab,
-}) => {
-  await lab.open(`${LINK}&folds=3`);
-  const folds = page.getByRole("table", { name: "Each fold" }).getByRole("row", { name: /^Fold/ });
-  for (const iteration of [1, 2, 3, 4]) {
+test(
+  "a study's table outlasts Tune…, an opened fold and a reload, and the study resumes",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open(`${LINK}&folds=3`);
+    const folds = page.getByRole("table", { name: "Each fold" }).getByRole("row", { name: /^Fold/ });
+    for (const iteration of [1, 2, 3, 4]) {
+      await lab.press("Step");
+      await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
+    }
     await lab.press("Step");
-    await expect(lab.status).toContainText(`Paused · Iteration ${iteration}`);
-  }
-  await lab.press("Step");
-  await expect(folds).toHaveCount(1);
-  await page.reload();
-  await expect(lab.card("Folds")).toContainText("Partial: 1 of 3 runs");
-  await lab.press("Resume study");
-  await expect(lab.card("Folds")).toContainText("All folds together");
-  await expect(lab.card("Deep CCA")).toContainText("For fold 3 of 3 alone");
-  await row(page, /Run 1/).getByRole("button", { name: "Open" }).click();
-  await expect(lab.card("Deep CCA")).toContainText("For fold 1 of 3 alone");
-  await lab.press("Tune…");
-  await expect(folds).toHaveCount(3);
-});
+    await expect(folds).toHaveCount(1);
+    await page.reload();
+    await expect(lab.card("Folds")).toContainText("Partial: 1 of 3 runs");
+    await lab.press("Resume study");
+    await expect(lab.card("Folds")).toContainText("All folds together");
+    await expect(lab.card("Deep CCA")).toContainText("For fold 3 of 3 alone");
+    await row(page, /Run 1/).getByRole("button", { name: "Open" }).click();
+    await expect(lab.card("Deep CCA")).toContainText("For fold 1 of 3 alone");
+    await lab.press("Tune…");
+    await expect(folds).toHaveCount(3);
+  },
+);
 
 test("a mistyped sweep leaves the run, and a sweep's curves keep to their data", async ({ page, lab }) => {
   await lab.open(LINK);
@@ -148,14 +149,18 @@ test("Apply the best puts the tuned method in the form", async ({ page, lab }) =
   await expect(page.getByLabel("Method", { exact: true })).toHaveValue("dcca");
 });
 
-test("Is it real? says so when MNIST does not load, and can try again", async ({ context, lab }) => {
-  await context.route(/dev-1\.bin/, (route) => route.abort(), { times: 1 });
-  await lab.open("");
-  await lab.press("Is it real?");
-  await expect(lab.alert).toContainText("mnist/dev-1.bin could not be reached");
-  await lab.alert.getByRole("button", { name: "Try again" }).click();
-  await expect(lab.card("Verdict")).toContainText("above chance", { timeout: 90_000 });
-});
+test(
+  "Is it real? says so when MNIST does not load, and can try again",
+  { tag: "@slow" },
+  async ({ context, lab }) => {
+    await context.route(/dev-1\.bin/, (route) => route.abort(), { times: 1 });
+    await lab.open("");
+    await lab.press("Is it real?");
+    await expect(lab.alert).toContainText("mnist/dev-1.bin could not be reached");
+    await lab.alert.getByRole("button", { name: "Try again" }).click();
+    await expect(lab.card("Verdict")).toContainText("above chance", { timeout: 90_000 });
+  },
+);
 
 test("whatever would stop a study asks first, and a refusal leaves it running", async ({ page, lab }) => {
   await lab.open(`${LINK}&folds=2`);
@@ -198,38 +203,37 @@ test("the question does not promise to keep a run that has no score", async ({ p
   expect(question).toBe("Run 1 has not finished. Stop it? It has no score yet, so it will not be kept.");
 });
 
-test("two tabs follow each other, and neither takes what the other is working on", async ({
-  page,
-  context,
-  lab,
-  site,
-}) => {
-  await page.addInitScript(() => (navigator.storage.persist = async () => (window.asked = true)));
-  await lab.open(LINK);
-  const other = await context.newPage();
-  await other.goto(site + LINK);
-  expect(await page.evaluate(() => window.asked)).toBeUndefined();
-  await lab.press("Train");
-  await lab.finished();
-  await expect(row(other, /Run 1/)).toHaveText(/^(?!.*(pending|stopped))/);
-  expect(await page.evaluate(() => window.asked)).toBe(true);
+test(
+  "two tabs follow each other, and neither takes what the other is working on",
+  { tag: "@slow" },
+  async ({ page, context, lab, site }) => {
+    await page.addInitScript(() => (navigator.storage.persist = async () => (window.asked = true)));
+    await lab.open(LINK);
+    const other = await context.newPage();
+    await other.goto(site + LINK);
+    expect(await page.evaluate(() => window.asked)).toBeUndefined();
+    await lab.press("Train");
+    await lab.finished();
+    await expect(row(other, /Run 1/)).toHaveText(/^(?!.*(pending|stopped))/);
+    expect(await page.evaluate(() => window.asked)).toBe(true);
 
-  await lab.press("Reset");
-  await page.goto(`${site}${LINK}&folds=3`);
-  await lab.press("Step");
-  await expect(row(other, /Study 1/)).toContainText("Under way in another tab");
-  await expect(row(other, /Run 2/)).toContainText("in use in another tab");
-  other.once("dialog", (dialog) => dialog.accept());
-  await other.getByRole("button", { name: "Delete all" }).click();
-  await expect(row(page, /Run 1/)).toHaveCount(0);
-  await expect(row(page, /Run 2/)).toHaveCount(1);
-  await other.getByRole("button", { name: "Undo" }).click();
-  await expect(row(page, /Run 1/)).toHaveCount(1);
+    await lab.press("Reset");
+    await page.goto(`${site}${LINK}&folds=3`);
+    await lab.press("Step");
+    await expect(row(other, /Study 1/)).toContainText("Under way in another tab");
+    await expect(row(other, /Run 2/)).toContainText("in use in another tab");
+    other.once("dialog", (dialog) => dialog.accept());
+    await other.getByRole("button", { name: "Delete all" }).click();
+    await expect(row(page, /Run 1/)).toHaveCount(0);
+    await expect(row(page, /Run 2/)).toHaveCount(1);
+    await other.getByRole("button", { name: "Undo" }).click();
+    await expect(row(page, /Run 1/)).toHaveCount(1);
 
-  await page.close();
-  await expect(row(other, /Study 1/)).toContainText("Partial: 0 of 3 runs");
-  await other.getByRole("button", { name: "Show" }).click();
-  await other.getByRole("button", { name: "Resume study" }).click();
-  await expect(other.getByText("All folds together").first()).toBeVisible();
-  await expect(row(other, /Run \d/)).toHaveCount(4);
-});
+    await page.close();
+    await expect(row(other, /Study 1/)).toContainText("Partial: 0 of 3 runs");
+    await other.getByRole("button", { name: "Show" }).click();
+    await other.getByRole("button", { name: "Resume study" }).click();
+    await expect(other.getByText("All folds together").first()).toBeVisible();
+    await expect(row(other, /Run \d/)).toHaveCount(4);
+  },
+);

@@ -53,23 +53,24 @@ test("a sweep overlays its runs, and the axis says what it plots", async ({ page
   await expect(lab.lines("Total correlation")).toHaveCount(3);
 });
 
-test("the Paper page shows the recorded results, and running one here gives its figure", async ({
-  page,
-  lab,
-}) => {
-  const { result } = JSON.parse(readFileSync("results/linear.json", "utf8"));
-  await lab.open("");
-  await page.getByRole("link", { name: "Paper" }).click();
-  await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText(
-    new RegExp(`${result.total.test.toFixed(1)}–Run here about \\d+ s`),
-  );
-  await expect(lab.lines("Running total by component")).toHaveCount(5);
-  await lab.press("Run Linear CCA here");
-  await lab.finished();
-  expect(await lab.score("Linear CCA")).toBe(Number(result.total.test.toFixed(1)));
-  await expect(
-    page.getByText("the paper's Table 1 has a test total of 28.0. Your run has 28.5."),
-  ).toBeVisible();
-  await page.getByRole("link", { name: "See them side by side" }).click();
-  await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText("28.528.5Run here");
-});
+test(
+  "the Paper page shows the recorded results, and running one here gives its figure",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    const { result } = JSON.parse(readFileSync("results/linear.json", "utf8"));
+    await lab.open("");
+    await page.getByRole("link", { name: "Paper" }).click();
+    await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText(
+      new RegExp(`${result.total.test.toFixed(1)}–Run here about \\d+ s`),
+    );
+    await expect(lab.lines("Running total by component")).toHaveCount(5);
+    await lab.press("Run Linear CCA here");
+    await lab.finished();
+    expect(await lab.score("Linear CCA")).toBe(Number(result.total.test.toFixed(1)));
+    await expect(
+      page.getByText("the paper's Table 1 has a test total of 28.0. Your run has 28.5."),
+    ).toBeVisible();
+    await page.getByRole("link", { name: "See them side by side" }).click();
+    await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText("28.528.5Run here");
+  },
+);

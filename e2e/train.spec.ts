@@ -36,7 +36,7 @@ test(
   },
 );
 
-test("Step, Resume, Continue, a second run and its overlay", async ({ page, lab }) => {
+test("Step, Resume, Continue, a second run and its overlay", { tag: "@slow" }, async ({ page, lab }) => {
   await lab.open(`${SMALL}&iterations=3`);
   for (const iteration of [1, 2]) {
     await lab.press("Step");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { onEachBackend, rowsOf } from "../../tests/backends";
+import { trainingOnEachBackend, rowsOf } from "../../tests/backends";
 import { EXACT } from "../../tests/kernel-checks";
 import { expectClose, randomMatrix } from "../../tests/matrices";
 import { pairedRows } from "../../tests/paired-data";
@@ -16,7 +16,7 @@ import { pretrainLayer } from "./pretrain";
 
 const inputsOf = (views) => views.map((view) => ({ view, scaling: fitScaling(view) }));
 
-onEachBackend("models", (context) => {
+trainingOnEachBackend("models", (context) => {
   test.each(ACTIVATIONS)("the gradient with %s matches finite differences", async (activation) => {
     const random = new Random(1);
     const workspace = context.open();
