@@ -9,10 +9,11 @@ import { dropNew, test } from "./fixtures";
 const [X, Y] = linkedRows(1, 150, [4, 3]);
 const [, UNRELATED] = linkedRows(2, 150, [4, 3]);
 
-async function train(lab, second, before = async () => {}) {
+async function train(page, lab, second, before = async () => {}) {
   await lab.open("");
   const files = await dropNew(lab, { "soil.csv": csv(named("s", X)), "yield.csv": csv(named("y", second)) });
   await lab.press("Use this data");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   await before();
   await lab.press("Train");
   await lab.finished();
@@ -20,7 +21,7 @@ async function train(lab, second, before = async () => {}) {
 }
 
 test("the page, the command and the report open with the same answer", async ({ page, lab }) => {
-  const files = await train(lab, Y);
+  const files = await train(page, lab, Y);
   await expect(lab.card("Answer")).toContainText("The soil and yield data are linked");
   await expect(lab.card("Answer")).toBeInViewport({ ratio: 1 });
   const words = await lab.card("Answer").locator("p").textContent();
@@ -41,7 +42,7 @@ test("the page, the command and the report open with the same answer", async ({ 
 });
 
 test("a network that found nothing on few held-out rows offers folds", async ({ page, lab }) => {
-  await train(lab, UNRELATED, () => page.getByLabel("Method", { exact: true }).selectOption("kcca"));
+  await train(page, lab, UNRELATED, () => page.getByLabel("Method", { exact: true }).selectOption("kcca"));
   await expect(lab.card("Answer")).toContainText(
     /No link was found.*below about 0\.\d+.*only 30 held-out samples/,
   );
@@ -54,7 +55,7 @@ test(
   "a long verdict shows its progress, and can be cancelled and started again",
   { tag: "@slow" },
   async ({ page, lab }) => {
-    await train(lab, Y, async () => {
+    await train(page, lab, Y, async () => {
       await page.getByText("Baselines and the test").click();
       await page.getByLabel("Permutations", { exact: true }).fill("99999");
     });
