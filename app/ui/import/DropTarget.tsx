@@ -17,7 +17,7 @@ export function DropTarget() {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      setDragging(event.type === "dragleave" ? event.relatedTarget !== null : event.type !== "drop");
       if (event.type === "drop" && event.dataTransfer.files.length > 0)
         void droppedFiles(event.dataTransfer).then((files) => withDraft((draft) => draft.take(files)));
     }
@@ -30,7 +30,8 @@ export function DropTarget() {
       event.preventDefault();
       withDraft((draft) => draft.add(files));
     }
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
+    // If the page moves under the pointer just before the drop, only "dragenter" is asked whether it is wanted.
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
     addEventListener("paste", onPaste, options);
     return () => controller.abort();
   }, []);
