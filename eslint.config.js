@@ -47,6 +47,24 @@ function layerRules(layer, index) {
   };
 }
 
+/** `const [a, b] = views` type-checks however many views there are, and drops all but two. */
+const wholeViews = {
+  create: (context) => ({
+    ArrayPattern(node) {
+      const type = context.sourceCode.parserServices.getTypeAtLocation(node).getNonNullableType();
+      if (
+        type.symbol?.name === "Views" &&
+        node.elements.length === 2 &&
+        node.elements[1]?.type !== "RestElement"
+      )
+        context.report({
+          node,
+          message: "There may be more than two views. Map over them, or choose with twoOf.",
+        });
+    },
+  }),
+};
+
 export default defineConfig(
   { ignores: ["dist", "test-results"] },
   js.configs.recommended,
@@ -57,7 +75,12 @@ export default defineConfig(
     files: ["app/**/*.{ts,tsx}"],
     ignores: ["**/*.test.ts"],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/no-floating-promises": "error", "no-duplicate-imports": "error" },
+    plugins: { lab: { rules: { "whole-views": wholeViews } } },
+    rules: {
+      "@typescript-eslint/no-floating-promises": "error",
+      "no-duplicate-imports": "error",
+      "lab/whole-views": "error",
+    },
   },
   { files: ["app/ui/**"], extends: [reactHooks.configs.flat.recommended] },
   LAYERS.map(layerRules),

@@ -20,6 +20,7 @@ const site: UserConfig = {
     cpuKernels(),
     { name: "mnist", configResolved: ({ publicDir }) => writeMnistShards(publicDir) },
   ],
+  resolve: { alias: { "victory-vendor/d3-scale": resolve("app/ui/chart/scales.ts") } },
   worker: { format: "es", plugins: () => [cpuKernels()], rolldownOptions: { checks } },
   build: {
     outDir: "dist/site",

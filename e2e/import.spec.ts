@@ -75,11 +75,25 @@ test("arrays with test files of their own", { tag: "@slow" }, async ({ lab }) =>
   expect(await lab.score("Deep CCA")).toBeGreaterThan(1.2);
 });
 
-for (const [name, part, other] of [
-  ["version-7.3.mat", "X{1}", "X{2}"],
-  ["arrays.npz", "half", "fortran"],
-  ["book.xlsx", "Plain", "Untidy"],
+for (const [name, part] of [
+  ["version-7.3.mat", "X{1}"],
+  ["arrays.npz", "half"],
 ]) {
+  test(`${name} opens in the page, with its parts as views that can be switched off`, async ({
+    page,
+    lab,
+  }) => {
+    await lab.open("");
+    await dropNew(lab, { [name]: readFileSync(`tests/files/${name}`) });
+    const use = page.getByLabel(`Use ${name} (${part}) as a view`);
+    await use.uncheck();
+    await expect(lab.card(part)).toHaveCount(0);
+    await use.check();
+    await expect(lab.card(part).getByRole("row").last()).toHaveText(/10110$/);
+  });
+}
+
+for (const [name, part, other] of [["book.xlsx", "Plain", "Untidy"]]) {
   test(`${name} opens in the page, with a choice of parts`, async ({ page, lab }) => {
     await lab.open("");
     await dropNew(lab, { [name]: readFileSync(`tests/files/${name}`) });

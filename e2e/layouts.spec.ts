@@ -60,9 +60,9 @@ test("choices outlast a new file, a corrected file replaces its copy, and unused
       ),
     ),
   ]);
-  await expect(outcome(lab)).toContainText("60 pairs, 3 and 3 features");
-  await lab.press("Use c.csv as view 2");
-  await expect(outcome(lab)).toContainText("and 2 features");
+  await expect(outcome(lab)).toContainText("60 samples, 3, 3 and 2 features");
+  await page.getByLabel("Use b.csv as a view").uncheck();
+  await expect(outcome(lab)).toContainText("60 pairs, 3 and 2 features");
   await page.getByText("Split and test files").click();
   await page.getByLabel("Train/dev/test split").fill("50/25/25");
   await lab.press("Use this data");

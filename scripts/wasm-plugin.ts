@@ -44,9 +44,12 @@ export function cpuKernels(): Plugin {
       const cached = join(CACHE, `kernels-${hash.digest("hex")}.js`);
       if (existsSync(cached)) return readFileSync(cached, "utf8");
 
-      // Marked as pure, the bytes are left out of a bundle that never runs them.
-      const code = `export const plain = /* @__PURE__ */ new Uint8Array([${await compile(false)}]);
-export const fused = /* @__PURE__ */ new Uint8Array([${await compile(true)}]);`;
+      // Marked as pure, the bytes are left out of a bundle that never runs them. As hexadecimal text, the two builds
+      // lie close enough together for gzip to store what they share only once.
+      const literal = (bytes: number[]) => `/* @__PURE__ */ fromHex("${Buffer.from(bytes).toString("hex")}")`;
+      const code = `const fromHex = (text) => Uint8Array.from(text.match(/../g), (byte) => parseInt(byte, 16));
+export const plain = ${literal(await compile(false))};
+export const fused = ${literal(await compile(true))};`;
       mkdirSync(CACHE, { recursive: true });
       writeFileSync(cached, code);
       return code;

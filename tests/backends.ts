@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
 import { serveThread } from "../app/backend/cpu/thread";
+import { Gate } from "../app/common/gate";
+import { mapInTurn } from "../app/common/views";
 import { fileCache } from "../app/hosts/node-cache";
 import { nodeHost } from "../app/hosts/node-host";
-import { Gate } from "../app/common/gate";
 import { openBackend } from "../app/run/host";
 
 export const host = {
@@ -51,6 +52,6 @@ export async function tableOf(workspace, { rows, cols, values }) {
   return table;
 }
 
-export async function rowsOf(workspace, [first, second]) {
-  return { rows: first.rows, tables: [await tableOf(workspace, first), await tableOf(workspace, second)] };
+export async function rowsOf(workspace, views) {
+  return { rows: views[0].rows, tables: await mapInTurn(views, (view) => tableOf(workspace, view)) };
 }

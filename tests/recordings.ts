@@ -23,7 +23,7 @@ export function txy(seconds, at) {
   return rows.map((row) => `${row.join("\t")}\r\n`).join("");
 }
 
-/** The signal of tests/reference/mfcc.py. */
+/** The signal of tests/reference/generators/mfcc.py. */
 export function chirp(rate) {
   return Array.from({ length: Math.floor(rate / 10) }, (_, i) => {
     const t = i / rate;

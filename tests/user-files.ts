@@ -19,8 +19,10 @@ export function rowsOf({ rows, cols, values }) {
 
 /** `dcca-lab run --json` with these settings, or `tune` if they include trials, or `sweep` if they include vary. */
 export async function runWith(settings) {
-  const flags = Object.entries({ backend: "cpu", ...settings }).map(([name, value]) =>
-    value === true ? `--${name}` : `--${name}=${value}`,
+  const flags = Object.entries({ backend: "cpu", ...settings }).flatMap(([name, value]) =>
+    value === true
+      ? `--${name}`
+      : (name.startsWith("view") ? value : [value]).map((each) => `--${name}=${each}`),
   );
   const quiet = vi.spyOn(console, "error").mockImplementation(() => {});
   return JSON.parse(

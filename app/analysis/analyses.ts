@@ -3,13 +3,13 @@
  * What the first screen does not need loads when it is asked for.
  */
 import type { Diagnostic } from "../common/diagnostics";
-import type { ViewIndex } from "../common/pair";
+import type { ViewIndex } from "../common/views";
 import type { MethodName } from "../methods/registry";
 import { shapeFor } from "../run/preflight";
 import { cloudToShow, leadingComponents, overTime } from "./clouds";
 import { explainedBy } from "./downstream/completion";
 import { matchesOf } from "./downstream/matches";
-import { type FittedMethod, fittedMethod, type FittedRun } from "./fitted-run";
+import { type FittedMethod, type FittedRun, fittedMethod } from "./fitted-run";
 import type { Sample } from "./held-out";
 import { pixelsOf } from "./pictures/pixels";
 import { componentsAtChance } from "./verdict/chance";
@@ -36,7 +36,7 @@ export const ANALYSES = {
   cloud: ofMethod(async () => cloudToShow),
   leading: leadingComponents,
   overTime: ofMethod(async () => overTime),
-  map: async (run: FittedRun, method: MethodName | undefined, view: ViewIndex) =>
+  map: async (run: FittedRun, method: MethodName | undefined, view: ViewIndex | "shared") =>
     (await import("./pictures/space-map")).mapOf(run, method, view),
   firstLayer: ofMethod(async () => (await import("./pictures/first-layer")).firstLayerOf),
   explained: ofMethod(async () => explainedBy),
@@ -44,6 +44,7 @@ export const ANALYSES = {
   retrieval: ofMethod(async () => (await downstream()).retrievalOf),
   classification: ofMethod(async () => (await downstream()).classificationOf),
   loadings: ofMethod(async () => (await loadings()).loadingsOf),
+  variance: ofMethod(async () => (await import("./features/variance")).varianceOf),
   coefficients: async (run: FittedRun) => (await loadings()).coefficientsOf(run),
   kept: ofMethod(async () => (await features()).keptFeatures),
   findings: ofMethod(async () => (await features()).findingsOf),

@@ -1,13 +1,13 @@
 /** The components of the rows that a plot shows. */
-import { mapPair, type Pair, VIEWS } from "../common/pair";
+import type { Views } from "../common/views";
 import { timeIn } from "../data/speech/frames";
 import { SPLITS } from "../data/views";
 import type { Matrix } from "../math/matrix";
 import { largest } from "../math/statistics";
 import type { MethodName } from "../methods/registry";
 import { distinctRows } from "./downstream/neighbours";
-import { cached, type FittedMethod, type FittedRun, isFinished, remember } from "./fitted-run";
-import { componentsOf, type RowKind, samplesOf } from "./held-out";
+import { type FittedMethod, type FittedRun, cached, isFinished, remember } from "./fitted-run";
+import { type RowKind, componentsOf, samplesOf } from "./held-out";
 import type { Shown } from "./pictures/pixels";
 import { wholePlanOf } from "./verdict/whole-plan";
 
@@ -16,7 +16,7 @@ export const GALLERY_ROWS = 1000;
 export interface Cloud {
   rows: RowKind;
   samples: Shown[];
-  components: Pair<Matrix>;
+  components: Views<Matrix>;
 }
 
 export const heldOutCloud = cached(async ({ layers, features, split, gate }): Promise<Cloud> => {
@@ -64,7 +64,7 @@ export const galleryOf = cached(async (fitted) => {
   const { layers, features, split, gate } = fitted;
   const rows = remember(fitted, features, `gallery ${split}`, () => {
     const some = features.sample(split, GALLERY_ROWS);
-    return distinctRows(mapPair(VIEWS, (view) => features.rows(split, view, some))).map(
+    return distinctRows(features.views.map((view) => features.rows(split, view, some))).map(
       (place) => some[place],
     );
   });

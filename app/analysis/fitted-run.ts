@@ -1,7 +1,7 @@
 /** What every analysis takes: a run's fit and its rows. Whoever holds the run also holds its cache. */
 import { entryOf } from "../common/entry";
 import type { Gate } from "../common/gate";
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Features } from "../data/features";
 import type { SplitName } from "../data/views";
 import type { MethodDetails, MethodName } from "../methods/registry";
@@ -24,7 +24,7 @@ export interface FittedRun {
 
 export interface FittedMethod extends FittedRun {
   method: MethodName;
-  layers: Pair<Layer[]>;
+  layers: Views<Layer[]>;
   details: MethodDetails;
   finished: boolean;
   /** The held-out rows, or "train" if there are none. */

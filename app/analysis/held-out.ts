@@ -2,11 +2,10 @@
 import { entryOf } from "../common/entry";
 import type { Gate } from "../common/gate";
 import { grouped } from "../common/grouped";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { type ViewIndex, type Views, mapInTurn } from "../common/views";
 import type { Features } from "../data/features";
-import { type SplitName, SPLITS } from "../data/views";
+import { SPLITS, type SplitName } from "../data/views";
 import {
-  columnDots,
   type Matrix,
   pickRows,
   plus,
@@ -18,7 +17,8 @@ import {
   zeros,
 } from "../math/matrix";
 import type { MethodName } from "../methods/registry";
-import { encode, type Layer } from "../models/encoder";
+import { type Layer, encode } from "../models/encoder";
+import { signingViews, signsFollowing } from "../models/signs";
 import type { Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import { withTiesRestored } from "../statistics/ranks";
@@ -36,7 +36,7 @@ export type RowKind = SplitName | "out-of-fold";
 
 export interface Scored {
   samples: Sample[];
-  components: Partial<Record<MethodName, Pair<Matrix>>>;
+  components: Partial<Record<MethodName, Views<Matrix>>>;
   /** The same with the covariates left in the features, if there are any. */
   unadjusted: Scored["components"];
 }
@@ -47,15 +47,15 @@ export const MOST_JUDGED_ROWS = 10_000;
 const PROBE_KEYS = 500;
 
 export async function componentsOf(
-  layers: Pair<Layer[]>,
+  layers: Views<Layer[]>,
   features: Features,
   split: SplitName,
   rows: number[],
   gate: Gate,
-): Promise<Pair<Matrix>> {
-  const of = (view: ViewIndex) =>
-    encode(layers[view], rows, (chunk) => features.rows(split, view, chunk), gate);
-  return [await of(0), await of(1)];
+): Promise<Views<Matrix>> {
+  return mapInTurn(layers, (encoder, view) =>
+    encode(encoder, rows, (chunk) => features.rows(split, view, chunk), gate),
+  );
 }
 
 export function samplesOf(features: Features, split: SplitName, rows: number[]): Sample[] {
@@ -76,18 +76,18 @@ export function samplesOf(features: Features, split: SplitName, rows: number[]):
 
 /** Rows of several splits, one split after another, with their components. `most` says how many of each. */
 export async function acrossSplits(
-  { layers, features, gate }: { layers: Pair<Layer[]>; features: Features; gate: Gate },
+  { layers, features, gate }: { layers: Views<Layer[]>; features: Features; gate: Gate },
   most: (split: SplitName) => number,
 ) {
   const splits = SPLITS.map((split) => ({ split, rows: features.sample(split, most(split)) })).filter(
     ({ rows }) => rows.length > 0,
   );
-  const parts: Pair<Matrix>[] = [];
+  const parts: Views<Matrix>[] = [];
   for (const { split, rows } of splits) parts.push(await componentsOf(layers, features, split, rows, gate));
   return {
     splits,
     samples: splits.flatMap(({ split, rows }) => samplesOf(features, split, rows)),
-    components: mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view]))),
+    components: features.views.map((view) => stacked(parts.map((part) => part[view]))),
   };
 }
 
@@ -99,14 +99,14 @@ export async function scoreRows(
   gate: Gate,
 ): Promise<Scored> {
   const scored: Scored = { samples: samplesOf(features, split, rows), components: {}, unadjusted: {} };
-  for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
+  for (const [method, layers] of Object.entries(encoders) as [MethodName, Views<Layer[]>][]) {
     scored.components[method] = await componentsOf(layers, features, split, rows, gate);
     if (!features.data.details?.design?.terms.cols) continue;
     const restored = (view: ViewIndex, chunk: number[]) =>
       plus(features.rows(split, view, chunk), features.explained(split, view, chunk)!);
-    const of = async (view: ViewIndex) =>
-      withTiesRestored(await encode(layers[view], rows, (chunk) => restored(view, chunk), gate));
-    scored.unadjusted[method] = [await of(0), await of(1)];
+    scored.unadjusted[method] = await mapInTurn(layers, async (encoder, view) =>
+      withTiesRestored(await encode(encoder, rows, (chunk) => restored(view, chunk), gate)),
+    );
   }
   return scored;
 }
@@ -143,15 +143,17 @@ export class OutOfFold {
             .sample(split, Math.floor(MOST_JUDGED_ROWS / this.count))
             .filter((row) => !this.seen.has(keys[row]));
     const { samples, components, unadjusted } = await scoreRows(encoders, features, split, rows, gate);
-    for (const [method, layers] of Object.entries(encoders) as [MethodName, Pair<Layer[]>][]) {
-      const probe = await probeOf(layers[0], features, gate);
+    for (const [method, layers] of Object.entries(encoders) as [MethodName, Views<Layer[]>][]) {
+      const probe = stacked(
+        await mapInTurn(signingViews(layers), (encoder, view) => probeOf(encoder, view, features, gate)),
+      );
       const first = entryOf(this.probes, method, () => probe);
-      const signs = columnDots(probe, withColumns(first, probe.cols)).map((each) => (each < 0 ? -1 : 1));
+      const signs = signsFollowing(first, probe);
       // Folds differ in the mean and spread of their held-out components, which is no evidence of anything.
-      components[method] = mapPair(components[method]!, (scores) =>
+      components[method] = components[method]!.map((scores) =>
         withColumns(scaled(scaleColumns(unitColumns(scores), signs), Math.sqrt(rows.length)), first.cols),
       );
-      unadjusted[method] &&= mapPair(unadjusted[method], (scores) => withColumns(scores, first.cols));
+      unadjusted[method] &&= unadjusted[method].map((scores) => withColumns(scores, first.cols));
     }
     for (const { key } of samples) this.seen.add(key);
     const fold = this.folds.length;
@@ -178,19 +180,19 @@ export class OutOfFold {
       for (const kind of ["components", "unadjusted"] as const) {
         const parts = this.folds.map((fold) => fold[kind][method]);
         if (parts.every((part) => part !== undefined))
-          pooled[kind][method] = mapPair(VIEWS, (view) => stacked(parts.map((part) => part[view])));
+          pooled[kind][method] = parts[0].map((_, view) => stacked(parts.map((part) => part[view])));
       }
     return pooled;
   }
 }
 
-/** View 1 alone, so that the choice of sign knows nothing of how well the views agree. A row's place is its key. */
-async function probeOf(layers: Layer[], features: Features, gate: Gate): Promise<Matrix> {
+/** A view's components on the rows that the folds are aligned on. A row's place is its key. */
+async function probeOf(layers: Layer[], view: ViewIndex, features: Features, gate: Gate): Promise<Matrix> {
   const [parts, keys]: [Matrix[], number[]] = [[], []];
   for (const split of SPLITS) {
     const inSplit = features.data.details?.rows[split]?.keys ?? [];
     const rows = [...inSplit.keys()].filter((row) => inSplit[row] < PROBE_KEYS);
-    parts.push(await encode(layers, rows, (chunk) => features.rows(split, 0, chunk), gate));
+    parts.push(await encode(layers, rows, (chunk) => features.rows(split, view, chunk), gate));
     keys.push(...rows.map((row) => inSplit[row]));
   }
   const places = Array.from({ length: PROBE_KEYS }, (_, key) => keys.indexOf(key) + 1);

@@ -1,11 +1,12 @@
 import { version } from "../../package.json";
-import { counted, formatCount, toTwoDigits } from "../common/format";
+import { counted, formatCount, joinedByAnd, numberWord, toTwoDigits } from "../common/format";
 import { grouped } from "../common/grouped";
 import type { Features } from "../data/features";
 import type { Transform } from "../data/options";
+import { VIEW_SLOTS, testSlotOf } from "../data/slots";
 import { SPLITS } from "../data/views";
 import type { MethodsText } from "../methods/methods-text";
-import { inSentence, METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodName, inSentence } from "../methods/registry";
 import type { UserData } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
 import { RESAMPLES } from "../statistics/re-pairing";
@@ -27,7 +28,8 @@ export interface MethodsFacts extends Pick<FeatureFindings, "stability" | "impor
   verdict?: Verdict;
 }
 
-const and = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
+const SEVERAL =
+  "The components of all the views were found together, as the leading solutions of the generalised eigenproblem of multiset CCA (Kettenring, 1971).";
 
 export async function methodsParagraph(
   fitted: FittedMethod,
@@ -40,6 +42,7 @@ export async function methodsParagraph(
     [method, ...others].map((each) => METHODS[each].methodsText(settings, state.details[each] ?? {}, state)),
   );
   const k = state.scores[method]!.train.length;
+  const several = features.views.length > 2 && !METHODS[method].selection;
   const inference = describeInference(method, facts);
   const paragraphs = [
     [
@@ -50,12 +53,12 @@ export async function methodsParagraph(
       settings["shuffle-pairs"] === "yes" ? "As a control, the pairs were shuffled within each split." : "",
     ],
     [
-      `${own.text} The model had ${counted(k, "component")}, ${k === 1 ? "which was" : "each"} scored by the Pearson correlation of its two views.`,
+      `${own.text}${several ? ` ${SEVERAL}` : ""} The model had ${counted(k, "component")}, ${k === 1 ? "which was" : "each"} scored by the Pearson correlation of ${features.views.length > 2 ? "each pair of views, and by their mean" : "its two views"}.`,
       ...describeSearches([method, ...others], facts.userData),
     ],
     rivals.length > 0
       ? [
-          `For comparison, ${and(others.map(inSentence))} ${rivals.length > 1 ? "were" : "was"} fitted to the same rows.`,
+          `For comparison, ${joinedByAnd(others.map(inSentence))} ${rivals.length > 1 ? "were" : "was"} fitted to the same rows.`,
           ...rivals.map(({ text }) => text),
         ]
       : [],
@@ -63,7 +66,10 @@ export async function methodsParagraph(
   ];
   return {
     paragraphs: paragraphs.map((sentences) => sentences.filter(Boolean).join(" ")).filter(Boolean),
-    references: [own, ...rivals, ...inference].flatMap(({ references }) => references),
+    references: [
+      ...(several ? (["kettenring"] as const) : []),
+      ...[own, ...rivals, ...inference].flatMap(({ references }) => references),
+    ],
   };
 }
 
@@ -85,16 +91,14 @@ function describeFiles({ names, data }: Features, userData?: UserData): string[]
   const files =
     inFolders || !slots.x
       ? name
-      : and([
-          ...new Set(
-            [slots.x, slots.y, slots["x-test"], slots["y-test"]].filter((each) => each !== undefined),
-          ),
+      : joinedByAnd([
+          ...new Set([...VIEW_SLOTS, ...VIEW_SLOTS.map(testSlotOf)].flatMap((slot) => slots[slot] ?? [])),
         ]);
   const filled = diagnostics.some(({ code }) => code === "filled-cells");
   const prediction = data.details?.views[0].preprocessor?.covariates?.fillsAfter;
   const lags = data.details?.views[0].preprocessor?.window?.lags;
   return [
-    `The two views${data.details?.names ? `, ${and([...names])},` : ""} were read from ${files}${slots.metadata ? `, and the samples' details from ${slots.metadata}` : ""}.`,
+    `The ${numberWord(names.length)} views${data.details?.names ? `, ${joinedByAnd([...names])},` : ""} were read from ${files}${slots.metadata ? `, and the samples' details from ${slots.metadata}` : ""}.`,
     dropped
       ? `${counted(dropped, "row")} ${dropped === 1 ? "was" : "were"} left out as unmatched, incomplete or unwanted.`
       : "",
@@ -116,11 +120,11 @@ function describeInference(
   const tested =
     verdict && evidence ? [evidence, ...verdict.methods.filter(({ test }) => test !== evidence.test)] : [];
   const tests = grouped(tested, ({ test }) => test).flatMap((same, index) => {
-    const [{ test, adjustment, components }] = same;
+    const [{ test, adjustment, components, pairs, pairsApart }] = same;
     const subject =
       index === 0
         ? "Significance was judged by a permutation test."
-        : `For ${and(same.map((each) => inSentence(each.method)))}, the test differed.`;
+        : `For ${joinedByAnd(same.map((each) => inSentence(each.method)))}, the test differed.`;
     const adjusted =
       adjustment === "stepwise"
         ? said(
@@ -128,10 +132,19 @@ function describeInference(
             "winkler",
           )
         : said(
-            "The p-values were adjusted for the number of components by the step-down method of Westfall and Young (1993).",
+            `The p-values were adjusted for the number of components${pairs && !pairsApart ? " and of pairs of views together" : ""} by the step-down method of Westfall and Young (1993).`,
             "westfall",
           );
-    return [said(`${subject} ${test}`), ...(components.length > 1 ? [adjusted] : [])];
+    const ofPairs =
+      pairs &&
+      said(
+        `Each of the ${pairs.length} pairs of views was tested${pairsApart ? " by itself, with Bonferroni's correction for their number. In a pair that was linked, the joint fit's components were also tested out of fold" : ""}, and a component's p-value was the least of its pairs'.`,
+      );
+    return [
+      said(`${subject} ${test}`),
+      ofPairs,
+      components.length > 1 || (pairs && !pairsApart) ? adjusted : undefined,
+    ];
   });
   const compared = verdict?.differences.length
     ? " The methods' totals were compared on the same resamples of the held-out rows."
@@ -194,8 +207,7 @@ function describePreparation(features: Features, settings: Settings): string[] {
       missingIsZero && "taken as 0 where missing",
       TRANSFORMED[transform],
       "centred",
-      terms.length > 0 &&
-        `regressed on ${new Intl.ListFormat("en-GB").format(terms)} to leave their residuals`,
+      terms.length > 0 && `regressed on ${joinedByAnd(terms)} to leave their residuals`,
       data.details?.design &&
         factor.some((each) => each !== 1 && each !== 1 / 255) &&
         "scaled to unit variance",
@@ -207,7 +219,7 @@ function describePreparation(features: Features, settings: Settings): string[] {
       settings["top-features"][view] === names.length && "varied most",
     ].filter(Boolean);
     const top = chosen.length > 0 ? `, those that ${chosen.join(" and ")},` : "";
-    return `The ${counted(names.length, "feature")} of ${features.names[view]}${top} ${names.length === 1 ? "was" : "were"} ${new Intl.ListFormat("en-GB").format(list.filter((each) => typeof each === "string"))}.`;
+    return `The ${counted(names.length, "feature")} of ${features.names[view]}${top} ${names.length === 1 ? "was" : "were"} ${joinedByAnd(list.filter((each) => typeof each === "string"))}.`;
   });
   return features.data.dev || features.data.test
     ? [...steps, "These steps were fitted on the training rows alone."]

@@ -8,6 +8,8 @@ export interface Arguments {
   paths: string[];
   /** Of a flag that is given twice, the last counts. */
   values: Partial<Record<string, string>>;
+  /** Every value of the flags that are given once for each view. */
+  lists: Record<"view" | "view-test", string[]>;
   diagnostics: Diagnostic[];
 }
 
@@ -15,7 +17,13 @@ export interface Arguments {
 export function parseFlags(args: string[], switches: string[], valued: string[], mostPaths = 0): Arguments {
   const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  const result: Arguments = { switches: new Set(), values: {}, paths: [], diagnostics: [] };
+  const result: Arguments = {
+    switches: new Set(),
+    values: {},
+    lists: { view: [], "view-test": [] },
+    paths: [],
+    diagnostics: [],
+  };
   for (const token of tokens) {
     if (token.kind === "positional" && result.paths.push(token.value) > mostPaths)
       throw usageError(`"${token.value}" was not expected.`);
@@ -27,6 +35,8 @@ export function parseFlags(args: string[], switches: string[], valued: string[],
       throw usageError(`There is no option called ${token.rawName}.`);
     } else if (token.value === undefined || (!token.inlineValue && token.value.startsWith("--"))) {
       throw usageError(`${token.rawName} needs a value.`);
+    } else if (Object.hasOwn(result.lists, token.name)) {
+      result.lists[token.name as keyof Arguments["lists"]].push(token.value);
     } else {
       const [setting, ignored] = [token.name, result.values[token.name]];
       if (ignored !== undefined && ignored !== token.value)

@@ -10,13 +10,14 @@ const USAGE = `Deep Canonical Correlation Analysis
                                    search for better settings on dev rows, and fit the best
   dcca-lab sweep SETTINGS --vary NAME [--values "A B C"] [--json]
                                    repeat a run with one setting, or the depth, changed
-  dcca-lab apply FILE [--x FILE] [--y FILE] [--metadata FILE]
+  dcca-lab apply FILE [--x FILE] [--y FILE] [--view NAME=FILE] [--metadata FILE]
                                    print a saved run's components for new rows, as CSV
 
 run and tune also take --save FILE. All three take --verdict, for intervals and a test against chance.
 
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
          or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse
+         or: dcca-lab run --view mrna.csv --view mirna.csv --view protein.csv --id-column sample
 
 Settings follow. With your own files, the defaults for method, k, ridge, hidden, weight-decay,
 iterations and patience come from the data's size instead: see docs/data.md.

@@ -1,34 +1,39 @@
 /** `dcca-lab inspect`: what would be read, guessed, left out and asked. Nothing is fitted. */
-import { bySeverity, type Diagnostic } from "../common/diagnostics";
+import { type Diagnostic, bySeverity } from "../common/diagnostics";
 import { LabError } from "../common/errors";
-import { counted, formatCount, printable } from "../common/format";
+import { counted, formatCount, joinedByAnd, printable } from "../common/format";
 import { Gate } from "../common/gate";
+import { byKey } from "../common/views";
 import { doubtsAsWarnings } from "../data/checks/doubts";
-import type { TableName } from "../data/columns/roles";
+import { isFeature } from "../data/columns/role-names";
+import { tableSetOf } from "../data/columns/roles";
+import { viewKeys } from "../data/named-views";
 import { prepare } from "../data/prepare";
+import type { TableName } from "../data/slots";
 import { guessRoles } from "../data/sources/guess-roles";
 import { type Preview, previewsOf } from "../data/sources/preview";
-import { resolveSettings } from "../run/choices";
+import { checkCounts, resolveSettings } from "../run/choices";
 import { flagsOf, printedDiagnostic, withFlags } from "../run/command-line";
 import { type DataSummary, diagnosticsFor, summarise } from "../run/data-summary";
 import type { Host } from "../run/host";
 import { SETTING_NAMES } from "../run/settings-table";
-import { choicesOf, parseFlags, usageError } from "./arguments";
+import { parseFlags, usageError } from "./arguments";
 import { userFiles } from "./load-data";
 import { writeOutput } from "./output";
+import { choicesAndPaths } from "./view-flags";
 
 const SHOWN = { columns: 8, characters: 18 };
 
 export async function inspectCommand(args: string[], host: Host): Promise<string> {
   const flags = parseFlags(args, ["json"], SETTING_NAMES);
-  const choices = choicesOf(flags.values);
-  if (!choices.x) throw usageError("inspect needs your own files, with --x.");
+  const { choices, paths } = choicesAndPaths(flags);
+  if (!paths.x) throw usageError("inspect needs your own files, with --x or --view.");
+  checkCounts(choices);
   const settings = resolveSettings(choices);
-  const { tables: read } = (await userFiles(settings, host.memoryLimit))!;
-  const { x, y, metadata } = await read(settings);
-  const sources = { x: x!, y, metadata };
+  const { tables: read } = (await userFiles(paths, host.memoryLimit))!;
+  const sources = tableSetOf(await read(settings));
   const tables = Object.entries(previewsOf(sources, settings)).map(([slot, preview]) => ({
-    slot,
+    slot: preview.viewName ?? slot,
     source: sources[slot as TableName]!.source,
     ...shown(preview),
   }));
@@ -41,9 +46,10 @@ export async function inspectCommand(args: string[], host: Host): Promise<string
     if (!(error instanceof LabError)) throw error;
     failure = error;
   }
-  const ofReading = [x, y, metadata].flatMap((table) =>
-    table ? [...table.diagnostics, ...doubtsAsWarnings(table)] : [],
-  );
+  const ofReading = Object.values(sources).flatMap((table) => [
+    ...table.diagnostics,
+    ...doubtsAsWarnings(table),
+  ]);
   const found = bySeverity([
     ...flags.diagnostics,
     ...(summary ? diagnosticsFor(summary, choices) : ofReading),
@@ -56,7 +62,7 @@ export async function inspectCommand(args: string[], host: Host): Promise<string
     tables,
     ...(summary && {
       rows: { ...summary.shape.rows, dropped: summary.dropped },
-      features: { x: summary.features[0], y: summary.features[1] },
+      features: byKey(viewKeys(settings), summary.features),
     }),
     suggested: { settings: suggested, reasons },
     warnings: [...found.questions, ...found.warnings].map(withFlags),
@@ -90,7 +96,7 @@ export async function inspectCommand(args: string[], host: Host): Promise<string
 
 /** The first columns, and any later ones that are not features. */
 function shown({ rows, cols, names, roles, cells, transposed }: Preview) {
-  const others = [...roles.keys()].filter((col) => col >= SHOWN.columns && !roles[col].startsWith("view"));
+  const others = [...roles.keys()].filter((col) => col >= SHOWN.columns && !isFeature(roles[col]));
   const chosen = [...[...names.keys()].slice(0, SHOWN.columns), ...others.slice(0, SHOWN.columns / 2)];
   const columns = chosen.map((col) => ({
     position: col + 1,
@@ -122,6 +128,6 @@ function describeTable({
 }
 
 function describePairs({ shape: { rows }, features, dropped }: DataSummary): string {
-  const [train, dev, test, x, y] = [rows.train, rows.dev, rows.test, ...features].map(formatCount);
-  return `${counted(rows.train + rows.dev + rows.test, "pair")} (${train} training, ${dev} dev and ${test} test), with ${x} and ${y} features. Left out: ${counted(dropped, "row")}.`;
+  const [train, dev, test, ...widths] = [rows.train, rows.dev, rows.test, ...features].map(formatCount);
+  return `${counted(rows.train + rows.dev + rows.test, widths.length > 2 ? "sample" : "pair")} (${train} training, ${dev} dev and ${test} test), with ${joinedByAnd(widths)} features. Left out: ${counted(dropped, "row")}.`;
 }

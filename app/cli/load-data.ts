@@ -1,11 +1,11 @@
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readFile, readdir, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { badInput } from "../common/errors";
 import type { UserFile } from "../data/files/open-file";
-import { type Slot, SLOTS } from "../data/options";
-import { openSources, type Source, sourceOf, type Sources } from "../data/sources/open-sources";
+import { type BySlot, SLOTS, type Slot } from "../data/slots";
+import { type Source, type Sources, openSources, sourceOf } from "../data/sources/open-sources";
 import { TableReader } from "../data/sources/table-reader";
-import type { Settings } from "../run/settings-table";
+import { nameOfFiles } from "../run/run-spec";
 import type { HeadlessOptions } from "../study/headless";
 
 export async function userFile(path: string, name = basename(path)): Promise<UserFile> {
@@ -48,12 +48,15 @@ export async function sourcesAt(paths: Partial<Record<Slot, string>>): Promise<S
   return sources;
 }
 
-export async function userFiles(settings: Settings, memoryLimit: number): Promise<HeadlessOptions["source"]> {
-  const sources = await sourcesAt(settings);
+export async function userFiles(
+  paths: BySlot<string>,
+  memoryLimit: number,
+): Promise<HeadlessOptions["source"]> {
+  const sources = await sourcesAt(paths);
   const slots = Object.fromEntries(
-    Object.keys(sources).map((slot) => [slot, basename(settings[slot as Slot])]),
+    Object.keys(sources).map((slot) => [slot, basename(paths[slot as Slot]!)]),
   );
-  const name = [slots.x, slots.y].filter(Boolean).join(" and ");
+  const name = nameOfFiles(slots);
   return {
     origin: { name, slots, inFolders: sources.x?.isFolder, files: [...new Set(Object.values(slots))] },
     tables: openSources(sources, new TableReader(memoryLimit)).tables,

@@ -1,9 +1,10 @@
 /** What a command prints of its result. */
 import { describeAssociations } from "../analysis/verdict/associations";
-import { componentsAtChance, formatP, standsOut } from "../analysis/verdict/chance";
-import { counted, formatCount, printable } from "../common/format";
+import { componentsAtChance, formatP, standsOut, viewsSharing } from "../analysis/verdict/chance";
+import { counted, fixed, formatCount, printable } from "../common/format";
+import { viewsUpTo } from "../common/views";
 import { UNNAMED } from "../data/view-names";
-import { type BySplit, type SplitName, SPLITS } from "../data/views";
+import { type BySplit, SPLITS, type SplitName } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
@@ -17,6 +18,7 @@ export function printed(result: StudyResult, json: boolean): string {
       : [
           ...describeAnswer(result),
           ...("folds" in result ? describeFolds(result) : describeRun(result)),
+          ...describePairs(result),
           ...describeVerdict(result),
         ];
   return lines.map((line) => `${printable(line)}\n`).join("");
@@ -28,6 +30,37 @@ function describeAnswer({ answer }: RunResult | FoldsResult): string[] {
 
 /** Further components are left to the JSON. */
 const MOST_COMPONENTS = 10;
+
+/** Of several views: each pair's correlations, on the rows that the verdict judged, or else on the last split. */
+function describePairs(result: RunResult | FoldsResult): string[] {
+  const [{ pairs, verdict, k }, split] = [result, splitsOf(result).at(-1)!];
+  if (pairs.length === 1) return [];
+  const labels = pairs.map(({ views }) => views.join(" – "));
+  const width = Math.max(...labels.map(({ length }) => length));
+  const shown = [...Array(Math.min(k, MOST_COMPONENTS)).keys()];
+  const line = (label: string, cells: string[]) =>
+    `  ${label.padEnd(width)}${cells.map((cell) => cell.padStart(8)).join("")}`.trimEnd();
+  function cell(pair: number, j: number): string {
+    const judged = verdict?.pairs?.[pair];
+    const value = judged ? judged.correlations[j]?.value : pairs[pair].correlations[split]![j];
+    return value === undefined
+      ? ""
+      : `${fixed(value, 2)}${judged && standsOut({ p: judged.p[j] }) ? "*" : " "}`;
+  }
+  return [
+    `Each component's correlation in each pair of views, on ${verdict?.on ?? split} rows${verdict ? " (* above chance)" : ""}`,
+    line(
+      "",
+      shown.map((j) => `${j + 1} `),
+    ),
+    ...labels.map((label, pair) =>
+      line(
+        label,
+        shown.map((j) => cell(pair, j)),
+      ),
+    ),
+  ];
+}
 
 function describeVerdict(result: RunResult | FoldsResult): string[] {
   const { verdict } = result;
@@ -59,13 +92,23 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
 
 const NAMED = 8;
 
-function describeLists({ loadings, stability, unchecked, viewNames }: RunResult | FoldsResult): string[] {
+function describeLists({
+  loadings,
+  stability,
+  unchecked,
+  views,
+  viewNames,
+  verdict,
+}: RunResult | FoldsResult): string[] {
   if (!loadings || !stability) return unchecked ? [unchecked] : [];
+  const sharing = viewsSharing(verdict?.methods.at(-1), views.length);
   return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => [
     sentence,
-    ...(stable ? [loadings.x, loadings.y] : []).map(
-      (lists, view) =>
-        `  ${Object.values(viewNames ?? UNNAMED)[view]}, with loading and share of refits: ${lists[j]
+    ...(stable ? (sharing?.[j] ?? viewsUpTo(views.length)) : []).map(
+      (view) =>
+        `  ${viewNames?.[views[view].name] ?? UNNAMED[view]}, with loading and share of refits: ${loadings[
+          views[view].name
+        ][j]
           .filter(({ low, high }) => low! * high! > 0)
           .slice(0, NAMED)
           .map(

@@ -1,8 +1,7 @@
 import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type FailureKind, LabError } from "../common/errors";
-import { SLOTS } from "../data/options";
-import { inSentence, METHODS } from "../methods/registry";
+import { METHODS, inSentence } from "../methods/registry";
 import type { Settings } from "../run/settings-table";
 import { looksLikeRunFile } from "../saving/format";
 import { writeRunFile } from "../saving/run-file";
@@ -19,17 +18,17 @@ function unwritable(path: string, kind: FailureKind) {
 const targetOf = (path: string) => realpath(path).catch(() => path);
 
 /** Finds out before the training, and not after it, that a run could not be saved. */
-export async function checkSavePath(path: string, settings: Settings): Promise<void> {
+export async function checkSavePath(path: string, settings: Settings, inputs: string[]): Promise<void> {
   if (settings.folds > 1 && settings.fold === 0)
     throw usageError(
       "--save keeps one run, and folds make several. Name one with --fold, or leave out --folds.",
     );
   if (path === "") throw usageError("--save needs a file's name.");
   const existing = await stat(path).catch(() => undefined);
-  for (const slot of SLOTS) {
-    const input = await stat(settings[slot]).catch(() => undefined);
+  for (const name of inputs) {
+    const input = await stat(name).catch(() => undefined);
     if (input && input.dev === existing?.dev && input.ino === existing.ino)
-      throw usageError(`--save would overwrite your data, ${settings[slot]}.`);
+      throw usageError(`--save would overwrite your data, ${name}.`);
   }
   await checkReplaceable(path);
   await access(dirname(await targetOf(path)), constants.W_OK).catch(unwritable(path, "bad-input"));

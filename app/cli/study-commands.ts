@@ -1,19 +1,20 @@
 /** `dcca-lab run`, `tune` and `sweep`. Each returns what goes to standard output. */
 import type { Diagnostic } from "../common/diagnostics";
 import { spelledOut } from "../common/wording";
-import { type Choices, isSettingName, resolveSettings } from "../run/choices";
+import { type Choices, isSettingName, miscounts, resolveSettings } from "../run/choices";
 import type { Host } from "../run/host";
 import { SETTING_NAMES, type SettingName } from "../run/settings-table";
 import { validate } from "../run/validate";
 import { type HeadlessOptions, type Planner, runHeadless } from "../study/headless";
-import { planSweep, planTuning, TRIALS } from "../study/plans";
+import { TRIALS, planSweep, planTuning } from "../study/plans";
 import { sweepsFor } from "../study/sweeps";
-import { type Arguments, choicesOf, parseFlags, usageError } from "./arguments";
+import { type Arguments, parseFlags, usageError } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
 import { userFiles } from "./load-data";
 import { printed } from "./printed";
 import { checkSavePath, saveTo } from "./save";
+import { choicesAndPaths } from "./view-flags";
 
 export async function runCommand(args: string[], host: Host): Promise<string> {
   return studyCommand(flagsIn(args, ["save"]), host);
@@ -42,26 +43,26 @@ export async function sweepCommand(args: string[], host: Host): Promise<string> 
   });
 }
 
-type Flags = Arguments & { choices: Choices };
+type Flags = Omit<Arguments, "paths"> & ReturnType<typeof choicesAndPaths>;
 
 function flagsIn(args: string[], others: string[]): Flags {
   const flags = parseFlags(args, ["json", "verdict"], [...SETTING_NAMES, ...others]);
-  const choices = choicesOf(flags.values);
+  const { choices, paths } = choicesAndPaths(flags);
   // In a sweep, a setting may have no effect on one run and yet count in the next.
   const unused = checked(choices).filter(() => !flags.values.vary);
-  return { ...flags, choices, diagnostics: [...flags.diagnostics, ...unused] };
+  return { ...flags, choices, paths, diagnostics: [...flags.diagnostics, ...unused] };
 }
 
 async function studyCommand(
-  { choices, switches, diagnostics, values: { save } }: Flags,
+  { choices, paths, switches, diagnostics, values: { save } }: Flags,
   host: Host,
   planner?: Planner,
 ): Promise<string> {
   const settings = resolveSettings(choices);
-  if (save !== undefined) await checkSavePath(save, settings);
+  if (save !== undefined) await checkSavePath(save, settings, Object.values(paths));
   const [commentary, interruption] = [new Commentary(), new Interruption()];
   const options: HeadlessOptions = {
-    source: settings.dataset === "own" ? await userFiles(settings, host.memoryLimit) : undefined,
+    source: settings.dataset === "own" ? await userFiles(paths, host.memoryLimit) : undefined,
     diagnostics,
     verdict: switches.has("verdict"),
     signal: interruption.signal,
@@ -103,6 +104,9 @@ function checked(choices: Choices, names?: SettingName[]): Diagnostic[] {
       (particulars?.setting === "iterations" && !choices.optimizer && !choices.preset),
   );
   if (slip) throw usageError(spelledOut(slip.wording, ({ setting }) => `--${setting}`));
-  if (resolveSettings(choices).dataset === "own" && !choices.x) throw usageError("Your own data needs --x.");
+  if (resolveSettings(choices).dataset === "own" && !choices.x && !choices.view)
+    throw usageError("Your own data needs --x or --view.");
+  const [miscount] = miscounts(choices);
+  if (miscount) throw usageError(spelledOut(miscount.wording, ({ setting }) => `--${setting}`));
   return found;
 }

@@ -51,3 +51,10 @@ export const READERS_FAILED: Failure = {
   kind: "download",
   message: "The file readers did not start. Check the connection, and try again.",
 };
+
+/** For code that is fetched when it is first needed. */
+export function loadingCode<T>(loading: Promise<T>, purpose: string): Promise<T> {
+  return loading.catch(() => {
+    throw new LabError("download", `The code for ${purpose} did not load. Check the connection, and reload.`);
+  });
+}

@@ -37,3 +37,20 @@ export function listed(names: string[], most = 5): string {
   const shown = names.slice(0, most).map((name) => `"${name.length > 60 ? `${name.slice(0, 60)}…` : name}"`);
   return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
+
+/** "a, b and c". */
+export function joinedByAnd(items: Iterable<string>): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+export function joinedByOr(items: Iterable<string>): string {
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(items);
+}
+
+/** A small count as prose writes it. */
+export function numberWord(count: number): string {
+  return (
+    ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"][count] ??
+    formatCount(count)
+  );
+}

@@ -1,5 +1,5 @@
 /** The last step of preparing: the data set, with all that is known of how its rows hang together. */
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { type ViewIndex, type Views, inTwoViews } from "../common/views";
 import { pickRows, sum } from "../math/matrix";
 import { type RowOf, seasonsIn } from "./checks/probes";
 import type { Profile } from "./checks/profile";
@@ -13,7 +13,7 @@ import type { ViewFeatures } from "./preprocessing/view-features";
 import type { Batch, Samples } from "./samples/samples";
 import type { SplitAssignment } from "./samples/splits";
 import { type Strata, strataFor } from "./samples/strata";
-import { type BySplit, evenlySpaced, mapSplits, type SplitName, SPLITS } from "./views";
+import { type BySplit, SPLITS, type SplitName, evenlySpaced, mapSplits } from "./views";
 
 interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> {
   samples: Samples;
@@ -22,7 +22,7 @@ interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> 
   time: boolean;
   asOneSeries: boolean;
   covariates: CovariateRemover;
-  profiles: Pair<Profile>;
+  profiles: Views<Profile>;
   featuresOf: RowOf;
 }
 
@@ -33,20 +33,21 @@ export function designOf(
 ): Design & Pick<Strata, "blocks"> & { levels: number[] } {
   const { samples, main, groups, dates, time, asOneSeries, covariates, profiles, featuresOf } = described;
   const { strata, blocks, words } = strataFor(samples, groups, covariates.categorical);
-  const hasTotals = VIEWS.every(
-    (view) =>
-      profiles[view].amounts && profiles[view].amounts !== "shares" && options.transform[view] !== "clr",
+  const hasTotals = profiles.map(
+    ({ amounts }, view) => Boolean(amounts) && amounts !== "shares" && options.transform[view] !== "clr",
   );
   // Series on the same dates would seem to repeat, one after another.
   const inFirstSeries = dates ? groups.filter((group) => group === groups[0]).length : samples.count;
   const rotates = samples.batches.length === 1 && !main.roles.split;
   return {
     time,
-    seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, featuresOf) : [],
+    seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, samples.views, featuresOf) : [],
     grouped: new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches)),
     strata: words,
     columns: detailColumns(samples, time),
-    totals: hasTotals ? mapPair(VIEWS, (view) => samples.rowSums(view, (value) => value || 0)) : undefined,
+    totals: inTwoViews(hasTotals, Boolean)
+      ? hasTotals.map((has, view) => (has ? samples.rowSums(view, (value) => value || 0) : undefined))
+      : undefined,
     terms: covariates.design,
     dates,
     rotates,
@@ -59,8 +60,8 @@ export function designOf(
 
 export function datasetOf(
   { samples, main, pairs, groups }: Described,
-  features: Pair<ViewFeatures>,
-  rotated: Pair<Reduced>,
+  features: Views<ViewFeatures>,
+  rotated: Views<Reduced>,
   { levels, blocks, ...design }: ReturnType<typeof designOf>,
 ): Dataset {
   const present: BySplit<SplitName> = {
@@ -69,7 +70,7 @@ export function datasetOf(
     test: pairs.test.length > 0 ? "test" : null,
   };
   const bySplit = <T>(of: (split: SplitName, view: ViewIndex) => T) =>
-    mapSplits(present, (split) => mapPair(VIEWS, (view) => of(split, view)));
+    mapSplits(present, (split) => samples.views.map((view) => of(split, view)));
   const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
   function rowsOf(split: SplitName): RowDetails {
     const ofSplit = <T>(values: T[]) => pairs[split].map((pair) => values[pair]);
@@ -91,7 +92,7 @@ export function datasetOf(
   return {
     ...bySplit((split, view) => rotated[view].views[split]),
     details: {
-      views: mapPair(rotated, ({ basis, retained }, view) => ({
+      views: rotated.map(({ basis, retained }, view) => ({
         ...features[view].details,
         basis,
         retained,
@@ -101,6 +102,7 @@ export function datasetOf(
         : undefined,
       unreduced: rotated.some(({ retained }) => retained) ? bySplit(unreduced) : undefined,
       names: samples.viewNames,
+      keys: samples.viewKeys,
       rows: mapSplits(present, rowsOf),
       fixedTest: samples.batches.length > 1,
       design,

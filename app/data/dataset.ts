@@ -1,21 +1,21 @@
-import { mapPair, type Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Details } from "./details";
 import type { BySplit, SplitName, View } from "./views";
 
-export type Dataset = BySplit<Pair<View>> & { details?: Details };
+export type Dataset = BySplit<Views<View>> & { details?: Details };
 
 export interface DataShape {
   rows: Record<SplitName, number>;
-  features: Pair<number>;
+  features: Views<number>;
   /** If a view is held in the directions that its rows span: the counts before that. */
-  wholeFeatures?: Pair<number>;
+  wholeFeatures?: Views<number>;
 }
 
 export function shapeOf({ train, dev, test, details }: Dataset): DataShape {
   return {
     rows: { train: train[0].rows, dev: dev?.[0].rows ?? 0, test: test?.[0].rows ?? 0 },
-    features: [train[0].cols, train[1].cols],
-    ...(details?.whole && { wholeFeatures: mapPair(details.whole.train, ({ cols }) => cols) }),
+    features: train.map(({ cols }) => cols),
+    ...(details?.whole && { wholeFeatures: details.whole.train.map(({ cols }) => cols) }),
   };
 }
 

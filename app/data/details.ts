@@ -1,5 +1,6 @@
 /** What there is to know about a data set beyond its numbers. */
 import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Matrix } from "../math/matrix";
 import type { Preprocessor } from "./preprocessing/preprocessor";
 import type { BySplit, View } from "./views";
@@ -46,15 +47,15 @@ export interface DetailColumn {
 export interface Design {
   /** Whether the rows are in time order, which is that of their keys. */
   time: boolean;
-  /** For rows in time order: the periods, in rows, of any seasons that both views have. */
+  /** For rows in time order: the periods, in rows, of any seasons that two views share. */
   seasons: number[];
   /** Whether the groups are subjects or the like, each of which may be a series of its own. */
   grouped: boolean;
   /** What the strata are, in words. */
   strata: string[];
   columns: DetailColumn[];
-  /** If both views are counts or intensities: each one's total, for each key. */
-  totals?: Pair<number[]>;
+  /** If two views are counts or intensities: each such view's total, for each key. */
+  totals?: Views<number[] | undefined>;
   /** The covariates' terms, with a row for each key. */
   terms: Matrix;
   /** For series that share their dates, and are split by them: a number for each key's date. */
@@ -66,13 +67,15 @@ export interface Design {
 }
 
 export interface Details {
-  views: Pair<ViewDetails>;
+  views: Views<ViewDetails>;
   /** If a view is held in the directions that its rows span: the views before that. */
-  whole?: BySplit<Pair<View>>;
+  whole?: BySplit<Views<View>>;
   /** If a view was reduced to principal components: those of its rows that refits take, as they were before that. */
-  unreduced?: BySplit<Pair<Matrix | undefined>>;
+  unreduced?: BySplit<Views<Matrix | undefined>>;
   /** What the views are called, if they have files or parts of their own. */
-  names?: Pair<string>;
+  names?: Views<string>;
+  /** What the JSON and CSV headers call them, if not x and y. */
+  keys?: Views<string>;
   rows: BySplit<RowDetails>;
   /** Whether the test rows are the same in every fold. */
   fixedTest: boolean;
@@ -81,7 +84,7 @@ export interface Details {
 
 const MOST_REFIT_CELLS = 3e7;
 
-/** How many of all the rows are halved to check the lists of features, given both views' features together. */
+/** How many of all the rows are halved to check the lists of features, given all the views' features together. */
 export function rowsToRefit(rows: number, features: number): number {
   return Math.min(
     rows,
@@ -109,4 +112,18 @@ export function pictureOf(
     width,
     cells: kept.map((position) => down(position) * width + across(position) - left),
   };
+}
+
+/** The cells of one of the equal tiles that cover a picture. Both are counted by rows. */
+export function tileOf(
+  { height, width }: Omit<Picture, "cells">,
+  [down, across]: Pair<number>,
+  tile: number,
+): number[] {
+  const [tall, wide] = [height / down, width / across];
+  const corner = Math.floor(tile / across) * tall * width + (tile % across) * wide;
+  return Array.from(
+    { length: tall * wide },
+    (_, cell) => corner + Math.floor(cell / wide) * width + (cell % wide),
+  );
 }

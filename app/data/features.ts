@@ -1,31 +1,33 @@
 /** A data set's rows as the features that encoders take. */
-import { mapPair, type Pair, type ViewIndex } from "../common/pair";
+import { type ViewIndex, type Views, viewsUpTo } from "../common/views";
 import { type Matrix, pickRows, scaleColumns, transpose, zeros } from "../math/matrix";
 import { times, timesTranspose } from "../math/products";
 import type { Dataset } from "./dataset";
+import { viewKeys } from "./named-views";
 import { type Preprocessor, untransform } from "./preprocessing/preprocessor";
-import { fitScaling, type Input, type Scaling, spreadsOf, writeScaled } from "./scaling";
-import { UNNAMED } from "./view-names";
-import { type BySplit, evenlySpaced, mapSplits, type SplitName, SPLITS, type View } from "./views";
+import { type Input, type Scaling, fitScaling, spreadsOf, writeScaled } from "./scaling";
+import { VIEW_SLOTS } from "./slots";
+import { unnamed } from "./view-names";
+import { type BySplit, SPLITS, type SplitName, type View, evenlySpaced, mapSplits } from "./views";
 
 /** A split of a series is cut into this many. */
 const STRETCHES = 10;
 
 export class Features {
   /** What the models train on. */
-  readonly inputs: BySplit<Pair<Input>>;
-  readonly preprocessors: Pair<Preprocessor>;
+  readonly inputs: BySplit<Views<Input>>;
+  readonly preprocessors: Views<Preprocessor>;
 
   /** Scalings are given when the data is only a part of what a run was trained on. */
   constructor(
     readonly data: Dataset,
-    scalings: Pair<Scaling> = mapPair(data.train, fitScaling),
+    scalings: Views<Scaling> = data.train.map(fitScaling),
   ) {
-    this.inputs = mapSplits(data, (views) => mapPair(views, (view, v) => ({ view, scaling: scalings[v] })));
-    this.preprocessors = mapPair(data.train, ({ cols }, view) => {
+    this.inputs = mapSplits(data, (views) => views.map((view, v) => ({ view, scaling: scalings[v] })));
+    this.preprocessors = data.train.map(({ cols }, view) => {
       const positions = [...Array(cols).keys()];
       const names = positions.map((col) => `column ${col + 1}`);
-      const columns = { table: view === 0 ? "x" : "y", names, positions, tableCols: cols } as const;
+      const columns = { table: VIEW_SLOTS[view], names, positions, tableCols: cols } as const;
       return (
         data.details?.views[view].preprocessor ?? {
           ...scalings[view],
@@ -38,17 +40,26 @@ export class Features {
   }
 
   /** The inputs, held within so many training standard deviations. 0 leaves them as they are. */
-  clipped(deviations: number): BySplit<Pair<Input>> {
+  clipped(deviations: number): BySplit<Views<Input>> {
     if (deviations === 0) return this.inputs;
     const limits = this.inputs.train.map((input) => spreadsOf(input).map((spread) => deviations * spread));
     return mapSplits(this.inputs, (inputs) =>
-      mapPair(inputs, (input, view) => ({ ...input, limits: limits[view] })),
+      inputs.map((input, view) => ({ ...input, limits: limits[view] })),
     );
   }
 
   /** What to call each view in a sentence. */
-  get names(): Pair<string> {
-    return this.data.details?.names ?? UNNAMED;
+  get names(): Views<string> {
+    return this.data.details?.names ?? this.views.map(unnamed);
+  }
+
+  /** What the JSON and CSV headers call each view. */
+  get keys(): Views<string> {
+    return this.data.details?.keys ?? viewKeys({ view: [] });
+  }
+
+  get views(): Views<ViewIndex> {
+    return viewsUpTo(this.data.train.length);
   }
 
   count(split: SplitName): number {
@@ -56,7 +67,7 @@ export class Features {
   }
 
   /** The views before a wide one was turned into the directions that its rows span. */
-  get whole(): BySplit<Pair<View>> {
+  get whole(): BySplit<Views<View>> {
     return this.data.details?.whole ?? this.data;
   }
 

@@ -1,8 +1,7 @@
 /** Numbers by which a saved run knows its data again, without holding any of it. */
-import { VIEWS } from "../common/pair";
 import { sum } from "../math/matrix";
 import type { Dataset } from "./dataset";
-import { fitScaling, type Scaling } from "./scaling";
+import { type Scaling, fitScaling } from "./scaling";
 import { SPLITS } from "./views";
 
 export interface Fingerprints {
@@ -20,7 +19,7 @@ export function viewPrintOf({ mean, factor }: Scaling): number {
 
 export function fingerprintsOf(data: Dataset): Fingerprints {
   let fingerprint = 0;
-  for (const view of VIEWS) {
+  for (const view of data.train.keys()) {
     // A mean that is huge beside its spread is rounded, and what that leaves in the rows does not count.
     const { mean } = fitScaling(data.train[view]);
     for (const { values, cols } of SPLITS.flatMap((split) => data[split]?.[view] ?? []))

@@ -1,11 +1,9 @@
 import { badInput } from "../common/errors";
-import type { Pair } from "../common/pair";
+import { type ViewIndex, type Views, withViewValue } from "../common/views";
 import { mention, say } from "../common/wording";
 import type { ReadOptions } from "./files/table";
-
-/** The files that a user's data can come in. */
-export const SLOTS = ["x", "y", "x-test", "y-test", "metadata"] as const;
-export type Slot = (typeof SLOTS)[number];
+import type { NamedView } from "./named-views";
+import { type Slot, viewIn } from "./slots";
 
 /**
  * The present rules for reading, splitting and preparing files. A change that would give any file other rows or
@@ -22,24 +20,28 @@ export type IdMatch = "exact" | "loose" | number;
 /** The settings that turn files into a data set. Empty text means none. */
 export interface DataOptions {
   "data-version": number;
+  /** Empty for the two views of x and y. */
+  view: NamedView[];
+  "view-test": NamedView[];
   "x-part": string;
   "y-part": string;
   "metadata-part": string;
-  header: Pair<ReadOptions["header"]>;
-  decimal: Pair<ReadOptions["decimal"]>;
-  transpose: Pair<"no" | "yes">;
-  encoding: Pair<string>;
-  "skip-rows": Pair<string>;
-  "skip-columns": Pair<string>;
+  header: Views<ReadOptions["header"]>;
+  decimal: Views<ReadOptions["decimal"]>;
+  transpose: Views<"no" | "yes">;
+  encoding: Views<string>;
+  "skip-rows": Views<string>;
+  "skip-columns": Views<string>;
   "metadata-skip-rows": string;
-  "long-table": Pair<"auto" | "yes" | "no">;
+  "long-table": Views<"auto" | "yes" | "no">;
   /** The side of a picture, in pixels. */
   "picture-size": number;
   "id-match": IdMatch;
   /** 0 keeps the view whole. */
-  pca: Pair<number | "auto">;
+  pca: Views<number | "auto">;
   "x-columns": string;
   "y-columns": string;
+  columns: Views<string>;
   "id-column": string;
   "label-column": string;
   "group-column": string;
@@ -55,11 +57,11 @@ export interface DataOptions {
   accept: string;
   /** The rows in a window. */
   context: number | "auto";
-  missing: Pair<"auto" | "drop" | "mean" | "zero">;
-  prevalence: Pair<number>;
-  transform: Pair<Transform>;
+  missing: Views<"auto" | "drop" | "mean" | "zero">;
+  prevalence: Views<number>;
+  transform: Views<Transform>;
   /** 0 keeps all. */
-  "top-features": Pair<number>;
+  "top-features": Views<number>;
   scale: "auto" | "columns" | "none";
   /** Percentages for train, dev and test. */
   split: number[] | "auto";
@@ -98,6 +100,7 @@ export function rotationOf({ fold, folds }: Pick<DataOptions, "fold" | "folds">)
 export const ROLE_SETTINGS: (keyof DataOptions)[] = [
   "x-columns",
   "y-columns",
+  "columns",
   "id-column",
   "id-match",
   "label-column",
@@ -110,3 +113,28 @@ export const ROLE_SETTINGS: (keyof DataOptions)[] = [
   "drop-rows",
   "accept",
 ];
+
+/** The sheet, array or variable that a slot's table is in, or "" if none is named. */
+export function partFor(slot: Slot, options: DataOptions): string {
+  const view = viewIn(slot);
+  if (view < 0) return options["metadata-part"];
+  if (options.view.length === 0) return options[view === 0 ? "x-part" : "y-part"];
+  return (slot.endsWith("-test") && options["view-test"][view]?.part) || (options.view[view]?.part ?? "");
+}
+
+/** The setting that lists a view's features. */
+export function columnsSetting(options: DataOptions, view: ViewIndex): "x-columns" | "y-columns" | "columns" {
+  const own = (["x-columns", "y-columns"] as const).at(view);
+  return own && (options[own] || (options.view.length === 0 && !options.columns[view])) ? own : "columns";
+}
+
+/** Empty where the user has not said which columns are the view's features. */
+export function listedColumns(options: DataOptions, view: ViewIndex): string {
+  const setting = columnsSetting(options, view);
+  return setting === "columns" ? options.columns[view] : options[setting];
+}
+
+export function columnsChoice(options: DataOptions, view: ViewIndex, list: string): DataChoices {
+  const setting = columnsSetting(options, view);
+  return { [setting]: setting === "columns" ? withViewValue(options.columns, view, list) : list };
+}

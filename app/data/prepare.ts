@@ -1,10 +1,10 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
 import { type Diagnostic, note } from "../common/diagnostics";
-import { badInput, LabError } from "../common/errors";
+import { LabError, badInput } from "../common/errors";
 import { counted, listed } from "../common/format";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import type { ViewIndex, Views } from "../common/views";
 import { mention, say } from "../common/wording";
-import { atOnce, type Steps } from "../math/steps";
+import { type Steps, atOnce } from "../math/steps";
 import { datasetOf, designOf } from "./assemble";
 import { copiesIn, copiesQuery } from "./checks/copies";
 import { doubtQueries } from "./checks/doubts";
@@ -17,30 +17,41 @@ import { checkValues } from "./checks/values";
 import { splitList, unquoted } from "./columns/column-lists";
 import { idKey } from "./columns/ids";
 import { checkScopes, withMissing } from "./columns/missing-values";
-import type { TableName } from "./columns/roles";
+import { tableSetOf, viewSource, viewsOf } from "./columns/roles";
 import type { Dataset } from "./dataset";
 import { differencesOf } from "./frozen/differences";
 import type { DataOptions } from "./options";
 import { covariateRemover } from "./preprocessing/covariates";
-import { componentsWanted, reduced } from "./preprocessing/reduction";
-import { buildFeatures, type ViewFeatures } from "./preprocessing/view-features";
-import { batchOf, testBatch } from "./samples/batches";
+import { type Reduced, componentsWanted, reduced } from "./preprocessing/reduction";
+import { type ViewFeatures, buildFeatures } from "./preprocessing/view-features";
+import { batchOf, testBatch, testSetOf } from "./samples/batches";
 import { dropIncomplete } from "./samples/missing";
-import { Samples } from "./samples/samples";
-import { assignSplits, type SplitAssignment } from "./samples/splits";
+import { type Batch, Samples } from "./samples/samples";
+import { type SplitAssignment, assignSplits } from "./samples/splits";
 import { contextFor, inWindows } from "./samples/windows";
+import { type Slot, VIEW_SLOTS, tableIn } from "./slots";
 import type { Tables } from "./sources/table-reader";
-import { type SplitName, SPLITS } from "./views";
+import { SPLITS, type SplitName } from "./views";
+
+export interface Loss {
+  /** The rows of a view's table, and how many of them are not used. */
+  rows: number;
+  lost: number;
+  /** The ids that other views have and it does not. */
+  lacks: number;
+}
 
 export interface Prepared {
   data: Dataset;
   diagnostics: Diagnostic[];
   /** Before any move to the row space. */
-  features: Pair<number>;
+  features: Views<number>;
   /** Whether the views are tables whose columns were scaled to unit variance. Earlier data versions do not say. */
   scaledTables?: boolean;
-  viewNames?: Pair<string>;
+  viewNames?: Views<string>;
   dropped: number;
+  /** For views that have tables of their own. */
+  losses?: Views<Loss>;
   availableRows: number;
   /** A number for each training row, shared by the rows of one group. */
   trainGroups: number[];
@@ -75,7 +86,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   const earlier = differencesOf(options["data-version"]);
   const tables: Tables = Object.fromEntries(
     Object.entries(given).map(([slot, table]) => {
-      const source = slot.replace("-test", "") as TableName;
+      const source = tableIn(slot as Slot);
       return [
         slot,
         withMissing(
@@ -87,19 +98,15 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
       ];
     }),
   );
-  const { x, y, metadata, "x-test": xTest, "y-test": yTest } = tables;
+  const { x, y } = tables;
   if (!x) throw badInput("View 1 has no file. Give one with x.");
-  if (Boolean(yTest) !== Boolean(xTest && y))
-    throw badInput(
-      y
-        ? say`Test files are needed for both views, ${mention("x-test")} and ${mention("y-test")}.`
-        : say`Both views are in x, so both test views belong in ${mention("x-test")}.`,
-    );
+  const fileless = options.view.filter((_, view) => !tables[VIEW_SLOTS[view]]).map(({ name }) => name);
+  if (fileless.length > 0) throw badInput(`These views have no file: ${listed(fileless)}.`);
+  const [sources, tests] = [tableSetOf(tables), testSetOf(tables, options)];
   const diagnostics = Object.values(tables).flatMap((table) => table.diagnostics);
-
-  checkScopes({ x, y, metadata }, options);
-  const main = batchOf({ x, y, metadata }, options, diagnostics);
-  const batches = xTest ? [main, testBatch(main, { x: xTest, y: yTest }, options, diagnostics)] : [main];
+  checkScopes(sources, options);
+  const main = batchOf(sources, options, diagnostics);
+  const batches = tests ? [main, testBatch(main, tests, options, diagnostics)] : [main];
   const isSplit = options.split === "auto" || options.split[0] < 100;
   const paired = new Samples(batches.map((batch) => inWindows(batch, options, isSplit, diagnostics)));
   if (main.roles.time && options.order === "none")
@@ -118,7 +125,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     options.covariates && !earlier.fillsFirst
       ? "what the covariates predict"
       : "their column's training mean";
-  const missing = mapPair(options.missing, (choice) => (x.utterances && choice === "auto" ? "drop" : choice));
+  const missing = options.missing.map((choice) => (x.utterances && choice === "auto" ? "drop" : choice));
   const usable = dropIncomplete(withoutNamed(paired, options, diagnostics), missing, filling, diagnostics);
   const found = time || x.utterances ? [] : copiesIn(usable);
   const [samples, copies] =
@@ -131,12 +138,12 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     { time, asOneSeries, copies: together ? copies : [] },
     diagnostics,
   );
-  for (const view of VIEWS.filter((each) => options.prevalence[each] === 0)) {
+  for (const view of samples.views.filter((each) => options.prevalence[each] === 0)) {
     const cols = Math.min(samples.featureNames[view].length, options["top-features"][view] || Infinity);
     componentsWanted({ rows: pairs.train.length, cols, allRows: samples.count }, view, options);
   }
   const covariates = covariateRemover(samples, main, pairs.train, diagnostics);
-  const features = mapPair(VIEWS, (view) =>
+  const features = samples.views.map((view) =>
     buildFeatures({ samples, files: main, pairs, covariates }, view, options, diagnostics),
   );
   yield;
@@ -153,7 +160,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
         "Each group goes on where the one before it left off, so they are split and tested as one series.",
       ),
     );
-  const [ids, profiles] = [samples.ids(), mapPair(VIEWS, (view) => profileOf(paired, view))];
+  const [ids, profiles] = [samples.ids(), samples.views.map((view) => profileOf(paired, view))];
   const joined = main.roles.id.x && y && new Set(ids.map((id) => idKey(id, options["id-match"])));
   diagnostics.push(
     ...doubtQueries(tables, joined, options),
@@ -161,7 +168,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     ...queries,
     ...checkValues(
       { paired, samples, files: main },
-      mapPair(features, ({ kept }) => kept),
+      features.map(({ kept }) => kept),
       profiles,
       options,
     ),
@@ -171,7 +178,8 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
 
   const reduce = (view: ViewIndex) =>
     reduced(features[view].views, view, options, diagnostics, samples.title(view));
-  const rotated = [yield* reduce(0), yield* reduce(1)] as const;
+  const rotated: Reduced[] = [];
+  for (const view of samples.views) rotated.push(yield* reduce(view));
   const described = {
     samples,
     main,
@@ -193,15 +201,24 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   return {
     data,
     viewNames: data.details!.names,
-    features: mapPair(features, ({ names }) => names.length),
+    features: features.map(({ names }) => names.length),
     scaledTables: !x.image && !x.utterances && options.scale !== "none" && !earlier.plainCells,
     dropped: batches.reduce((count, { unmatched }) => count + unmatched, paired.count - samples.count),
+    losses: y && lossesOf(samples.batches[0].stretches === undefined ? samples.batches[0] : main),
     availableRows: available,
     trainGroups: pairs.train.map((pair, place) =>
       time && !design.grouped ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
     ),
     diagnostics,
   };
+}
+
+function lossesOf({ sources, rows, lacking }: Batch): Views<Loss> {
+  return viewsOf(sources).map((view) => {
+    const source = viewSource(sources, view);
+    const { rows: count } = sources[source]!;
+    return { rows: count, lost: count - new Set(rows[source]).size, lacks: lacking?.[view] ?? 0 };
+  });
 }
 
 function withoutNamed(samples: Samples, options: DataOptions, diagnostics: Diagnostic[]): Samples {
@@ -233,7 +250,7 @@ function withoutCopies(samples: Samples, copies: number[][], diagnostics: Diagno
   return samples.where(Array.from({ length: samples.count }, (_, pair) => !later.has(pair)));
 }
 
-function rowFinder(pairs: SplitAssignment["pairs"], features: Pair<ViewFeatures>): RowOf {
+function rowFinder(pairs: SplitAssignment["pairs"], features: Views<ViewFeatures>): RowOf {
   const [splits, places]: [SplitName[], number[]] = [[], []];
   for (const split of SPLITS)
     pairs[split].forEach((pair, place) => ([splits[pair], places[pair]] = [split, place]));

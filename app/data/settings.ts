@@ -1,21 +1,24 @@
 /** The part of the settings table that turns a user's files into a data set. */
 import type { SettingsPart } from "../settings/setting";
 import {
+  type ValueType,
   choice,
   decimal,
   odd,
   orAuto,
-  percentages,
   perView,
+  percentages,
   text,
-  type ValueType,
   whole,
 } from "../settings/value-types";
-import { type DataOptions, type Slot, TRANSFORMS } from "./options";
+import { NAMED_VIEWS } from "./named-views";
+import { type DataOptions, TRANSFORMS } from "./options";
+import type { FILE_SETTINGS } from "./slots";
 
 const ROW_SETTING_NAMES = ["data-version", "train-rows", "folds", "fold", "seed"] as const;
 
-export type DataSettings = Record<Slot, string> & Omit<DataOptions, (typeof ROW_SETTING_NAMES)[number]>;
+export type DataSettings = Record<(typeof FILE_SETTINGS)[number], string> &
+  Omit<DataOptions, (typeof ROW_SETTING_NAMES)[number]>;
 
 const none = { rule: "none", value: () => "" };
 const file = (label: string, help: string) => ({
@@ -73,10 +76,24 @@ export const READING_SETTINGS = {
     "A fixed test set for view 1. Dev rows then come out of the training rows.",
   ),
   "y-test": file("View 2 test file", "A fixed test set for view 2."),
-  metadata: file("Sample details file", "A third table, of ids, labels, groups and covariates."),
+  view: {
+    label: "Views",
+    help: "From two to eight views, in place of x and y. The name is the part, or else the file's stem, unless you give one.",
+    type: NAMED_VIEWS,
+    fallback: { ...none, value: () => [] },
+    optional: true,
+  },
+  "view-test": {
+    label: "Views' test files",
+    help: "A fixed test set for each view. They are matched to the views by name, or else by their order.",
+    type: NAMED_VIEWS,
+    fallback: { ...none, value: () => [] },
+    optional: true,
+  },
+  metadata: file("Sample details file", "A further table, of ids, labels, groups and covariates."),
   "x-part": part("View 1 part", "view 1"),
   "y-part": part("View 2 part", "view 2"),
-  "metadata-part": part("Sample details part", "the third table"),
+  "metadata-part": part("Sample details part", "the sample details"),
   header: {
     label: "Header row",
     help: "Whether a table's first row names its columns.",
@@ -115,7 +132,7 @@ export const READING_SETTINGS = {
   },
   "metadata-skip-rows": {
     label: "Rows to skip in the details",
-    help: "Rows of the third table's file that are not data.",
+    help: "Rows of the sample details' file that are not data.",
     type: SKIPPED,
     fallback: "auto",
   },
@@ -137,6 +154,13 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   ...READING_SETTINGS,
   "x-columns": columns(1),
   "y-columns": columns(2),
+  columns: {
+    label: "Each view's columns",
+    help: "The features of each view. Put quotes round a name that holds a slash.",
+    type: perView(COLUMNS),
+    fallback: { rule: "every column of numbers with no other role", value: () => [""] },
+    optional: true,
+  },
   "id-column": column(
     "Id column",
     "Join the tables on it, not by row order. If its name differs between them, list the names. If it takes several columns to name a row, list those.",
@@ -151,7 +175,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     },
     fallback: "exact",
   },
-  "label-column": column("Label column", "A class or outcome. It is kept out of both views."),
+  "label-column": column("Label column", "A class or outcome. It is kept out of the views."),
   "group-column": column(
     "Group column",
     "Rows that share its value, such as one subject's, stay in one split.",
@@ -163,7 +187,7 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
   ),
   covariates: {
     label: "Covariates",
-    help: "Columns, such as batch or age, that are regressed out of both views.",
+    help: "Columns, such as batch or age, that are regressed out of every view.",
     type: COLUMNS,
     fallback: none,
   },

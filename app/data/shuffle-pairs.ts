@@ -1,23 +1,24 @@
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import { Random } from "../math/random";
 import { STREAMS } from "../math/streams";
 import type { Dataset } from "./dataset";
-import { type BySplit, mapSplits, type View } from "./views";
+import { type BySplit, type View, mapSplits } from "./views";
 
-/** Gives each row of view 1 the view 2 of a random row of its split, so that there is nothing left to find. */
+/** Gives each row of view 1 each other view of a random row of its split, so that there is nothing left to find. */
 export function withShuffledPairs(data: Dataset, seed: number): Dataset {
   const { details } = data;
   const whole = details?.whole && shuffled(details.whole, seed);
   return { ...shuffled(data, seed), details: details && { ...details, whole, unreduced: undefined } };
 }
 
-function shuffled(views: BySplit<Pair<View>>, seed: number): BySplit<Pair<View>> {
+function shuffled(views: BySplit<Views<View>>, seed: number): BySplit<Views<View>> {
   const random = new Random(STREAMS.shuffledPairs, seed);
-  return mapSplits(views, ([first, second]) => {
-    const [{ rows, cols }, values] = [second, second.values.slice()];
+  const inRandomOrder = (view: View): View => {
+    const [{ rows, cols }, values] = [view, view.values.slice()];
     random
       .permutation(rows)
-      .forEach((from, row) => values.set(second.values.subarray(from * cols, (from + 1) * cols), row * cols));
-    return [first, { ...second, values }] as const;
-  });
+      .forEach((from, row) => values.set(view.values.subarray(from * cols, (from + 1) * cols), row * cols));
+    return { ...view, values };
+  };
+  return mapSplits(views, ([first, ...others]) => [first, ...others.map(inRandomOrder)]);
 }

@@ -54,22 +54,25 @@ export interface Splits<T> {
 }
 
 /** What `dcca-lab run --json` prints. docs/using.md describes every field. */
-export interface FitResult {
+export interface FitResult<Name extends string = "x" | "y"> {
   method: string;
   backend?: "cpu" | "webgpu";
   k: number;
   settings: Record<string, string>;
   rows: { train: number; dev: number; test: number; dropped?: number };
-  features: { x: number; y: number };
+  views: { name: Name; features: number }[];
+  features: Record<Name, number>;
+  /** Of more than two views, each component's mean over the pairs. */
   correlations: Splits<number[]>;
   total: Splits<number>;
+  pairs: { views: readonly [Name, Name]; correlations: Splits<number[]> }[];
   warnings: string[];
   notes: string[];
   diagnostics: Diagnostic[];
   iterations?: number;
   converged?: boolean;
   bestIteration?: number;
-  folds?: FitResult[];
+  folds?: FitResult<Name>[];
   spread?: Splits<number>;
   [field: string]: unknown;
 }
@@ -77,15 +80,11 @@ export interface FitResult {
 /** A result with what there is to tell of it, such as cells that were filled in. */
 export type Told<T> = T & { readonly diagnostics: Diagnostic[] };
 
-export interface Model {
-  readonly result: FitResult;
+export interface Model<Name extends string = "x" | "y"> {
+  readonly result: FitResult<Name>;
   /** One view's components for new rows, in the form in which the rows were given. `metadata` holds their covariates. */
-  transform(view: "x" | "y", rows: Rows, options?: { metadata?: Metadata }): Promise<Told<number[][]>>;
-  transform(
-    view: "x" | "y",
-    rows: Packed,
-    options?: { metadata?: Metadata },
-  ): Promise<Told<Packed<Float64Array>>>;
+  transform(view: Name, rows: Rows, options?: { metadata?: Metadata }): Promise<Told<number[][]>>;
+  transform(view: Name, rows: Packed, options?: { metadata?: Metadata }): Promise<Told<Packed<Float64Array>>>;
   /** The text of a saved-run file, which `open`, the page and `dcca-lab apply` all read. */
   save(): string;
 }
@@ -98,5 +97,12 @@ export function fit(
   options?: FitOptions | null,
 ): Promise<Model>;
 
+/** The same for two to eight views, each under its name. */
+export function fit<Name extends string>(
+  data: { views: Record<Name, Rows | Packed>; metadata?: Metadata },
+  settings?: FitSettings | null,
+  options?: FitOptions | null,
+): Promise<Model<Name>>;
+
 /** Opens a saved run, from the library, the command or the page. */
-export function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model>;
+export function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model<string>>;

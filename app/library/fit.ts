@@ -1,8 +1,12 @@
 import { badInput } from "../common/errors";
-import { SLOTS } from "../data/options";
+import { joinedByAnd } from "../common/format";
+import { byKey } from "../common/views";
+import { NAMED_VIEWS, type NamedView, problemWithNames, viewKeys } from "../data/named-views";
+import { FILE_SETTINGS, VIEW_SLOTS } from "../data/slots";
+import { asView } from "../data/sources/table-reader";
 import { mapSplits } from "../data/views";
 import { sum } from "../math/matrix";
-import { checkChoice, type Choices, isSettingName } from "../run/choices";
+import { type Choices, checkChoice, isSettingName } from "../run/choices";
 import type { Host } from "../run/host";
 import { describePhase } from "../run/run-state";
 import { SETTINGS } from "../run/settings-table";
@@ -15,7 +19,18 @@ import { modelOf, plainResult } from "./model";
 import { tableOfMetadata, tableOfView } from "./views";
 
 /** These would make something else of the arrays, so going on without them would give a wrong answer. */
-const REFUSED = [...SLOTS, "x-part", "y-part", "metadata-part", "header", "decimal", "transpose", "dataset"];
+const REFUSED = [
+  ...FILE_SETTINGS,
+  "view",
+  "view-test",
+  "x-part",
+  "y-part",
+  "metadata-part",
+  "header",
+  "decimal",
+  "transpose",
+  "dataset",
+];
 
 /** A value as a flag would take it. A list is joined by commas, or by slashes where only that makes sense. */
 function choiceFrom(name: string, value: NonNullable<Api.FitSettings[string]>): Choices {
@@ -31,13 +46,44 @@ function isOn(verdict: Api.FitSettings[string]): boolean {
   throw badInput(`"${verdict}" is not a valid value for verdict. It takes true or false.`);
 }
 
-export async function fitOn(
+type Data = { views: Record<string, Api.Rows | Api.Packed>; metadata?: Api.Metadata };
+type Rest = [settings?: Api.FitSettings | null, options?: Api.FitOptions | null];
+
+/** `fit` in both of its forms. */
+export function fitWith(openHost: () => Host): typeof Api.fit {
+  async function fit(first: Data | Api.Rows | Api.Packed, ...rest: unknown[]) {
+    if (typeof first === "object" && first !== null && "views" in first) {
+      const names = Object.keys(first.views ?? {});
+      const problem =
+        names.length === 0 || Array.isArray(first.views)
+          ? "views must be an object with the rows of each view under its name."
+          : problemWithNames(names);
+      if (problem) throw badInput(problem);
+      return fitOn(
+        openHost(),
+        first,
+        names.map((name) => ({ name, part: "" })),
+        ...(rest as Rest),
+      );
+    }
+    const views = { x: first, y: rest[0] as Api.Rows };
+    return fitOn(openHost(), { views }, [], ...(rest.slice(1) as Rest));
+  }
+  return fit as typeof Api.fit;
+}
+
+async function fitOn(
   host: Host,
-  ...[x, y, settings, options]: Parameters<typeof Api.fit>
-): Promise<Api.Model> {
+  data: Data,
+  view: NamedView[],
+  ...[settings, options]: Rest
+): Promise<Api.Model<string>> {
   if ([settings, options].some((each) => typeof (each ?? {}) !== "object" || Array.isArray(each)))
     throw badInput("The settings and the options of fit must each be an object, such as { k: 2 }.");
-  const [{ verdict, ...given }, { signal, onProgress, metadata }] = [settings ?? {}, options ?? {}];
+  const [{ verdict, ...given }, { signal, onProgress, metadata = data.metadata }] = [
+    settings ?? {},
+    options ?? {},
+  ];
   const named = Object.entries(given).map(
     ([name, value]) => value !== undefined && value !== null && choiceFrom(name, value),
   );
@@ -48,15 +94,21 @@ export async function fitOn(
   );
   if (refused) throw badInput(refused.wording);
 
-  const views = { x: tableOfView("x", x), y: tableOfView("y", y) };
-  const details = tableOfMetadata(metadata, views.x.rows);
-  const tables = { ...views, ...(details && { metadata: details }) };
+  const keys = viewKeys({ view });
+  const views = keys.map((key, place) =>
+    asView(tableOfView(key, data.views[key]), VIEW_SLOTS[place], { view }),
+  );
+  const details = tableOfMetadata(metadata, views[0].rows);
+  const tables = {
+    ...byKey(VIEW_SLOTS.slice(0, views.length), views),
+    ...(details && { metadata: details }),
+  };
   let last: SavedRun | undefined;
   const result = await runHeadless(
     host,
-    { ...choices, dataset: "own" },
+    { ...choices, ...(view.length > 0 && { view: NAMED_VIEWS.format(view) }), dataset: "own" },
     {
-      source: { origin: { name: "x and y", files: [], slots: {} }, tables: async () => tables },
+      source: { origin: { name: joinedByAnd(keys), files: [], slots: {} }, tables: async () => tables },
       diagnostics,
       verdict: isOn(verdict),
       signal,

@@ -6,12 +6,12 @@ import { runOn } from "../../tests/user-files";
 import { linkedRows } from "../../tests/simulated-studies";
 import { released } from "../../tests/released";
 import { columnDots, rowOf, unitColumns } from "../math/matrix";
-import { fitOn } from "./fit";
+import { fitWith } from "./fit";
 import { open } from "./model";
 
 const [X, Y] = linkedRows(1, 200, [6, 5]);
 const SETTINGS = { method: "dcca", k: 2, hidden: "8,4", iterations: 5, backend: "cpu" };
-const fit = (...args) => fitOn(host, ...args);
+const fit = (...args) => fitWith(() => host)(...args);
 const packed = (rows) => ({
   values: Float64Array.from(rows.flat()),
   rows: rows.length,

@@ -1,29 +1,30 @@
 import { badInput } from "../common/errors";
 import { Gate } from "../common/gate";
+import { VIEW_SLOTS } from "../data/slots";
 import { rowOf } from "../math/matrix";
 import { printedDiagnostic } from "../run/command-line";
-import { applyToTables } from "../saving/apply";
+import { applyToTables, viewCalled } from "../saving/apply";
 import { readRunFile, writeRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import { type FoldsResult, resultOf, type RunResult } from "../study/result";
+import { type FoldsResult, type RunResult, resultOf } from "../study/result";
 import type { FitResult, Metadata, Model, Packed, Rows } from "./api";
 import { isPacked, tableOfMetadata, tableOfView } from "./views";
 
 /** Without a run, the result is that of several folds, each of which had a model of its own. */
-export function modelOf(result: FitResult, run?: SavedRun): Model {
+export function modelOf(result: FitResult<string>, run?: SavedRun): Model<string> {
   function single(): SavedRun {
     if (run) return run;
     throw badInput("Folds make several models. To use one, fit again with fold, or without folds.");
   }
   async function transform(
-    name: "x" | "y",
+    name: string,
     rows: Rows | Packed,
     options?: { metadata?: Metadata },
   ): Promise<unknown> {
-    if (name !== "x" && name !== "y") throw badInput('The view to transform is "x" or "y".');
+    const slot = VIEW_SLOTS[viewCalled(single(), name)];
     const [saved, table] = [single(), tableOfView(`The new ${name}`, rows)];
     const metadata = tableOfMetadata(options?.metadata, table.rows);
-    const tables = { [name]: table, ...(metadata && { metadata }) };
+    const tables = { [slot]: table, ...(metadata && { metadata }) };
     // Arrays and their metadata are in step, whatever the run's files were joined on.
     const settings = { ...saved.settings, "id-column": "" };
     const applied = await applyToTables({ ...saved, settings }, saved.settings.method, tables, new Gate());
@@ -35,12 +36,12 @@ export function modelOf(result: FitResult, run?: SavedRun): Model {
   }
   return {
     result,
-    transform: transform as Model["transform"],
+    transform: transform as Model<string>["transform"],
     save: () => writeRunFile({ ...single(), result }),
   };
 }
 
-export async function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model> {
+export async function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model<string>> {
   const blob = new Blob([saved as BlobPart]);
   const run = await readRunFile({
     name: "What open was given",
@@ -52,6 +53,6 @@ export async function open(saved: string | ArrayBuffer | Uint8Array | Blob): Pro
 }
 
 /** Just as the command prints it. */
-export function plainResult(result: RunResult | FoldsResult): FitResult {
-  return JSON.parse(JSON.stringify(result satisfies FitResult));
+export function plainResult(result: RunResult | FoldsResult): FitResult<string> {
+  return JSON.parse(JSON.stringify(result satisfies FitResult<string>));
 }

@@ -1,8 +1,7 @@
 /** The package's entry in Node. */
 import { fileURLToPath } from "node:url";
 import { nodeHost } from "../hosts/node-host";
-import type * as Api from "./api";
-import { fitOn } from "./fit";
+import { fitWith } from "./fit";
 
 export { open } from "./model";
 
@@ -10,4 +9,4 @@ const [siteFolder, threadFile] = ["../site", "node-thread.js"].map((path) =>
   fileURLToPath(new URL(path, import.meta.url)),
 );
 
-export const fit: typeof Api.fit = async (...args) => fitOn(nodeHost(siteFolder, threadFile), ...args);
+export const fit = fitWith(() => nodeHost(siteFolder, threadFile));

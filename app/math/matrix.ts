@@ -90,7 +90,7 @@ export function columnOf({ rows, cols, values }: Matrix, col: number): Float64Ar
 }
 
 /** The matrices, one under another. */
-export function stacked(parts: Matrix[]): Matrix {
+export function stacked(parts: readonly Matrix[]): Matrix {
   const result = zeros(sum(parts.map(({ rows }) => rows)), parts[0].cols);
   let next = 0;
   for (const { values } of parts) {
@@ -98,6 +98,21 @@ export function stacked(parts: Matrix[]): Matrix {
     next += values.length;
   }
   return result;
+}
+
+/** The matrices, one beside another. */
+export function sideBySide(parts: readonly Matrix[]): Matrix {
+  const result = zeros(parts[0].rows, sum(parts.map(({ cols }) => cols)));
+  for (let row = 0, next = 0; row < result.rows; row++)
+    for (const part of parts) {
+      result.values.set(rowOf(part, row), next);
+      next += part.cols;
+    }
+  return result;
+}
+
+export function sumOfMatrices(parts: readonly Matrix[]): Matrix {
+  return parts.reduce((total, part) => plus(total, part));
 }
 
 /** Its values may be of any width, and come out as float64. */

@@ -4,6 +4,11 @@ export function mean(values: number[]): number {
   return sum(values) / values.length;
 }
 
+/** The mean of several lists, place by place. */
+export function meanOfLists(lists: readonly number[][]): number[] {
+  return lists[0].map((_, place) => mean(lists.map((list) => list[place])));
+}
+
 /** The sample standard deviation. */
 export function spread(values: number[]): number {
   const centre = mean(values);

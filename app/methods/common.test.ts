@@ -11,7 +11,7 @@ import { Gate } from "../common/gate";
 import { shapeOf } from "../data/dataset";
 import { Features } from "../data/features";
 import { SPLITS } from "../data/views";
-import { fitOn } from "../library/fit";
+import { fitWith } from "../library/fit";
 import { open } from "../library/model";
 import { columnDots, unitColumns } from "../math/matrix";
 import { resolveSettings } from "../run/choices";
@@ -36,7 +36,8 @@ describe.each(METHOD_NAMES)("%s", (name) => {
       gain: "1",
       ...choices,
     });
-  const fit = (settings, [x, y] = MATRICES) => fitOn(host, x, y, { ...SMALL, method: name, ...settings });
+  const fit = (settings, [x, y] = MATRICES) =>
+    fitWith(() => host)(x, y, { ...SMALL, method: name, ...settings });
 
   trainingOnEachBackend("in a run", (context) => {
     async function complete(choices, data = pairedData()) {

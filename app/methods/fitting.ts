@@ -2,13 +2,14 @@
 import type { Backend } from "../backend/backend";
 import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
+import type { ViewIndex, Views } from "../common/views";
 import type { DataShape } from "../data/dataset";
 import type { Features } from "../data/features";
 import type { Cells } from "../data/views";
 import type { Matrix } from "../math/matrix";
 import { Random } from "../math/random";
 import type { Layer } from "../models/encoder";
-import type { Scores } from "../models/linear";
+import type { Scores } from "../models/scores";
 import type { TestOptions } from "../statistics/rank-test";
 import type { Standing } from "../statistics/re-pairing";
 import type { CommonSettings } from "./common-settings";
@@ -26,7 +27,7 @@ export interface FitContext<Values> {
 
 export interface Fitted<Details = object> {
   scores: Scores;
-  layers: Pair<Layer[]>;
+  layers: Views<Layer[]>;
   /** Plain data, which `--json` prints among its fields. */
   details?: Details;
 }
@@ -69,7 +70,7 @@ export const FOLDS = 10;
 
 export interface SampleSize {
   rows: number;
-  features: Pair<number>;
+  features: Views<number>;
   k: number;
   permutations: number;
   /** Whether there are covariates, which double a test. */
@@ -79,18 +80,20 @@ export interface SampleSize {
 /** Every row, whatever its split. The views are centred. */
 export interface WholeSample {
   rows: Standing[];
-  views: Pair<Matrix>;
+  views: Views<Matrix>;
   /** The same before the covariates were taken out, if there are any that are numbers. */
-  unadjusted?: Pair<Matrix>;
+  unadjusted?: Views<Matrix>;
   /** A column for each covariate term. */
   terms: Matrix;
   /** Each row's components, out of fold. */
-  components: Pair<Matrix>;
+  components: Views<Matrix>;
 }
 
 /** What a method finds by fitting itself again and again to a whole sample. */
 export interface Refit {
   p: number[];
+  /** That of the two views' own strongest component, which a fit to more views may not hold. */
+  strongest: number;
   movable: number;
   /** The test in words: the part before the design is named, and the part after it. */
   how: string;
@@ -99,12 +102,18 @@ export interface Refit {
   missable?: number;
 }
 
-export type RefitTest = (sample: WholeSample, random: Random, options: TestOptions) => Promise<Refit>;
+/** `views` are the two that it tests, and `pairs` is how many such tests share the 5%. */
+export type RefitTest = (
+  sample: WholeSample,
+  tested: { views: Pair<ViewIndex>; pairs: number },
+  random: Random,
+  options: TestOptions,
+) => Promise<Refit>;
 
 /** Fits up to k components to some of the rows. The layers take the sample's `views` if the method has `wholeFeatures`, and else its `compact` rows. */
 export type FoldFitter<Values, Details> = (
   ...args: Parameters<PartRefitter<Values, Details>>
-) => Promise<Pair<Layer[]>>;
+) => Promise<Views<Layer[]>>;
 
 /** A vector's entries that are not 0. */
 export interface Sparse {
@@ -114,8 +123,8 @@ export interface Sparse {
 
 /** Rows from which parts are drawn. `compact` has the same inner products between rows, in no more columns than rows. */
 export interface RefitSample {
-  views: Pair<Cells>;
-  compact: Pair<Cells>;
+  views: Views<Cells>;
+  compact: Views<Cells>;
 }
 
 /** Fits up to k components to some of the rows, and gives their scores. A method that selects features gives the weights that it `kept`, of length 1. */
@@ -124,4 +133,4 @@ export type PartRefitter<Values, Details> = (
   rows: number[],
   run: { k: number; settings: Values; details: Details },
   gate: Gate,
-) => Promise<{ scores: Pair<Matrix>; kept?: Pair<Sparse[]> }>;
+) => Promise<{ scores: Views<Matrix>; kept?: Views<Sparse[]> }>;

@@ -1,6 +1,6 @@
 /** What a method is. Everything outside this folder works from this description, and names no method. */
 import type { Gate } from "../common/gate";
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Wording } from "../common/wording";
 import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
@@ -14,11 +14,11 @@ import type { Progress, Schedule } from "./progress";
 /** What defaults for a user's data are worked out from. */
 export interface DataFacts {
   shape: DataShape;
-  train: Pair<View>;
+  train: Views<View>;
   /** A number for each training row, shared by the rows of one group. */
   groups: number[];
   /** Each view's mean variance. */
-  variances: Pair<number>;
+  variances: Views<number>;
   k: number;
   /** Whether every row is trained on, and the rows outnumber the features. */
   classical: boolean;
@@ -79,8 +79,8 @@ export interface Method<Values = object, Details = object> {
   adjective: string;
   /** One of the theme's colours. */
   colour: string;
-  /** What it does, in a sentence. `view` is a phrase for either view. */
-  summary(view: string): string;
+  /** What it does, in a sentence. `view` is a phrase for any of the `count` views. */
+  summary(view: string, count: number): string;
   /** As a baseline, it is fitted `before` the run's method or, if it is slow, `beside` it. */
   baseline?: "before" | "beside";
   /** If its weights hold rows of the data, what those are called. */
@@ -108,7 +108,7 @@ export interface Method<Values = object, Details = object> {
   network?(
     settings: Values & CommonSettings,
     shape: DataShape,
-  ): { widths: Pair<number[]>; activation: string; weights: number };
+  ): { widths: Views<number[]>; activation: string; weights: number };
 
   /** Settings of its own that have no effect beside the others, each with the reason. */
   ineffective?(settings: Values): Partial<Record<keyof Values, Wording>>;
@@ -125,12 +125,12 @@ export interface Method<Values = object, Details = object> {
   curved?: boolean;
   /** For a method that can be fitted again to folds of all the rows, and so needs none held out. `work` is one fit's, in multiply-adds. */
   folds?: { load(): Promise<FoldFitter<Values, Details>>; work(size: SampleSize): number };
-  /** For one of those that can even be fitted again under each re-pairing. `work` is the whole test's. */
+  /** For one of those that can even be fitted again under each re-pairing. `work` is that of two views' whole test. */
   refitTest?: { load(): Promise<RefitTest>; work(size: SampleSize): number };
   /** For a method that is cheap enough to be fitted to many halves of the rows. `work` is one such fit's, in multiply-adds. */
   parts?: {
     load(): Promise<PartRefitter<Values, Details>>;
-    work(rows: number, features: Pair<number>, k: number): number;
+    work(rows: number, features: Views<number>, k: number): number;
   };
   /** For a method that selects features: those of each component, from one view's encoder. */
   selection?(layers: Layer[]): number[][];

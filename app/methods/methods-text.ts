@@ -1,4 +1,5 @@
-import type { Pair } from "../common/pair";
+import { joinedByAnd } from "../common/format";
+import type { Views } from "../common/views";
 
 /** What a method says of itself in a report's methods paragraph, and the works that a report may cite. */
 
@@ -7,8 +8,11 @@ export interface MethodsText {
   references: (keyof typeof REFERENCES)[];
 }
 
-export function forViews([first, second]: Pair<number>): string {
-  return first === second ? String(first) : `${first} for the first view and ${second} for the second`;
+export function ofEachView(values: Views<number | string>): string {
+  if (new Set(values).size === 1) return String(values[0]);
+  return values.length > 2
+    ? `${joinedByAnd(values.map(String))} for the views in that order`
+    : `${values[0]} for the first view and ${values[1]} for the second`;
 }
 
 export const REFERENCES = {
@@ -16,12 +20,16 @@ export const REFERENCES = {
     "Andrew, G., Arora, R., Bilmes, J. and Livescu, K. (2013). Deep canonical correlation analysis. ICML.",
   bardes:
     "Bardes, A., Ponce, J. and LeCun, Y. (2022). VICReg: variance-invariance-covariance regularization for self-supervised learning. ICLR.",
+  benton:
+    "Benton, A., Khayrallah, H., Gujral, B., Reisinger, D. A., Zhang, S. and Arora, R. (2017). Deep generalized canonical correlation analysis. arXiv:1702.02519.",
   breiman: "Breiman, L. (2001). Random forests. Machine Learning 45, 5–32.",
   chapman:
     "Chapman, J., Wells, L. and Lawry Aguila, A. (2024). Unconstrained stochastic CCA: unifying multiview and self-supervised learning. ICLR.",
   hardoon:
     "Hardoon, D. R., Szedmak, S. and Shawe-Taylor, J. (2004). Canonical correlation analysis: an overview with application to learning methods. Neural Computation 16, 2639–2664.",
   hotelling: "Hotelling, H. (1936). Relations between two sets of variates. Biometrika 28, 321–377.",
+  kettenring:
+    "Kettenring, J. R. (1971). Canonical analysis of several sets of variables. Biometrika 58, 433–451.",
   kingma: "Kingma, D. P. and Ba, J. (2015). Adam: a method for stochastic optimization. ICLR.",
   oord: "van den Oord, A., Li, Y. and Vinyals, O. (2018). Representation learning with contrastive predictive coding. arXiv:1807.03748.",
   radford:
@@ -36,6 +44,8 @@ export const REFERENCES = {
     "Williams, C. K. I. and Seeger, M. (2001). Using the Nyström method to speed up kernel machines. NIPS 13.",
   witten:
     "Witten, D. M., Tibshirani, R. and Hastie, T. (2009). A penalized matrix decomposition, with applications to sparse principal components and canonical correlation analysis. Biostatistics 10, 515–534.",
+  wittenSeveral:
+    "Witten, D. M. and Tibshirani, R. (2009). Extensions of sparse canonical correlation analysis with applications to genomic data. Statistical Applications in Genetics and Molecular Biology 8, article 28.",
   zbontar:
     "Zbontar, J., Jing, L., Misra, I., LeCun, Y. and Deny, S. (2021). Barlow Twins: self-supervised learning via redundancy reduction. ICML.",
 };

@@ -1,5 +1,5 @@
 /** The course of a method that trains by iterations, as plain data. */
-import type { ViewIndex } from "../common/pair";
+import type { ViewIndex } from "../common/views";
 import type { Matrix } from "../math/matrix";
 
 export const MOST_ITERATIONS = 100_000;
@@ -56,7 +56,7 @@ export interface Progress {
 export interface Snapshot {
   iteration: number;
   weights: Matrix[];
-  /** View 1's final projection, which later ones follow in sign. */
+  /** The final projections of every view but the last, one under another, which later ones follow in sign. */
   directions?: Matrix;
 }
 

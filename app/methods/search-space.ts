@@ -1,5 +1,6 @@
 /** Pieces from which a method describes what tuning searches. */
 import { toTwoDigits } from "../common/format";
+import { joinViews } from "../common/views";
 import type { Dimension } from "./method";
 
 /** A setting that is a number, or one for each view. Where it is automatic, `automatic` holds what was used. */
@@ -13,7 +14,7 @@ export function numeric<Values>(
     range,
     read: (settings) =>
       [settings[name]].flat().map((value, view) => (value === "auto" ? automatic[view] : Number(value))),
-    write: (values) => [...new Set(values.map(round))].join("/"),
+    write: (values) => joinViews(values.map(round)),
   };
 }
 

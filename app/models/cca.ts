@@ -5,19 +5,18 @@
  *   T = Σ₁₁^(−1/2) Σ₁₂ Σ₂₂^(−1/2) = U D V′        A₁ = Σ₁₁^(−1/2) U        A₂ = Σ₂₂^(−1/2) V
  */
 import type { Pair } from "../common/pair";
-import { at, columnDots, type Matrix, plusIdentity, scaleColumns } from "../math/matrix";
+import { type Matrix, at, columnDots, plusIdentity, scaleColumns } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
-import { atOnce, type Steps } from "../math/steps";
+import { type Steps, atOnce } from "../math/steps";
 import { svdInSteps } from "../math/svd";
-import { rankInSteps, rankOf, whitenerInSteps } from "../math/whiten";
+import { whitenerInSteps } from "../math/whiten";
 
 /** Sample covariances of two views, with no ridge. */
 export interface Covariances {
   first: Matrix;
   second: Matrix;
   cross: Matrix;
-  /** A row for each view, where they were measured. */
-  means?: Pair<Matrix>;
+
   /** A feature's variance is rounding error once the others explain all but this share of it. */
   noise: number;
 }
@@ -30,6 +29,11 @@ export interface CanonicalPairs {
   values: Float64Array;
 }
 
+/** (Σ + rI)^(−1/2). A ridge is exact, so a direction that it holds up stays in, even some way below the noise. */
+export function ridgeWhitener(covariance: Matrix, r: number, noise: number): Steps<Matrix> {
+  return whitenerInSteps(plusIdentity(covariance, r), r > 0 ? noise / 100 : noise);
+}
+
 /** The top `count` pairs (eq. 4), with `ridge` added to each view's covariance (eq. 5). */
 export function* canonicalPairsInSteps(
   covariances: Covariances,
@@ -37,10 +41,10 @@ export function* canonicalPairsInSteps(
   count = Infinity,
 ): Steps<CanonicalPairs> {
   const { first, second, cross, noise } = covariances;
-  // A ridge is exact, so a direction that it holds up stays in, even some way below the noise.
-  const whiten = (covariance: Matrix, r: number) =>
-    whitenerInSteps(plusIdentity(covariance, r), r > 0 ? noise / 100 : noise);
-  const [w1, w2] = [yield* whiten(first, ridge[0]), yield* whiten(second, ridge[1])];
+  const [w1, w2] = [
+    yield* ridgeWhitener(first, ridge[0], noise),
+    yield* ridgeWhitener(second, ridge[1], noise),
+  ];
   const { u, values, v } = yield* svdInSteps(timesTranspose(times(w1, cross), w2), count);
 
   const a1 = transposeTimes(w1, u);
@@ -56,8 +60,8 @@ export function canonicalPairs(
   return atOnce(canonicalPairsInSteps(covariances, ridge, count));
 }
 
-/** A pair can be negated as a whole. The rule here: a component's largest weight in view 1 is positive. */
-function leadingSigns(a: Matrix): number[] {
+/** A component can be negated as a whole. These signs make each one's largest weight positive. */
+export function leadingSigns(a: Matrix): number[] {
   return Array.from({ length: a.cols }, (_, col) => {
     let largest = 0;
     for (let row = 0; row < a.rows; row++) {
@@ -65,22 +69,6 @@ function leadingSigns(a: Matrix): number[] {
     }
     return largest < 0 ? -1 : 1;
   });
-}
-
-/** How many components these views can hold. A ridge would allow more, but they would not vary. */
-export function componentLimit({ first, second, noise }: Covariances): number {
-  return Math.min(rankOf(first, noise), rankOf(second, noise));
-}
-
-/** The top `count` pairs, or as many as these views can hold. */
-export function* varyingPairs(
-  covariances: Covariances,
-  ridge: Pair<number>,
-  count: number,
-): Steps<CanonicalPairs> {
-  const { first, second, noise } = covariances;
-  const ranks = [yield* rankInSteps(first, noise), yield* rankInSteps(second, noise)];
-  return yield* canonicalPairsInSteps(covariances, ridge, Math.min(count, ...ranks));
 }
 
 /** The reported score: the signed Pearson correlation of each pair, on the rows that gave `covariances`. */

@@ -6,10 +6,11 @@
  *   ∇₁₂ = Σ₁₁^(−1/2) U V′ Σ₂₂^(−1/2)                                   (eq. 12)
  *   ∇₁₁ = −½ Σ₁₁^(−1/2) U D U′ Σ₁₁^(−1/2)                              (eq. 13)
  *
- * covariance-objective.ts applies eq. 11 on a back end.
+ * With more views, eq. 11 has a term for each. covariance-objective.ts applies it on a back end.
  */
-import type { Pair, ViewIndex } from "../common/pair";
-import { type Matrix, plus, scaled, sum, transpose } from "../math/matrix";
+import type { Pair } from "../common/pair";
+import { type ViewIndex, type Views, pairsOf, placeOfPair, viewsUpTo } from "../common/views";
+import { type Matrix, scaled, sum, sumOfMatrices, transpose } from "../math/matrix";
 import { times, timesTranspose, weightedGram } from "../math/products";
 import type { CanonicalPairs } from "./cca";
 
@@ -18,14 +19,14 @@ export interface CovarianceGradient {
   within: Pair<Matrix>;
 }
 
-/** What multiplies a view's own centred outputs, and the other view's, in its gradient. */
-export interface OutputFactors {
-  onOwn: Matrix;
-  onOther: Matrix;
+/** The same for any number of views: ∇ᵢᵢ for each view, and ∇ᵢⱼ for each pair. */
+export interface ViewsGradient {
+  cross: Matrix[];
+  within: Views<Matrix>;
 }
 
 /** Eq. 10. */
-export function totalCorrelation({ values }: CanonicalPairs): number {
+export function totalCorrelation({ values }: Pick<CanonicalPairs, "values">): number {
   return sum(values);
 }
 
@@ -37,23 +38,27 @@ export function covarianceGradient({ a1, a2, values }: CanonicalPairs): Covarian
   };
 }
 
-/** The two factors of eq. 11, for m rows. */
-export function outputFactors(
-  { cross, within }: CovarianceGradient,
-  view: ViewIndex,
-  m: number,
-): OutputFactors {
+/** The gradient of `factor` times a sum with a term for each pair of so many views. */
+export function summedOverPairs(views: number, terms: CovarianceGradient[], factor: number): ViewsGradient {
+  const pairs = pairsOf(views);
+  const ofView = (view: ViewIndex) =>
+    terms.flatMap(({ within }, pair) => within[pairs[pair].indexOf(view)] ?? []);
   return {
-    onOwn: scaled(within[view], 2 / (m - 1)),
-    onOther: scaled(view === 0 ? transpose(cross) : cross, 1 / (m - 1)),
+    cross: terms.map(({ cross }) => scaled(cross, factor)),
+    within: viewsUpTo(views).map((view) => scaled(sumOfMatrices(ofView(view)), factor)),
   };
 }
 
-/** Eq. 11, for any rows of the two views' centred outputs. */
-export function outputGradient(
-  centred: Pair<Matrix>,
-  view: ViewIndex,
-  { onOwn, onOther }: OutputFactors,
-): Matrix {
-  return plus(times(centred[view], onOwn), times(centred[1 - view], onOther));
+/** What multiplies each view's centred outputs in eq. 11 for one view, with m rows. */
+export function outputFactors({ cross, within }: ViewsGradient, view: ViewIndex, m: number): Views<Matrix> {
+  return within.map((own, other) => {
+    if (other === view) return scaled(own, 2 / (m - 1));
+    const between = cross[placeOfPair(within.length, [view, other])];
+    return scaled(view < other ? transpose(between) : between, 1 / (m - 1));
+  });
+}
+
+/** Eq. 11, for any rows of the views' centred outputs. */
+export function outputGradient(centred: Views<Matrix>, factors: Views<Matrix>): Matrix {
+  return sumOfMatrices(centred.map((outputs, view) => times(outputs, factors[view])));
 }

@@ -1,23 +1,23 @@
 /**
- * Deep CCA (§3): two networks, trained together to minimise
+ * Deep CCA (§3): a network for each view, trained together to minimise
  *
  *   −corr(f₁(X₁), f₂(X₂)) + λ_b · Σ(w² + b²)        (eq. 9, with its penalty)
  *
  * or any other loss of objectives/ in place of −corr.
  */
 import type { Pass, Workspace } from "../backend/backend";
-import type { Block, Table } from "../backend/operations";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
-import type { Covariances } from "./cca";
+import type { Table } from "../backend/operations";
+import type { ViewIndex, Views } from "../common/views";
 import { CovariancePasses } from "./covariances";
 import { DeviceProblem } from "./device-problem";
-import { backward, forward, type LayerShape, parameterShapes } from "./network";
+import type { ViewCovariances } from "./multiset";
+import { type LayerShape, backward, forward, parameterShapes, parametersOf } from "./network";
 import type { Measured, Objective } from "./objective";
-import { objectiveOn, type ObjectiveOptions } from "./objectives/registry";
-import type { UploadedPair } from "./upload";
+import { type ObjectiveOptions, objectiveOn } from "./objectives/registry";
+import type { UploadedViews } from "./upload";
 
 export interface DccaOptions extends ObjectiveOptions {
-  networks: Pair<LayerShape[]>;
+  networks: Views<LayerShape[]>;
 
   weightDecay: number;
   /** Keep every row's hidden values for the backward pass, rather than computing each chunk's again. */
@@ -34,39 +34,39 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
   private readonly objective: Objective;
   private readonly backwardPass: Pass;
   /** A scratch table as wide as each layer. */
-  private readonly deltas: Pair<Table[]>;
+  private readonly deltas: Views<Table[]>;
 
   constructor(
     workspace: Workspace,
-    { rows, tables: inputs }: UploadedPair,
+    { rows, tables: inputs }: UploadedViews,
     private readonly options: DccaOptions,
   ) {
     const { networks, keepHidden } = options;
     super(workspace, networks.flatMap(parameterShapes));
-    this.deltas = mapPair(networks, (layers) => layers.map(({ outputs }) => workspace.scratch(outputs)));
+    this.deltas = networks.map((layers) => layers.map(({ outputs }) => workspace.scratch(outputs)));
 
-    const tables = mapPair(networks, (layers, view) => [
+    const tables = networks.map((layers, view) => [
       inputs[view],
       ...layers.map(({ outputs }, l) =>
         keepHidden || l === layers.length - 1 ? workspace.table(rows, outputs) : workspace.scratch(outputs),
       ),
     ]);
-    const forwards = mapPair(tables, (each, view) => this.forward(view, each));
-    this.objective = objectiveOn(workspace, rows, mapPair(tables, last), forwards.flat(), options);
+    const forwards = tables.map((each, view) => this.forward(view, each));
+    this.objective = objectiveOn(workspace, rows, tables.map(last), forwards.flat(), options);
 
-    const topDeltas = mapPair(networks, (layers, view) => ({
+    const topDeltas = networks.map((layers, view) => ({
       out: last(this.deltas[view]),
       slope: { activation: last(layers).activation, output: last(tables[view]) },
     }));
     this.backwardPass = workspace.compile(rows, [
       ...this.objective.gradientOperations(topDeltas),
-      ...VIEWS.flatMap((view) => {
+      ...networks.flatMap((layers, view) => {
         const blocks = {
-          parameters: this.ofView(this.parameters.blocks, view),
-          gradients: this.ofView(this.gradients.blocks, view),
+          parameters: parametersOf(networks, this.parameters.blocks, view),
+          gradients: parametersOf(networks, this.gradients.blocks, view),
         };
         const again = keepHidden ? [] : forwards[view].slice(0, -1);
-        return [...again, ...backward(networks[view], blocks, tables[view], this.deltas[view])];
+        return [...again, ...backward(layers, blocks, tables[view], this.deltas[view])];
       }),
     ]);
   }
@@ -81,23 +81,19 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
   }
 
   /** A function that measures the covariances of the networks' outputs on other rows, at the present weights. */
-  watch({ rows, tables: inputs }: UploadedPair): () => Promise<Covariances> {
-    const outputs = mapPair(this.deltas, (deltas) => this.workspace.table(rows, last(deltas).cols));
+  watch({ rows, tables: inputs }: UploadedViews): () => Promise<ViewCovariances> {
+    const outputs = this.deltas.map((deltas) => this.workspace.table(rows, last(deltas).cols));
     // The deltas are idle between evaluations, and are just the right widths for the hidden values.
-    const produce = VIEWS.flatMap((v) =>
-      this.forward(v, [inputs[v], ...this.deltas[v].slice(0, -1), outputs[v]]),
+    const produce = inputs.flatMap((input, v) =>
+      this.forward(v, [input, ...this.deltas[v].slice(0, -1), outputs[v]]),
     );
     const passes = new CovariancePasses(this.workspace, rows, outputs, produce);
     return async () => (await passes.measure()).covariances;
   }
 
   private forward(view: ViewIndex, tables: Table[]) {
-    return forward(this.options.networks[view], this.ofView(this.parameters.blocks, view), tables);
-  }
-
-  private ofView(blocks: Block[], view: ViewIndex): Block[] {
-    const boundary = 2 * this.options.networks[0].length;
-    return view === 0 ? blocks.slice(0, boundary) : blocks.slice(boundary);
+    const { networks } = this.options;
+    return forward(networks[view], parametersOf(networks, this.parameters.blocks, view), tables);
   }
 }
 

@@ -1,10 +1,10 @@
 /** What every method leaves behind: layers that turn one view's features into its components, here in float64. */
 import type { FUNCTIONS } from "../backend/operations";
 import type { Gate } from "../common/gate";
-import type { ViewIndex } from "../common/pair";
+import type { ViewIndex } from "../common/views";
 import {
-  columnDots,
   type Matrix,
+  columnDots,
   matrixOf,
   rowOf,
   scaleColumns,
@@ -15,7 +15,7 @@ import {
 } from "../math/matrix";
 import { times, timesTranspose } from "../math/products";
 import { clamp } from "../math/statistics";
-import type { Covariances } from "./cca";
+import type { ViewCovariances } from "./multiset";
 import type { LayerShape, Parameters } from "./network";
 
 /** activation(x · weights′ + bias) ^ power. */
@@ -102,13 +102,13 @@ export async function encode<Row>(
 }
 
 /** The layer that projects on the columns of `a`, scaled so that training rows have mean 0 and variance 1. */
-export function projection(a: Matrix, covariances: Covariances, view: ViewIndex): Layer {
-  const variances = columnDots(a, times(view === 0 ? covariances.first : covariances.second, a));
+export function projection(a: Matrix, covariances: ViewCovariances, view: ViewIndex): Layer {
+  const variances = columnDots(a, times(covariances.within[view], a));
   const weights = scaleColumns(
     a,
     variances.map((variance) => (variance > 0 ? variance ** -0.5 : 0)),
   );
-  const means = times(covariances.means?.[view] ?? zeros(1, a.rows), weights);
+  const means = times(covariances.means[view], weights);
   return { weights: transpose(weights), bias: matrixOf(1, a.cols, (_, j) => -means.values[j]) };
 }
 

@@ -2,21 +2,21 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
-import { badInput, LabError } from "../common/errors";
+import { LabError, badInput } from "../common/errors";
 import type { Gate } from "../common/gate";
-import { mapPair, type Pair, VIEWS } from "../common/pair";
+import { type ViewIndex, type Views, eachPair, mapInTurn, placeOfPair } from "../common/views";
 import type { Input } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { leadingVectors } from "../math/leading-vectors";
-import { type Matrix, matrixOf, plusIdentity, sum, transpose } from "../math/matrix";
-import { tiledProduct, tiledWhitener, type Tiles, timesLower } from "../math/tiles";
-import { correlationsOfProjected } from "./cca";
-import { covarianceFrom, CovariancePasses, isTooLarge } from "./covariances";
-import { fused, type Layer, projection } from "./encoder";
+import { matrixOf, plusIdentity, rowsFrom, sum, transpose, zeros } from "../math/matrix";
+import { type Tiles, tiledProduct, tiledWhitener, timesLower } from "../math/tiles";
+import { CovariancePasses, covarianceFrom, isTooLarge } from "./covariances";
+import { type Layer, fused, projection } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 import { KernelFeatures } from "./kernel-features";
-import { kernelWeights, LANDMARK_GROUP } from "./kernel-size";
-import type { Scores } from "./linear";
+import { LANDMARK_GROUP, kernelWeights } from "./kernel-size";
+import { componentLimit, pairCorrelationsOfProjected } from "./multiset";
+import { type Scores, scoresOf } from "./scores";
 
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
 const TOLERANCE = 1e-7;
@@ -24,65 +24,65 @@ const TOLERANCE = 1e-7;
 /** The CPU back end still gives a model this large two threads. The run's plan has allowed for their memory. */
 const TWO_THREADS_WEIGHTS = 2e7;
 
+/** A weaker component of several views is the rounding of float32. */
+const SLIGHTEST = 3e-4;
+
 export interface KernelOptions {
   k: number;
-  kernels: Pair<LandmarkKernel>;
+  kernels: Views<LandmarkKernel>;
   /** Eq. 5's r, in feature space. */
-  ridge: Pair<number>;
+  ridge: Views<number>;
 }
 
 /** `objective` holds the regularised correlations. */
 export async function kernelCca(
-  inputs: BySplit<Pair<Input>>,
+  inputs: BySplit<Views<Input>>,
   { k, kernels, ridge }: KernelOptions,
   backend: Backend,
   gate: Gate,
-): Promise<{ scores: Scores; objective: number[]; layers: Pair<Layer[]> }> {
+): Promise<{ scores: Scores; objective: number[]; layers: Views<Layer[]> }> {
   const count = sum(kernels[0].landmarks.map(({ rows }) => rows));
   const widest = Math.max(LANDMARK_GROUP, ...inputs.train.map(({ view }) => view.cols + 1));
   async function inWorkspace<T>(rows: number, weights: number, work: (workspace: Workspace) => Promise<T>) {
     // Every group of landmarks has scratch tables, so a row is as wide as all of them.
-    const widestRow = Math.max(widest, 2 * count);
+    const widestRow = Math.max(widest, kernels.length * count);
     const shape = { rows, largestMatrix: widest * Math.max(count, LANDMARK_GROUP), widestRow };
     const workspace = backend.open(backend.chunkRows(shape), gate, weights);
     return work(workspace).finally(() => workspace.dispose());
   }
 
-  const features: Pair<KernelFeatures> = [
-    await KernelFeatures.fit(kernels[0], gate),
-    await KernelFeatures.fit(kernels[1], gate),
-  ];
+  const features = await mapInTurn(kernels, (kernel) => KernelFeatures.fit(kernel, gate));
   // Most of these are sums, of which a thread holds fewer copies than of a network's weights.
   const covariances = await inWorkspace(
     inputs.train[0].view.rows,
-    Math.min(kernelWeights(count, widest) / 4, TWO_THREADS_WEIGHTS),
+    Math.min(kernelWeights(count, widest, kernels.length) / 4, TWO_THREADS_WEIGHTS),
     (workspace) => featureCovariances(workspace, inputs.train, features),
   );
-  const scaledRidge = mapPair(ridge, (r, view) => r / kernels[view].unit);
-  const wanted = Math.min(k, kernels[0].dimensions, kernels[1].dimensions);
-  const { values, projections } = await topPairs(covariances, scaledRidge, wanted, gate);
+  const scaledRidge = ridge.map((r, view) => r / kernels[view].unit);
+  const wanted = Math.min(k, componentLimit(kernels.map(({ dimensions }) => dimensions)));
+  const { values, projections } = await topComponents(covariances, scaledRidge, wanted, gate);
   if (values.length === 0)
     throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
-  const coefficients: Matrix[][] = [];
-  for (const view of VIEWS)
-    coefficients.push(await timesLower(projections[view], features[view].whitener, gate));
+  const coefficients = await mapInTurn(projections, (each, view) =>
+    timesLower(each, features[view].whitener, gate),
+  );
 
-  const measure = (rows: Pair<Input>) =>
+  const measure = (rows: Views<Input>) =>
     inWorkspace(rows[0].view.rows, count * (widest + k), async (workspace) => {
-      const outputs = mapPair(rows, ({ view }) => workspace.table(view.rows, values.length));
+      const outputs = rows.map(({ view }) => workspace.table(view.rows, values.length));
       const produce: Operation[] = [];
-      for (const v of VIEWS)
+      for (const v of rows.keys())
         produce.push(...(await features[v].operations(workspace, rows[v], [coefficients[v]], [outputs[v]])));
       const passes = new CovariancePasses(workspace, rows[0].view.rows, outputs, produce);
       return (await passes.measure()).covariances;
     });
-  const score = async (rows: Pair<Input> | null) => rows && correlationsOfProjected(await measure(rows));
+  const score = async (rows: Views<Input> | null) => rows && pairCorrelationsOfProjected(await measure(rows));
   const onTrain = await measure(inputs.train);
-  const train = correlationsOfProjected(onTrain);
+  const train = pairCorrelationsOfProjected(onTrain);
   const identity = matrixOf(values.length, values.length, (i, j) => Number(i === j));
   return {
-    scores: { train, dev: await score(inputs.dev), test: await score(inputs.test) },
-    layers: mapPair(features, (map, view) => {
+    scores: scoresOf({ train, dev: await score(inputs.dev), test: await score(inputs.test) }),
+    layers: features.map((map, view) => {
       const [kernel, combination] = map.layers(coefficients[view]);
       return [kernel, fused(combination, projection(identity, onTrain, view))];
     }),
@@ -92,19 +92,20 @@ export async function kernelCca(
 
 interface TiledCovariances {
   /** Lower triangles. */
-  within: Pair<Tiles>;
-  cross: Tiles;
+  within: Views<Tiles>;
+  /** By pair. */
+  cross: Tiles[];
 }
 
 async function featureCovariances(
   workspace: Workspace,
-  inputs: Pair<Input>,
-  features: Pair<KernelFeatures>,
+  inputs: Views<Input>,
+  features: Views<KernelFeatures>,
 ): Promise<TiledCovariances> {
   const { rows } = inputs[0].view;
-  const tables = mapPair(features, ({ whitener }) => whitener.map(([tile]) => workspace.scratch(tile.rows)));
+  const tables = features.map(({ whitener }) => whitener.map(([tile]) => workspace.scratch(tile.rows)));
   const operations: Operation[] = [];
-  for (const v of VIEWS)
+  for (const v of inputs.keys())
     operations.push(...(await features[v].operations(workspace, inputs[v], features[v].whitener, tables[v])));
 
   const all = tables.flat();
@@ -118,44 +119,85 @@ async function featureCovariances(
   };
   const moments = [
     ...tables.map((tiles) => tiles.map((left, i) => momentRow(left, tiles.slice(0, i + 1)))),
-    tables[0].map((left) => momentRow(left, tables[1])),
+    ...eachPair(tables).map(([first, second]) => first.map((left) => momentRow(left, second))),
   ];
   await workspace.compile(rows, operations)();
 
   const totals = await sums.read();
   const totalOf = (table: Table) => totals[all.indexOf(table)];
-  const [first, second, cross]: Tiles[] = [[], [], []];
-  for (const [index, tiles] of [first, second, cross].entries()) {
+  const covariances = moments.map((): Tiles => []);
+  for (const [index, tiles] of covariances.entries()) {
     for (const { left, rights, packed } of moments[index]) {
       const products = await packed.read();
       tiles.push(products.map((tile, j) => covarianceFrom(tile, totalOf(left), totalOf(rights[j]), rows)));
     }
   }
-  if ([first, second].flat(2).some((tile) => isTooLarge(tile, 2)))
+  const within = covariances.slice(0, inputs.length);
+  if (within.flat(2).some((tile) => isTooLarge(tile, 2)))
     throw new LabError(
       "non-finite",
       "The kernel's values overflowed. Lower the degree, or widen the bandwidth.",
     );
-  return { within: [first, second], cross };
+  return { within, cross: covariances.slice(inputs.length) };
 }
 
-/** As `canonicalPairs`, through the leading eigenvectors of T · T′. A projection has a row for each component. */
-async function topPairs({ within, cross }: TiledCovariances, ridge: Pair<number>, k: number, gate: Gate) {
-  const whiten = (view: number) =>
+/** As `componentsInSteps`, for the top k alone. A projection has a row for each component. */
+async function topComponents(
+  { within, cross }: TiledCovariances,
+  ridge: Views<number>,
+  k: number,
+  gate: Gate,
+) {
+  // Each matrix is emptied as it is used, since a few of them fill gigabytes.
+  const whiteners = await mapInTurn(within, (tiles, view) =>
     tiledWhitener(
-      within[view].splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
+      tiles.splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
       TOLERANCE,
       gate,
-    );
-  // Each matrix is emptied as it is used, since a few of them fill gigabytes.
-  const [w1, w2] = [await whiten(0), await whiten(1)];
-  const t = await tiledProduct(w1, await tiledProduct(w2, cross.splice(0), gate), gate);
+    ),
+  );
+  const t: Tiles[] = [];
+  for (const [pair, [w1, w2]] of eachPair(whiteners).entries())
+    t.push(await tiledProduct(w1, await tiledProduct(w2, cross[pair].splice(0), gate), gate));
+
+  const { values, vectors } = await (t.length === 1
+    ? singularPairs(t[0], k, gate)
+    : eigenvectors(t, whiteners, k, gate));
+  return {
+    values,
+    projections: await mapInTurn(vectors, (each, view) => timesLower(each, whiteners[view], gate)),
+  };
+}
+
+const transposed = (tiles: Tiles): Tiles => tiles[0].map((_, j) => tiles.map((row) => transpose(row[j])));
+
+/** For two views, through the leading eigenvectors of T · T′. */
+async function singularPairs(t: Tiles, k: number, gate: Gate) {
   const { values, vectors: u } = await leadingVectors(await tiledProduct(t, t, gate), k, gate);
   // T′u is v times its singular value. A correlation does not depend on that scale.
-  const transposed = t[0].map((_, j) => t.map((row) => transpose(row[j])));
-  const [v] = await tiledProduct([u], transposed, gate);
-  return {
-    values: values.map(Math.sqrt),
-    projections: [await timesLower(u, w1, gate), await timesLower(v, w2, gate)],
+  const [v] = await tiledProduct([u], transposed(t), gate);
+  return { values: values.map(Math.sqrt), vectors: [u, v] };
+}
+
+/** For more views, of the matrix that has each pair's T off its diagonal. With I added, it has no negative eigenvalue. */
+async function eigenvectors(t: Tiles[], whiteners: Views<Tiles>, k: number, gate: Gate) {
+  const sizes = whiteners.map((tiles) => tiles.map(([{ rows }]) => rows));
+  const block = (i: ViewIndex, j: ViewIndex): Tiles => {
+    if (i === j)
+      return sizes[i].map((rows, a) =>
+        sizes[i].map((cols, b) => (a === b ? plusIdentity(zeros(rows, cols), 1) : zeros(rows, cols))),
+      );
+    const between = t[placeOfPair(sizes.length, [i, j])];
+    return i < j ? between : transposed(between);
   };
+  const whole = sizes.flatMap((ofView, i) => {
+    const blocks = sizes.map((_, j) => block(i, j));
+    return ofView.map((_, row) => blocks.flatMap((tiles) => tiles[row]));
+  });
+  const found = await leadingVectors(whole, k, gate);
+  const values = found.values
+    .map((value) => (value - 1) / (sizes.length - 1))
+    .filter((value) => value > SLIGHTEST);
+  const tiles = found.vectors.map((tile) => rowsFrom(tile, 0, values.length));
+  return { values, vectors: sizes.map(({ length }) => tiles.splice(0, length)) };
 }

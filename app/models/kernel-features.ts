@@ -7,9 +7,18 @@ import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
-import { type Matrix, plusIdentity, scaled, stacked, sum, transpose, zeros } from "../math/matrix";
+import {
+  type Matrix,
+  plusIdentity,
+  scaled,
+  sideBySide,
+  stacked,
+  sum,
+  transpose,
+  zeros,
+} from "../math/matrix";
 import { timesTranspose } from "../math/products";
-import { tiledWhitener, type Tiles } from "../math/tiles";
+import { type Tiles, tiledWhitener } from "../math/tiles";
 import type { Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 
@@ -44,7 +53,6 @@ export class KernelFeatures {
 
   /** The kernel as one layer, and then the layer that combines its centred values by these coefficients. */
   layers(coefficients: Matrix[]): Layer[] {
-    const sideBySide = (tiles: Matrix[]) => transpose(stacked(tiles.map(transpose)));
     const { layers } = this.kernel;
     const weights = sideBySide(coefficients);
     return [

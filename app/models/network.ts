@@ -1,6 +1,7 @@
 /** A fully connected network (§3): each layer computes s(h · W + b), with W stored inputs × outputs. */
 import type { Shape } from "../backend/layout";
 import type { Activation, Block, Operation, Table } from "../backend/operations";
+import type { ViewIndex, Views } from "../common/views";
 import { type Matrix, matrixOf } from "../math/matrix";
 import type { Random } from "../math/random";
 
@@ -26,6 +27,12 @@ export function parameterShapes(layers: readonly LayerShape[]): Shape[] {
     [inputs, outputs],
     [1, outputs],
   ]);
+}
+
+/** One view's part of the parameters of all the networks. */
+export function parametersOf<T>(networks: Views<LayerShape[]>, all: T[], view: ViewIndex): T[] {
+  const first = 2 * networks.slice(0, view).flat().length;
+  return all.slice(first, first + 2 * networks[view].length);
 }
 
 export function parameterCount(layers: readonly LayerShape[]): number {

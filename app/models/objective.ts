@@ -1,27 +1,27 @@
-/** An objective on a back end. It knows the two tables of outputs, and nothing of the networks that fill them. */
+/** An objective on a back end. It knows the tables of outputs, and nothing of the networks that fill them. */
 
 import type { Workspace } from "../backend/backend";
 import type { Operation, Product, Table } from "../backend/operations";
-import type { Pair } from "../common/pair";
-import type { CanonicalPairs, Covariances } from "./cca";
+import type { Views } from "../common/views";
+import type { Components, ViewCovariances } from "./multiset";
 
 /** `produce` fills `outputs`, which have so many rows. */
 export interface Outputs {
   workspace: Workspace;
   rows: number;
-  outputs: Pair<Table>;
+  outputs: Views<Table>;
   produce: Operation[];
 }
 
 export interface Measured {
   loss: number;
-  covariances?: Covariances;
-  pairs?: CanonicalPairs;
+  covariances?: ViewCovariances;
+  components?: Components;
 }
 
 export interface Objective {
   /** Measures the loss, and readies `gradientOperations`. Undefined if the outputs are not finite. */
   evaluate(): Promise<Measured | undefined>;
   /** Operations that put the loss's gradient with respect to each view's outputs, times `slope`, in `out`. */
-  gradientOperations(targets: Pair<Pick<Product, "out" | "slope">>): Operation[];
+  gradientOperations(targets: Views<Pick<Product, "out" | "slope">>): Operation[];
 }

@@ -5,9 +5,14 @@ import autoencoder from "../../tests/reference/autoencoder.json";
 import network from "../../tests/reference/network.json";
 import objectives from "../../tests/reference/objective.json";
 import losses from "../../tests/reference/objectives.json";
-import { scaled, transpose } from "../math/matrix";
+import several from "../../tests/reference/views.json";
+import { eachPair, mapInTurn } from "../common/views";
+import { scaled, sum, transpose } from "../math/matrix";
+import { atOnce } from "../math/steps";
 import { Autoencoder } from "./autoencoder";
+import { covariancesOfRows } from "./covariances";
 import { Dcca } from "./dcca";
+import { componentsInSteps, pairCorrelations } from "./multiset";
 import { layerShapes } from "./network";
 import { objectiveOn } from "./objectives/registry";
 
@@ -20,11 +25,11 @@ onEachBackend("float64 reference values", (context) => {
     const { rows, tables } = await rowsOf(workspace, [fromRows(reference.h1), fromRows(reference.h2)]);
     const objective = objectiveOn(workspace, rows, tables, [], { ridge: [reference.r1, reference.r2] });
     const gradients = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
-    const { loss, pairs } = await objective.evaluate();
+    const { loss, components } = await objective.evaluate();
     await workspace.compile(rows, objective.gradientOperations(gradients))();
 
     expectClose([-loss], [reference.correlation], TOLERANCE);
-    expectClose(pairs.values, reference.singularValues, TOLERANCE);
+    expectClose(components.values, reference.singularValues, TOLERANCE);
     expectClose(
       await workspace.readTable(gradients[0].out),
       scaled(fromRows(reference.gradient1), -1),
@@ -51,6 +56,51 @@ onEachBackend("float64 reference values", (context) => {
     for (const [view, expected] of [gradient1, gradient2].entries())
       expectClose(await workspace.readTable(gradients[view].out), fromRows(expected), TOLERANCE);
   });
+
+  test.each(several.losses.cases)(
+    "loss of four views: $objective",
+    async ({ objective: name, loss, gradients }) => {
+      const workspace = context.open(16);
+      const { rows, tables } = await rowsOf(workspace, several.losses.outputs.map(fromRows));
+      const objective = objectiveOn(workspace, rows, tables, [], {
+        objective: name,
+        ridge: tables.map(() => several.losses.ridge),
+      });
+      const targets = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
+      expectClose([(await objective.evaluate()).loss], [loss], TOLERANCE);
+      await workspace.compile(rows, objective.gradientOperations(targets))();
+      for (const [view, expected] of gradients.entries())
+        expectClose(await workspace.readTable(targets[view].out), fromRows(expected), TOLERANCE);
+    },
+  );
+
+  test.each(["barlow-twins", "vicreg", "infonce", "agreement"])(
+    "%s of three views is its mean over the pairs",
+    async (name) => {
+      const workspace = context.open(32);
+      async function evaluated(views) {
+        const { rows, tables } = await rowsOf(workspace, views);
+        const objective = objectiveOn(workspace, rows, tables, [], {
+          ...losses,
+          objective: name,
+          ridge: views.map(() => losses.ridge),
+        });
+        const targets = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
+        const { loss } = await objective.evaluate();
+        await workspace.compile(rows, objective.gradientOperations(targets))();
+        return { loss, gradients: await mapInTurn(targets, ({ out }) => workspace.readTable(out)) };
+      }
+      const views = several.losses.outputs.slice(0, 3).map(fromRows);
+      const [whole, pairs] = [await evaluated(views), await mapInTurn(eachPair(views), evaluated)];
+      expectClose([whole.loss], [sum(pairs.map(({ loss }) => loss)) / 3], TOLERANCE);
+      const [first, second] = [pairs[0].gradients[1], pairs[2].gradients[0]];
+      expectClose(
+        whole.gradients[1],
+        first.map((each, i) => (each + second[i]) / 3),
+        TOLERANCE,
+      );
+    },
+  );
 
   async function evaluateNetwork(chunkRows, keepHidden) {
     const workspace = context.open(chunkRows);
@@ -106,3 +156,16 @@ onEachBackend("float64 reference values", (context) => {
     );
   });
 });
+
+test.each(several.linear.cases)(
+  "linear CCA of three views, with a ridge of $ridge",
+  ({ ridge, objective, pairs }) => {
+    const views = several.linear.views.map(fromRows);
+    const covariances = covariancesOfRows(views, [...Array(views[0].rows).keys()]);
+    const { weights, values } = atOnce(componentsInSteps(covariances, [ridge, ridge, ridge], 3));
+    expectClose(values, objective, 1e-7);
+    pairCorrelations(weights, covariances).forEach((each, pair) =>
+      expectClose(each, pairs[pair].correlations, 1e-7),
+    );
+  },
+);

@@ -2,11 +2,11 @@ import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Activation, Product } from "../backend/operations";
 import { Gate } from "../common/gate";
-import { mapPair, type Pair, VIEWS } from "../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../common/pair";
 import {
+  type Matrix,
   centred,
   dot,
-  type Matrix,
   matrixOf,
   meansOf,
   plus,
@@ -23,7 +23,7 @@ import { Dcca } from "./dcca";
 import { encoderOf, outputsOf } from "./encoder";
 import { type LayerShape, randomLayer } from "./network";
 import { traceNorm } from "./objectives/trace-norm";
-import { asInput, type UploadedPair, uploadPair } from "./upload";
+import { type UploadedViews, asInput, uploadViews } from "./upload";
 
 /** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
 
@@ -72,7 +72,7 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
     const causes = draw(rows, 3);
     const inputs = mapPair([width + 4, 6], (cols) => plus(times(causes, draw(3, cols)), draw(rows, cols)));
     const unscaled = mapPair(inputs, (input) => asInput({ ...input, unit: 1 }));
-    const tables = await uploadPair(workspace, unscaled);
+    const tables = await uploadViews(workspace, unscaled);
     return [
       ...(await checkEvaluation(workspace, tables, inputs, width, random)),
       ...(await checkKernelLayers(workspace, tables, inputs[0], scaled(draw(inputs[0].cols, width), 0.1))),
@@ -85,7 +85,7 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
 
 async function checkEvaluation(
   workspace: Workspace,
-  tables: UploadedPair,
+  tables: UploadedViews,
   inputs: Pair<Matrix>,
   width: number,
   random: Random,
@@ -124,9 +124,9 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
   const outputs = mapPair(values, (layerValues) => centred(layerValues[layerValues.length - 1]));
   const covariances = covariancesOfRows(outputs, [...Array(rows).keys()]);
   const { loss, gradient } = traceNorm(covariances, { ...OPTIONS, redundancy: 0, temperature: 0 });
-  const gradients = VIEWS.flatMap((view) => {
+  const gradients = BOTH_VIEWS.flatMap((view) => {
     const ofView: Matrix[] = [];
-    let delta = outputGradient(outputs, view, outputFactors(gradient, view, rows));
+    let delta = outputGradient(outputs, outputFactors(gradient, view, rows));
     for (let l = networks[view].length - 1; l >= 0; l--) {
       const slope = SLOPES[networks[view][l].activation];
       const output = values[view][l + 1].values;
@@ -146,7 +146,7 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
 /** The exponential and the power, which only kernel CCA uses. */
 async function checkKernelLayers(
   workspace: Workspace,
-  { rows, tables: [input] }: UploadedPair,
+  { rows, tables: [input] }: UploadedViews,
   x: Matrix,
   weights: Matrix,
 ): Promise<Check[]> {

@@ -1,6 +1,6 @@
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { type ViewIndex, type Views, mapInTurn } from "../common/views";
 import { type Input, writeScaled } from "../data/scaling";
 import type { View } from "../data/views";
 
@@ -26,26 +26,26 @@ export async function upload(workspace: Workspace, input: Input, amend?: Amend, 
   return table;
 }
 
-export async function uploadPair(workspace: Workspace, [first, second]: Pair<Input>): Promise<UploadedPair> {
-  return { rows: first.view.rows, tables: [await upload(workspace, first), await upload(workspace, second)] };
+export async function uploadViews(workspace: Workspace, inputs: Views<Input>): Promise<UploadedViews> {
+  return { rows: inputs[0].view.rows, tables: await mapInTurn(inputs, (input) => upload(workspace, input)) };
 }
 
-/** Both views of some rows, on a back end. */
-export interface UploadedPair {
+/** Every view of some rows, on a back end. */
+export interface UploadedViews {
   rows: number;
-  tables: Pair<Table>;
+  tables: Views<Table>;
 }
 
 /** Fills the tables with the first so many of the `chosen` rows. */
 export async function fillChosen(
   workspace: Workspace,
-  { tables }: UploadedPair,
-  inputs: Pair<Input>,
+  { tables }: UploadedViews,
+  inputs: Views<Input>,
   chosen: Int32Array,
   /** Is given each row once it has been written. */
   disturb?: (row: Float32Array, view: ViewIndex) => void,
 ): Promise<void> {
-  for (const view of VIEWS) {
+  for (const view of inputs.keys()) {
     await workspace.fill(tables[view], (first, count, out, stride) => {
       for (let i = 0; i < count; i++) {
         const row = out.subarray(i * stride, i * stride + tables[view].cols);

@@ -1,8 +1,8 @@
 /** What a finished training's own scores say against it. */
 import { type Diagnostic, warning } from "../common/diagnostics";
 import { sum } from "../math/matrix";
-import { BASELINE_NAMES, inSentence, type MethodName, titleOf } from "../methods/registry";
-import type { Scores } from "../models/linear";
+import { BASELINE_NAMES, type MethodName, inSentence, titleOf } from "../methods/registry";
+import type { Scores } from "../models/scores";
 import { scheduleOf } from "./preflight";
 import type { RunState } from "./run-state";
 import type { Settings } from "./settings-table";

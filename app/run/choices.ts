@@ -1,16 +1,20 @@
 import { badInput } from "../common/errors";
+import { type Views, forViews } from "../common/views";
+import { type Wording, mention, say } from "../common/wording";
+import { viewKeys } from "../data/named-views";
 import { BUILT_IN, BUILT_IN_NAMES, builtInOf } from "../data/sets/registry";
 import { DATA_SETTINGS } from "../data/settings";
-import { type MethodName, METHODS, USUAL_METHOD } from "../methods/registry";
+import { METHODS, type MethodName, USUAL_METHOD } from "../methods/registry";
 import type { Texts } from "../settings/setting";
+import { splitViews } from "../settings/value-types";
 import { PRESETS } from "./presets";
 import {
   MOST_ROWS,
+  SETTINGS,
   SETTING_NAMES,
   type SettingName,
-  SETTINGS,
-  type Settings,
   type SettingValues,
+  type Settings,
   usualDataset,
 } from "./settings-table";
 
@@ -47,6 +51,7 @@ export function formatSettings(settings: Settings): Choices {
   const names = SETTING_NAMES.filter(
     (name) =>
       !SETTINGS[name].commandOnly &&
+      (!SETTINGS[name].optional || textOf(settings, name) !== "") &&
       [undefined, settings.dataset].includes(onlyFor(name)) &&
       (name !== "ridge" || SETTINGS.ridge.type.parse(textOf(settings, name))),
   );
@@ -114,7 +119,10 @@ export function resolveSettings(choices: Choices, summary?: DataDefaults): Setti
 /** The user's choices come first, then the preset, then the defaults that fit the data, and then the table's. */
 export function resolve(choices: Choices, summary?: DataDefaults): Resolved {
   const preset = parseSetting("preset", choices.preset ?? "none");
-  const dataset = parseSetting("dataset", choices.dataset ?? usualDataset(choices.x, preset));
+  const dataset = parseSetting(
+    "dataset",
+    choices.dataset ?? usualDataset(Boolean(choices.x || choices.view), preset),
+  );
   const { defaults, mostRows = Infinity }: { defaults?: Choices; mostRows?: number } = builtInOf({
     dataset,
   }) ?? {
@@ -140,12 +148,47 @@ export function resolve(choices: Choices, summary?: DataDefaults): Resolved {
   texts["train-rows"] = String(
     Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
   );
-  const settings = {} as Settings;
+  const [settings, { length: views }] = [
+    {} as Settings,
+    viewKeysOf({ dataset, view: parseSetting("view", texts.view ?? "") }),
+  ];
   for (const name of VALUE_NAMES) {
     const source = texts[name] ?? SETTINGS[name].fallback;
-    Object.assign(settings, {
-      [name]: typeof source === "string" ? parseSetting(name, source) : source.value(settings),
-    });
+    const value = typeof source === "string" ? parseSetting(name, source) : source.value(settings);
+    Object.assign(settings, { [name]: fittedToViews(name, value, views) });
   }
   return { settings, chosenBy };
+}
+
+/** A setting that has a value for each view gets exactly so many. `miscounts` finds those that were given too few or too many. */
+export function fittedToViews(name: SettingName, value: unknown, views: number): unknown {
+  return SETTINGS[name].type.each ? forViews(value as unknown[], views) : value;
+}
+
+/** What the JSON, CSV headers and commands call a run's views. */
+export function viewKeysOf(settings: Pick<Settings, "dataset" | "view">): Views<string> {
+  const builtIn = builtInOf(settings);
+  return builtIn?.keys ?? viewKeys(builtIn ? { view: [] } : settings);
+}
+
+/** The settings in use that give neither one value for all the views nor one for each. */
+export function miscounts(choices: Choices): { setting: SettingName; wording: Wording }[] {
+  const settings = resolveSettings(choices);
+  const { length: views } = viewKeysOf(settings);
+  const given = { ...(settings.preset !== "none" && PRESETS[settings.preset].settings), ...choices };
+  return (Object.entries(given) as [SettingName, string][]).flatMap(([setting, text]) => {
+    const count = SETTINGS[setting].type.each ? splitViews(text).length : 1;
+    if (count === 1 || count === views || (onlyFor(setting) ?? settings.dataset) !== settings.dataset)
+      return [];
+    const from = setting in choices ? "" : `, from the preset ${settings.preset}`;
+    return {
+      setting,
+      wording: say`${mention(setting)} has ${count} values${from}, and there are ${views} views. Give one value for all of them, or one for each.`,
+    };
+  });
+}
+
+export function checkCounts(choices: Choices): void {
+  const [first] = miscounts(choices);
+  if (first) throw badInput(first.wording);
 }

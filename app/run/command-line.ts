@@ -1,11 +1,11 @@
 import type { Diagnostic } from "../common/diagnostics";
 import { spelledOut } from "../common/wording";
-import { type Slot, SLOTS } from "../data/options";
-import { type Choices, withoutChoices } from "./choices";
+import { type BySlot, FILE_SETTINGS, VIEW_SLOTS, testSlotOf } from "../data/slots";
+import { type Choices, resolveSettings, withoutChoices } from "./choices";
 
 /** For a POSIX shell. Within single quotes, only a single quote is special. */
 function quoted(text: string): string {
-  return /^[\w./,:+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w./,:+-][\w./,:+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 export function flagsOf(choices: Choices): string {
@@ -33,8 +33,21 @@ export function printedDiagnostic(diagnostic: Diagnostic) {
   };
 }
 
-export function commandFor(choices: Choices, files: Partial<Record<Slot, string>> = {}): string {
-  const paths = Object.fromEntries(SLOTS.flatMap((slot) => (files[slot] ? [[slot, files[slot]]] : [])));
-  const others = withoutChoices(choices, files.x ? ["baselines", "dataset"] : ["baselines"]);
-  return `dcca-lab run ${flagsOf({ ...paths, ...others })}`;
+export function commandFor(choices: Choices, files: BySlot<string> = {}): string {
+  const options = resolveSettings(choices);
+  const named = files.x ? options.view : [];
+  const views = (["view", "view-test"] as const).flatMap((flag) =>
+    named.flatMap(({ name }, view) => {
+      const slot = flag === "view" ? VIEW_SLOTS[view] : testSlotOf(VIEW_SLOTS[view]);
+      const part = options[flag][view]?.part;
+      return files[slot] ? flagsOf({ [flag]: `${name}=${files[slot]}${part ? `#${part}` : ""}` }) : [];
+    }),
+  );
+  const flagged = FILE_SETTINGS.filter((slot) => files[slot] && (named.length === 0 || slot === "metadata"));
+  const paths = Object.fromEntries(flagged.map((slot) => [slot, files[slot]]));
+  const others = withoutChoices(
+    choices,
+    files.x ? ["baselines", "dataset", "view", "view-test"] : ["baselines", "view", "view-test"],
+  );
+  return ["dcca-lab run", ...views, flagsOf({ ...paths, ...others })].join(" ").trimEnd();
 }

@@ -1,8 +1,8 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
-import { aside, type Diagnostic, note, warning } from "../common/diagnostics";
+import { type Diagnostic, aside, note, warning } from "../common/diagnostics";
 import { formatCount } from "../common/format";
 import { Gate } from "../common/gate";
-import { mapPair } from "../common/pair";
+import { reachedByTwo } from "../common/views";
 import { splitList } from "../data/columns/column-lists";
 import { type DataShape, meanVariance, shapeOf } from "../data/dataset";
 import { type Fingerprints, fingerprintsOf } from "../data/fingerprints";
@@ -11,7 +11,7 @@ import { builtInOf } from "../data/sets/registry";
 import { sum } from "../math/matrix";
 import { clamp } from "../math/statistics";
 import { FEW_ROWS } from "../methods/method";
-import { METHOD_NAMES, type MethodName, METHODS, usualMethodFor } from "../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodName, usualMethodFor } from "../methods/registry";
 import { type Choices, type Recipe, resolve, textOf } from "./choices";
 import type { SettingName, Settings } from "./settings-table";
 
@@ -37,8 +37,12 @@ export async function summarise(
   const shape = shapeOf(data);
   const rows = shape.rows.train;
   const classical = !data.dev && !data.test && sum(shape.features) < rows - 1;
-  const k = clamp(classical ? 50 : Math.floor(Math.sqrt(rows) / 2), 1, Math.min(50, ...shape.features));
-  const variances = mapPair(data.train, meanVariance);
+  const k = clamp(
+    classical ? 50 : Math.floor(Math.sqrt(rows) / 2),
+    1,
+    Math.min(50, reachedByTwo(shape.features)),
+  );
+  const variances = data.train.map(meanVariance);
   const facts = {
     shape,
     train: data.train,

@@ -1,14 +1,16 @@
 /** Whether the first component rests on a few rows, on one column, or on the rows' totals. */
 import { type Diagnostic, warning } from "../common/diagnostics";
-import { counted, listed } from "../common/format";
+import { counted, joinedByAnd, listed } from "../common/format";
 import type { Gate } from "../common/gate";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../common/pair";
-import { mention, say, type Wording } from "../common/wording";
+import { BOTH_VIEWS, mapPair } from "../common/pair";
+import { type Views, bothViews, pairsOf, twoOf } from "../common/views";
+import { type Wording, mention, say } from "../common/wording";
 import type { Features } from "../data/features";
-import { columnDots, columnOf, pickRows, sum, unitColumns } from "../math/matrix";
+import { columnOf, dot, pickRows, sum, unitColumn, unitColumns } from "../math/matrix";
 import { transposeTimes } from "../math/products";
 import { clamp, largest } from "../math/statistics";
-import { encode, type Layer } from "../models/encoder";
+import { type Layer, encode } from "../models/encoder";
+import { type Scores, scoresByPair } from "../models/scores";
 import { ranksOf } from "../statistics/ranks";
 
 /** Multiply-adds, and cells of a view, that the check may spend. */
@@ -18,31 +20,39 @@ const MOST_ROWS = 10;
 const STRONG = { rows: 0.5, totals: 0.5, column: 0.98 };
 const FOLLOWS = { totals: 0.8, column: 0.99, next: 0.95 };
 
-function correlation(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  const [first, second] = [a, b].map((values) =>
-    unitColumns({ rows: values.length, cols: 1, values: Float64Array.from(values) }),
-  );
-  return columnDots(first, second)[0];
+function correlation(a: Float64Array, b: Float64Array): number {
+  return dot(unitColumn(a), unitColumn(b));
 }
 
+/** Of several views, it looks at the two in which that component correlates most. */
 export async function easyLinks(
   features: Features,
-  encoders: Pair<Layer[]>,
+  encoders: Views<Layer[]>,
+  fitted: Scores,
   gate: Gate,
 ): Promise<Diagnostic[]> {
   const [design, details] = [features.data.details!.design!, features.data.details!.rows];
-  const work = sum(encoders.flat().map(({ weights }) => weights.values.length));
+  const [strongest] = largest(
+    Float64Array.from(scoresByPair(fitted), ({ train }) => train[0]),
+    1,
+  );
+  const views = pairsOf(encoders.length)[strongest];
+  const work = sum(
+    twoOf(encoders, views)
+      .flat()
+      .map(({ weights }) => weights.values.length),
+  );
   const rows = features.sample("train", Math.max(500, Math.floor(MOST_WORK / work)));
-  const inputs = mapPair(VIEWS, (view) => features.rows("train", view, rows));
+  const inputs = mapPair(views, (view) => features.rows("train", view, rows));
   const scores: Float64Array[] = [];
-  for (const view of VIEWS) {
+  for (const side of BOTH_VIEWS) {
     const components = await encode(
-      encoders[view],
+      encoders[views[side]],
       [...rows.keys()],
-      (chunk) => pickRows(inputs[view], chunk),
+      (chunk) => pickRows(inputs[side], chunk),
       gate,
     );
-    scores.push(unitColumns({ rows: rows.length, cols: 1, values: columnOf(components, 0) }).values);
+    scores.push(unitColumn(columnOf(components, 0)));
   }
   const link = correlation(scores[0], scores[1]);
   const easy = (on: string, particulars: object, wording: Wording) => [
@@ -57,7 +67,7 @@ export async function easyLinks(
   );
   if (link > STRONG.rows && few.length > 0) {
     const rest =
-      correlation(...mapPair(VIEWS, (view) => scores[view].filter((_, i) => !few.includes(i)))) || 0;
+      correlation(...mapPair(BOTH_VIEWS, (side) => scores[side].filter((_, i) => !few.includes(i)))) || 0;
     const ids = few.map((i) => features.nameOf("train", rows[i]));
     if (rest < 0.75 * link)
       return easy(
@@ -67,32 +77,31 @@ export async function easyLinks(
       );
   }
 
-  const follows = (view: ViewIndex) =>
-    Math.abs(
-      correlation(
-        ranksOf(scores[view]),
-        ranksOf(Float64Array.from(rows, (row) => design.totals![view][details.train.keys[row]])),
-      ),
-    );
-  if (design.totals && link > STRONG.totals && VIEWS.every((view) => follows(view) > FOLLOWS.totals))
+  const followsTotals = (side: 0 | 1) => {
+    const totals = design.totals?.[views[side]];
+    const ofRows = totals && Float64Array.from(rows, (row) => totals[details.train.keys[row]]);
+    return ofRows && Math.abs(correlation(ranksOf(scores[side]), ranksOf(ofRows))) > FOLLOWS.totals;
+  };
+  if (link > STRONG.totals && BOTH_VIEWS.every(followsTotals))
     return easy(
       "totals",
       {},
-      say`the rows' totals, which it follows in both views. If those only reflect how much was measured, as sequencing depth does, ${mention("transform", "set")} to clr.`,
+      say`the rows' totals, which it follows in ${bothViews(encoders.length, joinedByAnd(twoOf(features.names, views)))}. If those only reflect how much was measured, as sequencing depth does, ${mention("transform", "set")} to clr.`,
     );
 
-  for (const view of link > STRONG.column ? VIEWS : []) {
+  for (const side of link > STRONG.column ? BOTH_VIEWS : []) {
+    const view = views[side];
     const loadings = transposeTimes(
-      { rows: rows.length, cols: 1, values: scores[view] },
-      unitColumns(inputs[view]),
+      { rows: rows.length, cols: 1, values: scores[side] },
+      unitColumns(inputs[side]),
     ).values.map(Math.abs);
     const [best, next] = largest(loadings, 2);
     const column = features.preprocessors[view].names[best];
     if (loadings[best] > FOLLOWS.column && loadings[next] < FOLLOWS.next)
       return easy(
         "column",
-        { view: "xy"[view], column },
-        `one column of ${features.names[view]}, ${listed([column])}, and its correlation is ${link.toFixed(2)}. If that column was worked out from the other view, such as a sum of its items, leave it out.`,
+        { view: features.keys[view], column },
+        `one column of ${features.names[view]}, ${listed([column])}, and its correlation is ${link.toFixed(2)}. If that column was worked out from ${encoders.length > 2 ? features.names[views[1 - side]] : "the other view"}, such as a sum of its items, leave it out.`,
       );
   }
   return [];

@@ -1,13 +1,24 @@
 import { describeFailure } from "../common/errors";
 import { spelledOut } from "../common/wording";
-import { checkChoice, type Choices } from "./choices";
-import { SETTING_NAMES, type SettingName, SETTINGS } from "./settings-table";
+import { type Choices, checkChoice, miscounts } from "./choices";
+import { SETTINGS, SETTING_NAMES, type SettingName } from "./settings-table";
 import { validate } from "./validate";
 
 /** What a link can say about the page, beside the settings. Each one's first value is its default. */
 export const DISPLAY = {
   page: ["lab", "playground", "lessons", "paper"],
-  lesson: ["by-hand", "algebra", "nonlinear", "kernel", "one-step", "cube-root", "fooling", "mnist", "clip"],
+  lesson: [
+    "by-hand",
+    "algebra",
+    "nonlinear",
+    "kernel",
+    "one-step",
+    "cube-root",
+    "fooling",
+    "mnist",
+    "clip",
+    "third-view",
+  ],
   present: ["no", "yes"],
   controls: ["shown", "hidden"],
 } as const;
@@ -59,13 +70,18 @@ export function parseLink(fragment: string): Link & { problems: string[] } {
       problems.push(describeFailure(error).message);
     }
   }
+  for (const { setting, wording } of miscounts(choices).filter((each) => each.setting in choices)) {
+    delete choices[setting];
+    problems.push(spelledOut(wording));
+  }
   // The form keeps choices that it hides, so only a preset that contradicts the data is a problem.
   for (const { wording } of choices.preset ? validate(choices, { names: ["preset"] }) : []) {
     delete choices.preset;
     problems.push(`The ${spelledOut(wording)}`);
   }
   return {
-    choices: choices.preset || choices.dataset ? choices : { preset: "classroom", ...choices },
+    choices:
+      choices.preset || choices.dataset || choices.view ? choices : { preset: "classroom", ...choices },
     files,
     problems,
     display,

@@ -4,9 +4,9 @@ import { prepareInSteps } from "../data/prepare";
 import { SHAPING_NAMES } from "../data/settings";
 import type { Tables } from "../data/sources/table-reader";
 import { gated } from "../math/steps";
-import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
 import { SIMPLEST } from "./cautions";
-import { type Choices, resolveSettings, sameSettings } from "./choices";
+import { type Choices, checkCounts, resolveSettings, sameSettings } from "./choices";
 import { type DataSummary, summarise } from "./data-summary";
 import { scheduleOf } from "./preflight";
 import type { Settings } from "./settings-table";
@@ -27,6 +27,7 @@ export class Preparer {
 
   /** With `methodAlone`, no default is searched for unless the choices' own method could use it. */
   async rows(choices: Choices, { methodAlone = false } = {}): Promise<PreparedRows> {
+    checkCounts({ ...choices, dataset: "own" });
     const settings = resolveSettings({ ...choices, dataset: "own" });
     const needed = METHOD_NAMES.filter((method) => {
       const { ridge } = METHODS[method];

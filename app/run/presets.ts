@@ -3,13 +3,14 @@ const SPEECH_MODELS = ["speech-50-2", "speech-112-3", "speech-112-8"] as const;
 /** Each family of presets is meant for one kind of data. */
 export const PRESET_FAMILIES = {
   digits: ["tiny", "classroom", "paper", "best"] as const,
+  quarters: ["quarters"] as const,
   speech: [...SPEECH_MODELS.map((name) => `${name}-small` as const), ...SPEECH_MODELS],
 };
-export const PRESET_NAMES = [...PRESET_FAMILIES.digits, ...PRESET_FAMILIES.speech];
+export const PRESET_NAMES = Object.values(PRESET_FAMILIES).flat();
 export type PresetName = (typeof PRESET_NAMES)[number];
 
 export function presetFamily(name?: string): keyof typeof PRESET_FAMILIES | undefined {
-  return (["digits", "speech"] as const).find((family) =>
+  return (Object.keys(PRESET_FAMILIES) as (keyof typeof PRESET_FAMILIES)[]).find((family) =>
     PRESET_FAMILIES[family].some((each) => each === name),
   );
 }
@@ -78,6 +79,22 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       epochs: "40",
       "learning-rate": "0.003",
       "weight-decay": "0.0025",
+    },
+  },
+  quarters: {
+    summary: "Four views, each a quarter of a digit.",
+    settings: {
+      "train-rows": "10000",
+      hidden: "128,128",
+      activation: "relu",
+      k: "20",
+      objective: "eckart-young",
+      optimizer: "adam",
+      epochs: "20",
+      "batch-size": "250",
+      "learning-rate": "0.004",
+      "weight-decay": "0.001",
+      landmarks: "512",
     },
   },
   "speech-50-2-small": speech(50, 2, [205, 221], true),

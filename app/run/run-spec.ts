@@ -1,14 +1,17 @@
 /** What a run is, apart from what it has found. */
 import crc from "crc-32";
-import { bySeverity, type Diagnostic, note } from "../common/diagnostics";
-import type { Pair } from "../common/pair";
+import { type Diagnostic, bySeverity, note } from "../common/diagnostics";
+import { joinedByAnd } from "../common/format";
+import type { Views } from "../common/views";
 import type { DataShape } from "../data/dataset";
 import type { Fingerprints } from "../data/fingerprints";
-import { type Slot, SLOTS } from "../data/options";
-import { type Choices, resolveSettings } from "./choices";
-import { builtInDiagnostics, type DataSummary, diagnosticsFor } from "./data-summary";
+import { builtInOf } from "../data/sets/registry";
+import { FILE_SETTINGS, SLOTS, type Slot, inViewSlots } from "../data/slots";
+import { UNNAMED } from "../data/view-names";
+import { type Choices, checkCounts, resolveSettings } from "./choices";
+import { type DataSummary, builtInDiagnostics, diagnosticsFor } from "./data-summary";
 import { shapeFor } from "./preflight";
-import { choicesMade, type RunState } from "./run-state";
+import { type RunState, choicesMade } from "./run-state";
 import type { Settings } from "./settings-table";
 
 /** Which of a user's files give the rows, and in which places. */
@@ -24,10 +27,15 @@ export interface Origin {
   filesKey?: string;
 }
 
+/** What people would call these files: those of the views. */
+export function nameOfFiles(slots: Origin["slots"]): string {
+  return joinedByAnd(new Set(inViewSlots(slots)));
+}
+
 export interface UserData extends Origin, Fingerprints {
   /** The pairs that were left out, where that was recorded. */
   dropped?: number;
-  viewNames?: Pair<string>;
+  viewNames?: Views<string>;
   /** Its questions are those that had no answer when the run began. */
   diagnostics: Diagnostic[];
 }
@@ -44,6 +52,7 @@ export interface RunSpec {
 
 /** For a user's data, `source` holds what is known of it under these choices. */
 export function specFor(choices: Choices, source?: { summary: DataSummary; origin: Origin }): RunSpec {
+  checkCounts(choices);
   const settings = resolveSettings(choices, source?.summary);
   const spec = { settings, choices, shape: shapeFor(settings, source?.summary)! };
   if (!source) return spec;
@@ -69,8 +78,15 @@ export function dataOf({
 
 /** Column roles hold only for these files in these slots. */
 export function layoutOf({ filesKey, slots }: Origin): string {
-  const places = SLOTS.map((slot) => slots[slot] ?? "");
+  const places = SLOTS.filter((slot, place) => place < FILE_SETTINGS.length || slots[slot]).map(
+    (slot) => slots[slot] ?? "",
+  );
   return (crc.str(JSON.stringify([filesKey, places])) >>> 0).toString(36);
+}
+
+/** What prose and charts call a run's views. */
+export function namesOfViews({ settings, userData }: Pick<RunSpec, "settings" | "userData">): Views<string> {
+  return userData?.viewNames ?? builtInOf(settings)?.keys ?? UNNAMED;
 }
 
 /** The spec alone, of something that holds more. */

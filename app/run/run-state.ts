@@ -1,10 +1,12 @@
 import type { Backend } from "../backend/backend";
 import type { Diagnostic } from "../common/diagnostics";
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Checkpoint, Progress } from "../methods/progress";
-import { inSentence, METHOD_NAMES, type MethodDetails, type MethodName, METHODS } from "../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodDetails, type MethodName, inSentence } from "../methods/registry";
 import type { Layer } from "../models/encoder";
-import type { Scores } from "../models/linear";
+import type { Scores } from "../models/scores";
+import { scheduleOf } from "./preflight";
+import type { Settings } from "./settings-table";
 
 export type ByMethod<T> = Partial<Record<MethodName, T>>;
 
@@ -30,7 +32,7 @@ export interface RunState extends Progress {
 export interface Fit {
   state: RunState;
   /** For each view. They are those that `report.scores` scores. */
-  encoders: ByMethod<Pair<Layer[]>>;
+  encoders: ByMethod<Views<Layer[]>>;
   checkpoint: Checkpoint;
 }
 
@@ -91,4 +93,14 @@ export function curveOf(state: RunState | undefined, split: "train" | "dev"): [n
 /** What these methods chose for themselves, in a sentence each. */
 export function choicesMade({ details }: RunState, methods: MethodName[]): string[] {
   return methods.flatMap((method) => METHODS[method].choice?.(details[method] ?? {}) ?? []);
+}
+
+/** Gives a finished training more iterations. A `Run` that holds this state goes on with its optimiser's memory. */
+export function extendFit({ state, checkpoint }: Fit, settings: Settings, iterations: number): void {
+  checkpoint.continuedAt = state.iteration;
+  state.phase = "training";
+  state.iterations = state.iteration + iterations;
+  state.progress = state.iteration / state.iterations;
+  state.scores = { ...state.scores, [settings.method]: { ...state.scores[settings.method], test: null } };
+  state.interrupted ||= !scheduleOf(settings)?.continuesExactly;
 }

@@ -1,19 +1,18 @@
 import type { Backend } from "../backend/backend";
 import { type Diagnostic, warning } from "../common/diagnostics";
-import { LabError } from "../common/errors";
+import { LabError, loadingCode } from "../common/errors";
 import { Gate } from "../common/gate";
-import { mapPair } from "../common/pair";
 import { say } from "../common/wording";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import type { FitContext, Fitted, Fitter, Training } from "../methods/fitting";
 import { componentsFor } from "../methods/method";
 import {
-  inSentence,
+  METHODS,
   type MethodDetails,
   type MethodName,
-  METHODS,
   type MethodSettings,
+  inSentence,
   methodsOf,
   titleOf,
 } from "../methods/registry";
@@ -166,9 +165,7 @@ export class Run {
 
   private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
     const views = METHODS[method].wholeFeatures ? undefined : this.features.data.details?.views;
-    this.fit.encoders[method] = mapPair(layers, (encoder, view) =>
-      fromFeatures(encoder, views?.[view].basis),
-    );
+    this.fit.encoders[method] = layers.map((encoder, view) => fromFeatures(encoder, views?.[view].basis));
     this.update({
       scores: { ...this.state.scores, [method]: scores },
       details: { ...this.state.details, ...(details && { [method]: details }) },
@@ -189,7 +186,14 @@ export class Run {
     }
     if (found > 0 && this.features.data.details?.design) {
       const { easyLinks } = await import("./easy-links");
-      warnings.push(...(await easyLinks(this.features, this.fit.encoders[settings.method]!, this.gate)));
+      warnings.push(
+        ...(await easyLinks(
+          this.features,
+          this.fit.encoders[settings.method]!,
+          this.state.scores[settings.method]!,
+          this.gate,
+        )),
+      );
     }
     Object.assign(this.state, {
       phase: "finished",
@@ -205,12 +209,7 @@ export class Run {
 }
 
 function fitterOf(method: MethodName): Promise<Fitter<MethodSettings, MethodDetails>> {
-  return METHODS[method].load().catch(() => {
-    throw new LabError(
-      "download",
-      `The code for ${inSentence(method)} did not load. Check the connection, and reload.`,
-    );
-  });
+  return loadingCode(METHODS[method].load(), inSentence(method));
 }
 
 function freshFit(settings: Settings): Fit {
@@ -232,14 +231,4 @@ function freshFit(settings: Settings): Fit {
     scoringSeconds: 0,
   };
   return { state, encoders: {}, checkpoint: { continuedAt: 0 } };
-}
-
-/** Gives a finished training more iterations. A `Run` that holds this state goes on with its optimiser's memory. */
-export function extendFit({ state, checkpoint }: Fit, settings: Settings, iterations: number): void {
-  checkpoint.continuedAt = state.iteration;
-  state.phase = "training";
-  state.iterations = state.iteration + iterations;
-  state.progress = state.iteration / state.iterations;
-  state.scores = { ...state.scores, [settings.method]: { ...state.scores[settings.method], test: null } };
-  state.interrupted ||= !scheduleOf(settings)?.continuesExactly;
 }

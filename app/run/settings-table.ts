@@ -1,5 +1,5 @@
 /** Every setting. The form, the link, the flags and docs/settings.md all come from this table. */
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import { DATA_VERSION } from "../data/options";
 import {
   BUILT_IN,
@@ -24,7 +24,7 @@ import {
 import type { SettingsPart } from "../settings/setting";
 import { choice, decimal, perView, whole } from "../settings/value-types";
 import { RESAMPLES } from "../statistics/re-pairing";
-import { PRESET_NAMES, presetFamily, type PresetName } from "./presets";
+import { PRESET_NAMES, type PresetName, presetFamily } from "./presets";
 
 export const MOST_ROWS = 100_000_000;
 
@@ -42,7 +42,7 @@ export interface Settings extends DataSettings, BuiltInSettings, MethodSettings,
 }
 
 /** `ridge` is no value of its own: it is another name for the ridge of the method that is named with it. */
-export type SettingValues = Settings & { ridge: Pair<number> };
+export type SettingValues = Settings & { ridge: Views<number> };
 export type SettingName = keyof SettingValues;
 
 export const SETTINGS: SettingsPart<SettingValues, Settings> = {
@@ -55,11 +55,11 @@ export const SETTINGS: SettingsPart<SettingValues, Settings> = {
   ...DATA_SETTINGS,
   dataset: {
     label: "Data set",
-    help: "Halves of handwritten digits, turned and noisy digits, pairs with known correlations, simulated speech, or your own files.",
+    help: "Halves or quarters of handwritten digits, turned and noisy digits, pairs with known correlations, simulated speech, or your own files.",
     type: choice([...BUILT_IN_NAMES, "own"]),
     fallback: {
-      rule: "own with x, simulated-speech with a speech preset, else mnist",
-      value: ({ x, preset }) => usualDataset(x, preset),
+      rule: "own with x or view, the preset's own data with a preset, else mnist",
+      value: ({ x, view, preset }) => usualDataset(x !== "" || view.length > 0, preset),
     },
   },
   ...BUILT_IN_SETTINGS,
@@ -122,7 +122,7 @@ export const SETTINGS: SettingsPart<SettingValues, Settings> = {
     label: "Ridge (r)",
     help: "Sets the ridge of the method that is named with it. A ridge is added to each view's variances, to damp chance correlations. Only linear CCA allows 0.",
     type: perView(decimal(0, 1e6)),
-    fallback: { rule: "the method's own", value: () => [0, 0] },
+    fallback: { rule: "the method's own", value: () => [0] },
   },
   ...METHOD_SETTINGS,
   seed: {
@@ -139,9 +139,9 @@ export const SETTINGS: SettingsPart<SettingValues, Settings> = {
   },
 };
 
-export function usualDataset(x: string | undefined, preset: string): Settings["dataset"] {
+export function usualDataset(hasFiles: boolean, preset: string): Settings["dataset"] {
   const family = presetFamily(preset);
-  return x
+  return hasFiles
     ? "own"
     : (BUILT_IN_NAMES.find((name) => family && BUILT_IN[name].presets === family) ?? USUAL_SET);
 }

@@ -19,13 +19,13 @@ export function validate(
   return names.flatMap((setting) => {
     const [owner, named] = [onlyFor(setting) ?? dataset, mention(setting)];
     const unused = (code: string, why: Wording) => warning(code, { setting }, say`${named} ${why}`);
-    if (setting === "preset" && dataset === "own" && presetFamily(preset) === "digits")
+    if (setting === "preset" && dataset === "own" && ![undefined, "speech"].includes(presetFamily(preset)))
       return unused("other-data", `${preset} is a recipe for MNIST, and does not apply to your own data.`);
     if (owner !== dataset)
       return unused(
         "other-data",
         owner === "own"
-          ? say`is for your own data, which needs ${mention("x")} and no other ${mention("dataset")}.`
+          ? say`is for your own data, which needs ${mention("x")} or ${mention("view")}, and no other ${mention("dataset")}.`
           : say`is for ${mention("dataset")} ${owner}.`,
       );
     if (arrays && (setting in READING_SETTINGS || (setting === "dataset" && choices.dataset !== "own")))

@@ -1,36 +1,63 @@
 /** A saved run's components for new rows. */
 import { type Diagnostic, note } from "../common/diagnostics";
 import { badInput } from "../common/errors";
-import { counted } from "../common/format";
+import { counted, listed } from "../common/format";
 import type { Gate } from "../common/gate";
-import { type Pair, type ViewIndex, VIEWS } from "../common/pair";
+import { MOST_VIEWS, type ViewIndex, type Views, viewsUpTo } from "../common/views";
 import { doubtsAsWarnings } from "../data/checks/doubts";
 import { withMissing } from "../data/columns/missing-values";
-import type { TableName } from "../data/columns/roles";
-import { identified, newRowsOf, type NewTables, partnersOf } from "../data/preprocessing/new-rows";
+import { entriesOf } from "../data/columns/roles";
+import {
+  type Identified,
+  type NewTables,
+  identified,
+  newRowsOf,
+  partnersOf,
+} from "../data/preprocessing/new-rows";
 import type { Preprocessor } from "../data/preprocessing/preprocessor";
+import { type TableName, VIEW_SLOTS, viewIn } from "../data/slots";
 import { readNewTables } from "../data/sources/new-files";
 import type { Sources } from "../data/sources/open-sources";
-import { allFinite, type Matrix, pickRows } from "../math/matrix";
-import { inSentence, type MethodName, METHODS, titleOf } from "../methods/registry";
-import { encode, type Layer } from "../models/encoder";
-import { type Choices, parseSetting } from "../run/choices";
+import { asView } from "../data/sources/table-reader";
+import { type Matrix, allFinite, pickRows, sum } from "../math/matrix";
+import { METHODS, type MethodName, inSentence, titleOf } from "../methods/registry";
+import { type Layer, encode } from "../models/encoder";
+import { type Choices, checkCounts, fittedToViews, parseSetting, textOf, viewKeysOf } from "../run/choices";
 import type { SettingName } from "../run/settings-table";
 import type { SavedRun } from "./saved-run";
 
 export interface Applied {
   views: { view: ViewIndex; components: Matrix }[];
+  keys: Views<string>;
   id?: { name: string; values: string[] };
   diagnostics: Diagnostic[];
 }
 
-export function encodersOf({ fit }: Pick<SavedRun, "fit">, method: MethodName): Pair<Layer[]> {
+export function encodersOf({ fit }: Pick<SavedRun, "fit">, method: MethodName): Views<Layer[]> {
   const layers = fit.encoders[method];
   if (layers) return layers;
   throw badInput(
     fit.state.scores[method]
       ? `This run was kept without ${inSentence(method)}'s ${METHODS[method].heldRows ?? "weights"}, which are rows of the data. Train it again to use them.`
       : `This run holds no weights for ${titleOf(method)}.`,
+  );
+}
+
+interface Encoded {
+  view: ViewIndex;
+  components: Matrix;
+  given: Identified;
+  /** The rows of its table that have components, and each one's place among those. */
+  rows: number[];
+  placeOf: Map<number | undefined, number>;
+}
+
+/** The place of a view that the user names. */
+export function viewCalled({ settings }: Pick<SavedRun, "settings">, name: string): ViewIndex {
+  const keys = viewKeysOf(settings);
+  if (keys.includes(name)) return keys.indexOf(name);
+  throw badInput(
+    `This run has no view called ${listed([String(name)])}. Its views are ${listed([...keys], MOST_VIEWS)}.`,
   );
 }
 
@@ -42,14 +69,18 @@ export async function applyToFiles(
   reading: Choices,
   gate: Gate,
 ): Promise<Applied> {
+  checkCounts({ dataset: run.settings.dataset, view: textOf(run.settings, "view"), ...reading });
   const asked = Object.fromEntries(
-    Object.entries(reading).map(([name, text]) => [name, parseSetting(name as SettingName, text)]),
+    Object.entries(reading).map(([name, text]) => [
+      name,
+      fittedToViews(name as SettingName, parseSetting(name as SettingName, text), run.preprocessors.length),
+    ]),
   );
   const tables = await readNewTables(sources, run.preprocessors, run.settings, asked);
   return applyToTables({ ...run, settings: { ...run.settings, ...asked } }, method, tables, gate);
 }
 
-/** With both views, the result has the rows that are in both. */
+/** With several views, the result has the rows that are in them all. */
 export async function applyToTables(
   run: SavedRun,
   method: MethodName,
@@ -61,13 +92,18 @@ export async function applyToTables(
     ...table.diagnostics,
     ...doubtsAsWarnings(table),
   ]);
-  const [x, y, metadata] = ([preprocessors[0].table, preprocessors[1].table, "metadata"] as const).map(
-    (held, index) => {
-      const table = [tables.x, tables.y, tables.metadata][index];
+  const all = Object.fromEntries(
+    entriesOf(tables).map(([slot, table]) => {
+      const held = preprocessors[viewIn(slot)]?.table ?? slot;
       const id = preprocessors[0].ids.filter((each) => each.table === held);
-      const blanked = table && withMissing(table, settings, held, covariatesIn(preprocessors[0], held));
-      const found = blanked && identified(blanked, id, settings);
-      if (found && !found.id && settings["id-column"])
+      const blanked = withMissing(
+        asView(table, slot, settings),
+        settings,
+        held,
+        covariatesIn(preprocessors[0], held),
+      );
+      const found = identified(blanked, id, settings);
+      if (!found.id && settings["id-column"])
         diagnostics.push(
           note(
             "no-id-column",
@@ -75,8 +111,8 @@ export async function applyToTables(
             `${table.source} has no id column, so its rows are taken in their order.`,
           ),
         );
-      return found;
-    },
+      return [slot, found];
+    }),
   );
 
   const { phase, unit, scoredIteration, iteration } = run.fit.state;
@@ -89,18 +125,12 @@ export async function applyToTables(
       ),
     );
 
-  const encoded = [];
-  for (const view of VIEWS.filter((each) => [x, y][each])) {
-    const { rows, featuresOf, missingCells } = newRowsOf(
-      view,
-      preprocessors,
-      { x, y, metadata },
-      settings,
-      diagnostics,
-    );
+  const encoded: Encoded[] = [];
+  for (const view of viewsUpTo(encoders.length).filter((each) => all[VIEW_SLOTS[each]])) {
+    const { rows, featuresOf, missingCells } = newRowsOf(view, preprocessors, all, settings, diagnostics);
     const [components, given] = [
       await encode(encoders[view], [...rows.keys()], featuresOf, gate),
-      [x, y][view]!,
+      all[VIEW_SLOTS[view]],
     ];
     const [{ source }, count] = [given.table, missingCells()];
     if (!allFinite(components))
@@ -128,17 +158,19 @@ export async function applyToTables(
     });
   }
 
-  const [first, second] = encoded;
-  const partners = second && partnersOf(first.given, second.given, settings);
-  const rows = first.rows.filter((row) => !second || second.placeOf.has(partners[row]));
-  const inTable = (index: number) => (index === 0 ? rows : rows.map((row) => partners[row]!));
-  const count = second ? first.rows.length - rows.length + second.rows.length - new Set(inTable(1)).size : 0;
+  const [first, ...others] = encoded;
+  const partners = others.map(({ given }) => partnersOf(first.given, given, settings));
+  const rows = first.rows.filter((row) =>
+    others.every(({ placeOf }, index) => placeOf.has(partners[index][row])),
+  );
+  const inTable = (index: number) => (index === 0 ? rows : rows.map((row) => partners[index - 1][row]!));
+  const count = sum(encoded.map((each, index) => each.rows.length - new Set(inTable(index)).size));
   if (count > 0)
     diagnostics.push(
       note(
         "unmatched-ids",
         { count },
-        `Left out, for an id that is not in both files: ${counted(count, "row")}.`,
+        `Left out, for an id that is not in ${encoded.length > 2 ? "every file" : "both files"}: ${counted(count, "row")}.`,
       ),
     );
   const named = encoded.findIndex(({ given }) => given.id);
@@ -149,6 +181,7 @@ export async function applyToTables(
     values: rows.map((row) => String(row + 1)),
   };
   return {
+    keys: viewKeysOf(settings),
     views: encoded.map(({ view, components, placeOf }, index) => ({
       view,
       components: pickRows(

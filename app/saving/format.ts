@@ -8,7 +8,7 @@
 export const FORMAT = "dcca-lab run";
 export const VERSION = 3;
 
-type Two<T> = readonly [T, T];
+type ByView<T> = readonly T[];
 
 /** By rows. */
 interface FileMatrix {
@@ -27,7 +27,8 @@ export interface FileLayer {
 }
 
 export interface FileColumn {
-  table: "x" | "y" | "metadata";
+  table: "x" | "y" | `view-${3 | 4 | 5 | 6 | 7 | 8}` | "metadata";
+  viewName?: string;
   name: string;
   position: number;
   tableCols?: number;
@@ -70,6 +71,8 @@ export interface FileScores {
   train: number[];
   dev: number[] | null;
   test: number[] | null;
+  /** With more than two views: the same for each pair of them. */
+  pairs?: FileScores[];
 }
 
 export interface FileSnapshot {
@@ -84,7 +87,7 @@ export interface FileTraining {
   unit: "iteration" | "epoch";
   converged: boolean;
   curve: { iteration: number; train: number; dev?: number }[];
-  pretraining: { view: 0 | 1; layer: number; losses: number[] }[];
+  pretraining: { view: number; layer: number; losses: number[] }[];
   bestIteration?: number;
   keptIteration?: number;
   /** From 0 to 1. */
@@ -103,8 +106,8 @@ export interface FileHead {
   label?: string;
   shape: {
     rows: { train: number; dev: number; test: number };
-    features: Two<number>;
-    wholeFeatures?: Two<number>;
+    features: ByView<number>;
+    wholeFeatures?: ByView<number>;
   };
   own?: {
     name: string;
@@ -114,7 +117,7 @@ export interface FileHead {
     filesKey?: string;
     fingerprint: number;
     viewPrints?: number[];
-    viewNames?: Two<string>;
+    viewNames?: ByView<string>;
     dropped?: number;
     diagnostics: FileDiagnostic[];
   };
@@ -129,9 +132,9 @@ export interface FileHead {
 }
 
 export interface RunFile extends FileHead {
-  preprocessors: Two<FilePreprocessor>;
+  preprocessors: ByView<FilePreprocessor>;
   /** Under each method's name, for each view. */
-  encoders: Record<string, Two<FileLayer[]>>;
+  encoders: Record<string, ByView<FileLayer[]>>;
   checkpoint: { kept?: FileSnapshot; best?: FileSnapshot & { total: number }; continuedAt: number };
   files?: { name: string; bytes: Uint8Array }[];
   result?: object;

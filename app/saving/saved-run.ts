@@ -1,7 +1,7 @@
 /** A run with all that it takes to use it again. format.ts says how that is written down. */
-import type { Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import type { Preprocessor } from "../data/preprocessing/preprocessor";
-import { METHOD_NAMES, type MethodName, METHODS } from "../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodName } from "../methods/registry";
 import type { RunSpec } from "../run/run-spec";
 import type { Fit, RunState } from "../run/run-state";
 
@@ -11,7 +11,7 @@ export interface StoredFile {
 }
 
 export interface SavedRun extends RunSpec {
-  preprocessors: Pair<Preprocessor>;
+  preprocessors: Views<Preprocessor>;
   fit: Fit;
   /** The user's files, only if they asked for them. */
   files?: StoredFile[];

@@ -1,7 +1,7 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
 import type { Loadings } from "../analysis/features/loadings";
-import { type ViewIndex, VIEWS } from "../common/pair";
+import type { ViewIndex, Views } from "../common/views";
 import { type Matrix, rowOf } from "../math/matrix";
 import type { RunState } from "../run/run-state";
 import type { Applied } from "./apply";
@@ -15,8 +15,12 @@ export function csvOf(rows: Cell[][]): string {
   return `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
 }
 
-export function componentNames({ cols }: Matrix, view: ViewIndex): string[] {
-  return Array.from({ length: cols }, (_, j) => `${"xy"[view]}${j + 1}`);
+/** As in x1 or mrna1. Were one view called a and another a1, a11 could be either's, so then it is a_11. */
+export function componentNames({ cols }: Matrix, keys: Views<string>, view: ViewIndex): string[] {
+  const clash = keys.some((key) =>
+    keys.some((other) => other.startsWith(key) && /^\d+$/.test(other.slice(key.length))),
+  );
+  return Array.from({ length: cols }, (_, j) => `${keys[view]}${clash ? "_" : ""}${j + 1}`);
 }
 
 export function figures(matrix: Matrix, row: number): number[] {
@@ -24,9 +28,12 @@ export function figures(matrix: Matrix, row: number): number[] {
 }
 
 /** The id, and then each view's components. */
-export function appliedCsv({ views, id }: Applied): string {
+export function appliedCsv({ views, keys, id }: Applied): string {
   return csvOf([
-    [...(id ? [id.name] : []), ...views.flatMap(({ components, view }) => componentNames(components, view))],
+    [
+      ...(id ? [id.name] : []),
+      ...views.flatMap(({ components, view }) => componentNames(components, keys, view)),
+    ],
     ...Array.from({ length: views[0].components.rows }, (_, row) => [
       ...(id ? [id.values[row]] : []),
       ...views.flatMap(({ components }) => figures(components, row)),
@@ -34,11 +41,16 @@ export function appliedCsv({ views, id }: Applied): string {
   ]);
 }
 
-export function loadingsCsv({ names, loadings }: Loadings): string {
+/** Views that were given names go by them, and x and y by their numbers. */
+export function viewInTable(keys: Views<string>, view: ViewIndex): string | number {
+  return keys.join() === "x,y" ? view + 1 : keys[view];
+}
+
+export function loadingsCsv({ names, loadings }: Loadings, keys: Views<string>): string {
   return csvOf([
     ["view", "feature", ...Array.from({ length: loadings[0].cols }, (_, j) => `component ${j + 1}`)],
-    ...VIEWS.flatMap((view) =>
-      names[view].map((name, row) => [view + 1, name, ...figures(loadings[view], row)]),
+    ...names.flatMap((ofView, view) =>
+      ofView.map((name, row) => [viewInTable(keys, view), name, ...figures(loadings[view], row)]),
     ),
   ]);
 }

@@ -11,6 +11,8 @@ export interface Setting<T, Earlier = unknown> {
   formerly?: string;
   /** A link cannot name a file. */
   commandOnly?: boolean;
+  /** Whether a result leaves it out of its settings while it is empty. */
+  optional?: boolean;
 }
 
 /** The rows of the table that give these values. */

@@ -1,5 +1,5 @@
 import { formatCount } from "../common/format";
-import { mapPair, type Pair } from "../common/pair";
+import { MOST_VIEWS, type Views, joinViews } from "../common/views";
 
 /** How one kind of value is written in a link, a flag or a form field. */
 export interface ValueType<T> {
@@ -9,7 +9,7 @@ export interface ValueType<T> {
   parse(text: string): T | undefined;
   format(value: T): string;
   choices?: readonly string[];
-  /** For a pair of values: the type of one. */
+  /** For a value of each view: the type of one. */
   each?: Omit<ValueType<unknown>, "format">;
 }
 
@@ -64,19 +64,21 @@ export function widths(widest: number, deepest: number): ValueType<number[]> {
   };
 }
 
-export function perView<T>(type: ValueType<T>): ValueType<Pair<T>> {
+/** The parts of a text between its slashes. A slash within quotes is part of a name. */
+export function splitViews(text: string): string[] {
+  return Array.from(`/${text}`.matchAll(/\/((?:"(?:[^"]|"")*"|[^/])*)/g), ([, part]) => part.trim());
+}
+
+/** It parses as many values as are written. They are fitted to the number of views when the settings are resolved. */
+export function perView<T>(type: ValueType<T>): ValueType<Views<T>> {
   return {
-    expects: `${type.expects}; one value for both views, or first/second`,
+    expects: `${type.expects}; one value for all the views, or one for each, as first/second`,
     each: type,
     parse(text) {
-      const parts = text.split("/");
-      const [first, second] = [parts[0], parts[1] ?? parts[0]].map((part) => type.parse(part.trim()));
-      return parts.length <= 2 && first !== undefined && second !== undefined ? [first, second] : undefined;
+      const values = splitViews(text).map((part) => type.parse(part));
+      return values.length <= MOST_VIEWS && values.every((value) => value !== undefined) ? values : undefined;
     },
-    format(values) {
-      const [first, second] = mapPair(values, (value) => type.format(value));
-      return first === second ? first : `${first}/${second}`;
-    },
+    format: (values) => joinViews(values.map((value) => type.format(value))),
   };
 }
 

@@ -1,7 +1,7 @@
 /** A season that two series share makes them agree on every stretch of time, with no link between them. */
 import FFT from "fft.js";
-import type { Pair } from "../common/pair";
-import { at, type Matrix, matrixOf, pickRows, rowOf, zeros } from "../math/matrix";
+import { type Views, reachedByTwo } from "../common/views";
+import { type Matrix, at, matrixOf, pickRows, rowOf, zeros } from "../math/matrix";
 import { basisOf, without } from "../math/residuals";
 import { clamp, largest } from "../math/statistics";
 
@@ -15,14 +15,16 @@ const MOST_SEASONS = 3;
 /** A kernel or a network bends a season, which adds its harmonics. */
 const MOST_HARMONICS = 6;
 
-/** The periods, in rows, at which both views have a line in their spectrum. The rows are consecutive. */
-export function seasonsOf(views: Pair<Matrix>): number[] {
+/** The periods, in rows, at which two views have a line in their spectrum. The rows are consecutive. */
+export function seasonsOf(views: Views<Matrix>): number[] {
   const rows = Math.min(views[0].rows, MOST_ROWS);
   if (rows < 4 * NEIGHBOURS) return [];
   const size = PADDING * 2 ** Math.ceil(Math.log2(rows));
   const step = size / rows;
-  const [first, second] = views.map((view) => prominenceOf(view, rows, size));
-  const shared = first.map((each, bin) => (bin < FEWEST_CYCLES * step ? 0 : Math.min(each, second[bin])));
+  const prominences = views.map((view) => prominenceOf(view, rows, size));
+  const shared = prominences[0].map((_, bin) =>
+    bin < FEWEST_CYCLES * step ? 0 : reachedByTwo(prominences.map((each) => each[bin])),
+  );
   const found: number[] = [];
   for (const bin of largest(shared, 200)) {
     const isHarmonic = (of: number) => Math.abs(bin - of * Math.max(1, Math.round(bin / of))) < 3 * step;

@@ -4,8 +4,8 @@
  */
 import type { Pair } from "../common/pair";
 import {
-  at,
   type Matrix,
+  at,
   matrixOf,
   plusIdentity,
   rowsFrom,
@@ -17,7 +17,7 @@ import {
 import { timesTranspose, transposeTimes } from "../math/products";
 import { svd } from "../math/svd";
 import type { TestOptions } from "./rank-test";
-import { quantile, type Repairings } from "./re-pairing";
+import type { Repairings } from "./re-pairing";
 
 /** A component whose p-value has passed this is not worth the work, and those after it are given 1. */
 const HOPELESS = 0.5;
@@ -25,7 +25,7 @@ const HOPELESS = 0.5;
 /**
  * `variates` are each view's canonical variates, orthonormal and strongest first, and then the rest of its span.
  * They are clear of the `nuisance`, and a re-paired view 2 is cleared of it again. Where groups move whole, re-pairing is
- * no permutation of the rows, and `cleaned` does that.
+ * no permutation of the rows, and `cleaned` does that. `strongest` has the largest correlation of each re-pairing.
  */
 export async function stepwiseTest(
   variates: Pair<Matrix>,
@@ -33,7 +33,7 @@ export async function stepwiseTest(
   repairings: Repairings,
   pass: TestOptions["pass"],
   { nuisance, cleaned }: { nuisance: Matrix; cleaned?: (a: Matrix) => Matrix },
-): Promise<{ p: number[]; critical: number }> {
+): Promise<{ p: number[]; strongest: number[] }> {
   const [{ rows, cols, values }, width] = [variates[1], variates[0].cols];
   const [first, moved] = [stacked([variates[0], nuisance].map(transpose)), zeros(cols, rows)];
   const [reached, largest] = [correlations.map(() => 1), [] as number[]];
@@ -64,7 +64,7 @@ export async function stepwiseTest(
   const p = reached.map(
     (count, j) => (least = j < tested ? Math.max(least, count / (repairings.count + 1)) : 1),
   );
-  return { p, critical: quantile(largest, 0.95) };
+  return { p, strongest: largest };
 }
 
 /** Gram–Schmidt from the last column back, in place, so that the columns from any one on are a basis of their own span. */

@@ -1,12 +1,12 @@
 import { ANALYSES } from "../analysis/analyses";
 import { planStability } from "../analysis/features/stability";
-import { judgeLists, type ListVerdict } from "../analysis/features/stability-words";
+import { type ListVerdict, judgeLists } from "../analysis/features/stability-words";
 import { MOST_LISTED, type StableFeature } from "../analysis/features/tally";
 import type { FeatureFindings } from "../analysis/features/which-features";
 import type { FittedRun } from "../analysis/fitted-run";
-import { knownAtChance } from "../analysis/verdict/chance";
+import { knownAtChance, viewsSharing } from "../analysis/verdict/chance";
 import type { Verdict } from "../analysis/verdict/verdict";
-import { mapPair } from "../common/pair";
+import { byKey } from "../common/views";
 import { spelledOut } from "../common/wording";
 import { at, columnOf } from "../math/matrix";
 import { largest } from "../math/statistics";
@@ -15,7 +15,8 @@ import { METHODS } from "../methods/registry";
 /** The lists of features that `--verdict` adds to a result, for a method that can be refitted on a user's tables. */
 
 export type FeatureLists = {
-  loadings?: { x: Partial<StableFeature>[][]; y: Partial<StableFeature>[][] };
+  /** Under each view's key, for each component. */
+  loadings?: Record<string, Partial<StableFeature>[][]>;
   stability?: { refits: number; rows: number; components: ListVerdict[] };
   /** Why the loadings have no intervals, and there is no `stability`. */
   unchecked?: string;
@@ -39,9 +40,9 @@ export async function featureLists(
     whyNot:
       "The lists of features were not checked by refitting, which would take minutes for tables of this size. The page can do it.",
   };
-  const [x, y] =
+  const lists =
     stability?.lists ??
-    mapPair(meaning.loadings, (matrix, view) =>
+    meaning.loadings.map((matrix, view) =>
       Array.from({ length: matrix.cols }, (_, j) =>
         largest(columnOf(matrix, j).map(Math.abs), MOST_LISTED).map((place) => ({
           feature: meaning.names[view][place],
@@ -52,12 +53,16 @@ export async function featureLists(
   return (verdict) => {
     const evidence = verdict?.methods.find((each) => each.method === method);
     return {
-      loadings: { x, y },
+      loadings: byKey<Partial<StableFeature>[][]>(features.keys, lists),
       unchecked: whyNot && spelledOut(whyNot),
       stability: stability && {
         refits: stability.refits,
         rows: stability.rows,
-        components: judgeLists(stability, knownAtChance(evidence, fit.state.details[method]?.wilks)),
+        components: judgeLists(
+          stability,
+          knownAtChance(evidence, fit.state.details[method]?.wilks),
+          viewsSharing(evidence, lists.length),
+        ),
       },
     };
   };

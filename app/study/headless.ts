@@ -7,14 +7,15 @@ import type { Backend } from "../backend/backend";
 import { type Diagnostic, warning } from "../common/diagnostics";
 import { badInput } from "../common/errors";
 import { Gate } from "../common/gate";
+import { byKey } from "../common/views";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import { Mnist } from "../data/mnist/mnist";
-import { SLOTS } from "../data/options";
 import { builtInOf } from "../data/sets/registry";
+import { FILE_SETTINGS } from "../data/slots";
 import type { Tables } from "../data/sources/table-reader";
 import { Backends } from "../run/backends";
-import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
+import { SIMPLEST, belowBaseline, isExpectedToLearn } from "../run/cautions";
 import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
 import type { DataSummary } from "../run/data-summary";
 import { featuresFor } from "../run/features-for";
@@ -28,9 +29,9 @@ import type { Settings } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
 import { featureLists } from "./feature-lists";
 import { planFolds } from "./plans";
-import { overFolds, resultOf, type RunResult, type StudyResult, withDoubts } from "./result";
+import { type RunResult, type StudyResult, overFolds, resultOf, withDoubts } from "./result";
 import { type Finished, type Runner, runStudy } from "./run-study";
-import { hasFolds, type Step, type Study, type StudyPlan, trialsOf } from "./study";
+import { type Step, type Study, type StudyPlan, hasFolds, trialsOf } from "./study";
 
 export interface HeadlessOptions {
   /** For a user's data. */
@@ -154,7 +155,7 @@ class HeadlessRunner implements Runner {
     const sofar = (): SavedRun => ({
       ...spec,
       settings,
-      choices: { ...withoutChoices(choices, SLOTS), dataset: settings.dataset },
+      choices: { ...withoutChoices(choices, FILE_SETTINGS), dataset: settings.dataset },
       shape: shapeOf(data),
       preprocessors: features.preprocessors,
       fit: run.fit,
@@ -220,8 +221,15 @@ class HeadlessRunner implements Runner {
   /** `settings` are those that were asked for, whatever they say of baselines. */
   private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
     const fitted = { features, settings, fit: run.fit, ...this.judging, cache: new WeakMap() };
-    const [x, y] = (await ANALYSES.coefficients(fitted)) ?? [];
-    const result = { ...resultOf({ ...run, settings }), ...(x && y && { coefficients: { x, y } }) };
+    const [coefficients, variance] = [
+      await ANALYSES.coefficients(fitted),
+      await ANALYSES.variance(fitted, settings.method),
+    ];
+    const result = {
+      ...resultOf({ ...run, settings }),
+      variance: byKey(features.keys, variance!.shares),
+      ...(coefficients && { coefficients: byKey(features.keys, coefficients) }),
+    };
     await this.options.onRun?.({ ...run, result });
     if (!this.options.verdict) return result;
     const folded = hasFolds(this.study.plan);

@@ -2,7 +2,7 @@
 import { badInput } from "../common/errors";
 import { formatCount } from "../common/format";
 import type { MethodName } from "../methods/registry";
-import { type Choices, withMethodRidge } from "../run/choices";
+import { type Choices, checkCounts, withMethodRidge } from "../run/choices";
 import type { RunSpec } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
 import { whole } from "../settings/value-types";
@@ -34,6 +34,7 @@ export function planTuning(
 export function planSweep(spec: RunSpec, name: string, values: string, mostRows: number): StudyPlan {
   const { choices, settings, shape } = spec;
   const variations = sweepRuns(name, values, settings, shape);
+  for (const { changes } of variations) checkCounts({ ...choices, ...changes });
   if (variations.some(({ changes }) => Number(changes["train-rows"]) > mostRows))
     throw badInput(`This data has only ${formatCount(mostRows)} training rows.`);
   const { method, k } = settings;

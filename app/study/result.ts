@@ -1,17 +1,20 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
 import type { Classification, Retrieval } from "../analysis/downstream/downstream";
 import type { Coefficients } from "../analysis/features/loadings";
+import type { Explained } from "../analysis/features/variance";
 import type { PlainAnswer } from "../analysis/verdict/answer";
 import type { Association } from "../analysis/verdict/associations";
 import type { Verdict } from "../analysis/verdict/verdict";
 import { doubtOf } from "../analysis/verdict/verdict-words";
 import { badInput } from "../common/errors";
 import { grouped } from "../common/grouped";
-import { mapSplits, type SplitName } from "../data/views";
+import { byKey, eachPair } from "../common/views";
+import { type SplitName, mapSplits } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
-import { type Choices, formatSettings } from "../run/choices";
+import { scoresByPair } from "../models/scores";
+import { type Choices, formatSettings, viewKeysOf } from "../run/choices";
 import { printedDiagnostic, withFlags } from "../run/command-line";
 import { ceilingOf, scheduleOf } from "../run/preflight";
 import { diagnosticsOf } from "../run/run-spec";
@@ -21,7 +24,9 @@ import type { Trial } from "./study";
 
 export type RunResult = ReturnType<typeof resultOf> &
   FeatureLists & {
-    coefficients?: { x: Coefficients; y: Coefficients };
+    /** These two are under each view's key. */
+    variance?: Record<string, Explained[]>;
+    coefficients?: Record<string, Coefficients>;
     retrieval?: Retrieval;
     classification?: Classification;
     tracks?: Association[];
@@ -34,8 +39,10 @@ export type RunResult = ReturnType<typeof resultOf> &
 export function resultOf(run: SavedRun) {
   const [{ settings, shape, userData, preprocessors }, { state }] = [run, run.fit];
   const { method } = settings;
-  const correlations = state.scores[method];
-  if (!correlations) throw badInput(`This run stopped before ${inSentence(method)} had a score.`);
+  const scores = state.scores[method];
+  if (!scores) throw badInput(`This run stopped before ${inSentence(method)} had a score.`);
+  const [correlations, keys] = [mapSplits(scores, (each) => each), viewKeysOf(settings)];
+  const widths = preprocessors.map(({ names }) => names.length);
   const { questions, warnings, notes } = diagnosticsOf(run, state);
   const ceiling = ceilingOf(settings, correlations.train.length);
   return {
@@ -44,10 +51,15 @@ export function resultOf(run: SavedRun) {
     k: correlations.train.length,
     settings: formatSettings(settings),
     rows: { ...shape.rows, dropped: userData ? userData.dropped : 0 },
-    features: { x: preprocessors[0].names.length, y: preprocessors[1].names.length },
-    ...(userData?.viewNames && { viewNames: { x: userData.viewNames[0], y: userData.viewNames[1] } }),
+    views: keys.map((name, view) => ({ name, features: widths[view] })),
+    features: byKey(keys, widths),
+    ...(userData?.viewNames && { viewNames: byKey(keys, userData.viewNames) }),
     correlations,
     total: mapSplits(correlations, sum),
+    pairs: eachPair(keys).map((views, pair) => ({
+      views,
+      correlations: mapSplits(scoresByPair(scores)[pair], (each) => each),
+    })),
     ...(scheduleOf(settings) && {
       iterations: state.iteration,
       converged: state.converged,
@@ -65,7 +77,7 @@ export type FoldsResult = ReturnType<typeof overFolds> & FeatureLists & Pick<Run
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
 export function overFolds(folds: RunResult[]) {
-  const [{ method, backend, settings, rows, features, viewNames, total, trueTotal }] = folds;
+  const [{ method, backend, settings, rows, views, features, viewNames, total, pairs, trueTotal }] = folds;
   const k = Math.max(...folds.map((fold) => fold.k));
   const bySplit = <T>(figure: (split: SplitName) => T) =>
     mapSplits(
@@ -77,6 +89,14 @@ export function overFolds(folds: RunResult[]) {
       figure,
     );
   const totals = (split: SplitName) => folds.map((fold) => fold.total[split]!);
+  const means = (figure: (fold: RunResult, component: number) => number | undefined) =>
+    Array.from({ length: k }, (_, j) => mean(folds.map((fold) => figure(fold, j) ?? 0)));
+  function varianceOf(view: string): Explained[] {
+    const [own, others] = (["own", "others"] as const).map((by) =>
+      means((fold, j) => fold.variance?.[view][j]?.[by]),
+    );
+    return own.map((each, j) => ({ own: each, others: others[j] }));
+  }
   // A setting that the folds chose differently is given only with each of them.
   const shared = Object.entries(settings).filter(([name, text]) =>
     folds.every((fold) => fold.settings[name as keyof Choices] === text),
@@ -87,12 +107,16 @@ export function overFolds(folds: RunResult[]) {
     k,
     settings: Object.fromEntries(shared),
     rows,
+    views,
     features,
     viewNames,
-    correlations: bySplit((split) =>
-      Array.from({ length: k }, (_, i) => mean(folds.map((fold) => fold.correlations[split]?.[i] ?? 0))),
-    ),
+    correlations: bySplit((split) => means((fold, j) => fold.correlations[split]?.[j])),
     total: bySplit((split) => mean(totals(split))),
+    pairs: pairs.map((each, pair) => ({
+      views: each.views,
+      correlations: bySplit((split) => means((fold, j) => fold.pairs[pair].correlations[split]?.[j])),
+    })),
+    variance: Object.fromEntries(views.map(({ name }) => [name, varianceOf(name)])),
     spread: bySplit((split) => spread(totals(split))),
     trueTotal,
     warnings: [...new Set(folds.flatMap(({ warnings }) => warnings))],

@@ -2,7 +2,7 @@
 import type { Verdict } from "../analysis/verdict/verdict";
 import { sum } from "../math/matrix";
 import type { MethodDetails, MethodName } from "../methods/registry";
-import type { Scores } from "../models/linear";
+import type { Scores } from "../models/scores";
 import { type Choices, withChanges } from "../run/choices";
 import type { ByMethod } from "../run/run-state";
 

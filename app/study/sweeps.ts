@@ -1,16 +1,24 @@
 /** A sweep repeats a run with one setting changed. */
 import { badInput } from "../common/errors";
 import type { DataShape } from "../data/dataset";
-import { SLOTS } from "../data/options";
+import { FILE_SETTINGS } from "../data/slots";
 import type { Sweep } from "../methods/method";
 import { METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";
-import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
+import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
 import type { Variation } from "./study";
 
 const MOST_VALUES = 8;
 /** These say which rows there are, or how many runs, so the runs of a sweep share them. */
-const FIXED: SettingName[] = ["dataset", "preset", "folds", "baselines", ...SLOTS];
+const FIXED: SettingName[] = [
+  "dataset",
+  "preset",
+  "folds",
+  "baselines",
+  "view",
+  "view-test",
+  ...FILE_SETTINGS,
+];
 
 /** The sweeps that suit the method, with the values to offer. */
 export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {

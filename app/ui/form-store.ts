@@ -1,10 +1,11 @@
 /** The form is the draft of the next run, and the link always holds it. It never describes a run that has started. */
 import { create } from "zustand";
-import { builtInOf, USUAL_SET } from "../data/sets/registry";
+import { USUAL_SET, builtInOf } from "../data/sets/registry";
 import { DATA_SETTING_NAMES } from "../data/settings";
 import {
   type Choices,
   formatSetting,
+  miscounts,
   onlyChoices,
   parseSetting,
   resolveSettings,
@@ -13,9 +14,9 @@ import {
   withoutChoices,
 } from "../run/choices";
 import type { DataSummary } from "../run/data-summary";
-import { type Display, formatLink, type Link, parseLink, placeIn } from "../run/link";
-import { layoutOf, type Origin } from "../run/run-spec";
-import { type SettingName, SETTINGS, type Settings } from "../run/settings-table";
+import { type Display, type Link, formatLink, parseLink, placeIn } from "../run/link";
+import { type Origin, layoutOf } from "../run/run-spec";
+import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
 import { isPreparedAs } from "../worker/session/session-view";
 import { useSession } from "./engine-client";
 
@@ -115,7 +116,8 @@ export function useLinkTo(): (changes: Partial<Display>) => string {
 
 export function choose(name: SettingName, text: string): void {
   const { choices, invalid, summary, files } = useForm.getState();
-  if (SETTINGS[name].type.parse(text.trim()) === undefined) {
+  const isMiscounted = () => miscounts({ ...choices, [name]: text }).some(({ setting }) => setting === name);
+  if (SETTINGS[name].type.parse(text.trim()) === undefined || isMiscounted()) {
     useForm.setState({ invalid: { ...invalid, [name]: text } });
     return;
   }

@@ -1,14 +1,14 @@
 import type { FailureKind } from "../common/errors";
-import { counted, formatCount } from "../common/format";
+import { counted, formatCount, joinedByAnd } from "../common/format";
+import { MOST_VIEWS } from "../common/views";
 import type { DataShape } from "../data/dataset";
-import { SLOTS } from "../data/options";
 import { BUILT_IN, BUILT_IN_NAMES } from "../data/sets/registry";
 import { SPLITS } from "../data/views";
 import { METHOD_NAMES, titleOf } from "../methods/registry";
 import { OBJECTIVE_TITLES } from "../models/objectives/names";
 import type { Choices } from "../run/choices";
 import type { Origin } from "../run/run-spec";
-import { plannedRuns, type Study } from "../study/study";
+import { type Study, plannedRuns } from "../study/study";
 
 const CHOICE_NAMES: Record<string, string> = {
   ...Object.fromEntries(BUILT_IN_NAMES.map((name) => [name, BUILT_IN[name].title])),
@@ -73,7 +73,7 @@ export const PASTED = "Pasted cells";
 
 /** A few files by their names, and many by what they are together. */
 export function describeFiles({ files, name }: Origin): string {
-  return files.length > 0 && files.length <= SLOTS.length ? new Intl.ListFormat("en-GB").format(files) : name;
+  return files.length > 0 && files.length <= MOST_VIEWS + 1 ? joinedByAnd(files) : name;
 }
 
 export const STUDY_TITLES = { folds: "Folds", tuning: "Tuning", sweep: "Sweep", comparison: "Comparison" };

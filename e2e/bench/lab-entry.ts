@@ -5,7 +5,7 @@ import { Gate } from "../../app/common/gate";
 import { chunkShape } from "../../app/methods/dcca/plan";
 import type { Matrix } from "../../app/math/matrix";
 import { Dcca } from "../../app/models/dcca";
-import { upload, uploadPair } from "../../app/models/upload";
+import { upload, uploadViews } from "../../app/models/upload";
 import type { Entry, EvaluationProblem, Problem, ProductProblem } from "./problems";
 
 export function labEntry(backend: Backend, problem: Problem): Promise<Entry> {
@@ -15,7 +15,7 @@ export function labEntry(backend: Backend, problem: Problem): Promise<Entry> {
 async function evaluation(backend: Backend, problem: EvaluationProblem): Promise<Entry> {
   const shape = { ...chunkShape(problem.networks.flat()), rows: problem.inputs[0].view.rows };
   const workspace = backend.open(backend.chunkRows(shape), new Gate());
-  const model = new Dcca(workspace, await uploadPair(workspace, problem.inputs), problem);
+  const model = new Dcca(workspace, await uploadViews(workspace, problem.inputs), problem);
   model.parameters.write(problem.weights);
   let loss = NaN;
   return {

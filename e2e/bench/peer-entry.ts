@@ -1,5 +1,6 @@
 /** A peer's entry, in whichever of its variants proves fastest. */
 import { mapPair } from "../../app/common/pair";
+import { twoOf } from "../../app/common/views";
 import { firstRows } from "../../app/data/dataset";
 import type { Matrix } from "../../app/math/matrix";
 import type { Peer } from "./peer";
@@ -19,7 +20,10 @@ const CHOICES: Partial<Variant>[] = [
 /** Variants are tried on at most `trialRows` rows. */
 export async function peerEntry<T>(peer: Peer<T>, problem: Problem, trialRows: number): Promise<Entry> {
   if (problem.kind === "product") return product(peer, problem);
-  const inputs = mapPair(problem.inputs, (input) => ({ ...input, view: firstRows(input.view, trialRows) }));
+  const inputs = mapPair(twoOf(problem.inputs), (input) => ({
+    ...input,
+    view: firstRows(input.view, trialRows),
+  }));
   return peerEvaluation(peer, problem, await fastestVariant(peer, { ...problem, inputs }));
 }
 

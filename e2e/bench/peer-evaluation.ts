@@ -1,6 +1,7 @@
 /** One evaluation of Deep CCA in a peer library: the lab's algorithm, with the lab's own float64 step. */
 import { chunksOf } from "../../app/backend/layout";
-import { VIEWS, mapPair } from "../../app/common/pair";
+import { BOTH_VIEWS, mapPair } from "../../app/common/pair";
+import { twoOf } from "../../app/common/views";
 import { writeScaled } from "../../app/data/scaling";
 import { type Matrix, at, matrixOf, scaled, sum, transpose } from "../../app/math/matrix";
 import { canonicalPairs } from "../../app/models/cca";
@@ -78,7 +79,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
     return matrixOf(height, width, (i, j) => values[i * wide(width) + j]);
   };
   const chunks = chunksOf(rows, variant.chunkRows).map(({ first, count }) =>
-    mapPair(inputs, (input) => {
+    mapPair(twoOf(inputs), (input) => {
       const values = new Float32Array(count * wide(input.view.cols));
       writeScaled(input, first, count, values, wide(input.view.cols));
       return peer.array(values, count, wide(input.view.cols));
@@ -118,7 +119,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
     );
     const outputs = values.map((chunk) => mapPair(chunk, (layers) => layers[layers.length - 1]));
     const centre = (pairs: (readonly T[])[]) => {
-      const means = VIEWS.map((view) => hold(stages.mean(...pairs.map((chunk) => chunk[view])))[0]);
+      const means = BOTH_VIEWS.map((view) => hold(stages.mean(...pairs.map((chunk) => chunk[view])))[0]);
       return pairs.map((chunk) => chunk.map((h, view) => hold(stages.centre(h, means[view]))[0]));
     };
     // A float32 mean of this many rows leaves a remainder that swamps the biases' gradient, which nearly cancels.
@@ -132,7 +133,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
       }),
     ]);
 
-    const pairs = canonicalPairs({ first, second, cross, noise: 1e-5 }, ridge);
+    const pairs = canonicalPairs({ first, second, cross, noise: 1e-5 }, twoOf(ridge));
     const slopes = covarianceGradient(pairs);
     const factors = mapPair(slopes.within, (own, view) =>
       hold(
@@ -144,7 +145,7 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
 
     const terms = parameters.map((each) => hold(stages.penalty(each)));
     values.forEach((chunk, c) => {
-      for (const view of VIEWS) {
+      for (const view of BOTH_VIEWS) {
         let [delta] = stages.top(centred[c][view], centred[c][1 - view], ...factors[view], outputs[c][view]);
         for (let l = networks[view].length - 1; l >= 0; l--) {
           hold(stages.gradients(chunk[view][l], delta)).forEach((term, i) =>

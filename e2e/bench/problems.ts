@@ -1,5 +1,6 @@
 /** What is timed. Every contender gets the same problem, and has to give the same answer. */
-import { type Pair, mapPair } from "../../app/common/pair";
+import type { Pair } from "../../app/common/pair";
+import { type Views, forViews, viewsUpTo } from "../../app/common/views";
 import { Mnist, type OpenAsset, mnistShape } from "../../app/data/mnist/mnist";
 import { type Input, fitScaling } from "../../app/data/scaling";
 import type { View } from "../../app/data/views";
@@ -12,7 +13,7 @@ import { type Choices, resolveSettings } from "../../app/run/choices";
 
 export interface EvaluationProblem extends DccaOptions {
   kind: "evaluation";
-  inputs: Pair<Input>;
+  inputs: Views<Input>;
   weights: Parameters;
 }
 
@@ -44,20 +45,24 @@ export interface Case {
   withoutPeers?: boolean;
 }
 
-function evaluation(choices: Choices, change = (view: View) => view): Case["problem"] {
+function evaluation(choices: Choices, change = (view: View) => view, count = 2): Case["problem"] {
   return async (openAsset) => {
     const settings = resolveSettings(choices);
     const { train } = await new Mnist(openAsset).load(settings["train-rows"]);
-    const views = mapPair(train, change);
-    const { networks, keepHidden } = planNetworks(settings, mnistShape(views[0].rows));
+    const views = viewsUpTo(count).map((view) => change(train[view % 2]));
+    const { networks, keepHidden } = planNetworks(
+      { ...settings, hidden: forViews(settings.hidden, count) },
+      { ...mnistShape(views[0].rows), features: views.map(({ cols }) => cols) },
+    );
     const random = new Random(1);
     return {
       kind: "evaluation",
-      inputs: mapPair(views, (view) => ({ view, scaling: fitScaling(view) })),
+      inputs: views.map((view) => ({ view, scaling: fitScaling(view) })),
       weights: networks.flat().flatMap((layer) => randomLayer(layer, settings.gain, random)),
       networks,
       keepHidden,
-      ridge: settings["deep-ridge"],
+      objective: settings.objective,
+      ridge: forViews(settings["deep-ridge"], count),
       weightDecay: settings["weight-decay"],
     };
   };
@@ -81,6 +86,14 @@ function product(a: Pair<number>, b: Pair<number>, transposed?: "a" | "b"): Case
   return async () => ({ kind: "product", a: draw(a), b: draw(b), transposed });
 }
 
+/** The halves of the digits take turns as the views. */
+const SEVERAL = {
+  preset: "classroom",
+  k: "20",
+  hidden: "128,128",
+  activation: "relu",
+  objective: "eckart-young",
+};
 const ALL_ROWS = { preset: "classroom", "train-rows": "54000" };
 
 export const CASES: Record<string, Case> = {
@@ -91,6 +104,12 @@ export const CASES: Record<string, Case> = {
     slowOn: ["webgpu"],
   },
   "evaluation-paper": { problem: evaluation({ preset: "paper" }), slowOn: ["webgpu", "cpu"] },
+  ...Object.fromEntries(
+    [2, 4, 8].map((count) => [
+      `views-${count}`,
+      { problem: evaluation(SEVERAL, undefined, count), slowOn: ["webgpu"], withoutPeers: true },
+    ]),
+  ),
   "product-forward": { problem: product([2048, 392], [392, 512]) },
   "product-backward": { problem: product([2048, 512], [392, 512], "b") },
   "product-gradient": { problem: product([2048, 392], [2048, 512], "a") },

@@ -26,6 +26,8 @@ describe("with no link", { tags: "slow" }, () => {
   test.each([
     ["scca", "wide"],
     ["scca", "zeros"],
+    ["scca", "third"],
+    ["kcca", "third"],
     ["kcca", "poisson"],
     ["kcca", "spreads"],
     ["kcca", "sites"],

@@ -1,15 +1,17 @@
-/** Simulated studies. Unless a design says that it is linked, its two views have nothing to do with each other. */
+/** Simulated studies. Unless a design says that it is linked, its views have nothing to do with each other. */
 import {
+  type Simulation,
   autoregressive,
   batches,
   normals,
   plusRows,
   seriesPair,
-  type Simulation,
 } from "../../app/data/simulated/false-links.ts";
 import type { Random } from "../../app/math/random.ts";
 import type { Choices } from "../../app/run/choices.ts";
+import { withThird } from "./simulations";
 import {
+  type Rows,
   atSites,
   besideAge,
   both,
@@ -30,7 +32,6 @@ import {
   withCopies,
   withEffects,
   withWildRows,
-  type Rows,
 } from "./simulations.ts";
 
 export interface Design {
@@ -44,6 +45,8 @@ export interface Design {
   power?: number;
   /** For a design that the test is known not to solve wholly: the rate of findings that it is held to, in place of 5%. */
   tolerated?: number;
+  /** Whether the first two views are linked, so that only a finding that names the third is false. */
+  thirdApart?: boolean;
 }
 
 const SERIES = { declared: { order: "time" }, undeclared: [{}, "--order time"] } satisfies Partial<Design>;
@@ -60,6 +63,7 @@ const COPIES = {
   declared: { duplicates: "keep" },
   undeclared: [{}, "--duplicates drop"],
 } satisfies Partial<Design>;
+const THREE = { declared: { view: "x/y/z" } } satisfies Partial<Design>;
 const AGE = { declared: { covariates: "age" } } satisfies Partial<Design>;
 const CITIES = {
   declared: { "time-column": "date", "group-column": "city" },
@@ -309,6 +313,36 @@ export const DESIGNS: Record<string, Design> = {
     declared: { covariates: "x6" },
     undeclared: [{}, "--covariates x6"],
   },
+  three: {
+    title: "Three unrelated views, 150 × 4",
+    draw: (random) =>
+      withThird(
+        random,
+        both(() => normals(random, 150, 4)),
+      ),
+    ...THREE,
+  },
+  "three-wide": {
+    title: "Three unrelated views, 60 × 80",
+    draw: (random) =>
+      withThird(
+        random,
+        both(() => normals(random, 60, 80)),
+      ),
+    ...THREE,
+  },
+  third: {
+    title: "Two views with ρ = 0.8 and an unrelated third, 150 × 4",
+    draw: (random) => withThird(random, linked(random, 150, 0.8, 4)),
+    ...THREE,
+    thirdApart: true,
+  },
+  "third-folds": {
+    title: "The same, in 5 folds",
+    draw: (random) => withThird(random, linked(random, 150, 0.8, 4)),
+    declared: { ...THREE.declared, folds: "5" },
+    thirdApart: true,
+  },
   ...Object.fromEntries(
     [
       [199, 0.35, 0.78],
@@ -328,6 +362,12 @@ export const DESIGNS: Record<string, Design> = {
     title: "Linked random walks for 5 cities on 80 dates",
     draw: (random) => cities(random, 80, 4),
     ...CITIES,
+    power: 0.85,
+  },
+  "linked-three": {
+    title: "Two views with ρ = 0.5 and an unrelated third, 150 × 4",
+    draw: (random) => withThird(random, linked(random, 150, 0.5, 4)),
+    ...THREE,
     power: 0.85,
   },
   "linked-50": { title: "ρ = 0.6, 50 × 3", draw: (random) => linked(random, 50, 0.6), power: 0.85 },

@@ -181,3 +181,8 @@ export function atSites(random: Random, amongFeatures: boolean): Simulation {
     ? { x: x.map((row, i) => [...row, site[i] + 1]), y }
     : { x, y, details: { centre: named("c", site) } };
 }
+
+/** Adds a view of the same size, which has nothing to do with the others. */
+export function withThird(random: Random, { x, y }: Simulation): Simulation {
+  return { x, y, z: normals(random, x.length, x[0].length) };
+}

@@ -46,7 +46,7 @@ export async function findings(name: string, method: MethodName, count: number, 
     };
     const source = { origin: { name, files: [], slots: {} }, tables: async () => tables };
     const { verdict } = (await runHeadless(host, choices, { source, verdict: "alone" })) as RunResult;
-    found += Number(verdict!.methods[0].aboveChance > 0);
+    found += Number(verdict!.pairs!.slice(ALL_DESIGNS[name].thirdApart ? 1 : 0).some(({ linked }) => linked));
   }
   return found;
 }

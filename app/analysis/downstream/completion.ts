@@ -1,19 +1,20 @@
-/** Guesses one view from the other's components, by least squares on training rows. */
+/** Guesses the other views from one view's components, by least squares on training rows. */
 
-import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { Pair } from "../../common/pair";
+import { type ViewIndex, othersThan } from "../../common/views";
 import type { SplitName } from "../../data/views";
-import { at, type Matrix, matrixOf, plus, squaredLengths, sum } from "../../math/matrix";
+import { type Matrix, at, matrixOf, plus, sideBySide, squaredLengths, sum } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { whitener } from "../../math/whiten";
 import { encode, outputsOf } from "../../models/encoder";
-import { cached, type FittedMethod, LIVE_ROWS } from "../fitted-run";
-import { pixelsOf } from "../pictures/pixels";
+import { type FittedMethod, LIVE_ROWS, cached } from "../fitted-run";
+import { type Ink, pixelsOf } from "../pictures/pixels";
 
 const CHUNK_ROWS = 500;
 /** Once a run has finished, a completion is fitted to this many rows. */
 const DECODER_ROWS = 10_000;
 
-/** Each chunk's components with a column of ones, beside the other view's features. */
+/** Each chunk's components with a column of ones, beside the other views' features. */
 async function* chunksFor(
   { layers, features, gate }: FittedMethod,
   view: ViewIndex,
@@ -24,7 +25,10 @@ async function* chunksFor(
   for (let first = 0; first < all.length; first += CHUNK_ROWS) {
     const rows = all.slice(first, first + CHUNK_ROWS);
     const components = await encode(layers[view], rows, (chunk) => features.rows(split, view, chunk), gate);
-    yield [withOnes(components), features.rows(split, VIEWS[1 - view], rows)];
+    yield [
+      withOnes(components),
+      sideBySide(othersThan(features.views, view).map((other) => features.rows(split, other, rows))),
+    ];
   }
 }
 
@@ -32,7 +36,7 @@ function withOnes(a: Matrix): Matrix {
   return matrixOf(a.rows, a.cols + 1, (i, j) => (j < a.cols ? at(a, i, j) : 1));
 }
 
-/** A row for each component and one for the constant, and a column for each feature of the other view. */
+/** A row for each component and one for the constant, and a column for each feature of the other views. */
 const decoderOf = cached(async (fitted, view: ViewIndex): Promise<Matrix> => {
   const most = fitted.finished ? DECODER_ROWS : LIVE_ROWS;
   let sums: Matrix[] | undefined;
@@ -44,19 +48,25 @@ const decoderOf = cached(async (fitted, view: ViewIndex): Promise<Matrix> => {
   return transposeTimes(root, times(root, sums![1]));
 });
 
-/** The other view's picture, if it has one, for one row of features of `view`. */
+/** The picture of each other view that has one, for one row of features of `view`. */
 export async function completionOf(
   fitted: FittedMethod,
   view: ViewIndex,
   row: Matrix,
-): Promise<Float32Array | undefined> {
-  const [pixels, other] = [pixelsOf(fitted), VIEWS[1 - view]];
-  if (!pixels.pictures[other]) return undefined;
+): Promise<Ink | undefined> {
+  const pixels = pixelsOf(fitted);
+  if (!othersThan(pixels.pictures, view).some(Boolean)) return undefined;
   const components = outputsOf(fitted.layers[view], row).at(-1)!;
-  return pixels.ofFeatures(other, times(withOnes(components), await decoderOf(fitted, view)));
+  const { values } = times(withOnes(components), await decoderOf(fitted, view));
+  let first = 0;
+  return fitted.features.preprocessors.map(({ names: { length: cols } }, other) =>
+    other === view
+      ? undefined
+      : pixels.ofFeatures(other, { rows: 1, cols, values: values.subarray(first, (first += cols)) }),
+  );
 }
 
-/** The share of the other view's variance about its training mean that the guesses explain, on some held-out rows. */
+/** The share of the other views' variance about its training mean that the guesses explain, on some held-out rows. */
 export const explainedBy = cached(async (fitted, view: ViewIndex, most?: number) => {
   const decoder = await decoderOf(fitted, view);
   let [missed, whole] = [0, 0];

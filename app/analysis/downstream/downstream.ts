@@ -1,12 +1,13 @@
 /** What the components are good for, on held-out rows. */
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { type Pair, mapPair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { SplitName } from "../../data/views";
 import { centred } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { GALLERY_ROWS, galleryOf } from "../clouds";
 import { cached, remember } from "../fitted-run";
 import { componentsOf } from "../held-out";
-import { accuracy, type Distance, distanceFor, majority, type Recall, recalls } from "./neighbours";
+import { type Distance, type Recall, accuracy, distanceFor, majority, recalls } from "./neighbours";
 
 const KNOWN_ROWS = 2000;
 /** With more values than this, a label is a measurement, and not a class. */
@@ -15,12 +16,12 @@ const MOST_CLASSES = 30;
 export interface Retrieval {
   gallery: number;
   distance: Distance;
-  /** From view 1 to view 2, and back. */
-  components: Pair<Recall>;
+  /** From each view to the shared score of the others. Of two views, that is from view 1 to view 2, and back. */
+  components: Views<Recall>;
   /** By the cosine of the views' own values, if they are equally wide. */
-  raw?: Pair<Recall>;
+  raw?: Views<Recall>;
   /** By the cosine of the networks' own outputs, before the final CCA, if the objective aligns those. */
-  outputs?: Pair<Recall>;
+  outputs?: Views<Recall>;
   chance: Recall;
 }
 
@@ -38,17 +39,22 @@ export const retrievalOf = cached(async (fitted): Promise<Retrieval | undefined>
   if (split === "train") return undefined;
   const { rows, components } = await galleryOf(fitted);
   const raw = await remember(fitted, features, `raw ${split}`, async () => {
-    const values = mapPair(VIEWS, (view) => features.unscaled(view, features.rows(split, view, rows)));
-    return values[0].cols === values[1].cols ? recalls(values, "cosine", gate) : undefined;
+    const widths = new Set(features.preprocessors.map(({ names }) => names.length));
+    if (widths.size > 1) return undefined;
+    return recalls(
+      features.views.map((view) => features.unscaled(view, features.rows(split, view, rows))),
+      "cosine",
+      gate,
+    );
   });
   const [gallery, distance] = [rows.length, distanceFor(components[0])];
   const chance = { at1: 1 / gallery, at10: Math.min(1, 10 / gallery) };
   const retrieval = { gallery, distance, components: await recalls(components, distance, gate), raw, chance };
   const kind = METHODS[method].alignedOutputs?.(settings);
   if (!kind) return retrieval;
-  const networks = mapPair(layers, (encoder) => encoder.slice(0, -1));
+  const networks = layers.map((encoder) => encoder.slice(0, -1));
   const outputs = await componentsOf(networks, features, split, rows, gate);
-  const compared = kind === "centred" ? mapPair(outputs, centred) : outputs;
+  const compared = kind === "centred" ? outputs.map(centred) : outputs;
   return { ...retrieval, outputs: await recalls(compared, "cosine", gate) };
 });
 
@@ -72,7 +78,7 @@ export const classificationOf = cached(async ({ layers, features, split, gate })
     raw: [],
     commonest: labels[1].filter((label) => label === guess).length / rows[1].length,
   };
-  for (const view of VIEWS) {
+  for (const view of features.views) {
     result.components.push(await accuracy([known[view], held[view]], labels, gate));
     const raw = mapPair(splits, (part, index) => features.rows(part, view, rows[index]));
     result.raw.push(await accuracy(raw, labels, gate));

@@ -1,11 +1,12 @@
-/** Finds the nearest partners, in the other view, of a sample or a drawing. */
-import { mapPair, type ViewIndex } from "../../common/pair";
+/** Finds the nearest partners, in the other views, of a sample or a drawing. */
+import { type ViewIndex, othersThan } from "../../common/views";
 import { type Matrix, pickRows } from "../../math/matrix";
 import { outputsOf } from "../../models/encoder";
+import { sharedScore } from "../../models/scores";
 import { type Cloud, galleryOf, heldOutCloud, pooledCloud } from "../clouds";
 import type { FittedMethod } from "../fitted-run";
 import type { Sample } from "../held-out";
-import { pixelsOf, type Shown } from "../pictures/pixels";
+import { type Ink, type Shown, pixelsOf } from "../pictures/pixels";
 import { completionOf } from "./completion";
 import { distanceFor, nearest } from "./neighbours";
 
@@ -16,8 +17,8 @@ export interface Matches {
   gallery: Sample[];
   query?: Shown;
   partners: Shown[];
-  /** If the other view is an image: the ink that the query's components predict for it. */
-  completion?: Float32Array;
+  /** If other views are images: the ink that the query's components predict for them. */
+  completion?: Ink;
 }
 
 type Gallery = Omit<Cloud, "rows">;
@@ -28,7 +29,13 @@ const PARTNERS = 6;
 export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promise<Matches> {
   const [{ view }, pixels, gallery] = [query, pixelsOf(fitted), await galleryOf(fitted)];
   async function partnersIn({ samples, components }: Gallery, point: Matrix): Promise<Shown[]> {
-    const [rows] = await nearest(point, components[1 - view], PARTNERS, distanceFor(point), fitted.gate);
+    const [rows] = await nearest(
+      point,
+      sharedScore(othersThan(components, view)),
+      PARTNERS,
+      distanceFor(point),
+      fitted.gate,
+    );
     return pixels.added(rows.map((row) => samples[row]));
   }
   if ("drawing" in query) {
@@ -48,7 +55,7 @@ export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promis
   const rows = [...samples.keys()].filter((row) => samples[row].fold === asked.fold);
   const among = {
     samples: rows.map((row) => samples[row]),
-    components: mapPair(components, (scores) => pickRows(scores, rows)),
+    components: components.map((scores) => pickRows(scores, rows)),
   };
   const [shown] = pixels.added([asked]);
   const picture = shown.pixels?.[view];

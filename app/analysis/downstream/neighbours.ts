@@ -2,9 +2,11 @@
 import { chunksOf } from "../../backend/layout";
 import type { Gate } from "../../common/gate";
 import type { Pair } from "../../common/pair";
+import { type Views, mapInTurn } from "../../common/views";
 import { type Matrix, rowOf, rowsFrom, squaredLengths, sum } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
+import { othersScores } from "../../models/scores";
 
 export type Distance = "cosine" | "Euclidean";
 
@@ -53,8 +55,8 @@ export async function nearest(
   return found;
 }
 
-/** From view 1 to view 2, and back. A tie counts against the partner. */
-export async function recalls([a, b]: Pair<Matrix>, distance: Distance, gate: Gate): Promise<Pair<Recall>> {
+/** From each view to the others' shared score. A tie counts against the partner. */
+export async function recalls(views: Views<Matrix>, distance: Distance, gate: Gate): Promise<Views<Recall>> {
   async function oneWay(queries: Matrix, gallery: Matrix): Promise<Recall> {
     const ranks: number[] = [];
     for await (const near of nearness(queries, gallery, distance, gate)) {
@@ -64,12 +66,12 @@ export async function recalls([a, b]: Pair<Matrix>, distance: Distance, gate: Ga
     const within = (most: number) => ranks.filter((rank) => rank <= most).length / ranks.length;
     return { at1: within(1), at10: within(10) };
   }
-  return [await oneWay(a, b), await oneWay(b, a)];
+  return mapInTurn(othersScores(views), (others, view) => oneWay(views[view], others));
 }
 
-/** The rows that repeat no earlier row in either view, so that each has one right partner. */
-export function distinctRows(views: Pair<Matrix>): number[] {
-  const seen = [new Set<number>(), new Set<number>()];
+/** The rows that repeat no earlier row in any view, so that each has one right partner. */
+export function distinctRows(views: Views<Matrix>): number[] {
+  const seen = views.map(() => new Set<number>());
   return [...Array(views[0].rows).keys()].filter((row) => {
     const prints = views.map((view) => sum(rowOf(view, row).map((value, j) => value * Math.sin(j + 1))));
     if (prints.some((print, view) => seen[view].has(print))) return false;

@@ -88,6 +88,7 @@ test("the heat map holds the features' correlations, with alike ones side by sid
     new Features({ train: views, dev: null, test: null }),
     [6, 4].map((cols) => matrixOf(cols, 1, (j) => -j)),
     [0],
+    [0, 1],
   );
   const places = names.map((list) => list.map((name) => Number(name.slice(7)) - 1));
   expect(places.map((list) => list.map((place) => place % 2).join(""))).toEqual([

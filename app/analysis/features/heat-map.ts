@@ -1,11 +1,12 @@
-/** The correlations between both views' leading features, in the order of a clustering. */
+/** The correlations between two views' leading features, in the order of a clustering. */
 import { agnes } from "ml-hclust";
-import { mapPair, type Pair } from "../../common/pair";
+import { type Pair, mapPair } from "../../common/pair";
+import { type ViewIndex, type Views, twoOf } from "../../common/views";
 import type { Features } from "../../data/features";
 import {
+  type Matrix,
   at,
   columnOf,
-  type Matrix,
   matrixOf,
   rowOf,
   scaleColumns,
@@ -19,7 +20,7 @@ import { largest } from "../../math/statistics";
 export interface HeatMap {
   viewNames: Pair<string>;
   names: Pair<string[]>;
-  /** A row for each of view 1's features, and a column for each of view 2's. */
+  /** A row for each of the first view's features, and a column for each of the second's. */
   correlations: Matrix;
   rows: number;
 }
@@ -28,32 +29,37 @@ const FEATURES = 16;
 const MOST_ROWS = 2000;
 
 /** `strengths` has a row for each feature and a column for each component. The components take turns to name their strongest. */
-export function heatMapOf(features: Features, strengths: Pair<Matrix>, components: number[]): HeatMap {
+export function heatMapOf(
+  features: Features,
+  strengths: Views<Matrix>,
+  components: number[],
+  views: Pair<ViewIndex>,
+): HeatMap {
   const rows = features.sample("train", MOST_ROWS);
-  const chosen = mapPair(strengths, (strength) => {
+  const chosen = mapPair(twoOf(strengths, views), (strength) => {
     const lists = components.map((j) => largest(columnOf(strength, j), FEATURES));
     return [...new Set(lists[0].flatMap((_, rank) => lists.map((list) => list[rank])))].slice(0, FEATURES);
   });
-  const columns = mapPair(chosen, (places, view) => {
+  const columns = mapPair(chosen, (places, side) => {
     const picked = stacked(
       rows.map((row) => {
-        const { values } = features.rows("train", view, [row]);
+        const { values } = features.rows("train", views[side], [row]);
         return matrixOf(1, places.length, (_, j) => values[places[j]]);
       }),
     );
-    const retained = features.data.details?.views[view].retained;
+    const retained = features.data.details?.views[views[side]].retained;
     const shares = places.map((place) => retained?.[place] ?? 1);
     return scaleColumns(unitColumns(picked), shares);
   });
   const all = transposeTimes(...columns);
   const [down, across] = [all, transpose(all)].map(clustered);
   return {
-    names: mapPair([down, across], (order, view) =>
-      order.map((i) => features.preprocessors[view].names[chosen[view][i]]),
+    names: mapPair([down, across], (order, side) =>
+      order.map((i) => features.preprocessors[views[side]].names[chosen[side][i]]),
     ),
     correlations: matrixOf(down.length, across.length, (i, j) => at(all, down[i], across[j])),
     rows: rows.length,
-    viewNames: features.names,
+    viewNames: twoOf(features.names, views),
   };
 }
 

@@ -1,11 +1,11 @@
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { SplitName } from "../../data/views";
 import {
+  type Matrix,
   at,
   columnDots,
   columnOf,
-  type Matrix,
   rowOf,
   sum,
   unitColumn,
@@ -15,18 +15,19 @@ import {
 import { Random } from "../../math/random";
 import { clamp, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
-import { activated, applyLayer, type Layer } from "../../models/encoder";
+import { type Layer, activated, applyLayer } from "../../models/encoder";
+import { othersScores } from "../../models/scores";
 import type { FittedMethod } from "../fitted-run";
 import { componentsOf } from "../held-out";
 
-/** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. */
+/** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. Of several views, it is the mean correlation of that feature's view with the others. */
 
 export interface Importance {
   on: SplitName;
   rows: number;
   shuffles: number;
   /** A row for each feature, and a column for each component. */
-  falls: Pair<Matrix>;
+  falls: Views<Matrix>;
 }
 
 const MOST_ROWS = 500;
@@ -40,7 +41,7 @@ export async function importanceOf(
   on: SplitName,
   onProgress: (share: number) => void,
 ): Promise<Importance> {
-  const widths = mapPair(features.preprocessors, ({ names }) => names.length);
+  const widths = features.preprocessors.map(({ names }) => names.length);
   const perRow = sum(
     layers.map(
       ([first, ...rest], view) =>
@@ -51,20 +52,20 @@ export async function importanceOf(
   const shuffles = clamp(Math.floor(WORK / (perRow * rows.length)), 1, MOST_SHUFFLES);
   const random = new Random(STREAMS.refits, settings.seed, 1);
   const orders = Array.from({ length: shuffles }, () => random.permutation(rows.length));
-  const components = mapPair(await componentsOf(layers, features, on, rows, gate), unitColumns);
-  const whole = columnDots(...components);
-  const falls = mapPair(widths, (count) => zeros(count, whole.length));
-  for (const view of VIEWS) {
+  const components = (await componentsOf(layers, features, on, rows, gate)).map(unitColumns);
+  const falls = widths.map((count) => zeros(count, components[0].cols));
+  for (const [view, others] of othersScores(components).entries()) {
+    const whole = columnDots(components[view], others);
     const x = features.rows(on, view, rows);
     const withColumn = replacer(layers[view], x);
     for (let feature = 0; feature < x.cols; feature++) {
       const column = columnOf(x, feature);
       for (const order of orders) {
         const shuffled = column.map((_, row) => column[order[row]]);
-        const left = columnDots(unitColumns(withColumn(feature, shuffled)), components[1 - view]);
+        const left = columnDots(unitColumns(withColumn(feature, shuffled)), others);
         left.forEach((each, j) => (rowOf(falls[view], feature)[j] += (whole[j] - each) / shuffles));
       }
-      onProgress((view * widths[0] + feature + 1) / sum(widths));
+      onProgress((sum(widths.slice(0, view)) + feature + 1) / sum(widths));
       await gate.pass();
     }
   }

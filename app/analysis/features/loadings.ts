@@ -1,16 +1,16 @@
 /** What the components are made of. */
-import { mapPair, type Pair } from "../../common/pair";
-import { columnDots, columnOf, type Matrix, scaleColumns, unitColumns } from "../../math/matrix";
+import type { Views } from "../../common/views";
+import { type Matrix, columnDots, columnOf, scaleColumns, unitColumns } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { clamp } from "../../math/statistics";
 import { classicalMethod } from "../../run/run-state";
-import { cached, type FittedRun, LIVE_ROWS } from "../fitted-run";
+import { type FittedRun, LIVE_ROWS, cached } from "../fitted-run";
 import { componentsOf } from "../held-out";
 
 export interface Loadings {
-  viewNames: Pair<string>;
-  names: Pair<string[]>;
-  loadings: Pair<Matrix>;
+  viewNames: Views<string>;
+  names: Views<string[]>;
+  loadings: Views<Matrix>;
 }
 
 const MOST_ROWS = 5000;
@@ -18,11 +18,11 @@ const MOST_CELLS = 4e6;
 
 /** Each feature's correlation with each of its view's components, on training rows. A feature has a row. */
 export const loadingsOf = cached(async ({ layers, features, finished, gate }): Promise<Loadings> => {
-  const names = mapPair(features.preprocessors, (each) => each.names);
-  const affordable = Math.floor(MOST_CELLS / Math.max(names[0].length, names[1].length));
+  const names = features.preprocessors.map((each) => each.names);
+  const affordable = Math.floor(MOST_CELLS / Math.max(...names.map(({ length }) => length)));
   const rows = features.sample("train", clamp(affordable, 500, finished ? MOST_ROWS : LIVE_ROWS));
   const components = await componentsOf(layers, features, "train", rows, gate);
-  const loadings = mapPair(components, (scores, view) => {
+  const loadings = components.map((scores, view) => {
     const unit = unitColumns(features.rows("train", view, rows));
     const retained = features.data.details?.views[view].retained;
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
@@ -41,12 +41,12 @@ export interface Coefficients {
 }
 
 /** The classical analysis' weights, which give components of variance 1. */
-export function coefficientsOf({ fit, features }: FittedRun): Pair<Coefficients> | undefined {
+export function coefficientsOf({ fit, features }: FittedRun): Views<Coefficients> | undefined {
   const method = classicalMethod(fit.state);
   const layers = method && fit.encoders[method];
   if (!layers) return undefined;
   const all = features.sample("train", Infinity);
-  return mapPair(layers, ([{ weights }], view) => {
+  return layers.map(([{ weights }], view) => {
     const { names, factor } = features.preprocessors[view];
     const squares = new Float64Array(names.length);
     for (let first = 0; first < all.length; first += MOST_ROWS) {

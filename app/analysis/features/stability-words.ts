@@ -1,5 +1,7 @@
 /** Whether each component's list of features holds up, in a sentence. */
-import { counted } from "../../common/format";
+import { counted, joinedByAnd } from "../../common/format";
+import { type ViewIndex, type Views, viewsUpTo } from "../../common/views";
+import { sum } from "../../math/matrix";
 import type { Stability } from "./stability";
 import type { Agreement } from "./tally";
 
@@ -10,7 +12,7 @@ const CONGRUENCES = [0.8, 0.9];
 /** A feature that this share of the refits select can be named with some confidence. */
 const OFTEN = 0.8;
 
-/** The overlap and the congruence are each those of the view in which they are lower. */
+/** The overlap and the congruence are each those of the view in which they are lowest. */
 export interface ListVerdict extends Agreement {
   stable: boolean;
   sentence: string;
@@ -24,33 +26,43 @@ function gradeOf({ overlap, congruence = 0 }: Agreement): number {
   );
 }
 
-export function holdsUpAtAll({ agreements }: Stability, component: number): boolean {
-  return agreements[component].every((each) => gradeOf(each) > 0);
+export function holdsUpAtAll({ agreements }: Stability, component: number, views: Views<ViewIndex>): boolean {
+  return views.every((view) => gradeOf(agreements[component][view]) > 0);
 }
 
-/** Features that merely go together within a view can fill a steady list, so one is called stable only for a component that was tested, and is not `atChance`. */
+/** Features that merely go together within a view can fill a steady list, so one is called stable only for a component that was tested, and is not `atChance`. Of several views, only those `sharing` it count. */
 export function judgeLists(
   { agreements, lists, viewNames }: Stability,
   atChance: number[] | undefined,
+  sharing?: ViewIndex[][],
 ): ListVerdict[] {
-  return agreements.map((views, j) => {
+  return agreements.map((all, j) => {
+    const counting = sharing?.[j]?.length ? sharing[j] : viewsUpTo(all.length);
+    const views = counting.map((view) => all[view]);
     const grade = Math.min(...views.map(gradeOf));
     const overlap = Math.min(...views.map((each) => each.overlap));
     const congruences = views.flatMap((each) => each.congruence ?? []);
     const congruence = congruences.length > 0 ? Math.min(...congruences) : undefined;
-    const [x, y] = lists.map((list) => list[j].filter(({ selected }) => selected >= OFTEN).length);
+    const often = counting.map((view) => lists[view][j].filter(({ selected }) => selected >= OFTEN).length);
+    const selections = often.map(
+      (count, place) => `${place === 0 ? counted(count, "feature") : count} of ${viewNames[counting[place]]}`,
+    );
     const agree =
       congruence !== undefined && gradeOf({ overlap }) < grade
         ? `Separate halves of the rows give similar loadings, with a cosine of ${congruence.toFixed(2)}. Features whose loadings are close can change places, so go by their intervals.`
-        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && x + y > 0 ? ` At least ${100 * OFTEN}% of refits select ${counted(x, "feature")} of ${viewNames[0]} and ${y} of ${viewNames[1]}.` : ""}`;
+        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && sum(often) > 0 ? ` At least ${100 * OFTEN}% of refits select ${joinedByAnd(selections)}.` : ""}`;
     const verdict = ["does not hold up, so do not name its features", "holds up only in part", "holds up"][
       grade
     ];
+    const among =
+      counting.length < all.length
+        ? `, in ${joinedByAnd(counting.map((view) => viewNames[view]))}, which share it,`
+        : "";
     const sentence = !atChance
       ? `Component ${j + 1} was not tested against chance, so its list cannot be vouched for. ${agree}`
       : atChance.includes(j)
         ? `Component ${j + 1} is at chance, so its list of features should not be interpreted.`
-        : `Component ${j + 1}'s list ${verdict}. ${agree}`;
+        : `Component ${j + 1}'s list${among} ${verdict}. ${agree}`;
     return { stable: grade === 2 && atChance?.includes(j) === false, overlap, congruence, sentence };
   });
 }

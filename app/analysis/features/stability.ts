@@ -1,20 +1,20 @@
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type ViewIndex, type Views, mapInTurn } from "../../common/views";
 import type { Wording } from "../../common/wording";
 import { rowsToRefit } from "../../data/details";
 import type { Features } from "../../data/features";
 import { SPLITS } from "../../data/views";
 import {
+  type Matrix,
   centred,
   columnDots,
   columnOf,
-  type Matrix,
   pickRows,
-  plus,
   rowOf,
   scaleColumns,
   stacked,
   sum,
+  sumOfMatrices,
   unitColumns,
 } from "../../math/matrix";
 import { principalDirections } from "../../math/principal-components";
@@ -24,7 +24,7 @@ import { compactInSteps } from "../../math/residuals";
 import { clamp } from "../../math/statistics";
 import { gated } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
-import { type MethodName, METHODS } from "../../methods/registry";
+import { METHODS, type MethodName } from "../../methods/registry";
 import type { FittedMethod } from "../fitted-run";
 import { acrossSplits } from "../held-out";
 import { type Agreement, type StableFeature, Tally } from "./tally";
@@ -33,13 +33,13 @@ import { type Agreement, type StableFeature, Tally } from "./tally";
 
 export interface Stability {
   refits: number;
-  viewNames: Pair<string>;
+  viewNames: Views<string>;
   /** The rows that were halved. */
   rows: number;
   /** For each view and component: the features that the run kept, and then the strongest of the rest. */
-  lists: Pair<StableFeature[][]>;
+  lists: Views<StableFeature[][]>;
   /** For each component and view. */
-  agreements: Pair<Agreement>[];
+  agreements: Views<Agreement>[];
 }
 
 /** A randomised SVD passes over its rows about this often. */
@@ -65,17 +65,17 @@ function reducedAgain(compact: Matrix, rows: number[], count: number, random: Ra
 
 /** `work` is in multiply-adds. */
 export function planStability(method: MethodName, features: Features, k: number) {
-  const widths = mapPair(features.preprocessors, ({ names }) => names.length);
+  const widths = features.preprocessors.map(({ names }) => names.length);
   const total = sum(SPLITS.map((split) => features.count(split)));
   const rows = rowsToRefit(total, sum(widths));
-  const counts = mapPair(VIEWS, (view) => componentCount(features, view));
+  const counts = features.views.map((view) => componentCount(features, view));
   const reducing = sum(
     counts.map((count, view) => PCA_PRODUCTS * rows * Math.min(rows, widths[view]) * count),
   );
   const each =
     METHODS[method].parts!.work(
       rows / 2,
-      mapPair(widths, (cols, view) => counts[view] || cols),
+      widths.map((cols, view) => counts[view] || cols),
       k,
     ) + reducing;
   const draws = clamp(Math.floor(SPLITS_DRAWN.work / (2 * each)), SPLITS_DRAWN.fewest, SPLITS_DRAWN.most);
@@ -85,11 +85,11 @@ export function planStability(method: MethodName, features: Features, k: number)
 /** Where it cannot be judged, gives the reason in a sentence. */
 export async function stabilityOf(
   fitted: FittedMethod,
-  loadings: Pair<Matrix>,
+  loadings: Views<Matrix>,
   onProgress: (share: number) => void,
 ): Promise<{ stability: Stability } | { whyNot: Wording }> {
   const { method, layers, features, settings, details, gate } = fitted;
-  const reducedTo = mapPair(VIEWS, (view) => componentCount(features, view));
+  const reducedTo = features.views.map((view) => componentCount(features, view));
   if (reducedTo.some(Boolean) && !features.data.details?.unreduced)
     return { whyNot: "The lists of features were not checked by refitting, since the pairs were shuffled." };
   const k = loadings[0].cols;
@@ -101,7 +101,7 @@ export async function stabilityOf(
         "The lists of features were not checked by refitting, since the rows or their groups are too few to halve.",
     };
   const [refit, random] = [await METHODS[method].parts!.load(), new Random(STREAMS.refits, settings.seed)];
-  const tallies = mapPair(loadings, (loading, view) => {
+  const tallies = loadings.map((loading, view) => {
     const kept = METHODS[method].selection?.(layers[view]);
     return Array.from({ length: k }, (_, j) => new Tally(columnOf(loading, j), kept?.[j]));
   });
@@ -110,14 +110,12 @@ export async function stabilityOf(
     const order = [...random.permutation(units.length)];
     for (const half of [0, 1]) {
       const rows = order.flatMap((unit, place) => (place % 2 === half ? units[unit] : []));
-      const compact = mapPair(sample.compact, (view, each) =>
-        reducedAgain(view, rows, reducedTo[each], random),
-      );
+      const compact = sample.compact.map((view, each) => reducedAgain(view, rows, reducedTo[each], random));
       const { scores, kept } = await refit({ ...sample, compact }, rows, { k, settings, details }, gate);
-      const standard = mapPair(scores, unitColumns);
-      const whole = mapPair(components, (scores) => unitColumns(pickRows(scores, rows)));
+      const standard = scores.map(unitColumns);
+      const whole = components.map((scores) => unitColumns(pickRows(scores, rows)));
       const matches = matched(whole, standard);
-      for (const view of VIEWS) {
+      for (const view of features.views) {
         const correlations = correlationsWith(sample.views[view], rows, standard[view]);
         matches.forEach((match, j) =>
           tallies[view][j].add(
@@ -134,10 +132,10 @@ export async function stabilityOf(
     refits: 2 * draws,
     viewNames: features.names,
     rows: components[0].rows,
-    lists: mapPair(tallies, (ofView, view) =>
+    lists: tallies.map((ofView, view) =>
       ofView.map((tally) => tally.list(features.preprocessors[view].names)),
     ),
-    agreements: tallies[0].map((first, j) => [first.agreement, tallies[1][j].agreement]),
+    agreements: tallies[0].map((_, j) => tallies.map((ofView) => ofView[j].agreement)),
   };
   return { stability };
 }
@@ -148,7 +146,7 @@ async function gathered(fitted: FittedMethod, share: number) {
   const { splits, components } = await acrossSplits(fitted, (split) =>
     Math.ceil(share * features.count(split)),
   );
-  const views = mapPair(VIEWS, (view) =>
+  const views = features.views.map((view) =>
     stacked(
       splits.map(
         ({ split, rows }) =>
@@ -160,17 +158,20 @@ async function gathered(fitted: FittedMethod, share: number) {
     const splitUnits = features.units(split);
     return rows.map((row) => splitUnits[row]);
   });
-  const compacted = (view: Matrix) => gated(compactInSteps(view), gate);
+
   return {
-    sample: { views, compact: [await compacted(views[0]), await compacted(views[1])] as const },
+    sample: { views, compact: await mapInTurn(views, (view) => gated(compactInSteps(view), gate)) },
     components,
     units: grouped(units.keys(), (row) => units[row]),
   };
 }
 
 /** For each of the run's components, the refit's that is most like it, with the sign that makes them agree. The best matches are made first. */
-function matched(whole: Pair<Matrix>, refit: Pair<Matrix>): ({ place: number; sign: number } | undefined)[] {
-  const { cols, values } = plus(transposeTimes(whole[0], refit[0]), transposeTimes(whole[1], refit[1]));
+function matched(
+  whole: Views<Matrix>,
+  refit: Views<Matrix>,
+): ({ place: number; sign: number } | undefined)[] {
+  const { cols, values } = sumOfMatrices(whole.map((scores, view) => transposeTimes(scores, refit[view])));
   const matches: ReturnType<typeof matched> = Array.from({ length: whole[0].cols });
   for (const cell of [...values.keys()].sort((a, b) => Math.abs(values[b]) - Math.abs(values[a]))) {
     const [j, place] = [Math.floor(cell / cols), cell % cols];

@@ -1,13 +1,14 @@
 /** Answers "which features carry it?" for one method of a finished run. The slow part can be watched and cancelled. */
 import { Gate } from "../../common/gate";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import type { Pair } from "../../common/pair";
+import type { ViewIndex, Views } from "../../common/views";
 import type { Wording } from "../../common/wording";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { GALLERY_ROWS, heldOutCloud } from "../clouds";
-import { cached, type FittedMethod } from "../fitted-run";
+import { type FittedMethod, cached } from "../fitted-run";
 import type { HeatMap } from "./heat-map";
-import { curveOfFeature, type Importance, importanceOf } from "./importance";
+import { type Importance, curveOfFeature, importanceOf } from "./importance";
 import { loadingsOf } from "./loadings";
 import { type Stability, stabilityOf } from "./stability";
 
@@ -67,23 +68,27 @@ export function cancelFindings(fitted: FittedMethod): void {
 }
 
 /** For each view and component, the features that the method kept, if it selects any. */
-export function keptFeatures({ method, layers }: FittedMethod): Pair<number[][]> | undefined {
+export function keptFeatures({ method, layers }: FittedMethod): Views<number[][]> | undefined {
   const { selection } = METHODS[method];
-  return selection && mapPair(layers, selection);
+  return selection && layers.map(selection);
 }
 
 /** The features are led by their importance once that is known, and otherwise by being kept, and then by their loadings. */
-export async function leadingHeatMap(fitted: FittedMethod, components: number[]): Promise<HeatMap> {
+export async function leadingHeatMap(
+  fitted: FittedMethod,
+  components: number[],
+  views: Pair<ViewIndex> = [0, 1],
+): Promise<HeatMap> {
   const strengths =
     searchOf(fitted).found?.importance?.falls ??
-    mapPair((await loadingsOf(fitted)).loadings, ({ rows, cols, values }, view) => {
+    (await loadingsOf(fitted)).loadings.map(({ rows, cols, values }, view) => {
       const sizes = { rows, cols, values: values.map(Math.abs) };
       keptFeatures(fitted)?.[view].forEach((places, j) =>
         places.forEach((place) => sizes.values[place * cols + j]++),
       );
       return sizes;
     });
-  return (await import("./heat-map")).heatMapOf(fitted.features, strengths, components);
+  return (await import("./heat-map")).heatMapOf(fitted.features, strengths, components, views);
 }
 
 /** A component against one feature, on held-out rows. */

@@ -1,6 +1,7 @@
 /** The first hidden layer of a network. */
 
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { type Pair, mapPair } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { type Matrix, pickRows, scaled, zeros } from "../../math/matrix";
 import { largest } from "../../math/statistics";
 import { encode, fused } from "../../models/encoder";

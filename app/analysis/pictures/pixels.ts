@@ -1,14 +1,17 @@
 /** Between the features of a view that is an image, and its picture as ink from 0 to 1. */
 
 import { entryOf } from "../../common/entry";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { ViewIndex, Views } from "../../common/views";
 import type { Picture } from "../../data/details";
 import type { Features } from "../../data/features";
 import { transform } from "../../data/preprocessing/preprocessor";
-import { type SplitName, SPLITS } from "../../data/views";
+import { SPLITS, type SplitName } from "../../data/views";
 import { type Matrix, matrixOf } from "../../math/matrix";
 import { type FittedRun, remember } from "../fitted-run";
 import type { Sample } from "../held-out";
+
+/** For each view that is an image. */
+export type Ink = Views<Float32Array | undefined>;
 
 const RANGE_ROWS = 100;
 /** In pictures whose usual pixel is lighter than this, as in scans and photographs, it is the dark that is drawn as ink. */
@@ -18,11 +21,11 @@ export const pixelsOf = (run: FittedRun) =>
   remember(run, run.features, "pixels", () => new Pixels(run.features));
 
 class Pixels {
-  readonly pictures: Pair<Picture | undefined>;
+  readonly pictures: Views<Picture | undefined>;
   private readonly ranges = new Map<ViewIndex, [number, number]>();
 
   constructor(private readonly features: Features) {
-    this.pictures = mapPair(VIEWS, (view) => features.data.details?.views[view].picture);
+    this.pictures = features.views.map((view) => features.data.details?.views[view].picture);
   }
 
   /** Of one row of features. */
@@ -38,17 +41,16 @@ class Pixels {
   }
 
   /** The sign is −1 where ink is dark, so that more of it means lower values. */
-  signed(): Pair<Picture | undefined> {
-    return mapPair(this.pictures, (picture, view) => {
+  signed(): Views<Picture | undefined> {
+    return this.pictures.map((picture, view) => {
       if (!picture) return undefined;
       const [blank, full] = this.range(view);
       return { ...picture, inkSign: Math.sign(full - blank) };
     });
   }
 
-  ofRow(split: SplitName, row: number): Pair<Float32Array | undefined> {
-    return mapPair(
-      this.pictures,
+  ofRow(split: SplitName, row: number): Ink {
+    return this.pictures.map(
       (picture, view) => picture && this.ofFeatures(view, this.features.rows(split, view, [row])),
     );
   }
@@ -93,5 +95,5 @@ class Pixels {
 
 /** A sample with, for images, each view's ink. */
 export interface Shown extends Sample {
-  pixels?: Pair<Float32Array | undefined>;
+  pixels?: Ink;
 }

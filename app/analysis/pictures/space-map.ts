@@ -1,14 +1,15 @@
 /** A flat map of many dimensions, by UMAP (McInnes, Healy and Melville, 2018). Labels take no part in it. */
 import { UMAP } from "umap-js";
 import type { Gate } from "../../common/gate";
-import type { ViewIndex } from "../../common/pair";
-import { at, type Matrix, matrixOf, rowOf, scaled, sum, unitColumns } from "../../math/matrix";
+import type { ViewIndex } from "../../common/views";
+import { type Matrix, at, matrixOf, rowOf, scaled, sideBySide, sum, unitColumns } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { mean } from "../../math/statistics";
 import type { MethodName } from "../../methods/registry";
+import { sharedScore } from "../../models/scores";
 import { GALLERY_ROWS, heldOutCloud } from "../clouds";
 import { FEWEST_MAPPED, nearest } from "../downstream/neighbours";
-import { fittedMethod, type FittedRun, heldOutSplit, remember } from "../fitted-run";
+import { type FittedRun, fittedMethod, heldOutSplit, remember } from "../fitted-run";
 import { samplesOf } from "../held-out";
 
 const NEIGHBOURS = FEWEST_MAPPED;
@@ -21,14 +22,18 @@ export interface SpaceMap {
   purity?: number;
 }
 
-/** All the components of one view as a flat map or, with no method, the view itself. */
-export async function mapOf(run: FittedRun, method: MethodName | undefined, view: ViewIndex) {
+/** All the components of one view, or their shared score, as a flat map. With no method, it is of the features themselves. */
+export async function mapOf(run: FittedRun, method: MethodName | undefined, view: ViewIndex | "shared") {
   const [{ features, gate }, split, fitted] = [run, heldOutSplit(run), method && fittedMethod(run, method)];
   if (method && !fitted) return undefined;
   return remember(run, fitted?.layers ?? features, `map ${split} ${view}`, async () => {
     const rows = features.sample(split, GALLERY_ROWS);
     const samples = samplesOf(features, split, rows);
-    const points = fitted ? (await heldOutCloud(fitted)).components[view] : features.rows(split, view, rows);
+    const views = view === "shared" ? features.views : [view];
+    const components = fitted && (await heldOutCloud(fitted)).components;
+    const points = components
+      ? sharedScore(views.map((each) => components[each]))
+      : sideBySide(views.map((each) => features.rows(split, each, rows)));
     const labels = samples.map(({ label }) => label);
     const map = await spaceMap(points, labels, gate);
     return map && { ...map, samples, rows: split };

@@ -1,18 +1,19 @@
 /** The answer first: whether the views are linked, how strongly, what the link follows, and which features carry it. */
 import type { Diagnostic } from "../../common/diagnostics";
-import { counted, fixed } from "../../common/format";
-import { type Pair, VIEWS } from "../../common/pair";
+import { counted, fixed, joinedByAnd } from "../../common/format";
+import { type ViewIndex, type Views, eachPair } from "../../common/views";
 import { columnOf } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { inSentence, METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
+import { METHODS, METHOD_NAMES, inSentence, titleOf } from "../../methods/registry";
 import { loadingsOf } from "../features/loadings";
 import { planStability } from "../features/stability";
 import { holdsUpAtAll } from "../features/stability-words";
 import { findingsOf } from "../features/which-features";
 import type { FittedMethod } from "../fitted-run";
-import { associationsOf, CLOSELY } from "./associations";
-import { standsOut } from "./chance";
-import type { Evidence } from "./evidence";
+import { CLOSELY, associationsOf } from "./associations";
+import { foundLink, standsOut, viewsSharing } from "./chance";
+import type { Estimate, Evidence } from "./evidence";
+import { describeLinks, describeUnheld } from "./pair-words";
 import type { Verdict } from "./verdict";
 
 export interface PlainAnswer {
@@ -31,8 +32,6 @@ const CARRIES = { least: 0.4, share: 0.7 };
 /** If a link this strong could have been missed, a figure would only mislead. */
 const HARDLY_ANY = 0.85;
 
-const and = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
-
 /** `diagnostics` are the run's. One that casts doubt on a finding is mentioned with it. */
 export async function answerOf(
   fitted: FittedMethod,
@@ -44,7 +43,7 @@ export async function answerOf(
   if (!evidence) return undefined;
   const { names } = features.data.details ?? {};
   const offersFolds = evidence.foldsWouldHelp;
-  if (evidence.aboveChance === 0 || settings["shuffle-pairs"] === "yes")
+  if (!foundLink(evidence) || settings["shuffle-pairs"] === "yes")
     return {
       ...describeNothing(evidence, verdict, names, settings["shuffle-pairs"] === "yes"),
       linked: false,
@@ -61,61 +60,84 @@ export async function answerOf(
     : evidence.on === "dev"
       ? "There are no test rows, and the dev rows may flatter it."
       : "The warning below could explain it.";
-  const best = strongestOf(evidence);
+  const links = evidence.pairs && describeLinks(evidence.pairs, features.names, doubted ? "seem" : "are");
+  const unheld = evidence.pairs && describeUnheld(evidence.pairs, features.names);
+  if (links && evidence.aboveChance === 0)
+    return {
+      linked: true,
+      headline: `${links.found}.`,
+      sentences: [links.missing, unheld, doubted && why].filter((each) => typeof each === "string"),
+      offersFolds: false,
+    };
+  const { component: best } = strongestOf(evidence);
   const [follows] = (await associationsOf(fitted))
     .filter(({ values }) => Math.abs(values[best]) >= CLOSELY)
     .sort((a, b) => Math.abs(b.values[best]) - Math.abs(a.values[best]));
   // A curved method can make several components from one cause, so they are not counted.
   const count = METHODS[method].curved ? 1 : evidence.aboveChance;
   const sentences = [
-    `${count > 1 ? "The strongest" : evidence.aboveChance > 1 ? "Their strongest pattern" : "Their shared pattern"} ${describeStrength(evidence)}${follows ? `, and it follows ${follows.column}` : ""}.`,
-    await describeFeatures(fitted, best),
+    links?.missing,
+    `${count > 1 ? "The strongest" : evidence.aboveChance > 1 ? "Their strongest pattern" : "Their shared pattern"} ${describeStrength(evidence, features.names)}${follows ? `, and it follows ${follows.column}` : ""}.`,
+    await describeFeatures(
+      fitted,
+      best,
+      viewsSharing(evidence, features.views.length)?.[best] ?? features.views,
+    ),
     doubted && why,
   ];
   return {
     linked: true,
-    headline: `${names ? `The ${names[0]} and ${names[1]} data` : "The two views"} ${doubted ? "seem" : "are"} linked${count > 1 ? `, in ${count === evidence.components.length ? "at least " : ""}${count} separate patterns` : ""}.`,
+    headline: `${links?.found ?? `${names ? `The ${joinedByAnd(names)} data` : "The two views"} ${doubted ? "seem" : "are"} linked`}${count > 1 ? `, in ${count === evidence.components.length ? "at least " : ""}${count} separate patterns` : ""}.`,
     sentences: sentences.filter((each) => typeof each === "string"),
     offersFolds: false,
   };
 }
 
-function strongestOf({ components }: Evidence): number {
-  return largest(
-    Float64Array.from(components, (each) => (standsOut(each) ? each.value : -2)),
-    1,
-  )[0];
+/** Of the components that stand above chance, the one that correlates most, in the pair of views where it does. */
+function strongestOf({ components, pairs }: Evidence): Estimate & { component: number; pair?: number } {
+  const all = pairs
+    ? pairs.flatMap(({ correlations, p }, pair) =>
+        correlations.map((each, component) => ({ ...each, p: p[component], component, pair })),
+      )
+    : components.map((each, component) => ({ ...each, component }));
+  return all[
+    largest(
+      Float64Array.from(all, (each) => (standsOut(each) ? each.value : -2)),
+      1,
+    )[0]
+  ];
 }
 
-function describeStrength(evidence: Evidence): string {
-  const { value, low, high } = evidence.components[strongestOf(evidence)];
-  return `correlates ${low > 0 ? "" : "only "}${fixed(value, 2)} (95% interval ${fixed(low, 2)} to ${fixed(high, 2)}) in samples that the model had not seen`;
+function describeStrength(evidence: Evidence, names?: Views<string>): string {
+  const { value, low, high, pair } = strongestOf(evidence);
+  const between = names && pair !== undefined ? ` between ${joinedByAnd(eachPair(names)[pair])},` : "";
+  return `correlates ${low > 0 ? "" : "only "}${fixed(value, 2)} (95% interval ${fixed(low, 2)} to ${fixed(high, 2)})${between} in samples that the model had not seen`;
 }
 
 function describeNothing(
   evidence: Evidence,
   { methods }: Verdict,
-  names: Pair<string> | undefined,
+  names: Views<string> | undefined,
   shuffled: boolean,
 ) {
   if (shuffled)
     return {
       headline: "This run is a control.",
       sentences: [
-        `Its pairs were shuffled, so it says nothing of the real ones. ${evidence.aboveChance > 0 ? "It found a link all the same, as 1 control in 20 does." : "As it should, it found nothing."}`,
+        `Its pairs were shuffled, so it says nothing of the real ones. ${foundLink(evidence) ? "It found a link all the same, as 1 control in 20 does." : "As it should, it found nothing."}`,
       ],
     };
   const other = methods.find(({ aboveChance }) => aboveChance > 0);
   if (other)
     return {
       headline: `${titleOf(evidence.method)} found no link, but ${inSentence(other.method)} did.`,
-      sentences: [`That method's strongest pattern ${describeStrength(other)}, so prefer it here.`],
+      sentences: [`That method's strongest pattern ${describeStrength(other, names)}, so prefer it here.`],
     };
   const missable = Math.min(...methods.map((each) => each.missable));
   const curved = methods.some((each) => METHODS[each.method].curved);
   const instead = METHOD_NAMES.find((each) => METHODS[each].curved)!;
   return {
-    headline: `No link was found between ${names ? `the ${names[0]} and ${names[1]} data` : "the two views"}.`,
+    headline: `No link was found ${evidence.pairs ? "among" : "between"} ${names ? `the ${joinedByAnd(names)} data` : "the two views"}.`,
     sentences: [
       missable >= HARDLY_ANY
         ? "With so few samples for so many features, even a strong link could have been missed."
@@ -127,7 +149,11 @@ function describeNothing(
   };
 }
 
-async function describeFeatures(fitted: FittedMethod, component: number): Promise<string | undefined> {
+async function describeFeatures(
+  fitted: FittedMethod,
+  component: number,
+  views: Views<ViewIndex>,
+): Promise<string | undefined> {
   const { method, features, layers } = fitted;
   if (features.data.details?.views.some(({ picture }) => picture)) return undefined;
   const { names, loadings } = await loadingsOf(fitted);
@@ -135,14 +161,14 @@ async function describeFeatures(fitted: FittedMethod, component: number): Promis
   const checked =
     METHODS[method].parts && planStability(method, features, loadings[0].cols).work <= MOST_WORK;
   const { stability } = (checked && (await findingsOf(fitted))) || {};
-  if (stability && !holdsUpAtAll(stability, component))
+  if (stability && !holdsUpAtAll(stability, component, views))
     return "Which features carry it changes from one half of the samples to the other.";
-  const carriers = VIEWS.flatMap((view) => {
+  const carriers = views.flatMap((view) => {
     const kept = METHODS[method].selection?.(layers[view])[component];
     const sizes = columnOf(loadings[view], component).map((loading, place) =>
       !kept || kept.includes(place) ? Math.abs(loading) : 0,
     );
-    const top = largest(sizes, NAMED);
+    const top = largest(sizes, views.length > NAMED ? 1 : views.length > 2 ? 2 : NAMED);
     const isSteady = (place: number) =>
       stability?.lists[view][component].some(
         ({ feature, low, high }) => feature === names[view][place] && low * high > 0,
@@ -152,10 +178,10 @@ async function describeFeatures(fitted: FittedMethod, component: number): Promis
     );
     const short = (name: string) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name);
     return places.length > 0
-      ? `${and(places.map((place) => short(names[view][place])))} in ${features.names[view]}`
+      ? `${joinedByAnd(places.map((place) => short(names[view][place])))} in ${features.names[view]}`
       : [];
   });
   return carriers.length > 0
-    ? `It ${stability ? "is" : "seems to be"} carried most by ${carriers.join(", and by ")}.`
+    ? `It ${stability ? "is" : "seems to be"} carried most by ${[carriers.slice(0, -1).join(", by "), carriers.at(-1)].filter(Boolean).join(", and by ")}.`
     : undefined;
 }

@@ -3,10 +3,11 @@ import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { levelsOf } from "../../data/columns/sample-columns";
 import type { DetailColumn } from "../../data/details";
-import { type SplitName, SPLITS } from "../../data/views";
-import { matrixOf, pickRows, plus, sum } from "../../math/matrix";
+import { SPLITS, type SplitName } from "../../data/views";
+import { matrixOf, pickRows, sum } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { largest } from "../../math/statistics";
+import { sharedScore } from "../../models/scores";
 import { sharesExplained } from "../../statistics/association";
 import { rankScores } from "../../statistics/ranks";
 import { cached } from "../fitted-run";
@@ -16,7 +17,7 @@ export interface Association {
   column: string;
   kind: DetailColumn["kind"];
   /**
-   * For each component, as the mean of its two views. For a number it is the rank correlation. For a category it is
+   * For each component, as the shared score of the views. For a number it is the rank correlation. For a category it is
    * the correlation ratio of the ranks, less what chance gives, from 0 to 1.
    */
   values: number[];
@@ -36,7 +37,7 @@ export const associationsOf = cached(async (fitted): Promise<Association[]> => {
   const { samples, components } = await acrossSplits(fitted, (split) =>
     Math.ceil((MOST_ROWS * count(split)) / total),
   );
-  const both = plus(...components);
+  const shared = sharedScore(components);
   const described = columns?.map(({ name, kind, values }) => ({
     name,
     kind,
@@ -44,7 +45,7 @@ export const associationsOf = cached(async (fitted): Promise<Association[]> => {
   })) ?? [{ name: "label", kind: "category" as const, cells: levelsOf(samples.map(({ label }) => label)) }];
   return described.map(({ name, kind, cells }) => {
     const known = [...cells.keys()].filter((row) => !Number.isNaN(cells[row]));
-    const scores = rankScores(pickRows(both, known));
+    const scores = rankScores(pickRows(shared, known));
     const levels = () => grouped(known.keys(), (i) => cells[known[i]]);
     const values =
       kind === "number"

@@ -1,4 +1,5 @@
 /** Which components the verdict cannot tell from chance. */
+import { type ViewIndex, pairsOf, viewsUpTo } from "../../common/views";
 
 export function standsOut({ p }: { p: number }): boolean {
   return p <= 0.05 + 1e-12;
@@ -21,4 +22,26 @@ export function knownAtChance(
 /** Never as a string of zeros. */
 export function formatP(p: number): string {
   return p >= 0.001 ? p.toFixed(3) : p >= 1e-5 ? p.toPrecision(1) : "< 0.00001";
+}
+
+/** Of several views: those that share each component, by being in a pair in which it stands above chance. */
+export function viewsSharing(
+  evidence: { pairs?: { p: number[] }[] } | undefined,
+  count: number,
+): ViewIndex[][] | undefined {
+  const { pairs } = evidence ?? {};
+  return pairs?.[0].p.map((_, j) => {
+    const standing = pairsOf(count).filter((_, pair) => standsOut({ p: pairs[pair].p[j] }));
+    return viewsUpTo(count).filter((view) => standing.some((pair) => pair.includes(view)));
+  });
+}
+
+export function foundLink({
+  aboveChance,
+  pairs = [],
+}: {
+  aboveChance: number;
+  pairs?: { linked: boolean }[];
+}): boolean {
+  return aboveChance > 0 || pairs.some(({ linked }) => linked);
 }

@@ -1,10 +1,11 @@
 /** One method's components on rows that it did not fit: their intervals, and the test that suits the design. */
 import { formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair } from "../../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { type Views, eachPair } from "../../common/views";
 import { levelsOf } from "../../data/columns/sample-columns";
 import type { Design } from "../../data/details";
-import { type Matrix, pickRows } from "../../math/matrix";
+import { type Matrix, pickRows, sideBySide } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
@@ -12,14 +13,14 @@ import type { MethodName } from "../../methods/registry";
 import {
   FEWEST_SHIFTED_DATES,
   FOLD_WIDENING,
-  largerOf,
-  nuisanceOf,
   type TestOptions,
   type TestResult,
+  largerOf,
+  nuisanceOf,
   testRows,
   testSeries,
 } from "../../statistics/rank-test";
-import { quantile, type Standing } from "../../statistics/re-pairing";
+import { type Standing, quantile } from "../../statistics/re-pairing";
 import { withoutSeasons } from "../../statistics/seasons";
 import { stretchesOf } from "../../statistics/series";
 import type { RowKind, Sample } from "../held-out";
@@ -31,10 +32,24 @@ export interface Estimate {
   high: number;
 }
 
+export interface PairEvidence {
+  views: Pair<string>;
+  /** For each component. `p` is adjusted for the numbers of components and of pairs. */
+  correlations: Estimate[];
+  p: number[];
+  aboveChance: number;
+  /** A test that refits two views alone can find a link that none of the components holds. */
+  linked: boolean;
+}
+
 export interface Evidence {
   method: MethodName;
-  /** `p` is adjusted for the number of components. */
+  /** `p` is adjusted for the number of components. Of several views, the value is the mean over the pairs, and `p` the least. */
   components: (Estimate & { p: number })[];
+  /** With more than two views. */
+  pairs?: PairEvidence[];
+  /** Whether each of those was tested by itself, under Bonferroni's correction. */
+  pairsApart?: boolean;
   total: Estimate;
   /** A guide to the correlation that the strongest of unrelated components stays below in 95% of data sets. */
   chance: number;
@@ -99,22 +114,28 @@ export class Arrangement {
   }
 
   /** What the bootstrap draws whole. */
-  units(components: Pair<Matrix>[]): number[][] {
+  units(components: Views<Matrix>[]): number[][] {
     const { series, groups } = this;
     if (!series) return groups;
     return (
-      components.map((pair) => stretchesOf(pair, series)).sort((a, b) => a.length - b.length)[0] ?? groups
+      components
+        .flatMap(eachPair)
+        .map((pair) => stretchesOf(pair, series))
+        .sort((a, b) => a.length - b.length)[0] ?? groups
     );
   }
 
+  /** Every component of every pair of views is tested at once. The p-values come pair after pair. */
   async test(
-    components: Pair<Matrix>,
-    unadjusted: Pair<Matrix> | undefined,
+    components: Views<Matrix>,
+    unadjusted: Views<Matrix> | undefined,
     seed: number,
     given: TestOptions,
   ): Promise<TestResult> {
     const { series, standings, design, terms, widening } = this;
-    const orders = terms && unadjusted ? [components, unadjusted] : [components];
+    const orders = (terms && unadjusted ? [components, unadjusted] : [components]).map((views) =>
+      mapPair(BOTH_VIEWS, (side) => sideBySide(eachPair(views).map((pair) => pair[side]))),
+    );
     const times = this.samples.map(({ key }) => key);
     const results: TestResult[] = [];
     for (const [index, scores] of orders.entries()) {

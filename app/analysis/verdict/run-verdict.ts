@@ -1,11 +1,10 @@
 /** The verdict on one run, or on the held-out rows of all its folds. */
 import { Gate } from "../../common/gate";
-import { mapPair } from "../../common/pair";
 import { METHOD_NAMES, type MethodName } from "../../methods/registry";
 import type { TestOptions } from "../../statistics/rank-test";
-import { fittedMethod, type FittedRun, heldOutSplit, isFinished, remember } from "../fitted-run";
+import { type FittedRun, fittedMethod, heldOutSplit, isFinished, remember } from "../fitted-run";
 import { MOST_JUDGED_ROWS, OutOfFold, scoreRows } from "../held-out";
-import { type Case, judge, type JudgeOptions, type Verdict } from "./verdict";
+import { type Case, type JudgeOptions, type Verdict, judge } from "./verdict";
 import { wholePlanOf } from "./whole-plan";
 import { scoredWhole } from "./whole-sample";
 
@@ -19,10 +18,12 @@ function caseOf(run: FittedRun): Case {
   });
   return {
     method: settings.method,
+    keys: features.keys,
+    names: features.names,
     seed: settings.seed,
     permutations: settings.permutations,
     design: features.data.details?.design,
-    fitted: { rows: features.count("train"), features: mapPair(features.data.train, ({ cols }) => cols) },
+    fitted: { rows: features.count("train"), features: features.data.train.map(({ cols }) => cols) },
     wholes: Object.fromEntries(wholes),
   };
 }

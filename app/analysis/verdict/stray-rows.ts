@@ -2,8 +2,9 @@
  * A held-out row can lie far outside the training rows, as when it has a feature that was nearly constant in them.
  * The test is on ranks and does not mind, but the scores are Pearson's correlations, and one such row can decide them.
  */
-import type { Pair } from "../../common/pair";
-import { columnDots, type Matrix, pickRows, rowOf, sum, unitColumns } from "../../math/matrix";
+import { type Views, eachPair } from "../../common/views";
+import { type Matrix, columnDots, pickRows, rowOf, sum, unitColumns } from "../../math/matrix";
+import { mean } from "../../math/statistics";
 import type { Sample } from "../held-out";
 
 export interface Strays {
@@ -17,11 +18,11 @@ export const FAR = 10;
 /** A change in the total matters if it is at least this large, and at least this share of the total. */
 const MATTERS = { change: 0.1, share: 0.05 };
 
-function totalOf([x, y]: readonly Matrix[]): number {
-  return sum(columnDots(unitColumns(x), unitColumns(y)));
+function totalOf(components: Views<Matrix>): number {
+  return mean(eachPair(components.map(unitColumns)).map((pair) => sum(columnDots(...pair))));
 }
 
-export function findStrays(components: Pair<Matrix>, samples: Sample[]): Strays | undefined {
+export function findStrays(components: Views<Matrix>, samples: Sample[]): Strays | undefined {
   const isFar = samples.map((_, row) =>
     components.some((view) => rowOf(view, row).some((value) => Math.abs(value) > FAR)),
   );

@@ -1,10 +1,12 @@
 /** The verdict in sentences: first what could make it wrong, then what was found, and then its limits. */
-import { counted, fixed, formatCount, listed } from "../../common/format";
+import { counted, fixed, formatCount, joinedByAnd, listed } from "../../common/format";
+import type { Views } from "../../common/views";
 import { formatPositions } from "../../data/files/positions";
-import { inSentence, type MethodName, titleOf } from "../../methods/registry";
+import { type MethodName, inSentence, titleOf } from "../../methods/registry";
 import { strataOf } from "../../statistics/re-pairing";
 import { standsOut } from "./chance";
 import type { Arrangement, Estimate, Evidence } from "./evidence";
+import { describeLinks, describeUnheld } from "./pair-words";
 import { FAR, type Strays } from "./stray-rows";
 
 export interface Finding {
@@ -18,6 +20,7 @@ export interface Finding {
 interface Found {
   findings: Finding[];
   main: Finding;
+  names: Views<string>;
   differences: (Estimate & { method: MethodName; than: MethodName })[];
 }
 
@@ -28,7 +31,7 @@ const FEW_GROUPS = 15;
 const SHORT_SERIES = 40;
 const SMALL_STRATUM = 4;
 
-export function inWords({ findings, main, differences }: Found): string[] {
+export function inWords({ findings, main, differences, names }: Found): string[] {
   const all = findings.map(({ evidence }) => evidence);
   const doubts: string[] = [];
   if (all.some(({ on }) => on === "dev"))
@@ -48,6 +51,7 @@ export function inWords({ findings, main, differences }: Found): string[] {
   return [
     ...doubts,
     ...all.toReversed().map(describeFinding),
+    ...describePairs(main.evidence, names),
     ...describeDisagreements(main.evidence),
     ...comparisons,
     ...findings.toReversed().flatMap(describeStrays),
@@ -61,10 +65,7 @@ export function describeTotals(all: Evidence[]): string {
   const totalOf = ({ method, total: { value, low, high } }: Evidence) =>
     `${inSentence(method)} totals ${fixed(value, 2)} (${fixed(low, 2)} to ${fixed(high, 2)})`;
   return [...new Set(all.map(rowsOf))]
-    .map(
-      (rows) =>
-        `On ${rows}, ${new Intl.ListFormat("en-GB").format(all.filter((each) => rowsOf(each) === rows).map(totalOf))}.`,
-    )
+    .map((rows) => `On ${rows}, ${joinedByAnd(all.filter((each) => rowsOf(each) === rows).map(totalOf))}.`)
     .join(" ");
 }
 
@@ -76,8 +77,16 @@ function describeFinding({ method, components, aboveChance }: Evidence): string 
   return `${stand} ${aboveChance === 1 ? "It is component" : "They are components"} ${numbers.replaceAll(",", ", ").replaceAll("-", " to ")}.`;
 }
 
+function describePairs({ pairs }: Evidence, names: Views<string>): string[] {
+  if (!pairs?.some(({ linked }) => linked)) return [];
+  const { found, missing } = describeLinks(pairs, names);
+  return [`${found}.`, missing ?? [], describeUnheld(pairs, names) ?? []].flat();
+}
+
 /** An interval and its p-value are from the same rows, but they answer different questions, and can seem to disagree. */
-function describeDisagreements({ components, adjustment }: Evidence): string[] {
+function describeDisagreements({ components, adjustment, pairs }: Evidence): string[] {
+  // The interval of a mean over several pairs is of something other than what any one test is of.
+  if (pairs) return [];
   const [wide, clear] = [true, false].map((stands) =>
     components.flatMap((each, j) => (standsOut(each) === stands && each.low <= 0 === stands ? j : [])),
   );

@@ -40,6 +40,8 @@ const judged = (rows, seed) =>
     {
       method: "cca",
       seed,
+      keys: ["x", "y"],
+      names: ["view 1", "view 2"],
       permutations: 499,
       fitted: { rows: 1000, features: [5, 5] },
       heldOut: { ...rows, unadjusted: {}, on: "test" },

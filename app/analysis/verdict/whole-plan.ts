@@ -1,9 +1,10 @@
 /** A test on a fifth of the rows misses much, so a method that is cheap to fit again is judged on all of them. */
-import { mapPair } from "../../common/pair";
+import { eachPair } from "../../common/views";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { FOLDS } from "../../methods/fitting";
-import { type MethodName, METHODS } from "../../methods/registry";
+import { METHODS, type MethodName } from "../../methods/registry";
+import { componentLimit } from "../../models/multiset";
 import type { FittedRun } from "../fitted-run";
 import { MOST_JUDGED_ROWS } from "../held-out";
 
@@ -19,6 +20,11 @@ export interface WholePlan {
   plotted: boolean;
 }
 
+/** Under Bonferroni's correction, there must be enough re-pairings for a p-value of 0.025. */
+export function permutationsForPairs(permutations: number, pairs: number): number {
+  return pairs > 1 ? Math.max(permutations, 40 * pairs - 1) : permutations;
+}
+
 /** Undefined for a method that is judged on held-out rows. */
 export function wholePlanOf(
   { features, settings, folds }: FittedRun,
@@ -27,16 +33,21 @@ export function wholePlanOf(
   const [{ refitTest, folds: fitter }, design] = [METHODS[method], features.data.details?.design];
   if (!fitter || !design?.whole || features.count("test") >= MOST_JUDGED_ROWS) return undefined;
   const rows = sum(SPLITS.map((split) => features.count(split)));
-  const widths = mapPair(features.whole.train, ({ cols }) => cols);
+  const widths = features.whole.train.map(({ cols }) => cols);
   const size = {
     rows,
     features: widths,
-    k: Math.min(settings.k, ...widths),
+    k: Math.min(settings.k, componentLimit(widths)),
     permutations: settings.permutations,
     adjusted: design.terms.cols > 0,
   };
   const work = FOLDS * fitter.work(size) + rows * sum(widths.map((cols) => (cols > rows ? rows * cols : 0)));
-  const refits = refitTest !== undefined && work + refitTest.work(size) <= MOST_WORK.refit;
+  const pairs = eachPair(widths);
+  const permutations = permutationsForPairs(settings.permutations, pairs.length);
+  const refits =
+    refitTest !== undefined &&
+    work + sum(pairs.map((pair) => refitTest.work({ ...size, features: pair, permutations }))) <=
+      MOST_WORK.refit;
   // A study's own folds have scored every row already, each with choices of its own.
   if (!refits && (folds || work > MOST_WORK.folds)) return undefined;
   return { refits, plotted: rows <= MOST_PLOTTED && work <= MOST_WORK.plots };

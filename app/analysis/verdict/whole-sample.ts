@@ -1,6 +1,6 @@
 /** Every row of every split, scored out of fold. */
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { centred, type Matrix, pickRows, plus, stacked, zeros } from "../../math/matrix";
+import { type Views, mapInTurn } from "../../common/views";
+import { type Matrix, centred, pickRows, plus, stacked, zeros } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { basisOf, compactInSteps, without } from "../../math/residuals";
 import { gated } from "../../math/steps";
@@ -8,17 +8,17 @@ import { STREAMS } from "../../math/streams";
 import type { WholeSample } from "../../methods/fitting";
 import { outOfFold } from "../../methods/out-of-fold";
 import { METHODS } from "../../methods/registry";
-import { nuisanceOf, type TestOptions } from "../../statistics/rank-test";
+import { type TestOptions, nuisanceOf } from "../../statistics/rank-test";
 import { withTiesRestored } from "../../statistics/ranks";
 import { type FittedMethod, remember } from "../fitted-run";
-import { acrossSplits, type Sample } from "../held-out";
+import { type Sample, acrossSplits } from "../held-out";
 import { wholePlanOf } from "./whole-plan";
 
 export interface ScoredWhole {
   samples: Sample[];
   /** Out of fold, as are the same with the covariates left in. */
-  components: Pair<Matrix>;
-  unadjusted?: Pair<Matrix>;
+  components: Views<Matrix>;
+  unadjusted?: Views<Matrix>;
   sample: WholeSample;
 }
 
@@ -33,7 +33,7 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
   const { method, features, settings, details, gate } = fitted;
   const design = features.data.details!.design!;
   const { splits, samples, components: own } = await acrossSplits(fitted, () => Infinity);
-  // Features that were picked for their spread on the training rows spread more there, in both views.
+  // Features that were picked for their spread on the training rows spread more there, in every view.
   const apart = (level: number, row: number) =>
     design.whole!.splitsDiffer ? 2 * level + Number(row >= features.count("train")) : level;
   const rows = samples.map(({ group, stratum, block }, row) => ({
@@ -47,7 +47,7 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
   );
 
   // The covariates were fitted to the training rows. Here every row counts alike, so they are put back and taken out of all.
-  const given = mapPair(VIEWS, (view) =>
+  const given = features.views.map((view) =>
     centred(
       stacked(
         splits.map(({ split, rows: chosen }) => {
@@ -61,13 +61,8 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
     ),
   );
   const covariates = terms.cols > 0 ? basisOf(centred(terms)) : zeros(rows.length, 0);
-  const compacted = [
-    await gated(compactInSteps(given[0]), gate),
-    await gated(compactInSteps(given[1]), gate),
-  ] as const;
-  const [views, compact] = [given, compacted].map((pair) =>
-    mapPair(pair, (view) => without(covariates, view)),
-  );
+  const compacted = await mapInTurn(given, (view) => gated(compactInSteps(view), gate));
+  const [views, compact] = [given, compacted].map((all) => all.map((view) => without(covariates, view)));
   const inTwoOrders = nuisanceOf(terms, rows).cols > 0;
   const versions = (METHODS[method].wholeFeatures ? [views, given] : [compact, compacted]).slice(
     0,
@@ -81,7 +76,7 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
   const {
     scores: [components, unadjusted],
     foldOf,
-  } = await outOfFold(versions, rows, own[0], random, async (kept, share) => {
+  } = await outOfFold(versions, rows, own, random, async (kept, share) => {
     await (pass?.(share) ?? gate.pass());
     return fitFold({ views, compact }, kept, { k: own[0].cols, settings, details }, gate);
   });
@@ -90,11 +85,11 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
   return {
     samples: refits ? samples : samples.map((sample, row) => ({ ...sample, fold: foldOf[row] })),
     components,
-    unadjusted: unadjusted && mapPair(unadjusted, withTiesRestored),
+    unadjusted: unadjusted && unadjusted.map(withTiesRestored),
     sample: {
       rows,
       views,
-      unadjusted: inTwoOrders ? mapPair(given, withTiesRestored) : undefined,
+      unadjusted: inTwoOrders ? given.map(withTiesRestored) : undefined,
       terms,
       components,
     },

@@ -1,12 +1,12 @@
 /** What counts and intensities need, and zeros and blanks that may mean the opposite of what they say. */
-import { type Diagnostic, note, type Question, question } from "../../common/diagnostics";
+import { type Diagnostic, type Question, note, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { type ViewIndex, withViewValue } from "../../common/views";
 import { extended, splitList } from "../columns/column-lists";
 import { codeItems } from "../columns/missing-values";
 import { viewSource } from "../columns/roles";
 import type { DataOptions } from "../options";
-import { type Batch, featureSource, type Samples } from "../samples/samples";
+import { type Batch, type Samples, featureSource } from "../samples/samples";
 import type { Profile } from "./profile";
 
 const USUAL_PREVALENCE = 0.1;
@@ -14,11 +14,6 @@ const MANY_BLANKS = 0.05;
 const FEWEST_VALUES = 10;
 /** Only so many columns are searched for zeros that stand apart. If many have them, the answer holds for the whole view. */
 const [MOST_SEARCHED, MOST_LISTED] = [2000, 50];
-
-/** The text of a setting with one view's value changed. */
-function forView<T>(values: Pair<T>, view: ViewIndex, value: T): string {
-  return mapPair(values, (old, each) => (each === view ? value : old)).join("/");
-}
 
 export function amountsNote(
   samples: Samples,
@@ -38,8 +33,8 @@ export function amountsNote(
   const answers = [...new Set([best, "rank-normal"])].map((transform) => ({
     label: `Use ${transform}${filter ? ", without the rarest features" : ""}`,
     choices: {
-      transform: forView<string>(options.transform, view, transform),
-      ...(filter && { prevalence: forView(options.prevalence, view, USUAL_PREVALENCE) }),
+      transform: withViewValue(options.transform, view, transform),
+      ...(filter && { prevalence: withViewValue(options.prevalence, view, USUAL_PREVALENCE) }),
     },
   }));
   const advice = {
@@ -51,7 +46,9 @@ export function amountsNote(
     ? ` ${Math.round(100 * zeros)}% of its cells are 0, so the rarest features are best left out.`
     : "";
   const said = `${samples.title(view)} looks like ${amounts}. ${advice}${rare}`;
-  return [{ ...note("amounts", { view: "xy"[view], kind: amounts, transform: best }, said), answers }];
+  return [
+    { ...note("amounts", { view: samples.viewKeys[view], kind: amounts, transform: best }, said), answers },
+  ];
 }
 
 /** A list of what was seen has no zeros, and leaves blank what was not. */
@@ -71,8 +68,11 @@ export function blanksQuery(
       wording: `${source} holds counts but no zero, and ${Math.round(100 * blanks)}% of its cells ${long ? "are not listed" : "are blank"}. They are taken as missing.`,
       question: "Do they mean zero?",
       answers: [
-        { label: "Yes, they mean zero", choices: { missing: forView(options.missing, view, "zero") } },
-        { label: "No, they were not measured", choices: { missing: forView(options.missing, view, "mean") } },
+        { label: "Yes, they mean zero", choices: { missing: withViewValue(options.missing, view, "zero") } },
+        {
+          label: "No, they were not measured",
+          choices: { missing: withViewValue(options.missing, view, "mean") },
+        },
       ],
     }),
   ];

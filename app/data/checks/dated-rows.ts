@@ -2,7 +2,7 @@
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { mapPair } from "../../common/pair";
+import { bothViews } from "../../common/views";
 import { pickRows } from "../../math/matrix";
 import { extended, nameFor, splitList } from "../columns/column-lists";
 import { isDate, isInOrder, momentsOf } from "../columns/dates";
@@ -102,7 +102,7 @@ export function datesQuery(
 
   const rowOf = new Map(probes.pairs.map((pair, row) => [pair, row]));
   const pairs = orderInTime(times, levels).filter((pair) => rowOf.has(pair));
-  const views = mapPair(probes.views, (view) =>
+  const views = probes.views.map((view) =>
     pickRows(
       view,
       pairs.map((pair) => rowOf.get(pair)!),
@@ -111,7 +111,7 @@ export function datesQuery(
   if (!neighboursAreAlike({ pairs, views }, levels ? [levels, ...known] : known)) return undefined;
   return question("dated-rows", {
     particulars,
-    wording: `The column ${name} holds dates, and rows that are close in time are alike in both views. Unrelated series often look linked.`,
+    wording: `The column ${name} holds dates, and rows that are close in time are alike in ${bothViews(views.length)}. Unrelated series often look linked.`,
     question: "Are the rows a time series?",
     answers: [yes, { label: "No, time does not matter", choices: { order: "none" } }],
   });

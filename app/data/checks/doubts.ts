@@ -1,9 +1,10 @@
 /** Turns the doubts that reading left about how a file lies into questions, now that its slot is known. */
 import { type Diagnostic, question, warning } from "../../common/diagnostics";
-import { mapPair } from "../../common/pair";
+import { withViewValue } from "../../common/views";
 import { idKey } from "../columns/ids";
 import type { DataTable } from "../files/table";
-import type { DataOptions, Slot } from "../options";
+import type { DataOptions } from "../options";
+import { type Slot, viewIn } from "../slots";
 import type { Tables } from "../sources/table-reader";
 
 /** For files that no setting reaches: test files and new rows. */
@@ -28,9 +29,7 @@ export function doubtQueries(
         slot === "metadata"
           ? { "metadata-skip-rows": value }
           : {
-              [setting]: mapPair<string, string>(options[setting], (old, view) =>
-                "xy"[view] === slot ? value : old,
-              ).join("/"),
+              [setting]: withViewValue(options[setting], viewIn(slot), value),
             };
       return question(code, {
         particulars,

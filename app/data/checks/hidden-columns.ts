@@ -1,17 +1,17 @@
-/** Columns that tie rows together in both views, although the analysis has not been told so. */
+/** Columns that tie rows together in two views or more, although the analysis has not been told so. */
 import { type Question, question } from "../../common/diagnostics";
 import { formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { type ViewIndex, VIEWS } from "../../common/pair";
+import { type ViewIndex, bothViews, reachedByTwo } from "../../common/views";
 import { at, matrixOf } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
 import { extended, findColumns, nameFor, splitList } from "../columns/column-lists";
 import { type Column, sameColumn, viewSource } from "../columns/roles";
-import { levelsOf, MOST_CODES, namesDesign, sampleColumns } from "../columns/sample-columns";
-import { columnKinds } from "../files/table";
+import { MOST_CODES, levelsOf, namesDesign, sampleColumns } from "../columns/sample-columns";
+import { columnKinds, isNameless } from "../files/table";
 import type { DataOptions } from "../options";
-import { type Batch, featureSource, type Samples } from "../samples/samples";
+import { type Batch, type Samples, featureSource } from "../samples/samples";
 import type { Probes } from "./probes";
 
 /** A column explains much of a view if it explains this share of some feature or leading direction. */
@@ -39,13 +39,13 @@ export function suspectColumns(
   const [main] = samples.batches;
   const { sources, roles } = main;
   const accepted = splitList(options.accept);
-  const namedFeatures = VIEWS.flatMap((view) => {
+  const namedFeatures = samples.views.flatMap((view) => {
     const source = viewSource(sources, view);
     return roles.features[view].flatMap((col) =>
       namesDesign(sources[source]!.names[col]) ? { source, col } : [],
     );
   });
-  const coded = VIEWS.flatMap((view) => codedFeatures(samples, view));
+  const coded = samples.views.flatMap((view) => codedFeatures(samples, view));
   const settled = [roles.label, roles.group, ...categorical, ...(roles.strata ?? [])];
   const found = [...sampleColumns(main), ...namedFeatures, ...coded].flatMap((column) => {
     const [name, cells] = [sources[column.source]!.names[column.col], samples.cells(column)];
@@ -103,7 +103,7 @@ function codedFeatures(samples: Samples, view: ViewIndex): Column[] {
     : [];
 }
 
-/** The share that the levels explain, in the view where it is less. It is 0 unless that is much, and beyond chance. */
+/** The share that the levels explain, in at least two views. It is 0 unless that is much, and beyond chance. */
 function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[], much: number): number {
   // Rows of one group are not independent, so for a column that is the same throughout each, a group counts once.
   const byGroup = groups.every((group, pair) => levels[pair] === levels[group]);
@@ -117,7 +117,7 @@ function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]
     // A feature explains all of itself.
     return Math.max(0, ...clear.map(({ share }) => (much > MUCH && share > 0.999 ? 0 : share)));
   });
-  return Math.min(...shares) >= much ? Math.min(...shares) : 0;
+  return reachedByTwo(shares) >= much ? reachedByTwo(shares) : 0;
 }
 
 function unusedQuery(
@@ -150,7 +150,7 @@ function unusedQuery(
   ];
   return question("explains-both-views", {
     particulars: { column: table.names[column.col] },
-    wording: `The column ${listed([table.names[column.col]])} has ${formatCount(levels)} values that repeat, and explains much of both views. That alone can pass for a link.`,
+    wording: `${isNameless(table.names[column.col]) ? `Column ${column.col + 1} of ${table.source}` : `The column ${listed([table.names[column.col]])}`} has ${formatCount(levels)} values that repeat, and explains much of ${bothViews(roles.features.length)}. That alone can pass for a link.`,
     question: "What is it?",
     answers: answers.filter((answer) => answer !== false),
   });
@@ -160,7 +160,7 @@ function categoryQuery({ sources }: Batch, column: Column, levels: number, optio
   const item = nameFor(sources, column);
   return question("covariate-as-category", {
     particulars: { column: sources[column.source]!.names[column.col] },
-    wording: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in both views.`,
+    wording: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in the views.`,
     question: "Is it a category?",
     answers: [
       { label: "Yes, a category", choices: { categories: extended(options.categories, item) } },

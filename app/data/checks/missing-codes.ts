@@ -1,14 +1,14 @@
 /** Numbers such as 99 that stand for "no answer". Each is asked about for the columns in which it was found. */
 import { type Question, question } from "../../common/diagnostics";
-import { listed } from "../../common/format";
+import { joinedByAnd, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { type Pair, VIEWS } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { extended, splitList } from "../columns/column-lists";
 import { codeItems } from "../columns/missing-values";
 import { viewSource } from "../columns/roles";
 import type { DataOptions } from "../options";
-import { type Batch, featureSource, type Samples } from "../samples/samples";
-import { looksLikeCode, type Profile } from "./profile";
+import { type Batch, type Samples, featureSource } from "../samples/samples";
+import { type Profile, looksLikeCode } from "./profile";
 
 /** On a scale that ends here or before, 7, 8 and 9 can be codes. */
 const SHORT_SCALE = 5;
@@ -16,12 +16,12 @@ const SHORT_SCALE = 5;
 export function codesQuery(
   samples: Samples,
   files: Batch,
-  kept: Pair<number[]>,
-  profiles: Pair<Profile>,
+  kept: Views<number[]>,
+  profiles: Views<Profile>,
   options: DataOptions,
 ): Question[] {
   if (["codes", "outliers"].some((each) => splitList(options.accept).includes(each))) return [];
-  const found = VIEWS.flatMap((view) => {
+  const found = samples.views.flatMap((view) => {
     const { table, columns } = featureSource(files, view);
     if (table.image) return [];
     const cells = Array.from(samples.columns(view, kept[view]), ([index, column]) =>
@@ -51,7 +51,7 @@ export function codesQuery(
   return [
     question("missing-code", {
       particulars: { values, columns: names },
-      wording: `The ${one ? "value" : "values"} ${new Intl.ListFormat("en-GB").format(values)} ${one ? "stands" : "stand"} far from all the others in ${listed(names)}, and ${one ? "is taken as a measurement" : "are taken as measurements"}.`,
+      wording: `The ${one ? "value" : "values"} ${joinedByAnd(values)} ${one ? "stands" : "stand"} far from all the others in ${listed(names)}, and ${one ? "is taken as a measurement" : "are taken as measurements"}.`,
       question: one ? "Is it a code for a missing value?" : "Are they codes for missing values?",
       answers: [
         {

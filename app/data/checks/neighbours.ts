@@ -2,7 +2,8 @@
 import { type Diagnostic, question, warning } from "../../common/diagnostics";
 import { formatCount } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { columnDots, dot, type Matrix, pickRows, rowOf, unitColumns } from "../../math/matrix";
+import { bothViews, inTwoViews } from "../../common/views";
+import { type Matrix, columnDots, dot, pickRows, rowOf, unitColumns } from "../../math/matrix";
 import { largest } from "../../math/statistics";
 import { largestByChance } from "../../statistics/association";
 import { centredWithin, neighbourCorrelations } from "../../statistics/series";
@@ -18,7 +19,7 @@ const FEWEST_JOINS = 6;
 /** `known` holds levels that would explain a likeness, such as those of a subject whose rows stand together. */
 export function neighboursAreAlike({ pairs, views }: Probes, known: number[][]): boolean {
   const rows = [...pairs.keys()];
-  return views.every((view) => {
+  return inTwoViews(views, (view) => {
     const left = withoutLevels(view, pairs, known);
     const byChance = largestByChance(view.cols) / Math.sqrt(rows.length);
     return Math.max(...neighbourCorrelations(left, [rows])) > Math.max(ALIKE, byChance);
@@ -36,11 +37,10 @@ export function orderQuery(probes: Probes, known: number[][]): Diagnostic | unde
     return warning(
       "two-kinds",
       { rows: step },
-      `The first ${formatCount(step)} rows differ from the rest in both views, so they may be sorted by something that is not in the files, such as a group or a batch. A link can follow from that alone. If you know what it is, add it to the sample details.`,
+      `The first ${formatCount(step)} rows differ from the rest in ${bothViews(probes.views.length)}, so they may be sorted by something that is not in the files, such as a group or a batch. A link can follow from that alone. If you know what it is, add it to the sample details.`,
     );
   return question("row-order", {
-    wording:
-      "Neighbouring rows are alike in both views, as they are in a time series. Unrelated series often look linked.",
+    wording: `Neighbouring rows are alike in ${bothViews(probes.views.length)}, as they are in a time series. Unrelated series often look linked.`,
     question: "Are the rows in time order?",
     answers: [
       { label: "Yes, in time order", choices: { order: "time" } },
@@ -49,7 +49,7 @@ export function orderQuery(probes: Probes, known: number[][]): Diagnostic | unde
   });
 }
 
-/** The number of rows above the place at which both views' means change most. */
+/** The number of rows above the place at which the views' means change most. */
 function largestStep({ pairs, views }: Probes, known: number[][]): number {
   const explained = new Float64Array(pairs.length);
   for (const view of views) {
@@ -76,7 +76,7 @@ export function groupsContinue({ pairs, views }: Probes, groups: number[], known
   const rows = [...pairs.keys()];
   const joins = rows.slice(1).filter((row) => groups[pairs[row]] !== groups[pairs[row - 1]]);
   if (joins.length < FEWEST_JOINS || joins.length > 2 * new Set(groups).size) return false;
-  return views.every((view) => {
+  return inTwoViews(views, (view) => {
     const left = withoutLevels(view, pairs, known);
     const [before, after] = [1, 0].map((back) =>
       unitColumns(

@@ -1,7 +1,7 @@
 /** A few rows or cells that lie so far out that they decide a variance or a correlation. */
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type ViewIndex, type Views, eachPair } from "../../common/views";
 import { sum } from "../../math/matrix";
 import { clamp, largest } from "../../math/statistics";
 import { extended, quoteName, splitList } from "../columns/column-lists";
@@ -24,22 +24,24 @@ interface Wild {
 
 export function outlierQueries(
   samples: Samples,
-  kept: Pair<number[]>,
-  profiles: Pair<Profile>,
+  kept: Views<number[]>,
+  profiles: Views<Profile>,
   options: DataOptions,
 ): Question[] {
   if (splitList(options.accept).includes("outliers")) return [];
   const wild: Wild[] = [];
-  const lengths = mapPair(VIEWS, (view) => {
+  const lengths = samples.views.map((view) => {
     const transform = options.transform[view];
     // Ranks leave nothing far out, and amounts are judged by their logarithms, since a long tail is their nature.
     const judged = transform === "rank-normal" || samples.table(view).image ? [] : kept[view];
     return scan(samples, view, judged, takesLogarithm(transform) || Boolean(profiles[view].amounts), wild);
   });
   const keep = { accept: extended(options.accept, "outliers") };
-  const inBoth = farOut(
-    lengths[0].map((length, pair) => Math.min(length, lengths[1][pair])),
-    GAPS.bothViews,
+  const inBoth = eachPair(lengths).flatMap(([first, second]) =>
+    farOut(
+      first.map((length, pair) => Math.min(length, second[pair])),
+      GAPS.bothViews,
+    ),
   );
   const rows = [...lengths.flatMap((ofView) => farOut(ofView, GAPS.row)), ...inBoth];
   const pairs = [...new Set([...rows, ...wild.map(({ pair }) => pair)])];

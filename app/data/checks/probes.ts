@@ -1,6 +1,6 @@
 /** A few columns that stand for a whole view, when looking for what its rows have in common. */
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
-import { at, type Matrix, matrixOf, squaredLengths } from "../../math/matrix";
+import type { ViewIndex, Views } from "../../common/views";
+import { type Matrix, at, matrixOf, squaredLengths } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { svd } from "../../math/svd";
 import { rankScores } from "../../statistics/ranks";
@@ -17,18 +17,18 @@ export interface Probes {
   /** The pairs that are looked at, in the files' order. */
   pairs: number[];
   /** A row for each of them, as rank scores. */
-  views: Pair<Matrix>;
+  views: Views<Matrix>;
 }
 
 /** Where each pair's prepared features are. Pairs that `train-rows` leaves out have none. */
 export type RowOf = (view: ViewIndex, pair: number) => ArrayLike<number> | undefined;
 
-export function probesOf(count: number, featuresOf: RowOf): Probes {
+export function probesOf(count: number, all: Views<ViewIndex>, featuresOf: RowOf): Probes {
   const used = [...Array(count).keys()].filter((pair) => featuresOf(0, pair));
   const period = used.length / STRETCHES;
   const pairs =
     used.length <= MOST_ROWS ? used : used.filter((_, place) => place % period < MOST_ROWS / STRETCHES);
-  const views = mapPair(VIEWS, (view) => {
+  const views = all.map((view) => {
     const rows = pairs.map((pair) => featuresOf(view, pair)!);
     const [width, kept] = [rows[0].length, Math.min(rows[0].length, MOST_FEATURES)];
     const features = rankScores(
@@ -48,10 +48,10 @@ export function probesOf(count: number, featuresOf: RowOf): Probes {
 }
 
 /** The first rows are looked at, since they have to be consecutive. A view's last probes are its leading directions. */
-export function seasonsIn(count: number, featuresOf: RowOf): number[] {
-  const { views } = probesOf(Math.min(count, MOST_ROWS), featuresOf);
+export function seasonsIn(count: number, all: Views<ViewIndex>, featuresOf: RowOf): number[] {
+  const { views } = probesOf(Math.min(count, MOST_ROWS), all, featuresOf);
   return seasonsOf(
-    mapPair(views, (view) => {
+    views.map((view) => {
       const cols = Math.min(view.cols, SEASON_PROBES);
       return matrixOf(view.rows, cols, (i, j) => at(view, i, view.cols - cols + j));
     }),

@@ -1,5 +1,5 @@
 /** What kind of values a view holds, from a look at some of its columns. */
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { sum } from "../../math/matrix";
 import type { Samples } from "../samples/samples";
 

@@ -1,7 +1,6 @@
 /** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
 import type { Diagnostic } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
-import { mapPair } from "../../common/pair";
 import { centredWithin, innovationsOf } from "../../statistics/series";
 import { nameFor, splitList } from "../columns/column-lists";
 import type { Column } from "../columns/roles";
@@ -11,7 +10,7 @@ import type { Samples } from "../samples/samples";
 import { datedRows, datesQuery } from "./dated-rows";
 import { suspectColumns } from "./hidden-columns";
 import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
-import { probesOf, type RowOf } from "./probes";
+import { type RowOf, probesOf } from "./probes";
 
 export interface Inspected {
   samples: Samples;
@@ -41,14 +40,13 @@ export function designQueries(
   const [inMain, columns] = [samples.batches[0].rows.x.length, sampleColumns(samples.batches[0])];
   const described =
     inMain < samples.count && columns.every((column) => samples.cells(column).slice(inMain).some(Boolean));
-  const raw = probesOf(described ? samples.count : inMain, featuresOf);
+  const raw = probesOf(described ? samples.count : inMain, samples.views, featuresOf);
   // What a known label explains is what the user is after.
   const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
-  const probes = { ...raw, views: mapPair(raw.views, (view) => centredWithin(view, byLabel)) };
+  const probes = { ...raw, views: raw.views.map((view) => centredWithin(view, byLabel)) };
 
   // In a series, any column that changes slowly explains much. What matters there is what it explains of each step.
-  const steps = () =>
-    mapPair(probes.views, (view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);
+  const steps = () => probes.views.map((view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);
   const suspects = suspectColumns(
     samples,
     time ? { ...probes, views: steps() } : probes,

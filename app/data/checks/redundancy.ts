@@ -1,7 +1,8 @@
-/** Columns that repeat others, within a view or across the two. */
-import { aside, type Diagnostic, warning } from "../../common/diagnostics";
+/** Columns that repeat others, within a view or across two. */
+import { type Diagnostic, aside, warning } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { type Pair, VIEWS } from "../../common/pair";
+import type { Pair } from "../../common/pair";
+import { type Views, bothViews, eachPair } from "../../common/views";
 import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
 import type { ViewFeatures } from "../preprocessing/view-features";
@@ -12,7 +13,7 @@ import type { View } from "../views";
 const MOST_RANK_WORK = 1e9;
 
 export function remarkOnRedundancy(
-  features: Pair<ViewFeatures>,
+  features: Views<ViewFeatures>,
   samples: Samples,
   diagnostics: Diagnostic[],
 ): void {
@@ -23,8 +24,8 @@ export function remarkOnRedundancy(
       diagnostics.push(
         aside(
           "duplicate-columns",
-          { view: "xy"[view], columns: repeats },
-          `${samples.title(VIEWS[view])}: these columns duplicate others, and add nothing: ${listed(repeats)}.`,
+          { view: samples.viewKeys[view], columns: repeats },
+          `${samples.title(view)}: these columns duplicate others, and add nothing: ${listed(repeats)}.`,
         ),
       );
     if (
@@ -39,13 +40,16 @@ export function remarkOnRedundancy(
       diagnostics.push(
         aside(
           "dependent-columns",
-          { view: "xy"[view], rank },
-          `${samples.title(VIEWS[view])}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
+          { view: samples.viewKeys[view], rank },
+          `${samples.title(view)}: the columns are linearly dependent. ${train.cols} of them vary in only ${rank} directions.`,
         ),
       );
   });
 
-  const [first, second] = features;
+  for (const pair of eachPair(features)) remarkOnTwins(pair, features.length, diagnostics);
+}
+
+function remarkOnTwins([first, second]: Pair<ViewFeatures>, views: number, diagnostics: Diagnostic[]): void {
   const inSecond = new Map(second.signatures.map((signature, j) => [signature, j]));
   const [shared, ...others] = first.signatures.flatMap((signature, j) =>
     inSecond.has(signature) && !isNearlyConstant(first.views.train, j) ? j : [],
@@ -62,7 +66,7 @@ export function remarkOnRedundancy(
     warning(
       "column-in-both-views",
       { column: first.names[shared] },
-      `The same column is in both views: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
+      `The same column is in ${bothViews(views, "two views")}: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
     ),
   );
 }

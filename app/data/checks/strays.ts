@@ -2,23 +2,22 @@
 
 import { type Question, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { VIEWS } from "../../common/pair";
 import { extended, nameFor, splitList } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { codeItems } from "../columns/missing-values";
-import { VIEW_COLUMNS, viewSource } from "../columns/roles";
+import { calledView, viewSource, viewsOf } from "../columns/roles";
 import { formatPositions } from "../files/positions";
 import { columnKinds, valueAt } from "../files/table";
-import type { DataOptions } from "../options";
-import { countsRows, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
+import { type DataOptions, columnsChoice, listedColumns } from "../options";
+import { NAMED_LIKE_ID, countsRows, isNumbering, likelyIds } from "../samples/likely-ids";
 import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;
 
 export function strayQueries({ sources, roles }: Batch, options: DataOptions): Question[] {
   const accepted = splitList(options.accept);
-  return VIEWS.flatMap((view) => {
-    const [source, setting] = [viewSource(sources, view), VIEW_COLUMNS[view]];
+  return viewsOf(sources).flatMap((view) => {
+    const source = viewSource(sources, view);
     const [table, features] = [sources[source]!, roles.features[view]];
     if (table.image || table.utterances) return [];
     const other = sources.y && (view === 0 ? sources.y : sources.x);
@@ -47,12 +46,12 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
       .map((col) =>
         question("id-as-feature", {
           particulars: { column: table.names[col] },
-          wording: `The column ${listed([table.names[col]])} of ${table.source} is a feature of view ${view + 1}, but ${isNumbering(table, col) ? "it has a different whole number in every row" : "it holds whole numbers, and is named like an id"}.`,
+          wording: `The column ${listed([table.names[col]])} of ${table.source} is a feature of ${calledView(table, view)}, but ${isNumbering(table, col) ? "it has a different whole number in every row" : "it holds whole numbers, and is named like an id"}.`,
           question: "Is it an id?",
           answers: [
             {
               label: "Yes, leave it out",
-              choices: { [setting]: formatPositions(features.filter((each) => each !== col)) },
+              choices: columnsChoice(options, view, formatPositions(features.filter((each) => each !== col))),
             },
             ...(isNumbering(table, col) || roles.group
               ? []
@@ -67,7 +66,7 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
         }),
       );
     const coded = columnKinds(table).flatMap((kind, col) => {
-      if (kind !== "text" || options[setting] || features.includes(col) || !open(col)) return [];
+      if (kind !== "text" || listedColumns(options, view) || features.includes(col) || !open(col)) return [];
       const words = new Set(
         [...table.texts.get(col)!].flatMap(([row, text]) =>
           Number.isNaN(valueAt(table, row, col)) ? text : [],

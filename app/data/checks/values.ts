@@ -1,6 +1,6 @@
 /** The checks on a view's values, as against those on how its rows hang together. */
 import type { Diagnostic } from "../../common/diagnostics";
-import { type Pair, VIEWS } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { DataOptions } from "../options";
 import type { Batch, Samples } from "../samples/samples";
 import { amountsNote, blanksQuery, zerosQuery } from "./counts";
@@ -11,13 +11,13 @@ import type { Profile } from "./profile";
 /** `paired` still has the pairs that were dropped for missing cells, and `kept` has each view's features. */
 export function checkValues(
   { paired, samples, files }: { paired: Samples; samples: Samples; files: Batch },
-  kept: Pair<number[]>,
-  profiles: Pair<Profile>,
+  kept: Views<number[]>,
+  profiles: Views<Profile>,
   options: DataOptions,
 ): Diagnostic[] {
   if (files.sources.x.utterances) return [];
   const codes = codesQuery(samples, files, kept, profiles, options);
-  const ofViews = VIEWS.flatMap((view) => [
+  const ofViews = samples.views.flatMap((view) => [
     ...blanksQuery(paired, profiles[view], view, options),
     ...zerosQuery(samples, files, profiles[view], view, options),
     ...amountsNote(samples, profiles[view], view, options),

@@ -27,15 +27,15 @@ export function quoteName(name: string): string {
 
 /**
  * The columns that one item names. A number is a position if the table has that many columns. A prefix, as in `y:3`,
- * confines the item to the table that is that `source`. Case matters only between names that differ in nothing else.
+ * confines the item to the table that has that name, or else is that `source`. Case matters only between names that differ in nothing else.
  */
 export function findColumns(
-  { names, cols }: Pick<DataTable, "names" | "cols">,
+  { names, cols, viewName }: Pick<DataTable, "names" | "cols" | "viewName">,
   given: string,
   source?: string,
 ): number[] {
-  const item =
-    given.startsWith(`${source}:`) && !names.includes(given) ? given.slice(`${source}:`.length) : given;
+  const prefix = `${viewName ?? source}:`;
+  const item = given.startsWith(prefix) && !names.includes(given) ? given.slice(prefix.length) : given;
   const [, from, to = from] = (RANGE.exec(item) ?? []).map((each) =>
     each === undefined ? each : Number(each),
   );
@@ -54,9 +54,9 @@ export function noSuchColumn(setting: string, item: string, tables: DataTable[])
 
 /** How a setting refers to a column. One with no name is known by its table and position. */
 export function nameFor<Source extends string>(
-  tables: Partial<Record<Source, { names: string[] }>>,
+  tables: Partial<Record<Source, Pick<DataTable, "names" | "viewName">>>,
   { source, col }: { source: Source; col: number },
 ): string {
-  const name = tables[source]!.names[col];
-  return isNameless(name) ? `${source}:${col + 1}` : quoteName(name);
+  const { names, viewName = source } = tables[source]!;
+  return isNameless(names[col]) ? `${viewName}:${col + 1}` : quoteName(names[col]);
 }

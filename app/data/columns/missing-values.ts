@@ -2,14 +2,16 @@
 import { formatPositions } from "../files/positions";
 import { type DataTable, dense, isNameless } from "../files/table";
 import { differencesOf } from "../frozen/differences";
+import { withoutTable } from "../named-views";
 import type { DataOptions } from "../options";
+import type { TableName } from "../slots";
 import { findColumns, noSuchColumn, quoteName, splitList, unquoted } from "./column-lists";
-import { entriesOf, type TableName, type TableSet } from "./roles";
+import { type TableSet, entriesOf } from "./roles";
 
-type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version">;
+type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version" | "view">;
 
 /** A column's quoted name may hold any sign. A mark such as <=LOD names no column. */
-const SCOPED = /^((?:(?:x|y|metadata):)?(?:"(?:[^"]|"")*"|[^"=]*[^"=<>]))=(.+)$/s;
+const SCOPED = /^((?:[^"=:]+:)?(?:"(?:[^"]|"")*"|[^"=]*[^"=<>]))=(.+)$/s;
 const MOST_NAMED = 50;
 
 function marksOf(options: CodeOptions): { mark: string; scope?: string }[] {
@@ -32,7 +34,10 @@ export function codeItems(
     names.length > MOST_NAMED || names.some(isNameless)
       ? formatPositions(columns).split(",")
       : names.map(quoteName);
-  return scopes.map((scope) => `${source}:${scope}=${typeof mark === "number" ? mark : quoteName(mark)}`);
+  return scopes.map(
+    (scope) =>
+      `${sources[source]!.viewName ?? source}:${scope}=${typeof mark === "number" ? mark : quoteName(mark)}`,
+  );
 }
 
 /** The numbers that mean missing in one table, each with its columns, unless it holds in all. */
@@ -68,11 +73,11 @@ export function withMissing(
   const inGiven = (col: number) =>
     isNameless(first!.names[col]) ? col : findColumns({ ...given, cols: 0 }, quoteName(first!.names[col]));
   function named(scope: string): number[] {
-    const known = first ? findColumns(first, scope, source) : [];
+    const known = first ? findColumns({ ...first, viewName: given.viewName }, scope, source) : [];
     return known.length > 0 ? known.flatMap(inGiven) : findColumns({ ...given, cols: 0 }, scope, source);
   }
   const ids = splitList(options["id-column"]).flatMap((item) =>
-    findColumns(given, item.replace(/^(x|y|metadata):/, "")),
+    findColumns(given, withoutTable(item, options)),
   );
   const marks = marksOf(options).flatMap(({ mark, scope }) => {
     const columns = (scope ? named(scope) : [...given.names.keys()]).filter(

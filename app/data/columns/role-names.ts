@@ -1,12 +1,16 @@
 /** Roles as the import dialog shows them, one for each column, and back again as settings. */
 import { formatPositions } from "../files/positions";
+import type { DataTable } from "../files/table";
 import type { DataChoices } from "../options";
+import { type TableName, VIEW_SLOTS, type ViewSlot } from "../slots";
 import { findColumns, nameFor, splitList } from "./column-lists";
-import type { Column, Roles, TableName } from "./roles";
+import { type Column, type Roles, type TableSet, viewSource } from "./roles";
 
+/** A named view has a table to itself, whose columns are simply a "feature". */
 export const ROLE_NAMES = [
   "view 1",
   "view 2",
+  "feature",
   "id",
   "label",
   "group",
@@ -18,10 +22,10 @@ export const ROLE_NAMES = [
 export type RoleName = (typeof ROLE_NAMES)[number];
 
 type BySource<T> = Partial<Record<TableName, T>>;
-type Named = BySource<{ names: string[] }>;
-export type NamedRoles = BySource<{ names: string[]; roles: RoleName[] }>;
+type Named = BySource<Pick<DataTable, "names" | "viewName">>;
+export type NamedRoles = BySource<Pick<DataTable, "names" | "viewName"> & { roles: RoleName[] }>;
 
-const SOURCES = ["metadata", "x", "y"] as const;
+const SOURCES = ["metadata", ...VIEW_SLOTS] as const;
 const SINGLE = ["label", "group", "split", "time"] as const;
 
 /** Plain names, unless one table's id has the name of another table's ordinary column. */
@@ -33,14 +37,25 @@ export function idList(tables: Named, ids: Column[]): string {
     names.some((name) => !isId(source, name) && tables[source]!.names.includes(name)),
   );
   return [
-    ...new Set(ids.map((each) => (clash ? `${each.source}:${each.col + 1}` : nameFor(tables, each)))),
+    ...new Set(
+      ids.map((each) =>
+        clash ? `${tables[each.source]!.viewName ?? each.source}:${each.col + 1}` : nameFor(tables, each),
+      ),
+    ),
   ].join(",");
 }
 
-export function roleNamesOf(roles: Roles, source: TableName, cols: number, twoTables: boolean): RoleName[] {
+export function isFeature(role: RoleName): boolean {
+  return role === "feature" || role.startsWith("view");
+}
+
+export function roleNamesOf(roles: Roles, sources: TableSet, source: TableName): RoleName[] {
+  const { cols, viewName } = sources[source]!;
   const names = Array<RoleName>(cols).fill("ignore");
-  if (source === "x") for (const col of roles.features[0]) names[col] = "view 1";
-  if (source === (twoTables ? "y" : "x")) for (const col of roles.features[1]) names[col] = "view 2";
+  roles.features.forEach((columns, view) => {
+    if (viewSource(sources, view) !== source) return;
+    for (const col of columns) names[col] = viewName ? "feature" : ROLE_NAMES[view];
+  });
   for (const column of roles.covariates) if (column.source === source) names[column.col] = "covariate";
   for (const role of SINGLE) if (roles[role]?.source === source) names[roles[role].col] = role;
   for (const col of roles.id[source] ?? []) names[col] = "id";
@@ -85,10 +100,16 @@ export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
     having(wanted)
       .map((column) => nameFor(tables, column))
       .join(",");
-  const positions = (wanted: RoleName) => formatPositions(having(wanted).map(({ col }) => col)) || "none";
+  const positions = (columns: Column[]) => formatPositions(columns.map(({ col }) => col)) || "none";
+  const ofView = (slot: ViewSlot) => positions(having("feature").filter(({ source }) => source === slot));
   return {
-    "x-columns": positions("view 1"),
-    "y-columns": positions("view 2"),
+    ...(tables.x?.viewName
+      ? {
+          columns: VIEW_SLOTS.filter((slot) => tables[slot])
+            .map(ofView)
+            .join("/"),
+        }
+      : { "x-columns": positions(having("view 1")), "y-columns": positions(having("view 2")) }),
     "id-column": idList(tables, having("id")),
     "label-column": named("label"),
     "group-column": named("group"),
@@ -97,9 +118,9 @@ export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
     covariates: named("covariate"),
     categories: splitList(categories)
       .filter((item) =>
-        (["covariate", "view 1", "view 2"] as const).flatMap(having).some(({ source, col }) => {
-          const { names } = tables[source]!;
-          return findColumns({ names, cols: names.length }, item, source).includes(col);
+        (["covariate", ...ROLE_NAMES.filter(isFeature)] as const).flatMap(having).some(({ source, col }) => {
+          const table = tables[source]!;
+          return findColumns({ ...table, cols: table.names.length }, item, source).includes(col);
         }),
       )
       .join(","),

@@ -2,23 +2,20 @@
 import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS } from "../../common/pair";
+import { type ViewIndex, type Views, viewsUpTo } from "../../common/views";
 import { mention, say } from "../../common/wording";
-import { columnKinds, type DataTable, isNameless, placeOf, valueAt } from "../files/table";
+import { type DataTable, columnKinds, isNameless, placeOf, valueAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
-import type { DataOptions } from "../options";
+import { type DataOptions, columnsSetting, listedColumns } from "../options";
+import { TABLE_NAMES, type TableName, VIEW_SLOTS, type ViewSlot, inViewSlots } from "../slots";
 import type { Tables } from "../sources/table-reader";
 import { type Levels, unusedColumns } from "./categories";
 import { findColumns, nameFor, noSuchColumn, quoteName, splitList } from "./column-lists";
 import { idsOf } from "./ids";
 
-/** The tables that describe one set of pairs. With both views in one table, there is no `y`. */
-export interface TableSet {
-  x: DataTable;
-  y?: DataTable;
-  metadata?: DataTable;
-}
-export type TableName = keyof TableSet;
+/** The tables that describe one set of samples. With both views in one table, there is no `y`. */
+export type TableSet = { x: DataTable } & Partial<Record<TableName, DataTable>>;
 
 export interface Column {
   source: TableName;
@@ -37,15 +34,29 @@ export interface Roles {
   categories: Column[];
   /** Undefined leaves them to the covariates. */
   strata?: Column[];
-  features: Pair<number[]>;
+  features: Views<number[]>;
   /** A column that is a category stands in `features` once for each of its levels, which are these. */
-  levels?: Pair<Levels>;
+  levels?: Views<Levels>;
 }
 
-export const VIEW_COLUMNS = ["x-columns", "y-columns"] as const;
+/** All but the test files' tables. */
+export function tableSetOf(tables: Tables): TableSet {
+  return Object.fromEntries(
+    TABLE_NAMES.flatMap((name) => (tables[name] ? [[name, tables[name]]] : [])),
+  ) as TableSet;
+}
 
-export function viewSource({ y }: Tables, view: number): TableName {
-  return view === 1 && y ? "y" : "x";
+export function viewsOf(sources: Tables): Views<ViewIndex> {
+  return viewsUpTo(Math.max(2, inViewSlots(sources).length));
+}
+
+export function viewSource({ y }: Tables, view: ViewIndex): ViewSlot {
+  return y ? VIEW_SLOTS[view] : "x";
+}
+
+/** For a message: the view's name, or else its number. */
+export function calledView({ viewName }: DataTable, view: ViewIndex): string {
+  return viewName ?? `view ${view + 1}`;
 }
 
 export function sameColumn(a: Column | undefined, b: Column): boolean {
@@ -53,7 +64,9 @@ export function sameColumn(a: Column | undefined, b: Column): boolean {
 }
 
 export function entriesOf(sources: Tables): [TableName, DataTable][] {
-  return (["metadata", "x", "y"] as const).flatMap((name) => (sources[name] ? [[name, sources[name]]] : []));
+  return (["metadata", ...VIEW_SLOTS] as const).flatMap((name) =>
+    sources[name] ? [[name, sources[name]]] : [],
+  );
 }
 
 /** Never throws for a view that is empty or holds strays, so that the import dialog can show the roles regardless. */
@@ -96,14 +109,15 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
   const categories = columnsFor("categories");
   const strata = options.strata === "" ? undefined : options.strata === "none" ? [] : columnsFor("strata");
 
-  const chosen = mapPair(VIEW_COLUMNS, (setting, view) => {
-    const table = sources[viewSource(sources, view)]!;
-    const columns = splitList(options[setting]).flatMap((item) => {
+  const chosen = viewsOf(sources).map((view) => {
+    const [table, list] = [sources[viewSource(sources, view)]!, listedColumns(options, view)];
+    const columns = splitList(list).flatMap((item) => {
       const found = findColumns(table, item);
-      if (found.length === 0 && item !== "none") throw noSuchColumn(setting, item, [table]);
+      if (found.length === 0 && item !== "none")
+        throw noSuchColumn(columnsSetting(options, view), item, [table]);
       return found;
     });
-    return options[setting] ? [...new Set(columns)] : undefined;
+    return list ? [...new Set(columns)] : undefined;
   });
   const halves = !sources.y && !chosen[0] && !chosen[1] ? imageHalves(sources.x) : undefined;
   if (halves)
@@ -111,7 +125,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
       note("image-halves", {}, `${sources.x.source}: each image is cut into a left and a right half.`),
     );
 
-  const features = mapPair(VIEWS, (view) => {
+  const features = viewsOf(sources).map((view) => {
     const source = viewSource(sources, view);
     const table = sources[source]!;
     const hasRole = (col: number) =>
@@ -145,8 +159,8 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
 }
 
 /**
- * Each table's id is the first of the listed columns that it has, or else its row names. If both views have all of the
- * columns, and the first repeats in each, they form one id. A third table may then have only the first few.
+ * Each table's id is the first of the listed columns that it has, or else its row names. If every view has all of the
+ * columns, and the first repeats in each, they form one id. The sample details may then have only the first few.
  */
 export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] {
   const [entries, list] = [entriesOf(sources), options["id-column"]];
@@ -185,19 +199,19 @@ export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] 
   );
 }
 
-export function imageHalves({ image, cols }: DataTable): Pair<number[]> | undefined {
+export function imageHalves({ image, cols }: DataTable): Views<number[]> | undefined {
   if (!image || image.width < 2) return undefined;
   const side = (col: number) => Number(Math.floor(col / image.channels) % image.width >= image.width >> 1);
-  return mapPair(VIEWS, (view) => [...Array(cols).keys()].filter((col) => side(col) === view));
+  return BOTH_VIEWS.map((view) => [...Array(cols).keys()].filter((col) => side(col) === view));
 }
 
 /** Refuses a view with no columns. */
-export function checkFeatures(table: DataTable, columns: number[], view: number, alone: boolean): void {
+export function checkFeatures(table: DataTable, columns: number[], view: ViewIndex, alone: boolean): void {
   if (columns.length === 0) {
     throw badInput(
       alone
-        ? say`Both views are in ${table.source}. Say which columns are view ${view + 1} with ${mention(VIEW_COLUMNS[view])}, or give a second file.`
-        : say`${table.source} has no column of numbers left for view ${view + 1}. If its samples are in columns, ${mention("transpose", "set")}. If the files' decimal marks differ, ${mention("decimal", "set")} for each, as in comma/point.`,
+        ? say`Both views are in ${table.source}. Say which columns are view ${view + 1} with ${mention(`${VIEW_SLOTS[view]}-columns`)}, or give a second file.`
+        : say`${table.source} has no column of numbers left for ${calledView(table, view)}. If its samples are in columns, ${mention("transpose", "set")}. If the files' decimal marks differ, ${mention("decimal", "set")} for each, as in comma/point.`,
     );
   }
 }

@@ -1,11 +1,10 @@
 /** The columns that describe the samples, as against those that are measured in the views. */
-import { VIEWS } from "../../common/pair";
 import { ranksOf } from "../../statistics/ranks";
 import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
 import type { Batch, Samples } from "../samples/samples";
 import { nameFor } from "./column-lists";
-import { type Column, entriesOf, sameColumn, viewSource } from "./roles";
+import { type Column, entriesOf, sameColumn, viewSource, viewsOf } from "./roles";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */
@@ -16,7 +15,7 @@ export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles
   const withRole = [roles.label ?? [], roles.group ?? [], roles.covariates, roles.strata ?? []].flat();
   const others = entriesOf(sources).flatMap(([source, table]) => {
     const features = new Set(
-      VIEWS.flatMap((view) => (viewSource(sources, view) === source ? roles.features[view] : [])),
+      viewsOf(sources).flatMap((view) => (viewSource(sources, view) === source ? roles.features[view] : [])),
     );
     return columnKinds(table).flatMap((kind, col) => {
       const spoken =

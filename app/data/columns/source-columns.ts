@@ -4,12 +4,14 @@ import { badInput } from "../../common/errors";
 import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { type DataTable, isNameless, textAt } from "../files/table";
+import type { TableName } from "../slots";
 import type { Levels } from "./categories";
 import { findColumns } from "./column-lists";
-import { checkNumeric, type Column, type TableName, type TableSet } from "./roles";
+import { type Column, type TableSet, checkNumeric } from "./roles";
 
 export interface SourceColumn {
   table: TableName;
+  viewName?: string;
   name: string;
   position: number;
   /** The width of its table. Runs of formats 1 and 2 did not always record it. */
@@ -23,12 +25,13 @@ export interface FeatureColumns extends Pick<SourceColumn, "tableCols"> {
 }
 
 export function sourceColumn(tables: TableSet, { source, col }: Column): SourceColumn {
-  return { table: source, name: tables[source]!.names[col], position: col, tableCols: tables[source]!.cols };
+  const { names, cols, viewName } = tables[source]!;
+  return { table: source, ...(viewName && { viewName }), name: names[col], position: col, tableCols: cols };
 }
 
 /** What a setting, or the header of another table, calls it. */
-export function titleOfColumn({ table, name, position }: SourceColumn): string {
-  return isNameless(name) ? `${table}:${position + 1}` : name;
+export function titleOfColumn({ table, viewName = table, name, position }: SourceColumn): string {
+  return isNameless(name) ? `${viewName}:${position + 1}` : name;
 }
 
 export function findByName(table: DataTable, name: string): number | undefined {

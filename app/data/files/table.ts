@@ -10,6 +10,8 @@ export type Numbers = Uint8Array | Float32Array | Float64Array;
 export interface DataTable {
   /** The file, and the part of it, as a message would name them. */
   source: string;
+  /** If it holds a named view: the name, by which a setting picks its columns. */
+  viewName?: string;
   rows: number;
   cols: number;
   /** No two are alike. */

@@ -1,10 +1,12 @@
 import { entryOf } from "../../common/entry";
 import { LabError } from "../../common/errors";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import type { Pair } from "../../common/pair";
+import { type Views, viewsUpTo } from "../../common/views";
 import { sum } from "../../math/matrix";
-import type { Dataset, DataShape } from "../dataset";
-import { mapSplits, type SplitName, SPLITS, type View } from "../views";
-import { INDEX_FILE, MNIST_ROWS, PIXELS, SHARD_ROWS, shardFiles, type ShardIndex, SIDE } from "./format";
+import type { DataShape, Dataset } from "../dataset";
+import { tileOf } from "../details";
+import { SPLITS, type SplitName, type View, mapSplits } from "../views";
+import { INDEX_FILE, MNIST_ROWS, PIXELS, SHARD_ROWS, SIDE, type ShardIndex, shardFiles } from "./format";
 
 const HALF = SIDE / 2;
 const ALL_SHARDS = SPLITS.toReversed().flatMap((split) => shardFiles(split, MNIST_ROWS[split]));
@@ -141,13 +143,15 @@ export class Mnist {
   }
 }
 
-export function halvesOf(digits: Digit[]): Pair<View> {
-  return mapPair(VIEWS, (view) => {
-    const values = new Uint8Array(digits.length * SIDE * HALF);
+export const halvesOf = (digits: Digit[]) => tilesOf(digits, [1, 2]);
+export const quartersOf = (digits: Digit[]) => tilesOf(digits, [2, 2]);
+
+function tilesOf(digits: Digit[], grid: Pair<number>): Views<View> {
+  return viewsUpTo(grid[0] * grid[1]).map((view) => {
+    const cells = tileOf({ height: SIDE, width: SIDE }, grid, view);
+    const values = new Uint8Array(digits.length * cells.length);
     let next = 0;
-    for (const { pixels } of digits)
-      for (let y = 0; y < SIDE; y++)
-        for (let x = 0; x < HALF; x++) values[next++] = pixels[y * SIDE + view * HALF + x];
-    return { rows: digits.length, cols: SIDE * HALF, values, unit: 1 / 255 };
+    for (const { pixels } of digits) for (let i = 0; i < cells.length; i++) values[next++] = pixels[cells[i]];
+    return { rows: digits.length, cols: cells.length, values, unit: 1 / 255 };
   });
 }

@@ -2,7 +2,7 @@
  * Noisy MNIST (Wang, Arora, Livescu and Bilmes, 2015). View 1 is a digit, turned by up to 45°. View 2 is another image
  * of the same class, under uniform noise. The class is all that they share.
  */
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, BOTH_VIEWS } from "../../common/pair";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { View } from "../views";
@@ -14,7 +14,7 @@ const CENTRE = (SIDE - 1) / 2;
 /** Partners come from the given digits alone, so no image crosses between splits. */
 export function noisyPairs(digits: Digit[], key: number): Pair<View> {
   const rows = digits.length;
-  const [turned, noisy] = mapPair(VIEWS, () => new Uint8Array(rows * PIXELS));
+  const [turned, noisy] = mapPair(BOTH_VIEWS, () => new Uint8Array(rows * PIXELS));
   // Neighbours among MNIST's test digits tend to share a style, so partners are drawn in a shuffled order.
   const order = [...new Random(STREAMS.noisyDigits, key).permutation(rows)];
   const classes = Array.from({ length: 10 }, (_, label) =>

@@ -1,12 +1,14 @@
-/** Folders of pictures as tables. One folder is later cut into halves, and two are paired by their pictures' names. */
+/** Folders of pictures as tables. One folder is later cut into halves, and several are paired by their pictures' names. */
 
 import { type Diagnostic, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
-import { counted, listed } from "../../common/format";
+import { counted, joinedByAnd, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
+import { type Views, mapInTurn } from "../../common/views";
 import { arrayTable, wordsTable } from "../files/arrays";
 import type { UserFile } from "../files/open-file";
-import { checkCells, type DataTable } from "../files/table";
+import { type DataTable, checkCells } from "../files/table";
+import { VIEW_SLOTS } from "../slots";
 import type { Tables } from "../sources/table-reader";
 import { greySquare } from "./decode";
 import { baseOf, isPicture, stemOf } from "./names";
@@ -68,64 +70,58 @@ function tableOfPictures(
   return { ...arrayTable(source, [read.length, side, side], values), rowNames, diagnostics };
 }
 
+/** For each folder, its rows of the names that all the folders have. */
+function matchedRows(
+  names: Views<string[]>,
+  sources: Views<string>,
+  diagnostics: Diagnostic[],
+): Views<number[]> {
+  const repeated = names.flatMap((each) => grouped(each, String).flatMap((same) => same.slice(1)));
+  if (repeated.length > 0)
+    throw badInput(
+      `Several pictures in one folder have the same name, so they cannot be paired: ${listed(repeated)}.`,
+    );
+  const rowsOf = names.map((each) => new Map(each.map((name, row) => [name, row])));
+  const isInAll = (name: string) => rowsOf.every((rows) => rows.has(name));
+  const shared = names[0].filter(isInAll);
+  if (shared.length === 0)
+    throw badInput(
+      `No picture of ${sources[0]} has the name of one in ${joinedByAnd(sources.slice(1))}. They have ${joinedByAnd(names.map((each) => listed(each, 2)))}.`,
+    );
+  const alone = [...new Set(names.flat())].filter((name) => !isInAll(name));
+  if (alone.length > 0)
+    diagnostics.push(
+      warning(
+        "unpaired-files",
+        { files: alone },
+        `Left out, for having no partner of the same name: ${listed(alone)}.`,
+      ),
+    );
+  return rowsOf.map((rows) => shared.map((name) => rows.get(name)!));
+}
+
 export async function readFolders(
   folders: { name: string; files: UserFile[] }[],
   side: number,
   onProgress?: Progress,
 ): Promise<Tables> {
   const sources = folders.map(({ name }) => (name === "." ? "The pictures" : name));
-  const first = await readAll(folders[0].files, side, onProgress);
-  const paths = pathsOf(first.read);
-  let rows = [...paths.keys()];
-  const tables: Tables = {};
-  if (folders.length > 1) {
-    const second = await readAll(folders[1].files, side, onProgress);
-    const theirPaths = pathsOf(second.read);
-    const bases = [first, second].map(({ read }) => read.map(({ file }) => baseOf(file)));
-    // Subfolders that each count from 1 repeat their names, and then the whole path has to match.
-    const [ours, theirs] = bases.every((names) => new Set(names).size === names.length)
-      ? bases
-      : [paths, theirPaths];
-    const repeated = [ours, theirs].flatMap((names) =>
-      grouped(names, String).flatMap((same) => same.slice(1)),
-    );
-    if (repeated.length > 0)
-      throw badInput(
-        `Several pictures in one folder have the same name, so they cannot be paired: ${listed(repeated)}.`,
-      );
-    const partners = new Map(theirs.map((name, row) => [name, row]));
-    rows = rows.filter((row) => partners.has(ours[row]));
-    if (rows.length === 0)
-      throw badInput(
-        `No picture of ${sources[0]} has the name of one in ${sources[1]}. They have ${listed(ours, 2)} and ${listed(theirs, 2)}.`,
-      );
-    const paired = new Set(rows.map((row) => ours[row]));
-    const alone = [...ours, ...theirs].filter((name) => !paired.has(name));
-    if (alone.length > 0)
-      second.diagnostics.push(
-        warning(
-          "unpaired-files",
-          { files: alone },
-          `Left out, for having no partner of the same name: ${listed(alone)}.`,
-        ),
-      );
-    const others = rows.map((row) => partners.get(ours[row])!);
-    tables.y = tableOfPictures(
-      sources[1],
-      others.map((row) => second.read[row]),
-      others.map((row) => theirPaths[row]),
-      side,
-      second.diagnostics,
-    );
-  }
-  tables.x = tableOfPictures(
-    sources[0],
-    rows.map((row) => first.read[row]),
-    rows.map((row) => paths[row]),
-    side,
-    first.diagnostics,
+  const all = await mapInTurn(folders, ({ files }) => readAll(files, side, onProgress));
+  const allPaths = all.map(({ read }) => pathsOf(read));
+  const bases = all.map(({ read }) => read.map(({ file }) => baseOf(file)));
+  // Subfolders that each count from 1 repeat their names, and then the whole path has to match.
+  const names = bases.every((each) => new Set(each).size === each.length) ? bases : allPaths;
+  const matched = all.length > 1 ? matchedRows(names, sources, all[1].diagnostics) : [[...names[0].keys()]];
+  const tables: Tables = Object.fromEntries(
+    all.map(({ read, diagnostics }, view) => {
+      const picked = <T>(items: T[]) => matched[view].map((row) => items[row]);
+      return [
+        VIEW_SLOTS[view],
+        tableOfPictures(sources[view], picked(read), picked(allPaths[view]), side, diagnostics),
+      ];
+    }),
   );
-  const labels = rows.map((row) => paths[row].replace(/\/?[^/]*$/, ""));
+  const labels = matched[0].map((row) => allPaths[0][row].replace(/\/?[^/]*$/, ""));
   if (new Set(labels).size > 1)
     tables.metadata = {
       ...wordsTable("The subfolders", labels),

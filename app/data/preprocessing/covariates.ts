@@ -2,12 +2,13 @@
 import { type Diagnostic, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
-import { at, type Matrix, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
+import { bothViews } from "../../common/views";
+import { type Matrix, at, matrixOf, plusIdentity, rowOf, scaled, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { whitener } from "../../math/whiten";
-import { checkNumeric, type Column } from "../columns/roles";
+import { type Column, checkNumeric } from "../columns/roles";
 import { isCategory } from "../columns/sample-columns";
-import { sourceColumn, type SourceColumn } from "../columns/source-columns";
+import { type SourceColumn, sourceColumn } from "../columns/source-columns";
 import type { Batch, Samples } from "../samples/samples";
 import type { CovariateTerm } from "./preprocessor";
 
@@ -118,7 +119,13 @@ function termsOf(
   const levels = new Set(train.map((pair) => cells[pair]));
   const isNumber = !isCategory(main, main.roles.covariates[index], levels);
   const kind = isNumber ? "a number" : `${levels.size} categories`;
-  diagnostics.push(note("covariate", { column }, `"${column}" is regressed out of both views, as ${kind}.`));
+  diagnostics.push(
+    note(
+      "covariate",
+      { column },
+      `"${column}" is regressed out of ${bothViews(samples.views.length, "every view")}, as ${kind}.`,
+    ),
+  );
   if (isNumber) {
     for (const { sources, roles } of samples.batches)
       checkNumeric(sources[roles.covariates[index].source]!, roles.covariates[index].col);

@@ -1,8 +1,8 @@
 /** Fits one view's preprocessor to the training rows, a column at a time and in float64. */
-import { aside, type Diagnostic, note, warning } from "../../common/diagnostics";
+import { type Diagnostic, aside, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { formatCount, listed, toTwoDigits } from "../../common/format";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import { matrixOf } from "../../math/matrix";
 import { missingCodes } from "../columns/missing-values";
@@ -10,17 +10,17 @@ import { entriesOf, viewSource } from "../columns/roles";
 import { sourceColumn } from "../columns/source-columns";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { type Batch, featureSource, type Samples } from "../samples/samples";
+import { type Batch, type Samples, featureSource } from "../samples/samples";
 import type { SplitAssignment } from "../samples/splits";
 import { contextFor } from "../samples/windows";
 import { centre, centred, logInPlace, rowMeans, spreadOf } from "./column-moments";
 import type { CovariateRemover } from "./covariates";
 import { fitNormalScores } from "./normal-scores";
 import {
-  checkLogarithm,
-  interpolate,
   type NormalScores,
   type Preprocessor,
+  checkLogarithm,
+  interpolate,
   takesLogarithm,
 } from "./preprocessor";
 
@@ -65,7 +65,9 @@ export function fitPreprocessor(
       say`clr compares each count with the others in its row, and ${listed([category])} is a category and no count. Leave it out of that view, or ${mention("transform", "set")} to log1p.`,
     );
   const tell = (code: string, particulars: object, said: string, level = note) =>
-    diagnostics.push(level(code, { view: "xy"[view], ...particulars }, `${samples.title(view)}: ${said}`));
+    diagnostics.push(
+      level(code, { view: samples.viewKeys[view], ...particulars }, `${samples.title(view)}: ${said}`),
+    );
 
   const prevalent = prevalentIn(samples, view, train, options.prevalence[view]);
   if (prevalent.length < allNames.length)

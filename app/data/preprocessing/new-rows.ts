@@ -3,34 +3,37 @@ import { type Diagnostic, note, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import type { Pair, ViewIndex } from "../../common/pair";
+import type { ViewIndex, Views } from "../../common/views";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { splitList, unquoted } from "../columns/column-lists";
 import { readRow } from "../columns/feature-cells";
 import { idKey, idsOf, keysOf } from "../columns/ids";
-import { checkNumeric, imageHalves, type TableName } from "../columns/roles";
+import { checkNumeric, imageHalves } from "../columns/roles";
 import {
+  type SourceColumn,
   findByName,
   findColumn,
   findFeatures,
-  type SourceColumn,
   titleOfColumn,
 } from "../columns/source-columns";
+import { tileOf } from "../details";
 import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/table";
+import { withoutTable } from "../named-views";
 import type { DataOptions } from "../options";
 import { isAccepted, pairRows } from "../samples/pairing";
 import { orderInTime, timesOf } from "../samples/time-order";
 import { centresOf, contextFor } from "../samples/windows";
+import { type TableName, VIEW_SLOTS, inViewSlots } from "../slots";
 import {
+  type Preprocessor,
   checkLogarithm,
   inputNames,
   isSeen,
-  type Preprocessor,
   takesLogarithm,
   transform,
 } from "./preprocessor";
 
-/** Under `x` and `y` are the rows of view 1 and view 2, even if the run had both in one table. */
+/** Each view's rows are under its own slot, even if the run had two views in one table. */
 export type NewTables = Partial<Record<TableName, DataTable>>;
 
 export interface NewRows {
@@ -48,11 +51,8 @@ export interface Identified {
 }
 
 /** The id column is known by its name or position, or else by how ids are usually given. */
-export function identified(
-  table: DataTable,
-  columns: SourceColumn[],
-  { "id-column": list }: DataOptions,
-): Identified {
+export function identified(table: DataTable, columns: SourceColumn[], options: DataOptions): Identified {
+  const list = options["id-column"];
   const [{ names, hasRowNames, rowNames }, column] = [table, columns.at(0)];
   const parts = [...new Set(columns.map((each) => findColumn(table, each)))];
   if (parts.length > 1 && parts.every((part) => part !== undefined)) {
@@ -62,7 +62,7 @@ export function identified(
   const given = [
     column?.name ?? [],
     list,
-    splitList(list).map((item) => unquoted(item.replace(/^(x|y|metadata):/, ""))),
+    splitList(list).map((item) => unquoted(withoutTable(item, options))),
   ].flat();
   const col = [
     ...given.map((name) => (isNameless(name) ? undefined : findByName(table, name))),
@@ -128,23 +128,27 @@ export function columnsFor(
     throw badInput(
       `${table.source} holds sound up to ${table.topHertz} Hz, and this run's audio held it up to ${topHertz} Hz. Use audio at the run's sample rate.`,
     );
-  // A built-in set was given its halves, and new rows may be whole pictures.
+  // A built-in set was given its halves or quarters, and new rows may be whole pictures.
   const { image, cols } = table;
   if (image && cols !== tableCols && cols === 2 * preprocessor.names.length)
     return imageHalves(table)![view ?? 0];
+  if (image?.channels === 1 && cols !== tableCols && cols === 4 * preprocessor.names.length)
+    return tileOf(image, [2, 2], view ?? 0);
   return findFeatures(table, { names, positions, levels, tableCols }, "this run", diagnostics);
 }
 
 export function newRowsOf(
   view: ViewIndex,
-  preprocessors: Pair<Preprocessor>,
+  preprocessors: Views<Preprocessor>,
   given: Partial<Record<TableName, Identified>>,
   options: DataOptions,
   diagnostics: Diagnostic[],
 ): NewRows {
   const preprocessor = preprocessors[view];
   const { window, covariates, levels, missingCodes = [] } = preprocessor;
-  const [ours, other] = view === 0 ? [given.x!, given.y] : [given.y!, given.x];
+  const ours = given[VIEW_SLOTS[view]]!;
+  const others = inViewSlots(given).filter((each) => each !== ours);
+  const other = view === 0 ? others.at(0) : given.x;
   const { table } = ours;
   const columns = columnsFor(preprocessor, table, diagnostics, view);
 
@@ -156,7 +160,7 @@ export function newRowsOf(
     numeric = false,
   ): (string | undefined)[] {
     const home = column.table === preprocessor.table ? ours : given[column.table];
-    for (const each of [home, ours, given.metadata, other]) {
+    for (const each of [home, ours, given.metadata, ...others]) {
       const col =
         each &&
         (findByName(each.table, titleOfColumn(column)) ??

@@ -5,14 +5,14 @@
  *   (transformed(x) − mean − (terms − their means) · coefficients′) · factor
  */
 import { badInput } from "../../common/errors";
-import { say, type Wording } from "../../common/wording";
+import { type Wording, say } from "../../common/wording";
 import { type Matrix, matrixOf, zeros } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { countBelow } from "../../statistics/ranks";
-import type { TableName } from "../columns/roles";
 import type { FeatureColumns, SourceColumn } from "../columns/source-columns";
 import type { Transform } from "../options";
 import type { Scaling } from "../scaling";
+import type { TableName } from "../slots";
 
 /** A covariate that is a number, or whether one that is a category has this `level`. */
 export interface CovariateTerm extends SourceColumn {

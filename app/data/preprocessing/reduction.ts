@@ -1,19 +1,20 @@
 /** What the models see of a view that is wide: its principal components, or the directions that its rows span. */
 
-import { aside, type Diagnostic, note } from "../../common/diagnostics";
+import { type Diagnostic, aside, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { mention, say } from "../../common/wording";
-import { columnDots, type Matrix, stacked, sum, zeros } from "../../math/matrix";
+import { type Matrix, columnDots, stacked, sum, zeros } from "../../math/matrix";
 import { principalDirections } from "../../math/principal-components";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import type { Steps } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
+import { viewKeys } from "../named-views";
 import type { DataOptions } from "../options";
-import { type SplitName, SPLITS, type View } from "../views";
+import { SPLITS, type SplitName, type View } from "../views";
 import { inRowSpace } from "./row-space";
 
 /** Whitening and the SVD take time that grows with the cube of this. */
@@ -37,7 +38,7 @@ export function componentsWanted(
   const [asked, tooWide] = [options.pca[view], Math.min(rows, cols) > MOST_DIMENSIONS];
   if (asked === 0 && tooWide)
     throw badInput(
-      say`View ${view + 1} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: ${mention("pca", "set")}, ${mention("top-features")} or ${mention("train-rows")}.`,
+      say`${options.view[view]?.name ?? `View ${view + 1}`} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: ${mention("pca", "set")}, ${mention("top-features")} or ${mention("train-rows")}.`,
     );
   const count = asked !== "auto" ? asked : tooWide || allRows * cols > MOST_CELLS ? USUAL_COMPONENTS : 0;
   return count < cols ? Math.min(count, rows - 1) : 0;
@@ -61,7 +62,7 @@ export function* reduced(
     diagnostics.push(
       aside(
         "row-space",
-        { view: "xy"[view] },
+        { view: viewKeys(options)[view] },
         `${title} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
       ),
     );
@@ -89,7 +90,7 @@ export function* reduced(
   diagnostics.push(
     note(
       "principal-components",
-      { view: "xy"[view], count: basis.rows },
+      { view: viewKeys(options)[view], count: basis.rows },
       say`${title} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}`,
     ),
   );

@@ -1,14 +1,14 @@
 /** Takes every split of one view through its preprocessor. */
 import type { Diagnostic } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { at, matrixOf, plus, zeros } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
-import { pictureOf, type ViewDetails } from "../details";
+import { type ViewDetails, pictureOf } from "../details";
 import type { DataOptions } from "../options";
-import { type SplitName, SPLITS, type View } from "../views";
-import { fitPreprocessor, type Fitting } from "./fit-preprocessor";
+import { SPLITS, type SplitName, type View } from "../views";
+import { type Fitting, fitPreprocessor } from "./fit-preprocessor";
 import { transform } from "./preprocessor";
 
 export interface ViewFeatures {

@@ -3,25 +3,27 @@
 import { type Diagnostic, warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
-import { mapPair, VIEWS } from "../../common/pair";
 import { mention, say } from "../../common/wording";
 import { withLevels } from "../columns/categories";
 import { idsOf, keysOf } from "../columns/ids";
 import {
+  type Column,
+  type Roles,
+  type TableSet,
   assignRoles,
   checkFeatures,
   checkNumeric,
-  type Column,
   idColumns,
-  type Roles,
   sameColumn,
-  type TableSet,
   viewSource,
+  viewsOf,
 } from "../columns/roles";
 import { findColumn, findFeatures, sourceColumn } from "../columns/source-columns";
 import { columnKinds, valueAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
+import { VIEW_SLOTS, testSlotOf, viewIn } from "../slots";
+import type { Tables } from "../sources/table-reader";
 import { pairRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
 import { inTimeOrder } from "./time-order";
@@ -32,7 +34,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
   const stray = roles.categories.find(
     (column) =>
       !roles.covariates.some((each) => sameColumn(each, column)) &&
-      !VIEWS.some(
+      !viewsOf(sources).some(
         (view) => viewSource(sources, view) === column.source && roles.features[view].includes(column.col),
       ),
   );
@@ -40,7 +42,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
     throw badInput(
       say`${mention("categories")} names ${listed([sources[stray.source]!.names[stray.col]])}, which is neither a covariate nor a feature.`,
     );
-  const read = mapPair(roles.features, (columns, view) => {
+  const read = roles.features.map((columns, view) => {
     const source = viewSource(sources, view);
     const table = sources[source]!;
     checkFeatures(table, columns, view, !sources.y);
@@ -53,9 +55,25 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
     for (const col of columns) if (!isCategory(col)) checkNumeric(table, col);
     return withLevels(table, columns, isCategory, diagnostics);
   });
-  roles.features = mapPair(read, ({ columns }) => columns);
-  roles.levels = mapPair(read, ({ levels }) => levels);
+  roles.features = read.map(({ columns }) => columns);
+  roles.levels = read.map(({ levels }) => levels);
   return inTimeOrder({ sources, roles, ...pairRows(sources, roles.id, options, diagnostics) }, diagnostics);
+}
+
+/** The test files' tables, under the names of those that they go with. */
+export function testSetOf(tables: Tables, options: DataOptions): TableSet | undefined {
+  const slots = VIEW_SLOTS.filter((slot) => tables[testSlotOf(slot)]);
+  if (slots.length === 0) return undefined;
+  const lacking = VIEW_SLOTS.filter((slot) => tables[slot] && !slots.includes(slot));
+  if (!tables.y && slots.includes("y"))
+    throw badInput(say`Both views are in x, so both test views belong in ${mention("x-test")}.`);
+  if (lacking.length > 0)
+    throw badInput(
+      options.view.length > 0
+        ? `Every view needs a test file, and there is none for ${listed(lacking.map((slot) => options.view[viewIn(slot)].name))}.`
+        : say`Test files are needed for both views, ${mention("x-test")} and ${mention("y-test")}.`,
+    );
+  return Object.fromEntries(slots.map((slot) => [slot, tables[testSlotOf(slot)]])) as TableSet;
 }
 
 /** Test files hold the main files' columns, found as in any new rows. They share the third table, through their ids. */
@@ -81,7 +99,7 @@ export function testBatch(
         : `${given[column.source]!.source} lacks the column ${listed([sourceColumn(main.sources, column).name])}.`,
     );
   }
-  const features = mapPair(main.roles.features, (positions, view) => {
+  const features = main.roles.features.map((positions, view) => {
     const [ours, theirs] = [main.sources, given].map((each) => each[viewSource(each, view)]!);
     const names = positions.map((col) => ours.names[col]);
     return findFeatures(

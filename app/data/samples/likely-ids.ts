@@ -206,7 +206,7 @@ export function sharedIds(sources: TableSet): { columns: Column[]; match: IdMatc
   if (
     found.length === 0 ||
     !found.every((each) => each !== undefined) ||
-    found[0].cols[0] !== found.at(-1)!.cols[0]
+    found.some(({ cols }) => cols[0] !== found[0].cols[0])
   )
     return undefined;
   const matches = found.map(({ match }) => match);

@@ -1,7 +1,7 @@
 import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type ViewIndex, type Views, bothViews } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import { sum } from "../../math/matrix";
 import type { DataOptions } from "../options";
@@ -11,8 +11,8 @@ import type { Samples } from "./samples";
 const MOST_DROPPED = 0.1;
 
 /** For each view, how many cells each pair lacks. */
-export function blanksOf(samples: Samples): Pair<number[]> {
-  return mapPair(VIEWS, (view) => samples.rowSums(view, (value) => Number(Number.isNaN(value))));
+export function blanksOf(samples: Samples): Views<number[]> {
+  return samples.views.map((view) => samples.rowSums(view, (value) => Number(Number.isNaN(value))));
 }
 
 /** Drops the pairs that cannot be used. Cells that are still missing are filled later, with `filling`. */
@@ -22,13 +22,13 @@ export function dropIncomplete(
   filling: string,
   diagnostics: Diagnostic[],
 ): Samples {
-  const blanks = mapPair(blanksOf(samples), (counts, view) => {
+  const blanks = blanksOf(samples).map((counts, view) => {
     const count = sum(counts);
     if (choices[view] === "zero" && count > 0)
       diagnostics.push(
         note(
           "zero-cells",
-          { view: "xy"[view], count },
+          { view: samples.viewKeys[view], count },
           `${samples.title(view)}: 0 stands in for ${counted(count, "missing cell")}.`,
         ),
       );
@@ -39,17 +39,19 @@ export function dropIncomplete(
   );
   const usable = blanks[0].map(
     (_, pair) =>
-      VIEWS.every((view) => blanks[view][pair] < samples.featureNames[view].length) &&
+      samples.views.every((view) => blanks[view][pair] < samples.featureNames[view].length) &&
       covariates.every((cells) => cells[pair] !== undefined),
   );
   const holedIn = (views: readonly ViewIndex[]) =>
     usable.flatMap((each, pair) => (each && views.some((view) => blanks[view][pair] > 0) ? pair : []));
   const many =
-    holedIn(VIEWS.filter((view) => choices[view] === "auto")).length > MOST_DROPPED * samples.count;
-  const filled = VIEWS.filter((view) => choices[view] === "mean" || (choices[view] === "auto" && many));
+    holedIn(samples.views.filter((view) => choices[view] === "auto")).length > MOST_DROPPED * samples.count;
+  const filled = samples.views.filter(
+    (view) => choices[view] === "mean" || (choices[view] === "auto" && many),
+  );
   const [unusable, dropped] = [
     usable.filter((each) => !each).length,
-    holedIn(VIEWS.filter((view) => !filled.includes(view))),
+    holedIn(samples.views.filter((view) => !filled.includes(view))),
   ];
   for (const pair of dropped) usable[pair] = false;
   const [holed, ofAll] = [holedIn(filled), `of ${formatCount(samples.count)}`];
@@ -77,9 +79,9 @@ export function dropIncomplete(
   tell(
     "incomplete-rows",
     dropped.length,
-    `${formatCount(dropped.length)} ${ofAll} pairs are dropped from both views for missing cells.`,
+    `${formatCount(dropped.length)} ${ofAll} pairs are dropped from ${bothViews(blanks.length, "every view")} for missing cells.`,
   );
-  const cells = formatCount(sum(holed.map((pair) => blanks[0][pair] + blanks[1][pair])));
+  const cells = formatCount(sum(holed.map((pair) => sum(blanks.map((counts) => counts[pair])))));
   tell(
     "filled-cells",
     holed.length,

@@ -3,14 +3,17 @@ import { type Answer, type Diagnostic, note, question, warning } from "../../com
 import { badInput } from "../../common/errors";
 import { counted, formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
+import { type Views, eachPair } from "../../common/views";
 import { mention, say } from "../../common/wording";
+import { sum } from "../../math/matrix";
 import { extended, quoteName, splitList } from "../columns/column-lists";
 import { idKey, idsOf, keysOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { type Column, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
+import { type Column, type Roles, type TableSet, entriesOf } from "../columns/roles";
 import { type DataTable, idAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
+import { type TableName, VIEW_SLOTS, viewIn } from "../slots";
 import { bestMatch, describeMatch, jointIds, likelyIds, outOfStep } from "./likely-ids";
 
 export interface Pairing {
@@ -18,12 +21,26 @@ export interface Pairing {
   rows: Record<TableName, number[]>;
   /** Rows that found no partner. */
   unmatched: number;
+  /** For a join: how many of the other views' ids each view lacks. */
+  lacking?: Views<number>;
   /** Each pair's id, where ids repeat and so form groups. */
   sharedIds?: string[];
 }
 
 /** A join that loses more than this share of a view's rows gets a warning. */
 const MANY_LOST = 0.1;
+
+export function rowsFor(sources: TableSet, rowsOf: (source: TableName) => number[]): Pairing["rows"] {
+  return Object.fromEntries(
+    entriesOf(sources).map(([source]) => [source, rowsOf(source)]),
+  ) as Pairing["rows"];
+}
+
+export function mapRows(rows: Pairing["rows"], map: (rows: number[]) => number[]): Pairing["rows"] {
+  return Object.fromEntries(
+    Object.entries(rows).map(([source, each]) => [source, map(each)]),
+  ) as Pairing["rows"];
+}
 
 export function pairRows(
   sources: TableSet,
@@ -124,7 +141,7 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
       );
   }
   const all = [...Array(x.rows).keys()];
-  return { rows: { x: all, y: all, metadata: all }, unmatched: 0 };
+  return { rows: rowsFor(sources, () => all), unmatched: 0 };
 }
 
 /** A row of empty cells is a spacer, or a sample with nothing measured. The tables' lengths say which. */
@@ -149,16 +166,17 @@ function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing |
     diagnostics.push(note("spacer-rows", {}, `Rows of empty cells are skipped as spacers (${where}).`));
   if (!asSamples) return undefined;
 
-  const [x, y, metadata] = [sources.x, sources.y ?? sources.x, sources.metadata ?? sources.x].map(
-    ({ rows, gaps = [] }) => {
-      const places = [...Array(rows).keys()];
-      for (const row of gaps.toReversed()) places.splice(row, 0, -1);
-      return places;
-    },
+  const placed = rowsFor(sources, (source) => {
+    const { rows, gaps = [] } = sources[source]!;
+    const places = [...Array(rows).keys()];
+    for (const row of gaps.toReversed()) places.splice(row, 0, -1);
+    return places;
+  });
+  const all = Object.values(placed);
+  const rows = mapRows(placed, (places) =>
+    places.filter((_, place) => all.every((each) => each[place] >= 0)),
   );
-  const whole = (rows: number[]) =>
-    rows.filter((_, place) => Math.min(x[place], y[place], metadata[place]) >= 0);
-  const unmatched = x.length - whole(x).length;
+  const unmatched = placed.x.length - rows.x.length;
   diagnostics.push(
     note(
       "empty-rows",
@@ -166,7 +184,7 @@ function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing |
       `Dropped for a row of empty cells: ${counted(unmatched, "pair")} (${where}).`,
     ),
   );
-  return { rows: { x: whole(x), y: whole(y), metadata: whole(metadata) }, unmatched };
+  return { rows, unmatched };
 }
 
 function indexIds(
@@ -185,33 +203,37 @@ function indexIds(
 }
 
 function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnostics: Diagnostic[]): Pairing {
-  const [x, y, metadata] = (["x", "y", "metadata"] as const).map(
-    (name) => sources[name] && indexIds(sources[name], id[name]!, options),
+  const views = VIEW_SLOTS.flatMap((slot) =>
+    sources[slot] ? indexIds(sources[slot], id[slot]!, options) : [],
   );
-  const [first, second] = [x!, y ?? x!];
-  const inBoth = y ? [...first.repeated].filter((each) => y.repeated.has(each)) : [];
-  if (inBoth.length > 0) {
-    const repeated = inBoth.map((key) => first.given[first.rowOf.get(key)!]!);
-    throw badInput(
-      say`These ids repeat in both ${first.table.source} and ${second.table.source}, so their rows cannot be paired: ${listed(repeated)}. If it takes several columns to name a row, list them all in ${mention("id-column")}. If the rows are in step, make that column the ${mention("group-column")} instead.`,
-      jointAnswer(first.table, second.table),
+  const [[first], metadata] = [views, sources.metadata && indexIds(sources.metadata, id.metadata!, options)];
+  for (const [one, other] of eachPair(views)) {
+    const repeated = [...one.repeated].flatMap((key) =>
+      other.repeated.has(key) ? one.given[one.rowOf.get(key)!]! : [],
     );
+    if (repeated.length > 0)
+      throw badInput(
+        say`These ids repeat in both ${one.table.source} and ${other.table.source}, so their rows cannot be paired: ${listed(repeated)}. If it takes several columns to name a row, list them all in ${mention("id-column")}. If the rows are in step, make that column the ${mention("group-column")} instead.`,
+        jointAnswer(one.table, other.table),
+      );
   }
   if (metadata && metadata.repeated.size > 0)
     throw badInput(
       `These ids repeat in ${metadata.table.source}: ${listed([...metadata.repeated])}. Give each one row.`,
     );
 
-  // Where an id repeats in view 2, that side lists its pairs.
-  const fromFirst = first.ids.flatMap((each, row) =>
-    y?.repeated.has(each!) ? [] : [[row, y ? y.rowOf.get(each) : row]],
-  );
-  const fromSecond =
-    y?.ids.flatMap((each, row) => (y.repeated.has(each!) ? [[first.rowOf.get(each), row]] : [])) ?? [];
-  const joined = [...fromFirst, ...fromSecond].filter((pair): pair is number[] => !pair.includes(undefined));
+  // The view in which an id repeats lists its samples, and the first lists the rest.
+  const listerOf = (key?: string) => views.find(({ repeated }) => repeated.has(key!)) ?? first;
+  const joined = views
+    .flatMap((lister) =>
+      lister.ids.flatMap((key, row) =>
+        listerOf(key) === lister ? [views.map((view) => (view === lister ? row : view.rowOf.get(key)))] : [],
+      ),
+    )
+    .filter((pair): pair is number[] => !pair.includes(undefined));
   const detailIds = metadata && indexIds(sources.x, id.x!.slice(0, id.metadata!.length), options).ids;
   const pairs = joined.filter(([row]) => !metadata || metadata.rowOf.has(detailIds![row]));
-  for (const { table, given, ids, rowOf, repeated } of [x, y].filter((each) => each !== undefined)) {
+  for (const { table, given, ids, rowOf, repeated } of views) {
     const row = ids.findIndex((key, each) => repeated.has(key!) && given[each] !== given[rowOf.get(key)!]);
     if (row >= 0)
       diagnostics.push(
@@ -222,7 +244,7 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
         ),
       );
   }
-  const better = [y, metadata].flatMap((other) => {
+  const better = [...views.slice(1), metadata].flatMap((other) => {
     const best =
       other && id.x!.length === 1 && pairs.length < first.ids.length && bestMatch([first.given, other.given]);
     const shared = [...first.rowOf.keys()].filter((key) => other?.rowOf.has(key)).length;
@@ -243,46 +265,51 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
       }),
     );
   if (pairs.length === 0) {
-    const examples = [x, y, metadata].flatMap((each) =>
+    const examples = [...views, metadata].flatMap((each) =>
       each ? `${each.table.source} has ${listed(each.given.slice(0, 3).map((one) => one ?? ""))}` : [],
     );
     const advice = better
       ? say` ${better.finding} If they are the same samples, ${mention("id-match", "set")} to ${better.remedy.choices["id-match"]}.`
       : id.x!.length > 1
         ? " A third table needs the first of the columns that name a row."
-        : [x, y].map((each) => each && describePrefix(each.table, each.given)).join("");
+        : views.map((each) => describePrefix(each.table, each.given)).join("");
     throw badInput(say`No id is in every table. ${examples.join("; ")}.${advice}`, better?.remedy);
   }
 
-  const rows = {
-    x: pairs.map(([row]) => row),
-    y: pairs.map(([, row]) => row),
-    metadata: pairs.map(([row]) => metadata?.rowOf.get(detailIds![row]) ?? 0),
-  };
-  let unmatched = 0;
-  for (const [index, used] of [
-    [x, new Set(rows.x)],
-    [y, new Set(rows.y)],
-  ] as const) {
-    const left = index?.given.filter((_, row) => !used.has(row)).map((each) => each ?? "") ?? [];
+  const rows = rowsFor(sources, (source) =>
+    pairs.map((pair) =>
+      source === "metadata" ? metadata!.rowOf.get(detailIds![pair[0]])! : pair[viewIn(source)],
+    ),
+  );
+  // A sample that several views lose counts once.
+  const lost = new Map<unknown, number>();
+  views.forEach(({ table, given, ids }, view) => {
+    const used = new Set(rows[VIEW_SLOTS[view]]);
+    const left = [...ids.keys()].filter((row) => !used.has(row));
     if (left.length > 0)
       diagnostics.push(
-        (left.length > MANY_LOST * index!.ids.length ? warning : note)(
+        (left.length > MANY_LOST * ids.length ? warning : note)(
           "unmatched-ids",
-          { source: index!.table.source, count: left.length },
-          `${index!.table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(left, 3)}.`,
+          { source: table.source, count: left.length },
+          `${table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(
+            left.map((row) => given[row] ?? ""),
+            3,
+          )}.`,
         ),
       );
-    unmatched += left.length;
-  }
-  // A pair that only the third table lacks was counted once for each view.
-  if (y) unmatched -= joined.length - pairs.length;
-  const repeats = first.repeated.size + second.repeated.size > 0;
+    for (const same of grouped(left, (row) => ids[row])) {
+      const key = ids[same[0]] ?? view;
+      lost.set(key, Math.max(lost.get(key) ?? 0, same.length));
+    }
+  });
+  const lostIds = [...lost.keys()].filter((key) => typeof key === "string");
+  const repeats = views.some(({ repeated }) => repeated.size > 0);
   if (repeats)
     diagnostics.push(note("repeated-ids", {}, "Some ids repeat. Pairs that share an id stay in one split."));
   return {
     rows,
-    unmatched,
+    unmatched: sum(lost.values()),
+    lacking: views.map(({ rowOf }) => lostIds.filter((key) => !rowOf.has(key)).length),
     sharedIds: repeats ? rows.x.map((row) => first.ids[row] ?? `row ${row}`) : undefined,
   };
 }

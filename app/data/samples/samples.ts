@@ -1,13 +1,14 @@
 /** Pairs, from the main files and then from any fixed test files, read a row or a column at a time. */
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { ViewIndex, Views } from "../../common/views";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
 import { type FeatureSource, readColumn, readRow, rowSums } from "../columns/feature-cells";
 import { idsOf } from "../columns/ids";
-import { type Column, type Roles, type TableName, type TableSet, viewSource } from "../columns/roles";
+import { type Column, type Roles, type TableSet, viewSource, viewsOf } from "../columns/roles";
 import { type DataTable, idAt, placeOf, textAt } from "../files/table";
+import { VIEW_SLOTS } from "../slots";
 import { viewNamesOf } from "../view-names";
-import type { Pairing } from "./pairing";
+import { type Pairing, mapRows } from "./pairing";
 
 export interface Batch extends Pairing {
   sources: TableSet;
@@ -28,24 +29,33 @@ export function featureSource({ sources, roles }: Batch, view: ViewIndex): Featu
 
 export class Samples {
   readonly count: number;
-  readonly featureNames: Pair<string[]>;
+  readonly views: Views<ViewIndex>;
+  readonly featureNames: Views<string[]>;
 
   constructor(readonly batches: Batch[]) {
     this.count = batches.reduce((count, { rows }) => count + rows.x.length, 0);
-    this.featureNames = mapPair(VIEWS, (view) => {
+    this.views = viewsOf(batches[0].sources);
+    this.featureNames = this.views.map((view) => {
       const { table, columns, levels } = featureSource(batches[0], view);
       return columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]));
     });
   }
 
   /** Undefined unless each view has a file or a part of its own. */
-  get viewNames(): Pair<string> | undefined {
-    return viewNamesOf(mapPair(VIEWS, (view) => this.table(view).source));
+  get viewNames(): Views<string> | undefined {
+    return this.table(0).viewName
+      ? this.viewKeys
+      : viewNamesOf(this.views.map((view) => this.table(view).source));
+  }
+
+  get viewKeys(): Views<string> {
+    return this.views.map((view) => this.table(view).viewName ?? VIEW_SLOTS[view]);
   }
 
   /** What to call a view at the start of a sentence about it. */
   title(view: ViewIndex): string {
-    return this.viewNames ? this.table(view).source : `View ${view + 1}`;
+    const { viewName, source } = this.table(view);
+    return viewName ?? (this.viewNames ? source : `View ${view + 1}`);
   }
 
   table(view: ViewIndex, { sources } = this.batches[0]): DataTable {
@@ -137,10 +147,10 @@ export class Samples {
       this.batches.map((batch) => {
         const inBatch = keep.slice(offset, (offset += batch.rows.x.length));
         const kept = <T>(items: T[]) => items.filter((_, index) => inBatch[index]);
-        const rows = (name: TableName) => kept(batch.rows[name]);
+
         return {
           ...batch,
-          rows: { x: rows("x"), y: rows("y"), metadata: rows("metadata") },
+          rows: mapRows(batch.rows, kept),
           sharedIds: batch.sharedIds && kept(batch.sharedIds),
           times: batch.times && kept(batch.times),
         };

@@ -6,10 +6,11 @@ import { mention, say } from "../../common/wording";
 import { sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
+import { idKey } from "../columns/ids";
 import { levelsOf } from "../columns/sample-columns";
 import { idAt } from "../files/table";
 import { type DataOptions, rotationOf } from "../options";
-import { type SplitName, SPLITS } from "../views";
+import { SPLITS, type SplitName } from "../views";
 import type { Samples } from "./samples";
 import { contextFor } from "./windows";
 
@@ -79,8 +80,13 @@ export function assignSplits(
     lists.length < FEWEST_WHOLE_DATED &&
     !fixed &&
     !main.roles.split;
-  const shuffled = () =>
-    Array.from(new Random(STREAMS.splits, options.seed).permutation(lists.length), (index) => lists[index]);
+  function shuffled(): number[][] {
+    const all = samples.views.length > 2 && main.roles.id.x ? inOrderOfIds(lists, samples, options) : lists;
+    return Array.from(
+      new Random(STREAMS.splits, options.seed).permutation(all.length),
+      (index) => all[index],
+    );
+  }
   const pairs = main.roles.split
     ? fromColumn(samples)
     : dealt(
@@ -125,6 +131,13 @@ export function assignSplits(
     );
   }
   return { pairs, groups, dates: sharesDates ? levelsOf(times) : undefined, available };
+}
+
+/** Rows come in the first view's order, and the split of several views must not depend on which is first. */
+function inOrderOfIds(lists: number[][], samples: Samples, options: DataOptions): number[][] {
+  const keys = samples.ids().map((id) => idKey(id, options["id-match"]));
+  const byId = (a: number, b: number) => Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]);
+  return lists.map((list) => list.toSorted(byId)).sort(([a], [b]) => byId(a, b));
 }
 
 function usualShares(folds: number, hasTestFiles: boolean): number[] {

@@ -1,5 +1,6 @@
 /** The sets of rows that are alike for a known reason, so that a test may re-pair rows only within them. */
 import { listed } from "../../common/format";
+import { othersThan } from "../../common/views";
 import type { Column } from "../columns/roles";
 import { bandsOf, isCategory, levelsOf } from "../columns/sample-columns";
 import { blanksOf } from "./missing";
@@ -28,18 +29,20 @@ export function strataFor(samples: Samples, groups: number[], categorical: Colum
       levels: banded ? bandsOf(cells.map(Number), BANDS) : levelsOf(cells),
     };
   });
-  const [first, second] = blanksOf(samples).map((counts, view) =>
+  const incomplete = blanksOf(samples).map((counts, view) =>
     counts.map(
       (count) => MISSING_SHARES.filter((share) => count > share * samples.featureNames[view].length).length,
     ),
   );
-  // Gaps in one view alone tell the other view nothing.
-  if (first.some((level, pair) => level > 0 && second[pair] > 0))
+  // Gaps in one view alone tell the others nothing.
+  const telling = incomplete.filter((levels, view) =>
+    othersThan(incomplete, view).some((other) => levels.some((level, pair) => level > 0 && other[pair] > 0)),
+  );
+  if (telling.length > 0)
     variables.push({
       words: "rows that are equally incomplete",
-      levels: first.map((level, pair) => 4 * level + second[pair]),
+      levels: groups.map((_, pair) => telling.reduce((sofar, levels) => 4 * sofar + levels[pair], 0)),
     });
-
   const crossed = (some: typeof variables) =>
     some.reduce(
       (sofar, { levels }) => levelsOf(sofar.map((each, pair) => `${each} ${levels[pair]}`)),

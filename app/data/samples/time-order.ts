@@ -6,6 +6,7 @@ import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { momentsOf } from "../columns/dates";
 import { idAt } from "../files/table";
+import { mapRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
 
 /** Each cell as a number or a date. A column that cannot be put in order is refused. */
@@ -54,7 +55,7 @@ export function inTimeOrder(given: Batch, diagnostics: Diagnostic[]): Batch {
   const sorted = <T>(items: T[]) => order.map((pair) => items[pair]);
   return {
     ...batch,
-    rows: { x: sorted(rows.x), y: sorted(rows.y), metadata: sorted(rows.metadata) },
+    rows: mapRows(rows, sorted),
     sharedIds: sharedIds && sorted(sharedIds),
     times: sorted(times),
     unmatched: batch.unmatched + count,

@@ -3,23 +3,24 @@ import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { VIEWS } from "../../common/pair";
 import { nameWithLevel } from "../columns/categories";
 import { nameFor } from "../columns/column-lists";
 import { type FeatureSource, readRow } from "../columns/feature-cells";
-import { type Column, sameColumn, viewSource } from "../columns/roles";
+import { type Column, type TableSet, sameColumn, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
 import {
-  checkCells,
   type DataTable,
+  ROW_NAMES,
+  checkCells,
   idAt,
   isNameless,
   plainTable,
-  ROW_NAMES,
   tableOfColumns,
 } from "../files/table";
 import type { DataOptions } from "../options";
-import { type Batch, featureSource, Samples } from "./samples";
+import { VIEW_SLOTS } from "../slots";
+import { rowsFor } from "./pairing";
+import { type Batch, Samples, featureSource } from "./samples";
 
 /** A series with no groups is cut into about this many stretches, of at least so many windows. */
 const STRETCHES = { count: 20, windows: 5 };
@@ -56,7 +57,7 @@ function windowTable(source: FeatureSource, rows: number[], centres: number[], c
     columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]) + offset),
   );
   const lines = centres.map((centre) => table.lines?.[rows[centre]] ?? rows[centre] + 1);
-  return { ...plainTable(table.source, cols, values, names), lines };
+  return { ...plainTable(table.source, cols, values, names), lines, viewName: table.viewName };
 }
 
 /** Windows overlap, so they are kept in groups, which no window crosses and no split divides. */
@@ -103,7 +104,7 @@ export function inWindows(
       ),
     );
 
-  const [x, y] = VIEWS.map((view) => {
+  const tables = samples.views.map((view) => {
     const source = viewSource(sources, view);
     return windowTable(
       featureSource(batch, view),
@@ -148,12 +149,13 @@ export function inWindows(
     name,
     centres.map((centre) => cells[order[centre]]),
   ]);
+  const windowed: TableSet = {
+    ...Object.fromEntries(tables.map((table, view) => [VIEW_SLOTS[view], table])),
+    x: { ...tables[0], utterances: sources.x.utterances && centres.map((centre) => groups[order[centre]]!) },
+    metadata: { ...tableOfColumns(sources.x.source, columns), hasRowNames: true },
+  };
   return {
-    sources: {
-      x: { ...x, utterances: sources.x.utterances && centres.map((centre) => groups[order[centre]]!) },
-      y,
-      metadata: { ...tableOfColumns(sources.x.source, columns), hasRowNames: true },
-    },
+    sources: windowed,
     roles: {
       id: { metadata: [0] },
       group: { source: "metadata", col: 1 },
@@ -162,9 +164,9 @@ export function inWindows(
       covariates,
       categories: categories!,
       strata,
-      features: [[...x.names.keys()], [...y.names.keys()]],
+      features: tables.map(({ names }) => [...names.keys()]),
     },
-    rows: { x: all, y: all, metadata: all },
+    rows: rowsFor(windowed, () => all),
     unmatched: batch.unmatched,
     stretches: !given,
   };

@@ -1,6 +1,6 @@
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { SettingsPart } from "../../settings/setting";
-import type { Dataset, DataShape } from "../dataset";
+import type { DataShape, Dataset } from "../dataset";
 import type { Picture } from "../details";
 import type { Digit, Mnist } from "../mnist/mnist";
 import type { DataOptions } from "../options";
@@ -13,8 +13,9 @@ export type RowSettings = Pick<DataOptions, "train-rows" | "folds" | "fold" | "s
 export interface DigitPicture {
   words: string;
   pixels: Uint8Array;
-  /** Undefined for a picture whose left half is view 1 and whose right half is view 2. */
+  /** Undefined for a picture whose halves or quarters are the views. */
   view?: number;
+  quartered?: boolean;
 }
 
 /** A data set that comes with the lab. The optional parts say what else the lab can show of it. */
@@ -28,11 +29,13 @@ export interface BuiltIn<Values = object> {
   /** What the form starts from when this set is picked, if not its name alone. */
   start?: Record<string, string>;
   /** The family of presets that is meant for it. */
-  presets?: "digits" | "speech";
+  presets?: "digits" | "quarters" | "speech";
   /** Said with every result on it. */
   note?: string;
-  /** What each view is, and a phrase for either. */
-  views?: { names: Pair<string>; each: string };
+  /** What the JSON and CSV headers call its views, if not x and y. */
+  keys?: Views<string>;
+  /** What each view is, and a phrase for any of them. */
+  views?: { names: Views<string>; each: string };
   /** Whether its rows are mostly blank, which the CPU back end skips. */
   mostlyBlank?: boolean;
   /** If its views are images: their shape. */
@@ -44,7 +47,7 @@ export interface BuiltIn<Values = object> {
   /** The best correlations that any method can reach, if they are known. */
   ceiling?(settings: Values, k: number): number[];
   /** Some rows to plot, by their first two features. */
-  points?(settings: RowSettings & Values, rows: number): Pair<View>;
+  points?(settings: RowSettings & Values, rows: number): Views<View>;
   /** For a set made from MNIST, which then shows its download: pictures of some pairs. */
   pictures?(digits: Digit[], count: number): DigitPicture[];
   utterance?(name?: string): Promise<UtterancePreview>;

@@ -1,13 +1,20 @@
-/** The two sets that are made from MNIST. */
-import type { Pair } from "../../common/pair";
+/** The sets that are made from MNIST. */
+import type { Views } from "../../common/views";
 import type { Dataset } from "../dataset";
-import { wholePicture } from "../details";
+import { type Picture, wholePicture } from "../details";
 import { MNIST_ROWS, PIXELS, SIDE } from "../mnist/format";
-import { type Digit, halvesOf, type Mnist, mnistShape } from "../mnist/mnist";
+import { type Digit, type Mnist, halvesOf, mnistShape, quartersOf } from "../mnist/mnist";
 import { noisyPairs } from "../mnist/noisy";
 import { rotationOf } from "../options";
-import { type BySplit, mapSplits, SPLITS, type View } from "../views";
+import { type BySplit, SPLITS, type View, mapSplits } from "../views";
 import type { BuiltIn, RowSettings } from "./built-in";
+
+const [HALF, QUARTER, WHOLE] = [
+  wholePicture(SIDE, SIDE / 2),
+  wholePicture(SIDE / 2, SIDE / 2),
+  wholePicture(SIDE, SIDE),
+];
+const QUARTERS = ["top-left", "top-right", "bottom-left", "bottom-right"];
 
 export const mnist: BuiltIn = {
   title: "MNIST: left and right halves",
@@ -18,12 +25,12 @@ export const mnist: BuiltIn = {
   presets: "digits",
   views: { names: ["left", "right"], each: "half of a digit" },
   mostlyBlank: true,
-  picture: wholePicture(SIDE, SIDE / 2),
+  picture: HALF,
   shape: mnistShape,
-  load: async (settings, source) => datasetOf(await digitsFor(settings, source), SIDE / 2, halvesOf),
+  load: async (settings, source) => datasetOf(await digitsFor(settings, source), HALF, halvesOf),
   async glimpse(source) {
     const [train, test] = [await source.firstShard("train"), await source.firstShard("test")];
-    return datasetOf({ train, dev: null, test }, SIDE / 2, halvesOf);
+    return datasetOf({ train, dev: null, test }, HALF, halvesOf);
   },
   pictures: (digits, count) =>
     digits.slice(0, count).map(({ label, pixels }) => ({
@@ -32,15 +39,39 @@ export const mnist: BuiltIn = {
     })),
 };
 
+export const mnistQuarters: BuiltIn = {
+  title: "MNIST: four quarters",
+  settings: {},
+  mostRows: MNIST_ROWS.train,
+  defaults: { k: "20" },
+  start: { preset: "quarters" },
+  presets: "quarters",
+  keys: QUARTERS,
+  views: { names: QUARTERS, each: "quarter of a digit" },
+  mostlyBlank: true,
+  picture: QUARTER,
+  shape: (trainRows) => ({ ...mnistShape(trainRows), features: QUARTERS.map(() => PIXELS / 4) }),
+  load: async (settings, source) =>
+    datasetOf(await digitsFor(settings, source), QUARTER, quartersOf, QUARTERS),
+  pictures: (digits, count) =>
+    digits
+      .slice(0, count)
+      .map(({ label, pixels }) => ({
+        pixels,
+        quartered: true,
+        words: `A handwritten ${label}, in four quarters`,
+      })),
+};
+
 export const noisyMnist: BuiltIn = {
   title: "Noisy MNIST",
   settings: {},
   mostRows: MNIST_ROWS.train,
   defaults: { k: "10", "weight-decay": "0.005", "linear-ridge": "0.01" },
   start: { dataset: "noisy-mnist", "train-rows": "10000" },
-  picture: wholePicture(SIDE, SIDE),
+  picture: WHOLE,
   shape: (trainRows) => ({ ...mnistShape(trainRows), features: [PIXELS, PIXELS] }),
-  load: async (settings, source) => datasetOf(await digitsFor(settings, source), SIDE, noisyPairs),
+  load: async (settings, source) => datasetOf(await digitsFor(settings, source), WHOLE, noisyPairs),
   pictures(digits, count) {
     const views = noisyPairs(digits, 0);
     return digits.slice(0, count / 2).flatMap(({ label }, row) =>
@@ -59,17 +90,18 @@ function digitsFor(settings: RowSettings, source: Mnist): Promise<BySplit<Digit[
 
 function datasetOf(
   digits: BySplit<Digit[]>,
-  width: number,
-  viewsOf: (digits: Digit[], split: number) => Pair<View>,
+  picture: Picture,
+  viewsOf: (digits: Digit[], split: number) => Views<View>,
+  names?: Views<string>,
 ): Dataset {
-  const picture = wholePicture(SIDE, width);
   const splitOf = (part: Digit[]) => SPLITS.findIndex((split) => digits[split] === part);
   const rows = mapSplits(digits, (part) => ({
     keys: part.map(({ key }) => key),
     labels: part.map(({ label }) => String(label)),
   }));
+  const data = mapSplits(digits, (part) => viewsOf(part, splitOf(part)));
   return {
-    ...mapSplits(digits, (part) => viewsOf(part, splitOf(part))),
-    details: { views: [{ picture }, { picture }], rows, fixedTest: true },
+    ...data,
+    details: { views: data.train.map(() => ({ picture })), rows, fixedTest: true, names, keys: names },
   };
 }

@@ -1,11 +1,17 @@
 /** Every built-in data set. Adding one takes a file beside this one, and its name here. */
 import type { AllOf, SettingsPart } from "../../settings/setting";
 import type { BuiltIn } from "./built-in";
-import { mnist, noisyMnist } from "./digits";
+import { mnist, mnistQuarters, noisyMnist } from "./digits";
 import { simulatedSpeech } from "./simulated-speech";
 import { synthetic } from "./synthetic";
 
-const REGISTERED = { mnist, "noisy-mnist": noisyMnist, synthetic, "simulated-speech": simulatedSpeech };
+const REGISTERED = {
+  mnist,
+  "mnist-quarters": mnistQuarters,
+  "noisy-mnist": noisyMnist,
+  synthetic,
+  "simulated-speech": simulatedSpeech,
+};
 
 export type BuiltInName = keyof typeof REGISTERED;
 type OwnSettings<Each> = Each extends BuiltIn<infer Values> ? Values : never;

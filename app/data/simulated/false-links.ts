@@ -1,6 +1,7 @@
 /** Views with no link, that look as if they had one. The lessons show them, and the calibration tests on them. */
 import type { Random } from "../../math/random";
 import { plainTable, tableOfColumns } from "../files/table";
+import { VIEW_SLOTS } from "../slots";
 import type { Tables } from "../sources/table-reader";
 
 type NumberRows = number[][];
@@ -8,7 +9,9 @@ type NumberRows = number[][];
 export interface Simulation {
   x: NumberRows;
   y: NumberRows;
-  /** Columns of a third table. */
+  /** A third view. */
+  z?: NumberRows;
+  /** Columns of the sample details. */
   details?: Record<string, (string | number)[]>;
 }
 
@@ -44,11 +47,15 @@ export function batches(random: Random, count: number, size: number): Simulation
   return { x: view(), y: view(), details: { batch: batch.map((each) => each + 1) } };
 }
 
-export function tablesOfSimulation({ x, y, details }: Simulation): Tables {
+export function tablesOfSimulation({ x, y, z, details }: Simulation): Tables {
   function view(stem: string, rows: NumberRows) {
     const names = rows[0].map((_, j) => `${stem}${j + 1}`);
     return plainTable(stem, names.length, Float64Array.from(rows.flat()), names);
   }
   const metadata = details && tableOfColumns("details", Object.entries(details));
-  return { x: view("x", x), y: view("y", y), ...(metadata && { metadata }) };
+  const views = Object.entries(z ? { x, y, z } : { x, y }).map(([name, rows], place) => [
+    VIEW_SLOTS[place],
+    { ...view(name, rows), ...(z && { viewName: name }) },
+  ]);
+  return { ...Object.fromEntries(views), ...(metadata && { metadata }) };
 }

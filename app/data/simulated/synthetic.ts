@@ -3,7 +3,7 @@
  * as the distance of a point from the origin of a plane. The point's angle is random: with no spread the points lie
  * on a line, and with a full turn on a ring, where no linear map finds the distance.
  */
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, BOTH_VIEWS } from "../../common/pair";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { Dataset, DataShape } from "../dataset";
@@ -44,7 +44,7 @@ export function syntheticData(options: SyntheticOptions, fold: number): Dataset 
 }
 
 export function syntheticRows(options: SyntheticOptions, rows: number, keys: number[]): Pair<View> {
-  const views = mapPair(VIEWS, () => ({
+  const views = mapPair(BOTH_VIEWS, () => ({
     rows,
     cols: FEATURES,
     values: new Float32Array(rows * FEATURES),

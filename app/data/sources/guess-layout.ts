@@ -1,8 +1,11 @@
 /** For the import dialog: which dropped file or part holds what, and which way up. The command guesses none of this. */
+import { MOST_VIEWS, type Views } from "../../common/views";
 import type { UserFile } from "../files/open-file";
-import { columnKinds, type DataTable, type Part } from "../files/table";
+import { type DataTable, type Part, columnKinds } from "../files/table";
+import { NAMED_VIEWS, namesFor } from "../named-views";
 import type { Guess } from "../options";
 import { jointIds, likelyIds } from "../samples/likely-ids";
+import { VIEW_SLOTS, testSlotOf } from "../slots";
 import type { Files, TableReader } from "./table-reader";
 
 interface Candidate {
@@ -12,12 +15,16 @@ interface Candidate {
   table?: DataTable;
 }
 
-const MOST_PARTS = 12;
+export const MOST_PARTS = 12;
 /** A taller table is surely the right way up. */
 const MOST_TURNED_ROWS = 200_000;
 const TEST = /(?<![a-z])(test|t10k|holdout)/i;
 const DETAILS = /meta(?!b|g)|samples?\b|pheno|label|design|annot|covar|info/i;
 const AS_IT_STANDS = { header: "auto", decimal: "auto", transpose: false, long: "auto" } as const;
+
+export function inOrderOfNames(files: UserFile[]): UserFile[] {
+  return files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+}
 
 export async function guessLayout(
   reader: TableReader,
@@ -25,7 +32,7 @@ export async function guessLayout(
 ): Promise<Guess & { files: Files }> {
   const candidates: Candidate[] = [];
   const details: Candidate[] = [];
-  for (const file of dropped.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+  for (const file of inOrderOfNames(dropped)) {
     // A file that cannot be opened must not keep the others from their places.
     const parts = await reader.parts(file).catch(() => []);
     for (const part of worthReading(parts, dropped.length === 1)) {
@@ -45,54 +52,95 @@ export async function guessLayout(
     !main.some((other) => table && other.table && other.table !== table && couldPair(table, other.table));
   const unfitness = new Map(main.map((each) => [each, unlikeAView(each) + Number(isAlone(each)) / 2]));
   const ranked = main.toSorted((a, b) => unfitness.get(a)! - unfitness.get(b)!);
+  const measured = main.filter((each) => unfitness.get(each)! % 1 === 0 && isMeasured(each));
   // One table of numbers beside one of details holds both views.
   const count = ranked.length > 1 && unlikeAView(ranked[1]) >= 4 && unlikeAView(ranked[0]) < 4 ? 1 : 2;
-  const [x, y] = main.filter((each) => ranked.slice(0, count).includes(each)) as (Candidate | undefined)[];
-  if (!x) return { files: { x: dropped[0] }, choices: {}, reasons: [] };
-  const testFor = (view?: Candidate, taken?: Candidate) =>
-    tests.find((each) => each !== taken && view && each.table?.cols === view.table?.cols);
-  const xTest = testFor(x);
+  const views =
+    measured.length > 2
+      ? measured.slice(0, MOST_VIEWS)
+      : main.filter((each) => ranked.slice(0, count).includes(each));
+  if (views.length === 0) return { files: { x: dropped[0] }, choices: {}, reasons: [] };
+  const ofViews = testsFor(views, tests);
   // A view's own details say nothing of the rows of a test file.
   const metadata =
-    ranked.slice(count).findLast((each) => each.table && unlikeAView(each) > 0) ??
-    details.find(({ file, table }) => table && !xTest && (file === x.file || file === y?.file));
+    ranked.findLast(
+      (each) =>
+        !views.includes(each) &&
+        !(measured.length > 2 && measured.includes(each)) &&
+        each.table &&
+        unlikeAView(each) > 0,
+    ) ?? details.find(({ file, table }) => table && !ofViews[0] && views.some((view) => view.file === file));
 
   const guess: Guess = { choices: {}, reasons: [] };
-  for (const [name, each] of [
-    ["x-part", x],
-    ["y-part", y],
-    ["metadata-part", metadata],
-  ] as const) {
-    if (each?.part.name) guess.choices[name] = each.part.name;
+  const parts = {
+    "metadata-part": metadata,
+    ...(views.length <= 2 && { "x-part": views[0], "y-part": views[1] }),
+  };
+  for (const [name, each] of Object.entries(parts))
+    if (each?.part.name) Object.assign(guess.choices, { [name]: each.part.name });
+  if (views.length > 2) {
+    const names = namesFor(views.map(({ file, part }) => ({ file: file.name, part: part.name })));
+    guess.choices.view = NAMED_VIEWS.format(
+      views.map(({ part }, view) => ({ name: names[view], part: part.name })),
+    );
   }
+  if (measured.length > MOST_VIEWS)
+    guess.reasons.push({
+      about: "view",
+      text: `There are ${measured.length} tables, and the lab takes at most ${MOST_VIEWS} views. The first ${MOST_VIEWS} are switched on.`,
+    });
   if (metadata)
     guess.reasons.push({
       text: `${metadata.table?.source} holds details of the samples, and is not a view.`,
     });
-  if (xTest) guess.reasons.push({ text: 'Files with "test" in their names are a fixed test set.' });
-  const other = y ?? metadata;
-  const { turns = [], header = "auto" } = (other && turnsFor(reader, x, other, other === y)) ?? {};
-  if (header === "yes") {
+  if (ofViews[0]) guess.reasons.push({ text: 'Files with "test" in their names are a fixed test set.' });
+  guessTurns(reader, views, metadata, guess);
+
+  const files: Files = { metadata: metadata?.file };
+  views.forEach(({ file }, view) =>
+    Object.assign(files, { [VIEW_SLOTS[view]]: file, [testSlotOf(VIEW_SLOTS[view])]: ofViews[view]?.file }),
+  );
+  return { ...guess, files };
+}
+
+/** Several columns of numbers, and no words but for an id. */
+function isMeasured(candidate: Candidate): boolean {
+  const [kinds, unfitness] = [candidate.table ? columnKinds(candidate.table) : [], unlikeAView(candidate)];
+  const numbers = kinds.filter((kind) => kind === "numbers").length;
+  return numbers > 1 && (unfitness === 0 || (unfitness === 1 && kinds.length - numbers === 1));
+}
+
+/** Each view takes the first test table of its width that is still free. */
+function testsFor(views: Views<Candidate>, tests: Candidate[]): Views<Candidate | undefined> {
+  const taken: (Candidate | undefined)[] = [];
+  for (const { table } of views)
+    taken.push(tests.find((each) => !taken.includes(each) && each.table?.cols === table?.cols));
+  return taken;
+}
+
+/** Each view is compared with the first. A single table is compared with the sample details. */
+function guessTurns(
+  reader: TableReader,
+  views: Views<Candidate>,
+  metadata: Candidate | undefined,
+  guess: Guess,
+): void {
+  const [first, ...others] = views;
+  const found = (others.length > 0 ? others : [metadata]).map(
+    (other) => other && turnsFor(reader, first, other, others.length > 0),
+  );
+  const turnsFirst = found.some((each) => each?.turns?.[0]);
+  const turns = [turnsFirst, ...found.map((each) => each?.turns?.[1] ?? turnsFirst)];
+  if (found.some((each) => each?.header)) {
     guess.choices.header = turns.map((turn) => (turn ? "yes" : "auto")).join("/");
     guess.reasons.push({
       about: "header",
-      text: "A first row of numbers names the samples, since those numbers recur in the other table.",
+      text: `A first row of numbers names the samples, since those numbers recur in ${others.length > 1 ? "another" : "the other"} table.`,
     });
   }
   if (turns.includes(true)) guess.choices.transpose = turns.map((turn) => (turn ? "yes" : "no")).join("/");
-  [x, y].forEach(
-    (each, view) =>
-      turns[view] &&
-      guess.reasons.push({ about: "transpose", text: `${each?.table?.source} has its samples in columns.` }),
-  );
-  const files = {
-    x: x.file,
-    y: y?.file,
-    metadata: metadata?.file,
-    "x-test": xTest?.file,
-    "y-test": testFor(y, xTest)?.file,
-  };
-  return { ...guess, files };
+  for (const { table } of views.filter((_, view) => turns[view]))
+    guess.reasons.push({ about: "transpose", text: `${table?.source} has its samples in columns.` });
 }
 
 function couldPair(a: DataTable, b: DataTable): boolean {

@@ -1,15 +1,14 @@
 /** For the import dialog: what each column is probably for, and how the features might best be prepared. */
 import { formatCount, listed } from "../../common/format";
-import { VIEWS } from "../../common/pair";
 import { nameFor } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { type Column, entriesOf, type TableSet, viewSource } from "../columns/roles";
+import { type Column, type TableSet, entriesOf, viewSource, viewsOf } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
 import { formatPositions } from "../files/positions";
-import { columnKinds, type DataTable, type Numbers } from "../files/table";
+import { type DataTable, type Numbers, columnKinds } from "../files/table";
 import type { Guess, IdMatch } from "../options";
-import { describeMatch, NAMED_LIKE_ID, sharedIds } from "../samples/likely-ids";
+import { NAMED_LIKE_ID, describeMatch, sharedIds } from "../samples/likely-ids";
 import { splitNamed } from "../samples/splits";
 
 const LABEL =
@@ -63,7 +62,7 @@ export function guessRoles(sources: TableSet): Guess {
   give(
     "covariates",
     (each) => BATCH_NAME.test(name(each)),
-    "is a covariate, and is regressed out of both views",
+    "is a covariate, and is regressed out of the views",
   );
   const { x, y, metadata } = sources;
   const isLastOfBoth = ({ source, col }: Column) =>
@@ -78,7 +77,7 @@ export function guessRoles(sources: TableSet): Guess {
   give(
     "label-column",
     (each) => isLabel(each) && levels(each).size <= MOST_LABELS,
-    "is a label, and is kept out of both views",
+    "is a label, and is kept out of the views",
   );
 
   if (!y && !x.image) {
@@ -129,7 +128,7 @@ function divideColumns({ names }: DataTable, free: number[], { choices, reasons 
 }
 
 function guessPreparation(sources: TableSet, { choices, reasons }: Guess): void {
-  const tables = VIEWS.map((view) => sources[viewSource(sources, view)]!);
+  const tables = viewsOf(sources).map((view) => sources[viewSource(sources, view)]!);
   const logged = tables.map(
     (table) =>
       !table.image && (table.transposed || table.sparse || table.cols > table.rows) && looksLikeCounts(table),
@@ -140,16 +139,16 @@ function guessPreparation(sources: TableSet, { choices, reasons }: Guess): void 
   );
   if (logged.includes(true)) choices.transform = logged.map((each) => (each ? "log1p" : "none")).join("/");
   if (cut.includes(true)) choices["top-features"] = cut.map((each) => (each ? TOP_FEATURES : 0)).join("/");
-  for (const view of VIEWS) {
+  for (const [view, { viewName: name = `View ${view + 1}` }] of tables.entries()) {
     if (logged[view])
       reasons.push({
         about: "transform",
-        text: `View ${view + 1} looks like counts or intensities, so it gets log1p.`,
+        text: `${name} looks like counts or intensities, so it gets log1p.`,
       });
     if (cut[view])
       reasons.push({
         about: "top-features",
-        text: `View ${view + 1} is very wide, so its ${formatCount(TOP_FEATURES)} most variable features are kept.`,
+        text: `${name} is very wide, so its ${formatCount(TOP_FEATURES)} most variable features are kept.`,
       });
   }
 }

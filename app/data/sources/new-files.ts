@@ -2,39 +2,42 @@
 import { note } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
-import { type Pair, VIEWS } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { idsOf } from "../columns/ids";
 import { withMissing } from "../columns/missing-values";
-import type { TableName } from "../columns/roles";
 import { shapeOfName } from "../files/annotations";
-import type { UserFile } from "../files/open-file";
 import { listItems } from "../files/positions";
 import { type DataTable, isNameless, withRows } from "../files/table";
-import type { DataOptions } from "../options";
+import { type DataOptions, partFor } from "../options";
 import { isPicture } from "../pictures/names";
-import { columnsFor, type NewTables } from "../preprocessing/new-rows";
+import { type NewTables, columnsFor } from "../preprocessing/new-rows";
 import type { Preprocessor } from "../preprocessing/preprocessor";
-import { kindOf, openSources, type Sources } from "./open-sources";
-import { TableReader } from "./table-reader";
+import { TABLE_NAMES, type TableName, viewIn } from "../slots";
+import { type Source, type Sources, kindOf, openSources } from "./open-sources";
+import { TableReader, asView } from "./table-reader";
 
 /** `asked` holds the ways of reading that the user names now, which are not second-guessed. */
 export async function readNewTables(
   sources: Sources,
-  preprocessors: Pair<Preprocessor>,
+  preprocessors: Views<Preprocessor>,
   saved: DataOptions,
   asked: Partial<DataOptions>,
 ): Promise<NewTables> {
   const [reader, tables] = [new TableReader(), {} as NewTables];
-  for (const [index, slot] of (["x", "y", "metadata"] as const).entries()) {
-    const [source, preprocessor] = [sources[slot], preprocessors.at(index)];
+  for (const slot of TABLE_NAMES) {
+    const [source, preprocessor] = [sources[slot], preprocessors[viewIn(slot)] as Preprocessor | undefined];
     if (!source) continue;
     if (preprocessor && preprocessors[0].recordings)
-      tables[slot] = await (await import("../speech/one-view")).oneViewOf(source.files, VIEWS[index]);
+      tables[slot] = await (await import("../speech/one-view")).oneViewOf(source.files, viewIn(slot));
     else if (kindOf(source) === "pictures" || isPicture(source))
-      tables[slot] = (await openSources({ x: { ...source, isFolder: true } }).tables(saved)).x;
+      tables[slot] = asView(
+        (await openSources({ x: { ...source, isFolder: true } }).tables(saved)).x!,
+        slot,
+        saved,
+      );
     else if (source.isFolder)
       throw badInput("This run was trained on tables, so it takes a file, and not a folder.");
-    else tables[slot] = await fittingTable(reader, source.files[0], slot, preprocessor, saved, asked);
+    else tables[slot] = await fittingTable(reader, source, slot, preprocessor, saved, asked);
   }
   return tables;
 }
@@ -42,22 +45,21 @@ export async function readNewTables(
 /** The first reading in which the view's columns are found, and its ids if any reading has them. */
 async function fittingTable(
   reader: TableReader,
-  file: UserFile,
+  { files: [file], part: given }: Source,
   slot: TableName,
   preprocessor: Preprocessor | undefined,
   saved: DataOptions,
   asked: Partial<DataOptions>,
 ): Promise<DataTable> {
   const single = (await reader.parts(file)).length === 1;
-  const both = <T>(value: T) => [value, value] as const;
+  const all = <T>(value: T) => saved.header.map(() => value);
+  const askedPart = given ?? asked[`${slot}-part` as "x-part"];
+  const part = askedPart ?? (single ? "" : partFor(slot, saved) || (slot === "y" ? saved["x-part"] : ""));
   const usual: DataOptions = {
     ...saved,
-    "x-part": single ? "" : saved["x-part"],
-    "y-part": single ? "" : saved["y-part"] || saved["x-part"],
-    "metadata-part": single ? "" : saved["metadata-part"],
     // Lines and positions hold only for the file that they were counted in.
-    "skip-rows": both("auto"),
-    "skip-columns": both("auto"),
+    "skip-rows": all("auto"),
+    "skip-columns": all("auto"),
     "metadata-skip-rows": "auto",
   };
   // Where both views came from one table, view 2's rows lie as view 1's did.
@@ -65,22 +67,22 @@ async function fittingTable(
   const named = preprocessor && !(preprocessor.window?.columns ?? preprocessor.names).every(isNameless);
   const texts = [
     {},
-    { header: both("auto"), decimal: both("auto") },
-    ...(named ? [{ header: both("yes") }] : []),
+    { header: all("auto"), decimal: all("auto") },
+    ...(named ? [{ header: all("yes") }] : []),
   ];
   const layouts = [
     {},
-    ...(named ? [{ transpose: both("no") }, { transpose: both("yes") }, { "long-table": both("yes") }] : []),
+    ...(named ? [{ transpose: all("no") }, { transpose: all("yes") }, { "long-table": all("yes") }] : []),
   ];
   const [fitting, failures]: [DataTable[], unknown[]] = [[], []];
   for (const reading of texts.flatMap((text) => layouts.map((layout) => ({ ...text, ...layout })))) {
     try {
       const options = { ...usual, ...reading, ...asked } as DataOptions;
-      const table = await reader.table(asked[`${slot}-part`] || asked.transpose ? slot : from, file, options);
+      const table = await reader.table(askedPart || asked.transpose ? slot : from, file, options, part);
       if (preprocessor) columnsFor(preprocessor, withMissing(table, options, from), []);
       // With no names, a square table would fit either way round.
       if ("transpose" in reading && table.names.every(isNameless)) continue;
-      fitting.push(withoutAnnotations(table, saved["skip-columns"][Number(from === "y")]));
+      fitting.push(withoutAnnotations(table, saved["skip-columns"][Math.max(0, viewIn(from))]));
       if (!named || (table.transposed ? table.hasRowNames : !table.names.every(isNameless)))
         return fitting.at(-1)!;
     } catch (error) {

@@ -1,11 +1,15 @@
 /** What the import dialog shows of a table. */
 import { findColumns, splitList } from "../columns/column-lists";
 import { type RoleName, roleNamesOf } from "../columns/role-names";
-import { assignRoles, entriesOf, type Roles, type TableName, type TableSet } from "../columns/roles";
+import { type Roles, type TableSet, assignRoles, entriesOf } from "../columns/roles";
 import { type DataTable, idAt, valueAt } from "../files/table";
 import type { DataOptions } from "../options";
+import type { TableName } from "../slots";
 
-export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sheet" | "transposed"> {
+export interface Preview extends Pick<
+  DataTable,
+  "rows" | "cols" | "names" | "sheet" | "transposed" | "viewName"
+> {
   roles: RoleName[];
   /** The first few rows, by column. */
   cells: string[][];
@@ -14,19 +18,19 @@ export interface Preview extends Pick<DataTable, "rows" | "cols" | "names" | "sh
 const PREVIEW_ROWS = 4;
 /** Further columns are listed, but with no cells. */
 const MOST_PREVIEWED = 25_000;
-const NO_ROLES: Roles = { id: {}, covariates: [], categories: [], features: [[], []] };
+const NO_ROLES: Roles = { id: {}, covariates: [], categories: [], features: [] };
 
 export function previewsOf(sources: TableSet, options: DataOptions): Partial<Record<TableName, Preview>> {
   const roles = rolesSoFar(sources, options);
   return Object.fromEntries(
     entriesOf(sources).map(([source, table]) => {
-      const { rows, cols, names, sheet, transposed } = table;
+      const { rows, cols, names, sheet, transposed, viewName } = table;
       const shown = [...Array(Math.min(rows, PREVIEW_ROWS)).keys()];
       const cells = names
         .slice(0, MOST_PREVIEWED)
         .map((_, col) => shown.map((row) => cellOf(table, row, col)));
-      const named = roleNamesOf(roles, source, cols, Boolean(sources.y));
-      return [source, { rows, cols, names, sheet, transposed, cells, roles: named }];
+      const named = roleNamesOf(roles, sources, source);
+      return [source, { rows, cols, names, sheet, transposed, viewName, cells, roles: named }];
     }),
   );
 }

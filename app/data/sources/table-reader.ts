@@ -1,14 +1,16 @@
-import { badInput, LabError } from "../../common/errors";
+import { LabError, badInput } from "../../common/errors";
 import { formatBytes, listed } from "../../common/format";
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { sum } from "../../math/matrix";
-import { laidOut, type Layout } from "../files/layout";
-import { openFile, type UserFile } from "../files/open-file";
-import { checkBytes, type DataTable, dense, type Part, type ReadOptions } from "../files/table";
+import { type Layout, laidOut } from "../files/layout";
+import { type UserFile, openFile } from "../files/open-file";
+import { type DataTable, type Part, type ReadOptions, checkBytes, dense } from "../files/table";
 import { sparseTransposed } from "../files/transpose";
 import { differencesOf } from "../frozen/differences";
 import { earlierLayout } from "../frozen/layout";
-import { DATA_VERSION, type DataOptions, type Slot, SLOTS } from "../options";
+import { viewKeys } from "../named-views";
+import { DATA_VERSION, type DataOptions, partFor } from "../options";
+import { SLOTS, type Slot, tableIn, viewIn } from "../slots";
 
 export type Files = Partial<Record<Slot, UserFile>>;
 export type Tables = Partial<Record<Slot, DataTable>>;
@@ -17,24 +19,17 @@ export type Reading = Omit<ReadOptions, "onProgress"> & Layout;
 /** A file is held beside its table and its features, which are each about as large. */
 const COPIES = 3;
 
-const PART_SETTING = {
-  x: "x-part",
-  "x-test": "x-part",
-  y: "y-part",
-  "y-test": "y-part",
-  metadata: "metadata-part",
-} as const;
-
 /** Without `y`, view 2 is in `x`: in another part of it if one is named, and else among its columns. */
 export function filesBySlot(files: Files, options: DataOptions): [Slot, UserFile][] {
-  const secondPart = options["y-part"] !== "";
+  const secondPart = options.view.length === 0 && options["y-part"] !== "";
   const all: Files = {
     ...files,
     y: files.y ?? (secondPart ? files.x : undefined),
     "y-test": files["y-test"] ?? (secondPart && !files.y ? files["x-test"] : undefined),
     metadata: files.metadata ?? (options["metadata-part"] ? files.x : undefined),
   };
-  return SLOTS.flatMap((slot) => (all[slot] ? [[slot, all[slot]]] : []));
+  const { length: views } = viewKeys(options);
+  return SLOTS.flatMap((slot) => (all[slot] && viewIn(slot) < views ? [[slot, all[slot]]] : []));
 }
 
 /** A user's files, each opened once, and each part's table, kept until it is read another way. */
@@ -76,10 +71,14 @@ export class TableReader {
     return tables;
   }
 
-  async table(slot: Slot, file: UserFile, options: DataOptions): Promise<DataTable> {
-    const setting = PART_SETTING[slot];
+  /** `asked` is the part to read, in place of the one that the options name. */
+  async table(slot: Slot, file: UserFile, options: DataOptions, asked?: string): Promise<DataTable> {
     const parts = await this.parts(file);
-    const wanted = slot.endsWith("-test") && parts.length === 1 ? "" : options[setting];
+    const wanted = asked ?? (slot.endsWith("-test") && parts.length === 1 ? "" : partFor(slot, options));
+    const viewName = options.view[viewIn(slot)]?.name;
+    const setting = viewName
+      ? `#PART, as in ${viewName}=${file.name}#${parts[0]?.name}`
+      : `${tableIn(slot)}-part`;
     const part = wanted === "" ? onlyTable(parts, slot) : parts.find(({ name }) => name === wanted);
     if (!part) {
       const names = parts.map(({ name }) => name);
@@ -90,7 +89,7 @@ export class TableReader {
           : `${file.name} holds ${held}. Choose one with ${setting}.`,
       );
     }
-    return this.read(file, part, readingOf(slot, options));
+    return asView(this.read(file, part, readingOf(slot, options)), slot, options);
   }
 
   read(file: UserFile, part: Part, reading: Reading): DataTable {
@@ -108,6 +107,12 @@ export class TableReader {
   }
 }
 
+/** The table with its view's name, if the views have names. */
+export function asView(table: DataTable, slot: Slot, { view }: Pick<DataOptions, "view">): DataTable {
+  const viewName = view[viewIn(slot)]?.name;
+  return viewName ? { ...table, viewName } : table;
+}
+
 function layOut(table: DataTable, layout: Layout): DataTable {
   const { transpose, skipRows, skipColumns, version } = layout;
   if (table.sparse && !skipRows && !skipColumns) return transpose ? sparseTransposed(table) : table;
@@ -122,11 +127,11 @@ function onlyTable(parts: Part[], slot: Slot): Part | undefined {
   return tables.length === 1 ? tables[0] : undefined;
 }
 
-/** The third table follows a choice only if both views share it. */
+/** The sample details follow a choice only if all the views share it. */
 function readingOf(slot: Slot, options: DataOptions): Reading {
-  const view = slot.startsWith("x") ? 0 : 1;
-  const ofSlot = <T>(values: Pair<T>, otherwise: T) =>
-    slot !== "metadata" || values[0] === values[1] ? values[view] : otherwise;
+  const view = Math.max(0, viewIn(slot));
+  const ofSlot = <T>(values: Views<T>, otherwise: T) =>
+    slot !== "metadata" || new Set(values).size === 1 ? values[view] : otherwise;
   // A list of lines is for one file, so test files are left to the guess.
   const list = (text: string) => (text === "auto" || slot.endsWith("-test") ? undefined : text);
   const common = {

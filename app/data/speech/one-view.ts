@@ -1,5 +1,5 @@
 import { badInput } from "../../common/errors";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import type { UserFile } from "../files/open-file";
 import type { DataTable } from "../files/table";
 import { MFCC_NAMES, mfccs, topHertzOf } from "./mfcc";

@@ -2,7 +2,7 @@
 import { type Diagnostic, note } from "../../common/diagnostics";
 import { badInput, LabError } from "../../common/errors";
 import { counted, listed } from "../../common/format";
-import { VIEWS } from "../../common/pair";
+import { BOTH_VIEWS } from "../../common/pair";
 import { type Matrix, rowOf, rowsFrom } from "../../math/matrix";
 import { openFile, type UserFile } from "../files/open-file";
 import { checkCells, type DataTable, plainTable, ROW_NAMES } from "../files/table";
@@ -82,7 +82,7 @@ export function frameTable(source: string, parts: Framed[], diagnostics: Diagnos
 }
 
 export function tablesOf(utterances: Framed[][], diagnostics: Diagnostic[] = []): Tables {
-  const [audio, tracks] = VIEWS.map((view) => utterances.map((each) => each[view]));
+  const [audio, tracks] = BOTH_VIEWS.map((view) => utterances.map((each) => each[view]));
   return { x: frameTable("the audio", audio, diagnostics), y: frameTable("the tracks", tracks) };
 }
 

@@ -1,9 +1,10 @@
+import { forViews } from "../../common/views";
 import type { Dataset } from "../dataset";
 import { prepare } from "../prepare";
 import type { RowSettings } from "../sets/built-in";
 import { DATA_SETTINGS } from "../settings";
 import type { Tables } from "../sources/table-reader";
-import { previewOf, type UtterancePreview } from "./preview";
+import { type UtterancePreview, previewOf } from "./preview";
 import { framesOf, tablesOf } from "./recordings";
 import { simulatedName, simulatedRecording } from "./simulated";
 import { SIMULATED_UTTERANCES } from "./simulated-shape";
@@ -15,10 +16,10 @@ export function simulatedRows({ folds, fold, seed, "train-rows": rows }: RowSett
   tables ??= tablesOf(
     Array.from({ length: SIMULATED_UTTERANCES }, (_, index) => framesOf(simulatedRecording(index))),
   );
-  const usual = Object.entries(DATA_SETTINGS).map(([name, { type, fallback }]) => [
-    name,
-    typeof fallback === "string" ? type.parse(fallback) : "",
-  ]);
+  const usual = Object.entries(DATA_SETTINGS).map(([name, { type, fallback }]) => {
+    const value = type.parse(typeof fallback === "string" ? fallback : "");
+    return [name, type.each ? forViews(value as unknown[], 2) : value];
+  });
   const options = { folds, fold, seed, "train-rows": rows, split: [60, 20, 20], "data-version": 1 };
   return prepare(tables, { ...Object.fromEntries(usual), ...options }).data;
 }

@@ -1,13 +1,13 @@
 /** Chooses linear CCA's ridge by how well it scores on training rows that it was not fitted on. */
 import { toTwoDigits } from "../../common/format";
 import type { Gate } from "../../common/gate";
-import { mapPair, type Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { meanVariance } from "../../data/dataset";
 import type { View } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { gated } from "../../math/steps";
-import { canonicalPairsInSteps, correlationsOf } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
+import { componentsInSteps, pairCorrelations } from "../../models/multiset";
 
 /** As multiples of a view's mean variance. */
 const CANDIDATES = [0.001, 0.01, 0.1, 0.3, 1, 10, 100];
@@ -17,15 +17,17 @@ const MOST_WORK = 3e7;
 
 /** The views are centred. Rows with one number in `groups` are held out together. */
 export async function chooseRidge(
-  views: Pair<View>,
+  views: Views<View>,
   groups: number[],
   k: number,
   gate: Gate,
-): Promise<Pair<number>> {
+): Promise<Views<number>> {
   const foldOf = new Map([...new Set(groups)].map((group, index) => [group, index % FOLDS]));
-  const folds = Math.min(FOLDS, Math.ceil(MOST_WORK / Math.max(views[0].cols, views[1].cols) ** 3));
-  const variances = mapPair(views, meanVariance);
-  const ridges = CANDIDATES.map((share) => mapPair(variances, (variance) => toTwoDigits(share * variance)));
+  const widths = views.map(({ cols }) => cols);
+  const size = views.length > 2 ? sum(widths) : Math.max(...widths);
+  const folds = Math.min(FOLDS, Math.ceil(MOST_WORK / size ** 3));
+  const variances = views.map(meanVariance);
+  const ridges = CANDIDATES.map((share) => variances.map((variance) => toTwoDigits(share * variance)));
   const totals = ridges.map(() => 0);
   for (let fold = 0; fold < folds; fold++) {
     const [fitted, held] = [false, true].map((out) =>
@@ -35,8 +37,8 @@ export async function chooseRidge(
     await gate.pass();
     const [onFitted, onHeld] = [fitted, held].map((rows) => covariancesOfRows(views, rows));
     for (const [index, ridge] of ridges.entries()) {
-      const pairs = await gated(canonicalPairsInSteps(onFitted, ridge, k), gate);
-      totals[index] += sum(correlationsOf(pairs, onHeld));
+      const { weights } = await gated(componentsInSteps(onFitted, ridge, k), gate);
+      totals[index] += sum(pairCorrelations(weights, onHeld).flat());
     }
   }
   // With too few rows to hold any out, every total is 0, and a ridge as large as the variance is a safe guess.

@@ -1,6 +1,6 @@
-/** Linear CCA (§2): the directions in the two views that agree most. models/linear.ts has the numerics. */
-import { toTwoDigits } from "../../common/format";
-import { mapPair, type Pair } from "../../common/pair";
+/** Linear CCA (§2): the directions in the views that agree most. models/linear.ts has the numerics. */
+import { numberWord, toTwoDigits } from "../../common/format";
+import type { Views } from "../../common/views";
 import { sum } from "../../math/matrix";
 import type { WilksTest } from "../../models/wilks";
 import { decimal, perView } from "../../settings/value-types";
@@ -9,7 +9,7 @@ import { FEW_ROWS, type Method, OVERHEAD } from "../method";
 import { numeric } from "../search-space";
 
 export interface LinearSettings {
-  "linear-ridge": Pair<number>;
+  "linear-ridge": Views<number>;
 }
 
 export interface LinearDetails {
@@ -53,7 +53,7 @@ function refitWork(size: SampleSize): number {
 export const cca: Method<LinearSettings, LinearDetails> = {
   adjective: "Linear",
   colour: "slate",
-  summary: () => "Linear CCA finds the directions in the two views that agree most.",
+  summary: (_, count) => `Linear CCA finds the directions in the ${numberWord(count)} views that agree most.`,
   baseline: "before",
 
   settings: {
@@ -72,18 +72,19 @@ export const cca: Method<LinearSettings, LinearDetails> = {
     const searches = maySearch && !classical && !ample;
     const ridge = searches
       ? await (await import("./choose-ridge")).chooseRidge(train, groups, k, gate)
-      : mapPair(variances, (variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
-    const text = ridgeType.format(mapPair(ridge, (each) => Math.min(each, LARGEST_RIDGE)));
+      : variances.map((variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
+    const text = ridgeType.format(ridge.map((each) => Math.min(each, LARGEST_RIDGE)));
     return {
       texts: { "linear-ridge": text },
       searched: searches ? `Linear CCA's ridge, ${text}, scored best on held-out training rows.` : undefined,
     };
   },
 
-  memory: (_, { rows, features }) => ({
-    bytes: 4 * rows.train * sum(features) + 8 * SQUARE_MATRICES * sum(features.map((cols) => cols ** 2)),
-    advice: "fewer features",
-  }),
+  memory(_, { rows, features }) {
+    // Two views need only their cross-covariance, and more need one matrix of all the features.
+    const square = features.length > 2 ? sum(features) ** 2 : sum(features.map((cols) => cols ** 2));
+    return { bytes: 4 * rows.train * sum(features) + 8 * SQUARE_MATRICES * square, advice: "fewer features" };
+  },
   seconds(_, { rows, features }, pace) {
     const inputs = sum(features);
     return OVERHEAD * ((rows.train * inputs ** 2) / pace.inputs + (4 * inputs ** 3) / pace.host);

@@ -4,17 +4,17 @@
  */
 import { formatCount } from "../../common/format";
 import { Gate } from "../../common/gate";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { twoOf } from "../../common/views";
 import { meanVariance } from "../../data/dataset";
 import {
+  type Matrix,
   at,
   dot,
-  type Matrix,
   matrixOf,
   pickRows,
   scaled,
-  stacked,
-  transpose,
+  sideBySide,
   unitColumns,
   withColumns,
 } from "../../math/matrix";
@@ -24,9 +24,9 @@ import { basisOf, compact, without } from "../../math/residuals";
 import { largest, mean } from "../../math/statistics";
 import { svd } from "../../math/svd";
 import { missedByRefit } from "../../statistics/power";
-import { FOLD_WIDENING, largerOf, nuisanceOf, type TestOptions, testRows } from "../../statistics/rank-test";
+import { FOLD_WIDENING, type TestOptions, largerOf, nuisanceOf, testRows } from "../../statistics/rank-test";
 import { rankScores } from "../../statistics/ranks";
-import { pValue, type Repairings, strataOf, withinBlocks } from "../../statistics/re-pairing";
+import { type Repairings, pValue, quantile, strataOf, withinBlocks } from "../../statistics/re-pairing";
 import { centredWithin } from "../../statistics/series";
 import { stepwiseTest } from "../../statistics/stepwise-test";
 import type { Refit, RefitTest, WholeSample } from "../fitting";
@@ -34,19 +34,28 @@ import { outOfFold } from "../out-of-fold";
 import { MOST_DIRECTIONS, ROWS_PER_FEATURE } from "./method";
 import { fitRows } from "./refit";
 
-export const refitTest: RefitTest = async (sample, random, options) => {
-  const orders = [sample.views, sample.unadjusted].filter((views) => views !== undefined);
+export const refitTest: RefitTest = async (sample, { views, pairs }, random, options) => {
+  const orders = [sample.views, sample.unadjusted].filter((each) => each !== undefined);
+  const shown = { ...sample, components: twoOf(sample.components, views) };
   const results: Refit[] = [];
-  for (const [index, views] of orders.entries()) {
+  for (const [index, all] of orders.entries()) {
     const pass = (share: number) => options.pass((index + share) / orders.length);
-    results.push(await testRanksOf(views, sample, random, { ...options, pass }));
+    results.push(await testRanksOf(twoOf(all, views), shown, pairs, random, { ...options, pass }));
   }
-  return largerOf(results[0], results.at(1));
+  const { p, ...result } = largerOf(results[0], results.at(1));
+  // Bonferroni's correction.
+  const adjusted = (each: number) => Math.min(1, pairs * each);
+  return {
+    ...result,
+    p: p.map(adjusted),
+    strongest: adjusted(Math.max(...results.map(({ strongest }) => strongest))),
+  };
 };
 
 async function testRanksOf(
   views: Pair<Matrix>,
-  { rows, terms, components }: WholeSample,
+  { rows, terms, components }: WholeSample & { components: Pair<Matrix> },
+  pairs: number,
   random: Random,
   options: TestOptions,
 ): Promise<Refit> {
@@ -65,14 +74,21 @@ async function testRanksOf(
     const { u, v, values } = svd(transposeTimes(...bases), Infinity);
     const variates = mapPair([u, v], (directions, view) => times(bases[view], completed(directions)));
     const clearing = { nuisance, cleaned: groups < rows.length ? cleaned : undefined };
-    const { p, critical } = await stepwiseTest(variates, [...values].slice(0, k), repairings, pass, clearing);
+    const { p, strongest } = await stepwiseTest(
+      variates,
+      [...values].slice(0, k),
+      repairings,
+      pass,
+      clearing,
+    );
     const missable = missedByRefit(
-      critical,
+      quantile(strongest, 1 - 0.05 / pairs),
       freedom,
       mapPair(bases, ({ cols }) => cols),
     );
     return {
       p: matched({ p, variates }, components),
+      strongest: p[0] ?? 1,
       movable,
       how,
       after: "one component at a time",
@@ -85,12 +101,11 @@ async function testRanksOf(
   );
   const compacted = mapPair(ranked, compact);
   const ridge = mapPair(compacted, (view) => meanVariance({ ...view, unit: 1 }));
-  const {
-    scores: [variates],
-  } = await outOfFold([compacted], rows, components[0], random, async (fitted, share) => {
+  const { scores } = await outOfFold([compacted], rows, components, random, async (fitted, share) => {
     await pass((1 + share) / 2);
     return fitRows(compacted, fitted, ridge, k, new Gate());
   });
+  const variates = twoOf(scores[0]);
   const later = await testRows(variates, rows, random, {
     ...options,
     widening: FOLD_WIDENING,
@@ -99,6 +114,7 @@ async function testRanksOf(
   const p = later.p.map((each, j) => (j === 0 ? first : Math.max(first, each)));
   return {
     p: matched({ p, variates }, components),
+    strongest: first,
     movable,
     how,
     after: "and later components were tested out of fold",
@@ -115,7 +131,7 @@ function completed(directions: Matrix): Matrix {
       matrixOf(rows, rows, (i, j) => Number(i === j)),
     ),
   );
-  return transpose(stacked([transpose(directions), transpose(withColumns(rest, rows - cols))]));
+  return sideBySide([directions, withColumns(rest, rows - cols)]);
 }
 
 /** The components of the test's own fit, a column each, and their p-values. */
@@ -129,7 +145,7 @@ const RESEMBLES = 0.3;
 
 /** The run's ridge can put the components in another order than the test's fit has, so each p-value goes to its likeness. */
 function matched({ p, variates }: Tested, shown: Pair<Matrix>): number[] {
-  const [first, second] = VIEWS.map((view) =>
+  const [first, second] = BOTH_VIEWS.map((view) =>
     transposeTimes(unitColumns(variates[view]), unitColumns(shown[view])),
   );
   const result: (number | undefined)[] = Array.from({ length: first.cols });

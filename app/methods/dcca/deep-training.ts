@@ -1,31 +1,35 @@
 import type { Workspace } from "../../backend/backend";
 import type { Vector } from "../../backend/operations";
 import { LabError } from "../../common/errors";
-import { mapPair, type Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
-import { columnDots, type Matrix, scaleColumns, withColumns } from "../../math/matrix";
+import { type Matrix, scaleColumns, stacked, withColumns } from "../../math/matrix";
 import { times } from "../../math/products";
-import {
-  canonicalPairs,
-  type CanonicalPairs,
-  componentLimit,
-  correlationsOf,
-  type Covariances,
-} from "../../models/cca";
+import { atOnce } from "../../math/steps";
+import { rankOf } from "../../math/whiten";
 import { hasBlownUp } from "../../models/covariances";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
-import { encoderOf, type Layer, projection } from "../../models/encoder";
-import type { Scores } from "../../models/linear";
-import type { Parameters } from "../../models/network";
-import { type UploadedPair, uploadPair } from "../../models/upload";
+import { type Layer, encoderOf, projection } from "../../models/encoder";
+import {
+  type Components,
+  type PairCorrelations,
+  type ViewCovariances,
+  componentLimit,
+  componentsInSteps,
+  pairCorrelations,
+} from "../../models/multiset";
+import { type Parameters, parametersOf } from "../../models/network";
+import { type Scores, scoresOf } from "../../models/scores";
+import { signingViews, signsFollowing } from "../../models/signs";
+import { type UploadedViews, uploadViews } from "../../models/upload";
 import { Lbfgs } from "../../optimize/lbfgs";
 import type { Snapshot } from "../progress";
 
 /** The final linear CCA (§4) on the networks' outputs. */
 export interface NetworkFit {
-  pairs: CanonicalPairs;
-  covariances: Covariances;
+  components: Components;
+  covariances: ViewCovariances;
 }
 
 /** Deep CCA in the course of training: the model on its back end, its optimiser, and its scores. */
@@ -33,17 +37,17 @@ export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   /** At the present weights. With Adam, it may be fitted on a sample of the rows. */
   private fit!: NetworkFit;
   /** What was read at the present weights while the last step waited anyway. */
-  protected ahead: { weights: Parameters; dev?: Covariances } | undefined;
+  protected ahead: { weights: Parameters; dev?: ViewCovariances } | undefined;
   /** The time by which that reading held up the last step. */
   aheadMs = 0;
-  private readonly watched = new Map<SplitName, () => Promise<Covariances>>();
+  private readonly watched = new Map<SplitName, () => Promise<ViewCovariances>>();
   protected readonly model: Dcca;
 
   /** Each evaluation is on `rows`. */
   constructor(
     protected readonly workspace: Workspace,
-    protected readonly inputs: BySplit<Pair<Input>>,
-    protected readonly rows: UploadedPair,
+    protected readonly inputs: BySplit<Views<Input>>,
+    protected readonly rows: UploadedViews,
     protected readonly options: Options,
     from: Snapshot,
   ) {
@@ -54,29 +58,28 @@ export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   /** Does iteration `index`, counted from 0, of a stretch of `count`. `scored` says if dev scores will follow. False once training has converged. */
   abstract step(stretch: { index: number; count: number }, scored: boolean): Promise<boolean>;
 
-  trainScores(): number[] {
+  trainScores(): PairCorrelations {
     return score(this.fit, this.fit.covariances);
   }
 
-  async devScores(): Promise<number[] | null> {
+  async devScores(): Promise<PairCorrelations | null> {
     return this.ahead?.dev ? score(this.fit, this.ahead.dev) : this.heldOutScores("dev", this.fit);
   }
 
   async snapshot(iteration: number): Promise<Snapshot> {
     return {
       iteration,
-      directions: this.fit.pairs.a1,
+      directions: directionsOf(this.fit),
       weights: this.ahead?.weights ?? (await this.model.parameters.read()),
     };
   }
 
   /** Each view's network and its final projection. */
-  layersOf(weights: Parameters, { pairs, covariances }: NetworkFit = this.fit): Pair<Layer[]> {
+  layersOf(weights: Parameters, { components, covariances }: NetworkFit = this.fit): Views<Layer[]> {
     const { networks } = this.options;
-    const count = componentLimit(covariances);
-    return mapPair([pairs.a1, pairs.a2], (a, view) => {
-      const ofView = weights.slice(view * 2 * networks[0].length);
-      const [first, ...later] = encoderOf(networks[view], ofView);
+    const count = varying(covariances);
+    return components.weights.map((a, view) => {
+      const [first, ...later] = encoderOf(networks[view], parametersOf(networks, weights, view));
       const leading = withColumns(a, Math.min(count, a.cols));
       return [
         { ...first, limits: this.inputs.train[view].limits },
@@ -87,52 +90,65 @@ export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   }
 
   /** Fits and scores earlier weights, or else the present ones, on all the rows. The training is left as it was. */
-  async final(earlier?: Snapshot): Promise<{ scores: Scores; layers: Pair<Layer[]> }> {
+  async final(earlier?: Snapshot): Promise<{ scores: Scores; layers: Views<Layer[]> }> {
     const present = await this.snapshot(0);
     const { weights, directions } = earlier ?? present;
     this.model.parameters.write(weights);
     const fit = following(this.fitTo(await this.measure("train")), directions);
     const [dev, test] = [await this.heldOutScores("dev", fit), await this.heldOutScores("test", fit)];
     this.model.parameters.write(present.weights);
-    return { scores: { train: score(fit, fit.covariances), dev, test }, layers: this.layersOf(weights, fit) };
+    return {
+      scores: scoresOf({ train: score(fit, fit.covariances), dev, test }),
+      layers: this.layersOf(weights, fit),
+    };
   }
 
-  protected adopt(fit: NetworkFit, directions = this.fit?.pairs.a1): void {
+  protected adopt(fit: NetworkFit, directions = this.fit && directionsOf(this.fit)): void {
     this.fit = following(fit, directions);
   }
 
-  protected fitTo(covariances: Covariances): NetworkFit {
+  protected fitTo(covariances: ViewCovariances): NetworkFit {
     if (hasBlownUp(covariances)) throw blewUp();
-    return { covariances, pairs: canonicalPairs(covariances, this.options.ridge) };
+    const k = covariances.within[0].rows;
+    return { covariances, components: atOnce(componentsInSteps(covariances, this.options.ridge, k)) };
   }
 
-  protected upload(split: SplitName): Promise<UploadedPair> {
-    return uploadPair(this.workspace, this.inputs[split]!);
+  protected upload(split: SplitName): Promise<UploadedViews> {
+    return uploadViews(this.workspace, this.inputs[split]!);
   }
 
-  protected async measure(split: SplitName): Promise<Covariances> {
+  protected async measure(split: SplitName): Promise<ViewCovariances> {
     const measure = this.watched.get(split) ?? this.model.watch(await this.upload(split));
     this.watched.set(split, measure);
     return measure();
   }
 
-  private async heldOutScores(split: "dev" | "test", fit: NetworkFit): Promise<number[] | null> {
+  private async heldOutScores(split: "dev" | "test", fit: NetworkFit): Promise<PairCorrelations | null> {
     return this.inputs[split] && score(fit, await this.measure(split));
   }
 }
 
-function score(fit: NetworkFit, covariances: Covariances): number[] {
-  return correlationsOf(fit.pairs, covariances).slice(0, componentLimit(fit.covariances));
+/** The components that the outputs can hold. */
+function varying({ within, noise }: ViewCovariances): number {
+  return componentLimit(within.map((each) => rankOf(each, noise)));
 }
 
-/** Negates any pair that opposes its earlier self, so that plots hold still as the weights move. */
-function following({ pairs, covariances }: NetworkFit, earlier?: Matrix): NetworkFit {
-  if (!earlier) return { pairs, covariances };
-  const shared = withColumns(earlier, pairs.a1.cols);
-  const signs = columnDots(pairs.a1, times(covariances.first, shared)).map((each) => (each < 0 ? -1 : 1));
+function score(fit: NetworkFit, covariances: ViewCovariances): PairCorrelations {
+  const count = varying(fit.covariances);
+  return pairCorrelations(fit.components.weights, covariances).map((each) => each.slice(0, count));
+}
+
+const directionsOf = ({ components }: NetworkFit) => stacked(signingViews(components.weights));
+
+/** Negates any component that opposes its earlier self, so that plots hold still as the weights move. */
+function following(fit: NetworkFit, earlier?: Matrix): NetworkFit {
+  if (!earlier) return fit;
+  const { components, covariances } = fit;
+  const pulled = signingViews(components.weights).map((a, view) => times(covariances.within[view], a));
+  const signs = signsFollowing(earlier, stacked(pulled));
   return {
     covariances,
-    pairs: { ...pairs, a1: scaleColumns(pairs.a1, signs), a2: scaleColumns(pairs.a2, signs) },
+    components: { ...components, weights: components.weights.map((a) => scaleColumns(a, signs)) },
   };
 }
 
@@ -149,11 +165,11 @@ export class FullBatchTraining extends DeepTraining {
 
   static async start(
     workspace: Workspace,
-    inputs: BySplit<Pair<Input>>,
+    inputs: BySplit<Views<Input>>,
     options: DccaOptions,
     from: Snapshot,
   ) {
-    const rows = await uploadPair(workspace, inputs.train);
+    const rows = await uploadViews(workspace, inputs.train);
     const training = new FullBatchTraining(workspace, inputs, rows, options, from);
     training.optimiser = await Lbfgs.start(training.model);
     training.adopt(training.accepted, from.directions);
@@ -175,14 +191,14 @@ export class FullBatchTraining extends DeepTraining {
     return moved;
   }
 
-  protected override async upload(split: SplitName): Promise<UploadedPair> {
+  protected override async upload(split: SplitName): Promise<UploadedViews> {
     return split === "train" ? this.rows : super.upload(split);
   }
 
   /** The evaluation that the optimiser accepted has measured the covariances, and for the paper's objective has done the final CCA too. */
   private get accepted(): NetworkFit {
-    const { covariances, pairs } = this.optimiser.current.measured ?? {};
+    const { covariances, components } = this.optimiser.current.measured ?? {};
     if (!covariances) throw new Error("The optimiser accepted a step whose loss is not finite.");
-    return pairs ? { covariances, pairs } : this.fitTo(covariances);
+    return components ? { covariances, components } : this.fitTo(covariances);
   }
 }

@@ -35,7 +35,7 @@ function recommended({ shape: { rows, features }, variances }: DataFacts): Texts
     hidden: many ? "256,256" : "128,128",
     activation: "relu",
     // Three layers each apply the gain, and together they undo the inputs' spread.
-    gain: String(toTwoDigits(0.8 / (spreads[0] * spreads[1]) ** (1 / 6))),
+    gain: String(toTwoDigits(0.8 / spreads.reduce((a, b) => a * b) ** (1 / (3 * spreads.length)))),
     "input-noise": "auto",
     dropout: "auto",
     "batch-size": String(batch),

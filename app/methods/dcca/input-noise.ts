@@ -1,13 +1,13 @@
 /** Noise on the inputs teaches the networks that rows which are close together should get close outputs. */
 import { toTwoDigits } from "../../common/format";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { type ViewIndex, type Views, joinViews } from "../../common/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { DeepSettings } from "./settings";
 
 export interface InputNoise {
   /** The standard deviation of what is added to each view. */
-  spread: Pair<number>;
+  spread: Views<number>;
   /** The share of the inputs that are set to their mean. The rest are scaled up to make up for them. */
   dropout: number;
 }
@@ -20,10 +20,10 @@ const LEVELS = [
 ];
 
 /** The different noises that the settings leave open. `spreads` are those of the views' own features. */
-export function candidates(settings: DeepSettings, spreads: Pair<number> = [1, 1]): InputNoise[] {
+export function candidates(settings: DeepSettings, spreads?: Views<number>): InputNoise[] {
   const all = LEVELS.map(({ share, dropout }) => ({
-    spread: mapPair(settings["input-noise"], (given, view) =>
-      given === "auto" ? toTwoDigits(share * spreads[view]) : given,
+    spread: settings["input-noise"].map((given, view) =>
+      given === "auto" ? toTwoDigits(share * (spreads?.[view] ?? 1)) : given,
     ),
     dropout: settings.dropout === "auto" ? dropout : settings.dropout,
   }));
@@ -31,7 +31,7 @@ export function candidates(settings: DeepSettings, spreads: Pair<number> = [1, 1
 }
 
 export function describeNoise({ spread, dropout }: InputNoise): string {
-  return `input noise ${[...new Set(spread)].join("/")} and dropout ${dropout}`;
+  return `input noise ${joinViews(spread)} and dropout ${dropout}`;
 }
 
 /** Drawing random numbers for every cell would cost as much as the step itself, so each row takes a stretch of these. */

@@ -1,12 +1,11 @@
-/** Deep CCA (§3): two networks, trained together so that their outputs agree. models/dcca.ts has the numerics. */
-import { formatCount } from "../../common/format";
-import { mapPair } from "../../common/pair";
+/** Deep CCA (§3): a network for each view, trained together so that their outputs agree. models/dcca.ts has the numerics. */
+import { formatCount, numberWord } from "../../common/format";
 import { mention, say } from "../../common/wording";
 import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
 import { describeNoise } from "./input-noise";
-import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
+import { CURVE_ROWS, checkNetworks, planNetworks, trainingSeconds } from "./plan";
 import { DEEP_SETTINGS, type DeepSettings, lengthSetting, needsAdam } from "./settings";
 import type { DeepDetails } from "./trainer";
 import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
@@ -18,7 +17,8 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
   adjective: "Deep",
   colour: "violet",
   curved: true,
-  summary: (view) => `In Deep CCA, two networks, one for each ${view}, learn to make their outputs agree.`,
+  summary: (view, count) =>
+    `In Deep CCA, ${numberWord(count)} networks, one for each ${view}, learn to make their outputs agree.`,
 
   settings: DEEP_SETTINGS,
   ridge: "deep-ridge",
@@ -56,7 +56,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
 
   network: (settings, shape) => ({
-    widths: mapPair(shape.features, (inputs, view) => [inputs, ...settings.hidden[view], settings.k]),
+    widths: shape.features.map((inputs, view) => [inputs, ...settings.hidden[view], settings.k]),
     activation: settings.activation,
     weights: planNetworks(settings, shape).weights,
   }),
@@ -113,7 +113,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     if (settings.optimizer === "adam") dimensions.push(numeric("learning-rate", [1e-4, 0.1]));
     if (settings.objective === "infonce") dimensions.push(numeric("temperature", [0.02, 1]));
     if (PENALISE_REDUNDANCY.includes(settings.objective)) dimensions.push(numeric("redundancy", [0.003, 10]));
-    const { spread = [0.2, 0.2], dropout = 0.2 } = details?.inputNoise ?? {};
+    const { spread = settings.hidden.map(() => 0.2), dropout = 0.2 } = details?.inputNoise ?? {};
     if (settings["input-noise"].some(Boolean))
       dimensions.push(numeric("input-noise", [0.01, 2], { automatic: spread }));
     if (settings.dropout) dimensions.push(numeric("dropout", [0.01, 0.6], { automatic: [dropout] }));

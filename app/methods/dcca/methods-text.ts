@@ -1,6 +1,6 @@
 import { counted } from "../../common/format";
 import type { CommonSettings } from "../common-settings";
-import { forViews, type MethodsText } from "../methods-text";
+import { ofEachView, type MethodsText } from "../methods-text";
 import type { Progress } from "../progress";
 import { candidates, describeNoise } from "./input-noise";
 import type { DeepSettings } from "./settings";
@@ -48,20 +48,27 @@ export function methodsText(
   const optimiser = adam
     ? `Adam (Kingma and Ba, 2015), with batches of ${Math.min(settings["batch-size"], settings["train-rows"])} rows and a peak learning rate of ${settings["learning-rate"]}`
     : "L-BFGS on all the training rows";
+  const [several, generalized] = [layers.length > 2, settings.objective === "trace-norm"];
+  const overViews = !several
+    ? ""
+    : generalized
+      ? " as in Deep Generalized CCA (Benton and others, 2017)"
+      : ", taken over all pairs of views";
+  if (several && generalized) references.push("benton");
   const sentences = [
-    `Deep CCA (Andrew and others, 2013) used a network for each view, with ${layers[0] === layers[1] ? layers[0] : `${layers[0]} for the first and ${layers[1]} for the second`}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
+    `Deep CCA (Andrew and others, 2013) used a network for each view, with ${ofEachView(layers)}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
     settings.clip > 0 &&
       `Their inputs were held within ${settings.clip} training standard deviations of the mean.`,
     settings["pretrain-iterations"] > 0 &&
       `Each layer was pretrained as a denoising autoencoder for ${counted(settings["pretrain-iterations"], "iteration")}.`,
-    `The networks were trained ${objective}, with a weight decay of ${settings["weight-decay"]}, for ${counted(iteration, unit)} of ${optimiser}${converged ? ", by when they had converged" : ""}.`,
+    `The networks were trained ${objective}${overViews}, with a weight decay of ${settings["weight-decay"]}, for ${counted(iteration, unit)} of ${optimiser}${converged ? ", by when they had converged" : ""}.`,
     (noise.dropout > 0 || noise.spread.some(Boolean)) &&
-      `At each step the inputs had Gaussian noise of standard deviation ${forViews(noise.spread)}, and dropout of ${noise.dropout}.`,
+      `At each step the inputs had Gaussian noise of standard deviation ${ofEachView(noise.spread)}, and dropout of ${noise.dropout}.`,
     inputNoise?.trials &&
       `Of ${inputNoise.trials.length} settings that were tried, ${describeNoise(inputNoise)} scored best on the dev rows.`,
     bestIteration !== undefined &&
       `The weights of ${unit} ${bestIteration} scored best on the dev rows, and were kept.`,
-    `A linear CCA of the outputs, with a ridge of ${forViews(settings["deep-ridge"])}, gave the components.`,
+    `A linear CCA of the outputs, with a ridge of ${ofEachView(settings["deep-ridge"])}, gave the components.`,
   ];
   return {
     text: sentences.filter(Boolean).join(" "),

@@ -1,15 +1,15 @@
 import type { Workspace } from "../../backend/backend";
-import { mapPair, type Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { Input } from "../../data/scaling";
 import type { BySplit } from "../../data/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
-import type { Covariances } from "../../models/cca";
 import type { DccaOptions } from "../../models/dcca";
-import { fillChosen, type UploadedPair } from "../../models/upload";
+import type { ViewCovariances } from "../../models/multiset";
+import { type UploadedViews, fillChosen } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
-import { blewUp, DeepTraining } from "./deep-training";
+import { DeepTraining, blewUp } from "./deep-training";
 import { type InputNoise, noiseAdder } from "./input-noise";
 import { CURVE_ROWS } from "./plan";
 
@@ -20,20 +20,20 @@ export interface MinibatchOptions extends DccaOptions {
   inputNoise: InputNoise;
 }
 
-function emptyRows(workspace: Workspace, inputs: Pair<Input>, rows: number): UploadedPair {
-  return { rows, tables: mapPair(inputs, ({ view }) => workspace.table(rows, view.cols)) };
+function emptyRows(workspace: Workspace, inputs: Views<Input>, rows: number): UploadedViews {
+  return { rows, tables: inputs.map(({ view }) => workspace.table(rows, view.cols)) };
 }
 
 /** Adam on the objective within each batch. An iteration is an epoch. */
 export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
   private readonly adam = new Adam(this.model, (vectors, factors) => this.workspace.adam(vectors, factors));
-  private measureSample!: () => Promise<Covariances>;
+  private measureSample!: () => Promise<ViewCovariances>;
   private noise: ReturnType<typeof noiseAdder>;
   private epoch = 0;
 
   static async start(
     workspace: Workspace,
-    inputs: BySplit<Pair<Input>>,
+    inputs: BySplit<Views<Input>>,
     options: MinibatchOptions,
     from: Snapshot,
   ) {

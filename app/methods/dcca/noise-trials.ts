@@ -1,8 +1,7 @@
-import { mapPair, VIEWS } from "../../common/pair";
 import { squaredLengths, sum } from "../../math/matrix";
-import { largest, mean } from "../../math/statistics";
+import { largest, mean, meanOfLists } from "../../math/statistics";
 import type { Advance, FitContext } from "../fitting";
-import { candidates, describeNoise, type InputNoise } from "./input-noise";
+import { type InputNoise, candidates, describeNoise } from "./input-noise";
 import type { MinibatchTraining } from "./minibatch-training";
 import type { Plan } from "./plan";
 import type { DeepSettings } from "./settings";
@@ -28,8 +27,8 @@ export async function* chooseNoise(
 ): AsyncGenerator<Advance, NoiseChoice> {
   const { epochs } = plan.trials;
   const sample = features.sample("train", 500);
-  const spreads = mapPair(VIEWS, (view) =>
-    Math.sqrt(mean(squaredLengths(features.rows("train", view, sample))) / shape.features[view]),
+  const spreads = shape.features.map((cols, view) =>
+    Math.sqrt(mean(squaredLengths(features.rows("train", view, sample))) / cols),
   );
   const levels = candidates(settings, spreads);
   if (epochs === 0) return levels[Math.min(...shape.features) < FEW_FEATURES ? 0 : levels.length >> 1];
@@ -41,7 +40,7 @@ export async function* chooseNoise(
       const due =
         index === epochs - 1 || (settings.patience > 0 && (index + 1) % Math.ceil(epochs / SCORINGS) === 0);
       await training.step({ index, count: epochs }, due);
-      if (due) dev = Math.max(dev, sum((await training.devScores())!));
+      if (due) dev = Math.max(dev, sum(meanOfLists((await training.devScores())!)));
       onEpoch(`Trying ${describeNoise(noise)} (${trials.length + 1} of ${levels.length})`);
       yield { work: plan.evaluationWork, over: false };
     }

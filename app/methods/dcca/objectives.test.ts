@@ -3,7 +3,7 @@ import { host, onEachBackend } from "../../../tests/backends";
 import { pairedData, pairedRows } from "../../../tests/paired-data";
 import { shapeOf } from "../../data/dataset";
 import { Features } from "../../data/features";
-import { fitOn } from "../../library/fit";
+import { fitWith } from "../../library/fit";
 import { sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { mean, spread } from "../../math/statistics";
@@ -64,7 +64,7 @@ onEachBackend("objectives", (context) => {
 
 test("only the trace norm needs batches larger than 2k, and noise needs Adam", async () => {
   const fit = (more) =>
-    fitOn(host, ...TABLES, {
+    fitWith(() => host)(...TABLES, {
       ...SMALL,
       backend: "cpu",
       optimizer: "adam",
@@ -92,7 +92,8 @@ test("noise has the stated spread, and dropout keeps the mean", () => {
 
 test("own data gets the noisy recipe, unless the optimiser, the iterations or the first data version is named", async () => {
   const settingsWith = async (more) =>
-    (await fitOn(host, ...TABLES, { method: "dcca", backend: "cpu", epochs: 1, ...more })).result.settings;
+    (await fitWith(() => host)(...TABLES, { method: "dcca", backend: "cpu", epochs: 1, ...more })).result
+      .settings;
   expect(await settingsWith()).toMatchObject({
     objective: "eckart-young",
     optimizer: "adam",
@@ -117,14 +118,16 @@ test("own data gets the noisy recipe, unless the optimiser, the iterations or th
 
 test("automatic noise takes the best trial, says so, and trains as that level would if it were given", async () => {
   const [shared, seen] = [{ method: "dcca", backend: "cpu", epochs: 6, hidden: 16 }, new Set()];
-  const { result } = await fitOn(host, ...TABLES, shared, { onProgress: ({ message }) => seen.add(message) });
+  const { result } = await fitWith(() => host)(...TABLES, shared, {
+    onProgress: ({ message }) => seen.add(message),
+  });
   const { spread: chosen, dropout, trials } = result.inputNoise;
   expect(trials.toSorted((a, b) => b.dev - a.dev)[0]).toMatchObject({ spread: chosen, dropout });
   expect(result.notes.at(-1)).toContain("the best of 3 levels on dev rows");
   expect([...seen]).toContainEqual(
     expect.stringMatching(/^Trying input noise 0.2 and dropout 0.25 \(2 of 3\)/),
   );
-  const given = await fitOn(host, ...TABLES, { ...shared, "input-noise": chosen.join("/"), dropout });
+  const given = await fitWith(() => host)(...TABLES, { ...shared, "input-noise": chosen.join("/"), dropout });
   expect(given.result.correlations).toEqual(result.correlations);
 });
 

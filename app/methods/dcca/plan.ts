@@ -1,8 +1,8 @@
 /** What training will do and cost, from the settings and the data's shape alone. */
 import { padded, storedLength } from "../../backend/layout";
-import { badInput, LabError } from "../../common/errors";
+import { LabError, badInput } from "../../common/errors";
 import { formatCount } from "../../common/format";
-import { mapPair, type Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import type { DataShape } from "../../data/dataset";
 import { sum } from "../../math/matrix";
@@ -10,7 +10,7 @@ import { type LayerShape, layerShapes, parameterCount, parameterShapes } from ".
 import { ADAM_VECTORS } from "../../optimize/adam";
 import { LBFGS_VECTORS } from "../../optimize/lbfgs-size";
 import type { CommonSettings } from "../common-settings";
-import { componentsFor, OVERHEAD, type Pace } from "../method";
+import { OVERHEAD, type Pace, componentsFor } from "../method";
 import { candidates } from "./input-noise";
 import { type DeepSettings, lengthSetting, needsAdam } from "./settings";
 
@@ -37,7 +37,7 @@ export interface Plan {
   k: number;
   /** The rows in one evaluation of the deep objective. */
   batchRows: number;
-  networks: Pair<LayerShape[]>;
+  networks: Views<LayerShape[]>;
   weights: number;
   keepHidden: boolean;
   /** The most that the run holds on the back end at one time, roughly. */
@@ -53,7 +53,7 @@ export interface Plan {
 
 export function planNetworks(settings: DeepSettings & CommonSettings, shape: DataShape): Plan {
   const [{ rows, features }, k] = [shape, componentsFor(settings, shape)];
-  const networks = mapPair(features, (inputs, view) =>
+  const networks = features.map((inputs, view) =>
     layerShapes([inputs, ...settings.hidden[view], k], settings.activation, settings["output-activation"]),
   );
   const layers = networks.flat();
@@ -139,7 +139,7 @@ export function checkNetworks(plan: Plan, settings: DeepSettings): void {
     );
   if (settings.objective === "trace-norm" && settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
     throw badInput(
-      `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than the two views ` +
+      `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than two views ` +
         `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
         `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, a smaller k, or another objective.`,
     );

@@ -1,5 +1,5 @@
-import { type Activation, ACTIVATIONS } from "../../backend/operations";
-import type { Pair } from "../../common/pair";
+import { ACTIVATIONS, type Activation } from "../../backend/operations";
+import type { Views } from "../../common/views";
 import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
 import type { SettingsPart } from "../../settings/setting";
 import { choice, decimal, orAuto, perView, whole, widths } from "../../settings/value-types";
@@ -8,15 +8,15 @@ import { MOST_HIDDEN_LAYERS, WIDEST_LAYER } from "../method";
 import { MOST_ITERATIONS } from "../progress";
 
 export interface DeepSettings {
-  "deep-ridge": Pair<number>;
-  hidden: Pair<number[]>;
+  "deep-ridge": Views<number>;
+  hidden: Views<number[]>;
   activation: Activation;
   "output-activation": Activation;
   objective: ObjectiveName;
   redundancy: number;
   temperature: number;
   clip: number;
-  "input-noise": Pair<number | "auto">;
+  "input-noise": Views<number | "auto">;
   dropout: number | "auto";
   optimizer: "lbfgs" | "adam";
   iterations: number;
@@ -27,8 +27,8 @@ export interface DeepSettings {
   "weight-decay": number;
   "pretrain-iterations": number;
   "pretrain-rows": number;
-  noise: Pair<number>;
-  "pretrain-decay": Pair<number>;
+  noise: Views<number>;
+  "pretrain-decay": Views<number>;
   gain: number;
 }
 

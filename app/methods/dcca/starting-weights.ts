@@ -1,5 +1,5 @@
 import type { Workspace } from "../../backend/backend";
-import { type Pair, VIEWS } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { firstRows } from "../../data/dataset";
 import type { Input } from "../../data/scaling";
 import { Random } from "../../math/random";
@@ -14,7 +14,7 @@ import type { DeepSettings } from "./settings";
 
 /** Random weights, pretrained layer by layer if the settings say so. Each iteration adds to `curves`, and yields its work. */
 export async function* startingWeights(
-  inputs: Pair<Input>,
+  inputs: Views<Input>,
   settings: DeepSettings & CommonSettings,
   plan: Plan,
   curves: PretrainingCurve[],
@@ -22,7 +22,7 @@ export async function* startingWeights(
 ): AsyncGenerator<Advance, Parameters> {
   const { gain, seed, "pretrain-iterations": iterations } = settings;
   const weights: Parameters = [];
-  for (const view of VIEWS) {
+  for (const view of inputs.keys()) {
     let input: Input = { ...inputs[view], view: firstRows(inputs[view].view, plan.pretrainRows) };
     for (const [l, layer] of plan.networks[view].entries()) {
       const random = randomLayer(layer, gain, new Random(STREAMS.weights, seed, view, l), iterations > 0);

@@ -1,18 +1,19 @@
 /** Takes Deep CCA from its starting weights to its end: when to score, which weights to keep, and when to stop. */
 import type { Workspace } from "../../backend/backend";
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { Input } from "../../data/scaling";
 import type { BySplit } from "../../data/views";
 import { sum } from "../../math/matrix";
 import type { DccaOptions } from "../../models/dcca";
 import { type LayerShape, parameterCount } from "../../models/network";
+import { scoresOf } from "../../models/scores";
 import type { Advance, FitContext, Fitted, Training, TrainingLog } from "../fitting";
 import type { Snapshot } from "../progress";
 import { type DeepTraining, FullBatchTraining } from "./deep-training";
-import { candidates, type InputNoise } from "./input-noise";
+import { type InputNoise, candidates } from "./input-noise";
 import { MinibatchTraining } from "./minibatch-training";
-import { chooseNoise, type NoiseChoice } from "./noise-trials";
-import { chunkShape, type Plan, planNetworks, pretrainingWork } from "./plan";
+import { type NoiseChoice, chooseNoise } from "./noise-trials";
+import { type Plan, chunkShape, planNetworks, pretrainingWork } from "./plan";
 import type { DeepSettings } from "./settings";
 import { startingWeights } from "./starting-weights";
 
@@ -32,7 +33,7 @@ type Steps = AsyncGenerator<Advance, never>;
 
 class Trainer implements Training<DeepDetails> {
   private readonly plan: Plan;
-  private readonly inputs: BySplit<Pair<Input>>;
+  private readonly inputs: BySplit<Views<Input>>;
   private readonly steps: Steps;
   private workspace: Workspace | undefined;
   private training!: DeepTraining;
@@ -160,13 +161,15 @@ class Trainer implements Training<DeepDetails> {
     const [{ training, log }, { gate, settings }] = [this, this.context];
     const { iteration, curve, scoringSeconds } = log.progress;
     const start = gate.now();
-    const train = training.trainScores();
-    const [dev, kept] = await Promise.all([scored ? training.devScores() : null, this.keep(iteration)]);
+    const onTrain = training.trainScores();
+    const [onDev, kept] = await Promise.all([scored ? training.devScores() : null, this.keep(iteration)]);
+    const scores = scoresOf({ train: onTrain, dev: onDev, test: null });
+    const { train, dev } = scores;
     if (scored) {
       if (dev && mayBeBest && settings.patience > 0 && sum(dev) > (log.checkpoint.best?.total ?? -Infinity))
         log.checkpoint.best = { ...kept, total: sum(dev) };
       log.show({
-        scores: { train, dev, test: null },
+        scores,
         layers: training.layersOf(kept.weights),
         details: this.chosen && { inputNoise: this.chosen },
       });

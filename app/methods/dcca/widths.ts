@@ -1,6 +1,6 @@
 /** Ways of changing the hidden layers, for tuning and for sweeps. */
 import { badInput } from "../../common/errors";
-import { mapPair, type Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { DataShape } from "../../data/dataset";
 import { layerShapes, parameterCount } from "../../models/network";
 import { whole } from "../../settings/value-types";
@@ -21,7 +21,7 @@ export function widthDimension({ hidden }: DeepSettings): Dimension<DeepSettings
     read: (settings) => settings.hidden.map(widest),
     write: (values) =>
       DEEP_SETTINGS.hidden.type.format(
-        mapPair(hidden, (layers, view) =>
+        hidden.map((layers, view) =>
           layers.map((each) => Math.max(1, Math.round((each * values[view]) / widest(layers)))),
         ),
       ),
@@ -48,8 +48,8 @@ export function atDepth(
   depth: number,
   { hidden, k }: DeepSettings & CommonSettings,
   { features }: DataShape,
-): Pair<number[]> {
-  return mapPair(features, (inputs, view) => {
+): Views<number[]> {
+  return features.map((inputs, view) => {
     const count = (layers: number[]) =>
       parameterCount(layerShapes([inputs, ...layers, k], "linear", "linear"));
     const layers = (width: number) => Array<number>(depth - 1).fill(width);
@@ -63,6 +63,6 @@ export function atDepth(
 /** Three widths, at the depth that each network has now. */
 export function widthSweep(hidden: DeepSettings["hidden"]): string {
   const atWidth = (width: number) =>
-    mapPair(hidden, ({ length }) => Array<number>(Math.max(1, length)).fill(width));
+    hidden.map(({ length }) => Array<number>(Math.max(1, length)).fill(width));
   return [16, 64, 256].map((width) => DEEP_SETTINGS.hidden.type.format(atWidth(width))).join(" ");
 }

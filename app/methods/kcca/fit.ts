@@ -1,8 +1,8 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
 import { badInput } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, type Matrix } from "../../math/matrix";
+import type { Views } from "../../common/views";
+import { type Matrix, at } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
@@ -18,8 +18,8 @@ const MEDIAN_SHARE = 0.6;
 /** As multiples of the kernel's typical value. */
 const RIDGE_RANGE = [1e-12, 1e6];
 
-function givenOr(given: Pair<number | "auto">, usual: Pair<number>): Pair<number> {
-  return mapPair(given, (value, view) => (value === "auto" ? usual[view] : value));
+function givenOr(given: Views<number | "auto">, usual: Views<number>): Views<number> {
+  return given.map((value, view) => (value === "auto" ? usual[view] : value));
 }
 
 function medianDistance(rows: Matrix): number {
@@ -40,18 +40,17 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
   const rows = shape.rows.train;
   const count = Math.min(settings.landmarks, rows);
   const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, count);
-  const landmarks = mapPair(features.inputs.train, (input) => landmarksOf(input, chosen));
-  const usualBandwidth = mapPair(landmarks, ([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
+  const landmarks = features.inputs.train.map((input) => landmarksOf(input, chosen));
+  const usualBandwidth = landmarks.map(([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
   const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
   const { kernel: name, degree, offset } = settings;
-  const kernels = mapPair(
-    landmarks,
+  const kernels = landmarks.map(
     (landmarks, view) => new LandmarkKernel({ name, degree, offset, bandwidth: bandwidth[view] }, landmarks),
   );
   // Chance correlations grow with the features for each row, and the ridge is a variance over rows.
-  const usualRidge = mapPair(kernels, ({ unit }) => toTwoDigits(unit * Math.max(1e-9, count / rows ** 2)));
+  const usualRidge = kernels.map(({ unit }) => toTwoDigits(unit * Math.max(1e-9, count / rows ** 2)));
   const ridge = givenOr(settings["kernel-ridge"], usualRidge);
-  for (const view of VIEWS) {
+  for (const view of kernels.keys()) {
     const [least, most] = RIDGE_RANGE.map((share) => toTwoDigits(share * kernels[view].unit));
     if (ridge[view] < least || ridge[view] > most)
       throw badInput(

@@ -1,6 +1,6 @@
 /** Kernel CCA (§2.1): linear CCA on each row's likeness to some landmark rows. models/kcca.ts has the numerics. */
 import { badInput } from "../../common/errors";
-import { formatCount } from "../../common/format";
+import { formatCount, numberWord } from "../../common/format";
 import { sum } from "../../math/matrix";
 import { kernelWeights } from "../../models/kernel-size";
 import { type Dimension, type Method, OVERHEAD } from "../method";
@@ -14,7 +14,8 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
   adjective: "Kernel",
   colour: "teal",
   curved: true,
-  summary: () => "Kernel CCA finds the smooth functions of the two views that agree most.",
+  summary: (_, count) =>
+    `Kernel CCA finds the smooth functions of the ${numberWord(count)} views that agree most.`,
   baseline: "beside",
   heldRows: "landmarks",
 
@@ -26,6 +27,8 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
         ? ["kernel", "bandwidth", "landmarks", "kernel-ridge"]
         : ["kernel", "degree", "offset", "landmarks", "kernel-ridge"],
   }),
+  // Its work grows with the square of all the views' landmarks together.
+  defaults: async ({ shape }) => ({ texts: shape.features.length > 3 ? { landmarks: "512" } : {} }),
   size: ({ landmarks, "train-rows": rows }) =>
     landmarks >= rows ? "exact" : `${formatCount(landmarks)} landmarks`,
 
@@ -36,22 +39,28 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
       );
   },
   memory({ landmarks }, { rows, features }) {
-    const weights = kernelWeights(Math.min(landmarks, rows.train), sum(features));
+    const weights = kernelWeights(Math.min(landmarks, rows.train), sum(features), features.length);
     return { bytes: 4 * (rows.train * sum(features) + COPIES * weights), advice: "fewer landmarks" };
   },
   seconds(settings, { rows: { train: rows }, features }, pace) {
     const landmarks = Math.min(settings.landmarks, rows);
+    // Its matrices, against the three of two views.
+    const size = (features.length * (features.length + 1)) / 6;
     const onRows =
-      (2.5 * rows * landmarks * sum(features)) / pace.inputs + (3.2 * rows * landmarks ** 2) / pace.dense;
-    return onRows + (OVERHEAD * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
+      (2.5 * rows * landmarks * sum(features)) / pace.inputs +
+      (3.2 * size * rows * landmarks ** 2) / pace.dense;
+    return onRows + (OVERHEAD * size * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
   },
   load: () => import("./fit"),
   methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () =>
     "the kernel finds no more correlated directions. Try more landmarks, a narrower bandwidth or a higher degree.",
 
-  search({ kernel }, details) {
-    const { ridge, bandwidth } = details?.kernel.automatic ?? { ridge: [1e-4, 1e-4], bandwidth: [4, 4] };
+  search({ kernel, bandwidth: given }, details) {
+    const { ridge, bandwidth } = details?.kernel.automatic ?? {
+      ridge: given.map(() => 1e-4),
+      bandwidth: given.map(() => 4),
+    };
     const shape: Dimension<KernelSettings>[] =
       kernel === "rbf"
         ? [numeric("bandwidth", around(bandwidth, 16), { automatic: bandwidth })]

@@ -1,4 +1,4 @@
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { SettingsPart } from "../../settings/setting";
 import { choice, decimal, orAuto, perView, whole } from "../../settings/value-types";
 
@@ -6,11 +6,11 @@ const MOST_LANDMARKS = 8192;
 
 export interface KernelSettings {
   kernel: "rbf" | "poly";
-  bandwidth: Pair<number | "auto">;
+  bandwidth: Views<number | "auto">;
   degree: number;
   offset: number;
   landmarks: number;
-  "kernel-ridge": Pair<number | "auto">;
+  "kernel-ridge": Views<number | "auto">;
 }
 
 export interface KernelDetails {
@@ -19,10 +19,10 @@ export interface KernelDetails {
     landmarks: number;
     /** Whether every training row is a landmark. */
     exact: boolean;
-    bandwidth?: Pair<number>;
-    ridge: Pair<number>;
+    bandwidth?: Views<number>;
+    ridge: Views<number>;
     /** What the data suggests, whether or not it was used. */
-    automatic: { bandwidth: Pair<number>; ridge: Pair<number> };
+    automatic: { bandwidth: Views<number>; ridge: Views<number> };
   };
 }
 

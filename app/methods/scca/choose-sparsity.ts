@@ -1,6 +1,6 @@
 import { toTwoDigits } from "../../common/format";
 import { grouped } from "../../common/grouped";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type Views, eachPair } from "../../common/views";
 import { dot, sum, unitColumn } from "../../math/matrix";
 import { mean, spread } from "../../math/statistics";
 import type { FitContext, RefitSample } from "../fitting";
@@ -15,8 +15,8 @@ const FOLDS = 5;
 const BOUNDS = [0.9, 1.5, 2, 2.5, 3, 3.6, 4.4, 5.5, 7, 10, 15, 25, Infinity];
 const MOST_ROWS = 2000;
 
-export function boundsOf(sparsity: Pair<number>, { views }: RefitSample): Pair<number> {
-  return mapPair(sparsity, (share, view) => share * Math.sqrt(views[view].cols));
+export function boundsOf(sparsity: Views<number>, { views }: RefitSample): Views<number> {
+  return sparsity.map((share, view) => share * Math.sqrt(views[view].cols));
 }
 
 /** Rows with one number in `groups` are held out together. The choice is the sparsest within a standard error of the best. */
@@ -24,7 +24,7 @@ export async function chooseSparsity(
   sample: RefitSample,
   groups: number[],
   { settings, gate, tell }: FitContext<SparseSettings>,
-): Promise<{ sparsity: Pair<number>; trials: SparsityTrial[] }> {
+): Promise<{ sparsity: Views<number>; trials: SparsityTrial[] }> {
   const used = [...groups.keys()].filter((row) => row % Math.ceil(groups.length / MOST_ROWS) === 0);
   const units = grouped(used, (row) => groups[row]);
   const folds = Array.from({ length: FOLDS }, (_, fold) =>
@@ -32,23 +32,22 @@ export async function chooseSparsity(
   ).filter((parts) => parts.every(({ length }) => length >= 3));
   const trials = new Map<string, SparsityTrial>();
 
-  const at = (levels: Pair<number>) =>
-    mapPair(settings.sparsity, (given, view) =>
-      given === "auto"
-        ? toTwoDigits(Math.min(1, BOUNDS[levels[view]] / Math.sqrt(sample.views[view].cols)))
-        : given,
+  const at = (level: number) =>
+    settings.sparsity.map((given, view) =>
+      given === "auto" ? toTwoDigits(Math.min(1, BOUNDS[level] / Math.sqrt(sample.views[view].cols))) : given,
     );
 
-  async function attempt(sparsity: Pair<number>): Promise<void> {
+  async function attempt(sparsity: Views<number>): Promise<void> {
     if (trials.has(String(sparsity))) return;
     tell(`Trying sparsity ${sparsity.join("/")} on folds of the training rows`);
     const options = { bounds: boundsOf(sparsity, sample), k: 1, effort: ROUGH_FIT };
     const scores: number[] = [];
     for (const [fitted, held] of folds) {
       const [pair] = await sparsePairs(sample, fitted, options, gate);
-      const standard = (view: ViewIndex) =>
-        unitColumn(weighted(sample.views[view], held, pair.weights[view]));
-      scores.push(pair ? dot(standard(0), standard(1)) : 0);
+      const standard = pair?.weights.map((each, view) =>
+        unitColumn(weighted(sample.views[view], held, each)),
+      );
+      scores.push(pair ? mean(eachPair(standard).map((two) => dot(...two))) : 0);
     }
     const error = spread(scores) / Math.sqrt(scores.length);
     trials.set(String(sparsity), { sparsity, score: mean(scores), error });
@@ -57,15 +56,13 @@ export async function chooseSparsity(
   const best = () => [...trials.values()].reduce((a, b) => (b.score > a.score ? b : a));
 
   // Too few rows to hold any out leave nothing to choose by, so a middling bound is taken.
-  if (folds.length < 2) return { sparsity: at([BOUNDS.length >> 1, BOUNDS.length >> 1]), trials: [] };
-  for (const level of BOUNDS.keys()) await attempt(at([level, level]));
-  // The two views need not want the same number of features.
-  for (const view of VIEWS) {
+  if (folds.length < 2) return { sparsity: at(BOUNDS.length >> 1), trials: [] };
+  for (const level of BOUNDS.keys()) await attempt(at(level));
+  // The views need not want the same number of features.
+  for (const view of sample.views.keys()) {
     const other = best().sparsity;
     for (const level of BOUNDS.keys())
-      await attempt(
-        mapPair(at([level, level]), (sparsity, each) => (each === view ? sparsity : other[each])),
-      );
+      await attempt(at(level).map((sparsity, each) => (each === view ? sparsity : other[each])));
   }
   const { score, error } = best();
   const size = ({ sparsity }: SparsityTrial) => sum(boundsOf(sparsity, sample).map((bound) => bound ** 2));

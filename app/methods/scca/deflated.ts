@@ -47,6 +47,10 @@ function summed({ cols, values }: Cells, rows: number[], z: Float64Array): Float
 export class Deflated {
   private readonly removed: Float64Array[];
   private readonly everyColumn: number[];
+  /** The squared length of the first scores that were removed. */
+  private size = 0;
+  /** Whether only rounding is left. A narrow view comes to that while wider ones still have more to share. */
+  isSpent = false;
 
   /** `compact` has the same inner products between rows as `view`, in no more columns. */
   constructor(
@@ -77,5 +81,9 @@ export class Deflated {
 
   remove(scores: Float64Array): void {
     this.removed.push(unit(scores));
+    const probe = Float64Array.from(this.rows.keys(), (row) => Math.sin(row * row + 1));
+    const left = this.against(probe);
+    this.size ||= dot(scores, scores);
+    this.isSpent = dot(left, left) < 1e-18 * this.size * probe.length;
   }
 }

@@ -1,13 +1,14 @@
 import { badInput } from "../../common/errors";
-import { mapPair, type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type Views, mapInTurn } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import type { SplitName } from "../../data/views";
 import { type Matrix, matrixOf, pickRows, plus, stacked, transpose, zeros } from "../../math/matrix";
 import { times, timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
-import { correlationsOf, type Covariances } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
-import { applyLayer, encode, type Layer, projection } from "../../models/encoder";
+import { type Layer, applyLayer, encode, projection } from "../../models/encoder";
+import { type ViewCovariances, pairCorrelations } from "../../models/multiset";
+import { scoresOf } from "../../models/scores";
 import type { FitContext, Fitted, FoldFitter, PartRefitter, RefitSample } from "../fitting";
 import { componentsFor } from "../method";
 import { boundsOf, chooseSparsity } from "./choose-sparsity";
@@ -26,7 +27,7 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
   const rows = features.sample("train", Infinity);
   const { sparsity, trials } = settings.sparsity.includes("auto")
     ? await chooseSparsity(sample, features.units("train"), context).finally(() => tell(undefined))
-    : { sparsity: settings.sparsity as Pair<number>, trials: undefined };
+    : { sparsity: settings.sparsity as Views<number>, trials: undefined };
   const options = {
     bounds: boundsOf(sparsity, sample),
     k: componentsFor(settings, shape),
@@ -36,31 +37,42 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
 
   const sparse = sparseLayers(sample, pairs);
 
-  async function covariancesOn(split: SplitName): Promise<Covariances> {
+  async function covariancesOn(split: SplitName): Promise<ViewCovariances> {
     const all = features.sample(split, Infinity);
-    const of = (view: ViewIndex) =>
-      encode([sparse[view]], all, (chunk) => features.rows(split, view, chunk), gate);
-    return covariancesOfRows([await of(0), await of(1)], all);
+    const scores = await mapInTurn(sparse, (layer, view) =>
+      encode([layer], all, (chunk) => features.rows(split, view, chunk), gate),
+    );
+    return covariancesOfRows(scores, all);
   }
-
   const train = await covariancesOn("train");
-  const [a1, a2] = [train.first, train.second].map(deflation);
+  const weights = train.within.map(deflation);
   const score = async (split: "dev" | "test") =>
-    features.data[split] && correlationsOf({ a1, a2 }, await covariancesOn(split));
-  const [x, y] = mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view].places.length));
+    features.data[split] && pairCorrelations(weights, await covariancesOn(split));
+
+  const selected = features.keys.map((key, view) => [
+    key,
+    pairs.map((pair) => pair.weights[view].places.length),
+  ]);
   return {
-    scores: { train: correlationsOf({ a1, a2 }, train), dev: await score("dev"), test: await score("test") },
-    layers: mapPair([a1, a2], (a, view) => [sparse[view], projection(a, train, view)]),
-    details: { sparse: { sparsity, selected: { x, y }, trials } },
+    scores: scoresOf({
+      train: pairCorrelations(weights, train),
+      dev: await score("dev"),
+      test: await score("test"),
+    }),
+    layers: weights.map((a, view) => [sparse[view], projection(a, train, view)]),
+    details: { sparse: { sparsity, selected: Object.fromEntries(selected), trials } },
   };
 }
 
-function sparseLayers(sample: RefitSample, pairs: SparsePair[]): Pair<Layer> {
-  return mapPair(sample.views, ({ cols }, view): Layer => {
+function sparseLayers(sample: RefitSample, pairs: SparsePair[]): Views<Layer> {
+  return sample.views.map(({ cols }, view): Layer => {
     const weights = zeros(pairs.length, cols);
     pairs.forEach(({ weights: sparse }, j) => {
-      const [strongest] = largest(sparse[0].values.map(Math.abs), 1);
-      const [sign, { places, values }] = [Math.sign(sparse[0].values[strongest]), sparse[view]];
+      const leading = sparse.find(({ places }) => places.length > 0)!.values;
+      const [sign, { places, values }] = [
+        Math.sign(leading[largest(leading.map(Math.abs), 1)[0]]),
+        sparse[view],
+      ];
       places.forEach((place, i) => (weights.values[j * cols + place] = sign * values[i]));
     });
     return { weights, bias: zeros(1, pairs.length) };
@@ -74,7 +86,7 @@ function deflation(covariance: Matrix): Matrix {
   for (let j = 0; j < covariance.rows; j++)
     done.push(
       done.reduce(
-        (rest, earlier) => plus(rest, earlier, -between(rest, earlier) / between(earlier, earlier)),
+        (rest, earlier) => plus(rest, earlier, -between(rest, earlier) / between(earlier, earlier) || 0),
         matrixOf(1, covariance.rows, (_, i) => Number(i === j)),
       ),
     );
@@ -85,18 +97,17 @@ export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sam
   const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
   const pairs = await sparsePairs(sample, rows, options, gate);
   return {
-    scores: mapPair(VIEWS, (view) => matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i])),
-    kept: mapPair(VIEWS, (view) => pairs.map(({ weights }) => weights[view])),
+    scores: sample.views.map((_, view) =>
+      matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i]),
+    ),
+    kept: sample.views.map((_, view) => pairs.map(({ weights }) => weights[view])),
   };
 };
 
 export const fitFold: FoldFitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
   const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
   const sparse = sparseLayers(sample, await sparsePairs(sample, rows, options, gate));
-  const scores = mapPair(sparse, (layer, view) => applyLayer(layer, pickRows(sample.views[view], rows)));
+  const scores = sparse.map((layer, view) => applyLayer(layer, pickRows(sample.views[view], rows)));
   const covariances = covariancesOfRows(scores, [...rows.keys()]);
-  return mapPair([covariances.first, covariances.second], (own, view) => [
-    sparse[view],
-    projection(deflation(own), covariances, view),
-  ]);
+  return covariances.within.map((own, view) => [sparse[view], projection(deflation(own), covariances, view)]);
 };

@@ -1,3 +1,4 @@
+import { joinedByAnd } from "../../common/format";
 import type { DataShape } from "../../data/dataset";
 import { rowOf, sum } from "../../math/matrix";
 import { FEW_ROWS, type Method } from "../method";
@@ -31,7 +32,7 @@ export const scca: Method<SparseSettings, SparseDetails> = {
 
   choice: ({ sparse }) =>
     sparse?.trials?.length
-      ? `Sparse CCA's sparsity, ${SPARSE_SETTINGS.sparsity.type.format(sparse.sparsity)}, was chosen by cross-validation, and its first component keeps ${sparse.selected.x[0] ?? 0} and ${sparse.selected.y[0] ?? 0} features.`
+      ? `Sparse CCA's sparsity, ${SPARSE_SETTINGS.sparsity.type.format(sparse.sparsity)}, was chosen by cross-validation, and its first component keeps ${joinedByAnd(Object.values(sparse.selected).map(([first = 0]) => String(first)))} features.`
       : undefined,
 
   selection: ([{ weights }]) =>
@@ -57,8 +58,8 @@ export const scca: Method<SparseSettings, SparseDetails> = {
   },
   methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () => "the earlier components leave nothing of a view to explain.",
-  search: (_, details) => [
-    numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? [0.3, 0.3] }),
+  search: ({ sparsity }, details) => [
+    numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? sparsity.map(() => 0.3) }),
   ],
   sweeps: () => ({ sparsity: { values: "0.1 0.2 0.4 0.8" } }),
 };

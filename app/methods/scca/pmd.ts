@@ -1,9 +1,9 @@
 import type { Gate } from "../../common/gate";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { dot } from "../../math/matrix";
+import { type Views, eachPair, othersThan } from "../../common/views";
+import { dot, sum } from "../../math/matrix";
 import { Random } from "../../math/random";
 import type { RefitSample, Sparse } from "../fitting";
-import { apartFrom, Deflated, unit } from "./deflated";
+import { Deflated, apartFrom, unit } from "./deflated";
 
 /**
  * The penalised matrix decomposition of Witten, Tibshirani and Hastie (2009):
@@ -11,13 +11,14 @@ import { apartFrom, Deflated, unit } from "./deflated";
  *   maximise u′X′Yv        with ‖u‖₂ ≤ 1, ‖v‖₂ ≤ 1, ‖u‖₁ ≤ c₁ and ‖v‖₁ ≤ c₂
  *
  * For a fixed v the best u is X′Yv, soft-thresholded, and likewise for v. X′Y itself is never formed.
+ * With more views it is the sum of that over the pairs, and each view in turn faces the sum of the others' scores.
  */
 
 export interface SparsePair {
-  weights: Pair<Sparse>;
+  weights: Views<Sparse>;
   /** Xu and Yv, on the deflated rows. */
-  scores: Pair<Float64Array>;
-  /** u′X′Yv. */
+  scores: Views<Float64Array>;
+  /** u′X′Yv, summed over the pairs of views. */
   objective: number;
 }
 
@@ -33,29 +34,35 @@ export const ROUGH_FIT: Effort = { tolerance: 1e-4, iterations: 20 };
 /** With few rows, the leading singular vector of X′Y can be noise, so the next few are tried as starts too. */
 const STARTS = { count: 4, iterations: 3, rounds: 10, upToRows: 1000 };
 
+const NO_WEIGHTS: Sparse = { places: [], values: new Float64Array() };
+
 /** Up to k pairs. After each, every view loses what its own scores explain, so that a view's components are uncorrelated. */
 export async function sparsePairs(
   sample: RefitSample,
   rows: number[],
-  { bounds, k, effort }: { bounds: Pair<number>; k: number; effort: Effort },
+  { bounds, k, effort }: { bounds: Views<number>; k: number; effort: Effort },
   gate: Gate,
 ): Promise<SparsePair[]> {
-  const views = mapPair(sample.views, (cells, view) => new Deflated(cells, sample.compact[view], rows));
+  const views = sample.views.map((cells, view) => new Deflated(cells, sample.compact[view], rows));
   const pairs: SparsePair[] = [];
 
-  function improved(second: Float64Array): SparsePair {
-    const u = softThresholded(views[0].against(second), bounds[0]);
-    const first = views[0].scores(u);
-    const v = softThresholded(views[1].against(first), bounds[1]);
-    const scores = [first, views[1].scores(v)] as const;
-    return { weights: [u, v], scores, objective: dot(...scores) };
+  function improved(start: Views<Float64Array>): SparsePair {
+    const scores = [...start];
+    const weights = views.map((view, each) => {
+      const best = view.isSpent
+        ? NO_WEIGHTS
+        : softThresholded(view.against(added(othersThan(scores, each))), bounds[each]);
+      scores[each] = view.scores(best);
+      return best;
+    });
+    return { weights, scores, objective: sum(eachPair(scores).map((two) => dot(...two))) };
   }
 
-  async function climbed(start: Float64Array, { tolerance, iterations }: Effort): Promise<SparsePair> {
+  async function climbed(start: Views<Float64Array>, { tolerance, iterations }: Effort): Promise<SparsePair> {
     let pair = improved(start);
     for (let count = 1, before = 0; count < iterations; count++) {
       if (!(pair.objective - before > tolerance * before)) break;
-      [before, pair] = [pair.objective, improved(pair.scores[1])];
+      [before, pair] = [pair.objective, improved(pair.scores)];
       await gate.pass();
     }
     return pair;
@@ -64,30 +71,44 @@ export async function sparsePairs(
   while (pairs.length < k) {
     const tries: SparsePair[] = [];
     for (const start of await startsFor(views, rows.length, gate))
-      tries.push(await climbed(start, { tolerance: 0, iterations: STARTS.iterations }));
+      tries.push(
+        await climbed(
+          views.map(() => start),
+          { tolerance: 0, iterations: STARTS.iterations },
+        ),
+      );
     const best = tries.reduce((a, b) => (b.objective > a.objective ? b : a));
-    const pair = await climbed(best.scores[1], effort);
+    const pair = await climbed(best.scores, effort);
     if (!(pair.objective > 1e-9 * (pairs[0]?.objective ?? 0))) break;
     pairs.push(pair);
-    for (const view of VIEWS) views[view].remove(pair.scores[view]);
+    pair.scores.forEach((scores, view) => views[view].remove(scores));
   }
   return pairs;
 }
 
-/** Yv for the leading right singular vectors v of X′Y, by subspace iteration with YY′XX′. */
-async function startsFor([x, y]: Pair<Deflated>, rows: number, gate: Gate): Promise<Float64Array[]> {
+/** Yv for the leading right singular vectors v of X′Y, by subspace iteration with YY′XX′, summed over the pairs. */
+async function startsFor(views: Views<Deflated>, rows: number, gate: Gate): Promise<Float64Array[]> {
   const random = new Random(1);
   let starts: Float64Array[] = Array.from({ length: rows > STARTS.upToRows ? 1 : STARTS.count }, () =>
     Float64Array.from({ length: rows }, () => random.normal()),
   );
   for (let round = 0; round < STARTS.rounds; round++) {
     starts = starts.reduce<Float64Array[]>(
-      (done, start) => [...done, unit(apartFrom(done, y.throughGram(x.throughGram(start))))],
+      (done, start) => [...done, unit(apartFrom(done, throughPairs(views, start)))],
       [],
     );
     await gate.pass();
   }
   return starts;
+}
+
+function throughPairs(views: Views<Deflated>, z: Float64Array): Float64Array {
+  const once = views.slice(0, -1).map((view) => view.throughGram(z));
+  return added(views.slice(1).map((view, before) => view.throughGram(added(once.slice(0, before + 1)))));
+}
+
+function added(vectors: Float64Array[]): Float64Array {
+  return vectors.reduce((total, vector) => total.map((value, i) => value + vector[i]));
 }
 
 /** The unit vector along S(a, Δ), with the least Δ that brings its L1 norm within `bound` (the paper's lemma 2.2). */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { host } from "../../../tests/backends";
-import { fitOn } from "../../library/fit";
+import { fitWith } from "../../library/fit";
 import { open } from "../../library/model";
 import { matrixOf, pickRows, sum, unitColumns } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
@@ -10,7 +10,8 @@ import { largest, mean } from "../../math/statistics";
 import { readRunFile } from "../../saving/run-file";
 import { softThresholded } from "./pmd";
 
-const fit = async (x, y, settings) => fitOn(host, x, y, { method: "scca", backend: "cpu", ...settings });
+const fit = async (x, y, settings) =>
+  fitWith(() => host)(x, y, { method: "scca", backend: "cpu", ...settings });
 
 /** One cause, added at `strength` to the first so many features of each view. */
 function planted(seed, { rows = 160, cols = [3000, 400], carriers = [12, 10], strength = 1 } = {}) {
@@ -124,7 +125,8 @@ test("shuffled pairs are shuffled in a wide view's own features too", async () =
 
 test("it is offered beside linear CCA for wide tables only, and refuses principal components", async () => {
   const offered = async (cols) =>
-    (await fitOn(host, ...planted(1, { rows: 60, cols }), { backend: "cpu" })).result.settings.baselines;
+    (await fitWith(() => host)(...planted(1, { rows: 60, cols }), { backend: "cpu" })).result.settings
+      .baselines;
   expect([await offered([50, 40]), await offered([5, 4])]).toEqual(["scca", "none"]);
   await expect(fit(...planted(1, { cols: [50, 40] }), { pca: 10 })).rejects.toThrow("Set pca to 0");
 });

@@ -1,13 +1,13 @@
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { SettingsPart } from "../../settings/setting";
 import { decimal, orAuto, perView } from "../../settings/value-types";
 
 export interface SparseSettings {
-  sparsity: Pair<number | "auto">;
+  sparsity: Views<number | "auto">;
 }
 
 export interface SparsityTrial {
-  sparsity: Pair<number>;
+  sparsity: Views<number>;
   /** The mean over the folds of the held-out correlation, and its standard error. */
   score: number;
   error: number;
@@ -15,9 +15,9 @@ export interface SparsityTrial {
 
 export interface SparseDetails {
   sparse: {
-    sparsity: Pair<number>;
-    /** How many features each component keeps. */
-    selected: { x: number[]; y: number[] };
+    sparsity: Views<number>;
+    /** Under each view's key: how many features each component keeps. */
+    selected: Record<string, number[]>;
     /** If the sparsity was left to the lab. */
     trials?: SparsityTrial[];
   };

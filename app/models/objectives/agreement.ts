@@ -5,9 +5,9 @@
  */
 
 import { scaled } from "../../math/matrix";
-import { type CovarianceLoss, diagonal, trace } from "./loss";
+import { type PairLoss, diagonal, trace } from "./loss";
 
-export const agreement: CovarianceLoss = ({ first, second, cross }) => {
+export const agreement: PairLoss = ({ first, second, cross }) => {
   const identity = diagonal(cross.rows, () => 1);
   return {
     loss: trace(first) + trace(second) - 2 * trace(cross),

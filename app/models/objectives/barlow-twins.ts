@@ -6,9 +6,9 @@
 
 import { mapPair } from "../../common/pair";
 import { at, columnDots, matrixOf, plus, scaled, transpose } from "../../math/matrix";
-import { type CovarianceLoss, diagonal, offDiagonal, squaredNorm } from "./loss";
+import { type PairLoss, diagonal, offDiagonal, squaredNorm } from "./loss";
 
-export const barlowTwins: CovarianceLoss = ({ first, second, cross }, { ridge, redundancy }) => {
+export const barlowTwins: PairLoss = ({ first, second, cross }, { ridge, redundancy }) => {
   const k = cross.rows;
   const variances = mapPair(
     [first, second],

@@ -1,18 +1,44 @@
 /**
  *   Sᵢⱼ = cos(h₁ᵢ, h₂ⱼ) / τ        loss = −(1 / 2m) Σᵢ [log softmaxⱼ(Sᵢⱼ)ᵢ + log softmaxⱼ(Sⱼᵢ)ᵢ]        (CLIP; Radford and others, 2021)
  *
- * Each row has to pick its partner out of the batch, in both directions.
+ * Each row has to pick its partner out of the batch, in both directions. More views give the mean over their pairs.
  */
 
-import { mapPair } from "../../common/pair";
-import { at, columnDots, matrixOf, squaredLengths, sum, transpose, zeros } from "../../math/matrix";
+import { type Pair, mapPair } from "../../common/pair";
+import { type ViewIndex, eachPair, pairsOf } from "../../common/views";
+import {
+  type Matrix,
+  at,
+  columnDots,
+  matrixOf,
+  scaled,
+  squaredLengths,
+  sum,
+  sumOfMatrices,
+  transpose,
+  zeros,
+} from "../../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
+import { mean } from "../../math/statistics";
 import type { OutputLoss } from "./loss";
 
 /** An output shorter than this has no direction to speak of. */
 const SHORTEST = 1e-8;
 
 export const infonce: OutputLoss = (outputs, { temperature }) => {
+  const [pairs, terms] = [
+    pairsOf(outputs.length),
+    eachPair(outputs).map((pair) => ofPair(pair, temperature)),
+  ];
+  const ofView = (view: ViewIndex) =>
+    terms.flatMap(({ gradients }, pair) => gradients[pairs[pair].indexOf(view)] ?? []);
+  return {
+    loss: mean(terms.map(({ loss }) => loss)),
+    gradients: outputs.map((_, view) => scaled(sumOfMatrices(ofView(view)), 1 / terms.length)),
+  };
+};
+
+function ofPair(outputs: Pair<Matrix>, temperature: number) {
   const m = outputs[0].rows;
   const lengths = mapPair(outputs, (output) =>
     squaredLengths(output).map((square) => Math.max(SHORTEST, Math.sqrt(square))),
@@ -46,4 +72,4 @@ export const infonce: OutputLoss = (outputs, { temperature }) => {
     return matrixOf(m, unit.cols, (i, j) => across(i, j) / lengths[view][i]);
   });
   return { loss, gradients };
-};
+}

@@ -1,33 +1,55 @@
 /** What the networks can be trained to minimise. Each objective is one file beside this one. */
 
-import type { Pair } from "../../common/pair";
-import { at, type Matrix, matrixOf, sum } from "../../math/matrix";
-import type { CanonicalPairs, Covariances } from "../cca";
-import type { CovarianceGradient } from "../correlation";
+import { type Views, eachPair } from "../../common/views";
+import { type Matrix, at, matrixOf, sum } from "../../math/matrix";
+import { mean } from "../../math/statistics";
+import type { Covariances } from "../cca";
+import { type CovarianceGradient, type ViewsGradient, summedOverPairs } from "../correlation";
+import { type Components, type ViewCovariances, covariancesByPair } from "../multiset";
 
 export interface LossOptions {
-  ridge: Pair<number>;
+  ridge: Views<number>;
   /** λ, the weight on entries off the diagonal. */
   redundancy: number;
   temperature: number;
 }
 
-/** A function of the three covariances alone. Eq. 11 carries its gradient on to the outputs. */
+/** A function of the covariances alone. Eq. 11 carries its gradient on to the outputs. */
 export type CovarianceLoss = (
-  covariances: Covariances,
+  covariances: ViewCovariances,
   options: LossOptions,
 ) => {
   loss: number;
-  gradient: CovarianceGradient;
+  gradient: ViewsGradient;
   /** The final CCA, if the loss has had to work it out anyway. */
-  pairs?: CanonicalPairs;
+  components?: Components;
 };
+
+/** The same for a loss that knows only two views. */
+export type PairLoss = (
+  covariances: Covariances,
+  options: LossOptions,
+) => { loss: number; gradient: CovarianceGradient };
 
 /** A function of the outputs themselves, with its gradient with respect to each view's. */
 export type OutputLoss = (
-  outputs: Pair<Matrix>,
+  outputs: Views<Matrix>,
   options: LossOptions,
-) => { loss: number; gradients: Pair<Matrix> };
+) => { loss: number; gradients: Views<Matrix> };
+
+export function meanOverPairs(lossOf: PairLoss): CovarianceLoss {
+  return (covariances, options) => {
+    const ridges = eachPair(options.ridge);
+    const terms = covariancesByPair(covariances).map((each, pair) =>
+      lossOf(each, { ...options, ridge: ridges[pair] }),
+    );
+    const gradients = terms.map(({ gradient }) => gradient);
+    return {
+      loss: mean(terms.map(({ loss }) => loss)),
+      gradient: summedOverPairs(covariances.within.length, gradients, 1 / terms.length),
+    };
+  };
+}
 
 export function trace(a: Matrix): number {
   return sum(Array.from({ length: a.rows }, (_, i) => at(a, i, i)));

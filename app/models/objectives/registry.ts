@@ -1,6 +1,6 @@
 import type { Workspace } from "../../backend/backend";
 import type { Operation, Table } from "../../backend/operations";
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import { covarianceObjective } from "../covariance-objective";
 import type { Objective } from "../objective";
 import { outputObjective } from "../output-objective";
@@ -8,7 +8,7 @@ import { agreement } from "./agreement";
 import { barlowTwins } from "./barlow-twins";
 import { eckartYoung } from "./eckart-young";
 import { infonce } from "./infonce";
-import type { LossOptions } from "./loss";
+import { type LossOptions, meanOverPairs } from "./loss";
 import type { ObjectiveName } from "./names";
 import { traceNorm } from "./trace-norm";
 import { vicreg } from "./vicreg";
@@ -21,15 +21,15 @@ export interface ObjectiveOptions extends Pick<LossOptions, "ridge">, Partial<Om
 const OF_COVARIANCES = {
   "trace-norm": traceNorm,
   "eckart-young": eckartYoung,
-  "barlow-twins": barlowTwins,
-  vicreg,
-  agreement,
+  "barlow-twins": meanOverPairs(barlowTwins),
+  vicreg: meanOverPairs(vicreg),
+  agreement: meanOverPairs(agreement),
 };
 
 export function objectiveOn(
   workspace: Workspace,
   rows: number,
-  outputs: Pair<Table>,
+  outputs: Views<Table>,
   produce: Operation[],
   { objective = "trace-norm", ridge, redundancy = 1, temperature = 0.1 }: ObjectiveOptions,
 ): Objective {

@@ -7,9 +7,9 @@
 import { mapPair } from "../../common/pair";
 import { at, plus } from "../../math/matrix";
 import { agreement } from "./agreement";
-import { type CovarianceLoss, diagonal, offDiagonal, squaredNorm, trace } from "./loss";
+import { type PairLoss, diagonal, offDiagonal, squaredNorm, trace } from "./loss";
 
-export const vicreg: CovarianceLoss = (covariances, options) => {
+export const vicreg: PairLoss = (covariances, options) => {
   const pull = agreement(covariances, options);
   const guards = mapPair([covariances.first, covariances.second], (covariance, view) => {
     const spreadOf = (i: number) => Math.sqrt(at(covariance, i, i) + options.ridge[view]);

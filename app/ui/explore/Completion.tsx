@@ -1,8 +1,10 @@
 import { type CSSProperties, useMemo } from "react";
 import type { Shown } from "../../analysis/pictures/pixels";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { numberWord } from "../../common/format";
+import { type Views, othersThan } from "../../common/views";
 import type { Picture } from "../../data/details";
 import { builtInOf } from "../../data/sets/registry";
+import { sum } from "../../math/matrix";
 import { useSession } from "../engine-client";
 import { leadingSplit } from "../lab/scores";
 import { useShownRuns } from "../lab/use-shown-runs";
@@ -11,22 +13,28 @@ import { useExploredMethod } from "./MethodChoice";
 import { SampleView, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useMatches } from "./use-matches";
+import { useViewNames } from "./use-view-names";
 import "./Completion.css";
 import "./Explore.css";
 
-/** Draw one view of an image, and the lab draws the other. */
-export default function Completion({ pictures }: { pictures: Pair<Picture | undefined> }) {
+const NO_INK: number[] = [];
+
+/** Draw one view of an image, and the lab draws the others. */
+export default function Completion({ pictures }: { pictures: Views<Picture | undefined> }) {
   const method = useExploredMethod();
   const { view, picture, drawing, query, partners, completion, swap, draw, another } = useMatches(
     method,
     pictures,
   );
-  const [other, explained] = [pictures[1 - view], useAnswer("explained", method, view)];
-  const { settings } = useShownRuns();
-  const names = builtInOf(settings)?.views?.names.map((side) => `${side} half`) ?? [
-    "first view",
-    "second view",
-  ];
+  const [other, explained] = [othersThan(pictures, view).some(Boolean), useAnswer("explained", method, view)];
+  const [{ settings }, { names: given }] = [useShownRuns(), useViewNames()];
+  const { views } = builtInOf(settings) ?? {};
+  const piece = views?.each.split(" ")[0];
+  const names =
+    views?.names.map((side) => `${side} ${piece}`) ??
+    (pictures.length > 2 ? given.map((name) => `${name} view`) : ["first view", "second view"]);
+  const rest = pictures.length > 2 ? `other ${numberWord(pictures.length - 1)}` : "other";
+  const next = pictures.length > 2 ? `another ${piece ?? "view"}` : `the ${names[1 - view]}`;
   const heldOut = useSession(({ current }) => leadingSplit(current));
   const ink = drawing ?? query?.pixels?.[view];
   const blank = drawing && !drawing.some(Boolean);
@@ -34,41 +42,55 @@ export default function Completion({ pictures }: { pictures: Pair<Picture | unde
     ? "Draw on the pad, with the mouse, a finger or the arrow keys."
     : explained === undefined
       ? "Press Train. You can draw while it learns."
-      : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${names[1 - view]}'s variance, on a sample of ${heldOut} rows.`;
-  const guess = useMemo(() => completion?.map((each) => Math.max(0, 1.5 * each - 0.15)) ?? [], [completion]);
+      : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${pictures.length > 2 ? "others'" : `${names[1 - view]}'s`} variance, on a sample of ${heldOut} rows.`;
+  const guesses = useMemo(
+    () => completion?.map((guess) => guess?.map((each) => Math.max(0, 1.5 * each - 0.15))),
+    [completion],
+  );
   if (!picture) return null;
-  const shape = (picture.width + (other?.width ?? 0)) / picture.height;
+  const square = pictures.length === 4 && pictures.every(Boolean);
+  const shape = sum(pictures.map((each) => each?.width ?? 0)) / picture.height / (square ? 4 : 1);
   const besideInk = (partner: Shown) =>
-    mapPair(VIEWS, (each) => (each === view ? ink : partner.pixels?.[each]));
+    pictures.map((_, each) => (each === view ? ink : partner.pixels?.[each]));
   return (
     <section className="card completion column" aria-label="Completion">
       <div className="spread">
         <h2>
-          Draw the {names[view]}, and the lab {other ? "draws the other" : "finds its partners"}
+          Draw the {names[view]}, and the lab {other ? `draws the ${rest}` : "finds its partners"}
         </h2>
         {other && (
-          <button className="quiet" title={`Draw the ${names[1 - view]} instead`} onClick={swap}>
-            Swap
+          <button className="quiet" title={`Draw ${next} instead`} onClick={swap}>
+            {" "}
+            {pictures.length > 2 ? "Next" : "Swap"}
           </button>
         )}
       </div>
       <p className="note">{note}</p>
       <div className="easel">
         <div className="room">
-          <div
-            className="halves"
-            style={{ "--shape": shape, flexDirection: view === 0 ? "row" : "row-reverse" } as CSSProperties}
-          >
-            <DrawingPad {...{ picture, view, ink }} continues={Boolean(drawing)} onDraw={draw} />
-            {other && (
-              <span
-                className="guess"
-                role="img"
-                aria-label={`The lab's guess at the ${names[1 - view]}`}
-                style={{ flex: other.width }}
-              >
-                <Thumbnail picture={other} view={1 - view} values={guess} />
-              </span>
+          <div className={square ? "halves square" : "halves"} style={{ "--shape": shape } as CSSProperties}>
+            {pictures.map((each, place) =>
+              place === view ? (
+                <DrawingPad
+                  key="pad"
+                  {...{ picture, view, ink }}
+                  whole={picture.height * (square ? 2 : 1)}
+                  continues={Boolean(drawing)}
+                  onDraw={draw}
+                />
+              ) : (
+                each && (
+                  <span
+                    key={place}
+                    className="guess"
+                    role="img"
+                    aria-label={`The lab's guess at the ${names[place]}`}
+                    style={{ flex: each.width }}
+                  >
+                    <Thumbnail picture={each} view={place} values={guesses?.[place] ?? NO_INK} />{" "}
+                  </span>
+                )
+              ),
             )}
           </div>
         </div>

@@ -14,7 +14,10 @@ export function Downstream({ method }: { method: MethodName }) {
   const row = (title: string, { at1, at10 }: Recall) => [title, percent(at1), percent(at10)];
   const bothWays = (title: string, recalls: readonly Recall[] = []) =>
     recalls.map((recall, view) =>
-      row(`${title}${(title ? names : titles)[view]} → ${names[1 - view]}`, recall),
+      row(
+        `${title}${(title ? names : titles)[view]} → ${names.length > 2 ? "the others" : names[1 - view]}`,
+        recall,
+      ),
     );
   return (
     <section className="card figures" aria-label="Uses" tabIndex={0}>

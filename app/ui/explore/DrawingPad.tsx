@@ -16,13 +16,22 @@ const ARROWS: Record<string, Point> = {
 interface DrawingPadProps {
   picture: Picture;
   view: number;
+  /** The height of the whole picture, if this is a part of it. */
+  whole?: number;
   ink?: Float32Array;
   /** Whether a stroke adds to the ink on show, or starts afresh. */
   continues: boolean;
   onDraw(ink: Float32Array): void;
 }
 
-export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPadProps) {
+export function DrawingPad({
+  picture,
+  view,
+  whole = picture.height,
+  ink,
+  continues,
+  onDraw,
+}: DrawingPadProps) {
   const { width, height } = picture;
   const stroke = useRef<{ from: Point; ink: Float32Array }>(undefined);
   const [pen, setPen] = useState<{ at: Point; down: boolean }>({
@@ -42,7 +51,7 @@ export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPad
       const [px, py] = [(cell % width) - fromX, Math.floor(cell / width) - fromY];
       const along = clamp((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0, 1);
       const gap = Math.hypot(px - along * dx, py - along * dy);
-      return Math.max(old, clamp(Math.max(1, PEN * height) - gap, 0, 1));
+      return Math.max(old, clamp(Math.max(1, PEN * whole) - gap, 0, 1));
     });
     stroke.current = { from: [x, y], ink: next };
     onDraw(next);
@@ -65,7 +74,7 @@ export function DrawingPad({ picture, view, ink, continues, onDraw }: DrawingPad
     const [dx, dy] = ARROWS[event.key] ?? [0, 0];
     if (event.key !== " " && !(event.key in ARROWS)) return;
     event.preventDefault();
-    const step = Math.max(1, KEY_STEP * height);
+    const step = Math.max(1, KEY_STEP * whole);
     const at: Point = [
       clamp(pen.at[0] + step * dx, 0, width - 1),
       clamp(pen.at[1] + step * dy, 0, height - 1),

@@ -1,22 +1,24 @@
-import { lazy, Suspense, useState } from "react";
-import { type ViewIndex, VIEWS } from "../../common/pair";
+import { Suspense, lazy, useState } from "react";
+import { joinedByAnd } from "../../common/format";
+import { type ViewIndex, eachPair, placeOfPair, viewsUpTo } from "../../common/views";
 import { clamp } from "../../math/statistics";
 import { titleOf } from "../../methods/registry";
+import { steps } from "../Slider";
 import { useSession } from "../engine-client";
 import { Select } from "../parts/Select";
-import { steps } from "../Slider";
-import { TABS, useExplore } from "./explore-store";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
+import { TABS, useExplore } from "./explore-store";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
-import { useViewNames } from "./use-view-names";
+import { usePair, useViewNames } from "./use-view-names";
 import "./Explore.css";
 
 const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
 const Loadings = lazy(() => import("./LoadingsTab"));
 const FeaturesTab = lazy(() => import("../features/FeaturesTab"));
+const PairGrid = lazy(() => import("./PairGrid"));
 const Evidence = lazy(() => import("./Evidence"));
 
 /** The panels under the curves. */
@@ -28,7 +30,11 @@ export default function Explore() {
   );
   const tab = tabs.some(([name]) => name === wanted) ? wanted : "meaning";
   const [method, { titles }] = [useExploredMethod(), useViewNames()];
-  const [view, setView] = useState<ViewIndex>(0);
+  const [chosenView, setView] = useState<ViewIndex | "shared">();
+  const [views, pair] = [viewsUpTo(titles.length), usePair()];
+  const mapped = titles.length > 2 ? (["shared", ...views] as const) : views;
+  const offered = tab === "map" ? mapped : views;
+  const view = offered.find((each) => each === chosenView) ?? offered[0];
   const k = useSession(({ current }) => current?.state?.scores[method]?.train.length ?? 1);
   const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
   const numberOf = useComponentNumber(method);
@@ -60,14 +66,23 @@ export default function Explore() {
           {(tab === "map" || tab === "inside") && (
             <Select
               label="View"
-              values={VIEWS}
+              values={offered}
               value={view}
               onChange={setView}
-              titleOf={(each) => titles[each]}
+              titleOf={(each) => (each === "shared" ? "All the views" : titles[each])}
             />
           )}
           {["space", "meaning", "features"].includes(tab) && (
             <>
+              {titles.length > 2 && (
+                <Select
+                  label="Pair of views"
+                  values={[...eachPair(titles).keys()]}
+                  value={placeOfPair(titles.length, pair)}
+                  titleOf={(place) => joinedByAnd(eachPair(titles)[place])}
+                  onChange={(place) => useExplore.setState({ pair: place })}
+                />
+              )}{" "}
               component {choice(0)} and {choice(1)}
             </>
           )}
@@ -87,11 +102,14 @@ export default function Explore() {
       ) : (
         <div className={`panels ${tab}-tab`}>
           <Suspense>
+            {tab === "space" && titles.length > 2 && <PairGrid {...{ method, components }} />}
             {tab === "space" && <SharedSpace {...{ method, components }} />}
             {tab === "map" && <SpaceMaps key={`${method} ${view}`} {...{ method, view }} />}
             {tab === "meaning" && <Loadings {...{ method, components }} />}
             {tab === "features" && <FeaturesTab {...{ method, components }} />}
-            {tab === "inside" && <FirstLayer key={`${method} ${view}`} {...{ method, view }} />}
+            {tab === "inside" && view !== "shared" && (
+              <FirstLayer key={`${method} ${view}`} {...{ method, view }} />
+            )}
             {tab === "evidence" && <Evidence key={method} method={method} />}
           </Suspense>
         </div>

@@ -1,14 +1,14 @@
 import { useState } from "react";
 import { UNITS_SHOWN } from "../../analysis/pictures/first-layer";
 import { fixed, formatCount } from "../../common/format";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { wholePicture } from "../../data/details";
 import { rowOf, sum } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { type MethodName, METHODS, titleOf } from "../../methods/registry";
-import { useSession } from "../engine-client";
+import { METHODS, type MethodName, titleOf } from "../../methods/registry";
 import { SteadyButton } from "../SteadyButton";
-import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
+import { useSession } from "../engine-client";
+import { Extremes, Thumbnail, inkOf } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 
 /** A strip of weights shows at most this many features. */

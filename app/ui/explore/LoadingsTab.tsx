@@ -1,10 +1,13 @@
 import { use } from "react";
 import type { Loadings } from "../../analysis/features/loadings";
 import { fixed } from "../../common/format";
-import { VIEWS } from "../../common/pair";
+import type { Pair } from "../../common/pair";
+import { type ViewIndex, type Views, viewsUpTo } from "../../common/views";
 import type { Picture } from "../../data/details";
 import { at, columnOf } from "../../math/matrix";
 import { largest } from "../../math/statistics";
+import { sharedScore } from "../../models/scores";
+import { FigureTable } from "../FigureTable";
 import { ChartCard } from "../chart/ChartCard";
 import { Key } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
@@ -12,18 +15,19 @@ import { useSize } from "../chart/use-size";
 import { clipped } from "../words";
 import { Associations } from "./Associations";
 import type { PanelProps } from "./SharedSpace";
-import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
+import { Extremes, Thumbnail, inkOf } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
-import { useViewNames } from "./use-view-names";
+import { usePair, useViewNames } from "./use-view-names";
+import { varianceTable } from "./variance-table";
 
 const BARS = 6;
 const EXTREMES = 5;
 const CIRCLE = { dots: 150, names: 4 };
 
-const keyed = (note: string) => (
+const keyed = (note: string, views?: Views<ViewIndex>) => (
   <>
-    {note} <ViewKey />
+    {note} <ViewKey views={views} />
   </>
 );
 
@@ -31,18 +35,20 @@ export default function LoadingsTab({ method, components }: PanelProps) {
   const meaning = useAnswer("loadings", method);
   const pictures = useAnswer("pictures");
   const cloud = useAnswer("cloud", method);
+  const [variance, pair] = [useAnswer("variance", method), usePair()];
   const [first] = components;
   const numberOf = useComponentNumber(method);
   const known = Math.min(meaning?.loadings[0].cols ?? 0, cloud?.components[0].cols ?? 0);
   if (!meaning || !cloud || Math.max(...components) >= known)
     return <p className="card note">Working out the loadings…</p>;
-  const [a, b] = cloud.components.map((scores) => columnOf(scores, first));
-  const order = [...a.keys()].sort((i, j) => a[j] + b[j] - a[i] - b[i]).map((row) => cloud.samples[row]);
+  const shared = columnOf(sharedScore(cloud.components), first);
+  const explained = variance && varianceTable(variance, meaning.viewNames);
+  const order = [...shared.keys()].sort((i, j) => shared[j] - shared[i]).map((row) => cloud.samples[row]);
   const count = Math.min(EXTREMES, order.length >> 1);
 
   return (
     <>
-      {pictures?.[0] && pictures[1] ? (
+      {pictures?.every(Boolean) ? (
         components.map((component, index) => (
           <LoadingPictures
             key={index}
@@ -55,9 +61,9 @@ export default function LoadingsTab({ method, components }: PanelProps) {
         <>
           <ChartCard
             title="Largest loadings"
-            note={keyed(`Each feature's correlation with component ${numberOf(first)}.`)}
+            note={keyed(`Each feature's correlation with component ${numberOf(first)}.`, pair)}
           >
-            <Bars meaning={meaning} component={first} />
+            <Bars meaning={meaning} component={first} pair={pair} />
           </ChartCard>
           {components[0] !== components[1] && (
             <ChartCard
@@ -77,6 +83,17 @@ export default function LoadingsTab({ method, components }: PanelProps) {
         />
       </section>
       <Associations method={method} />
+      {explained && (
+        <section
+          className="card figures variance"
+          aria-label="How much of each view they explain"
+          tabIndex={0}
+        >
+          <h2>How much of each view they explain</h2>
+          <p className="note">{explained.words}</p>
+          <FigureTable {...explained.table} />
+        </section>
+      )}
     </>
   );
 }
@@ -109,9 +126,17 @@ function LoadingPictures({ meaning, component, pictures, title }: LoadingPicture
   );
 }
 
-function Bars({ meaning: { names, loadings }, component }: { meaning: Loadings; component: number }) {
+function Bars({
+  meaning: { names, loadings },
+  component,
+  pair,
+}: {
+  meaning: Loadings;
+  component: number;
+  pair: Pair<ViewIndex>;
+}) {
   const [{ width, height }, frame] = useSize();
-  const bars = VIEWS.flatMap((view) => {
+  const bars = pair.flatMap((view) => {
     const column = columnOf(loadings[view], component);
     return largest(column.map(Math.abs), BARS).map((j) => ({ view, name: names[view][j], value: column[j] }));
   });
@@ -164,7 +189,7 @@ interface CircleProps {
 function Circle({ meaning: { names, loadings }, components: [first, second], numberOf }: CircleProps) {
   const [{ width, height }, frame] = useSize();
   const radius = Math.min(width, height - 14) / 2 - 4;
-  const dots = VIEWS.flatMap((view) => {
+  const dots = names.flatMap((_, view) => {
     const place = (j: number) => [at(loadings[view], j, first), at(loadings[view], j, second)];
     const lengths = Float64Array.from(names[view], (_, j) => Math.hypot(...place(j)));
     return largest(lengths, CIRCLE.dots).map((j, rank) => ({
@@ -184,7 +209,10 @@ function Circle({ meaning: { names, loadings }, components: [first, second], num
     );
   const named: typeof dots = [];
   for (const dot of dots)
-    if (dot.rank < CIRCLE.names && named.every(({ x, y }) => Math.abs(y - dot.y) > 11 || x * dot.x < 0))
+    if (
+      dot.rank < (2 * CIRCLE.names) / names.length &&
+      named.every(({ x, y }) => Math.abs(y - dot.y) > 11 || x * dot.x < 0)
+    )
       named.push(dot);
   return (
     <svg
@@ -223,6 +251,11 @@ function Circle({ meaning: { names, loadings }, components: [first, second], num
   );
 }
 
-function ViewKey() {
-  return <Key entries={useViewNames().titles.map((title, view) => [title, `view-${view + 1}`] as const)} />;
+function ViewKey({ views }: { views?: Views<ViewIndex> }) {
+  const { titles } = useViewNames();
+  return (
+    <Key
+      entries={(views ?? viewsUpTo(titles.length)).map((view) => [titles[view], `view-${view + 1}`] as const)}
+    />
+  );
 }

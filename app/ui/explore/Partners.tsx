@@ -13,13 +13,14 @@ export function Partners({ method }: { method: MethodName }) {
     <section className="card partners" aria-label="Nearest partners">
       <div className="spread">
         <h2>Nearest partners</h2>
-        <button className="quiet" title="Search in the other direction" onClick={swap}>
-          Swap
+        <button className="quiet" title="Search from another view" onClick={swap}>
+          {" "}
+          {viewNames.length > 2 ? "Next view" : "Swap"}
         </button>
       </div>
       <p className="note">
-        These rows of {viewNames[1 - view]} best fit this sample's row of {viewNames[view]}. Its true partner
-        is outlined, if it is among them.
+        These rows of {viewNames.length > 2 ? "the other views" : viewNames[1 - view]} best fit this sample's
+        row of {viewNames[view]}. Its true partner is outlined, if it is among them.
       </p>
       <div className="asked stack">
         <Select

@@ -1,7 +1,8 @@
 import { memo } from "react";
-import { formatCount } from "../../common/format";
-import { columnOf } from "../../math/matrix";
-import { type MethodName, METHODS } from "../../methods/registry";
+import { formatCount, numberWord } from "../../common/format";
+import { type Matrix, columnOf } from "../../math/matrix";
+import { METHODS, type MethodName } from "../../methods/registry";
+import { sharedScore } from "../../models/scores";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
 import { ComponentChart } from "../lab/ComponentChart";
@@ -12,7 +13,7 @@ import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
 import { useSampleMarks } from "./use-sample-marks";
-import { useViewNames } from "./use-view-names";
+import { usePair, useViewNames } from "./use-view-names";
 
 export interface PanelProps {
   method: MethodName;
@@ -38,13 +39,12 @@ interface CloudsProps {
 /** Drawn again only when there are new points, and not at every step of the training. */
 const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
   const [cloud, { names, titles }] = [useAnswer("cloud", method), useViewNames()];
+  const [across, up] = usePair();
   const numberOf = useComponentNumber(method);
   const samples = cloud?.samples ?? [];
-  const column = (view: number, j: number) =>
-    cloud
-      ? columnOf(cloud.components[view], Math.min(j, cloud.components[view].cols - 1))
-      : new Float64Array();
-  const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
+  const column = (scores: Matrix | undefined, j: number) =>
+    scores ? columnOf(scores, Math.min(j, scores.cols - 1)) : new Float64Array();
+  const middle = cloud && sharedScore(cloud.components);
   const { key, ...shared } = useSampleMarks(samples, METHODS[method].colour);
   const { chosen } = shared;
   const rows = cloud ? `${formatCount(samples.length)} ${cloud.rows} rows` : "No rows yet";
@@ -63,25 +63,27 @@ const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
       >
         <Scatter
           {...shared}
-          xs={column(0, first)}
-          ys={column(1, first)}
-          titles={[`${titles[0]}, component ${numberOf(first)}`, titles[1]]}
-          summary={`Component ${first + 1} of ${names[0]} against that of ${names[1]}, for ${rows}`}
+          xs={column(cloud?.components[across], first)}
+          ys={column(cloud?.components[up], first)}
+          titles={[`${titles[across]}, component ${numberOf(first)}`, titles[up]]}
+          summary={`Component ${first + 1} of ${names[across]} against that of ${names[up]}, for ${rows}`}
         />
       </ChartCard>
       <ChartCard
         title="Shared space"
         note={
           <>
-            <span hidden={Boolean(key)}>Each point is the mean of a sample's two views.</span>
+            <span hidden={Boolean(key)}>
+              Each point is the mean of a sample's {numberWord(names.length)} views.
+            </span>
             {key}
           </>
         }
       >
         <Scatter
           {...shared}
-          xs={middle(first)}
-          ys={middle(second)}
+          xs={column(middle, first)}
+          ys={column(middle, second)}
           titles={[`Component ${numberOf(first)}`, `Component ${numberOf(second)}`]}
           summary={`Components ${first + 1} and ${second + 1}, averaged over the views, for ${rows}`}
         />

@@ -1,9 +1,9 @@
 import { FEWEST_MAPPED } from "../../analysis/downstream/neighbours";
 import { formatCount } from "../../common/format";
-import type { ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import { BUILT_IN, builtInOf } from "../../data/sets/registry";
 import { columnOf } from "../../math/matrix";
-import { inSentence, type MethodName, METHODS } from "../../methods/registry";
+import { METHODS, type MethodName, inSentence, titleOf } from "../../methods/registry";
 import { lab, mayInterrupt } from "../actions";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
@@ -15,10 +15,14 @@ import { useSampleMarks } from "./use-sample-marks";
 import { useViewNames } from "./use-view-names";
 
 /** All the components as one flat map, beside the same map of the view that they came from. */
-export default function SpaceMaps({ method, view }: { method: MethodName; view: ViewIndex }) {
+export default function SpaceMaps({ method, view }: { method: MethodName; view: ViewIndex | "shared" }) {
   const running = useSession(({ current }) => current?.status === "running");
   const dataset = useSession(({ current }) => current?.settings.dataset);
-  const title = useViewNames().titles[view];
+  const { titles } = useViewNames();
+  const [raw, fitted] =
+    view === "shared"
+      ? ["All the views as they are", `${titleOf(method)}'s shared score`]
+      : [`${titles[view]} as it is`, `${titles[view]} in ${inSentence(method)}'s components`];
   const suggested = dataset && builtInOf({ dataset })?.presets === "digits";
   if (running)
     return (
@@ -28,8 +32,8 @@ export default function SpaceMaps({ method, view }: { method: MethodName; view: 
     );
   return (
     <>
-      <MapCard title={`${title} as it is`} view={view} />
-      <MapCard title={`${title} in ${inSentence(method)}'s components`} {...{ method, view }} />
+      <MapCard title={raw} view={view} />
+      <MapCard title={fitted} {...{ method, view }} />
       <p className="note">
         UMAP puts rows side by side if they are close in all their dimensions. The colours are labels, which
         neither the model nor the map has seen. Distances between clusters mean little.{" "}
@@ -49,11 +53,22 @@ function trainOnNoisyDigits(): void {
   lab.train();
 }
 
-function MapCard({ title, method, view }: { title: string; method?: MethodName; view: ViewIndex }) {
+function MapCard({
+  title,
+  method,
+  view,
+}: {
+  title: string;
+  method?: MethodName;
+  view: ViewIndex | "shared";
+}) {
   const map = useAnswer("map", method, view);
   const rows = useSession(({ current }) => current && current.shape.rows[leadingSplit(current)]) ?? 0;
   const samples = map?.samples ?? [];
-  const { key, ...shared } = useSampleMarks(samples, method ? METHODS[method].colour : `view-${view + 1}`);
+  const { key, ...shared } = useSampleMarks(
+    samples,
+    method ? METHODS[method].colour : view === "shared" ? "ink" : `view-${view + 1}`,
+  );
   const note = map
     ? `These are ${formatCount(samples.length)} ${map.rows} rows.${map.purity === undefined ? "" : ` Of each row's nearest neighbours, ${Math.round(100 * map.purity)}% share its label.`}`
     : rows <= FEWEST_MAPPED

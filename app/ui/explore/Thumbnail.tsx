@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef } from "react";
 import type { Shown } from "../../analysis/pictures/pixels";
-import { VIEWS } from "../../common/pair";
 import type { Picture } from "../../data/details";
 import { paint } from "../paint";
 import { useDarkTheme } from "../theme";
@@ -44,10 +43,10 @@ interface SampleViewProps {
   pictures?: readonly (Picture | undefined)[];
 }
 
-/** A sample's two views side by side if they are images, and otherwise its name. */
+/** A sample's views side by side if they are images, and otherwise its name. */
 export function SampleView({ sample, pictures }: SampleViewProps) {
-  const shown = VIEWS.flatMap((view) => {
-    const [picture, values] = [pictures?.[view], sample.pixels?.[view]];
+  const shown = (sample.pixels ?? []).flatMap((values, view) => {
+    const picture = pictures?.[view];
     return picture && values ? <Thumbnail key={view} {...{ picture, values, view }} /> : [];
   });
   if (shown.length === 0) return <span className="sample-name">{sampleName(sample)}</span>;

@@ -16,6 +16,8 @@ interface ExploreState {
   method?: MethodName;
   /** Counted from 0. The first is the one that single-component panels show. Undefined follows the dev rows' choice. */
   components?: [number, number];
+  /** Of several views: the place of the two that the plots show, in a list by pair. */
+  pair?: number;
   /** The keys of the brushed samples. */
   brushed?: Set<number>;
   picked?: number;
@@ -35,6 +37,7 @@ export function forgetSelection(): void {
     picked: undefined,
     method: undefined,
     components: undefined,
+    pair: undefined,
     failure: undefined,
     unjudged: undefined,
   });

@@ -1,15 +1,19 @@
 import { useState } from "react";
-import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import { type ViewIndex, type Views, viewsUpTo } from "../../common/views";
 import type { Picture } from "../../data/details";
 import type { MethodName } from "../../methods/registry";
 import { useExplore } from "./explore-store";
 import { useAnswer } from "./use-answer";
+import { useViewNames } from "./use-view-names";
 
 /** The sample or the drawing that is asked about, and what the run makes of it. */
-export function useMatches(method: MethodName, pictures?: Pair<Picture | undefined>) {
+export function useMatches(method: MethodName, pictures?: Views<Picture | undefined>) {
   const picked = useExplore((state) => state.picked);
   const [chosenView, setView] = useState<ViewIndex>();
-  const view = chosenView ?? (pictures?.[1] && !pictures[0] ? 1 : 0);
+  const { length: count } = useViewNames().names;
+  // Where some views are pictures, only those can be drawn.
+  const views = pictures?.flatMap((each, place) => (each ? place : [])) ?? viewsUpTo(count);
+  const view = views.find((each) => each === chosenView) ?? views[0];
   const [drawn, setDrawn] = useState<{ ink: Float32Array; picked?: number; view: ViewIndex }>();
   const picture = pictures?.[view];
   const fits =
@@ -26,7 +30,7 @@ export function useMatches(method: MethodName, pictures?: Pair<Picture | undefin
   }
   return {
     ...{ view, picture, drawing, gallery, query, partners, completion, pick },
-    swap: () => setView(VIEWS[1 - view]),
+    swap: () => setView(views[(views.indexOf(view) + 1) % views.length]),
     draw: (ink: Float32Array) => setDrawn({ ink, picked, view }),
     another() {
       const place = gallery.findIndex(({ key }) => key === (query?.key ?? picked));

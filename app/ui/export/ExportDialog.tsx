@@ -1,14 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { describeFailure } from "../../common/errors";
-import { VIEWS } from "../../common/pair";
 import { formatPositions } from "../../data/files/positions";
+import { UNNAMED, titleOfView } from "../../data/view-names";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { viewKeysOf } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { scheduleOf } from "../../run/preflight";
 import type { ExportRequest } from "../../worker/session/exports";
 import type { RunRecord } from "../../worker/session/session-view";
-import { lab } from "../actions";
 import { Dialog } from "../Dialog";
+import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useAtChance } from "../explore/use-chance";
@@ -58,6 +59,7 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
     </button>
   );
   const includesFiles = withRows && !run?.lacksRows;
+  const names = run && viewKeysOf(run.settings).join() !== "x,y" ? viewKeysOf(run.settings) : UNNAMED;
   const inFolders = run?.userData?.inFolders;
   const { heldRows } = METHODS[method];
 
@@ -110,26 +112,26 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
           }
         >
           {button("CSV", { what: "components" })}
-          {VIEWS.map((view) => button(`View ${view + 1} .npy`, { what: "npy", view }))}
+          {names.map((name, view) => button(`${titleOfView(name)} .npy`, { what: "npy", view }))}
           {button("Loadings CSV", { what: "loadings" })}
         </Row>
         <Row
           title="Encoders"
           note={`With scaling and projection, for Python or a cluster.${run?.userData && heldRows ? ` They hold the ${heldRows}, which are rows of your data.` : ""}`}
         >
-          {VIEWS.map((view) => button(`View ${view + 1} ONNX`, { what: "onnx", view }))}
+          {names.map((name, view) => button(`${titleOfView(name)} ONNX`, { what: "onnx", view }))}
         </Row>
         <Row
           title="New rows"
           note={`Gives their components as CSV. ${inFolders ? "Choose a folder." : "Columns are matched by name."}`}
         >
-          {VIEWS.map((view) => (
+          {names.map((name, view) => (
             <FileButton
               key={view}
               folder={inFolders}
               onFiles={(files) => void save({ what: "applied", view, files, metadata })}
             >
-              Apply to view {view + 1}…
+              Apply to {name}…
             </FileButton>
           ))}
           {(run?.settings.covariates || Number(run?.settings.context) > 1) && (

@@ -2,14 +2,19 @@ import type { RunRecord } from "../../worker/session/session-view";
 import { PASTED } from "../words";
 
 /** Why the command may not give this run's figures, or those of the other `folds` of its study. */
-export function cautionsFor({ state, userData, status }: RunRecord, folds: RunRecord[] = []): string {
+export function cautionsFor(
+  { state, settings, userData, status }: RunRecord,
+  folds: RunRecord[] = [],
+): string {
   return [
     state?.interrupted &&
       "This run was resumed or continued part of the way, so the command will not repeat it exactly.",
     folds.some((fold) => fold.state?.interrupted) &&
       "One of the folds was resumed part of the way, so the command will not repeat the study exactly.",
     status !== "finished" && "The run has not finished, and the command will take it to its end.",
-    userData && !userData.slots.x && "The run does not know its files' names, so add them with --x and --y.",
+    userData &&
+      !userData.slots.x &&
+      `The run does not know its files' names, so add them with ${settings.view.length > 0 ? "--view" : "--x and --y"}.`,
     userData?.files.includes(PASTED) && `First save the pasted cells as a file called "${PASTED}".`,
   ]
     .filter(Boolean)

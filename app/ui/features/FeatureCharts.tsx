@@ -8,9 +8,9 @@ import { LineChart } from "../chart/LineChart";
 import { AsTable, TableForm } from "../chart/table-form";
 import type { PanelProps } from "../explore/SharedSpace";
 import { useAnswer } from "../explore/use-answer";
-import { useViewNames } from "../explore/use-view-names";
+import { usePair, useViewNames } from "../explore/use-view-names";
+import { HeatMapFigure, describeHeatMap } from "./HeatMapFigure";
 import type { FeatureRow } from "./feature-rows";
-import { describeHeatMap, HeatMapFigure } from "./HeatMapFigure";
 
 interface CurveProps {
   method: MethodName;
@@ -43,7 +43,7 @@ export function Curve({ method, component, row: { name, view, place }, on }: Cur
 
 export function Heat({ method, components }: PanelProps) {
   const chosen = [...new Set(components)];
-  const map = useAnswer("heatMap", method, chosen);
+  const map = useAnswer("heatMap", method, chosen, usePair());
   return (
     map && (
       <div className="heat">

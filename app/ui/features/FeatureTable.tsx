@@ -1,17 +1,19 @@
 import { useState } from "react";
 import { formatCount } from "../../common/format";
-import { type Pair, type ViewIndex, VIEWS } from "../../common/pair";
+import type { ViewIndex, Views } from "../../common/views";
+import { viewKeysOf } from "../../run/choices";
+import { FigureTable } from "../FigureTable";
+import { useSession } from "../engine-client";
 import { useViewNames } from "../explore/use-view-names";
 import { download } from "../export/download";
-import { FigureTable } from "../FigureTable";
-import { explainColumns, featureColumns, type FeatureFacts, type FeatureRow } from "./feature-rows";
+import { type FeatureFacts, type FeatureRow, explainColumns, featureColumns } from "./feature-rows";
 
 const MOST_SHOWN = 100;
 
 interface TableProps {
   title: string;
   facts: FeatureFacts;
-  rows: Pair<FeatureRow[]>;
+  rows: Views<FeatureRow[]>;
   /** The feature whose curve is on show, if there is one. */
   shown?: FeatureRow;
   pick(row: FeatureRow): void;
@@ -35,11 +37,12 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
   }
 
   async function save() {
-    const { csvOf } = await import("../../saving/tables");
+    const keys = viewKeysOf(useSession.getState().current!.settings);
+    const { csvOf, viewInTable } = await import("../../saving/tables");
     const header = ["view", "feature", "loading", "low", "high", "selected", "kept", "importance"];
     const lines = rows.flat().map(({ view, name, loading, low, high, selected, kept, fall }) => {
       const keptFlag = kept === undefined ? undefined : Number(kept);
-      return [view + 1, name, loading, low, high, selected, keptFlag, fall];
+      return [viewInTable(keys, view), name, loading, low, high, selected, keptFlag, fall];
     });
     download(
       `${title.toLowerCase().replace(/\W+/g, "-")}.csv`,
@@ -56,7 +59,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
         </button>
       </div>
       <div className="find">
-        {VIEWS.map((each) => (
+        {rows.map((_, each) => (
           <button
             key={each}
             aria-pressed={!wanted && each === view}
@@ -71,7 +74,7 @@ export function FeatureTable({ title, facts, rows, shown, pick }: TableProps) {
         <input
           type="search"
           aria-label="Find a feature"
-          placeholder="Find a feature in either view"
+          placeholder={`Find a feature in ${rows.length > 2 ? "any" : "either"} view`}
           value={text}
           onChange={({ target }) => setText(target.value)}
         />

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from "react";
 import { judgeLists } from "../../analysis/features/stability-words";
 import type { FeatureFindings } from "../../analysis/features/which-features";
-import { componentsAtChance, knownAtChance } from "../../analysis/verdict/chance";
+import { componentsAtChance, knownAtChance, viewsSharing } from "../../analysis/verdict/chance";
 import { describeFailure } from "../../common/errors";
-import { type MethodName, METHODS } from "../../methods/registry";
+import { METHODS, type MethodName } from "../../methods/registry";
 import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import type { PanelProps } from "../explore/SharedSpace";
@@ -12,10 +12,10 @@ import { useComponentNumber, usePooledVerdict } from "../explore/use-chance";
 import { inPageWords } from "../in-page-words";
 import { List } from "../parts/List";
 import { ReportButton } from "../report/ReportButton";
-import { awaitFindings } from "./await-findings";
-import { describeImportance, type FeatureRow, featureRows } from "./feature-rows";
 import { Curve, Heat } from "./FeatureCharts";
 import { FeatureTable } from "./FeatureTable";
+import { awaitFindings } from "./await-findings";
+import { type FeatureRow, describeImportance, featureRows } from "./feature-rows";
 import "./Features.css";
 
 const MOST_JUDGED = 8;
@@ -69,7 +69,11 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
     : "Shuffling each feature in turn";
   const sentences = stability
     ? evidence || possible === false
-      ? judgeLists(stability, knownAtChance(evidence, run.state?.details[method]?.wilks))
+      ? judgeLists(
+          stability,
+          knownAtChance(evidence, run.state?.details[method]?.wilks),
+          viewsSharing(evidence, rows.length),
+        )
           .map(({ sentence }) => sentence)
           .filter((_, j) => j < MOST_JUDGED || j === component)
       : ["Testing against chance…"]

@@ -1,8 +1,8 @@
 import type { Loadings } from "../../analysis/features/loadings";
 import { type StableFeature, strongestCount } from "../../analysis/features/tally";
 import type { FeatureFindings } from "../../analysis/features/which-features";
-import { fixed, formatCount } from "../../common/format";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { fixed, formatCount, joinedByAnd, joinedByOr } from "../../common/format";
+import type { ViewIndex, Views } from "../../common/views";
 import { at } from "../../math/matrix";
 
 /** The rows of the table of features, for the page and for the report. */
@@ -21,15 +21,15 @@ export interface FeatureRow extends Partial<Omit<StableFeature, "feature" | "loa
 
 export interface FeatureFacts extends FeatureFindings {
   meaning: Loadings;
-  kept?: Pair<number[][]>;
+  kept?: Views<number[][]>;
 }
 
 /** Each view's features, with those that matter most to the component first. */
 export function featureRows(
   { meaning: { names, loadings }, kept, stability, importance }: FeatureFacts,
   component: number,
-): Pair<FeatureRow[]> {
-  return mapPair(names, (viewNames, view) => {
+): Views<FeatureRow[]> {
+  return names.map((viewNames, view) => {
     const listed = new Map(stability?.lists[view][component].map((each) => [each.feature, each]));
     const chosen = kept && new Set(kept[view][component]);
     const rank = ({ fall, kept, loading }: FeatureRow) => fall ?? Number(kept ?? 0) + Math.abs(loading);
@@ -66,13 +66,17 @@ export function featureColumns({ kept, stability, importance }: FeatureFacts): C
 }
 
 export function explainColumns({ meaning, kept, stability, importance }: FeatureFacts): string {
-  const [x, y] = meaning.names.map(({ length }) => strongestCount(length));
+  const counts = meaning.names.map(({ length }) => strongestCount(length));
+  const strongest =
+    new Set(counts).size === 1
+      ? counts[0]
+      : joinedByOr(counts.map((count, view) => `${count} of ${meaning.viewNames[view]}`));
   return [
     "A loading is a feature's correlation with its view's component, on training rows.",
     importance &&
       `Importance is the fall in the component's correlation on ${formatCount(importance.rows)} ${importance.on} rows when the feature is shuffled${importance.shuffles > 1 ? `, as the mean of ${importance.shuffles} shuffles` : ""}. Features that stand in for each other each get less of it.`,
     stability &&
-      `The model was fitted again ${stability.refits} times, each time to a random half of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${x === y ? x : `${x} of ${meaning.viewNames[0]} or ${y} of ${meaning.viewNames[1]}`}`}.`,
+      `The model was fitted again ${stability.refits} times, each time to a random half of ${formatCount(stability.rows)} rows from all the splits. The interval holds 95% of those fits' loadings, and the run's own. The last column is the share of them ${kept ? "that kept the feature" : `in which it was among the strongest ${strongest}`}.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -83,9 +87,9 @@ const SLIGHT_LOADING = 0.2;
 
 /** What importance shows and loadings miss, in a sentence. */
 export function describeImportance(
-  rows: Pair<FeatureRow[]>,
+  rows: Views<FeatureRow[]>,
   component: number,
-  viewNames: Pair<string>,
+  viewNames: Views<string>,
 ): string {
   const most = Math.max(...rows.map(([first]) => first.fall!));
   const leading = rows
@@ -94,7 +98,7 @@ export function describeImportance(
     .sort((a, b) => b.fall! - a.fall!)
     .slice(0, 6);
   const names = (some: FeatureRow[]) =>
-    new Intl.ListFormat("en-GB").format(some.map(({ name, view }) => `${name} (${viewNames[view]})`));
+    joinedByAnd(some.map(({ name, view }) => `${name} (${viewNames[view]})`));
   const hidden = leading.filter(({ loading }) => Math.abs(loading) < SLIGHT_LOADING);
   if (leading.length === 0)
     return `No single feature matters much to component ${component + 1}: shuffling any one lowers its correlation by less than 0.03.`;

@@ -1,8 +1,11 @@
 import { useState } from "react";
-import type { ViewIndex } from "../../common/pair";
-import type { DataOptions, Slot } from "../../data/options";
-import { formatSetting, parseSetting } from "../../run/choices";
+import { type ViewIndex, type Views, forViews } from "../../common/views";
+import type { DataOptions } from "../../data/options";
+import type { Slot } from "../../data/slots";
+import { UNNAMED, titleOfView } from "../../data/view-names";
+import { type Choices, formatSetting, parseSetting } from "../../run/choices";
 import { SETTINGS } from "../../run/settings-table";
+import { splitViews } from "../../settings/value-types";
 import type { Guessing } from "../../worker/import/importer";
 import { Checkbox } from "../parts/Checkbox";
 import { Select } from "../parts/Select";
@@ -17,10 +20,16 @@ interface ChoiceProps {
   guessing?: Guessing;
 }
 
+/** What the dialog calls each view. */
+export function titlesIn({ view = "" }: Choices): Views<string> {
+  return view ? parseSetting("view", view).map(({ name }) => name) : UNNAMED.map(titleOfView);
+}
+
+const valuesIn = (text: string) => forViews(splitViews(text), titlesIn(useDraft.getState().choices).length);
+
 /** A setting's text once `text` is put in for these views, or for the whole. Another view keeps its value. */
 export function withText(name: keyof DataOptions, whole: string, text: string, views?: readonly number[]) {
-  const [first, second = first] = whole.split("/");
-  const each = views && [first, second].map((old, view) => (views.includes(view) ? text : old));
+  const each = views && valuesIn(whole).map((old, view) => (views.includes(view) ? text : old));
   return formatSetting(name, parseSetting(name, each?.join("/") ?? text));
 }
 
@@ -28,8 +37,7 @@ export function withText(name: keyof DataOptions, whole: string, text: string, v
 export function Choice({ name, views, guessing }: ChoiceProps) {
   const { label, help, type, fallback } = SETTINGS[name];
   const whole = useDraft((state) => state.choices[name]) ?? (typeof fallback === "string" ? fallback : "");
-  const [first, second = first] = whole.split("/");
-  const value = views ? [first, second][views[0]] : whole;
+  const value = views ? valuesIn(whole)[views[0]] : whole;
   const { choices, expects } = type.each ?? type;
   const [typed, setTyped] = useState<string>();
   const invalid = typed !== undefined && (type.each ?? type).parse(typed.trim()) === undefined;
@@ -77,17 +85,19 @@ export function Choice({ name, views, guessing }: ChoiceProps) {
 
 interface FileChoiceProps {
   slot: Slot;
+  label: string;
+  help?: string;
   none?: string;
   onChoose(name: string): void;
 }
 
 /** Picks one of the dropped files for a slot. `none` words the empty choice, where there may be one. */
-export function FileChoice({ slot, none, onChoose }: FileChoiceProps) {
+export function FileChoice({ slot, label, help, none, onChoose }: FileChoiceProps) {
   const { files, slots } = useDraft();
   return (
     <Select
-      label={SETTINGS[slot].label}
-      title={SETTINGS[slot].help}
+      label={label}
+      title={help}
       values={[...(none ? [""] : []), ...files.map(({ name }) => name)]}
       value={slots[slot] ?? ""}
       titleOf={(name) => name || none!}

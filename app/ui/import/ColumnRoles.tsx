@@ -1,8 +1,15 @@
 import { type FormEvent, useState } from "react";
 import { formatCount } from "../../common/format";
 import { findColumns, splitList } from "../../data/columns/column-lists";
-import { choicesFor, isSingle, ROLE_NAMES, type RoleName, withRole } from "../../data/columns/role-names";
-import type { TableName } from "../../data/columns/roles";
+import {
+  ROLE_NAMES,
+  type RoleName,
+  choicesFor,
+  isFeature,
+  isSingle,
+  withRole,
+} from "../../data/columns/role-names";
+import type { TableName } from "../../data/slots";
 import type { Preview } from "../../data/sources/preview";
 import { Select } from "../parts/Select";
 import { nameOf } from "../words";
@@ -21,8 +28,16 @@ export function ColumnRoles({ source, preview }: { source: TableName; preview: P
   const { cols, names, roles, cells } = preview;
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
   const views =
-    source === "metadata" ? [] : source === "y" ? ["view 2"] : twoTables ? ["view 1"] : ["view 1", "view 2"];
-  const offered = ROLE_NAMES.filter((role) => !role.startsWith("view") || views.includes(role));
+    source === "metadata"
+      ? []
+      : preview.viewName
+        ? ["feature"]
+        : source === "y"
+          ? ["view 2"]
+          : twoTables
+            ? ["view 1"]
+            : ["view 1", "view 2"];
+  const offered = ROLE_NAMES.filter((role) => !isFeature(role) || views.includes(role));
   const [first, setFirst] = useState(0);
   const shown = Array.from({ length: Math.min(PAGE, cols - first) }, (_, index) => first + index);
   const roleClass = (col: number) => `role-${roles[col].replace(" ", "-")}`;

@@ -1,12 +1,15 @@
 import { useEffect, useRef } from "react";
+import { VIEW_SLOTS } from "../../data/slots";
 import { Utterance } from "../speech/Utterance";
-import { draft, useDraft } from "./draft-store";
+import { titlesIn } from "./Choice";
 import { FileList } from "./FileList";
 import { Outcome } from "./Outcome";
 import { PictureCard } from "./PictureCard";
 import { Preparation } from "./Preparation";
 import { TableCard } from "./TableCard";
+import { ViewList } from "./ViewList";
 import { Welcome } from "./Welcome";
+import { draft, useDraft } from "./draft-store";
 import "./ImportDialog.css";
 
 export default function ImportDialog() {
@@ -20,7 +23,7 @@ function OpenDialog() {
     // The first control removes a file, which is no place for a stray Enter.
     dialog.current?.querySelector("h2")?.focus();
   }, []);
-  const { files, slots, summary, progress, utterances, pictures } = useDraft();
+  const { files, slots, choices, summary, progress, utterances, pictures } = useDraft();
   const placed = slots.x !== undefined;
 
   return (
@@ -47,7 +50,13 @@ function OpenDialog() {
               ) : pictures ? (
                 <PictureCard {...pictures} />
               ) : (
-                (["x", "y", "metadata"] as const).map((slot) => <TableCard key={slot} slot={slot} />)
+                <>
+                  {choices.view && <ViewList />}
+                  {titlesIn(choices).map((title, view) => (
+                    <TableCard key={choices.view ? title : view} slot={VIEW_SLOTS[view]} />
+                  ))}
+                  <TableCard slot="metadata" />
+                </>
               )}
               <Preparation />
             </div>

@@ -1,13 +1,14 @@
 import { bySeverity } from "../../common/diagnostics";
-import { counted, formatCount } from "../../common/format";
+import { counted, formatCount, joinedByAnd } from "../../common/format";
 import { extended } from "../../data/columns/column-lists";
 import type { Choices } from "../../run/choices";
 import { diagnosticsFor } from "../../run/data-summary";
+import { Queries } from "../Queries";
 import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Checkbox } from "../parts/Checkbox";
 import { List } from "../parts/List";
-import { Queries } from "../Queries";
 import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
+import { listedViews } from "./arrangement";
 import { draft, useDraft } from "./draft-store";
 
 /** What the present choices would train on, or why they cannot, and what was guessed. */
@@ -41,8 +42,8 @@ export function Outcome() {
       {summary && (
         <div>
           <h3>
-            {formatCount(train + dev + test)} pairs, {summary.features.map(formatCount).join(" and ")}{" "}
-            features
+            {formatCount(train + dev + test)} {summary.features.length > 2 ? "samples" : "pairs"},{" "}
+            {joinedByAnd(summary.features.map(formatCount))} features
           </h3>
           <p className="note">
             {describeRows(summary.shape)} · {formatCount(summary.dropped)} left out
@@ -83,7 +84,14 @@ const MOST_UNUSED = 6;
 const PLACES = { x: "view 1", y: "view 2", metadata: "sample details" } as const;
 
 function UnusedFiles() {
-  const { unused = [], progress } = useDraft();
+  const state = useDraft();
+  const { progress, choices } = state;
+  const listed = listedViews(state, state.off);
+  // The list of named views has those that are switched off.
+  const unused = (state.unused ?? []).filter(
+    ({ name }) => !choices.view || !listed.some(({ file }) => file === name),
+  );
+  const further = (name: string) => listed.filter(({ on, file }) => on || file === name);
   if (unused.length === 0) return null;
   return (
     <div className="unused">
@@ -93,6 +101,7 @@ function UnusedFiles() {
           <li key={name}>
             {problem || name}
             {problem === undefined &&
+              !choices.view &&
               Object.entries(PLACES).map(([slot, place]) => (
                 <button
                   key={slot}
@@ -104,6 +113,16 @@ function UnusedFiles() {
                   Use as {place}
                 </button>
               ))}
+            {!choices.view && state.parts.y && further(name).length === 3 && (
+              <button
+                className="quiet"
+                disabled={progress !== undefined}
+                aria-label={`Use ${name} as a third view`}
+                onClick={() => draft.arrange(further(name))}
+              >
+                Use as a third view
+              </button>
+            )}
           </li>
         ))}
         {unused.length > MOST_UNUSED && <li>and {counted(unused.length - MOST_UNUSED, "more file")}</li>}

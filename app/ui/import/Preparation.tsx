@@ -1,20 +1,23 @@
-import { VIEWS } from "../../common/pair";
+import { VIEW_SLOTS, testSlotOf } from "../../data/slots";
 import { SETTINGS } from "../../run/settings-table";
-import { Choice, FileChoice } from "./Choice";
+import { Choice, FileChoice, titlesIn } from "./Choice";
 import { draft, useDraft } from "./draft-store";
 
 /** The rarer choices, folded away. */
 export function Preparation() {
   const twoTables = useDraft(({ parts }) => parts.y !== undefined);
+  const choices = useDraft((state) => state.choices);
+  const titles = titlesIn(choices);
   const recordings = useDraft(({ utterances }) => utterances !== undefined);
   const inFolders = useDraft(({ pictures }) => pictures !== undefined) || recordings;
   return (
     <div className="card preparation">
       <details>
         <summary>Transform, filter, windows, scaling and missing cells</summary>
-        {VIEWS.map((view) => (
+        {titles.map((title, view) => (
           <fieldset key={view}>
-            <legend>View {view + 1} features</legend>
+            {" "}
+            <legend>{title} features</legend>
             {(["missing", "prevalence", "transform", "top-features", "pca"] as const).map((name) => (
               <Choice key={name} name={name} views={[view]} />
             ))}
@@ -48,18 +51,21 @@ export function Preparation() {
         <summary>Split and test files</summary>
         <Choice name="split" />
         <p className="note">{SETTINGS.split.help}</p>
-        {(inFolders ? [] : twoTables ? (["x-test", "y-test"] as const) : (["x-test"] as const)).map(
-          (slot) => (
+        {titles.slice(0, inFolders ? 0 : twoTables ? undefined : 1).map((title, view) => {
+          const [slot, label] = [testSlotOf(VIEW_SLOTS[view]), `${title} test file`];
+          return (
             <div key={slot} className="choice">
-              {SETTINGS[slot].label}
+              {" "}
+              {label}
               <FileChoice
-                slot={slot}
+                {...{ slot, label }}
+                help="A fixed test set. Dev rows then come out of the training rows."
                 none="None"
                 onChoose={(name) => draft.change({}, "nothing", { [slot]: name })}
-              />
+              />{" "}
             </div>
-          ),
-        )}
+          );
+        })}
       </details>
     </div>
   );

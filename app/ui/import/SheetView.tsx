@@ -1,11 +1,11 @@
-import { type ViewIndex, VIEWS } from "../../common/pair";
-import type { TableName } from "../../data/columns/roles";
+import type { ViewIndex } from "../../common/views";
 import { formatPositions } from "../../data/files/positions";
 import type { DataOptions } from "../../data/options";
+import type { TableName } from "../../data/slots";
 import type { Preview } from "../../data/sources/preview";
 import type { Choices } from "../../run/choices";
-import { Select } from "../parts/Select";
 import { steps } from "../Slider";
+import { Select } from "../parts/Select";
 import { withText } from "./Choice";
 import { setRole } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";
@@ -15,8 +15,8 @@ type Role = "data" | "header" | "skipped" | "names";
 const ROW_ROLES: Role[] = ["data", "header", "skipped"];
 const ROLE_WORDS: Record<Role, string> = { data: "Data", header: "Header", skipped: "Skip", names: "Names" };
 
-/** Sets a setting for these views, and leaves the other view's value as it is. */
-function forViews(name: keyof DataOptions, views: readonly ViewIndex[], text: string): Choices {
+/** Sets a setting for these views, and leaves the other views' values as they are. */
+function choiceFor(name: keyof DataOptions, views: readonly ViewIndex[] | undefined, text: string): Choices {
   return { [name]: withText(name, useDraft.getState().choices[name] ?? "auto", text, views) };
 }
 
@@ -29,7 +29,7 @@ interface SheetViewProps {
   views?: readonly ViewIndex[];
 }
 
-/** The file as it lies, with what each row and column is taken for. Without `views`, it is the third table. */
+/** The file as it lies, with what each row and column is taken for. Without `views`, it holds the sample details. */
 export function SheetView({ source, preview, views }: SheetViewProps) {
   const { rows, headerLine, skippedLines, skippedColumns, namesColumn } = preview.sheet!;
   const columns = steps(1, Math.max(...rows.map(({ cells }) => cells.length)));
@@ -44,10 +44,10 @@ export function SheetView({ source, preview, views }: SheetViewProps) {
     const above = role === "header" && line > 1 ? steps(1, line - 1) : [];
     const list = listOf(role === "skipped" ? [...others, line] : [...above, ...others]);
     const header = role === "header" ? "yes" : role === "data" && line === headerLine ? "no" : undefined;
-    const skipping = views ? forViews("skip-rows", views, list) : { "metadata-skip-rows": list };
+    const skipping = views ? choiceFor("skip-rows", views, list) : { "metadata-skip-rows": list };
     const movesHeader = header !== undefined || line <= (headerLine ?? 0);
     draft.change(
-      { ...skipping, ...(header && forViews("header", views ?? VIEWS, header)) },
+      { ...skipping, ...(header && choiceFor("header", views, header)) },
       movesHeader ? "roles" : "nothing",
     );
   }
@@ -56,7 +56,7 @@ export function SheetView({ source, preview, views }: SheetViewProps) {
     if (role === "names") return setRole(source, [col - 1], "id");
     const others = skippedColumns.filter((each) => each !== col);
     draft.change(
-      forViews("skip-columns", views!, listOf(role === "skipped" ? [...others, col] : others)),
+      choiceFor("skip-columns", views!, listOf(role === "skipped" ? [...others, col] : others)),
       preview.transposed ? "nothing" : "roles",
     );
   }

@@ -18,7 +18,7 @@ export function Welcome() {
   return (
     <div className="welcome">
       <div className="drop-here">
-        <p>Drop two files with a row for each sample, or one file that holds both views.</p>
+        <p>Drop a file for each view, with a row for each sample, or one file that holds them all.</p>
         <FileButton className="primary" multiple onFiles={draft.take}>
           Browse…
         </FileButton>

@@ -3,9 +3,10 @@ import { transfer } from "comlink";
 import { create } from "zustand";
 import { distinctNames } from "../../data/files/table";
 import { sameRows } from "../../data/fingerprints";
-import { ROLE_SETTINGS, type Slot } from "../../data/options";
+import { ROLE_SETTINGS } from "../../data/options";
 import { isPicture } from "../../data/pictures/names";
 import { DATA_SETTING_NAMES, READING_SETTINGS, SHAPING_NAMES } from "../../data/settings";
+import type { Slot } from "../../data/slots";
 import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
 import { layoutOf } from "../../run/run-spec";
 import type { SettingName } from "../../run/settings-table";
@@ -14,9 +15,18 @@ import type { Guessing, ImportProgress, Review } from "../../worker/import/impor
 import type { RunRecord } from "../../worker/session/session-view";
 import { lab, mayInterrupt } from "../actions";
 import { engine, useSession } from "../engine-client";
-import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
+import { OF_THE_FILES, chooseData, restoreChoices, useForm } from "../form-store";
 import { type ImportClient, startImporter } from "../import-client";
-import { keptChoices, type KeptRoles, restoredRoles, withRolesKept } from "./kept-roles";
+import {
+  type PlacedView,
+  arrangementOf,
+  carriedEdits,
+  listedViews,
+  placedViews,
+  samePlace,
+  slotsNamed,
+} from "./arrangement";
+import { type KeptRoles, keptChoices, restoredRoles, withRolesKept } from "./kept-roles";
 
 interface Draft extends Review {
   open: boolean;
@@ -30,6 +40,8 @@ interface Draft extends Review {
   /** What the user has changed since the guess. It outlasts the adding of a file. */
   edits: Pick<Review, "choices" | "slots">;
   keptRoles: KeptRoles;
+  /** The views that the user has switched off, each with its settings. */
+  off: PlacedView[];
   /** Whether "Use this data" was pressed while the importer was still at work. */
   accepting: boolean;
 }
@@ -41,6 +53,7 @@ const UNREVIEWED = {
   utterances: undefined,
   pictures: undefined,
   unused: undefined,
+  offered: undefined,
   summary: undefined,
   origin: undefined,
   failure: undefined,
@@ -56,6 +69,7 @@ const CLOSED: Draft = {
   linked: undefined,
   edits: { choices: {}, slots: {} },
   keptRoles: {},
+  off: [],
   accepting: false,
 };
 
@@ -127,8 +141,15 @@ async function startWith(files: File[]): Promise<void> {
   if (useDraft.getState().progress) stopImporter();
   const { choices } = useForm.getState();
   const before = useDraft.getState();
-  const keptRoles = files.length > 0 ? before.keptRoles : {};
-  useDraft.setState({ ...CLOSED, open: true, files, keptRoles, choices: onlyChoices(choices, ["seed"]) });
+  const { keptRoles, off } = files.length > 0 ? before : CLOSED;
+  useDraft.setState({
+    ...CLOSED,
+    open: true,
+    files,
+    keptRoles,
+    off,
+    choices: onlyChoices(choices, ["seed"]),
+  });
   if (files.length === 0) return;
   await review("layout");
 
@@ -150,13 +171,15 @@ async function startWith(files: File[]): Promise<void> {
 }
 
 /** Puts the user's own choices on top of a new guess. Those about a view's columns hold only while it has the same file. */
-async function keepEdits({ edits, slots: old, keepsModel }: Draft): Promise<boolean> {
-  const guessed = useDraft.getState();
+async function keepEdits(before: Draft): Promise<boolean> {
+  const [guessed, { slots: old, keepsModel }] = [useDraft.getState(), before];
+  const named = Boolean(before.choices.view || guessed.choices.view);
+  const edits = named ? carriedEdits(before.edits, before, before.off, guessed) : before.edits;
   const present = Object.entries(edits.slots).filter(
     ([, name]) => !name || guessed.files.some((file) => file.name === name),
   );
   const slots = { ...guessed.slots, ...Object.fromEntries(present) };
-  const sameViews = slots.x === old.x && (slots.y || "") === (old.y || "");
+  const sameViews = named || (slots.x === old.x && (slots.y || "") === (old.y || ""));
   const ofViews = sameViews ? edits.choices : keptChoices(guessed.keptRoles, { ...guessed, slots });
   const choices = {
     ...withoutChoices(edits.choices, [...ROLE_SETTINGS, ...OF_ONE_FILE]),
@@ -186,8 +209,10 @@ async function attempt(changes: Partial<Draft>, fits: (outcome: Draft) => unknow
 
 function followLink(linked: Draft["linked"], always = false): Promise<boolean> {
   const choices = onlyChoices(useForm.getState().choices, SHAPING_NAMES);
+  const now = useDraft.getState();
+  const slots = { ...now.slots, ...slotsNamed(choices.view ?? "", listedViews(now, now.off)) };
   return attempt(
-    { choices, linked, reasons: [{ text: "The choices are those in the link." }] },
+    { choices, slots, linked, reasons: [{ text: "The choices are those in the link." }] },
     ({ failure }) => always || !failure,
   );
 }
@@ -255,6 +280,15 @@ export const draft = {
   change(changes: Choices, guessing: Guessing = "nothing", slots: Partial<Record<Slot, string>> = {}): void {
     void changeAndReview(changes, guessing, slots);
   },
+  /** Makes these the views, in this order. */
+  arrange(views: PlacedView[], changes: Choices = {}, moved: Draft["slots"] = {}): void {
+    const before = useDraft.getState();
+    const off = [...placedViews(before), ...before.off].filter((view) => !views.some(samePlace(view)));
+    const { choices, slots } = arrangementOf(views);
+    useDraft.setState({ off });
+    draft.change({ ...choices, ...changes }, "roles", { ...slots, ...moved });
+  },
+
   /** Shows a change of roles at once, ahead of the importer's answer. */
   showRoles: (previews: Review["previews"]) => useDraft.setState({ previews }),
   cancel(): void {
@@ -264,7 +298,7 @@ export const draft = {
   followLink: () => void followLink("followed", true),
   guessAfresh(): void {
     const choices = onlyChoices(useForm.getState().choices, ["seed"]);
-    useDraft.setState({ choices, linked: "offered", keptRoles: {} });
+    useDraft.setState({ choices, linked: "offered", keptRoles: {}, off: [] });
     void review("layout");
   },
   async accept(): Promise<void> {

@@ -1,4 +1,5 @@
-import { lazy, Suspense } from "react";
+import { Suspense, lazy } from "react";
+import { twoOf } from "../../common/views";
 import { builtInOf } from "../../data/sets/registry";
 import { parseSetting } from "../../run/choices";
 import { shapeFor } from "../../run/preflight";
@@ -45,7 +46,7 @@ export function DataPanel() {
           )}
           {set.points && (
             <Suspense>
-              <PointsPreview views={set.points(settings, PREVIEW_POINTS)} />
+              <PointsPreview views={twoOf(set.points(settings, PREVIEW_POINTS))} />
             </Suspense>
           )}
           {set.pictures && <DigitPairs pictures={set.pictures(samples, PREVIEW_PICTURES)} />}

@@ -1,4 +1,4 @@
-import { SIDE } from "../../data/mnist/format";
+import { PIXELS, SIDE } from "../../data/mnist/format";
 import type { DigitPicture } from "../../data/sets/built-in";
 import { paint } from "../paint";
 import { useDarkTheme } from "../theme";
@@ -8,7 +8,7 @@ export function DigitPairs({ pictures }: { pictures: DigitPicture[] }) {
   useDarkTheme();
   return (
     <div className="digit-pairs">
-      {pictures.map(({ words, pixels, view }, index) => (
+      {pictures.map(({ words, pixels, view, quartered }, index) => (
         <canvas
           key={index}
           width={SIDE}
@@ -19,7 +19,8 @@ export function DigitPairs({ pictures }: { pictures: DigitPicture[] }) {
             paint(
               canvas,
               Array.from(pixels, (ink) => ink / 255),
-              (_, cell) => `view-${1 + (view ?? Number(cell % SIDE >= SIDE / 2))}`,
+              (_, cell) =>
+                `view-${1 + (view ?? Number(cell % SIDE >= SIDE / 2) + (quartered && cell >= PIXELS / 2 ? 2 : 0))}`,
             )
           }
         />

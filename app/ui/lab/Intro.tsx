@@ -1,6 +1,7 @@
 import { counted } from "../../common/format";
 import { builtInOf } from "../../data/sets/registry";
 import { METHODS } from "../../methods/registry";
+import { viewKeysOf } from "../../run/choices";
 import { useLinkTo } from "../form-store";
 import { useShownRuns } from "./use-shown-runs";
 
@@ -12,8 +13,8 @@ export function Intro() {
   if (!set) return null;
   return (
     <p className="intro">
-      {METHODS[settings.method].summary(set.views?.each ?? "view")} The score adds up{" "}
-      {counted(settings.k, "correlation")}, so {settings.k} would be perfect.{" "}
+      {METHODS[settings.method].summary(set.views?.each ?? "view", viewKeysOf(settings).length)} The score
+      adds up {counted(settings.k, "correlation")}, so {settings.k} would be perfect.{" "}
       <span className="more note">
         CCA is canonical correlation analysis. Dev and test rows are never trained on: dev rows guide choices,
         and test rows give the final score. <b>New here?</b> Watch it learn in the{" "}

@@ -9,7 +9,6 @@ import { Intro } from "./Intro";
 import { ModelPanel } from "./ModelPanel";
 import { Notices } from "./Notices";
 import { PretrainingChart } from "./PretrainingChart";
-import { RunsTable } from "./RunsTable";
 import { Scoreboard } from "./Scoreboard";
 import { TotalChart } from "./TotalChart";
 import { TrainingPanel } from "./TrainingPanel";
@@ -19,6 +18,7 @@ import { useView } from "./view-store";
 import "./Lab.css";
 
 const Explore = lazy(() => import("../explore/Explore"));
+const RunsTable = lazy(() => import("./RunsTable"));
 const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
@@ -64,6 +64,10 @@ export function Lab() {
     if (id !== undefined && !useSession.getState().study?.running)
       results.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, [id]);
+  // The table has nothing to compare until the user has a run of their own.
+  const hasRuns = useSession(({ current, earlier, studies, deleted }) =>
+    Boolean((current && !current.passing) || earlier.length + studies.length > 0 || deleted),
+  );
   const speech = useForm(isSpeech);
   const studying = useSession(({ study }) => study !== undefined);
   const studyForm = useView((state) => state.studyForm);
@@ -91,7 +95,7 @@ export function Lab() {
         <Charts />
         <Suspense>{speech && <UtteranceCard />}</Suspense>
         <Suspense>{explorable && <Explore />}</Suspense>
-        <RunsTable />
+        <Suspense>{hasRuns && <RunsTable />}</Suspense>
       </main>
     </div>
   );

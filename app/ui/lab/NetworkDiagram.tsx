@@ -1,40 +1,62 @@
 import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
-import { mapPair, type ViewIndex, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import type { DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
-import { componentsFor, MOST_HIDDEN_LAYERS } from "../../methods/method";
+import { MOST_HIDDEN_LAYERS, componentsFor } from "../../methods/method";
 import { METHODS } from "../../methods/registry";
-import { formatSetting } from "../../run/choices";
+import { formatSetting, viewKeysOf } from "../../run/choices";
 import { choose, useForm } from "../form-store";
 import { Checkbox } from "../parts/Checkbox";
+import { clipped } from "../words";
 import { Help } from "./Field";
 import { LayerBox } from "./LayerBox";
 import "./NetworkDiagram.css";
 
 const FIRST_WIDTH = 256;
 
-/** The two networks, input at the bottom as in the paper's Figure 1. */
+/** The networks, input at the bottom as in the paper's Figure 1. Of more than two, one is drawn at a time. */
 export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const settings = useForm((state) => state.settings);
   const { hidden } = settings;
   const method = METHODS[settings.method];
   const helpId = useId();
   const [separate, setSeparate] = useState(false);
-  const linked = !separate && hidden[0].join() === hidden[1].join();
+  const [picked, pick] = useState<ViewIndex>(0);
+  const linked = !separate && new Set(hidden.map(String)).size === 1;
+  const several = hidden.length > 2;
+  const shown = several ? [Math.min(picked, hidden.length - 1)] : BOTH_VIEWS;
+  const [names, alike] = [viewKeysOf(settings), several ? "All alike" : "Both alike"];
 
-  function setLayers(view: ViewIndex, widths: number[], both = linked) {
-    // Two networks that are shaped apart stay apart, even if they come to be alike on the way.
-    setSeparate(!both);
-    const layers = mapPair(hidden, (old, each) => (both || each === view ? widths : old));
+  function setLayers(view: ViewIndex, widths: number[], all = linked) {
+    // Networks that are shaped apart stay apart, even if they come to be alike on the way.
+    setSeparate(!all);
+    const layers = hidden.map((old, each) => (all || each === view ? widths : old));
     choose("hidden", formatSetting("hidden", layers));
   }
 
   return (
     <div className="network helped" role="group" aria-label="Networks" aria-describedby={helpId}>
-      <div className="towers">
-        <span className="correlate">correlate</span>
-        {VIEWS.map((view) => (
+      {several && (
+        <div className="networks wrap" role="group" aria-label="The network on show">
+          {names.map((name, view) => (
+            <button
+              key={name}
+              aria-pressed={view === shown[0]}
+              style={{ color: `var(--view-${view + 1})` }}
+              onClick={() => pick(view)}
+            >
+              {clipped(name, 14)}
+              {!linked && <small> {hidden[view].join(",") || "linear"}</small>}
+            </button>
+          ))}
+        </div>
+      )}
+      <div className={several ? "towers single" : "towers"}>
+        {" "}
+        {!several && <span className="correlate">correlate</span>}{" "}
+        {shown.map((view) => (
           <div key={view} className="tower" style={{ color: `var(--view-${view + 1})` }}>
             <div className="layer input">
               {formatCount(shape.features[view])} {builtInOf(settings)?.views?.names[view] ?? "inputs"}
@@ -51,7 +73,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
             <div className="layer output">{componentsFor(settings, shape)}</div>
           </div>
         ))}
-        {VIEWS.map((view) => (
+        {shown.map((view) => (
           <button
             key={view}
             className="quiet"
@@ -66,9 +88,9 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
       <p className="note spread">
         <Checkbox
           checked={linked}
-          onChange={(on) => (on ? setLayers(0, hidden[0], true) : setSeparate(true))}
+          onChange={(on) => (on ? setLayers(shown[0], hidden[shown[0]], true) : setSeparate(true))}
         >
-          Both alike
+          {alike}
         </Checkbox>
         <span>
           {formatCount(method.network!(settings, shape).weights)} weights ·{" "}
@@ -76,8 +98,8 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
         </span>
       </p>
       <Help id={helpId}>
-        Type or step a hidden layer's width. Untick "Both alike" to shape each view on its own. The memory is
-        an estimate.
+        Type or step a hidden layer's width. Untick "{alike}" to shape each view on its own. The memory is an
+        estimate.
       </Help>
     </div>
   );

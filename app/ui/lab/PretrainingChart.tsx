@@ -11,7 +11,7 @@ export function PretrainingChart() {
   // Layers differ in scale by orders of magnitude. As a share of its first value, each fits one steady axis.
   const series = (current?.state?.pretraining ?? []).map(({ view, layer, losses }): Series => ({
     label: `View ${view + 1}, layer ${layer + 1}`,
-    colour: view === 0 ? "view-1" : "view-2",
+    colour: `view-${view + 1}`,
     dashed: true,
     points: losses.map((loss, iteration) => [iteration, loss / losses[0]]),
   }));

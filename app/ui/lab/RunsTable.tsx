@@ -22,7 +22,7 @@ const FIGURES = [
   ...BASELINE_NAMES.map((method) => METHODS[method].adjective),
   "Time",
 ];
-export function RunsTable() {
+export default function RunsTable() {
   const { current, earlier, studies, deleted, elsewhere } = useSession();
   const [{ overlaid }, data] = [useShownRuns(), useShownData()];
   const runs = [current ?? [], earlier]
@@ -35,8 +35,7 @@ export function RunsTable() {
     : "";
   const deleteAll = () =>
     confirm(`Delete every run and study from this browser?${spared}`) && void session.remove();
-  // The table has nothing to compare until the user has a run of their own.
-  if (all.length === 0 && !deleted) return null;
+
   return (
     <section className="card figures runs">
       {deleted && (

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { bySeverity } from "../../common/diagnostics";
-import { formatCount } from "../../common/format";
+import { formatCount, joinedByAnd } from "../../common/format";
 import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
 import { diagnosticsFor } from "../../run/data-summary";
 import { session, useSession } from "../engine-client";
-import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
+import { OF_THE_FILES, chooseData, useDataIsReady, useForm } from "../form-store";
 import { withDraft } from "../import/with-draft";
 import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Checkbox } from "../parts/Checkbox";
@@ -47,7 +47,7 @@ export default function UserDataCard({ children }: { children: ReactNode }) {
       ) : (
         <>
           <p className="note">
-            {ready ? `${summary.features.map(formatCount).join(" and ")} features` : "Preparing…"}
+            {ready ? `${joinedByAnd(summary.features.map(formatCount))} features` : "Preparing…"}
           </p>
           {children}
           {!loaded.origin.slots["x-test"] && !settings["split-column"] && (

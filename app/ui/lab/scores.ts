@@ -3,7 +3,8 @@ import { builtInOf } from "../../data/sets/registry";
 import type { SplitName } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
-import type { Scores } from "../../models/linear";
+import type { Scores } from "../../models/scores";
+import { viewKeysOf } from "../../run/choices";
 import type { Settings } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session/session-view";
 import type { Series } from "../chart/series";
@@ -27,7 +28,9 @@ export function totalText(correlations: number[] | null | undefined, digits = 2)
 
 /** What an empty chart says. */
 export function invitation(settings: Settings): string {
-  return builtInOf(settings) ? "Press Train." : `Press Train. ${METHODS[settings.method].summary("view")}`;
+  return builtInOf(settings)
+    ? "Press Train."
+    : `Press Train. ${METHODS[settings.method].summary("view", viewKeysOf(settings).length)}`;
 }
 
 const OVERLAY_COLOURS = 8;

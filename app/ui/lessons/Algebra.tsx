@@ -1,4 +1,4 @@
-import { mapPair, VIEWS } from "../../common/pair";
+import { mapPair, BOTH_VIEWS } from "../../common/pair";
 import { centred, meansOf } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
@@ -38,7 +38,7 @@ export function Algebra({ revealed, beat }: SceneProps) {
 
   return (
     <>
-      {VIEWS.map((view) => (
+      {BOTH_VIEWS.map((view) => (
         <Panel key={view} title={`View ${view + 1}`}>
           <Plane
             points={points[view]}

@@ -1,13 +1,13 @@
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, centred, columnDots, type Matrix, matrixOf, scaled, unitColumns } from "../../math/matrix";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { type Matrix, at, centred, columnDots, matrixOf, scaled, unitColumns } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
 import { Slider, steps } from "../Slider";
-import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
-import { clouds, covariancesOf, sideBySide } from "./toy-data";
+import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
+import { clouds, columnPair, covariancesOf } from "./toy-data";
 
 const views = mapPair(clouds().views, centred);
 const covariances = covariancesOf(views);
@@ -35,7 +35,7 @@ export function ByHand({ revealed }: SceneProps) {
 
   return (
     <>
-      {VIEWS.map((view) => {
+      {BOTH_VIEWS.map((view) => {
         const [x, y] = directions[view].values.map((each) => 3.8 * each);
         return (
           <Panel key={view} title={`View ${view + 1}`}>
@@ -68,7 +68,7 @@ export function ByHand({ revealed }: SceneProps) {
           ]}
         />
         <Plane
-          points={scaled(sideBySide(a, b), Math.sqrt(a.rows))}
+          points={scaled(columnPair(a, b), Math.sqrt(a.rows))}
           colour={METHODS.cca.colour}
           reach={3.5}
           summary="View 1's shadow against view 2's"

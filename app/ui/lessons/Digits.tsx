@@ -1,4 +1,5 @@
 import { mapPair } from "../../common/pair";
+import { twoOf } from "../../common/views";
 import { wholePicture } from "../../data/details";
 import { SIDE } from "../../data/mnist/format";
 import { halvesOf } from "../../data/mnist/mnist";
@@ -10,12 +11,12 @@ import { applyLayer } from "../../models/encoder";
 import { formatLink } from "../../run/link";
 import { curveOf } from "../../run/run-state";
 import type { Demo } from "../../worker/lessons/demos";
+import { Slider } from "../Slider";
 import { LineChart } from "../chart/LineChart";
 import type { Series } from "../chart/series";
 import { useMachine } from "../engine-client";
 import { Thumbnail } from "../explore/Thumbnail";
 import { useForm } from "../form-store";
-import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
 import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
 
@@ -36,7 +37,7 @@ function stagesOf(
   halves: ReturnType<typeof halvesOf>,
   noise: number,
 ): readonly Matrix[][] {
-  return mapPair(halves, ({ rows, cols, values, unit }, view) => {
+  return mapPair(twoOf(halves), ({ rows, cols, values, unit }, view) => {
     const [[layer], random] = [frames[frames.length - 1].layers[view], new Random(view)];
     const mean = (j: number) => unit * preprocessors[view].mean[j];
     const clean = matrixOf(rows, cols, (i, j) => unit * values[i * cols + j] - mean(j));

@@ -1,9 +1,10 @@
 import { useMemo } from "react";
 import type { Pair } from "../../common/pair";
+import { twoOf } from "../../common/views";
 import type { Matrix } from "../../math/matrix";
 import { canonicalPairs } from "../../models/cca";
-import { Checkbox } from "../parts/Checkbox";
 import { Slider } from "../Slider";
+import { Checkbox } from "../parts/Checkbox";
 import { useDemo } from "../use-demo";
 import { BatchEffect, RandomWalks } from "./FalseLinks";
 import { Panel, type SceneProps, Totals, useControl, useSlider, useSwitch } from "./parts";
@@ -42,7 +43,7 @@ function FewRows({ revealed }: SceneProps) {
     data,
   );
   const inBatch = canonicalPairs(
-    covariancesOf(crowded(batch, OUTPUTS, 0).train as Pair<Matrix>),
+    covariancesOf(twoOf(crowded(batch, OUTPUTS, 0).train) as Pair<Matrix>),
     [1e-4, 1e-4],
   ).values;
   return (

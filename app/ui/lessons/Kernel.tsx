@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { formatCount } from "../../common/format";
-import { VIEWS } from "../../common/pair";
+import { BOTH_VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/simulated/synthetic";
 import { at, type Matrix, pickRows } from "../../math/matrix";
 import { LandmarkKernel } from "../../models/kernel";
@@ -49,7 +49,7 @@ export function Kernel({ revealed }: SceneProps) {
           ]}
         />
         <div className="grams">
-          {VIEWS.map((view) => (
+          {BOTH_VIEWS.map((view) => (
             <canvas
               key={view}
               role="img"

@@ -1,17 +1,18 @@
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
-import { at, centred, type Matrix, plusIdentity, rowOf, scaled } from "../../math/matrix";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { twoOf } from "../../common/views";
+import { type Matrix, at, centred, plusIdentity, rowOf, scaled } from "../../math/matrix";
 import { times } from "../../math/products";
 import { canonicalPairs } from "../../models/cca";
-import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
-import { applyLayer, type Layer } from "../../models/encoder";
+import { covarianceGradient, outputFactors, outputGradient, summedOverPairs } from "../../models/correlation";
+import { type Layer, applyLayer } from "../../models/encoder";
 import { Slider, steps } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Equation, Panel, type SceneProps, texOf, Totals, useControl } from "./parts";
 import { Plane } from "./Plane";
+import { Equation, Panel, type SceneProps, Totals, texOf, useControl } from "./parts";
 import { covariancesOf, inverseRoot, rings } from "./toy-data";
 
 const DATA = rings(2, 600);
-const INPUTS = mapPair(DATA.train, (view) => centred(view as Matrix));
+const INPUTS = mapPair(twoOf(DATA.train), (view) => centred(view as Matrix));
 const [ITERATIONS, RIDGE, DRAWN] = [80, 1e-4, 60];
 const CHOICES = {
   k: "2",
@@ -34,8 +35,8 @@ function evaluate(networks: Pair<Layer[]>) {
   const [first, second] = [covariances.first, covariances.second].map((each) =>
     inverseRoot(plusIdentity(each, RIDGE)),
   );
-  const gradients = mapPair(VIEWS, (view) =>
-    outputGradient(outputs, view, outputFactors(gradient, view, outputs[0].rows)),
+  const gradients = mapPair(BOTH_VIEWS, (view) =>
+    outputGradient(outputs, outputFactors(summedOverPairs(2, [gradient], 1), view, outputs[0].rows)),
   );
   const t = times(times(first, covariances.cross), second);
   return { outputs, gradients, ...gradient, values: pairs.values, t };
@@ -50,7 +51,7 @@ export function OneStep({ revealed }: SceneProps) {
   if (!done) return <p className="card note">{status}</p>;
   const iteration = Math.min(wanted, done.state.iteration);
   // The last layer is the final projection, which is no part of the network.
-  const networks = mapPair(done.frames[iteration].layers, (layers) => layers.slice(0, -1));
+  const networks = mapPair(twoOf(done.frames[iteration].layers), (layers) => layers.slice(0, -1));
   const { outputs, gradients, cross, within, values, t } = evaluate(networks);
   const bars = [
     ...Array.from(values, (value, i) => ({ label: `Singular value ${i + 1}`, of: [value] })),
@@ -59,7 +60,7 @@ export function OneStep({ revealed }: SceneProps) {
 
   return (
     <>
-      {VIEWS.map((view) => {
+      {BOTH_VIEWS.map((view) => {
         const [points, pulls] = [unitSized(outputs[view], 1.4), unitSized(gradients[view], 0.45)];
         return (
           <Panel key={view} title={`Network ${view + 1}, and its two outputs`}>

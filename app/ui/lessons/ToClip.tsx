@@ -1,25 +1,26 @@
 import { useMemo } from "react";
 import { fixed } from "../../common/format";
+import { twoOf } from "../../common/views";
 import { centred, columnOf, scaled } from "../../math/matrix";
+import { FigureTable } from "../FigureTable";
+import { Slider, steps } from "../Slider";
+import { SteadyButton } from "../SteadyButton";
 import { ChartCard } from "../chart/ChartCard";
 import { Key, VIEW_KEY } from "../chart/Key";
 import { Scatter } from "../chart/Scatter";
-import { FigureTable } from "../FigureTable";
 import { Checkbox } from "../parts/Checkbox";
 import { usePlayback } from "../playground/use-playback";
-import { Slider, steps } from "../Slider";
-import { SteadyButton } from "../SteadyButton";
 import { useDemo } from "../use-demo";
 import {
-  alignedOutputs,
   BATCHES,
-  choicesOfRacer,
   EPOCHS,
+  OUTPUTS,
+  RACERS,
+  type Racer,
+  alignedOutputs,
+  choicesOfRacer,
   measuresOf,
   mixtures,
-  OUTPUTS,
-  type Racer,
-  RACERS,
   winnerOn,
 } from "./objective-race";
 import { type SceneProps, useSlider, useSwitch } from "./parts";
@@ -71,7 +72,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
   const shown = Math.floor(playback.position);
   const results = runs.map(({ live }) => {
     const frame = live?.frames[shown];
-    const outputs = frame && alignedOutputs(data, frame.layers);
+    const outputs = frame && alignedOutputs(data, twoOf(frame.layers));
     return outputs && { outputs, measures: measuresOf(outputs, frame.scores.dev ?? []) };
   });
   const all = results.flatMap((result) => result?.measures ?? []);

@@ -7,7 +7,7 @@ import { centred, columnDots, matrixOf, sum } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { canonicalPairs, correlationsOf } from "../../models/cca";
-import { covarianceGradient, outputFactors, outputGradient } from "../../models/correlation";
+import { covarianceGradient, outputFactors, outputGradient, summedOverPairs } from "../../models/correlation";
 import { parseLink } from "../../run/link";
 import { clouds, covariancesOf, crowded } from "./toy-data";
 
@@ -85,12 +85,12 @@ test("8: eq. 11 matches finite differences", () => {
   const outputs = clouds().views.map(centred);
   const total = (first) => sum(correlations([first, outputs[1]]));
   const factors = outputFactors(
-    covarianceGradient(canonicalPairs(covariancesOf(outputs), [0, 0])),
+    summedOverPairs(2, [covarianceGradient(canonicalPairs(covariancesOf(outputs), [0, 0]))], 1),
     0,
     outputs[0].rows,
   );
   const nudged = (by) => ({ ...outputs[0], values: outputs[0].values.with(5, outputs[0].values[5] + by) });
-  expect(outputGradient(outputs, 0, factors).values[5]).toBeCloseTo(
+  expect(outputGradient(outputs, factors).values[5]).toBeCloseTo(
     (total(nudged(1e-5)) - total(nudged(-1e-5))) / 2e-5,
     7,
   );

@@ -8,8 +8,9 @@ import { Fooling } from "./Fooling";
 import { Kernel } from "./Kernel";
 import { Nonlinear } from "./Nonlinear";
 import { OneStep } from "./OneStep";
-import type { SceneProps } from "./parts";
+import { ThirdView } from "./ThirdView";
 import { ToClip } from "./ToClip";
+import type { SceneProps } from "./parts";
 
 interface Lesson {
   short: string;
@@ -126,5 +127,16 @@ export const LESSONS: Record<Display["lesson"], Lesson> = {
       "A single point agrees perfectly with itself, so the outputs collapse. Whitening, a penalty on redundancy and contrast with other pairs each prevent that, and each wins on its own measure. Now shrink the batch: whitening suffers most, since a few rows give a poor covariance.",
     beats: 1,
     Scene: ToClip,
+  },
+  "third-view": {
+    short: "A third view",
+    title: "What a third view changes",
+    idea: "Views 1 and 2 share a strong cause that view 3 cannot see. All three share a weaker one. With more than two views, CCA adds up the correlations of every pair.",
+    question: "With two views, the strong cause comes first. Which comes first once view 3 joins?",
+    options: ["Still the strong one", "The one that all three share"],
+    right: 1,
+    answer:
+      "The weaker cause counts in three pairs, and the strong one in only one. So more views favour what is common, and a high place no longer says who shares a component: the grid does. Weaken the common cause, and the order turns back at half the strong one's correlation.",
+    Scene: ThirdView,
   },
 };

@@ -1,4 +1,4 @@
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { mapPair, type Pair, BOTH_VIEWS } from "../../common/pair";
 import type { Dataset } from "../../data/dataset";
 import { at, type Matrix, matrixOf, meansOf, sum } from "../../math/matrix";
 import { times } from "../../math/products";
@@ -26,7 +26,7 @@ export function mixtures(): Dataset {
   const split = (count: number, key: number) => {
     const random = new Random(9, key);
     const causes = matrixOf(count, CAUSES, (_, j) => 0.88 ** j * random.normal());
-    return mapPair(VIEWS, (view) => {
+    return mapPair(BOTH_VIEWS, (view) => {
       const source = new Random(9, 0, view);
       const mixing = matrixOf(CAUSES, FEATURES, () => 0.6 * source.normal());
       const mixed = times(causes, mixing);

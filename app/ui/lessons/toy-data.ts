@@ -1,13 +1,16 @@
 /** The lessons' small, seeded data sets, and the algebra that they show step by step. */
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { type Views, viewsUpTo } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
 import { syntheticRows } from "../../data/simulated/synthetic";
-import { at, type Matrix, matrixOf } from "../../math/matrix";
+import type { View } from "../../data/views";
+import { type Matrix, at, matrixOf } from "../../math/matrix";
 import { weightedGram } from "../../math/products";
 import { Random } from "../../math/random";
 import { svd } from "../../math/svd";
 import type { Covariances } from "../../models/cca";
 import { covariancesOfRows } from "../../models/covariances";
+import { covariancesByPair } from "../../models/multiset";
 
 export const RING_NOISE = 0.35;
 
@@ -43,7 +46,7 @@ export function crowded(rows: number, features: number, link = 0.5): Dataset {
   function split(count: number, key: number) {
     const random = new Random(4, key);
     const causes = Array.from({ length: count }, () => random.normal());
-    return mapPair(VIEWS, () => ({
+    return mapPair(BOTH_VIEWS, () => ({
       ...matrixOf(count, features, (i) => link * causes[i] + random.normal()),
       unit: 1,
     }));
@@ -52,7 +55,7 @@ export function crowded(rows: number, features: number, link = 0.5): Dataset {
 }
 
 export function covariancesOf(views: Pair<Matrix>): Covariances {
-  return covariancesOfRows(views, [...Array(views[0].rows).keys()]);
+  return covariancesByPair(covariancesOfRows(views, [...Array(views[0].rows).keys()]))[0];
 }
 
 /** The paper's symmetric Σ^(−1/2). */
@@ -64,7 +67,7 @@ export function inverseRoot(covariance: Matrix): Matrix {
   );
 }
 
-export function sideBySide(a: Matrix, b: Matrix, col = 0): Matrix {
+export function columnPair(a: Matrix, b: Matrix, col = 0): Matrix {
   return matrixOf(a.rows, 2, (i, j) => at(j === 0 ? a : b, i, col));
 }
 
@@ -72,4 +75,22 @@ export function sideBySide(a: Matrix, b: Matrix, col = 0): Matrix {
 export function rampOf(values: ArrayLike<number>): (row: number) => string {
   const sorted = Float64Array.from(values).sort();
   return (row) => `ramp-${Math.floor((5 * sorted.indexOf(values[row])) / sorted.length)}`;
+}
+
+/** The correlation of the cause that only the first two views see. */
+export const PRIVATE_LINK = 0.9;
+
+/** Each view's first feature has the cause that all of them see, at this correlation, and its second the private one. */
+export function threeViews(common: number): Dataset {
+  function split(key: number): Views<View> {
+    const [random, rows] = [new Random(5, key), 2000];
+    const causes = matrixOf(rows, 2, () => random.normal());
+    return viewsUpTo(3).map((view) => {
+      const links = [common, view < 2 ? PRIVATE_LINK : 0];
+      const cell = (i: number, j: number) =>
+        Math.sqrt(links[j]) * at(causes, i, j) + Math.sqrt(1 - links[j]) * random.normal();
+      return { ...matrixOf(rows, 2, cell), unit: 1 };
+    });
+  }
+  return { train: split(1), dev: null, test: split(2) };
 }

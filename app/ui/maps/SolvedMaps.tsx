@@ -1,8 +1,9 @@
 import { useMemo } from "react";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { twoOf } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
 import type { Matrix } from "../../math/matrix";
-import { inSentence, type MethodName } from "../../methods/registry";
+import { type MethodName, inSentence } from "../../methods/registry";
 import { outputsOf } from "../../models/encoder";
 import type { DemoState } from "../use-demo";
 import { CloudMap } from "./CloudMap";
@@ -19,17 +20,17 @@ interface SolvedMapsProps {
 /** For the lessons: both clouds, each over the map of what a method made of it. */
 export function SolvedMaps({ data, done, method }: SolvedMapsProps) {
   // The last result stays on show with its own points, until the next is ready.
-  const views = (done?.data ?? data).train as Pair<Matrix>;
+  const views = twoOf((done?.data ?? data).train) as Pair<Matrix>;
   const encoders = done?.encoders[method];
   const fields = useMemo(
     () =>
       encoders &&
-      mapPair(encoders, (layers, view) =>
+      mapPair(twoOf(encoders), (layers, view) =>
         fieldOf(outputsOf(layers, probesFor(views[view], REACH)).at(-1)!, 0),
       ),
     [encoders, views],
   );
-  return VIEWS.map((view) => (
+  return BOTH_VIEWS.map((view) => (
     <section key={view} className="card panel solved column" aria-label={`View ${view + 1}`}>
       <h3>View {view + 1}</h3>
       <CloudMap

@@ -1,18 +1,19 @@
 import { useMemo } from "react";
-import { mapPair, type ViewIndex } from "../../common/pair";
-import { inSentence, METHODS } from "../../methods/registry";
+import { mapPair } from "../../common/pair";
+import { type ViewIndex, twoOf } from "../../common/views";
+import { METHODS, inSentence } from "../../methods/registry";
 import { outputsOf } from "../../models/encoder";
 import type { ValueType } from "../../settings/value-types";
-import { setOnPage, show, usePageTexts } from "../form-store";
 import { LinkProblems } from "../LinkProblems";
+import { setOnPage, show, usePageTexts } from "../form-store";
 import { between, fieldOf, probesFor } from "../maps/field";
 import { useClicker } from "../present/use-clicker";
 import { useDemo } from "../use-demo";
 import { Agreement } from "./Agreement";
 import { Controls } from "./Controls";
-import { type ChangeScene, choicesOfScene, cloudsOf, CONTROLS, REACH, sceneOf } from "./scene";
-import { usePlayback } from "./use-playback";
 import { ViewPanel } from "./ViewPanel";
+import { CONTROLS, type ChangeScene, REACH, choicesOfScene, cloudsOf, sceneOf } from "./scene";
+import { usePlayback } from "./use-playback";
 import "./Playground.css";
 
 /** Any change to the data or the networks is a new run, which starts from its first weights. */
@@ -47,7 +48,7 @@ export default function Playground() {
   const networks = useMemo(
     () =>
       from &&
-      mapPair(from, (start, view) => {
+      mapPair(twoOf(from), (start, view) => {
         const layers = between(start, to?.[view] ?? start, share);
         const outputs = outputsOf(layers, probes[view]);
         return { layers, outputs, field: fieldOf(outputs.at(-1)!, component) };

@@ -1,14 +1,15 @@
-import { memo, type PointerEvent, useState } from "react";
-import { mapPair, type Pair, type ViewIndex } from "../../common/pair";
+import { type PointerEvent, memo, useState } from "react";
+import { type Pair, mapPair } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import {
-  causesOf,
-  cloudOf,
   type Outline,
   type Point,
   SHAPE_NAMES,
   type ShapeName,
+  causesOf,
+  cloudOf,
 } from "../../data/simulated/clouds";
-import { at, type Matrix } from "../../math/matrix";
+import { type Matrix, at } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { METHODS } from "../../methods/registry";
@@ -18,8 +19,8 @@ import { CloudMap } from "../maps/CloudMap";
 import { type Field, fieldOf, standardised } from "../maps/field";
 import { useShades } from "../maps/shades";
 import { nameOf } from "../words";
-import { type ChangeScene, REACH, type Scene, tidied } from "./scene";
 import { type Unit, Units } from "./Units";
+import { type ChangeScene, REACH, type Scene, tidied } from "./scene";
 import "./ViewPanel.css";
 
 /** One view's encoder, with each layer's outputs over the square and at the points. */

@@ -1,22 +1,23 @@
 /** What the Playground's controls and link hold, and the data and the run that follow from that. */
 
 import { ACTIVATIONS } from "../../backend/operations";
-import { mapPair, type Pair, VIEWS } from "../../common/pair";
+import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { forViews, twoOf } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
 import {
-  alongStroke,
-  causesOf,
-  cloudOf,
   type Outline,
   type Point,
   SHAPE_NAMES,
+  alongStroke,
+  causesOf,
+  cloudOf,
 } from "../../data/simulated/clouds";
 import type { Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { OBJECTIVE_NAMES } from "../../models/objectives/names";
 import { type Choices, formatSetting } from "../../run/choices";
-import { choice, decimal, perView, type ValueType, whole, widths } from "../../settings/value-types";
+import { type ValueType, choice, decimal, perView, whole, widths } from "../../settings/value-types";
 
 export const MOST = { units: 12, layers: 4, components: 4 };
 export const NOISES = [0, 0.01, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3];
@@ -51,15 +52,28 @@ export function tidied(stroke: Point[]): Point[] {
   return Array.from({ length: STROKE_POINTS }, (_, i) => alongStroke(stroke, i / (STROKE_POINTS - 1)));
 }
 
+/** The Playground always has two views. */
+function perSide<T>(type: ValueType<T>): ValueType<Pair<T>> {
+  const { expects, parse, format } = perView(type);
+  return {
+    expects,
+    format,
+    parse(text) {
+      const values = parse(text);
+      return values && values.length <= 2 ? twoOf(forViews(values, 2)) : undefined;
+    },
+  };
+}
+
 const control = <T>(type: ValueType<T>, usual: string) => ({ type, usual });
 
 export const CONTROLS = {
-  shapes: control(perView(outline), "wave/rings"),
+  shapes: control(perSide(outline), "wave/rings"),
   noise: control(decimal(0, 0.3), "0.03"),
   points: control(whole(30, 1000), "500"),
   shuffled: control(choice(["no", "yes"]), "no"),
   method: control(choice(["cca", "kcca", "dcca"]), "dcca"),
-  hidden: control(perView(widths(MOST.units, MOST.layers)), "8,8"),
+  hidden: control(perSide(widths(MOST.units, MOST.layers)), "8,8"),
   activation: control(choice(ACTIVATIONS), "cube-root"),
   objective: control(choice(OBJECTIVE_NAMES), "trace-norm"),
   k: control(whole(1, MOST.components), "1"),
@@ -103,7 +117,7 @@ export interface Clouds {
 
 export function cloudsOf({ shapes, noise, points, shuffled, seed }: CloudScene): Clouds {
   const [train, dev] = [points, HELD_OUT].map((count, split) => {
-    const causes = mapPair(VIEWS, (view) =>
+    const causes = mapPair(BOTH_VIEWS, (view) =>
       causesOf(count, new Random(seed, split, shuffled === "yes" ? view : 0)),
     );
     const views = mapPair(shapes, (shape, view) => ({

@@ -3,23 +3,25 @@ import { describeAssociations } from "../../analysis/verdict/associations";
 import { formatP, standsOut } from "../../analysis/verdict/chance";
 import type { Evidence } from "../../analysis/verdict/evidence";
 import { doubtOf } from "../../analysis/verdict/verdict-words";
-import { counted, fixed, formatCount } from "../../common/format";
+import { counted, fixed, formatCount, joinedByAnd } from "../../common/format";
 import { SPLITS } from "../../data/views";
 import { sum } from "../../math/matrix";
 import { REFERENCES } from "../../methods/methods-text";
-import { METHOD_NAMES, type MethodName, METHODS, titleOf } from "../../methods/registry";
+import { METHODS, METHOD_NAMES, type MethodName, titleOf } from "../../methods/registry";
 import { withChanges, withoutChoices } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
 import { diagnosticsOf } from "../../run/run-spec";
+import { FigureTable } from "../FigureTable";
+import { PairTable, figuresByPair } from "../explore/PairTable";
+import { varianceTable } from "../explore/variance-table";
 import { wilksTable } from "../explore/wilks-table";
 import { cautionsFor } from "../export/command-cautions";
-import { FigureTable } from "../FigureTable";
 import { wordsOf, wordsOfQuestion } from "../in-page-words";
 import { List } from "../parts/List";
 import { describeFiles, nameOf } from "../words";
-import type { Contents } from "./gather";
 import { ReportFeatures } from "./ReportFeatures";
 import { ReportFigures } from "./ReportFigures";
+import type { Contents } from "./gather";
 
 const POWERS =
   "Components are uncorrelated, but not independent. A kernel or a network can make several from powers of one cause, so their number is not the number of shared causes.";
@@ -27,6 +29,8 @@ const POWERS =
 const SHUFFLED =
   "This run is a control. The pairs were shuffled on purpose, so there was nothing to find, and it says nothing of whether the real pairs are linked.";
 
+/** More columns than this would not fit a printed page. */
+const MOST_IN_GRID = 12;
 const byAuthor = (a: string, b: string) => a.localeCompare(b, "en");
 
 export function titleOfReport({ run, method }: Contents): string {
@@ -84,9 +88,11 @@ export function ReportBody({ contents }: { contents: Contents }) {
       <p>
         {userData && `The data came from ${describeFiles(userData)}. `}There were{" "}
         {counted(sum(Object.values(shape.rows)), "row")} in use, with{" "}
-        {facts.meaning.names
-          .map(({ length }, view) => `${counted(length, "feature")} in ${facts.meaning.viewNames[view]}`)
-          .join(" and ")}
+        {joinedByAnd(
+          facts.meaning.names.map(
+            ({ length }, view) => `${counted(length, "feature")} in ${facts.meaning.viewNames[view]}`,
+          ),
+        )}
         .{" "}
         {userData?.dropped !== undefined &&
           (userData.dropped > 0
@@ -125,10 +131,13 @@ export function ReportBody({ contents }: { contents: Contents }) {
   );
 }
 
-function Results({ run, method, evidence, pooled }: Contents) {
+function Results({ run, method, evidence, pooled, variance, facts }: Contents) {
   const { scores, details } = run.state!;
   const [correlations, wilks] = [scores[method]!, details[method]?.wilks];
   const splits = SPLITS.filter((split) => correlations[split]);
+  const { viewNames } = facts.meaning;
+  const byPair = correlations.pairs && figuresByPair(correlations, splits.at(-1)!, evidence);
+  const explained = variance && varianceTable(variance, viewNames);
   const titles = splits.map(nameOf);
   const tested = evidence
     ? [evidence.on === "out-of-fold" || pooled ? "Out of fold" : [], "95% interval", "p"].flat()
@@ -138,6 +147,18 @@ function Results({ run, method, evidence, pooled }: Contents) {
     [fixed(value, 2), `${fixed(low, 2)} to ${fixed(high, 2)}`, formatP(p)].slice(-tested.length);
   return (
     <>
+      {byPair && (
+        <>
+          <PairTable
+            names={viewNames}
+            correlations={byPair.correlations.map((each) => each.slice(0, MOST_IN_GRID))}
+            p={byPair.p}
+          />
+          <p className="note">
+            {byPair.words} The next table has each component's mean over the pairs, and its least p-value.
+          </p>
+        </>
+      )}
       <FigureTable
         title="Correlations"
         header={["Component", ...titles, ...tested]}
@@ -154,7 +175,7 @@ function Results({ run, method, evidence, pooled }: Contents) {
         The training rows were fitted, so their correlations are too hopeful.{" "}
         {evidence && `The interval and p are for ${formatCount(evidence.rows)} ${evidence.on} rows.`}{" "}
         {pooled &&
-          `The ${new Intl.ListFormat("en-GB").format(splits)} columns, and the features below, are of fold ${run.settings.fold} alone.`}
+          `The ${joinedByAnd(splits)} columns, and the features below, are of fold ${run.settings.fold} alone.`}
       </p>
       {Object.keys(scores).length > 1 && (
         <FigureTable
@@ -162,6 +183,12 @@ function Results({ run, method, evidence, pooled }: Contents) {
           header={["Total correlation", ...titles]}
           rows={METHOD_NAMES.filter((each) => scores[each]).map((each) => [titleOf(each), ...totalsOf(each)])}
         />
+      )}
+      {explained && (
+        <>
+          <FigureTable {...explained.table} />
+          <p className="note">{explained.words}</p>
+        </>
       )}
       {wilks && (
         <>

@@ -1,19 +1,29 @@
 import { judgeLists } from "../../analysis/features/stability-words";
+import { viewsSharing } from "../../analysis/verdict/chance";
 import { counted, formatCount } from "../../common/format";
 import { titleOfView } from "../../data/view-names";
-import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
-import { describeHeatMap, HeatMapFigure } from "../features/HeatMapFigure";
 import { FigureTable } from "../FigureTable";
+import { HeatMapFigure, describeHeatMap } from "../features/HeatMapFigure";
+import { describeImportance, explainColumns, featureColumns } from "../features/feature-rows";
 import { inPageWords } from "../in-page-words";
-import type { Contents } from "./gather";
 import { Path, Plot } from "./Plot";
+import type { Contents } from "./gather";
 
 const LISTED = 15;
 
-export function ReportFeatures({ facts, components, atChance, heatMap, mapped, unlisted }: Contents) {
+export function ReportFeatures({
+  facts,
+  components,
+  atChance,
+  evidence,
+  heatMaps,
+  mapped,
+  unlisted,
+}: Contents) {
   const columns = featureColumns(facts).filter(([title]) => title !== "Kept");
   const titles = facts.meaning.viewNames.map(titleOfView);
-  const verdicts = facts.stability && judgeLists(facts.stability, atChance);
+  const verdicts =
+    facts.stability && judgeLists(facts.stability, atChance, viewsSharing(evidence, titles.length));
   return (
     <>
       <h2>Features</h2>
@@ -66,12 +76,12 @@ export function ReportFeatures({ facts, components, atChance, heatMap, mapped, u
           </div>
         </section>
       ))}
-      {heatMap && (
-        <figure className="heat">
+      {heatMaps.map((heatMap, place) => (
+        <figure key={place} className="heat">
           <HeatMapFigure map={heatMap} />
           <figcaption>{describeHeatMap(heatMap, mapped)}</figcaption>
         </figure>
-      )}
+      ))}
     </>
   );
 }

@@ -1,18 +1,19 @@
 import { standsOut } from "../../analysis/verdict/chance";
-import { counted, formatCount } from "../../common/format";
+import { counted, formatCount, numberWord } from "../../common/format";
 import type { Point } from "../../data/simulated/clouds";
 import { titleOfView } from "../../data/view-names";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
+import { sharedScore } from "../../models/scores";
 import { curveOf } from "../../run/run-state";
 import { byComponent } from "../chart/series";
 import { labelColours } from "../explore/label-colours";
-import type { Contents } from "./gather";
 import { Dot, Path, Plot } from "./Plot";
+import type { Contents } from "./gather";
 
 const SPREADS = { from: -4, to: 4 };
 
-export function ReportFigures({ run, method, evidence, cloud, leading, atChance, facts }: Contents) {
+export function ReportFigures({ run, method, evidence, cloud, leading, plotted, atChance, facts }: Contents) {
   const [{ colour, schedule }, { train }] = [METHODS[method], run.state!.scores[method]!];
   const named = (j: number) => `${j + 1}${atChance?.includes(j) ? " (at chance)" : ""}`;
   const { colourOf, key } = labelColours(cloud?.samples ?? [], colour);
@@ -24,7 +25,7 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance,
       : "";
   }
   const column = (view: number, j: number) => columnOf(cloud!.components[view], j);
-  const middle = (j: number, other = column(1, j)) => column(0, j).map((value, i) => (value + other[i]) / 2);
+  const middle = (j: number) => columnOf(sharedScore(cloud!.components), j);
   const scatter = (xs: Float64Array, ys: Float64Array) =>
     Array.from(xs, (x, i) => (
       <Dot key={i} at={[x, ys[i]]} colour={colourOf(i)} size={xs.length > 300 ? 1.3 : 2.4} />
@@ -38,7 +39,7 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance,
         wholeTicks
         x={{ title: "Component", from: 0.5, to: train.length + 0.5 }}
         y={{ title: "Correlation", from: lowest, to: 1 }}
-        caption={`Each component's correlation. The dashed line is on training rows.${evidence ? ` The points are on ${evidence.on} rows, with 95% intervals, and a hollow one is at chance.` : ""}`}
+        caption={`Each component's correlation${titles.length > 2 ? ", as a mean over the pairs of views" : ""}. The dashed line is on training rows.${evidence ? ` The points are on ${evidence.on} rows, with 95% intervals, and a hollow one is at chance.` : ""}`}
       >
         <Path colour={colour} dashed points={trained} />
         {evidence?.components.map((each, j) => (
@@ -58,21 +59,23 @@ export function ReportFigures({ run, method, evidence, cloud, leading, atChance,
           <Path colour={colour} points={curveOf(run.state, "dev")} />
         </Plot>
       )}
-      {cloud && (
-        <Plot
-          x={{ title: `${titles[0]}, component ${named(first)}`, ...SPREADS }}
-          y={{ title: `${titles[1]}, component ${named(first)}`, ...SPREADS }}
-          caption={`The two views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.${offAxis(column(0, first), column(1, first))}`}
-          legend={key}
-        >
-          {scatter(column(0, first), column(1, first))}
-        </Plot>
-      )}
+      {cloud &&
+        plotted.map(([across, up]) => (
+          <Plot
+            key={`${across} ${up}`}
+            x={{ title: `${titles[across]}, component ${named(first)}`, ...SPREADS }}
+            y={{ title: `${titles[up]}, component ${named(first)}`, ...SPREADS }}
+            caption={`${titles.length > 2 ? "Two" : "The two"} views of ${formatCount(cloud.samples.length)} ${cloud.rows} rows.${offAxis(column(across, first), column(up, first))}`}
+            legend={key}
+          >
+            {scatter(column(across, first), column(up, first))}{" "}
+          </Plot>
+        ))}
       {cloud && second !== undefined && (
         <Plot
           x={{ title: `Component ${named(first)}`, ...SPREADS }}
           y={{ title: `Component ${named(second)}`, ...SPREADS }}
-          caption={`The shared space. Each point is the mean of a row's two views.${offAxis(middle(first), middle(second))}`}
+          caption={`The shared space. Each point is the mean of a row's ${numberWord(titles.length)} views.${offAxis(middle(first), middle(second))}`}
           legend={key}
         >
           {scatter(middle(first), middle(second))}

@@ -1,6 +1,9 @@
 import { knownAtChance } from "../../analysis/verdict/chance";
 import type { Verdict } from "../../analysis/verdict/verdict";
+import type { Pair } from "../../common/pair";
+import { type ViewIndex, mapInTurn, pairsOf, viewsUpTo } from "../../common/views";
 import type { MethodName } from "../../methods/registry";
+import { type Scores, scoresByPair } from "../../models/scores";
 import { diagnosticsOf } from "../../run/run-spec";
 import type { RunRecord } from "../../worker/session/session-view";
 import { analyse } from "../explore/use-answer";
@@ -59,6 +62,11 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     (j) => j < meaning.loadings[0].cols,
   );
   const mapped = detailed.slice(0, 2);
+  const pairsFor = (component: number) =>
+    strongestPairs(state!.scores[method]!, meaning.names.length, component);
+  const heatMaps = await mapInTurn(mapped.length > 0 ? pairsFor(mapped[0]) : [], (pair) =>
+    analyse(id, "heatMap", method, mapped, pair),
+  );
   return {
     ...request,
     verdict,
@@ -71,8 +79,21 @@ export async function gather(request: ReportRequest, onProgress: (share: number)
     leading,
     mapped,
     unlisted: ofPictures ? 0 : real.length - detailed.length,
-    heatMap: mapped.length > 0 ? await analyse(id, "heatMap", method, mapped) : undefined,
+    plotted: pairsFor(leading[0] ?? 0),
+    heatMaps: heatMaps.filter((each) => each !== undefined),
+    variance: await analyse(id, "variance", method),
     cloud: withSamples && leading.length > 0 ? await analyse(id, "cloud", method) : undefined,
     associations: (await analyse(id, "associations", method)) ?? [],
   };
+}
+
+/** Each view with the one that it agrees with most in a component, on training rows. That shows every view in few figures. */
+function strongestPairs(scores: Scores, count: number, component: number): Pair<ViewIndex>[] {
+  const pairs = pairsOf(count).map((views, place) => ({
+    views,
+    value: scoresByPair(scores)[place].train[component],
+  }));
+  const ranked = pairs.toSorted((a, b) => b.value - a.value);
+  const chosen = viewsUpTo(count).map((view) => ranked.find(({ views }) => views.includes(view)));
+  return pairs.filter((each) => chosen.includes(each)).map(({ views }) => views);
 }

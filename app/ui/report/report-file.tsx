@@ -3,6 +3,7 @@ import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import theme from "../theme.css?raw";
 import { gather, type ReportRequest } from "./gather";
+import pairStyles from "../explore/PairTable.css?raw";
 import styles from "./report.css?raw";
 import { ReportBody, titleOfReport } from "./ReportBody";
 
@@ -18,7 +19,7 @@ export async function reportFile(
   page.documentElement.lang = "en";
   page.head.insertAdjacentHTML(
     "afterbegin",
-    `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><style>${colours}\n${styles}</style>`,
+    `<meta charset="utf-8"><meta name="viewport" content="width=device-width"><style>${colours}\n${styles}\n${pairStyles}</style>`,
   );
   const holder = document.createElement("div");
   const root = createRoot(holder);

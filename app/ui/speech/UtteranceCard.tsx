@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import { VIEWS } from "../../common/pair";
+import { BOTH_VIEWS } from "../../common/pair";
 import { columnOf } from "../../math/matrix";
 import { engine, useSession } from "../engine-client";
 import { useExploredMethod } from "../explore/MethodChoice";
@@ -34,7 +34,7 @@ function Components({ name, seconds }: { name: string; seconds: number }) {
       key={j}
       title={`Component ${j + 1}, ${split}`}
       {...{ times, seconds }}
-      lines={VIEWS.map((view) => ({
+      lines={BOTH_VIEWS.map((view) => ({
         title: `View ${view + 1}`,
         view,
         values: columnOf(components[view], j),

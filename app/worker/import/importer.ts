@@ -1,28 +1,30 @@
-import { describeFailure, type Failure } from "../../common/errors";
+import { type Failure, describeFailure } from "../../common/errors";
 import { counted } from "../../common/format";
-import type { TableName } from "../../data/columns/roles";
+import { mapInTurn } from "../../common/views";
+import { tableSetOf } from "../../data/columns/roles";
 import type { Dataset } from "../../data/dataset";
 import type { UserFile } from "../../data/files/open-file";
-import { type Guess, type Reason, ROLE_SETTINGS, type Slot, SLOTS } from "../../data/options";
+import { type Guess, ROLE_SETTINGS, type Reason } from "../../data/options";
 import { arePictures, foldersOf, isPicture } from "../../data/pictures/names";
-import { guessLayout } from "../../data/sources/guess-layout";
+import { SLOTS, type Slot, type TableName, viewIn } from "../../data/slots";
+import { MOST_PARTS, guessLayout, inOrderOfNames } from "../../data/sources/guess-layout";
 import { guessRoles } from "../../data/sources/guess-roles";
 import {
-  filesOf,
   type OpenSources,
+  type Sources,
+  filesOf,
   openSources,
   sourceOf,
-  type Sources,
 } from "../../data/sources/open-sources";
 import { type Preview, previewsOf } from "../../data/sources/preview";
-import { filesBySlot, TableReader, type Tables } from "../../data/sources/table-reader";
+import { TableReader, type Tables, filesBySlot } from "../../data/sources/table-reader";
 import { isAudio } from "../../data/speech/pair-files";
-import { previewOf, type UtterancePreview } from "../../data/speech/preview";
+import { type UtterancePreview, previewOf } from "../../data/speech/preview";
 import { readRecording } from "../../data/speech/recordings";
-import { type Choices, resolveSettings } from "../../run/choices";
+import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
 import type { DataSummary } from "../../run/data-summary";
 import { Preparer } from "../../run/preparer";
-import type { Origin } from "../../run/run-spec";
+import { type Origin, nameOfFiles } from "../../run/run-spec";
 import { digestOf, filesKeyOf, readWhole } from "../../saving/kept-files";
 
 /** A user's files and all that they have chosen about them. */
@@ -46,6 +48,8 @@ export interface Review extends Pick<Import, "slots" | "choices"> {
   pictures?: { side: number; views: Uint8Array[][] };
   /** The names of each slot's parts. */
   parts: Partial<Record<Slot, string[]>>;
+  /** Every table that could be a view, used or not. */
+  offered?: { file: string; part: string }[];
   previews: Partial<Record<TableName, Preview>>;
   /** For recordings, how many could be used. */
   utterances?: number;
@@ -149,13 +153,23 @@ export class Importer {
           ),
       );
       review.unused = await this.unused(files, Boolean(used));
-      const { x, y, metadata } = tables;
-      if (x && guessing !== "nothing") {
-        const roles = guessRoles({ x, y, metadata });
-        adopt({ ...roles, choices: { ...NO_ROLES, ...roles.choices } });
+      review.offered = used ? undefined : await this.offered();
+      const { x } = tables;
+      const whole = !review.choices.view || !review.failure?.slot || viewIn(review.failure.slot) < 0;
+      if (x && whole && guessing !== "nothing") {
+        const roles = guessRoles(tableSetOf(tables));
+        // Named views come and go, and each keeps the preparation that it has.
+        const guessed =
+          review.choices.view && guessing === "roles"
+            ? onlyChoices(roles.choices, ROLE_SETTINGS)
+            : roles.choices;
+        adopt({
+          reasons: roles.reasons.filter(({ about }) => !about || about in guessed || about in NO_ROLES),
+          choices: { ...NO_ROLES, ...guessed },
+        });
       }
       const settings = resolveSettings({ ...review.choices, dataset: "own" });
-      if (x) review.previews = previewsOf({ x, y, metadata }, settings);
+      if (x) review.previews = previewsOf(tableSetOf(tables), settings);
       if (review.failure) return review;
       this.onProgress({ doing: "Pairing and checking the rows" });
       if (x && guessing !== "nothing") await this.questionLabel(review);
@@ -218,6 +232,15 @@ export class Importer {
     return Object.fromEntries(named.map(([slot, file]) => [slot, file && sourceOf(file)]));
   }
 
+  private async offered(): Promise<Review["offered"]> {
+    const all = await mapInTurn(inOrderOfNames(this.files), async (file) => {
+      const parts = await this.reader.parts(file).catch(() => []);
+      const tables = parts.filter(({ role, onlyWords }) => role !== "details" && !onlyWords);
+      return tables.slice(0, MOST_PARTS).map(({ name }) => ({ file: file.name, part: name }));
+    });
+    return all.flat();
+  }
+
   /** Beside a folder of recordings or pictures, a table could not be used either, so it is not opened. */
   private unused(used: Set<UserFile>, inFolder: boolean): Promise<Review["unused"]> {
     const problemOf = (file: UserFile) =>
@@ -236,7 +259,7 @@ export class Importer {
     for (const file of files)
       if (!this.digests.has(file)) this.digests.set(file, digestOf(await readWhole(file)));
     return {
-      name: name ?? [...new Set([slots.x, slots.y].filter(Boolean))].join(" and "),
+      name: name ?? nameOfFiles(slots),
       files: files.map(({ name }) => name),
       slots,
       inFolders: !files.some((file) => file.name === slots.x),

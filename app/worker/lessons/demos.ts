@@ -3,14 +3,14 @@ import { ANALYSES } from "../../analysis/analyses";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import type { Backend } from "../../backend/backend";
 import { Gate } from "../../common/gate";
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
 import type { Mnist } from "../../data/mnist/mnist";
 import type { Preprocessor } from "../../data/preprocessing/preprocessor";
 import { builtInOf } from "../../data/sets/registry";
 import type { Simulation } from "../../data/simulated/false-links";
 import type { Layer } from "../../models/encoder";
-import type { Scores } from "../../models/linear";
+import type { Scores } from "../../models/scores";
 import { type Choices, resolveSettings } from "../../run/choices";
 import { featuresFor } from "../../run/features-for";
 import { Run } from "../../run/run";
@@ -20,14 +20,14 @@ import { throttle } from "../session/throttle";
 
 /** The run's own method, as it stood after some iteration. */
 export interface Frame {
-  layers: Pair<Layer[]>;
+  layers: Views<Layer[]>;
   scores: Scores;
 }
 
 export interface Demo extends Pick<Fit, "state" | "encoders"> {
   /** If asked for: one for the starting weights, and one for each iteration. */
   frames: Frame[];
-  preprocessors: Pair<Preprocessor>;
+  preprocessors: Views<Preprocessor>;
 }
 
 export class Demos {

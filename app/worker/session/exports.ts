@@ -3,10 +3,12 @@ import { ANALYSES } from "../../analysis/analyses";
 import { acrossSplits } from "../../analysis/held-out";
 import { bySeverity } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
-import { mapPair, type ViewIndex } from "../../common/pair";
+import type { ViewIndex } from "../../common/views";
 import type { Wording } from "../../common/wording";
+import { VIEW_SLOTS } from "../../data/slots";
 import { sourceOf } from "../../data/sources/open-sources";
 import type { MethodName } from "../../methods/registry";
+import { viewKeysOf } from "../../run/choices";
 import { applyToFiles, encodersOf } from "../../saving/apply";
 import { onnxOf } from "../../saving/onnx";
 import { writeRunFile } from "../../saving/run-file";
@@ -56,16 +58,20 @@ export async function exportFrom(
     return { name: "dcca-run.json", content: new Blob([writeRunFile(whole)]) };
   }
   if (request.what === "curves") return table("curves", curvesCsv(saved.fit.state));
-  const layers = encodersOf(saved, method);
+  const [layers, keys] = [encodersOf(saved, method), viewKeysOf(saved.settings)];
+  const called = (view: ViewIndex) => (keys[view] === VIEW_SLOTS[view] ? `view-${view + 1}` : keys[view]);
   if (request.what === "onnx") {
     const model = onnxOf(saved.preprocessors[request.view], layers[request.view]) as Uint8Array<ArrayBuffer>;
-    return { name: `${method}-view-${request.view + 1}.onnx`, content: new Blob([model]) };
+    return { name: `${method}-${called(request.view)}.onnx`, content: new Blob([model]) };
   }
   if (request.what === "applied") {
     const { view, files, metadata } = request;
     const isFolder = files[0].name.includes("/");
     const name = isFolder ? files[0].name.split("/")[0] : files[0].name;
-    const sources = { ["xy"[view]]: { name, files, isFolder }, metadata: metadata && sourceOf(metadata) };
+    const sources = {
+      [VIEW_SLOTS[view]]: { name, files, isFolder },
+      metadata: metadata && sourceOf(metadata),
+    };
     const applied = await applyToFiles(saved, method, sources, {}, run.gate);
     const { warnings, notes } = bySeverity(applied.diagnostics);
     return {
@@ -75,7 +81,7 @@ export async function exportFrom(
   }
   if (request.what === "loadings") {
     const loadings = await ANALYSES.loadings((await run.fitted())!, method);
-    return table(`${method}-loadings`, loadingsCsv(loadings!));
+    return table(`${method}-loadings`, loadingsCsv(loadings!, keys));
   }
 
   const features = await run.features();
@@ -85,14 +91,19 @@ export async function exportFrom(
   );
   if (request.what === "npy") {
     return {
-      name: `${method}-components-view-${request.view + 1}.npy`,
+      name: `${method}-components-${called(request.view)}.npy`,
       content: new Blob([npyOf(components[request.view])]),
       notes: [
         `Its rows are the ${splits.map(({ split }) => split).join(", then ")} rows, in the order of the components CSV.`,
       ],
     };
   }
-  const header = ["id", "split", "label", ...mapPair(components, componentNames).flat()];
+  const header = [
+    "id",
+    "split",
+    "label",
+    ...components.flatMap((scores, view) => componentNames(scores, keys, view)),
+  ];
   const splitOf = splits.flatMap(({ split, rows }) => rows.map(() => split));
   const lines = samples.map(({ name, label }, row) => [
     name,

@@ -1,10 +1,10 @@
 import type { Backend } from "../../backend/backend";
-import { describeFailure, type Failure } from "../../common/errors";
+import { type Failure, describeFailure, loadingCode } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Features } from "../../data/features";
 import { sum } from "../../math/matrix";
-import { extendFit, Run } from "../../run/run";
-import { type Fit, restingStatus } from "../../run/run-state";
+import type { Run } from "../../run/run";
+import { type Fit, extendFit, restingStatus } from "../../run/run-state";
 import type { Settings } from "../../run/settings-table";
 
 export interface JobState {
@@ -104,7 +104,11 @@ export class Job {
 
   private async createRun(): Promise<Run> {
     this.needs.check();
-    const [features, backend] = await Promise.all([this.needs.features(), this.backend()]);
+    const [features, backend, { Run }] = await Promise.all([
+      this.needs.features(),
+      this.backend(),
+      loadingCode(import("../../run/run"), "training"),
+    ]);
     const onChange = () => this.change({});
     return new Run(this.settings, features, backend, {
       baselines: true,

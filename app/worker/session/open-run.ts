@@ -4,7 +4,7 @@ import type { Backend } from "../../backend/backend";
 import { entryOf } from "../../common/entry";
 import { LabError } from "../../common/errors";
 import { Gate } from "../../common/gate";
-import type { Pair } from "../../common/pair";
+import type { Views } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
 import { Features } from "../../data/features";
 import type { Preprocessor } from "../../data/preprocessing/preprocessor";
@@ -13,7 +13,7 @@ import { featuresFor } from "../../run/features-for";
 import { checkRun } from "../../run/preflight";
 import { specIn } from "../../run/run-spec";
 import { copyOfFit, hasScores, restingStatus } from "../../run/run-state";
-import { lackingWeights, type SavedRun } from "../../saving/saved-run";
+import { type SavedRun, lackingWeights } from "../../saving/saved-run";
 import type { RunStore } from "../storage/run-store";
 import { Job, type JobNeeds } from "./job";
 import type { RunRecord } from "./session-view";
@@ -39,7 +39,7 @@ export class OpenRun {
   readonly job: Job;
   /** Pausing the training must not hold up a plot, so questions have a gate of their own. */
   readonly gate = new Gate();
-  private preprocessors: Pair<Preprocessor> | undefined;
+  private preprocessors: Views<Preprocessor> | undefined;
   private loading: Promise<Features> | undefined;
   private caches = new WeakMap<Features, FittedRun["cache"]>();
   private glimpsing: Features | undefined;
