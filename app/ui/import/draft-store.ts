@@ -112,9 +112,13 @@ async function review(guessing: Guessing): Promise<void> {
 }
 
 /** Empty text unsets a choice. */
+function withoutEmpty(choices: Choices): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([, text]) => text));
+}
+
 function changeAndReview(changes: Choices, guessing: Guessing, slots: Draft["slots"] = {}): Promise<void> {
   useDraft.setState((state) => ({
-    choices: Object.fromEntries(Object.entries({ ...state.choices, ...changes }).filter(([, text]) => text)),
+    choices: withoutEmpty({ ...state.choices, ...changes }),
     slots: { ...state.slots, ...slots },
     edits: {
       choices: {
@@ -179,7 +183,7 @@ async function keepEdits(before: Draft): Promise<boolean> {
     ([, name]) => !name || guessed.files.some((file) => file.name === name),
   );
   const slots = { ...guessed.slots, ...Object.fromEntries(present) };
-  const sameViews = named || (slots.x === old.x && (slots.y || "") === (old.y || ""));
+  const sameViews = named ? guessed.choices.view : slots.x === old.x && (slots.y || "") === (old.y || "");
   const ofViews = sameViews ? edits.choices : keptChoices(guessed.keptRoles, { ...guessed, slots });
   const choices = {
     ...withoutChoices(edits.choices, [...ROLE_SETTINGS, ...OF_ONE_FILE]),
@@ -190,7 +194,7 @@ async function keepEdits(before: Draft): Promise<boolean> {
   useDraft.setState({ keepsModel, edits: { choices, slots: Object.fromEntries(present) } });
   // The user's ways of reading decide the columns, so they come before the roles.
   const reading = onlyChoices(choices, Object.keys(READING_SETTINGS) as SettingName[]);
-  useDraft.setState({ slots, choices: { ...guessed.choices, ...reading } });
+  useDraft.setState({ slots, choices: withoutEmpty({ ...guessed.choices, ...reading }) });
   await review("roles");
   if (useDraft.getState().files === guessed.files) draft.change(choices);
   return true;
