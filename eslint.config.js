@@ -18,6 +18,8 @@ const LAYERS = [
   "run",
   "analysis",
   "saving",
+  "figures",
+  "report",
   "study",
   "hosts",
   "library",
@@ -33,7 +35,11 @@ function layerRules(layer, index) {
       regex: `^(\\.\\./)+(${later.join("|")})/`,
       message: "That folder is a later layer.",
     },
-    layer !== "ui" && { regex: "^(react|recharts|zustand)|^(\\.\\./)+ui/", message: "Only ui/ knows React." },
+    layer !== "ui" && { regex: "^(recharts|zustand)|^(\\.\\./)+ui/", message: "That is for the page alone." },
+    !["figures", "report", "ui"].includes(layer) && {
+      regex: "^react",
+      message: "Only figures/, report/ and ui/ know React.",
+    },
     layer !== "cli" && { regex: "^(node:|webgpu$)", message: "Only cli/, and files named node*, know Node." },
   ];
   const unknownGlobals = [layer !== "ui" && ["document", "window"], layer !== "cli" && ["process", "Buffer"]];

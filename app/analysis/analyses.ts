@@ -9,7 +9,7 @@ import { shapeFor } from "../run/preflight";
 import { cloudToShow, leadingComponents, overTime } from "./clouds";
 import { explainedBy } from "./downstream/completion";
 import { matchesOf } from "./downstream/matches";
-import { type FittedMethod, type FittedRun, fittedMethod } from "./fitted-run";
+import { fittedMethod, onUnseenRows, type FittedMethod, type FittedRun } from "./fitted-run";
 import type { Sample } from "./held-out";
 import { pixelsOf } from "./pictures/pixels";
 import { componentsAtChance } from "./verdict/chance";
@@ -25,6 +25,14 @@ function ofMethod<Args extends unknown[], T>(
   };
 }
 
+/** The same for a question about held-out rows. */
+const ofUnseen: typeof ofMethod =
+  (load) =>
+  async (run, method, ...args) => {
+    const unseen = onUnseenRows(run);
+    return unseen && ofMethod(load)(unseen, method, ...args);
+  };
+
 const downstream = () => import("./downstream/downstream");
 const features = () => import("./features/which-features");
 const loadings = () => import("./features/loadings");
@@ -33,25 +41,32 @@ const verdict = () => import("./verdict/run-verdict");
 export const ANALYSES = {
   pictures: (run: FittedRun) => pixelsOf(run).signed(),
   withPixels: (run: FittedRun, samples: Sample[]) => pixelsOf(run).added(samples),
-  cloud: ofMethod(async () => cloudToShow),
+  cloud: ofUnseen(async () => cloudToShow),
   leading: leadingComponents,
   overTime: ofMethod(async () => overTime),
-  map: async (run: FittedRun, method: MethodName | undefined, view: ViewIndex | "shared") =>
-    (await import("./pictures/space-map")).mapOf(run, method, view),
+  async map(run: FittedRun, method: MethodName | undefined, view: ViewIndex | "shared") {
+    const unseen = onUnseenRows(run);
+    return unseen && (await import("./pictures/space-map")).mapOf(unseen, method, view);
+  },
   firstLayer: ofMethod(async () => (await import("./pictures/first-layer")).firstLayerOf),
-  explained: ofMethod(async () => explainedBy),
-  matches: ofMethod(async () => matchesOf),
-  retrieval: ofMethod(async () => (await downstream()).retrievalOf),
-  classification: ofMethod(async () => (await downstream()).classificationOf),
+  explained: ofUnseen(async () => explainedBy),
+  matches: ofUnseen(async () => matchesOf),
+  retrieval: ofUnseen(async () => (await downstream()).retrievalOf),
+  classification: ofUnseen(async () => (await downstream()).classificationOf),
+  clustering: ofUnseen(async () => (await import("./downstream/clustering")).clusteringOf),
+  viewPrediction: ofUnseen(async () => (await import("./prediction/view-prediction")).viewPredictionOf),
+  guessed: ofUnseen(async () => (await import("./prediction/guessed-rows")).guessedRows),
+  links: ofMethod(async () => (await import("./features/links")).linksOf),
   loadings: ofMethod(async () => (await loadings()).loadingsOf),
-  variance: ofMethod(async () => (await import("./features/variance")).varianceOf),
+  variance: ofUnseen(async () => (await import("./features/variance")).varianceOf),
   coefficients: async (run: FittedRun) => (await loadings()).coefficientsOf(run),
   kept: ofMethod(async () => (await features()).keptFeatures),
   findings: ofMethod(async () => (await features()).findingsOf),
+  affordableFindings: ofMethod(async () => (await features()).affordableFindings),
   findingsProgress: ofMethod(async () => (await features()).progressOf),
   cancelFindings: ofMethod(async () => (await features()).cancelFindings),
   heatMap: ofMethod(async () => (await features()).leadingHeatMap),
-  curve: ofMethod(async () => (await features()).featureCurve),
+  curve: ofUnseen(async () => (await features()).featureCurve),
   methodsText: ofMethod(async () => (await import("./methods-text")).methodsParagraph),
   associations: ofMethod(async () => (await import("./verdict/associations")).associationsOf),
   verdict: async (run: FittedRun) => (await verdict()).verdictOf(run),
@@ -97,3 +112,9 @@ export type ArgumentsOf<Name extends Analysis> = (typeof ANALYSES)[Name] extends
   ? Args
   : never;
 export type AnswerTo<Name extends Analysis> = Awaited<ReturnType<(typeof ANALYSES)[Name]>>;
+
+/** Asks about one run, wherever that is held. */
+export type Ask = <Name extends Analysis>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<AnswerTo<Name> | undefined>;

@@ -5,9 +5,10 @@ import { SPLITS } from "../data/views";
 import type { Matrix } from "../math/matrix";
 import { largest } from "../math/statistics";
 import type { MethodName } from "../methods/registry";
+import { componentsOf } from "../run/components";
 import { distinctRows } from "./downstream/neighbours";
-import { type FittedMethod, type FittedRun, cached, isFinished, remember } from "./fitted-run";
-import { type RowKind, componentsOf, samplesOf } from "./held-out";
+import { cached, isFinished, remember, type FittedMethod, type FittedRun } from "./fitted-run";
+import { samplesOf, type RowKind } from "./held-out";
 import type { Shown } from "./pictures/pixels";
 import { wholePlanOf } from "./verdict/whole-plan";
 

@@ -6,9 +6,10 @@ import type { Features } from "../data/features";
 import type { SplitName } from "../data/views";
 import type { MethodDetails, MethodName } from "../methods/registry";
 import type { Layer } from "../models/encoder";
+import type { CrossValidation } from "../run/cross-validation";
 import type { Fit } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
-import type { OutOfFold } from "./held-out";
+import { OutOfFold } from "./out-of-fold";
 
 export interface FittedRun {
   gate: Gate;
@@ -19,6 +20,7 @@ export interface FittedRun {
   fit: Fit;
   /** The held-out rows of all the folds, once a study that this run belongs to has them. */
   folds?: OutOfFold;
+  crossValidation?: CrossValidation;
   cache: WeakMap<object, Map<string, unknown>>;
 }
 
@@ -40,6 +42,16 @@ export const isFinished = ({ fit }: FittedRun) => fit.state.phase === "finished"
 export function heldOutSplit(run: FittedRun): SplitName {
   const { dev, test } = run.features.data;
   return test && isFinished(run) ? "test" : dev ? "dev" : "train";
+}
+
+/**
+ * The run to ask about held-out rows. One that was fitted to every row after its folds leaves that to the first fold.
+ * A guided fit separates its training rows whatever the data, so with no others there is nothing to ask.
+ */
+export function onUnseenRows(run: FittedRun): FittedRun | undefined {
+  if (heldOutSplit(run) !== "train") return run;
+  if (run.crossValidation && run.folds) return { ...run, ...run.folds.first, crossValidation: undefined };
+  return run.features.outcome ? undefined : run;
 }
 
 /** Undefined while the method has no weights. */

@@ -1,20 +1,21 @@
+/** A methods paragraph, written from what was done to the rows and from the method's own account. */
 import { version } from "../../package.json";
 import { counted, formatCount, joinedByAnd, numberWord, toTwoDigits } from "../common/format";
 import { grouped } from "../common/grouped";
 import type { Features } from "../data/features";
 import type { Transform } from "../data/options";
-import { VIEW_SLOTS, testSlotOf } from "../data/slots";
+import { testSlotOf, VIEW_SLOTS } from "../data/slots";
 import { SPLITS } from "../data/views";
 import type { MethodsText } from "../methods/methods-text";
-import { METHODS, METHOD_NAMES, type MethodName, inSentence } from "../methods/registry";
+import { inSentence, METHOD_NAMES, METHODS, type MethodName } from "../methods/registry";
+import { BETWEEN_VIEWS } from "../models/guidance";
+import type { CrossValidation } from "../run/cross-validation";
 import type { UserData } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
 import { RESAMPLES } from "../statistics/re-pairing";
 import type { FeatureFindings } from "./features/which-features";
 import type { FittedMethod } from "./fitted-run";
 import type { Verdict } from "./verdict/verdict";
-
-/** A methods paragraph, written from what was done to the rows and from the method's own account. */
 
 export interface MethodsParagraph {
   /** On the data, and then on the model. */
@@ -42,18 +43,22 @@ export async function methodsParagraph(
     [method, ...others].map((each) => METHODS[each].methodsText(settings, state.details[each] ?? {}, state)),
   );
   const k = state.scores[method]!.train.length;
+  const guidance = describeGuidance(fitted);
   const several = features.views.length > 2 && !METHODS[method].selection;
   const inference = describeInference(method, facts);
   const paragraphs = [
     [
       `The analysis was done with DCCA Lab ${version}.`,
       ...describeFiles(features, facts.userData),
-      describeSplit(features, settings),
+      fitted.crossValidation
+        ? describeFolds(fitted.crossValidation, features, settings)
+        : describeSplit(features, settings),
       ...describePreparation(features, settings),
       settings["shuffle-pairs"] === "yes" ? "As a control, the pairs were shuffled within each split." : "",
     ],
     [
-      `${own.text}${several ? ` ${SEVERAL}` : ""} The model had ${counted(k, "component")}, ${k === 1 ? "which was" : "each"} scored by the Pearson correlation of ${features.views.length > 2 ? "each pair of views, and by their mean" : "its two views"}.`,
+      `${own.text}${several ? ` ${SEVERAL}` : ""} The model had ${counted(k, "component")}, ${k === 1 ? "which was" : "each"} scored by the Pearson correlation of ${features.views.length > 2 ? "each pair of views, and by their mean" : features.outcome?.isView ? "the view with the outcome" : "its two views"}.`,
+      guidance?.text ?? "",
       ...describeSearches([method, ...others], facts.userData),
     ],
     rivals.length > 0
@@ -68,6 +73,7 @@ export async function methodsParagraph(
     paragraphs: paragraphs.map((sentences) => sentences.filter(Boolean).join(" ")).filter(Boolean),
     references: [
       ...(several ? (["kettenring"] as const) : []),
+      ...(guidance?.references ?? []),
       ...[own, ...rivals, ...inference].flatMap(({ references }) => references),
     ],
   };
@@ -85,7 +91,35 @@ function describeSearches(methods: MethodName[], userData?: UserData): string[] 
   );
 }
 
-function describeFiles({ names, data }: Features, userData?: UserData): string[] {
+function describeGuidance({
+  features: { outcome, measured },
+  crossValidation,
+}: FittedMethod): MethodsText | undefined {
+  if (!outcome) return undefined;
+  const design =
+    measured.length > 1
+      ? `, with a weight of 1 between it and each view and of ${BETWEEN_VIEWS} between views, as in DIABLO (Singh and others, 2019)`
+      : "";
+  const predictor = outcome.classes
+    ? "Its classes were predicted by linear discriminant analysis, with equal priors,"
+    : "It was predicted by least squares";
+  return {
+    text: `The outcome “${outcome.name}” guided the fit as one more view${outcome.classes ? ", of its classes' indicators" : ""}${design}. ${predictor} from the ${measured.length > 1 ? "mean of the views' " : ""}components. Whatever was chosen by looking at the outcome was chosen without the rows that scored the model${crossValidation ? ", within each fold" : ""}.`,
+    references: design ? ["singh"] : [],
+  };
+}
+
+function describeFolds({ folds, rows }: CrossValidation, features: Features, settings: Settings): string {
+  const { design } = features.data.details ?? {};
+  const how =
+    design?.dates || design?.time
+      ? "consecutive stretches of time"
+      : `random (seed ${settings.seed})${design?.grouped ? ", keeping each group whole" : ""}${features.outcome?.classes ? ", keeping the classes in proportion" : ""}`;
+  return `The scores were cross-validated over ${folds} folds, which were ${how}. Each fold had its own preparation and choices, and about ${formatCount(rows.train)} training, ${formatCount(rows.dev)} dev (validation) and ${formatCount(rows.test)} test rows. The final model was then fitted to ${formatCount(features.count("train"))} rows, with the medians of the folds' choices.`;
+}
+
+function describeFiles(features: Features, userData?: UserData): string[] {
+  const [{ data }, names] = [features, features.measured.map((view) => features.names[view])];
   if (!userData) return [];
   const { slots, inFolders, name, dropped, diagnostics } = userData;
   const files =
@@ -98,7 +132,7 @@ function describeFiles({ names, data }: Features, userData?: UserData): string[]
   const prediction = data.details?.views[0].preprocessor?.covariates?.fillsAfter;
   const lags = data.details?.views[0].preprocessor?.window?.lags;
   return [
-    `The ${numberWord(names.length)} views${data.details?.names ? `, ${joinedByAnd([...names])},` : ""} were read from ${files}${slots.metadata ? `, and the samples' details from ${slots.metadata}` : ""}.`,
+    `The ${numberWord(names.length)} view${names.length > 1 ? "s" : ""}${data.details?.names ? `, ${joinedByAnd(names)},` : ""} ${names.length > 1 ? "were" : "was"} read from ${files}${slots.metadata ? `, and the samples' details from ${slots.metadata}` : ""}.`,
     dropped
       ? `${counted(dropped, "row")} ${dropped === 1 ? "was" : "were"} left out as unmatched, incomplete or unwanted.`
       : "",
@@ -155,6 +189,10 @@ function describeInference(
       said(
         `Correlations and their 95% intervals are from the ${formatCount(evidence.rows)} ${evidence.on} rows, by a percentile bootstrap with ${RESAMPLES} resamples${evidence.on === "out-of-fold" ? ", widened by √2 since the folds' models share rows" : ""}.${compared}`,
       ),
+    evidence?.prediction &&
+      said(
+        `The predictions were tested in the same way, by the ranks of the predicted ${evidence.prediction.classes ? "probabilities against the classes" : "values against the true ones"}. The baseline was ridge regression on all the features, with its ridge chosen by leaving out each training row in turn${evidence.prediction.classes ? ", followed by the same discriminant" : ""}.`,
+      ),
     stability &&
       said(
         `The stability of the features was judged by ${stability.refits} refits to complementary halves of ${formatCount(stability.rows)} rows, after Shah and Samworth (2013), with each refit's components and signs matched to the original's.`,
@@ -183,7 +221,7 @@ function describeSplit(features: Features, settings: Settings): string {
         ? `at random (seed ${settings.seed}), keeping each group whole, into`
         : design.time
           ? "into consecutive stretches of time, to give"
-          : `at random (seed ${settings.seed}) into`;
+          : `at random (seed ${settings.seed})${features.outcome?.classes ? ", keeping the classes in proportion," : ""} into`;
   const fold =
     settings.folds > 1
       ? ` The split was rotated through ${settings.folds} folds, each with its own preparation and choices. The figures given for those are from fold ${Math.max(1, settings.fold)}.`
@@ -200,27 +238,29 @@ const TRANSFORMED: Record<Transform, string | false> = {
 
 function describePreparation(features: Features, settings: Settings): string[] {
   const { preprocessors, data } = features;
-  const steps = preprocessors.map(({ transform, missingIsZero, covariates, factor, names }, view) => {
-    const { basis, retained } = data.details?.views[view] ?? {};
-    const terms = [...new Set(covariates?.terms.map(({ name }) => name))];
-    const list = [
-      missingIsZero && "taken as 0 where missing",
-      TRANSFORMED[transform],
-      "centred",
-      terms.length > 0 && `regressed on ${joinedByAnd(terms)} to leave their residuals`,
-      data.details?.design &&
-        factor.some((each) => each !== 1 && each !== 1 / 255) &&
-        "scaled to unit variance",
-      retained && `reduced to ${counted(basis!.rows, "principal component")}`,
-    ];
-    const chosen = [
-      settings.prevalence[view] > 0 &&
-        `were not 0 in at least ${toTwoDigits(100 * settings.prevalence[view])}% of the training rows`,
-      settings["top-features"][view] === names.length && "varied most",
-    ].filter(Boolean);
-    const top = chosen.length > 0 ? `, those that ${chosen.join(" and ")},` : "";
-    return `The ${counted(names.length, "feature")} of ${features.names[view]}${top} ${names.length === 1 ? "was" : "were"} ${joinedByAnd(list.filter((each) => typeof each === "string"))}.`;
-  });
+  const steps = preprocessors
+    .slice(0, features.measured.length)
+    .map(({ transform, missingIsZero, covariates, factor, names }, view) => {
+      const { basis, retained } = data.details?.views[view] ?? {};
+      const terms = [...new Set(covariates?.terms.map(({ name }) => name))];
+      const list = [
+        missingIsZero && "taken as 0 where missing",
+        TRANSFORMED[transform],
+        "centred",
+        terms.length > 0 && `regressed on ${joinedByAnd(terms)} to leave their residuals`,
+        data.details?.design &&
+          factor.some((each) => each !== 1 && each !== 1 / 255) &&
+          "scaled to unit variance",
+        retained && `reduced to ${counted(basis!.rows, "principal component")}`,
+      ];
+      const chosen = [
+        settings.prevalence[view] > 0 &&
+          `were not 0 in at least ${toTwoDigits(100 * settings.prevalence[view])}% of the training rows`,
+        settings["top-features"][view] === names.length && "varied most",
+      ].filter(Boolean);
+      const top = chosen.length > 0 ? `, those that ${chosen.join(" and ")},` : "";
+      return `The ${counted(names.length, "feature")} of ${features.names[view]}${top} ${names.length === 1 ? "was" : "were"} ${joinedByAnd(list.filter((each) => typeof each === "string"))}.`;
+    });
   return features.data.dev || features.data.test
     ? [...steps, "These steps were fitted on the training rows alone."]
     : steps;

@@ -8,8 +8,8 @@ export interface Arguments {
   paths: string[];
   /** Of a flag that is given twice, the last counts. */
   values: Partial<Record<string, string>>;
-  /** Every value of the flags that are given once for each view. */
-  lists: Record<"view" | "view-test", string[]>;
+  /** Every value of the flags that are given once for each view or file. */
+  lists: Record<"view" | "view-test" | "files", string[]>;
   diagnostics: Diagnostic[];
 }
 
@@ -20,7 +20,7 @@ export function parseFlags(args: string[], switches: string[], valued: string[],
   const result: Arguments = {
     switches: new Set(),
     values: {},
-    lists: { view: [], "view-test": [] },
+    lists: { view: [], "view-test": [], files: [] },
     paths: [],
     diagnostics: [],
   };

@@ -17,7 +17,7 @@ export class Commentary {
   private nextJudging: number | undefined;
 
   onStep = (study: Study, step: Step, index: number): void => {
-    if ("variations" in study.plan) this.sayOnce(describeStep(study, step, index));
+    if ("variations" in study.plan || step.role === "final") this.sayOnce(describeStep(study, step, index));
     else if (hasFolds(study.plan)) this.sayOnce(`Fold ${step.fold + 1} of ${study.plan.folds.length}`);
   };
 

@@ -5,7 +5,7 @@ import { csv } from "../../tests/file-writers";
 import { linkedRows, named } from "../../tests/simulated-studies";
 import { filesOnDisk, runOn } from "../../tests/user-files";
 import { mention, say, spelledOut } from "../common/wording";
-import { inPageWords } from "../ui/in-page-words";
+import { inPageWords } from "../figures/in-page-words";
 import { runCommand } from "./study-commands";
 
 const [X, Y] = linkedRows(1, 80, [3, 3]);

@@ -12,8 +12,11 @@ const USAGE = `Deep Canonical Correlation Analysis
                                    repeat a run with one setting, or the depth, changed
   dcca-lab apply FILE [--x FILE] [--y FILE] [--view NAME=FILE] [--metadata FILE]
                                    print a saved run's components for new rows, as CSV
+  dcca-lab predict FILE --view NAME=FILE [--target VIEW] [--files DIR]
+                                   print its predictions of the outcome, or of another view, as CSV
 
-run and tune also take --save FILE. All three take --verdict, for intervals and a test against chance.
+run and tune also take --save FILE, and --out DIR for a report with its tables and figures.
+ All three take --verdict, for intervals and a test against chance.
 
 For example: dcca-lab run --preset tiny --hidden 64,64 --seed 3 --json
          or: dcca-lab run --x genes.csv --y lipids.csv --id-column mouse

@@ -2,7 +2,7 @@ import { LabError } from "../common/errors";
 import type { SavedRun } from "../saving/saved-run";
 import { saveTo } from "./save";
 
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+export const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /** Lets Ctrl-C stop a run that is to be saved, so that its weights so far are kept. A second Ctrl-C ends the process. */
 export class Interruption {

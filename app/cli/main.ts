@@ -6,7 +6,7 @@ import { describeFailure, type FailureKind } from "../common/errors";
 import { printable } from "../common/format";
 import { nodeHost } from "../hosts/node-host";
 import { whole } from "../settings/value-types";
-import { applyCommand } from "./apply-command";
+import { applyCommand, predictCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
 import { helpText } from "./help";
 import { inspectCommand } from "./inspect-command";
@@ -38,6 +38,7 @@ const COMMANDS = new Map([
   ["tune", tuneCommand],
   ["sweep", sweepCommand],
   ["apply", applyCommand],
+  ["predict", predictCommand],
   ["inspect", inspectCommand],
   ["--version", async () => `${version}\n`],
 ]);

@@ -6,7 +6,6 @@ import { csv } from "../../tests/file-writers";
 import { expectClose } from "../../tests/matrices";
 import { linkedRows } from "../../tests/simulated-studies";
 import { filesOnDisk, runWith } from "../../tests/user-files";
-import { componentsOf } from "../analysis/held-out";
 import { Gate } from "../common/gate";
 import { titleOfColumn } from "../data/columns/source-columns";
 import { Features } from "../data/features";
@@ -18,6 +17,7 @@ import { open } from "../library/model";
 import { rowOf } from "../math/matrix";
 import { Random } from "../math/random";
 import { METHOD_NAMES } from "../methods/registry";
+import { componentsOf } from "../run/components";
 import { sourcesAt } from "./load-data";
 
 const ROWS = 70;

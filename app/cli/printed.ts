@@ -1,11 +1,18 @@
 /** What a command prints of its result. */
+import {
+  describeBaselines,
+  describeClustering,
+  describeScore,
+  formatScore,
+} from "../analysis/prediction/prediction-words";
 import { describeAssociations } from "../analysis/verdict/associations";
 import { componentsAtChance, formatP, standsOut, viewsSharing } from "../analysis/verdict/chance";
 import { counted, fixed, formatCount, printable } from "../common/format";
 import { viewsUpTo } from "../common/views";
 import { UNNAMED } from "../data/view-names";
-import { type BySplit, SPLITS, type SplitName } from "../data/views";
+import { SPLITS, type BySplit, type SplitName } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
+import { GUIDED_AGREEMENT } from "../run/cautions";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
 import type { FoldsResult, RunResult, StudyResult, SweepResult } from "../study/result";
@@ -19,6 +26,7 @@ export function printed(result: StudyResult, json: boolean): string {
           ...describeAnswer(result),
           ...("folds" in result ? describeFolds(result) : describeRun(result)),
           ...describePairs(result),
+          ...describePrediction(result),
           ...describeVerdict(result),
         ];
   return lines.map((line) => `${printable(line)}\n`).join("");
@@ -26,6 +34,30 @@ export function printed(result: StudyResult, json: boolean): string {
 
 function describeAnswer({ answer }: RunResult | FoldsResult): string[] {
   return answer ? [[answer.headline, ...answer.sentences].join(" "), ""] : [];
+}
+
+/** The verdict's sentences say the rest, where there is one. */
+function describePrediction({ prediction, verdict, views, clustering }: RunResult | FoldsResult): string[] {
+  const names = views.map(({ name }) => name);
+  const { classes, confusion } = prediction ?? {};
+  const table = classes
+    ? [
+        ["true \\ predicted", ...classes],
+        ...confusion!.map((counts, j) => [classes[j], ...counts.map(String)]),
+      ]
+    : [];
+  const widths = table[0]?.map((_, col) => Math.max(...table.map((cells) => cells[col].length)) + 2);
+  return [
+    ...(prediction && !verdict
+      ? [
+          `Predicting ${prediction.outcome}: ${describeScore(prediction)}`,
+          ...describeBaselines(prediction, names),
+          ...(names.length > 1 ? [GUIDED_AGREEMENT] : []),
+        ]
+      : []),
+    ...table.map((cells) => cells.map((cell, col) => cell.padStart(widths[col])).join("")),
+    ...(clustering ? [describeClustering(clustering, names[0])] : []),
+  ];
 }
 
 /** Further components are left to the JSON. */
@@ -186,7 +218,11 @@ function describeSweep({ runs }: SweepResult): string[] {
     ...runs.map((run) =>
       "failure" in run
         ? row(run.label, undefined, `failed: ${run.failure}`)
-        : row(run.label, run.total, `k ${run.k}`),
+        : row(
+            run.label,
+            run.total,
+            `k ${run.k}${run.prediction ? `, ${run.prediction.on} prediction ${formatScore(run.prediction, run.prediction.score.value)}` : ""}`,
+          ),
     ),
     ...done.flatMap(
       ({ label, verdict }) => verdict?.sentences.map((sentence) => `${label}: ${sentence}`) ?? [],

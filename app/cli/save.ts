@@ -1,14 +1,13 @@
 import { access, constants, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { type FailureKind, LabError } from "../common/errors";
-import { METHODS, inSentence } from "../methods/registry";
-import type { Settings } from "../run/settings-table";
+import { LabError, type FailureKind } from "../common/errors";
+import { inSentence, METHODS } from "../methods/registry";
 import { looksLikeRunFile } from "../saving/format";
 import { writeRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
 import { usageError } from "./arguments";
 
-function unwritable(path: string, kind: FailureKind) {
+export function unwritable(path: string, kind: FailureKind) {
   return ({ code }: NodeJS.ErrnoException) => {
     throw new LabError(kind, `${path} cannot be written (${code}).`);
   };
@@ -18,11 +17,7 @@ function unwritable(path: string, kind: FailureKind) {
 const targetOf = (path: string) => realpath(path).catch(() => path);
 
 /** Finds out before the training, and not after it, that a run could not be saved. */
-export async function checkSavePath(path: string, settings: Settings, inputs: string[]): Promise<void> {
-  if (settings.folds > 1 && settings.fold === 0)
-    throw usageError(
-      "--save keeps one run, and folds make several. Name one with --fold, or leave out --folds.",
-    );
+export async function checkSavePath(path: string, inputs: string[]): Promise<void> {
   if (path === "") throw usageError("--save needs a file's name.");
   const existing = await stat(path).catch(() => undefined);
   for (const name of inputs) {
@@ -59,6 +54,10 @@ export async function saveTo(path: string, run: SavedRun): Promise<void> {
     .then(() => rename(partial, target))
     .catch(unwritable(path, "unwritable"))
     .finally(() => rm(partial, { force: true }));
+  tellOfHeldRows(path, run);
+}
+
+export function tellOfHeldRows(path: string, run: SavedRun): void {
   const { method } = run.settings;
   if (run.userData && METHODS[method].heldRows)
     console.error(

@@ -1,27 +1,33 @@
 /** `dcca-lab run`, `tune` and `sweep`. Each returns what goes to standard output. */
+import { resolve } from "node:path";
+import type { FittedRun } from "../analysis/fitted-run";
 import type { Diagnostic } from "../common/diagnostics";
 import { spelledOut } from "../common/wording";
-import { type Choices, isSettingName, miscounts, resolveSettings } from "../run/choices";
+import { isSettingName, miscounts, resolveSettings, type Choices } from "../run/choices";
 import type { Host } from "../run/host";
 import { SETTING_NAMES, type SettingName } from "../run/settings-table";
 import { validate } from "../run/validate";
-import { type HeadlessOptions, type Planner, runHeadless } from "../study/headless";
-import { TRIALS, planSweep, planTuning } from "../study/plans";
+import type { SavedRun } from "../saving/saved-run";
+import { runHeadless, type HeadlessOptions, type Planner } from "../study/headless";
+import { planSweep, planTuning, TRIALS } from "../study/plans";
+import type { Step } from "../study/study";
 import { sweepsFor } from "../study/sweeps";
-import { type Arguments, parseFlags, usageError } from "./arguments";
+import { parseFlags, usageError, type Arguments } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
 import { userFiles } from "./load-data";
+import { checkOutFolder, RESULT_FILES } from "./out-folder";
 import { printed } from "./printed";
 import { checkSavePath, saveTo } from "./save";
 import { choicesAndPaths } from "./view-flags";
+import { writeResults } from "./write-results";
 
 export async function runCommand(args: string[], host: Host): Promise<string> {
-  return studyCommand(flagsIn(args, ["save"]), host);
+  return studyCommand(flagsIn(args, ["save", "out"]), host);
 }
 
 export async function tuneCommand(args: string[], host: Host): Promise<string> {
-  const flags = flagsIn(args, ["save", "trials"]);
+  const flags = flagsIn(args, ["save", "out", "trials"]);
   const text = flags.values.trials ?? String(TRIALS.usual);
   const trials = TRIALS.type.parse(text);
   if (trials === undefined) throw usageError(`--trials takes ${TRIALS.type.expects}, not "${text}".`);
@@ -54,17 +60,23 @@ function flagsIn(args: string[], others: string[]): Flags {
 }
 
 async function studyCommand(
-  { choices, paths, switches, diagnostics, values: { save } }: Flags,
+  { choices, paths, switches, diagnostics, values: { save, out } }: Flags,
   host: Host,
   planner?: Planner,
 ): Promise<string> {
   const settings = resolveSettings(choices);
-  if (save !== undefined) await checkSavePath(save, settings, Object.values(paths));
+  if (save !== undefined) await checkSavePath(save, Object.values(paths));
+  if (out !== undefined) checkOutFolder(out);
+  if (save && out && RESULT_FILES.some((name) => resolve(out, name) === resolve(save)))
+    throw usageError(`--out writes ${save} itself, so leave out --save.`);
+  const isKept = ({ role }: Step) => role === (settings.folds > 1 && settings.fold === 0 ? "final" : "run");
+  let model: [SavedRun, FittedRun] | undefined;
   const [commentary, interruption] = [new Commentary(), new Interruption()];
   const options: HeadlessOptions = {
     source: settings.dataset === "own" ? await userFiles(paths, host.memoryLimit) : undefined,
     diagnostics,
-    verdict: switches.has("verdict"),
+    verdict: switches.has("verdict") || out !== undefined,
+    onModel: save || out ? (...ended) => (model = ended) : undefined,
     signal: interruption.signal,
     onStep: commentary.onStep,
     onProgress: commentary.onProgress,
@@ -73,11 +85,11 @@ async function studyCommand(
     onRefitting: commentary.onShare("Refitting to halves of the rows"),
     onStart(step, backend, sofar) {
       commentary.onStart(backend, sofar());
-      if (save && step.role === "run") interruption.watch(sofar);
+      if (save && isKept(step)) interruption.watch(sofar);
     },
-    async onRun(run) {
+    async onRun(run, step) {
       commentary.onRun(run);
-      if (save) await saveTo(save, run);
+      if (save && isKept(step)) await saveTo(save, run);
       interruption.release();
     },
   };
@@ -87,6 +99,7 @@ async function studyCommand(
       console.error(
         "Note: There is no verdict, since every row was trained on, and only linear and sparse CCA of rows that are not in time order can be judged without held-out rows. Hold some out with --split 60/20/20 or --folds.",
       );
+    if (out) await writeResults(out, ...model!, result);
     return printed(result, switches.has("json"));
   } catch (error) {
     throw interruption.signal.aborted ? await interruption.keep(save!) : error;

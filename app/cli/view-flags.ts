@@ -47,6 +47,10 @@ export function choicesAndPaths({ values, lists }: Arguments): { choices: Choice
   const names = views.map(({ name }) => name);
   const problem = problemWithNames(names);
   if (problem) throw usageError(`${problem} Give each as --view NAME=FILE.`);
+  if (names.length === 1 && !choices.outcome)
+    throw usageError(
+      `There is only one view, ${listed(names)}. The lab needs at least two, or else --outcome.`,
+    );
   const ordered = testsInOrder(names, tests);
   views.forEach(({ path }, view) => {
     paths[VIEW_SLOTS[view]] = path;

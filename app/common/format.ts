@@ -54,3 +54,8 @@ export function numberWord(count: number): string {
     formatCount(count)
   );
 }
+
+/** Without the characters that XML cannot hold, even as entities. */
+export function wellFormed(markup: string): string {
+  return markup.replace(/(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+}

@@ -71,7 +71,7 @@ export function joinViews(values: Views<string | number>): string {
 
 /** "both views", or else the words for more than two. */
 export function bothViews(count: number, ofMore = "several views"): string {
-  return count === 2 ? "both views" : ofMore;
+  return ["the view", "both views"][count - 1] ?? ofMore;
 }
 
 /** The text of a setting that has a value for each view, with one view's changed. */

@@ -1,19 +1,21 @@
 /** The last step of preparing: the data set, with all that is known of how its rows hang together. */
-import { type ViewIndex, type Views, inTwoViews } from "../common/views";
+import { inTwoViews, type ViewIndex, type Views } from "../common/views";
 import { pickRows, sum } from "../math/matrix";
-import { type RowOf, seasonsIn } from "./checks/probes";
+import { seasonsIn, type RowOf } from "./checks/probes";
 import type { Profile } from "./checks/profile";
 import { detailColumns } from "./columns/sample-columns";
 import type { Dataset } from "./dataset";
-import { type Design, type RowDetails, rowsToRefit } from "./details";
+import { rowsToRefit, type Design, type RowDetails } from "./details";
+import { viewKeys } from "./named-views";
 import type { DataOptions } from "./options";
+import { withOutcomeView, type Outcome } from "./outcome";
 import type { CovariateRemover } from "./preprocessing/covariates";
 import type { Reduced } from "./preprocessing/reduction";
 import type { ViewFeatures } from "./preprocessing/view-features";
 import type { Batch, Samples } from "./samples/samples";
 import type { SplitAssignment } from "./samples/splits";
-import { type Strata, strataFor } from "./samples/strata";
-import { type BySplit, SPLITS, type SplitName, evenlySpaced, mapSplits } from "./views";
+import { strataFor, type Strata } from "./samples/strata";
+import { evenlySpaced, mapSplits, SPLITS, type BySplit, type SplitName } from "./views";
 
 interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> {
   samples: Samples;
@@ -23,7 +25,10 @@ interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> 
   asOneSeries: boolean;
   covariates: CovariateRemover;
   profiles: Views<Profile>;
+  /** These count an outcome as one more view. */
+  views: Views<ViewIndex>;
   featuresOf: RowOf;
+  outcome?: Outcome & { values: Float64Array };
 }
 
 export function designOf(
@@ -41,7 +46,7 @@ export function designOf(
   const rotates = samples.batches.length === 1 && !main.roles.split;
   return {
     time,
-    seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, samples.views, featuresOf) : [],
+    seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, described.views, featuresOf) : [],
     grouped: new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches)),
     strata: words,
     columns: detailColumns(samples, time),
@@ -52,17 +57,20 @@ export function designOf(
     dates,
     rotates,
     whole:
-      rotates && !time ? { splitsDiffer: options["top-features"].some(Boolean) || hasComponents } : undefined,
+      rotates && !time && !described.outcome
+        ? { splitsDiffer: options["top-features"].some(Boolean) || hasComponents }
+        : undefined,
     levels: strata,
     blocks,
   };
 }
 
 export function datasetOf(
-  { samples, main, pairs, groups }: Described,
+  { samples, main, pairs, groups, outcome }: Described,
   features: Views<ViewFeatures>,
   rotated: Views<Reduced>,
   { levels, blocks, ...design }: ReturnType<typeof designOf>,
+  options: DataOptions,
 ): Dataset {
   const present: BySplit<SplitName> = {
     train: "train",
@@ -89,7 +97,7 @@ export function datasetOf(
     const given = features[view].views[split];
     return rotated[view].retained && pickRows(given, evenlySpaced(given.rows, Math.ceil(share * given.rows)));
   }
-  return {
+  const data: Dataset = {
     ...bySplit((split, view) => rotated[view].views[split]),
     details: {
       views: rotated.map(({ basis, retained }, view) => ({
@@ -102,10 +110,18 @@ export function datasetOf(
         : undefined,
       unreduced: rotated.some(({ retained }) => retained) ? bySplit(unreduced) : undefined,
       names: samples.viewNames,
-      keys: samples.viewKeys,
+      keys: samples.views.length > 1 ? samples.viewKeys : viewKeys(options),
       rows: mapSplits(present, rowsOf),
       fixedTest: samples.batches.length > 1,
       design,
+      outcome: outcome && {
+        ...outcome,
+        isView: false,
+        values: mapSplits(present, (split) =>
+          Float64Array.from(pairs[split], (pair) => outcome.values[pair]),
+        ),
+      },
     },
   };
+  return samples.views.length > 1 ? data : withOutcomeView(data);
 }

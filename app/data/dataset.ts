@@ -9,14 +9,27 @@ export interface DataShape {
   features: Views<number>;
   /** If a view is held in the directions that its rows span: the counts before that. */
   wholeFeatures?: Views<number>;
+  /** For a guided run: how many components the outcome can take up, and whether it stands as the second view. */
+  outcome?: { directions: number; isView: boolean };
 }
 
 export function shapeOf({ train, dev, test, details }: Dataset): DataShape {
   return {
     rows: { train: train[0].rows, dev: dev?.[0].rows ?? 0, test: test?.[0].rows ?? 0 },
     features: train.map(({ cols }) => cols),
+    ...(details?.outcome && {
+      outcome: {
+        directions: details.outcome.classes ? new Set(details.outcome.values.train).size - 1 : 1,
+        isView: details.outcome.isView,
+      },
+    }),
     ...(details?.whole && { wholeFeatures: details.whole.train.map(({ cols }) => cols) }),
   };
+}
+
+/** Those of the views that were measured, which leaves out an outcome. */
+export function measuredOf<T>(views: Views<T>, { outcome }: Pick<DataShape, "outcome">): Views<T> {
+  return outcome?.isView ? views.slice(0, -1) : views;
 }
 
 export function firstRows(view: View, count: number): View {

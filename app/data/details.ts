@@ -2,6 +2,7 @@
 import type { Pair } from "../common/pair";
 import type { Views } from "../common/views";
 import type { Matrix } from "../math/matrix";
+import type { OutcomeDetails } from "./outcome";
 import type { Preprocessor } from "./preprocessing/preprocessor";
 import type { BySplit, View } from "./views";
 
@@ -80,6 +81,7 @@ export interface Details {
   /** Whether the test rows are the same in every fold. */
   fixedTest: boolean;
   design?: Design;
+  outcome?: OutcomeDetails;
 }
 
 const MOST_REFIT_CELLS = 3e7;

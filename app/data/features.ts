@@ -1,14 +1,15 @@
 /** A data set's rows as the features that encoders take. */
-import { type ViewIndex, type Views, viewsUpTo } from "../common/views";
-import { type Matrix, pickRows, scaleColumns, transpose, zeros } from "../math/matrix";
+import { viewsUpTo, type ViewIndex, type Views } from "../common/views";
+import { pickRows, scaleColumns, transpose, zeros, type Matrix } from "../math/matrix";
 import { times, timesTranspose } from "../math/products";
 import type { Dataset } from "./dataset";
 import { viewKeys } from "./named-views";
-import { type Preprocessor, untransform } from "./preprocessing/preprocessor";
-import { type Input, type Scaling, fitScaling, spreadsOf, writeScaled } from "./scaling";
+import { withOutcomeView, type OutcomeDetails } from "./outcome";
+import { untransform, type Preprocessor } from "./preprocessing/preprocessor";
+import { fitScaling, spreadsOf, writeScaled, type Input, type Scaling } from "./scaling";
 import { VIEW_SLOTS } from "./slots";
 import { unnamed } from "./view-names";
-import { type BySplit, SPLITS, type SplitName, type View, evenlySpaced, mapSplits } from "./views";
+import { evenlySpaced, mapSplits, SPLITS, type BySplit, type SplitName, type View } from "./views";
 
 /** A split of a series is cut into this many. */
 const STRETCHES = 10;
@@ -17,6 +18,7 @@ export class Features {
   /** What the models train on. */
   readonly inputs: BySplit<Views<Input>>;
   readonly preprocessors: Views<Preprocessor>;
+  private withOutcome: Features | undefined;
 
   /** Scalings are given when the data is only a part of what a run was trained on. */
   constructor(
@@ -60,6 +62,22 @@ export class Features {
 
   get views(): Views<ViewIndex> {
     return viewsUpTo(this.data.train.length);
+  }
+
+  get outcome(): OutcomeDetails | undefined {
+    return this.data.details?.outcome;
+  }
+
+  /** The views, less an outcome that stands as one. */
+  get measured(): Views<ViewIndex> {
+    return this.outcome?.isView ? this.views.slice(0, -1) : this.views;
+  }
+
+  /** What a method is fitted to: the same rows, with any outcome as their last view. */
+  get guided(): Features {
+    return !this.outcome || this.outcome.isView
+      ? this
+      : (this.withOutcome ??= new Features(withOutcomeView(this.data)));
   }
 
   count(split: SplitName): number {

@@ -34,7 +34,6 @@ export const NAMED_VIEWS: ValueType<NamedView[]> = {
 
 /** Why these cannot be the views of a run, if they cannot. No views at all leave it to x and y. */
 export function problemWithNames(names: string[]): string | undefined {
-  if (names.length === 1) return `There is only one view, ${listed(names)}. The lab needs at least two.`;
   if (names.length > MOST_VIEWS)
     return `There are ${names.length} views, and the lab takes at most ${MOST_VIEWS}.`;
   const repeated = names.find((name, view) => names.indexOf(name) < view);
@@ -58,9 +57,11 @@ export function usualViewName(file: string, part = ""): string {
   );
 }
 
-/** What the JSON, CSV headers and commands call the views. */
+/** What the JSON, CSV headers and commands call the views. A single one is paired with its outcome. */
 export function viewKeys({ view }: { view: NamedView[] }): Views<string> {
-  return view.length > 0 ? view.map(({ name }) => name) : ["x", "y"];
+  const names = view.map(({ name }) => name);
+  if (names.length === 1) return [names[0], names[0] === "outcome" ? "the outcome" : "outcome"];
+  return names.length > 0 ? names : ["x", "y"];
 }
 
 /** An item of a list of columns, without the table that it begins with, as in `y:3`. */

@@ -44,6 +44,7 @@ export interface DataOptions {
   columns: Views<string>;
   "id-column": string;
   "label-column": string;
+  outcome: string;
   "group-column": string;
   "split-column": string;
   "time-column": string;
@@ -104,6 +105,7 @@ export const ROLE_SETTINGS: (keyof DataOptions)[] = [
   "id-column",
   "id-match",
   "label-column",
+  "outcome",
   "group-column",
   "split-column",
   "time-column",

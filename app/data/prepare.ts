@@ -1,10 +1,11 @@
 /** From tables to a data set: roles, pairs, missing cells, splits, and then each view's features. */
-import { type Diagnostic, note } from "../common/diagnostics";
-import { LabError, badInput } from "../common/errors";
+import { note, type Diagnostic } from "../common/diagnostics";
+import { badInput, LabError } from "../common/errors";
 import { counted, listed } from "../common/format";
-import type { ViewIndex, Views } from "../common/views";
+import { viewsUpTo, type ViewIndex, type Views } from "../common/views";
 import { mention, say } from "../common/wording";
-import { type Steps, atOnce } from "../math/steps";
+import { rowOf, type Matrix } from "../math/matrix";
+import { atOnce, type Steps } from "../math/steps";
 import { datasetOf, designOf } from "./assemble";
 import { copiesIn, copiesQuery } from "./checks/copies";
 import { doubtQueries } from "./checks/doubts";
@@ -17,19 +18,21 @@ import { checkValues } from "./checks/values";
 import { splitList, unquoted } from "./columns/column-lists";
 import { idKey } from "./columns/ids";
 import { checkScopes, withMissing } from "./columns/missing-values";
-import { tableSetOf, viewSource, viewsOf } from "./columns/roles";
+import { checkOutcome, readOutcome, withKnownOutcome } from "./columns/outcome-column";
+import { tableSetOf, viewsOf, viewSource } from "./columns/roles";
 import type { Dataset } from "./dataset";
 import { differencesOf } from "./frozen/differences";
 import type { DataOptions } from "./options";
+import { outcomeColumns } from "./outcome";
 import { covariateRemover } from "./preprocessing/covariates";
-import { type Reduced, componentsWanted, reduced } from "./preprocessing/reduction";
-import { type ViewFeatures, buildFeatures } from "./preprocessing/view-features";
+import { componentsWanted, reduced, type Reduced } from "./preprocessing/reduction";
+import { buildFeatures, type ViewFeatures } from "./preprocessing/view-features";
 import { batchOf, testBatch, testSetOf } from "./samples/batches";
 import { dropIncomplete } from "./samples/missing";
-import { type Batch, Samples } from "./samples/samples";
-import { type SplitAssignment, assignSplits } from "./samples/splits";
+import { Samples, type Batch } from "./samples/samples";
+import { assignSplits, type SplitAssignment } from "./samples/splits";
 import { contextFor, inWindows } from "./samples/windows";
-import { type Slot, VIEW_SLOTS, tableIn } from "./slots";
+import { tableIn, VIEW_SLOTS, type Slot } from "./slots";
 import type { Tables } from "./sources/table-reader";
 import { SPLITS, type SplitName } from "./views";
 
@@ -126,18 +129,25 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
       ? "what the covariates predict"
       : "their column's training mean";
   const missing = options.missing.map((choice) => (x.utterances && choice === "auto" ? "drop" : choice));
-  const usable = dropIncomplete(withoutNamed(paired, options, diagnostics), missing, filling, diagnostics);
+  const usable = dropIncomplete(
+    withKnownOutcome(withoutNamed(paired, options, diagnostics), diagnostics),
+    missing,
+    filling,
+    diagnostics,
+  );
   const found = time || x.utterances ? [] : copiesIn(usable);
   const [samples, copies] =
     options.duplicates === "drop" ? [withoutCopies(usable, found, diagnostics), []] : [usable, found];
   const together = !earlier.partsCopies || options.duplicates === "keep";
 
+  const outcome = readOutcome(samples, options, diagnostics);
   const { pairs, groups, dates, available } = assignSplits(
     samples,
     options,
-    { time, asOneSeries, copies: together ? copies : [] },
+    { time, asOneSeries, copies: together ? copies : [], classes: outcome?.classes && outcome.values },
     diagnostics,
   );
+  if (outcome) checkOutcome(samples, outcome, pairs.train, options);
   for (const view of samples.views.filter((each) => options.prevalence[each] === 0)) {
     const cols = Math.min(samples.featureNames[view].length, options["top-features"][view] || Infinity);
     componentsWanted({ rows: pairs.train.length, cols, allRows: samples.count }, view, options);
@@ -149,8 +159,12 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   yield;
   remarkOnRedundancy(features, samples, diagnostics);
   const { categorical } = covariates;
-  const featuresOf = rowFinder(pairs, features);
-  const { queries, consecutive } = designQueries({ samples, featuresOf, groups, categorical, time }, options);
+  const views = viewsUpTo(features.length + Number(Boolean(outcome)));
+  const featuresOf = rowFinder(pairs, features, outcome && outcomeColumns(outcome, outcome.values));
+  const { queries, consecutive } = designQueries(
+    { samples, views, featuresOf, groups, categorical, time },
+    options,
+  );
   if (time && consecutive && !asOneSeries && !dates) return yield* prepareAs(given, options, true);
   if (asOneSeries)
     diagnostics.push(
@@ -190,14 +204,16 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     asOneSeries,
     covariates,
     profiles,
+    views,
     featuresOf,
+    outcome,
   };
   const design = designOf(
     described,
     rotated.some(({ retained }) => retained),
     options,
   );
-  const data = datasetOf(described, features, rotated, design);
+  const data = datasetOf(described, features, rotated, design, options);
   return {
     data,
     viewNames: data.details!.names,
@@ -250,11 +266,13 @@ function withoutCopies(samples: Samples, copies: number[][], diagnostics: Diagno
   return samples.where(Array.from({ length: samples.count }, (_, pair) => !later.has(pair)));
 }
 
-function rowFinder(pairs: SplitAssignment["pairs"], features: Views<ViewFeatures>): RowOf {
+/** An `outcome` has a row for each pair, and comes after the views. */
+function rowFinder(pairs: SplitAssignment["pairs"], features: Views<ViewFeatures>, outcome?: Matrix): RowOf {
   const [splits, places]: [SplitName[], number[]] = [[], []];
   for (const split of SPLITS)
     pairs[split].forEach((pair, place) => ([splits[pair], places[pair]] = [split, place]));
   return (view, pair) => {
+    if (view === features.length) return rowOf(outcome!, pair);
     const part = splits[pair] && features[view].views[splits[pair]];
     return part && part.values.subarray(places[pair] * part.cols, (places[pair] + 1) * part.cols);
   };

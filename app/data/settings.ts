@@ -78,7 +78,7 @@ export const READING_SETTINGS = {
   "y-test": file("View 2 test file", "A fixed test set for view 2."),
   view: {
     label: "Views",
-    help: "From two to eight views, in place of x and y. The name is the part, or else the file's stem, unless you give one.",
+    help: "From two to eight views, or one with an outcome, in place of x and y. The name is the part, or else the file's stem, unless you give one.",
     type: NAMED_VIEWS,
     fallback: { ...none, value: () => [] },
     optional: true,
@@ -175,7 +175,17 @@ export const DATA_SETTINGS: SettingsPart<DataSettings> = {
     },
     fallback: "exact",
   },
-  "label-column": column("Label column", "A class or outcome. It is kept out of the views."),
+  "label-column": column(
+    "Label column",
+    "Classes or values that colour the plots. The model never sees them.",
+  ),
+  outcome: {
+    ...column(
+      "Outcome",
+      "A column of classes or numbers that guides the fit, and is predicted. With it, one view is enough.",
+    ),
+    optional: true,
+  },
   "group-column": column(
     "Group column",
     "Rows that share its value, such as one subject's, stay in one split.",

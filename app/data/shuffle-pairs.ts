@@ -8,7 +8,20 @@ import { type BySplit, type View, mapSplits } from "./views";
 export function withShuffledPairs(data: Dataset, seed: number): Dataset {
   const { details } = data;
   const whole = details?.whole && shuffled(details.whole, seed);
-  return { ...shuffled(data, seed), details: details && { ...details, whole, unreduced: undefined } };
+  // As a second view, the outcome's values take the order that its view gets. Otherwise they get one of their own.
+  const outcome = details?.outcome && {
+    ...details.outcome,
+    values: shuffledValues(details.outcome.values, details.outcome.isView ? seed : seed + 2 ** 31),
+  };
+  return {
+    ...shuffled(data, seed),
+    details: details && { ...details, whole, outcome, unreduced: undefined },
+  };
+}
+
+function shuffledValues(values: BySplit<Float64Array>, seed: number): BySplit<Float64Array> {
+  const random = new Random(STREAMS.shuffledPairs, seed);
+  return mapSplits(values, (all) => Float64Array.from(random.permutation(all.length), (from) => all[from]));
 }
 
 function shuffled(views: BySplit<Views<View>>, seed: number): BySplit<Views<View>> {

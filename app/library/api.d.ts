@@ -74,17 +74,50 @@ export interface FitResult<Name extends string = "x" | "y"> {
   bestIteration?: number;
   folds?: FitResult<Name>[];
   spread?: Splits<number>;
+  /** With an outcome: how well it is predicted in rows that the model had not seen. */
+  prediction?: {
+    accuracy?: number;
+    balancedAccuracy?: number;
+    classes?: string[];
+    confusion?: number[][];
+    r2?: number;
+    p: number;
+  };
   [field: string]: unknown;
 }
 
 /** A result with what there is to tell of it, such as cells that were filled in. */
 export type Told<T> = T & { readonly diagnostics: Diagnostic[] };
 
+export interface Prediction {
+  /** The classes, or the outcome's name, or the predicted view's columns. */
+  columns: string[];
+  /** For each row: the classes' probabilities, or the number, or the view's values. */
+  values: number[][];
+  /** For an outcome: each row's likeliest class, or its number. A row with no cell at all has none. */
+  predicted?: (string | number | undefined)[];
+  /** Whether each row lies far outside the training rows. */
+  farOut: boolean[];
+  diagnostics: Diagnostic[];
+}
+
+export interface Data<Name extends string = string> {
+  views: Record<Name, Rows | Packed>;
+  metadata?: Metadata;
+}
+
 export interface Model<Name extends string = "x" | "y"> {
   readonly result: FitResult<Name>;
   /** One view's components for new rows, in the form in which the rows were given. `metadata` holds their covariates. */
   transform(view: Name, rows: Rows, options?: { metadata?: Metadata }): Promise<Told<number[][]>>;
   transform(view: Name, rows: Packed, options?: { metadata?: Metadata }): Promise<Told<Packed<Float64Array>>>;
+  /** From the same rows of any of the views. Unless a view is the `target`, it predicts the outcome, or else the one view that is not given. */
+  predict(
+    views: Partial<Record<Name, Rows | Packed>>,
+    options?: { target?: Name; metadata?: Metadata },
+  ): Promise<Prediction>;
+  /** The report, as one HTML file. */
+  report(): Promise<string>;
   /** The text of a saved-run file, which `open`, the page and `dcca-lab apply` all read. */
   save(): string;
 }
@@ -97,12 +130,12 @@ export function fit(
   options?: FitOptions | null,
 ): Promise<Model>;
 
-/** The same for two to eight views, each under its name. */
+/** The same for up to eight views, each under its name. With an outcome, one is enough. */
 export function fit<Name extends string>(
-  data: { views: Record<Name, Rows | Packed>; metadata?: Metadata },
+  data: Data<Name>,
   settings?: FitSettings | null,
   options?: FitOptions | null,
 ): Promise<Model<Name>>;
 
-/** Opens a saved run, from the library, the command or the page. */
-export function open(saved: string | ArrayBuffer | Uint8Array | Blob): Promise<Model<string>>;
+/** Opens a saved run, from the library, the command or the page. Its report needs the `data` that it was fitted to, as does predicting with a run of an earlier release. */
+export function open(saved: string | ArrayBuffer | Uint8Array | Blob, data?: Data): Promise<Model<string>>;

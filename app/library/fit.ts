@@ -1,12 +1,11 @@
+import type { FittedRun } from "../analysis/fitted-run";
 import { badInput } from "../common/errors";
 import { joinedByAnd } from "../common/format";
-import { byKey } from "../common/views";
-import { NAMED_VIEWS, type NamedView, problemWithNames, viewKeys } from "../data/named-views";
-import { FILE_SETTINGS, VIEW_SLOTS } from "../data/slots";
-import { asView } from "../data/sources/table-reader";
+import { NAMED_VIEWS, problemWithNames, type NamedView } from "../data/named-views";
+import { FILE_SETTINGS } from "../data/slots";
 import { mapSplits } from "../data/views";
 import { sum } from "../math/matrix";
-import { type Choices, checkChoice, isSettingName } from "../run/choices";
+import { checkChoice, isSettingName, type Choices } from "../run/choices";
 import type { Host } from "../run/host";
 import { describePhase } from "../run/run-state";
 import { SETTINGS } from "../run/settings-table";
@@ -16,7 +15,7 @@ import { runHeadless } from "../study/headless";
 import type { FoldsResult, RunResult } from "../study/result";
 import type * as Api from "./api";
 import { modelOf, plainResult } from "./model";
-import { tableOfMetadata, tableOfView } from "./views";
+import { tablesOfData } from "./views";
 
 /** These would make something else of the arrays, so going on without them would give a wrong answer. */
 const REFUSED = [
@@ -46,12 +45,11 @@ function isOn(verdict: Api.FitSettings[string]): boolean {
   throw badInput(`"${verdict}" is not a valid value for verdict. It takes true or false.`);
 }
 
-type Data = { views: Record<string, Api.Rows | Api.Packed>; metadata?: Api.Metadata };
 type Rest = [settings?: Api.FitSettings | null, options?: Api.FitOptions | null];
 
 /** `fit` in both of its forms. */
 export function fitWith(openHost: () => Host): typeof Api.fit {
-  async function fit(first: Data | Api.Rows | Api.Packed, ...rest: unknown[]) {
+  async function fit(first: Api.Data | Api.Rows | Api.Packed, ...rest: unknown[]) {
     if (typeof first === "object" && first !== null && "views" in first) {
       const names = Object.keys(first.views ?? {});
       const problem =
@@ -74,7 +72,7 @@ export function fitWith(openHost: () => Host): typeof Api.fit {
 
 async function fitOn(
   host: Host,
-  data: Data,
+  data: Api.Data,
   view: NamedView[],
   ...[settings, options]: Rest
 ): Promise<Api.Model<string>> {
@@ -94,25 +92,20 @@ async function fitOn(
   );
   if (refused) throw badInput(refused.wording);
 
-  const keys = viewKeys({ view });
-  const views = keys.map((key, place) =>
-    asView(tableOfView(key, data.views[key]), VIEW_SLOTS[place], { view }),
-  );
-  const details = tableOfMetadata(metadata, views[0].rows);
-  const tables = {
-    ...byKey(VIEW_SLOTS.slice(0, views.length), views),
-    ...(details && { metadata: details }),
-  };
-  let last: SavedRun | undefined;
+  const tables = tablesOfData({ ...data, metadata }, view);
+  let model!: [SavedRun, FittedRun];
   const result = await runHeadless(
     host,
     { ...choices, ...(view.length > 0 && { view: NAMED_VIEWS.format(view) }), dataset: "own" },
     {
-      source: { origin: { name: joinedByAnd(keys), files: [], slots: {} }, tables: async () => tables },
+      source: {
+        origin: { name: joinedByAnd(Object.keys(data.views)), files: [], slots: {} },
+        tables: async () => tables,
+      },
       diagnostics,
       verdict: isOn(verdict),
       signal,
-      onRun: (run) => void (last = run),
+      onModel: (...ended) => (model = ended),
       onProgress({ fold }, state) {
         const { progress, iteration, iterations, scores } = state;
         const [{ train = undefined, dev = undefined } = {}] = Object.values(scores).map((each) =>
@@ -130,5 +123,5 @@ async function fitOn(
       },
     },
   );
-  return modelOf(plainResult(result as RunResult | FoldsResult), "folds" in result ? undefined : last);
+  return modelOf(plainResult(result as RunResult | FoldsResult), model[0], async () => model[1]);
 }

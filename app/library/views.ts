@@ -1,7 +1,11 @@
 /** A caller's arrays, as the tables that the engine takes. */
 import { listed } from "../common/format";
-import { checkCells, type DataTable, plainTable, refusal, tableOfColumns } from "../data/files/table";
-import type { Metadata, Packed, Rows } from "./api";
+import { byKey } from "../common/views";
+import { checkCells, plainTable, refusal, tableOfColumns, type DataTable } from "../data/files/table";
+import { viewKeys, type NamedView } from "../data/named-views";
+import { VIEW_SLOTS } from "../data/slots";
+import { asView, type Tables } from "../data/sources/table-reader";
+import type { Data, Metadata, Packed, Rows } from "./api.d";
 
 export function isPacked(view: Rows | Packed): view is Packed {
   return !Array.isArray(view);
@@ -55,4 +59,12 @@ export function tableOfMetadata(metadata: Metadata | undefined, rows: number): D
     },
   );
   return columns.length > 0 ? tableOfColumns("the metadata", columns) : undefined;
+}
+
+/** With no `view`, they are x and y. */
+export function tablesOfData({ views, metadata }: Data, view: NamedView[]): Tables {
+  const keys = viewKeys({ view }).slice(0, view.length || 2);
+  const tables = keys.map((key, place) => asView(tableOfView(key, views[key]), VIEW_SLOTS[place], { view }));
+  const details = tableOfMetadata(metadata, tables[0].rows);
+  return { ...byKey(VIEW_SLOTS.slice(0, tables.length), tables), ...(details && { metadata: details }) };
 }

@@ -126,6 +126,10 @@ export function pickRows(
   return result;
 }
 
+export function pickColumns(a: Matrix, cols: ArrayLike<number>): Matrix {
+  return matrixOf(a.rows, cols.length, (i, j) => at(a, i, cols[j]));
+}
+
 /** The first `cols` columns, with zeros for any that A lacks. */
 export function withColumns(a: Matrix, cols: number): Matrix {
   return matrixOf(a.rows, cols, (i, j) => (j < a.cols ? at(a, i, j) : 0));

@@ -30,3 +30,9 @@ export function* compactInSteps(a: Matrix): Steps<Matrix> {
 export function compact(a: Matrix): Matrix {
   return atOnce(compactInSteps(a));
 }
+
+/** Σ⁻¹B for a covariance Σ. A direction in which Σ does not vary gets no weight. */
+export function solved(covariance: Matrix, b: Matrix): Matrix {
+  const root = whitener(covariance, 1e-10);
+  return transposeTimes(root, times(root, b));
+}

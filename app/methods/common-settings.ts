@@ -3,4 +3,6 @@ export interface CommonSettings {
   k: number;
   "train-rows": number;
   seed: number;
+  /** Empty unless an outcome guides the fit. */
+  outcome: string;
 }

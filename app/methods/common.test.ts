@@ -3,10 +3,9 @@ import { describe, expect, test } from "vitest";
 import { host, trainingOnEachBackend } from "../../tests/backends";
 import { csv } from "../../tests/file-writers";
 import { expectClose } from "../../tests/matrices";
-import { runOn } from "../../tests/user-files";
-import { named } from "../../tests/simulated-studies";
 import { pairedData, pairedRows } from "../../tests/paired-data";
-import { componentsOf } from "../analysis/held-out";
+import { named } from "../../tests/simulated-studies";
+import { runOn } from "../../tests/user-files";
 import { Gate } from "../common/gate";
 import { shapeOf } from "../data/dataset";
 import { Features } from "../data/features";
@@ -15,9 +14,10 @@ import { fitWith } from "../library/fit";
 import { open } from "../library/model";
 import { columnDots, unitColumns } from "../math/matrix";
 import { resolveSettings } from "../run/choices";
+import { componentsOf } from "../run/components";
 import { Run } from "../run/run";
 import { sweepRuns } from "../study/sweeps";
-import { METHODS, METHOD_NAMES } from "./registry";
+import { METHOD_NAMES, METHODS } from "./registry";
 
 const MATRICES = pairedRows(1, 300).map(({ rows, cols, values }) =>
   Array.from({ length: rows }, (_, i) => [...values.subarray(i * cols, (i + 1) * cols)]),

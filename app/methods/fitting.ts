@@ -17,8 +17,11 @@ import type { Checkpoint, Progress } from "./progress";
 
 export interface FitContext<Values> {
   settings: Values & CommonSettings;
+  /** These two count an outcome as the last view, and the settings do not. */
   features: Features;
   shape: DataShape;
+  /** The outcome's place among the views, if there is one. */
+  outcome?: ViewIndex;
   backend: Backend;
   gate: Gate;
   /** Tells the user what a long fit is doing. */
@@ -125,6 +128,8 @@ export interface Sparse {
 export interface RefitSample {
   views: Views<Cells>;
   compact: Views<Cells>;
+  /** The place among them of an outcome, which is last. */
+  outcome?: ViewIndex;
 }
 
 /** Fits up to k components to some of the rows, and gives their scores. A method that selects features gives the weights that it `kept`, of length 1. */

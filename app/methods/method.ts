@@ -14,6 +14,7 @@ import type { Progress, Schedule } from "./progress";
 /** What defaults for a user's data are worked out from. */
 export interface DataFacts {
   shape: DataShape;
+  /** With any outcome as the last view. */
   train: Views<View>;
   /** A number for each training row, shared by the rows of one group. */
   groups: number[];
@@ -100,6 +101,8 @@ export interface Method<Values = object, Details = object> {
   defaults?(data: DataFacts, maySearch: boolean): Promise<DataDefaults<Values>>;
   /** What it chose for itself, in a sentence. */
   choice?(details: Details): string | undefined;
+  /** What it settled on where the settings left it the choice, for a fit that has no rows to choose by. */
+  settled?(settings: Values, details: Details, progress: Progress): Texts<Values>;
   /** For a method whose layers before the last already agree between the views: how those outputs are to be compared. */
   alignedOutputs?(settings: Values): "centred" | "as they are" | undefined;
   /** A few words on its size, for the scoreboard. */
@@ -145,6 +148,7 @@ export interface Method<Values = object, Details = object> {
 }
 
 /** The components that these rows can hold. */
-export function componentsFor({ k }: CommonSettings, { rows }: DataShape): number {
-  return Math.min(k, rows.train - 1);
+export function componentsFor({ k }: CommonSettings, { rows, features, outcome }: DataShape): number {
+  const singleView = outcome?.isView && features.length === 2;
+  return Math.min(k, rows.train - 1, singleView ? outcome.directions : Infinity);
 }

@@ -1,7 +1,6 @@
+/** What a method says of itself in a report's methods paragraph, and the works that a report may cite. */
 import { joinedByAnd } from "../common/format";
 import type { Views } from "../common/views";
-
-/** What a method says of itself in a report's methods paragraph, and the works that a report may cite. */
 
 export interface MethodsText {
   text: string;
@@ -35,6 +34,8 @@ export const REFERENCES = {
   radford:
     "Radford, A. and others (2021). Learning transferable visual models from natural language supervision. ICML.",
   shah: "Shah, R. D. and Samworth, R. J. (2013). Variable selection with error control: another look at stability selection. Journal of the Royal Statistical Society B 75, 55–80.",
+  singh:
+    "Singh, A., Shannon, C. P., Gautier, B., Rohart, F., Vacher, M., Tebbutt, S. J. and Lê Cao, K.-A. (2019). DIABLO: an integrative approach for identifying key molecular drivers from multi-omics assays. Bioinformatics 35, 3055–3062.",
   vinod:
     "Vinod, H. D. (1976). Canonical ridge and econometrics of joint production. Journal of Econometrics 4, 147–166.",
   westfall: "Westfall, P. H. and Young, S. S. (1993). Resampling-Based Multiple Testing. Wiley.",

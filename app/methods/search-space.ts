@@ -13,7 +13,9 @@ export function numeric<Values>(
     name,
     range,
     read: (settings) =>
-      [settings[name]].flat().map((value, view) => (value === "auto" ? automatic[view] : Number(value))),
+      [settings[name]]
+        .flat()
+        .map((value, view) => (value === "auto" ? (automatic[view] ?? automatic[0]) : Number(value))),
     write: (values) => joinViews(values.map(round)),
   };
 }

@@ -2,21 +2,22 @@
 import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
-import { LabError, badInput } from "../common/errors";
+import { badInput, LabError } from "../common/errors";
 import type { Gate } from "../common/gate";
-import { type ViewIndex, type Views, eachPair, mapInTurn, placeOfPair } from "../common/views";
+import { eachPair, mapInTurn, placeOfPair, type ViewIndex, type Views } from "../common/views";
 import type { Input } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { leadingVectors } from "../math/leading-vectors";
-import { matrixOf, plusIdentity, rowsFrom, sum, transpose, zeros } from "../math/matrix";
-import { type Tiles, tiledProduct, tiledWhitener, timesLower } from "../math/tiles";
-import { CovariancePasses, covarianceFrom, isTooLarge } from "./covariances";
-import { type Layer, fused, projection } from "./encoder";
+import { matrixOf, plusIdentity, rowsFrom, scaled, sum, transpose, zeros } from "../math/matrix";
+import { tiledProduct, tiledWhitener, timesLower, type Tiles } from "../math/tiles";
+import { covarianceFrom, CovariancePasses, isTooLarge } from "./covariances";
+import { fused, projection, type Layer } from "./encoder";
+import { designOfPairs, eigenvalueShift } from "./guidance";
 import type { LandmarkKernel } from "./kernel";
 import { KernelFeatures } from "./kernel-features";
-import { LANDMARK_GROUP, kernelWeights } from "./kernel-size";
+import { kernelWeights, LANDMARK_GROUP } from "./kernel-size";
 import { componentLimit, pairCorrelationsOfProjected } from "./multiset";
-import { type Scores, scoresOf } from "./scores";
+import { scoresOf, type Scores } from "./scores";
 
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
 const TOLERANCE = 1e-7;
@@ -32,12 +33,14 @@ export interface KernelOptions {
   kernels: Views<LandmarkKernel>;
   /** Eq. 5's r, in feature space. */
   ridge: Views<number>;
+  /** Whether the last view is an outcome. */
+  guided?: boolean;
 }
 
 /** `objective` holds the regularised correlations. */
 export async function kernelCca(
   inputs: BySplit<Views<Input>>,
-  { k, kernels, ridge }: KernelOptions,
+  { k, kernels, ridge, guided }: KernelOptions,
   backend: Backend,
   gate: Gate,
 ): Promise<{ scores: Scores; objective: number[]; layers: Views<Layer[]> }> {
@@ -60,7 +63,11 @@ export async function kernelCca(
   );
   const scaledRidge = ridge.map((r, view) => r / kernels[view].unit);
   const wanted = Math.min(k, componentLimit(kernels.map(({ dimensions }) => dimensions)));
-  const { values, projections } = await topComponents(covariances, scaledRidge, wanted, gate);
+  const { values, projections } = await topComponents(
+    covariances,
+    { ridge: scaledRidge, k: wanted, guided },
+    gate,
+  );
   if (values.length === 0)
     throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
   const coefficients = await mapInTurn(projections, (each, view) =>
@@ -144,8 +151,7 @@ async function featureCovariances(
 /** As `componentsInSteps`, for the top k alone. A projection has a row for each component. */
 async function topComponents(
   { within, cross }: TiledCovariances,
-  ridge: Views<number>,
-  k: number,
+  { ridge, k, guided }: Omit<KernelOptions, "kernels">,
   gate: Gate,
 ) {
   // Each matrix is emptied as it is used, since a few of them fill gigabytes.
@@ -162,7 +168,7 @@ async function topComponents(
 
   const { values, vectors } = await (t.length === 1
     ? singularPairs(t[0], k, gate)
-    : eigenvectors(t, whiteners, k, gate));
+    : eigenvectors(t, whiteners, { k, guided }, gate));
   return {
     values,
     projections: await mapInTurn(vectors, (each, view) => timesLower(each, whiteners[view], gate)),
@@ -179,15 +185,26 @@ async function singularPairs(t: Tiles, k: number, gate: Gate) {
   return { values: values.map(Math.sqrt), vectors: [u, v] };
 }
 
-/** For more views, of the matrix that has each pair's T off its diagonal. With I added, it has no negative eigenvalue. */
-async function eigenvectors(t: Tiles[], whiteners: Views<Tiles>, k: number, gate: Gate) {
+/** For more views, of the matrix that has each pair's T off its diagonal. With its diagonal raised, it has no negative eigenvalue. */
+async function eigenvectors(
+  t: Tiles[],
+  whiteners: Views<Tiles>,
+  { k, guided }: Pick<KernelOptions, "k" | "guided">,
+  gate: Gate,
+) {
+  const [design, shift] = [
+    designOfPairs(whiteners.length, guided),
+    eigenvalueShift(whiteners.length, guided),
+  ];
   const sizes = whiteners.map((tiles) => tiles.map(([{ rows }]) => rows));
   const block = (i: ViewIndex, j: ViewIndex): Tiles => {
     if (i === j)
       return sizes[i].map((rows, a) =>
-        sizes[i].map((cols, b) => (a === b ? plusIdentity(zeros(rows, cols), 1) : zeros(rows, cols))),
+        sizes[i].map((cols, b) => (a === b ? plusIdentity(zeros(rows, cols), shift) : zeros(rows, cols))),
       );
-    const between = t[placeOfPair(sizes.length, [i, j])];
+    const pair = placeOfPair(sizes.length, [i, j]);
+    const between =
+      design[pair] === 1 ? t[pair] : t[pair].map((row) => row.map((tile) => scaled(tile, design[pair])));
     return i < j ? between : transposed(between);
   };
   const whole = sizes.flatMap((ofView, i) => {
@@ -196,7 +213,7 @@ async function eigenvectors(t: Tiles[], whiteners: Views<Tiles>, k: number, gate
   });
   const found = await leadingVectors(whole, k, gate);
   const values = found.values
-    .map((value) => (value - 1) / (sizes.length - 1))
+    .map((value) => (value - shift) / (sizes.length - 1))
     .filter((value) => value > SLIGHTEST);
   const tiles = found.vectors.map((tile) => rowsFrom(tile, 0, values.length));
   return { values, vectors: sizes.map(({ length }) => tiles.splice(0, length)) };

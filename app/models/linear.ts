@@ -3,23 +3,24 @@ import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Operation } from "../backend/operations";
 import type { Gate } from "../common/gate";
-import { type Views, mapInTurn } from "../common/views";
-import { type Input, writeScaled } from "../data/scaling";
+import { mapInTurn, type ViewIndex, type Views } from "../common/views";
+import { writeScaled, type Input } from "../data/scaling";
 import type { BySplit } from "../data/views";
-import { type Matrix, sum, zeros } from "../math/matrix";
+import { sum, zeros, type Matrix } from "../math/matrix";
 import { times } from "../math/products";
 import { gated } from "../math/steps";
 import { rankInSteps } from "../math/whiten";
 import { CovariancePasses, hostCovariances } from "./covariances";
-import { type Layer, projection as unitProjection } from "./encoder";
+import { projection as unitProjection, type Layer } from "./encoder";
+import { withOutcomeValue } from "./guidance";
 import {
-  type ViewCovariances,
   componentsInSteps,
   pairCorrelations,
   pairCorrelationsOfProjected,
   varyingComponents,
+  type ViewCovariances,
 } from "./multiset";
-import { type Scores, scoresOf } from "./scores";
+import { scoresOf, type Scores } from "./scores";
 import { uploadViews } from "./upload";
 
 export interface LinearFit {
@@ -39,7 +40,7 @@ const SMALLEST_FLOAT32_RIDGE = 1e-6;
 
 export async function linearCca(
   inputs: BySplit<Views<Input>>,
-  { k, ridge }: { k: number; ridge: Views<number> },
+  { k, ridge, guided }: { k: number; ridge: Views<number>; guided?: boolean },
   backend: Backend,
   gate: Gate,
 ): Promise<LinearFit> {
@@ -49,7 +50,7 @@ export async function linearCca(
     modest || Math.min(...ridge) < SMALLEST_FLOAT32_RIDGE ? onHost(gate) : onBackend(backend, gate);
 
   const covariances = await measure(inputs.train);
-  const { weights } = await gated(varyingComponents(covariances, ridge, Math.min(k, rows - 1)), gate);
+  const { weights } = await gated(varyingComponents(covariances, ridge, Math.min(k, rows - 1), guided), gate);
   const score = async (held: Views<Input> | null) =>
     held && pairCorrelationsOfProjected(await measure(held, weights));
   const train = pairCorrelations(weights, covariances);
@@ -105,4 +106,9 @@ async function covariancePasses(workspace: Workspace, inputs: Views<Input>, proj
     out: outputs[v],
   }));
   return new CovariancePasses(workspace, rows, outputs, project);
+}
+
+/** An outcome has no ridge to speak of. It gets a token one only so as not to force the others into float64. */
+export function ridgeWithOutcome(ridge: Views<number>, outcome: ViewIndex | undefined): Views<number> {
+  return withOutcomeValue(ridge, outcome, Math.min(SMALLEST_FLOAT32_RIDGE, ...ridge.slice(0, outcome)));
 }

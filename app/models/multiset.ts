@@ -6,31 +6,33 @@
  *
  * Two views make this CCA itself, with λ as the correlation, and cca.ts solves that case by the paper's SVD.
  */
-import { type Views, eachPair, pairsOf, twoOf } from "../common/views";
+import { eachPair, pairsOf, twoOf, type Views } from "../common/views";
 import {
-  type Matrix,
   plusIdentity,
   rowsFrom,
   scaleColumns,
+  scaled,
   sideBySide,
   stacked,
   sum,
   transpose,
   withColumns,
   zeros,
+  type Matrix,
 } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import type { Steps } from "../math/steps";
 import { svdInSteps } from "../math/svd";
 import { rankInSteps } from "../math/whiten";
 import {
-  type Covariances,
   canonicalPairsInSteps,
   correlationsOf,
   correlationsOfProjected,
   leadingSigns,
   ridgeWhitener,
+  type Covariances,
 } from "./cca";
+import { designOfPairs, eigenvalueShift } from "./guidance";
 
 /** Sample covariances, with no ridge. */
 export interface ViewCovariances extends Pick<Covariances, "noise"> {
@@ -58,11 +60,12 @@ export function covariancesByPair({ within, cross, noise }: ViewCovariances): Co
   return eachPair(within).map(([first, second], pair) => ({ first, second, cross: cross[pair], noise }));
 }
 
-/** The top `count` components, with `ridge` added to each view's covariance. */
+/** The top `count` components, with `ridge` added to each view's covariance. If they are `guided`, the last view is an outcome. */
 export function* componentsInSteps(
   covariances: ViewCovariances,
   ridge: Views<number>,
   count: number,
+  guided = false,
 ): Steps<Components> {
   const { within, cross, noise } = covariances;
   if (within.length === 2) {
@@ -76,14 +79,15 @@ export function* componentsInSteps(
 
   const whiteners: Matrix[] = [];
   for (const view of within.keys()) whiteners.push(yield* ridgeWhitener(within[view], ridge[view], noise));
+  const [design, shift] = [designOfPairs(within.length, guided), eigenvalueShift(within.length, guided)];
   const blocks = whiteners.map((wi) => whiteners.map((wj) => zeros(wi.rows, wj.rows)));
   for (const [pair, [i, j]] of pairsOf(within.length).entries()) {
-    blocks[i][j] = timesTranspose(times(whiteners[i], cross[pair]), whiteners[j]);
+    blocks[i][j] = scaled(timesTranspose(times(whiteners[i], cross[pair]), whiteners[j]), design[pair]);
     blocks[j][i] = transpose(blocks[i][j]);
     yield;
   }
-  // No λ is below −1, so once I is added, the singular vectors are the eigenvectors, and in the same order.
-  const { u, values } = yield* svdInSteps(plusIdentity(stacked(blocks.map(sideBySide)), 1), count);
+  // Once no λ is left below 0, the singular vectors are the eigenvectors, and in the same order.
+  const { u, values } = yield* svdInSteps(plusIdentity(stacked(blocks.map(sideBySide)), shift), count);
 
   let first = 0;
   const w = whiteners.map((each) =>
@@ -92,7 +96,7 @@ export function* componentsInSteps(
   const factors = leadingSigns(stacked(w)).map((sign) => Math.SQRT2 * sign);
   return {
     weights: w.map((each) => scaleColumns(each, factors)),
-    values: values.map((value) => (value - 1) / (within.length - 1)),
+    values: values.map((value) => (value - shift) / (within.length - 1)),
   };
 }
 
@@ -106,6 +110,7 @@ export function* varyingComponents(
   covariances: ViewCovariances,
   ridge: Views<number>,
   count: number,
+  guided = false,
 ): Steps<Components> {
   const ranks: number[] = [];
   for (const each of covariances.within) ranks.push(yield* rankInSteps(each, covariances.noise));
@@ -113,6 +118,7 @@ export function* varyingComponents(
     covariances,
     ridge,
     Math.min(count, componentLimit(ranks)),
+    guided,
   );
   // Past the components in which several views agree come those in which they disagree.
   const agreeing = ranks.length > 2 ? values.filter((value) => value > NEGLIGIBLE) : values;

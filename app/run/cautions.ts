@@ -34,7 +34,9 @@ export function trainingCautions(
 
 export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Scores): Diagnostic[] {
   const split = scores?.dev ? "dev" : "test";
-  const [ours, theirs] = [scores?.[split], baseline?.[split]];
+  const [ours, theirs] = [scores, baseline].map((each) =>
+    each?.predicted === undefined ? each?.[split] : [each.predicted],
+  );
   if (!ours || !theirs || ours.length === 0) return [];
   const [total, target] = [ours, theirs].map((each) =>
     sum(each.slice(0, Math.min(ours.length, theirs.length))).toFixed(2),
@@ -44,7 +46,11 @@ export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Sc
     warning(
       "below-baseline",
       { total: Number(total), baseline: Number(target) },
-      `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
+      `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with${scores?.predicted === undefined ? "" : " predictions that correlate"} ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
     ),
   ];
 }
+
+/** To be said beside the correlation of views that an outcome guides. */
+export const GUIDED_AGREEMENT =
+  "The outcome guides every view, so the views also agree through it. Their correlation is no evidence of any other link.";

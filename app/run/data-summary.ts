@@ -1,18 +1,19 @@
 /** What a user's data implies for a run: defaults that fit its size, and cautions. */
-import { type Diagnostic, aside, note, warning } from "../common/diagnostics";
+import { aside, note, warning, type Diagnostic } from "../common/diagnostics";
 import { formatCount } from "../common/format";
 import { Gate } from "../common/gate";
 import { reachedByTwo } from "../common/views";
 import { splitList } from "../data/columns/column-lists";
-import { type DataShape, meanVariance, shapeOf } from "../data/dataset";
-import { type Fingerprints, fingerprintsOf } from "../data/fingerprints";
+import { meanVariance, shapeOf, type DataShape } from "../data/dataset";
+import { fingerprintsOf, type Fingerprints } from "../data/fingerprints";
+import { withOutcomeView } from "../data/outcome";
 import type { Prepared } from "../data/prepare";
 import { builtInOf } from "../data/sets/registry";
 import { sum } from "../math/matrix";
 import { clamp } from "../math/statistics";
 import { FEW_ROWS } from "../methods/method";
-import { METHODS, METHOD_NAMES, type MethodName, usualMethodFor } from "../methods/registry";
-import { type Choices, type Recipe, resolve, textOf } from "./choices";
+import { METHOD_NAMES, METHODS, usualMethodFor, type MethodName } from "../methods/registry";
+import { resolve, textOf, type Choices, type Recipe } from "./choices";
 import type { SettingName, Settings } from "./settings-table";
 
 /** All that is known of a user's prepared data, but for its rows. */
@@ -38,14 +39,15 @@ export async function summarise(
   const rows = shape.rows.train;
   const classical = !data.dev && !data.test && sum(shape.features) < rows - 1;
   const k = clamp(
-    classical ? 50 : Math.floor(Math.sqrt(rows) / 2),
+    shape.outcome?.directions ?? (classical ? 50 : Math.floor(Math.sqrt(rows) / 2)),
     1,
     Math.min(50, reachedByTwo(shape.features)),
   );
   const variances = data.train.map(meanVariance);
+  const guided = data.details?.outcome && withOutcomeView(data).train;
   const facts = {
     shape,
-    train: data.train,
+    train: guided ?? data.train,
     groups: trainGroups,
     variances,
     k,
@@ -77,16 +79,21 @@ export async function summarise(
   return summary;
 }
 
-/** The data's diagnostics, and those that depend on the model too. */
-export function diagnosticsFor(summary: DataSummary | undefined, choices: Choices): Diagnostic[] {
+/** The data's diagnostics, and those that depend on the model too. A model that is `crossValidated` has held-out scores, although it fits every row. */
+export function diagnosticsFor(
+  summary: DataSummary | undefined,
+  choices: Choices,
+  crossValidated = false,
+): Diagnostic[] {
   const { settings, chosenBy } = resolve(choices, summary);
   if (!summary) return builtInDiagnostics(settings);
   const [found, { train, dev, test }] = [[...summary.diagnostics], summary.shape.rows];
+  const holdsOut = dev + test > 0 || crossValidated;
   const [method, ridges] = [METHODS[settings.method], textOf(settings, "ridge")];
   for (const { texts, note: said } of summary.searched)
     if (Object.keys(texts).every((name) => chosenBy[name as SettingName] === "data"))
       found.push(aside("chosen-setting", { settings: texts }, said));
-  if (train < FEW_ROWS && (method.network || dev + test > 0))
+  if (train < FEW_ROWS && (method.network || holdsOut))
     found.push(
       (method.network ? note : aside)(
         "few-rows",
@@ -110,12 +117,20 @@ export function diagnosticsFor(summary: DataSummary | undefined, choices: Choice
         "Wilks' test assumes normal rows, and the outliers that you kept can decide it. The verdict uses ranks, and allows for them.",
       ),
     );
-  if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1)
+  if (train < FEW_ROWS && dev + test > 0 && settings.folds === 1 && !crossValidated)
     found.push(
       aside(
         "few-held-out-rows",
         {},
         "So few held-out rows give a noisy score. Folds, such as 5, give a steadier one.",
+      ),
+    );
+  if (summary.shape.outcome && !holdsOut)
+    found.push(
+      warning(
+        "guided-untested",
+        {},
+        "A fit that an outcome guides separates its training rows whatever the data, and no row is held out. Nothing here shows that it can predict. Use folds, which score every row and then fit them all.",
       ),
     );
   const features = sum(summary.features);
@@ -126,7 +141,7 @@ export function diagnosticsFor(summary: DataSummary | undefined, choices: Choice
     : `${method.ridge ? "A ridge is applied, since without one any data gives training correlations of 1." : "Any data would then give high training correlations."} Trust only held-out scores.`;
   const caution = warning("more-features-than-rows", { features, rows: train }, `${crowded} ${effect}`);
   // The page leads with held-out scores, so it has to say this only where there are none, or no ridge.
-  return [...found, { ...caution, aside: dev + test > 0 && !ridges.split("/").includes("0") }];
+  return [...found, { ...caution, aside: holdsOut && !ridges.split("/").includes("0") }];
 }
 
 export function builtInDiagnostics(settings: Settings): Diagnostic[] {

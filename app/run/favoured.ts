@@ -1,12 +1,11 @@
+/** Which of a run's methods the dev rows favour. */
 import { sum } from "../math/matrix";
 import { METHOD_NAMES, type MethodName } from "../methods/registry";
 import type { ByMethod, RunState } from "./run-state";
 
-/** Which of a run's methods the dev rows favour. */
-
 export interface Favoured {
   method: MethodName;
-  /** Each method's total on dev rows. */
+  /** Each method's total on dev rows, or for a guided run its score in predicting. */
   totals: ByMethod<number>;
   /** Whether a less simple method scored higher, but not by enough. */
   tied: boolean;
@@ -28,7 +27,8 @@ export function favouredBy(
 ): Favoured | undefined {
   const flattered = bestIteration === undefined ? undefined : chosen;
   const scored = METHOD_NAMES.flatMap((method) => {
-    const dev = scores[method]?.dev;
+    const predicted = scores[method]?.predicted;
+    const dev = predicted === undefined ? scores[method]?.dev : [predicted];
     if (!dev) return [];
     // A correlation r of n independent rows has a standard error of about (1 − r²) / √n.
     const error = Math.sqrt(sum(dev.map((r) => (1 - r * r) ** 2)) / independent);

@@ -25,6 +25,13 @@ export class Preparer {
     private readonly gate = new Gate(),
   ) {}
 
+  /** The rows alone, with no search for any default. */
+  async dataset(choices: Choices): Promise<Dataset> {
+    const [settings, { last }] = [resolveSettings({ ...choices, dataset: "own" }), this];
+    if (last && sameShaping(last.settings, settings, last.rows.summary.availableRows)) return last.rows.data;
+    return (await gated(prepareInSteps(await this.tablesFor(settings), settings), this.gate)).data;
+  }
+
   /** With `methodAlone`, no default is searched for unless the choices' own method could use it. */
   async rows(choices: Choices, { methodAlone = false } = {}): Promise<PreparedRows> {
     checkCounts({ ...choices, dataset: "own" });

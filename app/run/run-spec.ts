@@ -1,17 +1,18 @@
 /** What a run is, apart from what it has found. */
 import crc from "crc-32";
-import { type Diagnostic, bySeverity, note } from "../common/diagnostics";
+import { bySeverity, note, type Diagnostic } from "../common/diagnostics";
 import { joinedByAnd } from "../common/format";
 import type { Views } from "../common/views";
 import type { DataShape } from "../data/dataset";
 import type { Fingerprints } from "../data/fingerprints";
 import { builtInOf } from "../data/sets/registry";
-import { FILE_SETTINGS, SLOTS, type Slot, inViewSlots } from "../data/slots";
+import { FILE_SETTINGS, inViewSlots, SLOTS, type Slot } from "../data/slots";
 import { UNNAMED } from "../data/view-names";
-import { type Choices, checkCounts, resolveSettings } from "./choices";
-import { type DataSummary, builtInDiagnostics, diagnosticsFor } from "./data-summary";
+import { checkCounts, resolveSettings, type Choices } from "./choices";
+import type { CrossValidation } from "./cross-validation";
+import { builtInDiagnostics, diagnosticsFor, type DataSummary } from "./data-summary";
 import { shapeFor } from "./preflight";
-import { type RunState, choicesMade } from "./run-state";
+import { choicesMade, type RunState } from "./run-state";
 import type { Settings } from "./settings-table";
 
 /** Which of a user's files give the rows, and in which places. */
@@ -48,17 +49,28 @@ export interface RunSpec {
   userData?: UserData;
   /** What sets the run apart within a sweep. */
   label?: string;
+  /** For the run that ends a study of folds. */
+  crossValidation?: CrossValidation;
 }
 
 /** For a user's data, `source` holds what is known of it under these choices. */
-export function specFor(choices: Choices, source?: { summary: DataSummary; origin: Origin }): RunSpec {
+export function specFor(
+  choices: Choices,
+  source?: { summary: DataSummary; origin: Origin },
+  crossValidation?: CrossValidation,
+): RunSpec {
   checkCounts(choices);
   const settings = resolveSettings(choices, source?.summary);
-  const spec = { settings, choices, shape: shapeFor(settings, source?.summary)! };
+  const spec = {
+    settings,
+    choices,
+    shape: shapeFor(settings, source?.summary)!,
+    ...(crossValidation && { crossValidation }),
+  };
   if (!source) return spec;
   const { summary, origin } = source;
   const { fingerprint, viewPrints, dropped, viewNames } = summary;
-  const diagnostics = diagnosticsFor(summary, choices);
+  const diagnostics = diagnosticsFor(summary, choices, Boolean(crossValidation));
   return {
     ...spec,
     userData: { ...origin, fingerprint, viewPrints, dropped, viewNames, diagnostics },
@@ -90,8 +102,8 @@ export function namesOfViews({ settings, userData }: Pick<RunSpec, "settings" | 
 }
 
 /** The spec alone, of something that holds more. */
-export function specIn({ settings, choices, shape, userData, label }: RunSpec): RunSpec {
-  return { settings, choices, shape, userData, label };
+export function specIn({ settings, choices, shape, userData, label, crossValidation }: RunSpec): RunSpec {
+  return { settings, choices, shape, userData, label, crossValidation };
 }
 
 /** All that there is to tell of a run: of its data, of its training, and of what its method chose. */

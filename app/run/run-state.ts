@@ -2,8 +2,9 @@ import type { Backend } from "../backend/backend";
 import type { Diagnostic } from "../common/diagnostics";
 import type { Views } from "../common/views";
 import type { Checkpoint, Progress } from "../methods/progress";
-import { METHODS, METHOD_NAMES, type MethodDetails, type MethodName, inSentence } from "../methods/registry";
+import { inSentence, METHOD_NAMES, METHODS, type MethodDetails, type MethodName } from "../methods/registry";
 import type { Layer } from "../models/encoder";
+import type { Predictor } from "../models/predictor";
 import type { Scores } from "../models/scores";
 import { scheduleOf } from "./preflight";
 import type { Settings } from "./settings-table";
@@ -33,12 +34,19 @@ export interface Fit {
   state: RunState;
   /** For each view. They are those that `report.scores` scores. */
   encoders: ByMethod<Views<Layer[]>>;
+  /** Made when a run on a user's data finishes. Runs of earlier releases have none. */
+  predictors?: ByMethod<Predictor>;
   checkpoint: Checkpoint;
 }
 
 /** A copy that stays as it is while the run goes on. Weights are never changed in place, so they are shared. */
-export function copyOfFit({ state, encoders, checkpoint }: Fit): Fit {
-  return { state: structuredClone(state), encoders: { ...encoders }, checkpoint: { ...checkpoint } };
+export function copyOfFit({ state, encoders, predictors, checkpoint }: Fit): Fit {
+  return {
+    state: structuredClone(state),
+    encoders: { ...encoders },
+    predictors,
+    checkpoint: { ...checkpoint },
+  };
 }
 
 export function restingStatus(state: RunState | undefined): "finished" | "paused" {
@@ -96,7 +104,9 @@ export function choicesMade({ details }: RunState, methods: MethodName[]): strin
 }
 
 /** Gives a finished training more iterations. A `Run` that holds this state goes on with its optimiser's memory. */
-export function extendFit({ state, checkpoint }: Fit, settings: Settings, iterations: number): void {
+export function extendFit(fit: Fit, settings: Settings, iterations: number): void {
+  const { state, checkpoint } = fit;
+  fit.predictors = undefined;
   checkpoint.continuedAt = state.iteration;
   state.phase = "training";
   state.iterations = state.iteration + iterations;

@@ -4,7 +4,8 @@ import { pairedData, pairedRows } from "../../tests/paired-data";
 import { Features } from "../data/features";
 import { sum } from "../math/matrix";
 import { resolveSettings } from "./choices";
-import { extendFit, Run } from "./run";
+import { Run } from "./run";
+import { extendFit } from "./run-state";
 
 trainingOnEachBackend("a run", (context) => {
   function start(choices = {}, data = pairedData()) {

@@ -1,23 +1,27 @@
 import type { Backend } from "../backend/backend";
-import { type Diagnostic, warning } from "../common/diagnostics";
+import { warning, type Diagnostic } from "../common/diagnostics";
 import { LabError, loadingCode } from "../common/errors";
 import { Gate } from "../common/gate";
+import type { Views } from "../common/views";
 import { say } from "../common/wording";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import type { FitContext, Fitted, Fitter, Training } from "../methods/fitting";
 import { componentsFor } from "../methods/method";
 import {
+  inSentence,
   METHODS,
+  methodsOf,
+  titleOf,
   type MethodDetails,
   type MethodName,
   type MethodSettings,
-  inSentence,
-  methodsOf,
-  titleOf,
 } from "../methods/registry";
-import { fromFeatures } from "../models/encoder";
+import { fromFeatures, type Layer } from "../models/encoder";
+import { scoresAmong } from "../models/scores";
 import { trainingCautions } from "./cautions";
+import { withScoresOfFolds, type CrossValidation } from "./cross-validation";
+import { fitPredictor } from "./fit-predictor";
 import { scheduleOf } from "./preflight";
 import type { Fit, RunState } from "./run-state";
 import type { Settings } from "./settings-table";
@@ -28,6 +32,7 @@ export interface RunOptions {
   baselines?: boolean;
   /** Go on from here, with the optimiser's memory empty. */
   from?: Fit;
+  crossValidation?: CrossValidation;
   gate?: Gate;
   onChange?: (state: RunState) => void;
 }
@@ -124,13 +129,14 @@ export class Run {
   }
 
   private get context(): FitContext<MethodSettings> {
-    const { settings, features, backend, gate } = this;
+    const [{ settings, backend, gate }, features] = [this, this.features.guided];
     return {
       settings,
       features,
       backend,
       gate,
       shape: shapeOf(features.data),
+      outcome: features.outcome && features.views.length - 1,
       tell: (doing) => this.update({ doing }),
     };
   }
@@ -165,9 +171,12 @@ export class Run {
 
   private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
     const views = METHODS[method].wholeFeatures ? undefined : this.features.data.details?.views;
-    this.fit.encoders[method] = layers.map((encoder, view) => fromFeatures(encoder, views?.[view].basis));
+    const count = this.features.views.length;
+    this.fit.encoders[method] = layers
+      .slice(0, count)
+      .map((encoder, view) => fromFeatures(encoder, views?.[view].basis));
     this.update({
-      scores: { ...this.state.scores, [method]: scores },
+      scores: { ...this.state.scores, [method]: scoresAmong(scores, count, layers.length) },
       details: { ...this.state.details, ...(details && { [method]: details }) },
     });
   }
@@ -177,14 +186,16 @@ export class Run {
     const found = this.state.scores[settings.method]!.train.length;
     if (found < settings.k) {
       const why =
-        found === componentsFor(settings, shape)
+        found === shape.rows.train - 1
           ? "there are too few training rows for more."
-          : METHODS[settings.method].whyFewer(settings, found);
+          : found === componentsFor(settings, shape)
+            ? "a single view has no more to share with this outcome."
+            : METHODS[settings.method].whyFewer(settings, found);
       warnings.unshift(
         warning("fewer-components", { found }, `k is capped at ${found}, not ${settings.k}: ${why}`),
       );
     }
-    if (found > 0 && this.features.data.details?.design) {
+    if (found > 0 && this.features.data.details?.design && this.features.measured.length > 1) {
       const { easyLinks } = await import("./easy-links");
       warnings.push(
         ...(await easyLinks(
@@ -195,11 +206,34 @@ export class Run {
         )),
       );
     }
+    await this.fitPredictors();
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,
       diagnostics: [...warnings, ...trainingCautions(settings, this.state)],
     });
+  }
+
+  /** A guided run's baselines are compared by their predictions, so they get one too. */
+  private async fitPredictors(): Promise<void> {
+    const [{ features, fit, gate }, { crossValidation }] = [this, this.options];
+    const [predictors, scores]: [Fit["predictors"], RunState["scores"]] = [{}, {}];
+    for (const [method, layers] of Object.entries(fit.encoders) as [MethodName, Views<Layer[]>][]) {
+      let own = this.state.scores[method]!;
+      if (
+        features.data.details?.design &&
+        own.train.length > 0 &&
+        (features.outcome || method === this.settings.method)
+      ) {
+        const { predictor, predicted } = await fitPredictor(layers, features, gate);
+        if (predictor.outcome) predictor.outcome.separations ??= crossValidation?.separations[method];
+        predictors[method] = predictor;
+        if (predicted !== undefined) own = { ...own, predicted };
+      }
+      scores[method] = withScoresOfFolds(own, crossValidation?.scores[method]);
+    }
+    fit.predictors = predictors;
+    this.state.scores = { ...this.state.scores, ...scores };
   }
 
   private update(changes: Partial<RunState>): void {

@@ -1,28 +1,30 @@
 /** A saved run's components for new rows. */
-import { type Diagnostic, note } from "../common/diagnostics";
+import { note, warning, type Diagnostic } from "../common/diagnostics";
 import { badInput } from "../common/errors";
 import { counted, listed } from "../common/format";
 import type { Gate } from "../common/gate";
-import { MOST_VIEWS, type ViewIndex, type Views, viewsUpTo } from "../common/views";
+import { MOST_VIEWS, viewsUpTo, type ViewIndex, type Views } from "../common/views";
 import { doubtsAsWarnings } from "../data/checks/doubts";
 import { withMissing } from "../data/columns/missing-values";
 import { entriesOf } from "../data/columns/roles";
+import { measuredOf } from "../data/dataset";
 import {
-  type Identified,
-  type NewTables,
   identified,
   newRowsOf,
   partnersOf,
+  type Identified,
+  type NewTables,
 } from "../data/preprocessing/new-rows";
 import type { Preprocessor } from "../data/preprocessing/preprocessor";
-import { type TableName, VIEW_SLOTS, viewIn } from "../data/slots";
+import { VIEW_SLOTS, viewIn, type TableName } from "../data/slots";
 import { readNewTables } from "../data/sources/new-files";
 import type { Sources } from "../data/sources/open-sources";
 import { asView } from "../data/sources/table-reader";
-import { type Matrix, allFinite, pickRows, sum } from "../math/matrix";
-import { METHODS, type MethodName, inSentence, titleOf } from "../methods/registry";
-import { type Layer, encode } from "../models/encoder";
-import { type Choices, checkCounts, fittedToViews, parseSetting, textOf, viewKeysOf } from "../run/choices";
+import { allFinite, pickRows, sum, type Matrix } from "../math/matrix";
+import { inSentence, METHODS, titleOf, type MethodName } from "../methods/registry";
+import { encode, type Layer } from "../models/encoder";
+import { liesFarOut } from "../models/predictor";
+import { checkCounts, fittedToViews, parseSetting, textOf, viewKeysOf, type Choices } from "../run/choices";
 import type { SettingName } from "../run/settings-table";
 import type { SavedRun } from "./saved-run";
 
@@ -43,18 +45,25 @@ export function encodersOf({ fit }: Pick<SavedRun, "fit">, method: MethodName): 
   );
 }
 
-interface Encoded {
+export interface Encoded {
   view: ViewIndex;
   components: Matrix;
   given: Identified;
   /** The rows of its table that have components, and each one's place among those. */
   rows: number[];
   placeOf: Map<number | undefined, number>;
+  /** For each of those rows: whether it has no cell at all, whether it lies far outside the training rows, and its covariates' cells. */
+  isEmpty: boolean[];
+  isFar: boolean[];
+  covariates?: (string | undefined)[][];
 }
 
 /** The place of a view that the user names. */
-export function viewCalled({ settings }: Pick<SavedRun, "settings">, name: string): ViewIndex {
-  const keys = viewKeysOf(settings);
+export function viewCalled(
+  { settings, shape }: Pick<SavedRun, "settings" | "shape">,
+  name: string,
+): ViewIndex {
+  const keys = measuredOf(viewKeysOf(settings), shape);
   if (keys.includes(name)) return keys.indexOf(name);
   throw badInput(
     `This run has no view called ${listed([String(name)])}. Its views are ${listed([...keys], MOST_VIEWS)}.`,
@@ -62,13 +71,11 @@ export function viewCalled({ settings }: Pick<SavedRun, "settings">, name: strin
 }
 
 /** Files are read in whichever way fits the model, unless `reading` says how. */
-export async function applyToFiles(
+export async function newTablesFor(
   run: SavedRun,
-  method: MethodName,
   sources: Sources,
   reading: Choices,
-  gate: Gate,
-): Promise<Applied> {
+): Promise<{ run: SavedRun; tables: NewTables }> {
   checkCounts({ dataset: run.settings.dataset, view: textOf(run.settings, "view"), ...reading });
   const asked = Object.fromEntries(
     Object.entries(reading).map(([name, text]) => [
@@ -77,16 +84,16 @@ export async function applyToFiles(
     ]),
   );
   const tables = await readNewTables(sources, run.preprocessors, run.settings, asked);
-  return applyToTables({ ...run, settings: { ...run.settings, ...asked } }, method, tables, gate);
+  return { run: { ...run, settings: { ...run.settings, ...asked } }, tables };
 }
 
-/** With several views, the result has the rows that are in them all. */
-export async function applyToTables(
+/** Each given view's components, for all of its own rows. */
+export async function encodeTables(
   run: SavedRun,
   method: MethodName,
   tables: NewTables,
   gate: Gate,
-): Promise<Applied> {
+): Promise<{ encoded: Encoded[]; diagnostics: Diagnostic[] }> {
   const [encoders, { settings, preprocessors }] = [encodersOf(run, method), run];
   const diagnostics = Object.values(tables).flatMap((table) => [
     ...table.diagnostics,
@@ -127,9 +134,21 @@ export async function applyToTables(
 
   const encoded: Encoded[] = [];
   for (const view of viewsUpTo(encoders.length).filter((each) => all[VIEW_SLOTS[each]])) {
-    const { rows, featuresOf, missingCells } = newRowsOf(view, preprocessors, all, settings, diagnostics);
+    const { rows, featuresOf, missingCells, isEmpty, covariateCells } = newRowsOf(
+      view,
+      preprocessors,
+      all,
+      settings,
+      diagnostics,
+    );
+    const [reach, isFar] = [run.fit.predictors?.[method]?.views[view].reach, [] as boolean[]];
+    const watched = (places: number[]) => {
+      const features = featuresOf(places);
+      if (reach) isFar.push(...liesFarOut(features, reach));
+      return features;
+    };
     const [components, given] = [
-      await encode(encoders[view], [...rows.keys()], featuresOf, gate),
+      await encode(encoders[view], [...rows.keys()], watched, gate),
       all[VIEW_SLOTS[view]],
     ];
     const [{ source }, count] = [given.table, missingCells()];
@@ -149,15 +168,43 @@ export async function applyToTables(
           `${source}: ${filling} stands in for ${counted(count, "missing cell")}.`,
         ),
       );
+    const far = rows
+      .filter((_, place) => isFar[place])
+      .map((row) => given.id?.values[row] || `row ${row + 1}`);
+    if (far.length > 0)
+      diagnostics.push(
+        warning(
+          "far-out-rows",
+          { source, ids: far },
+          `${source}: ${counted(far.length, "row")} ${far.length > 1 ? "lie" : "lies"} far outside the training rows: ${listed(far)}. The model has seen nothing like that, so do not trust what it gives there. Check the units, and look for a wrong cell.`,
+        ),
+      );
     encoded.push({
       view,
       components,
       given,
       rows,
+      isEmpty,
+      isFar,
+      covariates: covariateCells,
       placeOf: new Map<number | undefined, number>(rows.map((row, place) => [row, place])),
     });
   }
 
+  return { encoded, diagnostics };
+}
+
+/** With several views, the result has the rows that are in them all. */
+export async function applyToTables(
+  run: SavedRun,
+  method: MethodName,
+  tables: NewTables,
+  gate: Gate,
+): Promise<Applied> {
+  const [{ settings, preprocessors }, { encoded, diagnostics }] = [
+    run,
+    await encodeTables(run, method, tables, gate),
+  ];
   const [first, ...others] = encoded;
   const partners = others.map(({ given }) => partnersOf(first.given, given, settings));
   const rows = first.rows.filter((row) =>

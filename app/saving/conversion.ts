@@ -8,8 +8,8 @@ import { type FileHead, FORMAT, type RunFile, VERSION } from "./format";
 import type { RunListing, SavedRun } from "./saved-run";
 
 export function toFile(run: SavedRun): RunFile {
-  const { settings, choices, label, shape, userData, preprocessors, files, result } = run;
-  const { state, encoders, checkpoint } = run.fit;
+  const { settings, choices, label, shape, userData, crossValidation, preprocessors, files, result } = run;
+  const { state, encoders, predictors, checkpoint } = run.fit;
   const { iteration, iterations, unit, converged, curve, pretraining, bestIteration, keptIteration } = state;
   const methods = METHOD_NAMES.filter((method) => state.scores[method]).map((method) => [
     method,
@@ -23,6 +23,7 @@ export function toFile(run: SavedRun): RunFile {
     label,
     shape,
     own: userData,
+    crossValidation,
     finished: state.phase === "finished",
     interrupted: state.interrupted,
     backend: state.backend,
@@ -36,6 +37,7 @@ export function toFile(run: SavedRun): RunFile {
     },
     preprocessors,
     encoders,
+    predictors,
     checkpoint,
     files,
     result,
@@ -43,18 +45,18 @@ export function toFile(run: SavedRun): RunFile {
 }
 
 export function fromFile(file: RunFile): SavedRun {
-  const { preprocessors, encoders, checkpoint, files, result } = file;
+  const { preprocessors, encoders, predictors, checkpoint, files, result } = file;
   return {
     ...specOf(file),
     preprocessors,
-    fit: { state: stateOf(file), encoders, checkpoint },
+    fit: { state: stateOf(file), encoders, predictors, checkpoint },
     files,
     result,
   };
 }
 
 export function headOf(file: RunFile): FileHead {
-  const heavy = ["preprocessors", "encoders", "checkpoint", "files", "result"];
+  const heavy = ["preprocessors", "encoders", "predictors", "checkpoint", "files", "result"];
   return Object.fromEntries(
     Object.entries(file).filter(([name]) => !heavy.includes(name)),
   ) as unknown as FileHead;
@@ -77,8 +79,15 @@ function specOf(head: FileHead): RunSpec {
     if (texts[name] !== fallback && (head.own || name !== "data-version")) choices[name] = texts[name];
   }
   const settings = resolveSettings(texts);
-  const { shape, own: userData, label } = head;
-  return { settings, choices: withMethodRidge(choices, settings.method), shape, userData, label };
+  const { shape, own: userData, label, crossValidation } = head;
+  return {
+    settings,
+    choices: withMethodRidge(choices, settings.method),
+    shape,
+    userData,
+    label,
+    crossValidation,
+  };
 }
 
 function stateOf({

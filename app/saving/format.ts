@@ -73,6 +73,19 @@ export interface FileScores {
   test: number[] | null;
   /** With more than two views: the same for each pair of them. */
   pairs?: FileScores[];
+  predicted?: number;
+}
+
+interface FileTarget {
+  cross: FileMatrix;
+  means: FileMatrix;
+}
+
+export interface FilePredictor {
+  covariance: FileMatrix;
+  means: FileMatrix;
+  views: ByView<FileTarget & { reach: { length: number; cells: Float64Array } }>;
+  outcome?: FileTarget & { name: string; classes?: string[]; separations?: number[] };
 }
 
 export interface FileSnapshot {
@@ -108,6 +121,7 @@ export interface FileHead {
     rows: { train: number; dev: number; test: number };
     features: ByView<number>;
     wholeFeatures?: ByView<number>;
+    outcome?: { directions: number; isView: boolean };
   };
   own?: {
     name: string;
@@ -120,6 +134,14 @@ export interface FileHead {
     viewNames?: ByView<string>;
     dropped?: number;
     diagnostics: FileDiagnostic[];
+  };
+  crossValidation?: {
+    folds: number;
+    choices: Record<string, string>;
+    rows: { train: number; dev: number; test: number };
+    scores: Record<string, FileScores>;
+    separations: Record<string, number[]>;
+    verdict?: object;
   };
   finished: boolean;
   interrupted: boolean;
@@ -135,6 +157,7 @@ export interface RunFile extends FileHead {
   preprocessors: ByView<FilePreprocessor>;
   /** Under each method's name, for each view. */
   encoders: Record<string, ByView<FileLayer[]>>;
+  predictors?: Record<string, FilePredictor>;
   checkpoint: { kept?: FileSnapshot; best?: FileSnapshot & { total: number }; continuedAt: number };
   files?: { name: string; bytes: Uint8Array }[];
   result?: object;

@@ -1,44 +1,158 @@
-/** One view's encoder as an ONNX model, from its file's values to its components. It computes in float64, as the lab does. */
+/** An encoder or a predictor as an ONNX model, which starts from a file's own values. It computes in float64, as the lab does. */
+import type { Pair } from "../common/pair";
+import type { ViewIndex } from "../common/views";
 import { titleOfColumn } from "../data/columns/source-columns";
-import {
-  inputNames,
-  type NormalScores,
-  type Preprocessor,
-  takesLogarithm,
-} from "../data/preprocessing/preprocessor";
-import { type Matrix, matrixOf, transpose } from "../math/matrix";
+import { inputNames, takesLogarithm, type Preprocessor } from "../data/preprocessing/preprocessor";
+import { matrixOf, transpose, type Matrix } from "../math/matrix";
+import type { MethodName } from "../methods/registry";
 import type { Layer } from "../models/encoder";
+import { predictionLayer } from "../models/predictor";
+import { viewKeysOf } from "../run/choices";
+import { encodersOf } from "./apply";
 import { Graph, TYPES } from "./onnx-graph";
+import type { PredictionTarget } from "./predict";
+import type { SavedRun } from "./saved-run";
 
 /** Beyond this many standard deviations from zero, float32 would round a feature visibly. */
 const FAR_OFFSET = 100;
 
 export function onnxOf(preprocessor: Preprocessor, layers: Layer[]): Uint8Array {
   const graph = new Graph();
-  const [{ mean, factor, covariates }, names] = [preprocessor, inputNames(preprocessor)];
+  const [features, terms] = [inputOf(graph, "features", preprocessor), termsOf(graph, preprocessor)];
+  output(graph, "components", encoded(graph, preprocessor, layers, features, terms), layers);
+  return graph.model("encoder", {
+    features: JSON.stringify(inputNames(preprocessor)),
+    ...describeTerms(preprocessor),
+  });
+}
+
+/** It has an input for each of the `given` views, under that view's key. */
+export function predictorOnnx(
+  run: SavedRun,
+  method: MethodName,
+  given: ViewIndex[],
+  target: PredictionTarget,
+): Uint8Array {
+  const [graph, keys, { preprocessors }] = [new Graph(), viewKeysOf(run.settings), run];
+  const [encoders, predictor] = [encodersOf(run, method), run.fit.predictors![method]!];
+  const nameOf = (view: ViewIndex) =>
+    /^(covariates|probabilities|prediction)$/.test(keys[view]) ? `${keys[view]} view` : keys[view];
+  const inputs = given.map((view) => inputOf(graph, nameOf(view), preprocessors[view]));
+  const terms = termsOf(graph, preprocessors[given[0]]);
+  const total = given
+    .map((view, place) => encoded(graph, preprocessors[view], encoders[view], inputs[place], terms))
+    .reduce((a, b) => graph.node("Add", [a, b]));
+  const layer = predictionLayer(predictor, given, target);
+  const values = through(graph, [layer], graph.node("Div", [total, given.length]));
+  const { name, classes } = (target === "outcome" && predictor.outcome) || {};
+  if (classes)
+    graph.node(
+      "Softmax",
+      [graph.node("Cast", [values], { to: TYPES.float })],
+      { axis: 1 },
+      graph.port("output", "probabilities", TYPES.float, classes.length),
+    );
+  else
+    output(
+      graph,
+      "prediction",
+      target === "outcome" ? values : inOwnUnits(graph, preprocessors[target], values, terms),
+      [layer],
+    );
+  return graph.model("predictor", {
+    features: JSON.stringify(
+      Object.fromEntries(given.map((view) => [nameOf(view), inputNames(preprocessors[view])])),
+    ),
+    columns: JSON.stringify(target === "outcome" ? (classes ?? [name]) : preprocessors[target].names),
+    ...describeTerms(preprocessors[given[0]]),
+  });
+}
+
+function inputOf(
+  graph: Graph,
+  name: string,
+  preprocessor: Preprocessor,
+  cols = inputNames(preprocessor).length,
+): string {
+  const { mean, factor, normalScores, missingCodes } = preprocessor;
   // Close quantiles make a normal score steep, and a code must be met exactly.
-  const exact =
-    preprocessor.normalScores ?? preprocessor.missingCodes?.find(({ code }) => code !== Math.fround(code));
+  const exact = normalScores ?? missingCodes?.find(({ code }) => code !== Math.fround(code));
   const type =
     exact || mean.some((each, j) => Math.abs(each * factor[j]) > FAR_OFFSET) ? TYPES.double : TYPES.float;
-  const input = (name: string, cols: number) =>
-    graph.node("Cast", [graph.port("input", name, type, cols)], { to: TYPES.double });
-  const timesTranspose = (x: string, weights: Matrix) =>
-    graph.node("MatMul", [x, graph.constant(transpose(weights).values, [weights.cols, weights.rows])]);
+  return graph.node("Cast", [graph.port("input", name, type, cols)], { to: TYPES.double });
+}
 
-  const { values, known } = transformed(graph, preprocessor, input("features", names.length));
+function output(graph: Graph, name: string, values: string, layers: Layer[]): void {
+  graph.node(
+    "Cast",
+    [values],
+    { to: TYPES.float },
+    graph.port("output", name, TYPES.float, layers[layers.length - 1].weights.rows),
+  );
+}
+
+/** The covariates' terms, less their means. Every view has the same. */
+function termsOf(graph: Graph, preprocessor: Preprocessor): string | undefined {
+  const { terms } = preprocessor.covariates ?? {};
+  return (
+    terms &&
+    graph.node("Sub", [
+      inputOf(graph, "covariates", preprocessor, terms.length),
+      graph.constant(terms.map((term) => term.mean)),
+    ])
+  );
+}
+
+function describeTerms({ covariates }: Preprocessor): Record<string, string> {
+  return covariates
+    ? {
+        covariates: JSON.stringify(
+          covariates.terms.map((term) => [titleOfColumn(term), term.level ?? []].flat().join("=")),
+        ),
+      }
+    : {};
+}
+
+function timesTranspose(graph: Graph, x: string, weights: Matrix): string {
+  return graph.node("MatMul", [x, graph.constant(transpose(weights).values, [weights.cols, weights.rows])]);
+}
+
+function inOwnUnits(
+  graph: Graph,
+  { mean, factor, covariates, transform, normalScores }: Preprocessor,
+  features: string,
+  terms?: string,
+): string {
+  let x = graph.node("Add", [graph.node("Div", [features, graph.constant(factor)]), graph.constant(mean)]);
+  if (covariates) x = graph.node("Add", [x, timesTranspose(graph, terms!, covariates.coefficients)]);
+  if (normalScores)
+    return interpolated(
+      graph,
+      x,
+      normalScores.map(({ scores, quantiles }) => [scores, quantiles]),
+    );
+  return transform === "log1p" ? graph.node("Sub", [graph.node("Exp", [x]), 1]) : x;
+}
+
+function encoded(
+  graph: Graph,
+  preprocessor: Preprocessor,
+  layers: Layer[],
+  features: string,
+  terms?: string,
+): string {
+  const { mean, factor, covariates } = preprocessor;
+  const { values, known } = transformed(graph, preprocessor, features);
   const filled = (each: string) => graph.node("Where", [graph.node("Greater", [known, 0]), each, 0]);
   let x = filled(graph.node("Sub", [values, graph.constant(mean)]));
   if (covariates) {
-    const terms = graph.node("Sub", [
-      input("covariates", covariates.terms.length),
-      graph.constant(covariates.terms.map((term) => term.mean)),
-    ]);
-    x = graph.node("Sub", [x, timesTranspose(terms, covariates.coefficients)]);
+    x = graph.node("Sub", [x, timesTranspose(graph, terms!, covariates.coefficients)]);
     if (covariates.fillsAfter) x = filled(x);
   }
-  x = graph.node("Mul", [x, graph.constant(factor)]);
+  return through(graph, layers, graph.node("Mul", [x, graph.constant(factor)]));
+}
 
+function through(graph: Graph, layers: Layer[], x: string): string {
   for (const { weights, bias, activation, power = 1, withSquaredLength, limits } of layers) {
     if (limits)
       x = graph.node("Min", [
@@ -60,21 +174,11 @@ export function onnxOf(preprocessor: Preprocessor, layers: Layer[]): Uint8Array 
     x = activate(
       graph,
       activation,
-      graph.node("Add", [timesTranspose(x, weights), graph.constant(bias.values)]),
+      graph.node("Add", [timesTranspose(graph, x, weights), graph.constant(bias.values)]),
     );
     if (power !== 1) x = graph.node("Pow", [x, power]);
   }
-  graph.node(
-    "Cast",
-    [x],
-    { to: TYPES.float },
-    graph.port("output", "components", TYPES.float, layers[layers.length - 1].weights.rows),
-  );
-  const terms = covariates?.terms.map((term) => [titleOfColumn(term), term.level ?? []].flat().join("="));
-  return graph.model("encoder", {
-    features: JSON.stringify(names),
-    ...(terms && { covariates: JSON.stringify(terms) }),
-  });
+  return x;
 }
 
 /** The features' values after their transform, and for each a 1 where it is known and a 0 where it is missing. */
@@ -99,33 +203,37 @@ function transformed(graph: Graph, preprocessor: Preprocessor, given: string) {
   }
   if (inputs)
     [x, known] = [x, known].map((each) => graph.node("Gather", [each, whole(inputs.kept)], { axis: 1 }));
-  if (normalScores) {
-    // The first score, and each straight piece's rise as far as the value goes along it.
-    const pieces = normalScores.reduce((most, { scores }) => Math.max(most, scores.length - 1), 1);
-    const table = (entry: (each: NormalScores, piece: number) => number) =>
-      graph.constant(
-        matrixOf(normalScores.length, pieces, (j, piece) => entry(normalScores[j], piece) || 0).values,
-        [normalScores.length, pieces],
-      );
-    const step = (list: Float64Array, piece: number) => list[piece + 1] - list[piece];
-    const beyond = graph.node("Sub", [
-      graph.node("Unsqueeze", [x, whole([2])]),
-      table(({ quantiles }, piece) => quantiles[piece]),
-    ]);
-    const along = graph.node("Min", [
-      graph.node("Max", [beyond, 0]),
-      table(({ quantiles }, piece) => step(quantiles, piece)),
-    ]);
-    const rises = graph.node("Mul", [
-      along,
-      table(({ quantiles, scores }, piece) => step(scores, piece) / step(quantiles, piece)),
-    ]);
-    x = graph.node("Add", [
-      graph.node("MatMul", [rises, ones(pieces)]),
-      graph.constant(normalScores.map(({ scores }) => scores[0])),
-    ]);
-  }
+  if (normalScores)
+    x = interpolated(
+      graph,
+      x,
+      normalScores.map(({ quantiles, scores }) => [quantiles, scores]),
+    );
   return { values: x, known };
+}
+
+/** As `interpolate`, with two lists for each column: the first value, and each straight piece's rise as far as x goes along it. */
+function interpolated(graph: Graph, x: string, lists: Pair<Float64Array>[]): string {
+  const pieces = lists.reduce((most, [from]) => Math.max(most, from.length - 1), 1);
+  const table = (entry: (each: Pair<Float64Array>, piece: number) => number) =>
+    graph.constant(matrixOf(lists.length, pieces, (j, piece) => entry(lists[j], piece) || 0).values, [
+      lists.length,
+      pieces,
+    ]);
+  const step = (list: Float64Array, piece: number) => list[piece + 1] - list[piece];
+  const beyond = graph.node("Sub", [
+    graph.node("Unsqueeze", [x, graph.node("Cast", [2], { to: TYPES.int64 })]),
+    table(([from], piece) => from[piece]),
+  ]);
+  const along = graph.node("Min", [
+    graph.node("Max", [beyond, 0]),
+    table(([from], piece) => step(from, piece)),
+  ]);
+  const rises = graph.node("Mul", [along, table(([from, to], piece) => step(to, piece) / step(from, piece))]);
+  return graph.node("Add", [
+    graph.node("MatMul", [rises, graph.constant(Array(pieces).fill(1))]),
+    graph.constant(lists.map(([, to]) => to[0])),
+  ]);
 }
 
 /** From operations that every runtime has in float64. */

@@ -1,10 +1,12 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
+import { featureRows, type FeatureFacts } from "../analysis/features/feature-rows";
 import type { Loadings } from "../analysis/features/loadings";
 import type { ViewIndex, Views } from "../common/views";
-import { type Matrix, rowOf } from "../math/matrix";
+import { rowOf, type Matrix } from "../math/matrix";
 import type { RunState } from "../run/run-state";
 import type { Applied } from "./apply";
+import type { Predicted } from "./predict";
 
 type Cell = string | number | undefined;
 
@@ -38,6 +40,66 @@ export function appliedCsv({ views, keys, id }: Applied): string {
       ...(id ? [id.values[row]] : []),
       ...views.flatMap(({ components }) => figures(components, row)),
     ]),
+  ]);
+}
+
+/** The id, any likeliest class, and then the predicted values. A last column marks the rows that lie far out, if any do. */
+export function predictedCsv({ id, outcome, classes, columns, values, isFar }: Predicted): string {
+  const flagged = isFar.includes(true);
+  const line = (name: Cell, best: Cell, cells: Cell[], far: Cell) => [
+    ...(id ? [name] : []),
+    ...(classes ? [best] : []),
+    ...cells,
+    ...(flagged ? [far] : []),
+  ];
+  return csvOf([
+    line(id?.name, outcome, columns, "far_out"),
+    ...isFar.map((far, row) =>
+      line(
+        id?.values[row],
+        classes?.[row],
+        figures(values, row).map((each) => (Number.isNaN(each) ? undefined : each)),
+        Number(far),
+      ),
+    ),
+  ]);
+}
+
+/** A row for each view, component and feature. Importance has a column only where it was measured. */
+export function featuresCsv(facts: FeatureFacts, keys: Views<string>): string {
+  const components = Array.from({ length: facts.meaning.loadings[0].cols }, (_, j) => featureRows(facts, j));
+  const lines = keys.flatMap((key, view) =>
+    components.flatMap((rows, j) =>
+      rows[view].map(({ name, weight, kept, loading, low, high, selected, fall }) => [
+        key,
+        j + 1,
+        name,
+        ...[
+          weight,
+          kept === undefined ? kept : Number(kept),
+          loading,
+          low,
+          high,
+          selected,
+          ...(facts.importance ? [fall] : []),
+        ].map((each) => each && Number(each.toPrecision(10))),
+      ]),
+    ),
+  );
+  return csvOf([
+    [
+      "view",
+      "component",
+      "feature",
+      "weight",
+      "kept",
+      "loading",
+      "low",
+      "high",
+      "selected",
+      ...(facts.importance ? ["importance"] : []),
+    ],
+    ...lines,
   ]);
 }
 

@@ -1,37 +1,39 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
 import { ANALYSES } from "../analysis/analyses";
-import { OutOfFold } from "../analysis/held-out";
-import type { PlainAnswer } from "../analysis/verdict/answer";
+import type { FittedRun } from "../analysis/fitted-run";
+import { OutOfFold } from "../analysis/out-of-fold";
+import { knownAtChance } from "../analysis/verdict/chance";
 import type { JudgeOptions, Verdict } from "../analysis/verdict/verdict";
 import type { Backend } from "../backend/backend";
-import { type Diagnostic, warning } from "../common/diagnostics";
+import { warning, type Diagnostic } from "../common/diagnostics";
 import { badInput } from "../common/errors";
 import { Gate } from "../common/gate";
 import { byKey } from "../common/views";
-import { shapeOf } from "../data/dataset";
+import { measuredOf, shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
 import { Mnist } from "../data/mnist/mnist";
 import { builtInOf } from "../data/sets/registry";
 import { FILE_SETTINGS } from "../data/slots";
 import type { Tables } from "../data/sources/table-reader";
 import { Backends } from "../run/backends";
-import { SIMPLEST, belowBaseline, isExpectedToLearn } from "../run/cautions";
-import { type Choices, onlyChoices, withoutChoices } from "../run/choices";
+import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
+import { formatSettings, onlyChoices, withoutChoices, type Choices } from "../run/choices";
+import type { CrossValidation } from "../run/cross-validation";
 import type { DataSummary } from "../run/data-summary";
 import { featuresFor } from "../run/features-for";
 import type { Host } from "../run/host";
 import { checkRun, mostRowsFor } from "../run/preflight";
 import { Preparer } from "../run/preparer";
 import { Run } from "../run/run";
-import { type Origin, type RunSpec, specFor } from "../run/run-spec";
+import { specFor, type Origin, type RunSpec } from "../run/run-spec";
 import type { RunState } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { SavedRun } from "../saving/saved-run";
-import { featureLists } from "./feature-lists";
-import { planFolds } from "./plans";
-import { type RunResult, type StudyResult, overFolds, resultOf, withDoubts } from "./result";
-import { type Finished, type Runner, runStudy } from "./run-study";
-import { type Step, type Study, type StudyPlan, hasFolds, trialsOf } from "./study";
+import { featureLists, signatureOf } from "./feature-lists";
+import { planFolds, withFinalFit } from "./plans";
+import { overFolds, resultOf, withDoubts, type RunResult, type StudyResult } from "./result";
+import { runStudy, type Finished, type Runner } from "./run-study";
+import { hasFolds, trialsOf, type Step, type Study, type StudyPlan } from "./study";
 
 export interface HeadlessOptions {
   /** For a user's data. */
@@ -45,8 +47,10 @@ export interface HeadlessOptions {
   /** `sofar` gives the run as it stands, at any time. */
   onStart?(step: Step, backend: Backend, sofar: () => SavedRun): void;
   onProgress?(step: Step, state: RunState): void;
-  /** For each run but the trials, before it is judged. */
-  onRun?(run: SavedRun): void | Promise<void>;
+  /** For each run but the trials, before it is judged. The `final` run of some folds comes with their result. */
+  onRun?(run: SavedRun, step: Step): void | Promise<void>;
+  /** Takes the run that the study ends with. Folds then end with one on every row. */
+  onModel?(run: SavedRun, fitted: FittedRun): void;
   onOutcome?(study: Study): void;
   onJudging?(share: number): void;
   onRefitting?(share: number): void;
@@ -80,10 +84,8 @@ class HeadlessRunner implements Runner {
   /** Under each step's place in the study. */
   private readonly results = new Map<number, RunResult>();
   private study!: Study;
-  /** Those of the latest run, or of the last fold, which is the one that the page ends on. */
-  private lists: Awaited<ReturnType<typeof featureLists>> | undefined;
-
-  private answer: ((verdict: Verdict) => Promise<PlainAnswer | undefined>) | undefined;
+  private pool: OutOfFold | undefined;
+  private latest: { run: SavedRun; fitted: FittedRun } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -99,14 +101,18 @@ class HeadlessRunner implements Runner {
   async carryOut(choices: Choices, planner: Planner): Promise<StudyResult> {
     this.options.signal?.throwIfAborted();
     const summary = await this.summary(choices);
-    const plan = planner(this.spec(choices, summary), mostRowsFor(choices, summary));
-    const pool = this.options.verdict && hasFolds(plan) ? new OutOfFold(plan.folds.length) : undefined;
+    const { verdict, onModel, source } = this.options;
+    const planned = planner(this.spec(choices, summary), mostRowsFor(choices, summary));
+    const plan = onModel || (source && verdict === true) ? withFinalFit(planned) : planned;
+    const unjudged = !verdict && !summary?.shape.outcome;
+    const pool = (this.pool =
+      hasFolds(plan) && (!unjudged || onModel) ? new OutOfFold(plan.folds.length) : undefined);
     this.study = { plan, outcomes: [], complete: false };
     const onChange = (study: Study) => {
       this.study = study;
       if (!study.complete) this.options.onOutcome?.(study);
     };
-    const study = await runStudy(this.study, this, { ...this.judging, pool, onChange });
+    const study = await runStudy(this.study, this, { ...this.judging, pool, unjudged, onChange });
 
     if ("variations" in plan) {
       const runs = study.outcomes.map(({ label = "", changes, failure = "" }, index) => ({
@@ -118,25 +124,37 @@ class HeadlessRunner implements Runner {
         throw badInput(`Every run failed. The first: ${study.outcomes[0].failure}`);
       return { runs };
     }
-    const results = [...this.results].map(([index, result]) => {
-      const { fold, changes } = study.outcomes[index];
-      return plan.kind === "tuning" ? { ...result, best: changes, trials: trialsOf(study, fold) } : result;
-    });
-    return hasFolds(plan)
+    const [{ run, fitted }, results] = [this.latest!, this.tunedResults()];
+    onModel?.(run, fitted);
+    if (!hasFolds(plan)) return results[0];
+    const result = overFolds(results);
+    const final = plan.endsWithFit
       ? {
-          ...overFolds(results),
-          answer: study.verdict && (await this.answer?.(study.verdict)),
-          verdict: withDoubts(study.verdict, results[0]),
-          ...this.lists?.(study.verdict),
+          final: { settings: formatSettings(run.settings), rows: resultOf(run).rows },
+          signature: await signatureOf(fitted),
         }
-      : results[0];
+      : {};
+    return {
+      ...result,
+      ...final,
+      ...(await this.judged({ ...fitted, folds: pool }, study.verdict, results[0])),
+    };
+  }
+
+  private tunedResults(): RunResult[] {
+    return [...this.results].map(([index, result]) => {
+      const { fold, changes } = this.study.outcomes[index];
+      return this.study.plan.kind === "tuning"
+        ? { ...result, best: changes, trials: trialsOf(this.study, fold) }
+        : result;
+    });
   }
 
   async summary(choices: Choices): Promise<DataSummary | undefined> {
     return (await this.preparer?.rows(choices, { methodAlone: this.methodAlone }))?.summary;
   }
 
-  async run(given: Choices, step: Step, index: number): Promise<Finished> {
+  async run(given: Choices, step: Step, index: number, crossValidation?: CrossValidation): Promise<Finished> {
     const { options, gate } = this;
     options.onStep?.(this.study, step, index);
     const choices = {
@@ -144,14 +162,14 @@ class HeadlessRunner implements Runner {
       ...onlyChoices(this.study.plan.choices, ["baselines"]),
     };
     const prepared = await this.preparer?.rows(choices, { methodAlone: this.methodAlone });
-    const spec = this.spec(choices, prepared?.summary);
+    const spec = this.spec(choices, prepared?.summary, crossValidation);
     const settings: Settings = { ...spec.settings, baselines: "none" };
     checkRun(settings, spec.shape, this.host.memoryLimit);
     const data = prepared?.data ?? (await builtInOf(settings)!.load(settings, this.mnist));
     const features = featuresFor(step.role === "trial" ? { ...data, test: null } : data, settings);
 
     const backend = await this.backends.get(settings.backend);
-    const run = new Run(settings, features, backend, { gate });
+    const run = new Run(settings, features, backend, { gate, crossValidation });
     const sofar = (): SavedRun => ({
       ...spec,
       settings,
@@ -170,14 +188,30 @@ class HeadlessRunner implements Runner {
     } finally {
       run.dispose();
     }
-    if (step.role === "run") {
+    const fitted = {
+      features,
+      settings: spec.settings,
+      fit: run.fit,
+      crossValidation,
+      ...this.judging,
+      cache: new WeakMap(),
+    };
+    if (step.role === "final") {
+      run.state.diagnostics.push(...(options.diagnostics ?? []));
+      this.latest = { run: sofar(), fitted: { ...fitted, folds: this.pool } };
+      await options.onRun?.({ ...sofar(), result: overFolds(this.tunedResults()) }, step);
+    } else if (step.role === "run") {
+      this.latest = { run: sofar(), fitted };
       run.state.diagnostics.push(
         ...(options.diagnostics ?? []),
         ...(await this.cautions(sofar(), features, backend)),
       );
-      this.results.set(index, await this.resultOf(sofar(), spec.settings, features));
+      this.results.set(index, await this.resultOf(sofar(), fitted, step));
     }
-    return { run: sofar(), features: async () => features };
+    return {
+      run: sofar(),
+      features: this.preparer ? rowsAgain(this.preparer, choices, settings) : async () => features,
+    };
   }
 
   close(): Promise<void> {
@@ -214,38 +248,61 @@ class HeadlessRunner implements Runner {
     ];
   }
 
-  private spec(choices: Choices, summary?: DataSummary): RunSpec {
-    return specFor(choices, summary && { summary, origin: this.options.source!.origin });
+  private spec(choices: Choices, summary?: DataSummary, crossValidation?: CrossValidation): RunSpec {
+    return specFor(choices, summary && { summary, origin: this.options.source!.origin }, crossValidation);
   }
 
-  /** `settings` are those that were asked for, whatever they say of baselines. */
-  private async resultOf(run: SavedRun, settings: Settings, features: Features): Promise<RunResult> {
-    const fitted = { features, settings, fit: run.fit, ...this.judging, cache: new WeakMap() };
+  /** The `fitted` run's settings are those that were asked for, whatever they say of baselines. */
+  private async resultOf(run: SavedRun, fitted: FittedRun, step: Step): Promise<RunResult> {
+    const [{ settings, features }, { verdict: wanted }] = [fitted, this.options];
     const [coefficients, variance] = [
       await ANALYSES.coefficients(fitted),
       await ANALYSES.variance(fitted, settings.method),
     ];
     const result = {
       ...resultOf({ ...run, settings }),
-      variance: byKey(features.keys, variance!.shares),
+      variance: variance && byKey(measuredOf(features.keys, run.shape), variance.shares),
       ...(coefficients && { coefficients: byKey(features.keys, coefficients) }),
+      signature: await signatureOf(fitted),
     };
-    await this.options.onRun?.({ ...run, result });
-    if (!this.options.verdict) return result;
-    const folded = hasFolds(this.study.plan);
-    const verdict = folded ? undefined : withDoubts(await ANALYSES.verdict(fitted), result);
-    if (this.options.verdict === "alone") return { ...result, verdict };
-    if (!folded || settings.fold === settings.folds)
-      this.lists = await featureLists(fitted, this.options.onRefitting);
-    this.answer = (found) => ANALYSES.answer(fitted, settings.method, result.diagnostics, found);
-    return {
-      ...result,
-      answer: verdict && (await this.answer(verdict)),
+    await this.options.onRun?.({ ...run, result }, step);
+    const uses = wanted === true && {
       retrieval: await ANALYSES.retrieval(fitted, settings.method),
       classification: await ANALYSES.classification(fitted, settings.method),
       tracks: await ANALYSES.associations(fitted, settings.method),
-      verdict,
-      ...(!folded && this.lists?.(verdict)),
+    };
+    if (hasFolds(this.study.plan)) return { ...result, ...uses };
+    const verdict = wanted || features.outcome ? await ANALYSES.verdict(fitted) : undefined;
+    return { ...result, ...uses, ...(await this.judged(fitted, verdict, result)) };
+  }
+
+  /** What a verdict adds to a result. A guided run's prediction is given whether or not that was asked for. */
+  private async judged(fitted: FittedRun, verdict: Verdict | undefined, result: RunResult) {
+    const [{ method }, { verdict: wanted, onRefitting }] = [fitted.settings, this.options];
+    const evidence = verdict?.methods.find((each) => each.method === method);
+    const found = {
+      prediction: evidence?.prediction,
+      verdict: wanted ? withDoubts(verdict, result) : undefined,
+    };
+    if (wanted !== true) return found;
+    const lists = await featureLists(fitted, verdict, onRefitting);
+    const atChance = knownAtChance(evidence);
+    return {
+      answer: verdict && (await ANALYSES.answer(fitted, method, result.diagnostics, verdict)),
+      ...found,
+      clustering:
+        evidence &&
+        (await ANALYSES.clustering(
+          fitted,
+          method,
+          [...evidence.components.keys()].filter((j) => !atChance?.includes(j)),
+        )),
+      ...lists,
     };
   }
+}
+
+/** It holds no rows itself. */
+function rowsAgain(preparer: Preparer, choices: Choices, settings: Settings): () => Promise<Features> {
+  return async () => featuresFor(await preparer.dataset(choices), settings);
 }

@@ -2,11 +2,11 @@
 import { badInput } from "../common/errors";
 import { formatCount } from "../common/format";
 import type { MethodName } from "../methods/registry";
-import { type Choices, checkCounts, withMethodRidge } from "../run/choices";
+import { checkCounts, withMethodRidge, type Choices } from "../run/choices";
 import type { RunSpec } from "../run/run-spec";
 import type { Settings } from "../run/settings-table";
 import { whole } from "../settings/value-types";
-import type { StudyPlan, Variation } from "./study";
+import { hasFolds, type StudyPlan, type Variation } from "./study";
 import { sweepRuns } from "./sweeps";
 
 export const TRIALS = { type: whole(1, 1000), usual: 20 };
@@ -14,6 +14,11 @@ export const TRIALS = { type: whole(1, 1000), usual: 20 };
 /** Each fold can fit one more model `beside` the chosen one. With no folds, this is a single run. */
 export function planFolds({ choices, settings }: RunSpec, beside?: Variation): StudyPlan {
   return { kind: "folds", choices, method: settings.method, folds: foldChanges(settings), beside };
+}
+
+/** A study of folds then also gives a model to use. */
+export function withFinalFit(plan: StudyPlan): StudyPlan {
+  return hasFolds(plan) ? { ...plan, endsWithFit: true } : plan;
 }
 
 /** Without folds, the best settings are run once more only if `runsBest`. */

@@ -1,7 +1,9 @@
 /** What `--json` prints. It holds no timing, so identical runs print identical text. */
+import type { Clustering } from "../analysis/downstream/clustering";
 import type { Classification, Retrieval } from "../analysis/downstream/downstream";
 import type { Coefficients } from "../analysis/features/loadings";
 import type { Explained } from "../analysis/features/variance";
+import type { OutcomeAssessment } from "../analysis/prediction/assessment";
 import type { PlainAnswer } from "../analysis/verdict/answer";
 import type { Association } from "../analysis/verdict/associations";
 import type { Verdict } from "../analysis/verdict/verdict";
@@ -9,17 +11,18 @@ import { doubtOf } from "../analysis/verdict/verdict-words";
 import { badInput } from "../common/errors";
 import { grouped } from "../common/grouped";
 import { byKey, eachPair } from "../common/views";
-import { type SplitName, mapSplits } from "../data/views";
+import { measuredOf } from "../data/dataset";
+import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
 import { scoresByPair } from "../models/scores";
-import { type Choices, formatSettings, viewKeysOf } from "../run/choices";
+import { formatSettings, viewKeysOf, type Choices } from "../run/choices";
 import { printedDiagnostic, withFlags } from "../run/command-line";
 import { ceilingOf, scheduleOf } from "../run/preflight";
 import { diagnosticsOf } from "../run/run-spec";
 import type { SavedRun } from "../saving/saved-run";
-import type { FeatureLists } from "./feature-lists";
+import type { FeatureLists, Signature } from "./feature-lists";
 import type { Trial } from "./study";
 
 export type RunResult = ReturnType<typeof resultOf> &
@@ -34,6 +37,10 @@ export type RunResult = ReturnType<typeof resultOf> &
     trials?: Trial[];
     answer?: PlainAnswer;
     verdict?: Verdict;
+    prediction?: OutcomeAssessment;
+    clustering?: Clustering;
+    /** For a method that selects features. */
+    signature?: Signature;
   };
 
 export function resultOf(run: SavedRun) {
@@ -51,8 +58,8 @@ export function resultOf(run: SavedRun) {
     k: correlations.train.length,
     settings: formatSettings(settings),
     rows: { ...shape.rows, dropped: userData ? userData.dropped : 0 },
-    views: keys.map((name, view) => ({ name, features: widths[view] })),
-    features: byKey(keys, widths),
+    views: measuredOf(keys, shape).map((name, view) => ({ name, features: widths[view] })),
+    features: byKey(measuredOf(keys, shape), widths),
     ...(userData?.viewNames && { viewNames: byKey(keys, userData.viewNames) }),
     correlations,
     total: mapSplits(correlations, sum),
@@ -73,7 +80,12 @@ export function resultOf(run: SavedRun) {
   };
 }
 
-export type FoldsResult = ReturnType<typeof overFolds> & FeatureLists & Pick<RunResult, "answer" | "verdict">;
+export type FoldsResult = ReturnType<typeof overFolds> &
+  FeatureLists &
+  Pick<RunResult, "answer" | "verdict" | "prediction" | "clustering" | "signature"> & {
+    /** The model that was then fitted to every row, if one was wanted. */
+    final?: Pick<RunResult, "settings" | "rows">;
+  };
 
 /** The figures are means. A component that a fold lacks counts as 0 there, so that the components add up to the total. */
 export function overFolds(folds: RunResult[]) {

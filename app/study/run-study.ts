@@ -1,16 +1,20 @@
 /** Carries out a study, for any host: the page, the command or the library. */
-import type { OutOfFold } from "../analysis/held-out";
+import { OutOfFold } from "../analysis/out-of-fold";
 import type { JudgeOptions } from "../analysis/verdict/verdict";
 import { describeFailure, type FailureKind } from "../common/errors";
+import { Gate } from "../common/gate";
 import type { Features } from "../data/features";
-import { type Choices, resolveSettings } from "../run/choices";
+import { resolveSettings, type Choices } from "../run/choices";
+import type { CrossValidation } from "../run/cross-validation";
 import type { DataSummary } from "../run/data-summary";
 import type { SavedRun } from "../saving/saved-run";
+import { crossValidationOf, finalChoices } from "./final-fit";
 import { choicesOfStep, type Outcome, type Step, type Study } from "./study";
 import { tune } from "./tuning";
 
 export interface Finished {
   run: SavedRun;
+  /** Prepares its rows again, unless they are still at hand. */
   features(): Promise<Features>;
   /** Where the host keeps it. */
   key?: string;
@@ -21,15 +25,15 @@ export interface Runner {
   /** What is known of a user's data under these choices. Undefined for a built-in set. */
   summary(choices: Choices): Promise<DataSummary | undefined>;
   /** `index` is the step's place in the study. */
-  run(choices: Choices, step: Step, index: number): Promise<Finished>;
+  run(choices: Choices, step: Step, index: number, crossValidation?: CrossValidation): Promise<Finished>;
   /** The run of an earlier outcome, if the host still has it. */
   recall?(outcome: Outcome): Promise<Finished | undefined>;
 }
 
 /** Aborting the gate ends the study. */
 export interface StudyOptions extends JudgeOptions {
-  /** If given, it gathers the folds' held-out rows, and the study ends with a verdict on them. */
-  pool?: OutOfFold;
+  /** If given, it gathers the folds' held-out rows. Unless they are to stay `unjudged`, the study has a verdict on them. */ pool?: OutOfFold;
+  unjudged?: boolean;
   onChange?(study: Study): void;
 }
 
@@ -43,39 +47,48 @@ const OF_THE_COMPUTER: FailureKind[] = ["download", "no-webgpu", "no-adapter", "
 export async function runStudy(
   start: Study,
   runner: Runner,
-  { pool, onChange, ...judging }: StudyOptions,
+  { pool, unjudged, onChange, ...judging }: StudyOptions,
 ): Promise<Study> {
   const [{ plan }, { gate }] = [start, judging];
   let study = start;
   let next = 0;
+  const folds: SavedRun[] = [];
   function change(changes: Partial<Study>): void {
     gate.signal.throwIfAborted();
     study = { ...study, ...changes };
     onChange?.(study);
   }
 
-  async function take(step: Step): Promise<Outcome> {
+  async function take(step: Step, crossValidation?: CrossValidation): Promise<Outcome> {
     const index = next++;
     const earlier = study.outcomes.at(index);
     if (earlier && (earlier.role === "trial" || earlier.failure)) return earlier;
-    const finished = (earlier && (await runner.recall?.(earlier))) ?? (await attempt(step, index));
+    const finished =
+      (earlier && (await runner.recall?.(earlier))) ?? (await attempt(step, index, crossValidation));
     const found =
       "failure" in finished
         ? { method: plan.method, scores: {}, details: {}, ...finished }
         : outcomeOf(finished);
     const outcome = { ...step, ...found };
     change({ outcomes: study.outcomes.toSpliced(index, 1, outcome) });
-    if (step.role === "run" && "run" in finished)
-      await pool?.add(finished.run, await finished.features(), gate);
+    if ("failure" in finished) return outcome;
+    const fold = { ...finished.run, features: finished.features };
+    if (step.role === "run" && plan.endsWithFit) folds.push(finished.run);
+    if (step.role === "run") await pool?.add(fold, gate);
+    if (step.role === "final") await pool?.follow(fold, gate);
     return outcome;
   }
 
   /** A trial or a variation may fail, and the rest go on. Folds are of no use unless all are there. */
-  async function attempt(step: Step, index: number): Promise<Finished | { failure: string }> {
+  async function attempt(
+    step: Step,
+    index: number,
+    crossValidation?: CrossValidation,
+  ): Promise<Finished | { failure: string }> {
     gate.signal.throwIfAborted();
     const alone = plan.kind !== "folds" || step.role === "beside";
     const choices = { ...choicesOfStep(plan, step), ...(alone && { baselines: "none" }) };
-    return runner.run(choices, step, index).catch((error) => {
+    return runner.run(choices, step, index, crossValidation).catch((error) => {
       if (gate.signal.aborted || (step.role !== "trial" && !("variations" in plan))) throw error;
       const { kind, message } = describeFailure(error);
       if (runner.recall && OF_THE_COMPUTER.includes(kind)) throw error;
@@ -101,13 +114,35 @@ export async function runStudy(
     }
   }
 
-  change({
-    complete: true,
-    verdict: pool && (await (await import("../analysis/verdict/run-verdict")).judgeFolds(pool, judging)),
-  });
+  const verdict =
+    pool && !unjudged
+      ? await (await import("../analysis/verdict/run-verdict")).judgeFolds(pool, judging)
+      : undefined;
+  if (plan.endsWithFit)
+    await take(
+      { role: "final", fold: plan.folds.length - 1, changes: finalChoices(folds) },
+      crossValidationOf(plan.choices, folds, verdict),
+    );
+  change({ complete: true, verdict });
   return study;
 }
 
 function outcomeOf({ run: { settings, fit }, key }: Finished) {
   return { method: settings.method, scores: fit.state.scores, details: fit.state.details, key };
+}
+
+/** The held-out rows of a finished study of folds, from its stored runs. Undefined if one of those has gone. */
+export async function poolAgain(
+  { plan, outcomes }: Study,
+  recall: NonNullable<Runner["recall"]>,
+  gate: Gate,
+): Promise<OutOfFold | undefined> {
+  const pool = new OutOfFold(plan.folds.length);
+  for (const outcome of outcomes.filter(({ role }) => role === "run" || role === "final")) {
+    const finished = await recall(outcome);
+    if (!finished && outcome.role === "run") return undefined;
+    const fold = finished && { ...finished.run, features: finished.features };
+    if (fold) await (outcome.role === "run" ? pool.add(fold, gate) : pool.follow(fold, gate));
+  }
+  return pool;
 }

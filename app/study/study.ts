@@ -1,9 +1,8 @@
 /** A study is a series of runs: the folds, the trials of a search, or a sweep. All of it is plain data. */
 import type { Verdict } from "../analysis/verdict/verdict";
-import { sum } from "../math/matrix";
 import type { MethodDetails, MethodName } from "../methods/registry";
-import type { Scores } from "../models/scores";
-import { type Choices, withChanges } from "../run/choices";
+import { devScore, type Scores } from "../models/scores";
+import { withChanges, type Choices } from "../run/choices";
 import type { ByMethod } from "../run/run-state";
 
 export interface Variation {
@@ -16,15 +15,17 @@ export type StudyPlan = {
   method: MethodName;
   /** What each fold changes. A study without folds has one, which changes nothing. */
   folds: Choices[];
+  /** Whether its folds are followed by a run on every row. */
+  endsWithFit?: boolean;
 } & (
   | { kind: "folds"; beside?: Variation }
   | { kind: "tuning"; trials: number; runsBest: boolean }
   | { kind: "sweep" | "comparison"; variations: Variation[] }
 );
 
-/** One run of a study. A trial is given no test rows. A run `beside` is one more model on a fold's rows. */
+/** One run of a study. A trial is given no test rows. A run `beside` is one more model on a fold's rows, and the `final` one is on every row. */
 export interface Step {
-  role: "run" | "beside" | "trial";
+  role: "run" | "beside" | "trial" | "final";
   /** Counted from 0. */
   fold: number;
   changes: Choices;
@@ -53,7 +54,7 @@ export interface Study {
 export function plannedRuns(plan: StudyPlan): number {
   if ("variations" in plan) return plan.variations.length;
   const each = plan.kind === "tuning" ? plan.trials + Number(plan.runsBest) : plan.beside ? 2 : 1;
-  return each * plan.folds.length;
+  return each * plan.folds.length + Number(Boolean(plan.endsWithFit));
 }
 
 /** Whether its runs are folds, whose held-out rows can be pooled. */
@@ -68,7 +69,7 @@ export function choicesOfStep({ choices, folds, method }: StudyPlan, { fold, cha
 export interface Trial {
   /** Only the settings that the search varies. */
   settings: Choices;
-  /** The total on dev rows, or null if the trial failed. */
+  /** The total on dev rows, or a guided run's score in predicting. It is null if the trial failed. */
   dev: number | null;
   failure?: string;
 }
@@ -76,7 +77,7 @@ export interface Trial {
 export function trialOf({ changes, scores, method, failure }: Outcome): Trial {
   return failure
     ? { settings: changes, dev: null, failure }
-    : { settings: changes, dev: sum(scores[method]?.dev ?? []) };
+    : { settings: changes, dev: (scores[method] && devScore(scores[method])) ?? 0 };
 }
 
 export function trialsOf({ outcomes }: Study, fold: number): Trial[] {
@@ -93,6 +94,7 @@ export function bestTrial(trials: Trial[]): Trial | undefined {
 /** Which run of the study this is, in words. */
 export function describeStep({ plan, outcomes }: Study, step: Step, index: number): string {
   if ("variations" in plan) return `Run ${index + 1} of ${plan.variations.length}: ${step.label}`;
+  if (step.role === "final") return "Fitting every row, with the folds' median choices";
   const fold = `Fold ${step.fold + 1} of ${plan.folds.length}`;
   if (plan.kind !== "tuning" || step.role !== "trial") return hasFolds(plan) ? fold : "The best settings";
   const before = outcomes.slice(0, index).filter((each) => each.role === "trial" && each.fold === step.fold);

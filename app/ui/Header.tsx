@@ -1,10 +1,10 @@
-import { Suspense, lazy, useState } from "react";
+import { lazy, Suspense, useState } from "react";
+import { nameOf } from "../figures/words";
 import { DISPLAY } from "../run/link";
 import { useMachine, useSession } from "./engine-client";
 import { useForm, useLinkTo } from "./form-store";
 import { PresentButtons } from "./present/PresentButtons";
 import { useCopy } from "./use-copy";
-import { nameOf } from "./words";
 import "./Header.css";
 
 const ExportDialog = lazy(() => import("./export/ExportDialog"));

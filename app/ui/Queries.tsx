@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../common/diagnostics";
 import { spelledOut } from "../common/wording";
 import type { DataChoices } from "../data/options";
+import { inPageWords } from "../figures/in-page-words";
 import { singleClick } from "./actions";
-import { inPageWords } from "./in-page-words";
 import "./Queries.css";
 
 interface QueriesProps {

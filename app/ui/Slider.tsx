@@ -1,12 +1,6 @@
 import { useId } from "react";
 import "./Slider.css";
 
-export function steps(from: number, to: number, step = 1): number[] {
-  return Array.from({ length: Math.round((to - from) / step) + 1 }, (_, i) =>
-    Number((from + i * step).toPrecision(10)),
-  );
-}
-
 export function nearestPlace(values: number[], value: number): number {
   const gaps = values.map((each) => Math.abs(each - value));
   return gaps.indexOf(Math.min(...gaps));

@@ -1,10 +1,11 @@
 /** What takes both the form and the session. Anything else goes straight to one of them. */
-import { type Choices, sameSettings, textOf } from "../run/choices";
+import { sameSettings, textOf, type Choices } from "../run/choices";
+import { choicesToRepeat } from "../run/cross-validation";
 import { scheduleOf } from "../run/preflight";
 import { hasScores } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
 import type { Variation } from "../study/study";
-import { isUnderWay, type RunRecord, runShownWith, type StudyRecord } from "../worker/session/session-view";
+import { isUnderWay, runShownWith, type RunRecord, type StudyRecord } from "../worker/session/session-view";
 import type { StudyRequest } from "../worker/session/starting";
 import { session, useSession } from "./engine-client";
 import { choose, restoreChoices, show, useForm } from "./form-store";
@@ -22,8 +23,8 @@ export function mayInterrupt(): boolean {
   return !name || confirm(`${name} has not finished. Stop it? ${fate}`);
 }
 
-function takeSettings(opened?: Pick<RunRecord, "choices" | "userData">): void {
-  if (opened) restoreChoices(opened.choices, opened.userData);
+function takeSettings(opened?: Pick<RunRecord, "choices" | "userData" | "crossValidation">): void {
+  if (opened) restoreChoices(choicesToRepeat(opened), opened.userData);
 }
 
 export const lab = {

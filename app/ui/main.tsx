@@ -5,7 +5,8 @@ import { CurrentPage, Guard } from "./CurrentPage";
 import { Header } from "./Header";
 import { DropTarget } from "./import/DropTarget";
 import "./layout.css";
-import "./theme.css";
+import "../figures/theme.css";
+import "./base.css";
 
 connect();
 createRoot(document.getElementById("root")!).render(

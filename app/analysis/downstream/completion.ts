@@ -1,14 +1,14 @@
 /** Guesses the other views from one view's components, by least squares on training rows. */
 
 import type { Pair } from "../../common/pair";
-import { type ViewIndex, othersThan } from "../../common/views";
+import { othersThan, type ViewIndex } from "../../common/views";
 import type { SplitName } from "../../data/views";
-import { type Matrix, at, matrixOf, plus, sideBySide, squaredLengths, sum } from "../../math/matrix";
+import { at, matrixOf, plus, sideBySide, squaredLengths, sum, type Matrix } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
-import { whitener } from "../../math/whiten";
+import { solved } from "../../math/residuals";
 import { encode, outputsOf } from "../../models/encoder";
-import { type FittedMethod, LIVE_ROWS, cached } from "../fitted-run";
-import { type Ink, pixelsOf } from "../pictures/pixels";
+import { cached, LIVE_ROWS, type FittedMethod } from "../fitted-run";
+import { pixelsOf, type Ink } from "../pictures/pixels";
 
 const CHUNK_ROWS = 500;
 /** Once a run has finished, a completion is fitted to this many rows. */
@@ -44,8 +44,7 @@ const decoderOf = cached(async (fitted, view: ViewIndex): Promise<Matrix> => {
     const products = [given, wanted].map((each) => transposeTimes(given, each));
     sums = sums?.map((total, i) => plus(total, products[i])) ?? products;
   }
-  const root = whitener(sums![0], 1e-10);
-  return transposeTimes(root, times(root, sums![1]));
+  return solved(sums![0], sums![1]);
 });
 
 /** The picture of each other view that has one, for one row of features of `view`. */

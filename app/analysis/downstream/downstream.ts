@@ -1,13 +1,13 @@
 /** What the components are good for, on held-out rows. */
-import { type Pair, mapPair } from "../../common/pair";
+import { mapPair, type Pair } from "../../common/pair";
 import type { Views } from "../../common/views";
 import type { SplitName } from "../../data/views";
 import { centred } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
+import { componentsOf } from "../../run/components";
 import { GALLERY_ROWS, galleryOf } from "../clouds";
 import { cached, remember } from "../fitted-run";
-import { componentsOf } from "../held-out";
-import { type Distance, type Recall, accuracy, distanceFor, majority, recalls } from "./neighbours";
+import { accuracy, distanceFor, majority, recalls, type Distance, type Recall } from "./neighbours";
 
 const KNOWN_ROWS = 2000;
 /** With more values than this, a label is a measurement, and not a class. */
@@ -36,7 +36,7 @@ export interface Classification {
 
 export const retrievalOf = cached(async (fitted): Promise<Retrieval | undefined> => {
   const { method, layers, features, settings, split, gate } = fitted;
-  if (split === "train") return undefined;
+  if (split === "train" || features.measured.length < 2) return undefined;
   const { rows, components } = await galleryOf(fitted);
   const raw = await remember(fitted, features, `raw ${split}`, async () => {
     const widths = new Set(features.preprocessors.map(({ names }) => names.length));
@@ -59,6 +59,7 @@ export const retrievalOf = cached(async (fitted): Promise<Retrieval | undefined>
 });
 
 export const classificationOf = cached(async ({ layers, features, split, gate }) => {
+  if (features.outcome) return undefined;
   const splits: Pair<SplitName> = ["train", split];
   const labelAt = (part: SplitName, row: number) => features.data.details?.rows[part]?.labels?.[row];
   const rows = mapPair(splits, (part, held) =>

@@ -1,8 +1,8 @@
+/** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. Of several views, it is the mean correlation of that feature's view with the others. */
 import { grouped } from "../../common/grouped";
 import type { Views } from "../../common/views";
 import type { SplitName } from "../../data/views";
 import {
-  type Matrix,
   at,
   columnDots,
   columnOf,
@@ -11,16 +11,15 @@ import {
   unitColumn,
   unitColumns,
   zeros,
+  type Matrix,
 } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
-import { type Layer, activated, applyLayer } from "../../models/encoder";
+import { activated, applyLayer, type Layer } from "../../models/encoder";
 import { othersScores } from "../../models/scores";
+import { componentsOf } from "../../run/components";
 import type { FittedMethod } from "../fitted-run";
-import { componentsOf } from "../held-out";
-
-/** Importance by permutation (Breiman, 2001): the fall in a component's held-out correlation when one feature is shuffled. Of several views, it is the mean correlation of that feature's view with the others. */
 
 export interface Importance {
   on: SplitName;

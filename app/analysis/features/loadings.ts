@@ -1,23 +1,26 @@
 /** What the components are made of. */
 import type { Views } from "../../common/views";
-import { type Matrix, columnDots, columnOf, scaleColumns, unitColumns } from "../../math/matrix";
+import { columnDots, columnOf, scaleColumns, transpose, unitColumns, type Matrix } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { clamp } from "../../math/statistics";
+import { METHODS } from "../../methods/registry";
+import { componentsOf } from "../../run/components";
 import { classicalMethod } from "../../run/run-state";
-import { type FittedRun, LIVE_ROWS, cached } from "../fitted-run";
-import { componentsOf } from "../held-out";
+import { cached, LIVE_ROWS, type FittedRun } from "../fitted-run";
 
 export interface Loadings {
   viewNames: Views<string>;
   names: Views<string[]>;
   loadings: Views<Matrix>;
+  /** For a linear method: its weights on the prepared features. */
+  weights?: Views<Matrix>;
 }
 
 const MOST_ROWS = 5000;
 const MOST_CELLS = 4e6;
 
 /** Each feature's correlation with each of its view's components, on training rows. A feature has a row. */
-export const loadingsOf = cached(async ({ layers, features, finished, gate }): Promise<Loadings> => {
+export const loadingsOf = cached(async ({ method, layers, features, finished, gate }): Promise<Loadings> => {
   const names = features.preprocessors.map((each) => each.names);
   const affordable = Math.floor(MOST_CELLS / Math.max(...names.map(({ length }) => length)));
   const rows = features.sample("train", clamp(affordable, 500, finished ? MOST_ROWS : LIVE_ROWS));
@@ -28,7 +31,8 @@ export const loadingsOf = cached(async ({ layers, features, finished, gate }): P
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
     return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(scores));
   });
-  return { viewNames: features.names, names, loadings };
+  const weights = METHODS[method].curved ? undefined : layers.map(([first]) => transpose(first.weights));
+  return { viewNames: features.names, names, loadings, weights };
 });
 
 /** A list for each feature, with a value for each component. */

@@ -10,7 +10,7 @@ const OVERLAPS = [0.15, 1 / 3];
 /** The same for loadings. Where many features load about equally, which are the strongest is chance, and only this can be high. */
 const CONGRUENCES = [0.8, 0.9];
 /** A feature that this share of the refits select can be named with some confidence. */
-const OFTEN = 0.8;
+export const OFTEN = 0.8;
 
 /** The overlap and the congruence are each those of the view in which they are lowest. */
 export interface ListVerdict extends Agreement {

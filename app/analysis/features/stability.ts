@@ -1,3 +1,4 @@
+/** How a linear method's lists of features hold up when it is fitted again to random halves of the rows. */
 import { grouped } from "../../common/grouped";
 import { type ViewIndex, type Views, mapInTurn } from "../../common/views";
 import type { Wording } from "../../common/wording";
@@ -28,8 +29,6 @@ import { METHODS, type MethodName } from "../../methods/registry";
 import type { FittedMethod } from "../fitted-run";
 import { acrossSplits } from "../held-out";
 import { type Agreement, type StableFeature, Tally } from "./tally";
-
-/** How a linear method's lists of features hold up when it is fitted again to random halves of the rows. */
 
 export interface Stability {
   refits: number;
@@ -110,7 +109,9 @@ export async function stabilityOf(
     const order = [...random.permutation(units.length)];
     for (const half of [0, 1]) {
       const rows = order.flatMap((unit, place) => (place % 2 === half ? units[unit] : []));
-      const compact = sample.compact.map((view, each) => reducedAgain(view, rows, reducedTo[each], random));
+      const compact = sample.compact.map((view, each) =>
+        reducedAgain(view, rows, reducedTo[each] ?? 0, random),
+      );
       const { scores, kept } = await refit({ ...sample, compact }, rows, { k, settings, details }, gate);
       const standard = scores.map(unitColumns);
       const whole = components.map((scores) => unitColumns(pickRows(scores, rows)));
@@ -146,11 +147,12 @@ async function gathered(fitted: FittedMethod, share: number) {
   const { splits, components } = await acrossSplits(fitted, (split) =>
     Math.ceil(share * features.count(split)),
   );
-  const views = features.views.map((view) =>
+  const { guided } = features;
+  const views = guided.views.map((view) =>
     stacked(
       splits.map(
         ({ split, rows }) =>
-          features.data.details?.unreduced?.[split]?.[view] ?? features.rows(split, view, rows),
+          features.data.details?.unreduced?.[split]?.[view] ?? guided.rows(split, view, rows),
       ),
     ),
   );
@@ -160,7 +162,11 @@ async function gathered(fitted: FittedMethod, share: number) {
   });
 
   return {
-    sample: { views, compact: await mapInTurn(views, (view) => gated(compactInSteps(view), gate)) },
+    sample: {
+      views,
+      outcome: guided.outcome && views.length - 1,
+      compact: await mapInTurn(views, (view) => gated(compactInSteps(view), gate)),
+    },
     components,
     units: grouped(units.keys(), (row) => units[row]),
   };

@@ -22,7 +22,8 @@ export interface Agreement {
   congruence?: number;
 }
 
-export const MOST_LISTED = 200;
+/** A list has this many features, or else all that were kept, up to the second figure. */
+export const [MOST_LISTED, MOST_KEPT_LISTED] = [200, 2000];
 
 /** How many of a view's features count as its strongest. */
 export function strongestCount(features: number): number {
@@ -46,9 +47,10 @@ export class Tally {
   ) {
     const favoured = loadings.map(Math.abs);
     for (const place of kept ?? []) favoured[place]++;
-    this.listed = largest(favoured, MOST_LISTED).sort(
-      (a, b) => Math.abs(loadings[b]) - Math.abs(loadings[a]),
-    );
+    this.listed = largest(
+      favoured,
+      Math.max(MOST_LISTED, Math.min(MOST_KEPT_LISTED, kept?.length ?? 0)),
+    ).sort((a, b) => Math.abs(loadings[b]) - Math.abs(loadings[a]));
     this.draws = this.listed.map(() => []);
     this.counts = new Uint16Array(loadings.length);
     // Two lists that hold most of the features would agree whatever the data, so those are judged as a dense method's are.

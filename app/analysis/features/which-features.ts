@@ -6,11 +6,11 @@ import type { Wording } from "../../common/wording";
 import { columnOf } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import { GALLERY_ROWS, heldOutCloud } from "../clouds";
-import { type FittedMethod, cached } from "../fitted-run";
+import { cached, fittedMethod, onUnseenRows, type FittedMethod } from "../fitted-run";
 import type { HeatMap } from "./heat-map";
-import { type Importance, curveOfFeature, importanceOf } from "./importance";
+import { curveOfFeature, importanceOf, type Importance } from "./importance";
 import { loadingsOf } from "./loadings";
-import { type Stability, stabilityOf } from "./stability";
+import { planStability, stabilityOf, type Stability } from "./stability";
 
 export interface FeatureFindings {
   stability?: Stability;
@@ -24,11 +24,13 @@ const searchOf = cached(
 );
 
 async function search(fitted: FittedMethod, onProgress: (share: number) => void): Promise<FeatureFindings> {
-  const { method, split } = fitted;
+  const { method } = fitted;
   if (METHODS[method].parts) return stabilityOf(fitted, (await loadingsOf(fitted)).loadings, onProgress);
-  return split === "train"
+  const run = onUnseenRows(fitted);
+  const unseen = run && fittedMethod(run, method);
+  return !unseen || unseen.split === "train"
     ? { whyNot: "Importance is measured on held-out rows, and this run has none." }
-    : { importance: await importanceOf(fitted, split, onProgress) };
+    : { importance: await importanceOf(unseen, unseen.split, onProgress) };
 }
 
 /** Stability for a method that can be refitted, and importance for any other. Undefined if it is cancelled. */
@@ -56,6 +58,28 @@ export async function findingsOf(
     if (!gate!.signal.aborted || fitted.gate.signal.aborted) throw error;
   }
 }
+
+/** More multiply-adds than this would keep a command waiting for minutes. The page can watch and cancel them. */
+const MOST_WORK = 2e11;
+
+/** The same, unless the refits would take too long. */
+export async function affordableFindings(
+  fitted: FittedMethod,
+  onProgress?: (share: number) => void,
+): Promise<FeatureFindings | undefined> {
+  const { method, features, fit } = fitted;
+  if (
+    !METHODS[method].parts ||
+    planStability(method, features, fit.state.scores[method]!.train.length).work <= MOST_WORK
+  )
+    return findingsOf(fitted, onProgress);
+  return {
+    whyNot:
+      "The lists of features were not checked by refitting, which would take minutes for tables of this size. The page can do it.",
+  };
+}
+
+export const findingsSoFar = (fitted: FittedMethod) => searchOf(fitted).found;
 
 /** From 0 to 1. */
 export const progressOf = (fitted: FittedMethod) => searchOf(fitted).share ?? 0;

@@ -1,20 +1,21 @@
 /** The answer first: whether the views are linked, how strongly, what the link follows, and which features carry it. */
 import type { Diagnostic } from "../../common/diagnostics";
 import { counted, fixed, joinedByAnd } from "../../common/format";
-import { type ViewIndex, type Views, eachPair } from "../../common/views";
+import { eachPair, type ViewIndex, type Views } from "../../common/views";
 import { columnOf } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { METHODS, METHOD_NAMES, inSentence, titleOf } from "../../methods/registry";
+import { inSentence, METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
 import { loadingsOf } from "../features/loadings";
 import { planStability } from "../features/stability";
 import { holdsUpAtAll } from "../features/stability-words";
 import { findingsOf } from "../features/which-features";
 import type { FittedMethod } from "../fitted-run";
-import { CLOSELY, associationsOf } from "./associations";
+import { describeBaselines, describeScore, headlineOf, isUseful } from "../prediction/prediction-words";
+import { associationsOf, CLOSELY } from "./associations";
 import { foundLink, standsOut, viewsSharing } from "./chance";
 import type { Estimate, Evidence } from "./evidence";
 import { describeLinks, describeUnheld } from "./pair-words";
-import type { Verdict } from "./verdict";
+import type { MethodEvidence, Verdict } from "./verdict";
 
 export interface PlainAnswer {
   linked: boolean;
@@ -43,9 +44,11 @@ export async function answerOf(
   if (!evidence) return undefined;
   const { names } = features.data.details ?? {};
   const offersFolds = evidence.foldsWouldHelp;
-  if (!foundLink(evidence) || settings["shuffle-pairs"] === "yes")
+  const { prediction } = evidence;
+  const shuffled = settings["shuffle-pairs"] === "yes";
+  if (shuffled || !(prediction || foundLink(evidence)))
     return {
-      ...describeNothing(evidence, verdict, names, settings["shuffle-pairs"] === "yes"),
+      ...describeNothing(evidence, verdict, names, shuffled),
       linked: false,
       offersFolds,
     };
@@ -60,6 +63,25 @@ export async function answerOf(
     : evidence.on === "dev"
       ? "There are no test rows, and the dev rows may flatter it."
       : "The warning below could explain it.";
+  if (prediction) {
+    const [from, useful] = [features.measured.map((view) => features.names[view]), isUseful(prediction)];
+    const sharing = viewsSharing(evidence, from.length)!;
+    const first = sharing.findIndex(({ length }) => length > 0);
+    const sentences = [
+      describeScore(prediction),
+      ...(useful ? describeBaselines(prediction, from) : []),
+      useful &&
+        first >= 0 &&
+        (await describeFeatures(fitted, first, sharing[first], `component ${first + 1}`)),
+      useful && doubted && why,
+    ];
+    return {
+      linked: standsOut(prediction),
+      headline: headlineOf(prediction, prediction.outcome, from, doubted),
+      sentences: sentences.filter((each) => typeof each === "string"),
+      offersFolds,
+    };
+  }
   const links = evidence.pairs && describeLinks(evidence.pairs, features.names, doubted ? "seem" : "are");
   const unheld = evidence.pairs && describeUnheld(evidence.pairs, features.names);
   if (links && evidence.aboveChance === 0)
@@ -115,7 +137,7 @@ function describeStrength(evidence: Evidence, names?: Views<string>): string {
 }
 
 function describeNothing(
-  evidence: Evidence,
+  evidence: MethodEvidence,
   { methods }: Verdict,
   names: Views<string> | undefined,
   shuffled: boolean,
@@ -124,7 +146,7 @@ function describeNothing(
     return {
       headline: "This run is a control.",
       sentences: [
-        `Its pairs were shuffled, so it says nothing of the real ones. ${foundLink(evidence) ? "It found a link all the same, as 1 control in 20 does." : "As it should, it found nothing."}`,
+        `Its pairs were shuffled, so it says nothing of the real ones. ${(evidence.prediction ? standsOut(evidence.prediction) : foundLink(evidence)) ? "It found a link all the same, as 1 control in 20 does." : "As it should, it found nothing."}`,
       ],
     };
   const other = methods.find(({ aboveChance }) => aboveChance > 0);
@@ -153,6 +175,7 @@ async function describeFeatures(
   fitted: FittedMethod,
   component: number,
   views: Views<ViewIndex>,
+  subject = "it",
 ): Promise<string | undefined> {
   const { method, features, layers } = fitted;
   if (features.data.details?.views.some(({ picture }) => picture)) return undefined;
@@ -162,7 +185,7 @@ async function describeFeatures(
     METHODS[method].parts && planStability(method, features, loadings[0].cols).work <= MOST_WORK;
   const { stability } = (checked && (await findingsOf(fitted))) || {};
   if (stability && !holdsUpAtAll(stability, component, views))
-    return "Which features carry it changes from one half of the samples to the other.";
+    return `Which features carry ${subject} changes from one half of the samples to the other.`;
   const carriers = views.flatMap((view) => {
     const kept = METHODS[method].selection?.(layers[view])[component];
     const sizes = columnOf(loadings[view], component).map((loading, place) =>
@@ -182,6 +205,6 @@ async function describeFeatures(
       : [];
   });
   return carriers.length > 0
-    ? `It ${stability ? "is" : "seems to be"} carried most by ${[carriers.slice(0, -1).join(", by "), carriers.at(-1)].filter(Boolean).join(", and by ")}.`
+    ? `${subject[0].toUpperCase()}${subject.slice(1)} ${stability ? "is" : "seems to be"} carried most by ${[carriers.slice(0, -1).join(", by "), carriers.at(-1)].filter(Boolean).join(", and by ")}.`
     : undefined;
 }

@@ -10,7 +10,8 @@ import { largest } from "../../math/statistics";
 import { sharedScore } from "../../models/scores";
 import { sharesExplained } from "../../statistics/association";
 import { rankScores } from "../../statistics/ranks";
-import { cached } from "../fitted-run";
+import { cloudToShow } from "../clouds";
+import { cached, fittedMethod, onUnseenRows } from "../fitted-run";
 import { acrossSplits } from "../held-out";
 
 export interface Association {
@@ -27,17 +28,20 @@ const MOST_ROWS = 2000;
 /** A component is said to follow a column from this strength up. */
 export const CLOSELY = 0.6;
 
-/** The models never saw these columns, so rows of every split count, but for test rows while the run trains. */
+/** The models never saw these columns, so rows of every split count, but for test rows while the run trains. A guided fit has seen the outcome, which they may follow, so it goes by its held-out rows. */
 export const associationsOf = cached(async (fitted): Promise<Association[]> => {
   const { features, finished } = fitted;
   const count = (split: SplitName) => (finished || split !== "test" ? features.count(split) : 0);
   const total = sum(SPLITS.map(count));
   const columns = features.data.details?.design?.columns;
   if (columns?.length === 0 || (!columns && !features.data.details?.rows.train.labels)) return [];
-  const { samples, components } = await acrossSplits(fitted, (split) =>
-    Math.ceil((MOST_ROWS * count(split)) / total),
-  );
-  const shared = sharedScore(components);
+  const run = features.outcome && onUnseenRows(fitted);
+  const unseen = run && fittedMethod(run, fitted.method);
+  if (features.outcome && !unseen) return [];
+  const { samples, components } = await (unseen
+    ? cloudToShow(unseen)
+    : acrossSplits(fitted, (split) => Math.ceil((MOST_ROWS * count(split)) / total)));
+  const shared = sharedScore(components.slice(0, features.measured.length));
   const described = columns?.map(({ name, kind, values }) => ({
     name,
     kind,

@@ -1,5 +1,5 @@
 /** Which components the verdict cannot tell from chance. */
-import { type ViewIndex, pairsOf, viewsUpTo } from "../../common/views";
+import { pairsOf, viewsUpTo, type ViewIndex, type Views } from "../../common/views";
 
 export function standsOut({ p }: { p: number }): boolean {
   return p <= 0.05 + 1e-12;
@@ -10,11 +10,25 @@ export function componentsAtChance({ components }: { components: { p: number }[]
   return components.flatMap((each, j) => (standsOut(each) ? [] : j));
 }
 
-/** By the verdict, or failing that by the classical tests, each of which covers the later components too. Undefined with neither. */
+interface Guided {
+  prediction?: { components: Views<number[]> };
+}
+
+/** For a guided run: the views in which each component follows the outcome beyond chance. */
+function viewsFollowingOutcome({ prediction }: Guided = {}): ViewIndex[][] | undefined {
+  const { components } = prediction ?? {};
+  return components?.[0].map((_, j) =>
+    viewsUpTo(components.length).filter((view) => standsOut({ p: components[view][j] })),
+  );
+}
+
+/** A guided run's components count by their link with the outcome. Others go by the verdict, or failing that by the classical tests, each of which covers the later components too. Undefined with neither. */
 export function knownAtChance(
-  evidence?: { components: { p: number }[] },
+  evidence?: { components: { p: number }[] } & Guided,
   wilks?: { p: number }[],
 ): number[] | undefined {
+  const following = viewsFollowingOutcome(evidence);
+  if (following) return following.flatMap((views, j) => (views.length > 0 ? [] : j));
   if (evidence) return componentsAtChance(evidence);
   return wilks?.flatMap((_, j) => (wilks.slice(0, j + 1).every(standsOut) ? [] : j));
 }
@@ -26,14 +40,17 @@ export function formatP(p: number): string {
 
 /** Of several views: those that share each component, by being in a pair in which it stands above chance. */
 export function viewsSharing(
-  evidence: { pairs?: { p: number[] }[] } | undefined,
+  evidence: ({ pairs?: { p: number[] }[] } & Guided) | undefined,
   count: number,
 ): ViewIndex[][] | undefined {
   const { pairs } = evidence ?? {};
-  return pairs?.[0].p.map((_, j) => {
-    const standing = pairsOf(count).filter((_, pair) => standsOut({ p: pairs[pair].p[j] }));
-    return viewsUpTo(count).filter((view) => standing.some((pair) => pair.includes(view)));
-  });
+  return (
+    viewsFollowingOutcome(evidence) ??
+    pairs?.[0].p.map((_, j) => {
+      const standing = pairsOf(count).filter((_, pair) => standsOut({ p: pairs[pair].p[j] }));
+      return viewsUpTo(count).filter((view) => standing.some((pair) => pair.includes(view)));
+    })
+  );
 }
 
 export function foundLink({

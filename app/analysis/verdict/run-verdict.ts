@@ -2,9 +2,10 @@
 import { Gate } from "../../common/gate";
 import { METHOD_NAMES, type MethodName } from "../../methods/registry";
 import type { TestOptions } from "../../statistics/rank-test";
-import { type FittedRun, fittedMethod, heldOutSplit, isFinished, remember } from "../fitted-run";
-import { MOST_JUDGED_ROWS, OutOfFold, scoreRows } from "../held-out";
-import { type Case, type JudgeOptions, type Verdict, judge } from "./verdict";
+import { fittedMethod, heldOutSplit, isFinished, remember, type FittedRun } from "../fitted-run";
+import { MOST_JUDGED_ROWS, scoreRows } from "../held-out";
+import { OutOfFold } from "../out-of-fold";
+import { judge, type Case, type JudgeOptions, type Verdict } from "./verdict";
 import { wholePlanOf } from "./whole-plan";
 import { scoredWhole } from "./whole-sample";
 
@@ -30,6 +31,7 @@ function caseOf(run: FittedRun): Case {
 
 /** Whether any method has rows to be judged on. */
 export function canJudge(run: FittedRun): boolean {
+  if (run.crossValidation) return Boolean(run.crossValidation.verdict ?? run.folds);
   const methods = Object.keys(run.fit.encoders) as MethodName[];
   return methods.some((method) => heldOutSplit(run) !== "train" || wholePlanOf(run, method));
 }
@@ -59,11 +61,12 @@ export async function verdictOf(run: FittedRun): Promise<Verdict | undefined> {
 }
 
 async function judgeRun(run: FittedRun, gate: Gate): Promise<Verdict> {
+  if (run.crossValidation)
+    return (run.crossValidation.verdict as Verdict | undefined) ?? judgeFolds(run.folds!, { gate });
   const [{ features, fit, onProgress }, on] = [run, heldOutSplit(run)];
   onProgress?.(0);
   const rows = features.sample(on, MOST_JUDGED_ROWS);
-  const heldOut =
-    on === "train" ? undefined : { ...(await scoreRows(fit.encoders, features, on, rows, gate)), on };
+  const heldOut = on === "train" ? undefined : { ...(await scoreRows(fit, features, on, rows, gate)), on };
   return judge({ ...caseOf(run), heldOut }, { gate, onProgress });
 }
 

@@ -2,15 +2,18 @@
 import { counted, fixed, formatCount, joinedByAnd, listed } from "../../common/format";
 import type { Views } from "../../common/views";
 import { formatPositions } from "../../data/files/positions";
-import { type MethodName, inSentence, titleOf } from "../../methods/registry";
+import { inSentence, titleOf, type MethodName } from "../../methods/registry";
+import { GUIDED_AGREEMENT } from "../../run/cautions";
 import { strataOf } from "../../statistics/re-pairing";
+import type { OutcomeAssessment } from "../prediction/assessment";
+import { describeBaselines, describeScore } from "../prediction/prediction-words";
 import { standsOut } from "./chance";
 import type { Arrangement, Estimate, Evidence } from "./evidence";
 import { describeLinks, describeUnheld } from "./pair-words";
 import { FAR, type Strays } from "./stray-rows";
 
 export interface Finding {
-  evidence: Evidence;
+  evidence: Evidence & { prediction?: OutcomeAssessment };
   rows: Arrangement;
   /** The share of the rows that the test could re-pair. */
   movable: number;
@@ -39,7 +42,9 @@ export function inWords({ findings, main, differences, names }: Found): string[]
       "There are no test rows, so this is judged on dev rows. If those chose anything, such as tuned settings or the best iteration, it is too hopeful.",
     );
   const found = (method: MethodName) => all.some((each) => each.method === method && each.aboveChance > 0);
-  const comparisons = differences
+  const { prediction } = main.evidence;
+  // A guided fit does not aim at the total.
+  const comparisons = (prediction ? [] : differences)
     .filter(({ method }) => method === all[all.length - 1].method)
     .map(({ method, than, value, low, high }) => {
       const [first, second] = [titleOf(method), inSentence(than)];
@@ -50,6 +55,13 @@ export function inWords({ findings, main, differences, names }: Found): string[]
     });
   return [
     ...doubts,
+    ...all
+      .toReversed()
+      .flatMap(({ method, prediction: each }) =>
+        each ? `${titleOf(method)}, predicting ${each.outcome}: ${describeScore(each)}` : [],
+      ),
+    ...(prediction ? describeBaselines(prediction, names) : []),
+    ...(prediction && prediction.components.length > 1 ? [GUIDED_AGREEMENT] : []),
     ...all.toReversed().map(describeFinding),
     ...describePairs(main.evidence, names),
     ...describeDisagreements(main.evidence),

@@ -1,24 +1,27 @@
 /** Whether what the methods found is more than chance, and whether they differ. */
 import type { Gate } from "../../common/gate";
-import { type Views, eachPair, mapInTurn, pairsOf } from "../../common/views";
+import { eachPair, mapInTurn, pairsOf, type Views } from "../../common/views";
 import type { Design } from "../../data/details";
-import { type Matrix, sum } from "../../math/matrix";
+import { sum, type Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { meanOfLists } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
 import type { Refit, RefitTest, WholeSample } from "../../methods/fitting";
-import { METHODS, METHOD_NAMES, type MethodName } from "../../methods/registry";
+import { METHOD_NAMES, METHODS, type MethodName } from "../../methods/registry";
 import type { ByMethod } from "../../run/run-state";
 import { bootstrap } from "../../statistics/bootstrap";
 import { missedOnHeldOut } from "../../statistics/power";
 import type { TestOptions } from "../../statistics/rank-test";
 import type { RowKind, Scored } from "../held-out";
+import { assessOutcome, type OutcomeAssessment } from "../prediction/assessment";
 import { standsOut } from "./chance";
 import { Arrangement, type Estimate, type Evidence, type PairEvidence } from "./evidence";
 import { findStrays } from "./stray-rows";
-import { type Finding, inWords } from "./verdict-words";
-import { type WholePlan, permutationsForPairs } from "./whole-plan";
+import { inWords, type Finding } from "./verdict-words";
+import { permutationsForPairs, type WholePlan } from "./whole-plan";
 import type { ScoredWhole } from "./whole-sample";
+
+export type MethodEvidence = Evidence & { prediction?: OutcomeAssessment };
 
 export interface Verdict {
   /** These five are of the run's own method. */
@@ -28,7 +31,7 @@ export interface Verdict {
   test: string;
   /** A study that an earlier release stored has none. */
   pairs?: PairEvidence[];
-  methods: Evidence[];
+  methods: MethodEvidence[];
   /** The total of `method`, less that of `than`, on the same resamples of the same held-out rows. */
   differences: (Estimate & { method: MethodName; than: MethodName })[];
   sentences: string[];
@@ -124,8 +127,11 @@ export async function judge(
     const missable = eachPair(fitted.features).map(
       (features, pair) => refits?.[pair].missable ?? missedOnHeldOut(result.chance, sizes, features),
     );
-    const evidence: Evidence = {
+    const testing = { rows, seed, permutations, pass: stage(index, 1, 1) };
+    const prediction = heldOut?.guesses && (await assessOutcome(heldOut.guesses, method, viewKeys, testing));
+    const evidence: MethodEvidence = {
       method,
+      ...(prediction && { prediction }),
       components: tested,
       ...(pairs.length > 1 && { pairs, pairsApart: Boolean(refits) }),
       total: rows.estimate(draws.means.map(sum)),

@@ -15,10 +15,11 @@ function printsOf(samples: Samples): Views<number[]> {
   });
 }
 
-/** The sets of rows that are the same in any two views. */
+/** The sets of rows that are the same in any two views, or in the only one. */
 export function copiesIn(samples: Samples): number[][] {
   const prints = printsOf(samples);
-  const sets = pairsOf(prints.length).flatMap((views) => copiesInTwo(samples, views, twoOf(prints, views)));
+  const pairs = prints.length > 1 ? pairsOf(prints.length) : [[0, 0] as const];
+  const sets = pairs.flatMap((views) => copiesInTwo(samples, views, twoOf(prints, views)));
   return grouped(sets, ([first]) => first).map((same) => [...new Set(same.flat())]);
 }
 

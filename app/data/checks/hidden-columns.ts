@@ -46,7 +46,7 @@ export function suspectColumns(
     );
   });
   const coded = samples.views.flatMap((view) => codedFeatures(samples, view));
-  const settled = [roles.label, roles.group, ...categorical, ...(roles.strata ?? [])];
+  const settled = [roles.label, roles.outcome, roles.group, ...categorical, ...(roles.strata ?? [])];
   const found = [...sampleColumns(main), ...namedFeatures, ...coded].flatMap((column) => {
     const [name, cells] = [sources[column.source]!.names[column.col], samples.cells(column)];
     if (settled.some((each) => sameColumn(each, column))) return [];
@@ -150,7 +150,7 @@ function unusedQuery(
   ];
   return question("explains-both-views", {
     particulars: { column: table.names[column.col] },
-    wording: `${isNameless(table.names[column.col]) ? `Column ${column.col + 1} of ${table.source}` : `The column ${listed([table.names[column.col]])}`} has ${formatCount(levels)} values that repeat, and explains much of ${bothViews(roles.features.length)}. That alone can pass for a link.`,
+    wording: `${isNameless(table.names[column.col]) ? `Column ${column.col + 1} of ${table.source}` : `The column ${listed([table.names[column.col]])}`} has ${formatCount(levels)} values that repeat, and explains much of ${roles.outcome ? "the data" : bothViews(roles.features.length)}. That alone can pass for a link.`,
     question: "What is it?",
     answers: answers.filter((answer) => answer !== false),
   });

@@ -1,6 +1,7 @@
 /** Looks at a user's data before anything is trained on it, for what would make the verdict wrong. */
 import type { Diagnostic } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
+import type { ViewIndex, Views } from "../../common/views";
 import { centredWithin, innovationsOf } from "../../statistics/series";
 import { nameFor, splitList } from "../columns/column-lists";
 import type { Column } from "../columns/roles";
@@ -10,10 +11,12 @@ import type { Samples } from "../samples/samples";
 import { datedRows, datesQuery } from "./dated-rows";
 import { suspectColumns } from "./hidden-columns";
 import { groupsContinue, labelLevels, orderQuery } from "./neighbours";
-import { type RowOf, probesOf } from "./probes";
+import { probesOf, type RowOf } from "./probes";
 
 export interface Inspected {
   samples: Samples;
+  /** These count an outcome as one more view, since a hidden cause of it and of a view would pass for a prediction. */
+  views: Views<ViewIndex>;
   featuresOf: RowOf;
   groups: number[];
   categorical: Column[];
@@ -30,7 +33,7 @@ export interface DesignFindings {
 }
 
 export function designQueries(
-  { samples, featuresOf, groups, categorical, time }: Inspected,
+  { samples, views, featuresOf, groups, categorical, time }: Inspected,
   options: DataOptions,
 ): DesignFindings {
   const [{ sources, roles, stretches }] = samples.batches;
@@ -40,10 +43,13 @@ export function designQueries(
   const [inMain, columns] = [samples.batches[0].rows.x.length, sampleColumns(samples.batches[0])];
   const described =
     inMain < samples.count && columns.every((column) => samples.cells(column).slice(inMain).some(Boolean));
-  const raw = probesOf(described ? samples.count : inMain, samples.views, featuresOf);
+  const raw = probesOf(described ? samples.count : inMain, views, featuresOf);
   // What a known label explains is what the user is after.
   const byLabel = grouped(raw.pairs.keys(), (row) => label?.[raw.pairs[row]]);
-  const probes = { ...raw, views: raw.views.map((view) => centredWithin(view, byLabel)) };
+  const probes = {
+    ...raw,
+    views: raw.views.map((rows, view) => (view < samples.views.length ? centredWithin(rows, byLabel) : rows)),
+  };
 
   // In a series, any column that changes slowly explains much. What matters there is what it explains of each step.
   const steps = () => probes.views.map((view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);

@@ -1,22 +1,22 @@
 /** Columns that are in a view although they look like ids, or out of one for a code among their numbers. */
 
-import { type Question, question } from "../../common/diagnostics";
+import { question, type Question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
 import { extended, nameFor, splitList } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { codeItems } from "../columns/missing-values";
-import { calledView, viewSource, viewsOf } from "../columns/roles";
+import { calledView, viewSource } from "../columns/roles";
 import { formatPositions } from "../files/positions";
 import { columnKinds, valueAt } from "../files/table";
-import { type DataOptions, columnsChoice, listedColumns } from "../options";
-import { NAMED_LIKE_ID, countsRows, isNumbering, likelyIds } from "../samples/likely-ids";
+import { columnsChoice, listedColumns, type DataOptions } from "../options";
+import { countsRows, isNumbering, likelyIds, NAMED_LIKE_ID } from "../samples/likely-ids";
 import type { Batch } from "../samples/samples";
 
 const MOST_QUERIES = 3;
 
 export function strayQueries({ sources, roles }: Batch, options: DataOptions): Question[] {
   const accepted = splitList(options.accept);
-  return viewsOf(sources).flatMap((view) => {
+  return roles.features.flatMap((_, view) => {
     const source = viewSource(sources, view);
     const [table, features] = [sources[source]!, roles.features[view]];
     if (table.image || table.utterances) return [];

@@ -13,6 +13,7 @@ export const ROLE_NAMES = [
   "feature",
   "id",
   "label",
+  "outcome",
   "group",
   "covariate",
   "split",
@@ -26,7 +27,7 @@ type Named = BySource<Pick<DataTable, "names" | "viewName">>;
 export type NamedRoles = BySource<Pick<DataTable, "names" | "viewName"> & { roles: RoleName[] }>;
 
 const SOURCES = ["metadata", ...VIEW_SLOTS] as const;
-const SINGLE = ["label", "group", "split", "time"] as const;
+const SINGLE = ["label", "outcome", "group", "split", "time"] as const;
 
 /** Plain names, unless one table's id has the name of another table's ordinary column. */
 export function idList(tables: Named, ids: Column[]): string {
@@ -89,7 +90,7 @@ export function withRole<Tables extends NamedRoles>(
   return Object.fromEntries(changed);
 }
 
-/** A column that is no longer a covariate or a feature leaves the `categories` too. */
+/** A column that is no longer a covariate, the outcome or a feature leaves the `categories` too. */
 export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
   const having = (wanted: RoleName): Column[] =>
     SOURCES.flatMap(
@@ -112,16 +113,19 @@ export function choicesFor(tables: NamedRoles, categories = ""): DataChoices {
       : { "x-columns": positions(having("view 1")), "y-columns": positions(having("view 2")) }),
     "id-column": idList(tables, having("id")),
     "label-column": named("label"),
+    outcome: named("outcome"),
     "group-column": named("group"),
     "split-column": named("split"),
     "time-column": named("time"),
     covariates: named("covariate"),
     categories: splitList(categories)
       .filter((item) =>
-        (["covariate", ...ROLE_NAMES.filter(isFeature)] as const).flatMap(having).some(({ source, col }) => {
-          const table = tables[source]!;
-          return findColumns({ ...table, cols: table.names.length }, item, source).includes(col);
-        }),
+        (["covariate", "outcome", ...ROLE_NAMES.filter(isFeature)] as const)
+          .flatMap(having)
+          .some(({ source, col }) => {
+            const table = tables[source]!;
+            return findColumns({ ...table, cols: table.names.length }, item, source).includes(col);
+          }),
       )
       .join(","),
   };

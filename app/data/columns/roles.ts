@@ -26,6 +26,7 @@ export interface Roles {
   /** Each table's id, which may take several columns. Empty when rows pair by their order. */
   id: Partial<Record<TableName, number[]>>;
   label?: Column;
+  outcome?: Column;
   group?: Column;
   split?: Column;
   time?: Column;
@@ -48,6 +49,17 @@ export function tableSetOf(tables: Tables): TableSet {
 
 export function viewsOf(sources: Tables): Views<ViewIndex> {
   return viewsUpTo(Math.max(2, inViewSlots(sources).length));
+}
+
+/** Whether the one table is all one view, which the outcome then stands opposite. */
+function isSingleView({ y }: Tables, options: DataOptions): boolean {
+  if (y) return false;
+  const [only] = options.view;
+  if (only && !options.outcome)
+    throw badInput(
+      say`There is only one view, ${listed([only.name])}. The lab needs at least two, or else an ${mention("outcome")}.`,
+    );
+  return Boolean(only ?? (options.outcome && ["", "none"].includes(listedColumns(options, 1))));
 }
 
 export function viewSource({ y }: Tables, view: ViewIndex): ViewSlot {
@@ -77,6 +89,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
   function columnsFor(
     setting:
       | "label-column"
+      | "outcome"
       | "group-column"
       | "split-column"
       | "time-column"
@@ -84,9 +97,10 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
       | "categories"
       | "strata",
   ): Column[] {
-    const items = setting.endsWith("-column")
-      ? [options[setting]].filter(Boolean)
-      : splitList(options[setting]);
+    const items =
+      setting.endsWith("-column") || setting === "outcome"
+        ? [options[setting]].filter(Boolean)
+        : splitList(options[setting]);
     return items.flatMap((item) => {
       const [source, table] = entries.find(([name, each]) => findColumns(each, item, name).length > 0) ?? [];
       if (!source || !table)
@@ -102,14 +116,16 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     });
   }
   const id = idColumns(sources, options);
-  const [[label], [group], [split], [time], covariates] = (
-    ["label-column", "group-column", "split-column", "time-column", "covariates"] as const
+  const [[label], [outcome], [group], [split], [time], covariates] = (
+    ["label-column", "outcome", "group-column", "split-column", "time-column", "covariates"] as const
   ).map(columnsFor);
 
   const categories = columnsFor("categories");
   const strata = options.strata === "" ? undefined : options.strata === "none" ? [] : columnsFor("strata");
 
-  const chosen = viewsOf(sources).map((view) => {
+  const views = isSingleView(sources, options) ? [0] : viewsOf(sources);
+  const sharesTable = !sources.y && views.length > 1;
+  const chosen = views.map((view) => {
     const [table, list] = [sources[viewSource(sources, view)]!, listedColumns(options, view)];
     const columns = splitList(list).flatMap((item) => {
       const found = findColumns(table, item);
@@ -119,21 +135,29 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     });
     return list ? [...new Set(columns)] : undefined;
   });
-  const halves = !sources.y && !chosen[0] && !chosen[1] ? imageHalves(sources.x) : undefined;
+  const halves = sharesTable && !chosen[0] && !chosen[1] ? imageHalves(sources.x) : undefined;
   if (halves)
     diagnostics.push(
       note("image-halves", {}, `${sources.x.source}: each image is cut into a left and a right half.`),
     );
 
-  const features = viewsOf(sources).map((view) => {
+  const features = views.map((view) => {
     const source = viewSource(sources, view);
     const table = sources[source]!;
     const hasRole = (col: number) =>
       id[source]?.includes(col) || takenNames.has(table.names[col]) || takenNames.has(`${source} ${col}`);
     const given = chosen[view] ?? halves?.[view];
+    const isOutcome = (col: number) =>
+      sameColumn(outcome, { source, col }) ||
+      (!isNameless(table.names[col]) &&
+        table.names[col] === (outcome && sources[outcome.source]!.names[outcome.col]));
+    if (chosen[view]?.some(isOutcome))
+      throw badInput(
+        say`The ${mention("outcome")} ${listed([options.outcome])} is also listed as a feature in ${mention(columnsSetting(options, view))}, so the model would be given the answer. Take it out of that list.`,
+      );
     if (given) return given.filter((col) => !hasRole(col));
-    if (!sources.y && !chosen[1 - view]) return [];
-    const others = new Set(sources.y ? [] : chosen[1 - view]);
+    if (sharesTable && !chosen[1 - view]) return [];
+    const others = new Set(sharesTable ? chosen[1 - view] : []);
     const kinds = columnKinds(table);
     const free = [...kinds.keys()].filter(
       (col) =>
@@ -147,7 +171,8 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
   const { labelCol: col } = sources.metadata ?? {};
   return {
     id,
-    label: label ?? (col === undefined ? undefined : { source: "metadata", col }),
+    label: label ?? outcome ?? (col === undefined ? undefined : { source: "metadata", col }),
+    outcome,
     group,
     split,
     time,

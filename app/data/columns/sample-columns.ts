@@ -4,7 +4,7 @@ import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
 import type { Batch, Samples } from "../samples/samples";
 import { nameFor } from "./column-lists";
-import { type Column, entriesOf, sameColumn, viewSource, viewsOf } from "./roles";
+import { entriesOf, sameColumn, viewSource, type Column } from "./roles";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */
@@ -12,10 +12,16 @@ export const MOST_CODES = 12;
 
 /** Those with a role come first. A column that stands in several tables counts once. */
 export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles">): Column[] {
-  const withRole = [roles.label ?? [], roles.group ?? [], roles.covariates, roles.strata ?? []].flat();
+  const withRole = [
+    roles.label ?? [],
+    roles.outcome ?? [],
+    roles.group ?? [],
+    roles.covariates,
+    roles.strata ?? [],
+  ].flat();
   const others = entriesOf(sources).flatMap(([source, table]) => {
     const features = new Set(
-      viewsOf(sources).flatMap((view) => (viewSource(sources, view) === source ? roles.features[view] : [])),
+      roles.features.flatMap((columns, view) => (viewSource(sources, view) === source ? columns : [])),
     );
     return columnKinds(table).flatMap((kind, col) => {
       const spoken =
@@ -74,7 +80,8 @@ export function bandsOf(values: number[], count: number): number[] {
 export function detailColumns(samples: Samples, time: boolean): DetailColumn[] {
   const [main] = samples.batches;
   const columns = sampleColumns(main).flatMap((column): DetailColumn[] => {
-    if (main.stretches && sameColumn(main.roles.group, column)) return [];
+    if (sameColumn(main.roles.outcome, column) || (main.stretches && sameColumn(main.roles.group, column)))
+      return [];
     const [name, cells] = [main.sources[column.source]!.names[column.col], samples.cells(column)];
     const levels = new Set(cells.filter((cell) => cell !== undefined));
     const category = isCategory(main, column, levels) || namesDesign(name);

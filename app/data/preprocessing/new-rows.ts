@@ -42,6 +42,10 @@ export interface NewRows {
   /** Takes places among `rows`. */
   featuresOf(places: number[]): Matrix;
   missingCells(): number;
+  /** For each row whose features have been taken: whether all of its cells are missing. */
+  isEmpty: boolean[];
+  /** For each covariate term, each row's cell. */
+  covariateCells?: (string | undefined)[][];
 }
 
 /** A table of new rows, with each row's id if it has any. */
@@ -238,6 +242,7 @@ export function newRowsOf(
 
   const [source, logged] = [{ table, columns, levels }, takesLogarithm(preprocessor.transform)];
   let missing = 0;
+  const isEmpty: boolean[] = [];
   function featuresOf(places: number[]): Matrix {
     const raw = zeros(places.length, columns.length);
     places.forEach((place, i) => {
@@ -250,6 +255,7 @@ export function newRowsOf(
       for (const { code, inputs } of missingCodes)
         for (const j of inputs ?? [])
           if (values[j] === code || values[j] === Math.fround(code)) values[j] = NaN;
+      isEmpty[place] = !preprocessor.missingIsZero && values.every(Number.isNaN);
       values.forEach((value, j) => {
         if (logged && value <= -1) checkLogarithm(value, () => placeOf(table, rowFor(j), columns[j]));
         missing += Number(Number.isNaN(value) && !(levels?.[j] && columns[j] === columns[j - 1]));
@@ -261,5 +267,11 @@ export function newRowsOf(
       cells?.map((all) => places.map((place) => all[rows[place]])),
     );
   }
-  return { rows, featuresOf, missingCells: () => missing };
+  return {
+    rows,
+    featuresOf,
+    missingCells: () => missing,
+    isEmpty,
+    covariateCells: cells?.map((all) => rows.map((row) => all[row])),
+  };
 }

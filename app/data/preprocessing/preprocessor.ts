@@ -131,14 +131,17 @@ export function transform(preprocessor: Preprocessor, raw: Matrix, cells?: (stri
   return out;
 }
 
-/** Features back in their file's units. Covariates stay taken out, and centred log-ratios stay so, since the totals are lost. */
+/** Features back in their file's units. Without their `cells`, covariates stay taken out. Centred log-ratios stay so, since the totals are lost. */
 export function untransform(
-  { mean, factor, transform, normalScores }: Preprocessor,
+  { mean, factor, transform, normalScores, covariates }: Preprocessor,
   features: Matrix,
+  cells?: (string | undefined)[][],
 ): Matrix {
+  const explained =
+    covariates && cells && timesTranspose(centredTerms(covariates, cells), covariates.coefficients);
   const values = features.values.map((feature, at) => {
     const j = at % features.cols;
-    const value = feature / factor[j] + mean[j];
+    const value = feature / factor[j] + mean[j] + (explained ? explained.values[at] : 0);
     if (normalScores) return interpolate(normalScores[j].scores, normalScores[j].quantiles, value);
     return transform === "log1p" ? Math.expm1(value) : value;
   });

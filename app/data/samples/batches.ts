@@ -1,31 +1,30 @@
 /** From tables to pairs of rows with roles: the main files' batch, and that of any test files. */
 
-import { type Diagnostic, warning } from "../../common/diagnostics";
+import { warning, type Diagnostic } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { listed } from "../../common/format";
 import { mention, say } from "../../common/wording";
 import { withLevels } from "../columns/categories";
 import { idsOf, keysOf } from "../columns/ids";
 import {
-  type Column,
-  type Roles,
-  type TableSet,
   assignRoles,
   checkFeatures,
   checkNumeric,
   idColumns,
   sameColumn,
   viewSource,
-  viewsOf,
+  type Column,
+  type Roles,
+  type TableSet,
 } from "../columns/roles";
 import { findColumn, findFeatures, sourceColumn } from "../columns/source-columns";
 import { columnKinds, valueAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
-import { VIEW_SLOTS, testSlotOf, viewIn } from "../slots";
+import { testSlotOf, VIEW_SLOTS, viewIn } from "../slots";
 import type { Tables } from "../sources/table-reader";
 import { pairRows } from "./pairing";
-import { type Batch, Samples } from "./samples";
+import { Samples, type Batch } from "./samples";
 import { inTimeOrder } from "./time-order";
 
 export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Batch {
@@ -33,9 +32,9 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
   const { plainCells } = differencesOf(options["data-version"]);
   const stray = roles.categories.find(
     (column) =>
-      !roles.covariates.some((each) => sameColumn(each, column)) &&
-      !viewsOf(sources).some(
-        (view) => viewSource(sources, view) === column.source && roles.features[view].includes(column.col),
+      ![...roles.covariates, roles.outcome].some((each) => sameColumn(each, column)) &&
+      !roles.features.some(
+        (columns, view) => viewSource(sources, view) === column.source && columns.includes(column.col),
       ),
   );
   if (stray)
@@ -45,7 +44,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
   const read = roles.features.map((columns, view) => {
     const source = viewSource(sources, view);
     const table = sources[source]!;
-    checkFeatures(table, columns, view, !sources.y);
+    checkFeatures(table, columns, view, !sources.y && roles.features.length > 1);
     // A column with any number in it is more likely a measurement with a code for missing, until the user says otherwise.
     const isCategory = (col: number) =>
       roles.categories.some((each) => sameColumn(each, { source, col })) ||
@@ -83,7 +82,7 @@ export function testBatch(
   options: DataOptions,
   diagnostics: Diagnostic[],
 ): Batch {
-  const { id, label, group, time, covariates, levels } = main.roles;
+  const { id, label, outcome, group, time, covariates, levels } = main.roles;
   const sources = { ...given, metadata: id.x === undefined ? undefined : main.sources.metadata };
   function found(column?: Column): Column | undefined {
     const table = column && sources[column.source];
@@ -112,6 +111,7 @@ export function testBatch(
   const roles: Roles = {
     id: idColumns(sources, options),
     label: found(label),
+    outcome: outcome && needed(outcome),
     group: found(group),
     time: time && needed(time),
     covariates: covariates.map(needed),

@@ -1,14 +1,15 @@
 /** Pairs, from the main files and then from any fixed test files, read a row or a column at a time. */
-import type { ViewIndex, Views } from "../../common/views";
-import { type Matrix, rowOf, zeros } from "../../math/matrix";
+import { viewsUpTo, type ViewIndex, type Views } from "../../common/views";
+import { rowOf, zeros, type Matrix } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
-import { type FeatureSource, readColumn, readRow, rowSums } from "../columns/feature-cells";
+import { readColumn, readRow, rowSums, type FeatureSource } from "../columns/feature-cells";
 import { idsOf } from "../columns/ids";
-import { type Column, type Roles, type TableSet, viewSource, viewsOf } from "../columns/roles";
-import { type DataTable, idAt, placeOf, textAt } from "../files/table";
+import { viewSource, type Column, type Roles, type TableSet } from "../columns/roles";
+import { idAt, placeOf, textAt, type DataTable } from "../files/table";
+import { usualViewName } from "../named-views";
 import { VIEW_SLOTS } from "../slots";
 import { viewNamesOf } from "../view-names";
-import { type Pairing, mapRows } from "./pairing";
+import { mapRows, type Pairing } from "./pairing";
 
 export interface Batch extends Pairing {
   sources: TableSet;
@@ -34,7 +35,7 @@ export class Samples {
 
   constructor(readonly batches: Batch[]) {
     this.count = batches.reduce((count, { rows }) => count + rows.x.length, 0);
-    this.views = viewsOf(batches[0].sources);
+    this.views = viewsUpTo(batches[0].roles.features.length);
     this.featureNames = this.views.map((view) => {
       const { table, columns, levels } = featureSource(batches[0], view);
       return columns.map((col, j) => nameWithLevel(table.names[col], levels?.[j]));
@@ -43,6 +44,7 @@ export class Samples {
 
   /** Undefined unless each view has a file or a part of its own. */
   get viewNames(): Views<string> | undefined {
+    if (this.views.length === 1) return [this.table(0).viewName ?? usualViewName(this.table(0).source)];
     return this.table(0).viewName
       ? this.viewKeys
       : viewNamesOf(this.views.map((view) => this.table(view).source));

@@ -42,11 +42,20 @@ const FEWEST_WHOLE_SERIES = 5;
 /** The same for series whose dates are known and shared. Below it, too few would be held out to be re-paired whole. */
 const FEWEST_WHOLE_DATED = 40;
 
-/** `copies` are sets of pairs that must stay together, and `time` says whether the rows are in time order. */
+interface Structure {
+  /** Whether the rows are in time order. */
+  time: boolean;
+  asOneSeries: boolean;
+  /** Sets of pairs that must stay together. */
+  copies: number[][];
+  /** Each pair's class, where the splits are to keep those in proportion. */
+  classes?: ArrayLike<number>;
+}
+
 export function assignSplits(
   samples: Samples,
   options: DataOptions,
-  { time, asOneSeries, copies }: { time: boolean; asOneSeries: boolean; copies: number[][] },
+  { time, asOneSeries, copies, classes }: Structure,
   diagnostics: Diagnostic[],
 ): SplitAssignment {
   const [main, fixed] = samples.batches;
@@ -87,17 +96,20 @@ export function assignSplits(
       (index) => all[index],
     );
   }
-  const pairs = main.roles.split
-    ? fromColumn(samples)
-    : dealt(
-        sharesDates
-          ? [byDate]
-          : fewSeries
-            ? lists.map((list) => list.map((pair) => [pair]))
-            : [oneSeries ? lists : shuffled()],
-        shares,
-        options,
-      );
+  const stratifies = classes && !main.roles.split && !sharesDates && !fewSeries && !oneSeries;
+  const pairs = stratifies
+    ? dealtInProportion(shuffled(), classes, shares, options)
+    : main.roles.split
+      ? fromColumn(samples)
+      : dealt(
+          sharesDates
+            ? [byDate]
+            : fewSeries
+              ? lists.map((list) => list.map((pair) => [pair]))
+              : [oneSeries ? lists : shuffled()],
+          shares,
+          options,
+        );
   for (let pair = inMain; pair < samples.count; pair++) pairs.test.push(pair);
   const available = pairs.train.length;
   pairs.train = pairs.train.slice(0, options["train-rows"]);
@@ -181,6 +193,22 @@ function dealt(sequences: number[][][], shares: number[], options: DataOptions):
     }
   }
   return pairs;
+}
+
+/** Each class is spread evenly along the sequence, so that any stretch of it has the classes in proportion. A group counts as its first row's. */
+function dealtInProportion(
+  lists: number[][],
+  classes: ArrayLike<number>,
+  shares: number[],
+  options: DataOptions,
+): SplitAssignment["pairs"] {
+  const placed = grouped(lists, ([first]) => classes[first]).flatMap((same) =>
+    same.map((list, rank) => ({ list, place: (rank + 0.5) / same.length })),
+  );
+  const pairs = dealt([placed.sort((a, b) => a.place - b.place).map(({ list }) => list)], shares, options);
+  // The classes now take turns, which would fall in step with any later folds of the training rows.
+  const trained = new Set(pairs.train);
+  return { ...pairs, train: lists.flat().filter((pair) => trained.has(pair)) };
 }
 
 function fromColumn(samples: Samples): SplitAssignment["pairs"] {

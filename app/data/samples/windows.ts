@@ -132,13 +132,14 @@ export function inWindows(
     details.set(name, samples.cells(column));
     return { source: "metadata", col: [...details.keys()].indexOf(name) };
   };
-  const [label, split, covariates] = [
+  const [label, outcome, split, covariates] = [
     carried(roles.label),
+    carried(roles.outcome),
     carried(roles.split),
     roles.covariates.map((each) => carried(each)!),
   ];
   const asCovariates = roles.categories.filter((each) =>
-    roles.covariates.some((column) => sameColumn(column, each)),
+    [...roles.covariates, roles.outcome].some((column) => sameColumn(column, each)),
   );
   const [categories, strata] = [asCovariates, roles.strata].map((columns) =>
     columns?.map((each) => carried(each)!),
@@ -160,6 +161,7 @@ export function inWindows(
       id: { metadata: [0] },
       group: { source: "metadata", col: 1 },
       label,
+      outcome,
       split,
       covariates,
       categories: categories!,

@@ -80,7 +80,7 @@ export function guessRoles(sources: TableSet): Guess {
     "is a label, and is kept out of the views",
   );
 
-  if (!y && !x.image) {
+  if (!y && !x.image && !x.viewName) {
     const free = columns.filter(
       (each) =>
         each.source === "x" &&

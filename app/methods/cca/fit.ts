@@ -1,11 +1,15 @@
-import { linearCca } from "../../models/linear";
+import { linearCca, ridgeWithOutcome } from "../../models/linear";
 import type { FitContext, Fitted } from "../fitting";
 import { componentsFor } from "../method";
 import type { LinearDetails, LinearSettings } from "./method";
 
 export async function fit(context: FitContext<LinearSettings>): Promise<Fitted<LinearDetails>> {
-  const { settings, features, shape, backend, gate } = context;
-  const options = { k: componentsFor(settings, shape), ridge: settings["linear-ridge"] };
+  const { settings, features, shape, outcome, backend, gate } = context;
+  const options = {
+    k: componentsFor(settings, shape),
+    ridge: ridgeWithOutcome(settings["linear-ridge"], outcome),
+    guided: outcome !== undefined,
+  };
   const { scores, layers, classical } = await linearCca(features.inputs, options, backend, gate);
   if (!classical) return { scores, layers };
   // Each covariate term has used up a row's worth of freedom.

@@ -1,11 +1,12 @@
 /** Linear CCA (§2): the directions in the views that agree most. models/linear.ts has the numerics. */
 import { numberWord, toTwoDigits } from "../../common/format";
 import type { Views } from "../../common/views";
+import { measuredOf } from "../../data/dataset";
 import { sum } from "../../math/matrix";
 import type { WilksTest } from "../../models/wilks";
 import { decimal, perView } from "../../settings/value-types";
 import { FOLDS, type SampleSize } from "../fitting";
-import { FEW_ROWS, type Method, OVERHEAD } from "../method";
+import { FEW_ROWS, OVERHEAD, type Method } from "../method";
 import { numeric } from "../search-space";
 
 export interface LinearSettings {
@@ -71,12 +72,16 @@ export const cca: Method<LinearSettings, LinearDetails> = {
     const ample = shape.rows.train >= Math.max(FEW_ROWS, AMPLE_ROWS_PER_FEATURE * sum(shape.features));
     const searches = maySearch && !classical && !ample;
     const ridge = searches
-      ? await (await import("./choose-ridge")).chooseRidge(train, groups, k, gate)
-      : variances.map((variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
+      ? await (
+          await import("./choose-ridge")
+        ).chooseRidge(train, groups, k, gate, shape.outcome && train.length - 1)
+      : measuredOf(variances, shape).map((variance) => (classical ? 0 : toTwoDigits(1e-4 * variance)));
     const text = ridgeType.format(ridge.map((each) => Math.min(each, LARGEST_RIDGE)));
     return {
       texts: { "linear-ridge": text },
-      searched: searches ? `Linear CCA's ridge, ${text}, scored best on held-out training rows.` : undefined,
+      searched: searches
+        ? `Linear CCA's ridge, ${text}, ${shape.outcome ? "predicted" : "scored"} best on held-out training rows.`
+        : undefined,
     };
   },
 

@@ -1,13 +1,14 @@
 /** Linear CCA, fitted again to some of the rows. */
 import type { Gate } from "../../common/gate";
-import { type Views, mapInTurn } from "../../common/views";
+import { mapInTurn, type Views } from "../../common/views";
 import type { Cells } from "../../data/views";
 import { centred, pickRows } from "../../math/matrix";
 import { times } from "../../math/products";
 import { compactInSteps } from "../../math/residuals";
 import { gated } from "../../math/steps";
 import { covariancesOfRows } from "../../models/covariances";
-import { type Layer, projection } from "../../models/encoder";
+import { projection, type Layer } from "../../models/encoder";
+import { ridgeWithOutcome } from "../../models/linear";
 import { varyingComponents } from "../../models/multiset";
 import type { FoldFitter, PartRefitter } from "../fitting";
 import type { LinearSettings } from "./method";
@@ -32,6 +33,14 @@ export const refitPart: PartRefitter<LinearSettings, object> = async (sample, ro
     gated(compactInSteps(centred(pickRows(view, rows))), gate),
   );
   const covariances = covariancesOfRows(views, [...rows.keys()]);
-  const { weights } = await gated(varyingComponents(covariances, run.settings["linear-ridge"], run.k), gate);
+  const { weights } = await gated(
+    varyingComponents(
+      covariances,
+      ridgeWithOutcome(run.settings["linear-ridge"], sample.outcome),
+      run.k,
+      sample.outcome !== undefined,
+    ),
+    gate,
+  );
   return { scores: views.map((view, each) => times(view, weights[each])) };
 };

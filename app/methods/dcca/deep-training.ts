@@ -4,25 +4,26 @@ import { LabError } from "../../common/errors";
 import type { Views } from "../../common/views";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
-import { type Matrix, scaleColumns, stacked, withColumns } from "../../math/matrix";
+import { scaleColumns, stacked, withColumns, type Matrix } from "../../math/matrix";
 import { times } from "../../math/products";
 import { atOnce } from "../../math/steps";
 import { rankOf } from "../../math/whiten";
 import { hasBlownUp } from "../../models/covariances";
 import { Dcca, type DccaEvaluation, type DccaOptions } from "../../models/dcca";
-import { type Layer, encoderOf, projection } from "../../models/encoder";
+import { encoderOf, projection, type Layer } from "../../models/encoder";
 import {
-  type Components,
-  type PairCorrelations,
-  type ViewCovariances,
   componentLimit,
   componentsInSteps,
   pairCorrelations,
+  type Components,
+  type PairCorrelations,
+  type ViewCovariances,
 } from "../../models/multiset";
-import { type Parameters, parametersOf } from "../../models/network";
-import { type Scores, scoresOf } from "../../models/scores";
+import { parametersOf, type Parameters } from "../../models/network";
+import { predictionScore } from "../../models/prediction-score";
+import { scoresOf, type Scores } from "../../models/scores";
 import { signingViews, signsFollowing } from "../../models/signs";
-import { type UploadedViews, uploadViews } from "../../models/upload";
+import { uploadViews, type UploadedViews } from "../../models/upload";
 import { Lbfgs } from "../../optimize/lbfgs";
 import type { Snapshot } from "../progress";
 
@@ -58,12 +59,14 @@ export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   /** Does iteration `index`, counted from 0, of a stretch of `count`. `scored` says if dev scores will follow. False once training has converged. */
   abstract step(stretch: { index: number; count: number }, scored: boolean): Promise<boolean>;
 
-  trainScores(): PairCorrelations {
-    return score(this.fit, this.fit.covariances);
-  }
-
-  async devScores(): Promise<PairCorrelations | null> {
-    return this.ahead?.dev ? score(this.fit, this.ahead.dev) : this.heldOutScores("dev", this.fit);
+  /** At the present weights. Test rows are never scored here. */
+  async scoresSoFar(withDev: boolean): Promise<Scores> {
+    const { fit } = this;
+    const dev = withDev && this.inputs.dev ? (this.ahead?.dev ?? (await this.measure("dev"))) : null;
+    const scores = scoresOf({ train: score(fit, fit.covariances), dev: dev && score(fit, dev), test: null });
+    return dev && this.options.guided
+      ? { ...scores, predicted: predictionScore(fit.components.weights, fit.covariances, dev) }
+      : scores;
   }
 
   async snapshot(iteration: number): Promise<Snapshot> {
@@ -110,7 +113,10 @@ export abstract class DeepTraining<Options extends DccaOptions = DccaOptions> {
   protected fitTo(covariances: ViewCovariances): NetworkFit {
     if (hasBlownUp(covariances)) throw blewUp();
     const k = covariances.within[0].rows;
-    return { covariances, components: atOnce(componentsInSteps(covariances, this.options.ridge, k)) };
+    return {
+      covariances,
+      components: atOnce(componentsInSteps(covariances, this.options.ridge, k, this.options.guided)),
+    };
   }
 
   protected upload(split: SplitName): Promise<UploadedViews> {

@@ -6,7 +6,7 @@ import { STREAMS } from "../../math/streams";
 import type { DeepSettings } from "./settings";
 
 export interface InputNoise {
-  /** The standard deviation of what is added to each view. */
+  /** The standard deviation of what is added to each view. An outcome has no entry, and is left alone. */
   spread: Views<number>;
   /** The share of the inputs that are set to their mean. The rest are scaled up to make up for them. */
   dropout: number;
@@ -45,6 +45,7 @@ export function noiseAdder({ spread, dropout }: InputNoise, widest: number, seed
   const factors = Float32Array.from({ length }, () => (source.uniform() < dropout ? 0 : 1 / (1 - dropout)));
   return (random: Random) =>
     (row: Float32Array, view: ViewIndex): void => {
+      if (view >= spread.length) return;
       const [first, second, size] = [random.below(POOL), random.below(POOL), spread[view]];
       for (let j = 0; j < row.length; j++) row[j] = row[j] * factors[first + j] + size * normals[second + j];
     };

@@ -1,12 +1,14 @@
 /** Deep CCA (§3): a network for each view, trained together so that their outputs agree. models/dcca.ts has the numerics. */
 import { formatCount, numberWord } from "../../common/format";
+import { joinViews } from "../../common/views";
 import { mention, say } from "../../common/wording";
+import { measuredOf } from "../../data/dataset";
 import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
 import { describeNoise } from "./input-noise";
-import { CURVE_ROWS, checkNetworks, planNetworks, trainingSeconds } from "./plan";
-import { DEEP_SETTINGS, type DeepSettings, lengthSetting, needsAdam } from "./settings";
+import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
+import { DEEP_SETTINGS, lengthSetting, needsAdam, type DeepSettings } from "./settings";
 import type { DeepDetails } from "./trainer";
 import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
 
@@ -52,11 +54,20 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       ? `Deep CCA trained with ${describeNoise(inputNoise)}, the best of ${inputNoise.trials.length} levels on dev rows.`
       : `With no trial on dev rows to go by, Deep CCA took ${describeNoise(inputNoise)}.`),
 
+  settled: (settings, { inputNoise }, { bestIteration, iteration }) => ({
+    ...(inputNoise && { "input-noise": joinViews(inputNoise.spread), dropout: String(inputNoise.dropout) }),
+    [lengthSetting(settings)]: String(bestIteration ?? iteration),
+    patience: "0",
+  }),
   alignedOutputs: ({ objective }) =>
     objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
 
   network: (settings, shape) => ({
-    widths: shape.features.map((inputs, view) => [inputs, ...settings.hidden[view], settings.k]),
+    widths: measuredOf(shape.features, shape).map((inputs, view) => [
+      inputs,
+      ...settings.hidden[view],
+      settings.k,
+    ]),
     activation: settings.activation,
     weights: planNetworks(settings, shape).weights,
   }),

@@ -1,15 +1,16 @@
-import { squaredLengths, sum } from "../../math/matrix";
-import { largest, mean, meanOfLists } from "../../math/statistics";
+/** Chooses the input noise by training once at each level, and scoring on dev rows. */
+import { measuredOf } from "../../data/dataset";
+import { squaredLengths } from "../../math/matrix";
+import { largest, mean } from "../../math/statistics";
+import { devScore } from "../../models/scores";
 import type { Advance, FitContext } from "../fitting";
-import { type InputNoise, candidates, describeNoise } from "./input-noise";
+import { candidates, describeNoise, type InputNoise } from "./input-noise";
 import type { MinibatchTraining } from "./minibatch-training";
 import type { Plan } from "./plan";
 import type { DeepSettings } from "./settings";
 
-/** Chooses the input noise by training once at each level, and scoring on dev rows. */
-
 export interface NoiseChoice extends InputNoise {
-  /** With each one's best total on dev rows. */
+  /** With each one's best score on dev rows. */
   trials?: (InputNoise & { dev: number })[];
 }
 
@@ -31,7 +32,8 @@ export async function* chooseNoise(
     Math.sqrt(mean(squaredLengths(features.rows("train", view, sample))) / cols),
   );
   const levels = candidates(settings, spreads);
-  if (epochs === 0) return levels[Math.min(...shape.features) < FEW_FEATURES ? 0 : levels.length >> 1];
+  if (epochs === 0)
+    return levels[Math.min(...measuredOf(shape.features, shape)) < FEW_FEATURES ? 0 : levels.length >> 1];
   const trials: NonNullable<NoiseChoice["trials"]> = [];
   for (const noise of levels) {
     const training = await start(noise);
@@ -40,7 +42,7 @@ export async function* chooseNoise(
       const due =
         index === epochs - 1 || (settings.patience > 0 && (index + 1) % Math.ceil(epochs / SCORINGS) === 0);
       await training.step({ index, count: epochs }, due);
-      if (due) dev = Math.max(dev, sum(meanOfLists((await training.devScores())!)));
+      if (due) dev = Math.max(dev, devScore(await training.scoresSoFar(true))!);
       onEpoch(`Trying ${describeNoise(noise)} (${trials.length + 1} of ${levels.length})`);
       yield { work: plan.evaluationWork, over: false };
     }

@@ -54,7 +54,13 @@ export interface Plan {
 export function planNetworks(settings: DeepSettings & CommonSettings, shape: DataShape): Plan {
   const [{ rows, features }, k] = [shape, componentsFor(settings, shape)];
   const networks = features.map((inputs, view) =>
-    layerShapes([inputs, ...settings.hidden[view], k], settings.activation, settings["output-activation"]),
+    shape.outcome?.isView && view === features.length - 1
+      ? layerShapes([inputs, k], "linear", "linear")
+      : layerShapes(
+          [inputs, ...settings.hidden[view], k],
+          settings.activation,
+          settings["output-activation"],
+        ),
   );
   const layers = networks.flat();
   const weights = parameterCount(layers);

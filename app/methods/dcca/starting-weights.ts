@@ -34,8 +34,8 @@ export async function* startingWeights(
       curves.push(curve);
       const steps = pretrainLayer(openWorkspace([layer]), input, layer, random, {
         iterations,
-        noise: settings.noise[view],
-        decay: settings["pretrain-decay"][view],
+        noise: settings.noise[view] ?? 0,
+        decay: settings["pretrain-decay"][view] ?? 0,
         keys: [STREAMS.noise, seed, view, l],
       });
       let step = await steps.next();

@@ -5,15 +5,16 @@ import type { Input } from "../../data/scaling";
 import type { BySplit } from "../../data/views";
 import { sum } from "../../math/matrix";
 import type { DccaOptions } from "../../models/dcca";
-import { type LayerShape, parameterCount } from "../../models/network";
-import { scoresOf } from "../../models/scores";
+import { withOutcomeValue } from "../../models/guidance";
+import { parameterCount, type LayerShape } from "../../models/network";
+import { devScore, scoresAmong } from "../../models/scores";
 import type { Advance, FitContext, Fitted, Training, TrainingLog } from "../fitting";
 import type { Snapshot } from "../progress";
-import { type DeepTraining, FullBatchTraining } from "./deep-training";
-import { type InputNoise, candidates } from "./input-noise";
+import { FullBatchTraining, type DeepTraining } from "./deep-training";
+import { candidates, type InputNoise } from "./input-noise";
 import { MinibatchTraining } from "./minibatch-training";
-import { type NoiseChoice, chooseNoise } from "./noise-trials";
-import { type Plan, chunkShape, planNetworks, pretrainingWork } from "./plan";
+import { chooseNoise, type NoiseChoice } from "./noise-trials";
+import { chunkShape, planNetworks, pretrainingWork, type Plan } from "./plan";
 import type { DeepSettings } from "./settings";
 import { startingWeights } from "./starting-weights";
 
@@ -28,6 +29,9 @@ export interface DeepDetails {
   /** If it was left to the lab. */
   inputNoise?: NoiseChoice;
 }
+
+/** The outcome's outputs span fewer directions than k, so they cannot do without one. */
+const OUTCOME_RIDGE = 1e-4;
 
 type Steps = AsyncGenerator<Advance, never>;
 
@@ -146,28 +150,39 @@ class Trainer implements Training<DeepDetails> {
   private startAdam(from: Snapshot, inputNoise: InputNoise): Promise<MinibatchTraining> {
     const [{ settings }, { networks, batchRows }] = [this.context, this.plan];
     const { seed, "learning-rate": peakRate } = settings;
-    const options = { ...this.options, batchRows, peakRate, seed, inputNoise };
+    const spread = inputNoise.spread.slice(0, this.context.outcome);
+    const options = { ...this.options, batchRows, peakRate, seed, inputNoise: { ...inputNoise, spread } };
     return MinibatchTraining.start(this.openWorkspace(networks.flat()), this.inputs, options, from);
   }
 
   private get options(): DccaOptions {
-    const [{ settings }, { networks, keepHidden }] = [this.context, this.plan];
+    const [{ settings, outcome }, { networks, keepHidden }] = [this.context, this.plan];
     const { objective, redundancy, temperature, "deep-ridge": ridge, "weight-decay": weightDecay } = settings;
-    return { networks, keepHidden, objective, redundancy, temperature, ridge, weightDecay };
+    return {
+      networks,
+      keepHidden,
+      objective,
+      redundancy,
+      temperature,
+      weightDecay,
+      ridge: withOutcomeValue(ridge, outcome, OUTCOME_RIDGE),
+      guided: outcome !== undefined,
+    };
   }
 
   /** Adds this iteration to the curve, and keeps its weights. When it is `scored`, also scores the dev rows. */
   private async record(scored: boolean, mayBeBest: boolean): Promise<void> {
-    const [{ training, log }, { gate, settings }] = [this, this.context];
+    const [{ training, log }, { gate, settings, shape }] = [this, this.context];
     const { iteration, curve, scoringSeconds } = log.progress;
     const start = gate.now();
-    const onTrain = training.trainScores();
-    const [onDev, kept] = await Promise.all([scored ? training.devScores() : null, this.keep(iteration)]);
-    const scores = scoresOf({ train: onTrain, dev: onDev, test: null });
-    const { train, dev } = scores;
+    const [scores, kept] = await Promise.all([training.scoresSoFar(scored), this.keep(iteration)]);
+    const [{ train, dev }, total] = [
+      scoresAmong(scores, settings.hidden.length, shape.features.length),
+      devScore(scores) ?? -Infinity,
+    ];
     if (scored) {
-      if (dev && mayBeBest && settings.patience > 0 && sum(dev) > (log.checkpoint.best?.total ?? -Infinity))
-        log.checkpoint.best = { ...kept, total: sum(dev) };
+      if (mayBeBest && settings.patience > 0 && total > (log.checkpoint.best?.total ?? -Infinity))
+        log.checkpoint.best = { ...kept, total };
       log.show({
         scores,
         layers: training.layersOf(kept.weights),

@@ -2,10 +2,11 @@
 import { badInput } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
 import type { Views } from "../../common/views";
-import { type Matrix, at } from "../../math/matrix";
+import { at, plusIdentity, zeros, type Matrix } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
+import { withOutcomeValue } from "../../models/guidance";
 import { kernelCca } from "../../models/kcca";
 import { LandmarkKernel, landmarksOf } from "../../models/kernel";
 import type { FitContext, Fitted } from "../fitting";
@@ -18,8 +19,16 @@ const MEDIAN_SHARE = 0.6;
 /** As multiples of the kernel's typical value. */
 const RIDGE_RANGE = [1e-12, 1e6];
 
+/** Just enough to stay clear of float32's rounding. */
+const OUTCOME_RIDGE = 1e-4;
+
+/** Its features are the columns themselves. */
+function linearKernel(cols: number): LandmarkKernel {
+  return new LandmarkKernel({ name: "poly", degree: 1, offset: 0 }, [plusIdentity(zeros(cols, cols), 1)]);
+}
+
 function givenOr(given: Views<number | "auto">, usual: Views<number>): Views<number> {
-  return given.map((value, view) => (value === "auto" ? usual[view] : value));
+  return usual.map((value, view) => (given[view] === "auto" ? value : given[view]));
 }
 
 function medianDistance(rows: Matrix): number {
@@ -36,11 +45,11 @@ function medianDistance(rows: Matrix): number {
 }
 
 export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<KernelDetails>> {
-  const { settings, features, shape, backend, gate } = context;
+  const { settings, features, shape, outcome, backend, gate } = context;
   const rows = shape.rows.train;
   const count = Math.min(settings.landmarks, rows);
   const chosen = new Random(STREAMS.landmarks, settings.seed).permutation(rows).subarray(0, count);
-  const landmarks = features.inputs.train.map((input) => landmarksOf(input, chosen));
+  const landmarks = features.inputs.train.slice(0, outcome).map((input) => landmarksOf(input, chosen));
   const usualBandwidth = landmarks.map(([group]) => toTwoDigits(MEDIAN_SHARE * medianDistance(group)));
   const bandwidth = givenOr(settings.bandwidth, usualBandwidth);
   const { kernel: name, degree, offset } = settings;
@@ -57,7 +66,12 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
         `With this kernel, view ${view + 1}'s ridge must be from ${least} to ${most}, or rounding would decide the result.`,
       );
   }
-  const options = { k: componentsFor(settings, shape), kernels, ridge };
+  const options = {
+    k: componentsFor(settings, shape),
+    kernels: outcome === undefined ? kernels : [...kernels, linearKernel(shape.features[outcome])],
+    ridge: withOutcomeValue(ridge, outcome, OUTCOME_RIDGE),
+    guided: outcome !== undefined,
+  };
   const { scores, layers } = await kernelCca(features.inputs, options, backend, gate);
   const kernel = {
     landmarks: count,

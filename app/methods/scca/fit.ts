@@ -1,35 +1,35 @@
+/** Sparse CCA from a run's settings. Its encoder has two layers: the sparse weights, and the deflation. */
 import { badInput } from "../../common/errors";
-import { type Views, mapInTurn } from "../../common/views";
+import { mapInTurn, type Views } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import type { SplitName } from "../../data/views";
-import { type Matrix, matrixOf, pickRows, plus, stacked, transpose, zeros } from "../../math/matrix";
+import { matrixOf, pickRows, plus, stacked, transpose, zeros, type Matrix } from "../../math/matrix";
 import { times, timesTranspose } from "../../math/products";
 import { largest } from "../../math/statistics";
 import { covariancesOfRows } from "../../models/covariances";
-import { type Layer, applyLayer, encode, projection } from "../../models/encoder";
-import { type ViewCovariances, pairCorrelations } from "../../models/multiset";
+import { applyLayer, encode, projection, type Layer } from "../../models/encoder";
+import { pairCorrelations, type ViewCovariances } from "../../models/multiset";
 import { scoresOf } from "../../models/scores";
 import type { FitContext, Fitted, FoldFitter, PartRefitter, RefitSample } from "../fitting";
 import { componentsFor } from "../method";
-import { boundsOf, chooseSparsity } from "./choose-sparsity";
-import { EXACT_FIT, ROUGH_FIT, type SparsePair, sparsePairs } from "./pmd";
+import { boundsOf, chooseSparsity, sparsityAsked } from "./choose-sparsity";
+import { EXACT_FIT, ROUGH_FIT, sparsePairs, type SparsePair } from "./pmd";
 import type { SparseDetails, SparseSettings } from "./settings";
 
-/** Sparse CCA from a run's settings. Its encoder has two layers: the sparse weights, and the deflation. */
-
 export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<SparseDetails>> {
-  const { settings, features, shape, gate, tell } = context;
+  const { settings, features, shape, outcome, gate, tell } = context;
   if (features.data.details?.views.some(({ retained }) => retained))
     throw badInput(
       say`Sparse CCA chooses among the features themselves, so it cannot follow a reduction to principal components. ${mention("pca", "Set")} to 0. If a view is too large for that, ${mention("top-features", "set")} too.`,
     );
-  const sample = { views: features.whole.train, compact: features.data.train };
+  const sample = { views: features.whole.train, compact: features.data.train, outcome };
+  const asked = sparsityAsked(settings, outcome);
   const rows = features.sample("train", Infinity);
-  const { sparsity, trials } = settings.sparsity.includes("auto")
+  const { sparsity, trials } = asked.includes("auto")
     ? await chooseSparsity(sample, features.units("train"), context).finally(() => tell(undefined))
-    : { sparsity: settings.sparsity as Views<number>, trials: undefined };
+    : { sparsity: asked as Views<number>, trials: undefined };
   const options = {
-    bounds: boundsOf(sparsity, sample),
+    bounds: boundsOf(sparsity, settings.keep, sample),
     k: componentsFor(settings, shape),
     effort: EXACT_FIT,
   };
@@ -49,10 +49,9 @@ export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<S
   const score = async (split: "dev" | "test") =>
     features.data[split] && pairCorrelations(weights, await covariancesOn(split));
 
-  const selected = features.keys.map((key, view) => [
-    key,
-    pairs.map((pair) => pair.weights[view].places.length),
-  ]);
+  const selected = features.keys
+    .slice(0, outcome)
+    .map((key, view) => [key, pairs.map((pair) => pair.weights[view].places.length)]);
   return {
     scores: scoresOf({
       train: pairCorrelations(weights, train),
@@ -94,7 +93,11 @@ function deflation(covariance: Matrix): Matrix {
 }
 
 export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
-  const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
+  const options = {
+    bounds: boundsOf(run.details.sparse.sparsity, run.settings.keep, sample),
+    k: run.k,
+    effort: ROUGH_FIT,
+  };
   const pairs = await sparsePairs(sample, rows, options, gate);
   return {
     scores: sample.views.map((_, view) =>
@@ -105,7 +108,11 @@ export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sam
 };
 
 export const fitFold: FoldFitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
-  const options = { bounds: boundsOf(run.details.sparse.sparsity, sample), k: run.k, effort: ROUGH_FIT };
+  const options = {
+    bounds: boundsOf(run.details.sparse.sparsity, run.settings.keep, sample),
+    k: run.k,
+    effort: ROUGH_FIT,
+  };
   const sparse = sparseLayers(sample, await sparsePairs(sample, rows, options, gate));
   const scores = sparse.map((layer, view) => applyLayer(layer, pickRows(sample.views[view], rows)));
   const covariances = covariancesOfRows(scores, [...rows.keys()]);

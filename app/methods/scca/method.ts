@@ -1,11 +1,12 @@
+/** Sparse CCA: linear components that each use only a few of the features. pmd.ts has the numerics. */
 import { joinedByAnd } from "../../common/format";
+import { joinViews } from "../../common/views";
+import { mention, say } from "../../common/wording";
 import type { DataShape } from "../../data/dataset";
 import { rowOf, sum } from "../../math/matrix";
 import { FEW_ROWS, type Method } from "../method";
-import { numeric } from "../search-space";
+import { around, numeric } from "../search-space";
 import { SPARSE_SETTINGS, type SparseDetails, type SparseSettings } from "./settings";
-
-/** Sparse CCA: linear components that each use only a few of the features. pmd.ts has the numerics. */
 
 /** About how often a component, and the search, go through the rows. */
 const [PASSES, SEARCHED_COMPONENTS] = [80, 60];
@@ -20,7 +21,10 @@ export const scca: Method<SparseSettings, SparseDetails> = {
   summary: () => "Sparse CCA finds a few features of each view whose weighted sums agree most.",
   settings: SPARSE_SETTINGS,
   wholeFeatures: true,
-  fields: () => ({ training: ["sparsity"] }),
+  fields: () => ({ training: ["sparsity", "keep"] }),
+  ineffective: ({ keep }) =>
+    keep.every(Boolean) ? { sparsity: say`The number of features is set by ${mention("keep")}.` } : {},
+  settled: (_, { sparse }) => ({ sparsity: joinViews(sparse.sparsity) }),
 
   defaults: async ({ shape: { rows, features, wholeFeatures }, classical }) => ({
     texts: {},
@@ -32,7 +36,7 @@ export const scca: Method<SparseSettings, SparseDetails> = {
 
   choice: ({ sparse }) =>
     sparse?.trials?.length
-      ? `Sparse CCA's sparsity, ${SPARSE_SETTINGS.sparsity.type.format(sparse.sparsity)}, was chosen by cross-validation, and its first component keeps ${joinedByAnd(Object.values(sparse.selected).map(([first = 0]) => String(first)))} features.`
+      ? `Sparse CCA's sparsity, ${SPARSE_SETTINGS.sparsity.type.format(sparse.sparsity.slice(0, Object.keys(sparse.selected).length))}, was chosen by cross-validation, and its first component keeps ${joinedByAnd(Object.values(sparse.selected).map(([first = 0]) => String(first)))} features.`
       : undefined,
 
   selection: ([{ weights }]) =>
@@ -58,8 +62,10 @@ export const scca: Method<SparseSettings, SparseDetails> = {
   },
   methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),
   whyFewer: () => "the earlier components leave nothing of a view to explain.",
-  search: ({ sparsity }, details) => [
-    numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? sparsity.map(() => 0.3) }),
+  search: ({ sparsity, keep }, details) => [
+    keep.every(Boolean)
+      ? numeric("keep", around(keep, 8), { round: Math.ceil })
+      : numeric("sparsity", [0.01, 1], { automatic: details?.sparse?.sparsity ?? sparsity.map(() => 0.3) }),
   ],
-  sweeps: () => ({ sparsity: { values: "0.1 0.2 0.4 0.8" } }),
+  sweeps: () => ({ sparsity: { values: "0.1 0.2 0.4 0.8" }, keep: { values: "5 10 20 50" } }),
 };

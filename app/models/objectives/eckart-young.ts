@@ -6,14 +6,16 @@
  */
 
 import { scaled, sum, sumOfMatrices } from "../../math/matrix";
-import { type CovarianceLoss, diagonal, squaredNorm, trace } from "./loss";
+import { designOfPairs } from "../guidance";
+import { diagonal, squaredNorm, trace, type CovarianceLoss } from "./loss";
 
-export const eckartYoung: CovarianceLoss = ({ within, cross }) => {
+export const eckartYoung: CovarianceLoss = ({ within, cross }, { guided }) => {
+  const design = designOfPairs(within.length, guided);
   const [all, pull] = [sumOfMatrices(within), -4 / (within.length - 1)];
   return {
-    loss: pull * sum(cross.map(trace)) + squaredNorm(all),
+    loss: pull * sum(cross.map((each, pair) => design[pair] * trace(each))) + squaredNorm(all),
     gradient: {
-      cross: cross.map(({ rows }) => diagonal(rows, () => pull)),
+      cross: cross.map(({ rows }, pair) => diagonal(rows, () => design[pair] * pull)),
       within: within.map(() => scaled(all, 2)),
     },
   };

@@ -4,10 +4,9 @@
  * Each row has to pick its partner out of the batch, in both directions. More views give the mean over their pairs.
  */
 
-import { type Pair, mapPair } from "../../common/pair";
-import { type ViewIndex, eachPair, pairsOf } from "../../common/views";
+import { mapPair, type Pair } from "../../common/pair";
+import { eachPair, pairsOf, type ViewIndex } from "../../common/views";
 import {
-  type Matrix,
   at,
   columnDots,
   matrixOf,
@@ -17,24 +16,28 @@ import {
   sumOfMatrices,
   transpose,
   zeros,
+  type Matrix,
 } from "../../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
-import { mean } from "../../math/statistics";
+import { designOfPairs } from "../guidance";
 import type { OutputLoss } from "./loss";
 
 /** An output shorter than this has no direction to speak of. */
 const SHORTEST = 1e-8;
 
-export const infonce: OutputLoss = (outputs, { temperature }) => {
+export const infonce: OutputLoss = (outputs, { temperature, guided }) => {
+  const design = designOfPairs(outputs.length, guided);
   const [pairs, terms] = [
     pairsOf(outputs.length),
     eachPair(outputs).map((pair) => ofPair(pair, temperature)),
   ];
   const ofView = (view: ViewIndex) =>
-    terms.flatMap(({ gradients }, pair) => gradients[pairs[pair].indexOf(view)] ?? []);
+    terms.flatMap(({ gradients }, pair) =>
+      pairs[pair].includes(view) ? scaled(gradients[pairs[pair].indexOf(view)], design[pair]) : [],
+    );
   return {
-    loss: mean(terms.map(({ loss }) => loss)),
-    gradients: outputs.map((_, view) => scaled(sumOfMatrices(ofView(view)), 1 / terms.length)),
+    loss: sum(terms.map(({ loss }, pair) => design[pair] * loss)) / sum(design),
+    gradients: outputs.map((_, view) => scaled(sumOfMatrices(ofView(view)), 1 / sum(design))),
   };
 };
 

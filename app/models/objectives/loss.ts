@@ -1,17 +1,20 @@
 /** What the networks can be trained to minimise. Each objective is one file beside this one. */
 
-import { type Views, eachPair } from "../../common/views";
-import { type Matrix, at, matrixOf, sum } from "../../math/matrix";
-import { mean } from "../../math/statistics";
+import { mapPair } from "../../common/pair";
+import { eachPair, type Views } from "../../common/views";
+import { at, matrixOf, scaled, sum, type Matrix } from "../../math/matrix";
 import type { Covariances } from "../cca";
-import { type CovarianceGradient, type ViewsGradient, summedOverPairs } from "../correlation";
-import { type Components, type ViewCovariances, covariancesByPair } from "../multiset";
+import { summedOverPairs, type CovarianceGradient, type ViewsGradient } from "../correlation";
+import { designOfPairs } from "../guidance";
+import { covariancesByPair, type Components, type ViewCovariances } from "../multiset";
 
 export interface LossOptions {
   ridge: Views<number>;
   /** λ, the weight on entries off the diagonal. */
   redundancy: number;
   temperature: number;
+  /** Whether the last view is an outcome, whose pairs then count for more. */
+  guided?: boolean;
 }
 
 /** A function of the covariances alone. Eq. 11 carries its gradient on to the outputs. */
@@ -43,10 +46,14 @@ export function meanOverPairs(lossOf: PairLoss): CovarianceLoss {
     const terms = covariancesByPair(covariances).map((each, pair) =>
       lossOf(each, { ...options, ridge: ridges[pair] }),
     );
-    const gradients = terms.map(({ gradient }) => gradient);
+    const design = designOfPairs(covariances.within.length, options.guided);
+    const gradients = terms.map(({ gradient: { cross, within } }, pair) => ({
+      cross: scaled(cross, design[pair]),
+      within: mapPair(within, (each) => scaled(each, design[pair])),
+    }));
     return {
-      loss: mean(terms.map(({ loss }) => loss)),
-      gradient: summedOverPairs(covariances.within.length, gradients, 1 / terms.length),
+      loss: sum(terms.map(({ loss }, pair) => design[pair] * loss)) / sum(design),
+      gradient: summedOverPairs(covariances.within.length, gradients, 1 / sum(design)),
     };
   };
 }

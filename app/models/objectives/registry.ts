@@ -31,10 +31,10 @@ export function objectiveOn(
   rows: number,
   outputs: Views<Table>,
   produce: Operation[],
-  { objective = "trace-norm", ridge, redundancy = 1, temperature = 0.1 }: ObjectiveOptions,
+  { objective = "trace-norm", ridge, redundancy = 1, temperature = 0.1, guided }: ObjectiveOptions,
 ): Objective {
   const site = { workspace, rows, outputs, produce };
-  const options = { ridge, redundancy, temperature };
+  const options = { ridge, redundancy, temperature, guided };
   return objective === "infonce"
     ? outputObjective(site, (values) => infonce(values, options))
     : covarianceObjective(site, (covariances) => OF_COVARIANCES[objective](covariances, options));

@@ -7,18 +7,22 @@
  */
 
 import { eachPair } from "../../common/views";
+import { scaled } from "../../math/matrix";
 import { atOnce } from "../../math/steps";
 import { covarianceGradient, summedOverPairs, totalCorrelation } from "../correlation";
+import { designOfPairs } from "../guidance";
 import { componentsInSteps } from "../multiset";
 import type { CovarianceLoss } from "./loss";
 
-export const traceNorm: CovarianceLoss = (covariances, { ridge }) => {
-  const components = atOnce(componentsInSteps(covariances, ridge, covariances.within[0].rows));
+export const traceNorm: CovarianceLoss = (covariances, { ridge, guided }) => {
+  const components = atOnce(componentsInSteps(covariances, ridge, covariances.within[0].rows, guided));
   const { weights, values } = components;
   const gradients = eachPair(weights).map(([a1, a2]) => covarianceGradient({ a1, a2, values }));
+  const { cross, within } = summedOverPairs(weights.length, gradients, -1 / (weights.length - 1));
+  const design = designOfPairs(weights.length, guided);
   return {
     loss: -totalCorrelation(components),
-    gradient: summedOverPairs(weights.length, gradients, -1 / (weights.length - 1)),
+    gradient: { within, cross: cross.map((each, pair) => scaled(each, design[pair])) },
     components,
   };
 };

@@ -1,6 +1,6 @@
 import { memo } from "react";
 import { CartesianGrid, XAxis, YAxis } from "recharts";
-import { type Axis, ticksOf } from "./axis";
+import { ticksOf, type Axis } from "../../figures/axis";
 import { sameContent } from "./same-content";
 import { useScale } from "./use-size";
 

@@ -1,12 +1,12 @@
 import { memo, use, useMemo } from "react";
 import { Line, LineChart as Chart, Tooltip } from "recharts";
 import { fixed } from "../../common/format";
+import type { Axis } from "../../figures/axis";
+import type { Series } from "../../figures/series";
 import { Axes } from "./Axes";
-import type { Axis } from "./axis";
 import { ChartCard, type ChartCardProps } from "./ChartCard";
 import { labelWidth, LEADER, LineLabels } from "./LineLabels";
 import { sameContent } from "./same-content";
-import type { Series } from "./series";
 import { AsTable, TableForm } from "./table-form";
 import { useScale } from "./use-size";
 

@@ -1,6 +1,6 @@
 import { usePlotArea, ZIndexLayer } from "recharts";
-import type { Axis } from "./axis";
-import type { Series } from "./series";
+import type { Axis } from "../../figures/axis";
+import type { Series } from "../../figures/series";
 import { useScale } from "./use-size";
 
 const LINE_HEIGHT = 14;

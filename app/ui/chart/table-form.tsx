@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import { FigureTable } from "../FigureTable";
+import { FigureTable } from "../../figures/FigureTable";
 
 /** Whether the chart's card has been asked for its figures in place of the picture. */
 export const AsTable = createContext(false);

@@ -1,7 +1,7 @@
-import { type Association, describeAssociations } from "../../analysis/verdict/associations";
+import { describeAssociations, type Association } from "../../analysis/verdict/associations";
 import { fixed } from "../../common/format";
+import { NumberCells } from "../../figures/FigureTable";
 import type { MethodName } from "../../methods/registry";
-import { NumberCells } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 import { useAtChance } from "./use-chance";
 

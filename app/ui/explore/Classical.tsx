@@ -1,12 +1,12 @@
 import { useState } from "react";
+import { FigureTable } from "../../figures/FigureTable";
+import { wilksTable } from "../../figures/wilks-table";
+import { nameOf } from "../../figures/words";
 import type { MethodName } from "../../methods/registry";
 import type { RunState } from "../../run/run-state";
-import { FigureTable } from "../FigureTable";
 import { Select } from "../parts/Select";
-import { nameOf } from "../words";
 import { useAnswer } from "./use-answer";
 import { useViewNames } from "./use-view-names";
-import { wilksTable } from "./wilks-table";
 
 const KINDS = ["standardised", "raw"] as const;
 const MOST = { features: 200, components: 10 };

@@ -1,7 +1,7 @@
-import { type Recall, VOTERS } from "../../analysis/downstream/neighbours";
+import { VOTERS, type Recall } from "../../analysis/downstream/neighbours";
 import { formatCount } from "../../common/format";
+import { FigureTable } from "../../figures/FigureTable";
 import type { MethodName } from "../../methods/registry";
-import { FigureTable } from "../FigureTable";
 import { useAnswer } from "./use-answer";
 import { useViewNames } from "./use-view-names";
 

@@ -3,14 +3,16 @@ import type { Estimate, Evidence as MethodEvidence } from "../../analysis/verdic
 import type { Verdict } from "../../analysis/verdict/verdict";
 import { describeTotals } from "../../analysis/verdict/verdict-words";
 import { fixed, formatCount } from "../../common/format";
-import { type MethodName, METHODS } from "../../methods/registry";
+import { FigureTable } from "../../figures/FigureTable";
+import { doubtsOf } from "../../figures/in-page-words";
+import type { Series } from "../../figures/series";
+import { METHODS, type MethodName } from "../../methods/registry";
+import { scoredRows } from "../../run/cross-validation";
 import { classicalMethod } from "../../run/run-state";
 import type { RunRecord } from "../../worker/session/session-view";
 import { LineChart } from "../chart/LineChart";
-import type { Series } from "../chart/series";
 import { useSession } from "../engine-client";
-import { FigureTable } from "../FigureTable";
-import { doubtsOf } from "../in-page-words";
+import { Clusters } from "../predict/Clusters";
 import { Associations } from "./Associations";
 import { Classical } from "./Classical";
 import { Downstream } from "./Downstream";
@@ -22,7 +24,7 @@ const FEW = 5;
 
 export default function Evidence({ method }: { method: MethodName }) {
   const run = useSession((state) => state.current)!;
-  const { dev, test } = run.shape.rows;
+  const { dev, test } = scoredRows(run);
   const classical = run.state && classicalMethod(run.state);
   const pooled = usePooledVerdict();
   return (
@@ -30,7 +32,8 @@ export default function Evidence({ method }: { method: MethodName }) {
       {pooled ? <VerdictCards method={method} verdict={pooled} /> : <OwnVerdict method={method} run={run} />}
       <div className="stacked stack">
         <Associations method={method} />
-        {dev + test > 0 && <Downstream method={method} />}
+        {dev + test > 0 && !run.shape.outcome?.isView && <Downstream method={method} />}
+        {!run.userData && <Clusters method={method} />}
       </div>
       {classical && <Classical state={run.state!} method={classical} />}
     </>
@@ -56,6 +59,7 @@ function OwnVerdict({ method, run: { settings, status } }: { method: MethodName;
 function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: Verdict; fold?: number }) {
   const evidence = verdict.methods.find((each) => each.method === method);
   const { test } = evidence ?? verdict;
+  const crossValidated = useSession(({ current }) => Boolean(current?.crossValidation));
   const doubts = doubtsOf(useSession(({ current }) => current?.userData));
   return (
     <>
@@ -72,7 +76,8 @@ function VerdictCards({ method, verdict, fold }: { method: MethodName; verdict: 
           {test} {describeTotals(verdict.methods)}
           {verdict.groups < verdict.rows &&
             ` The rows were resampled as ${formatCount(verdict.groups)} groups.`}
-          {verdict.methods.some(({ on }) => on === "out-of-fold") &&
+          {!crossValidated &&
+            verdict.methods.some(({ on }) => on === "out-of-fold") &&
             " The scores at the top of the page come from one split alone, and so are noisier."}
         </p>
       </section>

@@ -1,39 +1,42 @@
-import { Suspense, lazy, useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { joinedByAnd } from "../../common/format";
-import { type ViewIndex, eachPair, placeOfPair, viewsUpTo } from "../../common/views";
+import { eachPair, placeOfPair, type ViewIndex } from "../../common/views";
+import { steps } from "../../figures/axis";
 import { clamp } from "../../math/statistics";
 import { titleOf } from "../../methods/registry";
-import { steps } from "../Slider";
 import { useSession } from "../engine-client";
 import { Select } from "../parts/Select";
+import { TABS, useExplore } from "./explore-store";
 import { MethodChoice, useExploredMethod } from "./MethodChoice";
 import { SharedSpace } from "./SharedSpace";
-import { TABS, useExplore } from "./explore-store";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
-import { usePair, useViewNames } from "./use-view-names";
+import { useMeasuredViews, usePair, useViewNames } from "./use-view-names";
 import "./Explore.css";
 
 const [SpaceMaps, FirstLayer] = [lazy(() => import("./SpaceMaps")), lazy(() => import("./FirstLayer"))];
 const Loadings = lazy(() => import("./LoadingsTab"));
 const FeaturesTab = lazy(() => import("../features/FeaturesTab"));
+const PredictTab = lazy(() => import("../predict/PredictTab"));
 const PairGrid = lazy(() => import("./PairGrid"));
 const Evidence = lazy(() => import("./Evidence"));
 
 /** The panels under the curves. */
 export default function Explore() {
   const { tab: wanted, components: chosen, failure, attempts } = useExplore();
-  // A pixel has no name worth listing, and "What it means" shows them as pictures.
-  const tabs = Object.entries(TABS).filter(
-    usePictures()?.every(Boolean) ? ([name]) => name !== "features" : Boolean,
-  );
+  const lacking = {
+    // A pixel has no name worth listing, and "What it means" shows them as pictures.
+    features: usePictures()?.every(Boolean),
+    predict: useSession(({ current }) => !current?.userData),
+  };
+  const tabs = Object.entries(TABS).filter(([name]) => !lacking[name as keyof typeof lacking]);
   const tab = tabs.some(([name]) => name === wanted) ? wanted : "meaning";
   const [method, { titles }] = [useExploredMethod(), useViewNames()];
   const [chosenView, setView] = useState<ViewIndex | "shared">();
-  const [views, pair] = [viewsUpTo(titles.length), usePair()];
-  const mapped = titles.length > 2 ? (["shared", ...views] as const) : views;
-  const offered = tab === "map" ? mapped : views;
+  const pair = usePair();
+  const measured = useMeasuredViews();
+  const offered = tab === "map" && measured.length > 2 ? (["shared", ...measured] as const) : measured;
   const view = offered.find((each) => each === chosenView) ?? offered[0];
   const k = useSession(({ current }) => current?.state?.scores[method]?.train.length ?? 1);
   const [strongest = 0, next = 1] = useAnswer("leading", method) ?? [];
@@ -110,6 +113,7 @@ export default function Explore() {
             {tab === "inside" && view !== "shared" && (
               <FirstLayer key={`${method} ${view}`} {...{ method, view }} />
             )}
+            {tab === "predict" && <PredictTab method={method} />}
             {tab === "evidence" && <Evidence key={method} method={method} />}
           </Suspense>
         </div>

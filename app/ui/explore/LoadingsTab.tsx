@@ -2,24 +2,26 @@ import { use } from "react";
 import type { Loadings } from "../../analysis/features/loadings";
 import { fixed } from "../../common/format";
 import type { Pair } from "../../common/pair";
-import { type ViewIndex, type Views, viewsUpTo } from "../../common/views";
+import { viewsUpTo, type ViewIndex, type Views } from "../../common/views";
+import { measuredOf } from "../../data/dataset";
 import type { Picture } from "../../data/details";
+import { FigureTable } from "../../figures/FigureTable";
+import { Key } from "../../figures/Key";
+import { varianceTable } from "../../figures/variance-table";
+import { clipped } from "../../figures/words";
 import { at, columnOf } from "../../math/matrix";
 import { largest } from "../../math/statistics";
 import { sharedScore } from "../../models/scores";
-import { FigureTable } from "../FigureTable";
 import { ChartCard } from "../chart/ChartCard";
-import { Key } from "../chart/Key";
 import { AsTable, TableForm } from "../chart/table-form";
 import { useSize } from "../chart/use-size";
-import { clipped } from "../words";
+import { useSession } from "../engine-client";
 import { Associations } from "./Associations";
 import type { PanelProps } from "./SharedSpace";
-import { Extremes, Thumbnail, inkOf } from "./Thumbnail";
+import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePair, useViewNames } from "./use-view-names";
-import { varianceTable } from "./variance-table";
 
 const BARS = 6;
 const EXTREMES = 5;
@@ -37,13 +39,14 @@ export default function LoadingsTab({ method, components }: PanelProps) {
   const cloud = useAnswer("cloud", method);
   const [variance, pair] = [useAnswer("variance", method), usePair()];
   const [first] = components;
+  const { shape } = useSession((state) => state.current)!;
   const numberOf = useComponentNumber(method);
-  const known = Math.min(meaning?.loadings[0].cols ?? 0, cloud?.components[0].cols ?? 0);
-  if (!meaning || !cloud || Math.max(...components) >= known)
+  const known = Math.min(meaning?.loadings[0].cols ?? 0, cloud?.components[0].cols ?? Infinity);
+  if (!meaning || Math.max(...components) >= known)
     return <p className="card note">Working out the loadings…</p>;
-  const shared = columnOf(sharedScore(cloud.components), first);
-  const explained = variance && varianceTable(variance, meaning.viewNames);
-  const order = [...shared.keys()].sort((i, j) => shared[j] - shared[i]).map((row) => cloud.samples[row]);
+  const shared = cloud ? columnOf(sharedScore(measuredOf(cloud.components, shape)), first) : [];
+  const explained = variance && varianceTable(variance, meaning.viewNames, shape);
+  const order = [...shared.keys()].sort((i, j) => shared[j] - shared[i]).map((row) => cloud!.samples[row]);
   const count = Math.min(EXTREMES, order.length >> 1);
 
   return (
@@ -75,7 +78,7 @@ export default function LoadingsTab({ method, components }: PanelProps) {
           )}
         </>
       )}
-      <section className="card extremes" aria-label="Extremes">
+      <section className="card extremes" aria-label="Extremes" hidden={!cloud}>
         <h2>At either end of component {numberOf(first)}</h2>
         <Extremes
           titles={["Highest", "Lowest"]}

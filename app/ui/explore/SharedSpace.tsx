@@ -1,6 +1,6 @@
 import { memo } from "react";
 import { formatCount, numberWord } from "../../common/format";
-import { type Matrix, columnOf } from "../../math/matrix";
+import { columnOf, type Matrix } from "../../math/matrix";
 import { METHODS, type MethodName } from "../../methods/registry";
 import { sharedScore } from "../../models/scores";
 import { ChartCard } from "../chart/ChartCard";
@@ -13,7 +13,7 @@ import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePictures } from "./use-pictures";
 import { useSampleMarks } from "./use-sample-marks";
-import { usePair, useViewNames } from "./use-view-names";
+import { useMeasuredViews, usePair, useViewNames } from "./use-view-names";
 
 export interface PanelProps {
   method: MethodName;
@@ -21,11 +21,17 @@ export interface PanelProps {
 }
 
 export function SharedSpace({ method, components: [first, second] }: PanelProps) {
-  const [pictures, { noCurves }] = [usePictures(), useShownRuns()];
+  const [pictures, { noCurves }, views] = [usePictures(), useShownRuns(), useMeasuredViews()];
   return (
     <>
       <Clouds {...{ method, first, second }} />
-      {!pictures ? <Partners method={method} /> : noCurves ? <ComponentTable /> : <ComponentChart />}
+      {!pictures ? (
+        views.length > 1 && <Partners method={method} />
+      ) : noCurves ? (
+        <ComponentTable />
+      ) : (
+        <ComponentChart />
+      )}
     </>
   );
 }
@@ -44,15 +50,16 @@ const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
   const samples = cloud?.samples ?? [];
   const column = (scores: Matrix | undefined, j: number) =>
     scores ? columnOf(scores, Math.min(j, scores.cols - 1)) : new Float64Array();
-  const middle = cloud && sharedScore(cloud.components);
+  const measured = useMeasuredViews();
+  const middle = cloud && sharedScore(measured.map((view) => cloud.components[view]));
   const { key, ...shared } = useSampleMarks(samples, METHODS[method].colour);
   const { chosen } = shared;
-  const rows = cloud ? `${formatCount(samples.length)} ${cloud.rows} rows` : "No rows yet";
+  const rows = cloud ? `${formatCount(samples.length)} ${cloud.rows} rows` : "No held-out rows";
 
   return (
     <>
       <ChartCard
-        title="Do the views agree?"
+        title={measured.length > 1 ? "Do the views agree?" : "Does the view follow the outcome?"}
         footer={<span hidden>{key}</span>}
         note={
           <>
@@ -74,7 +81,8 @@ const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
         note={
           <>
             <span hidden={Boolean(key)}>
-              Each point is the mean of a sample's {numberWord(names.length)} views.
+              {measured.length > 1 &&
+                `Each point is the mean of a sample's ${numberWord(names.length)} views.`}
             </span>
             {key}
           </>

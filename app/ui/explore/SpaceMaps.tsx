@@ -3,7 +3,8 @@ import { formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/views";
 import { BUILT_IN, builtInOf } from "../../data/sets/registry";
 import { columnOf } from "../../math/matrix";
-import { METHODS, type MethodName, inSentence, titleOf } from "../../methods/registry";
+import { inSentence, METHODS, titleOf, type MethodName } from "../../methods/registry";
+import { scoredRows } from "../../run/cross-validation";
 import { lab, mayInterrupt } from "../actions";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
@@ -63,7 +64,14 @@ function MapCard({
   view: ViewIndex | "shared";
 }) {
   const map = useAnswer("map", method, view);
-  const rows = useSession(({ current }) => current && current.shape.rows[leadingSplit(current)]) ?? 0;
+  const rows =
+    useSession(
+      ({ current }) =>
+        current &&
+        (current.shape.outcome && leadingSplit(current) === "train"
+          ? 0
+          : scoredRows(current)[leadingSplit(current)]),
+    ) ?? 0;
   const samples = map?.samples ?? [];
   const { key, ...shared } = useSampleMarks(
     samples,

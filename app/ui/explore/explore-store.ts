@@ -7,6 +7,7 @@ export const TABS = {
   meaning: "What it means",
   features: "Which features?",
   inside: "Inside the network",
+  predict: "Predict",
   evidence: "Is it real?",
 };
 

@@ -1,5 +1,5 @@
 import { componentsAtChance } from "../../analysis/verdict/chance";
-import type { Verdict } from "../../analysis/verdict/verdict";
+import type { MethodEvidence, Verdict } from "../../analysis/verdict/verdict";
 import type { MethodName } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useAnswer } from "./use-answer";
@@ -11,11 +11,20 @@ export function useAtChance(method: MethodName): number[] {
   return (pooled ? componentsAtChance(pooled) : ofRun) ?? [];
 }
 
-/** The verdict on all the folds, if the current run is one of them. */
+/** The verdict on all the folds, if the current run is one of them, or the one that they ended with. */
 export function usePooledVerdict(): Verdict | undefined {
   return useSession(({ current, studies }) =>
-    current?.label ? undefined : studies.find(({ key }) => key === current?.study?.key)?.study.verdict,
+    current?.label
+      ? undefined
+      : ((current?.crossValidation?.verdict as Verdict | undefined) ??
+        studies.find(({ key }) => key === current?.study?.key)?.study.verdict),
   );
+}
+
+/** What the verdict says of a method: that on all the folds, if there is one. */
+export function useEvidence(method: MethodName): MethodEvidence | undefined {
+  const [pooled, ofRun] = [usePooledVerdict(), useAnswer("verdict")];
+  return (pooled ?? ofRun)?.methods.find((each) => each.method === method);
 }
 
 /** Gives a component's number as it is to be shown: "3", or "3 (at chance)". */

@@ -1,7 +1,7 @@
 import type { Sample } from "../../analysis/held-out";
-import { Key } from "../chart/Key";
+import { Key } from "../../figures/Key";
+import { labelColours } from "../../figures/label-colours";
 import { useExplore } from "./explore-store";
-import { labelColours } from "./label-colours";
 import { sampleName, Samples } from "./Thumbnail";
 
 /** What every plot of samples shares: colours by label with their key, brushing, picking and a look at each. */

@@ -1,27 +1,29 @@
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { describeFailure } from "../../common/errors";
+import { measuredOf } from "../../data/dataset";
 import { formatPositions } from "../../data/files/positions";
-import { UNNAMED, titleOfView } from "../../data/view-names";
+import { titleOfView, UNNAMED } from "../../data/view-names";
+import { inPageWords } from "../../figures/in-page-words";
+import { describeFiles } from "../../figures/words";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { cautionsFor } from "../../report/command-cautions";
 import { viewKeysOf } from "../../run/choices";
 import { commandFor } from "../../run/command-line";
+import { choicesToRepeat } from "../../run/cross-validation";
 import { scheduleOf } from "../../run/preflight";
 import type { ExportRequest } from "../../worker/session/exports";
 import type { RunRecord } from "../../worker/session/session-view";
-import { Dialog } from "../Dialog";
 import { lab } from "../actions";
+import { Dialog } from "../Dialog";
 import { session, useSession } from "../engine-client";
 import { MethodChoice, useExploredMethod } from "../explore/MethodChoice";
 import { useAtChance } from "../explore/use-chance";
 import { useForm } from "../form-store";
-import { inPageWords } from "../in-page-words";
 import { Checkbox } from "../parts/Checkbox";
 import { FileButton } from "../parts/FileButton";
-import { ReportButton } from "../report/ReportButton";
 import { useCopy } from "../use-copy";
-import { describeFiles } from "../words";
-import { cautionsFor } from "./command-cautions";
 import { download } from "./download";
+import { ReportButton } from "./ReportButton";
 import "./ExportDialog.css";
 
 function Row({ title, note, children }: { title: string; note?: ReactNode; children: ReactNode }) {
@@ -59,7 +61,10 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
     </button>
   );
   const includesFiles = withRows && !run?.lacksRows;
-  const names = run && viewKeysOf(run.settings).join() !== "x,y" ? viewKeysOf(run.settings) : UNNAMED;
+  const names = measuredOf(
+    run && viewKeysOf(run.settings).join() !== "x,y" ? viewKeysOf(run.settings) : UNNAMED,
+    run?.shape ?? {},
+  );
   const inFolders = run?.userData?.inFolders;
   const { heldRows } = METHODS[method];
 
@@ -120,6 +125,13 @@ export default function ExportDialog({ onClose }: { onClose(): void }) {
           note={`With scaling and projection, for Python or a cluster.${run?.userData && heldRows ? ` They hold the ${heldRows}, which are rows of your data.` : ""}`}
         >
           {names.map((name, view) => button(`${titleOfView(name)} ONNX`, { what: "onnx", view }))}
+          {run?.shape.outcome &&
+            run.status === "finished" &&
+            button("Predictor ONNX", {
+              what: "predictor",
+              target: "outcome",
+              given: [...names.keys()],
+            })}
         </Row>
         <Row
           title="New rows"
@@ -171,7 +183,9 @@ function describePrivacy(
 function Command({ run }: { run?: RunRecord }) {
   const form = useForm((state) => state.choices);
   const loaded = useSession(({ loaded }) => (form.dataset === "own" ? loaded?.origin : undefined));
-  const command = run ? commandFor(run.choices, run.userData?.slots) : commandFor(form, loaded?.slots);
+  const command = run
+    ? commandFor(choicesToRepeat(run), run.userData?.slots)
+    : commandFor(form, loaded?.slots);
   const subject = !run ? "the form's settings" : run.number ? `run ${run.number}` : "the run on show";
   const [outcome, copy] = useCopy("Select it, and copy");
   return (

@@ -1,4 +1,5 @@
 /** A chart as a file that looks the same away from the page. */
+import { wellFormed } from "../../common/format";
 import { download } from "./download";
 
 const STYLES = [
@@ -93,7 +94,7 @@ function standalone(plot: HTMLElement, title: string): { text: string; width: nu
     element("g", { transform: `translate(${MARGIN} ${top})` }, copy),
     ...set(key, top + height + 4),
   );
-  return { text: new XMLSerializer().serializeToString(figure), ...size };
+  return { text: wellFormed(new XMLSerializer().serializeToString(figure)), ...size };
 }
 
 export async function saveChart(plot: HTMLElement, title: string, format: "svg" | "png"): Promise<void> {

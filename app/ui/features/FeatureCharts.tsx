@@ -1,6 +1,11 @@
 import { use } from "react";
+import type { FeatureRow } from "../../analysis/features/feature-rows";
 import type { HeatMap } from "../../analysis/features/heat-map";
+import type { Links } from "../../analysis/features/links";
 import type { SplitName } from "../../data/views";
+import { describeHeatMap, HeatMapFigure } from "../../figures/HeatMapFigure";
+import { Key } from "../../figures/Key";
+import { describeLinksFigure, keyOfLinks, LinksFigure } from "../../figures/LinksFigure";
 import { rowOf } from "../../math/matrix";
 import type { MethodName } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
@@ -9,8 +14,6 @@ import { AsTable, TableForm } from "../chart/table-form";
 import type { PanelProps } from "../explore/SharedSpace";
 import { useAnswer } from "../explore/use-answer";
 import { usePair, useViewNames } from "../explore/use-view-names";
-import { HeatMapFigure, describeHeatMap } from "./HeatMapFigure";
-import type { FeatureRow } from "./feature-rows";
 
 interface CurveProps {
   method: MethodName;
@@ -61,6 +64,41 @@ function HeatPlot({ map }: { map: HeatMap }) {
     <TableForm
       header={["", ...map.names[1]]}
       rows={map.names[0].map((name, i) => [name, ...rowOf(map.correlations, i)])}
+    />
+  );
+}
+
+export function KeptLinks({ method, components }: PanelProps) {
+  const chosen = [...new Set(components)];
+  const links = useAnswer("links", method, chosen);
+  return (
+    links && (
+      <div className="heat links">
+        <ChartCard
+          title="Links among the kept features"
+          note={
+            <>
+              {describeLinksFigure(links, chosen)} <Key entries={keyOfLinks(links)} />
+            </>
+          }
+        >
+          <LinksPlot links={links} />
+        </ChartCard>
+      </div>
+    )
+  );
+}
+
+function LinksPlot({ links }: { links: Links }) {
+  if (!use(AsTable)) return <LinksFigure links={links} />;
+  const named = (place: number) =>
+    `${links.features[place].name} (${links.viewNames[links.features[place].view]})`;
+  return (
+    <TableForm
+      header={["Feature", "With", "Correlation"]}
+      rows={links.links
+        .toReversed()
+        .map(({ from, to, correlation }) => [named(from), named(to), correlation])}
     />
   );
 }

@@ -1,21 +1,22 @@
 import { useEffect, useMemo, useState } from "react";
+import { describeImportance, featureRows, type FeatureRow } from "../../analysis/features/feature-rows";
 import { judgeLists } from "../../analysis/features/stability-words";
 import type { FeatureFindings } from "../../analysis/features/which-features";
-import { componentsAtChance, knownAtChance, viewsSharing } from "../../analysis/verdict/chance";
+import { knownAtChance, viewsSharing } from "../../analysis/verdict/chance";
 import { describeFailure } from "../../common/errors";
+import { measuredOf } from "../../data/dataset";
+import { inPageWords } from "../../figures/in-page-words";
+import { List } from "../../figures/List";
 import { METHODS, type MethodName } from "../../methods/registry";
 import type { RunRecord } from "../../worker/session/session-view";
 import { useSession } from "../engine-client";
 import type { PanelProps } from "../explore/SharedSpace";
 import { analyse, useAnswer } from "../explore/use-answer";
-import { useComponentNumber, usePooledVerdict } from "../explore/use-chance";
-import { inPageWords } from "../in-page-words";
-import { List } from "../parts/List";
-import { ReportButton } from "../report/ReportButton";
-import { Curve, Heat } from "./FeatureCharts";
-import { FeatureTable } from "./FeatureTable";
+import { useComponentNumber, useEvidence } from "../explore/use-chance";
+import { ReportButton } from "../export/ReportButton";
 import { awaitFindings } from "./await-findings";
-import { type FeatureRow, describeImportance, featureRows } from "./feature-rows";
+import { Curve, Heat, KeptLinks } from "./FeatureCharts";
+import { FeatureTable } from "./FeatureTable";
 import "./Features.css";
 
 const MOST_JUDGED = 8;
@@ -56,11 +57,13 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
   const kept = useAnswer("kept", method);
   const numberOf = useComponentNumber(method);
   const { findings, share, stopped, again } = useFindings(run.id, method);
-  const [pooled, ofRun, possible] = [usePooledVerdict(), useAnswer("verdict"), useAnswer("canJudge")];
-  const evidence = (pooled ?? ofRun)?.methods.find((each) => each.method === method);
+  const [evidence, possible] = [useEvidence(method), useAnswer("canJudge")];
   const [picked, pick] = useState<FeatureRow>();
   const facts = useMemo(() => meaning && { meaning, kept, ...findings }, [meaning, kept, findings]);
-  const rows = useMemo(() => facts && featureRows(facts, component), [facts, component]);
+  const rows = useMemo(
+    () => facts && measuredOf(featureRows(facts, component), run.shape),
+    [facts, component, run.shape],
+  );
   if (!facts || !rows) return <p className="card note">Working out the loadings…</p>;
 
   const { stability, importance } = facts;
@@ -79,7 +82,7 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
       : ["Testing against chance…"]
     : importance
       ? [
-          evidence && componentsAtChance(evidence).includes(component)
+          knownAtChance(evidence)?.includes(component)
             ? `Component ${component + 1} is at chance, so its features should not be interpreted.`
             : describeImportance(rows, component, facts.meaning.viewNames),
         ]
@@ -107,13 +110,14 @@ function Finished({ run, method, components }: PanelProps & { run: RunRecord }) 
         )}
       </section>
       <FeatureTable
-        {...{ facts, rows, pick }}
+        {...{ method, facts, rows, pick }}
         shown={importance && shown}
         title={`Features of component ${numberOf(component)}`}
       />
       <div className="stacked stack">
         {importance && <Curve {...{ method, component }} row={shown} on={importance.on} />}
-        <Heat key={String(Boolean(importance))} {...{ method, components }} />
+        {kept && <KeptLinks {...{ method, components }} />}
+        {rows.length > 1 && <Heat key={String(Boolean(importance))} {...{ method, components }} />}
       </div>
     </>
   );

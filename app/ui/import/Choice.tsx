@@ -1,15 +1,15 @@
 import { useState } from "react";
-import { type ViewIndex, type Views, forViews } from "../../common/views";
+import { forViews, type ViewIndex, type Views } from "../../common/views";
 import type { DataOptions } from "../../data/options";
 import type { Slot } from "../../data/slots";
-import { UNNAMED, titleOfView } from "../../data/view-names";
-import { type Choices, formatSetting, parseSetting } from "../../run/choices";
+import { titleOfView, UNNAMED } from "../../data/view-names";
+import { nameOf } from "../../figures/words";
+import { formatSetting, parseSetting, type Choices } from "../../run/choices";
 import { SETTINGS } from "../../run/settings-table";
 import { splitViews } from "../../settings/value-types";
 import type { Guessing } from "../../worker/import/importer";
 import { Checkbox } from "../parts/Checkbox";
 import { Select } from "../parts/Select";
-import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 
 interface ChoiceProps {

@@ -1,18 +1,18 @@
-import { type FormEvent, useState } from "react";
+import { useState, type FormEvent } from "react";
 import { formatCount } from "../../common/format";
 import { findColumns, splitList } from "../../data/columns/column-lists";
 import {
-  ROLE_NAMES,
-  type RoleName,
   choicesFor,
   isFeature,
   isSingle,
+  ROLE_NAMES,
   withRole,
+  type RoleName,
 } from "../../data/columns/role-names";
 import type { TableName } from "../../data/slots";
 import type { Preview } from "../../data/sources/preview";
+import { nameOf } from "../../figures/words";
 import { Select } from "../parts/Select";
-import { nameOf } from "../words";
 import { draft, useDraft } from "./draft-store";
 
 const PAGE = 8;

@@ -1,5 +1,5 @@
 import { lazy, Suspense, useEffect, useState } from "react";
-import { PASTED } from "../words";
+import { PASTED } from "../../figures/words";
 import { droppedFiles } from "./dropped-files";
 import { useDialogWanted, withDraft } from "./with-draft";
 import "./DropTarget.css";
@@ -31,7 +31,8 @@ export function DropTarget() {
       withDraft((draft) => draft.add(files));
     }
     // If the page moves under the pointer just before the drop, only "dragenter" is asked whether it is wanted.
-    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, options);
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
+      addEventListener(type, onDrag, options);
     addEventListener("paste", onPaste, options);
     return () => controller.abort();
   }, []);

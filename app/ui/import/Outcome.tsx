@@ -1,14 +1,17 @@
 import { bySeverity } from "../../common/diagnostics";
-import { counted, formatCount, joinedByAnd } from "../../common/format";
+import { counted, formatCount, joinedByAnd, listed } from "../../common/format";
 import { extended } from "../../data/columns/column-lists";
+import type { RoleName } from "../../data/columns/role-names";
+import { TABLE_NAMES } from "../../data/slots";
+import { wordsOf, wordsOfFailure } from "../../figures/in-page-words";
+import { List } from "../../figures/List";
+import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../../figures/words";
 import type { Choices } from "../../run/choices";
 import { diagnosticsFor } from "../../run/data-summary";
-import { Queries } from "../Queries";
-import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Checkbox } from "../parts/Checkbox";
-import { List } from "../parts/List";
-import { CLASSICAL, CLASSICAL_SPLIT, describeRows } from "../words";
+import { Queries } from "../Queries";
 import { listedViews } from "./arrangement";
+import { setRole } from "./ColumnRoles";
 import { draft, useDraft } from "./draft-store";
 
 /** What the present choices would train on, or why they cannot, and what was guessed. */
@@ -56,6 +59,7 @@ export function Outcome() {
         disabled={progress !== undefined}
         onAnswer={draft.change}
       />
+      <LabelOrOutcome />
       <UnusedFiles />
       <ClassicalChoice />
       <Sentences
@@ -80,18 +84,44 @@ function applyRemedy({ "missing-values": code, ...others }: Choices): void {
   draft.change({ ...others, ...(code && { "missing-values": extended(known, code) }) });
 }
 
+/** The two roles look alike, and do very different things. */
+function LabelOrOutcome() {
+  const { previews, progress, summary } = useDraft();
+  const having = (role: RoleName) =>
+    TABLE_NAMES.flatMap((source) => {
+      const col = previews[source]?.roles.indexOf(role) ?? -1;
+      return col < 0 ? [] : { source, col, name: previews[source]!.names[col] };
+    });
+  const [[label], [outcome]] = [having("label"), having("outcome")];
+  if (!summary || !(label || outcome)) return null;
+  return (
+    <p className="note">
+      A label only colours the plots. An outcome guides the fit, and is predicted.{" "}
+      {!outcome && (
+        <button
+          className="quiet"
+          disabled={progress !== undefined}
+          onClick={() => setRole(label.source, [label.col], "outcome")}
+        >
+          Make {listed([label.name])} the outcome
+        </button>
+      )}
+    </p>
+  );
+}
+
 const MOST_UNUSED = 6;
 const PLACES = { x: "view 1", y: "view 2", metadata: "sample details" } as const;
 
 function UnusedFiles() {
   const state = useDraft();
   const { progress, choices } = state;
-  const listed = listedViews(state, state.off);
+  const views = listedViews(state, state.off);
   // The list of named views has those that are switched off.
   const unused = (state.unused ?? []).filter(
-    ({ name }) => !choices.view || !listed.some(({ file }) => file === name),
+    ({ name }) => !choices.view || !views.some(({ file }) => file === name),
   );
-  const further = (name: string) => listed.filter(({ on, file }) => on || file === name);
+  const further = (name: string) => views.filter(({ on, file }) => on || file === name);
   if (unused.length === 0) return null;
   return (
     <div className="unused">

@@ -2,8 +2,8 @@ import { useState } from "react";
 import { counted, formatCount, numberWord } from "../../common/format";
 import { MOST_VIEWS } from "../../common/views";
 import { problemWithNames } from "../../data/named-views";
-import { NumberCells } from "../FigureTable";
-import { type ListedView, listedViews, placedViews, samePlace } from "./arrangement";
+import { NumberCells } from "../../figures/FigureTable";
+import { listedViews, placedViews, samePlace, type ListedView } from "./arrangement";
 import { draft, useDraft } from "./draft-store";
 
 /** The tables that are views or could be, with what the join costs each. */

@@ -18,7 +18,7 @@ export default function AnswerCard({ run }: { run: RunRecord }) {
   if (!answer) return possible && <Judging />;
 
   function showEvidence() {
-    useExplore.setState({ tab: "evidence", method: undefined });
+    useExplore.setState({ tab: run.shape.outcome ? "predict" : "evidence", method: undefined });
     document.querySelector(".explore")?.scrollIntoView({ behavior: "smooth" });
   }
   function runFolds() {

@@ -1,7 +1,7 @@
+import { byComponent, type Series } from "../../figures/series";
 import { METHOD_NAMES, METHODS } from "../../methods/registry";
 import { ceilingOf } from "../../run/preflight";
 import { LineChart } from "../chart/LineChart";
-import { byComponent, type Series } from "../chart/series";
 import { useAtChance } from "../explore/use-chance";
 import { invitation, leadingSplit, methodScores, overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";

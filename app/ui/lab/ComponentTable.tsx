@@ -1,9 +1,9 @@
 import { fixed } from "../../common/format";
 import { SPLITS } from "../../data/views";
+import { FigureTable } from "../../figures/FigureTable";
 import { titleOf, USUAL_METHOD } from "../../methods/registry";
 import { useSession } from "../engine-client";
 import { useComponentNumber } from "../explore/use-chance";
-import { FigureTable } from "../FigureTable";
 import { methodScores } from "./scores";
 
 /** The method's correlations as figures. */

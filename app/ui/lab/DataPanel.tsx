@@ -1,13 +1,13 @@
-import { Suspense, lazy } from "react";
+import { lazy, Suspense } from "react";
 import { twoOf } from "../../common/views";
 import { builtInOf } from "../../data/sets/registry";
+import { describeRows } from "../../figures/words";
 import { parseSetting } from "../../run/choices";
 import { shapeFor } from "../../run/preflight";
 import type { SettingName } from "../../run/settings-table";
 import { useMachine, useSession } from "../engine-client";
 import { chooseData, useForm } from "../form-store";
 import { openImportDialog } from "../import/with-draft";
-import { describeRows } from "../words";
 import { DigitPairs } from "./DigitPairs";
 import { Field } from "./Field";
 import { OfflineLine } from "./OfflineLine";

@@ -1,9 +1,9 @@
-import { type ReactNode, useId, useRef, useState } from "react";
+import { useId, useRef, useState, type ReactNode } from "react";
+import { nameOf } from "../../figures/words";
 import { textOf } from "../../run/choices";
-import { type SettingName, SETTINGS } from "../../run/settings-table";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
 import { choose, useForm } from "../form-store";
 import { Select } from "../parts/Select";
-import { nameOf } from "../words";
 import "./Field.css";
 
 interface FieldProps {

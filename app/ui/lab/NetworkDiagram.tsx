@@ -2,14 +2,14 @@ import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
 import { BOTH_VIEWS } from "../../common/pair";
 import type { ViewIndex } from "../../common/views";
-import type { DataShape } from "../../data/dataset";
+import { measuredOf, type DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
-import { MOST_HIDDEN_LAYERS, componentsFor } from "../../methods/method";
+import { clipped } from "../../figures/words";
+import { componentsFor, MOST_HIDDEN_LAYERS } from "../../methods/method";
 import { METHODS } from "../../methods/registry";
 import { formatSetting, viewKeysOf } from "../../run/choices";
 import { choose, useForm } from "../form-store";
 import { Checkbox } from "../parts/Checkbox";
-import { clipped } from "../words";
 import { Help } from "./Field";
 import { LayerBox } from "./LayerBox";
 import "./NetworkDiagram.css";
@@ -26,7 +26,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const [picked, pick] = useState<ViewIndex>(0);
   const linked = !separate && new Set(hidden.map(String)).size === 1;
   const several = hidden.length > 2;
-  const shown = several ? [Math.min(picked, hidden.length - 1)] : BOTH_VIEWS;
+  const shown = several ? [Math.min(picked, hidden.length - 1)] : measuredOf(BOTH_VIEWS, shape);
   const [names, alike] = [viewKeysOf(settings), several ? "All alike" : "Both alike"];
 
   function setLayers(view: ViewIndex, widths: number[], all = linked) {
@@ -53,9 +53,9 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
           ))}
         </div>
       )}
-      <div className={several ? "towers single" : "towers"}>
+      <div className={shown.length === 1 ? "towers single" : "towers"}>
         {" "}
-        {!several && <span className="correlate">correlate</span>}{" "}
+        {shown.length > 1 && <span className="correlate">correlate</span>}{" "}
         {shown.map((view) => (
           <div key={view} className="tower" style={{ color: `var(--view-${view + 1})` }}>
             <div className="layer input">

@@ -2,9 +2,12 @@ import { lazy, Suspense } from "react";
 import { bySeverity } from "../../common/diagnostics";
 import type { Failure } from "../../common/errors";
 import { MNIST_ROWS } from "../../data/mnist/format";
+import { wordsOf, wordsOfFailure } from "../../figures/in-page-words";
+import { describeFiles, FAILURE_TITLES } from "../../figures/words";
 import { METHODS } from "../../methods/registry";
+import { GUIDED_AGREEMENT } from "../../run/cautions";
 import { diagnosticsOf } from "../../run/run-spec";
-import { type SettingName, SETTINGS } from "../../run/settings-table";
+import { SETTINGS, type SettingName } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session/session-view";
 import { lab, mayInterrupt, singleClick } from "../actions";
 import { session, useMachine, useSession } from "../engine-client";
@@ -17,10 +20,8 @@ import {
   useForm,
 } from "../form-store";
 import { openImportDialog } from "../import/with-draft";
-import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Alert, LinkProblems } from "../LinkProblems";
 import { Queries } from "../Queries";
-import { describeFiles, FAILURE_TITLES } from "../words";
 import { useCanStart } from "./use-can-start";
 import { useView } from "./view-store";
 
@@ -69,6 +70,7 @@ export function Notices() {
           overfitting.
         </p>
       )}
+      {run?.shape.outcome && !run.shape.outcome.isView && <p className="note">{GUIDED_AGREEMENT}</p>}
       <LinkProblems problems={linkProblems} onDismiss={dismissLinkProblems} />
       {settings.dataset === "own" && !summary && !run && (
         <p className="card notice">

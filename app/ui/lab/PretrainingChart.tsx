@@ -1,6 +1,6 @@
+import type { Series } from "../../figures/series";
 import { scheduleOf } from "../../run/preflight";
 import { LineChart } from "../chart/LineChart";
-import type { Series } from "../chart/series";
 import { useShownRuns } from "./use-shown-runs";
 
 export function PretrainingChart() {

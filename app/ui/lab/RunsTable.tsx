@@ -1,14 +1,14 @@
 import { lazy, memo, Suspense } from "react";
 import { formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
+import { NumberCells } from "../../figures/FigureTable";
+import { nameOf } from "../../figures/words";
 import { BASELINE_NAMES, METHODS } from "../../methods/registry";
 import { scheduleOf } from "../../run/preflight";
 import { dataOf } from "../../run/run-spec";
 import type { RunRecord } from "../../worker/session/session-view";
 import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
-import { NumberCells } from "../FigureTable";
-import { nameOf } from "../words";
 import { differencesOf } from "./differences";
 import { RowAction } from "./RowAction";
 import { methodScores, overlayStyle, totalText } from "./scores";
@@ -117,6 +117,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
     run.userData?.name ?? (settings.dataset !== USUAL_SET && nameOf(settings.dataset)),
     differences,
     study && `study ${study}`,
+    run.crossValidation && `every row, scored by ${run.crossValidation.folds} folds`,
     run.continues && `continues run ${run.continues}`,
     elsewhere && "in use in another tab",
     !run.stored && !isCurrent && "not stored",

@@ -34,6 +34,9 @@ export function Scoreboard() {
           of {correlations?.length ?? k}, {split}
         </span>
         {subject && <p className="note subject">For {subject} alone</p>}
+        {run?.crossValidation && split !== "train" && !run.shape.rows[split] && (
+          <p className="note subject">Mean of {run.crossValidation.folds} folds</p>
+        )}
       </section>
     );
   });

@@ -1,9 +1,10 @@
+import { nameOf } from "../../figures/words";
 import { inSentence } from "../../methods/registry";
 import { resolveSettings } from "../../run/choices";
 import type { StudyRecord } from "../../worker/session/session-view";
 import { lab } from "../actions";
 import { session, useSession } from "../engine-client";
-import { describeExtent, nameOf, STUDY_TITLES } from "../words";
+import { describeExtent, STUDY_TITLES } from "../study/study-words";
 import { RowAction } from "./RowAction";
 
 /** The stored studies, under the runs. */

@@ -1,11 +1,11 @@
 import { useMemo } from "react";
+import type { Series } from "../../figures/series";
 import { sum } from "../../math/matrix";
-import { type MethodName, METHODS, methodsOf, titleOf } from "../../methods/registry";
+import { METHODS, methodsOf, titleOf, type MethodName } from "../../methods/registry";
 import { ceilingOf, scheduleOf } from "../../run/preflight";
 import { curveOf } from "../../run/run-state";
 import type { RunRecord } from "../../worker/session/session-view";
 import { LineChart } from "../chart/LineChart";
-import type { Series } from "../chart/series";
 import { invitation, overlayStyle } from "./scores";
 import { useShownRuns } from "./use-shown-runs";
 

@@ -1,15 +1,15 @@
-import { type ReactNode, useState } from "react";
+import { useState, type ReactNode } from "react";
 import { bySeverity } from "../../common/diagnostics";
 import { formatCount, joinedByAnd } from "../../common/format";
+import { wordsOf, wordsOfFailure } from "../../figures/in-page-words";
+import { List } from "../../figures/List";
+import { CLASSICAL, CLASSICAL_SPLIT } from "../../figures/words";
 import { onlyChoices, textOf, withoutChoices } from "../../run/choices";
 import { diagnosticsFor } from "../../run/data-summary";
 import { session, useSession } from "../engine-client";
-import { OF_THE_FILES, chooseData, useDataIsReady, useForm } from "../form-store";
+import { chooseData, OF_THE_FILES, useDataIsReady, useForm } from "../form-store";
 import { withDraft } from "../import/with-draft";
-import { wordsOf, wordsOfFailure } from "../in-page-words";
 import { Checkbox } from "../parts/Checkbox";
-import { List } from "../parts/List";
-import { CLASSICAL, CLASSICAL_SPLIT } from "../words";
 
 /** The user's loaded data, in the sidebar. `children` are its row counts. */
 export default function UserDataCard({ children }: { children: ReactNode }) {

@@ -31,7 +31,8 @@ function bearsOn(name: SettingName, { method, dataset }: Settings): boolean {
  * setting is left out.
  */
 export function differencesOf(run: RunRecord, all: RunRecord[]): string[] {
-  const peers = all.filter((other) => dataOf(other) === dataOf(run));
+  if (run.crossValidation) return [];
+  const peers = all.filter((other) => dataOf(other) === dataOf(run) && !other.crossValidation);
   const names = SETTING_NAMES.filter(
     (name) => !SAID.includes(name) && !SETTINGS[name].commandOnly && bearsOn(name, run.settings),
   );

@@ -1,18 +1,19 @@
 import { fixed } from "../../common/format";
 import { builtInOf } from "../../data/sets/registry";
 import type { SplitName } from "../../data/views";
+import type { Series } from "../../figures/series";
 import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
 import type { Scores } from "../../models/scores";
 import { viewKeysOf } from "../../run/choices";
+import { scoredRows } from "../../run/cross-validation";
 import type { Settings } from "../../run/settings-table";
 import type { RunRecord } from "../../worker/session/session-view";
-import type { Series } from "../chart/series";
 
 /** The split that the page leads with. Test rows stay out of sight until a run has finished. */
 export function leadingSplit(run: RunRecord | undefined): SplitName {
   if (!run) return "dev";
-  const { dev, test } = run.shape.rows;
+  const { dev, test } = run.status === "finished" ? scoredRows(run) : run.shape.rows;
   if (test > 0 && run.status === "finished") return "test";
   return dev > 0 ? "dev" : "train";
 }

@@ -1,9 +1,10 @@
-import { mapPair, BOTH_VIEWS } from "../../common/pair";
+import { BOTH_VIEWS, mapPair } from "../../common/pair";
+import { steps } from "../../figures/axis";
 import { centred, meansOf } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
-import { Slider, steps } from "../Slider";
-import { Equation, Panel, type SceneProps, texOf, useControl, useSlider } from "./parts";
+import { Slider } from "../Slider";
+import { Equation, Panel, texOf, useControl, useSlider, type SceneProps } from "./parts";
 import { Plane } from "./Plane";
 import { clouds, covariancesOf, inverseRoot, rampOf } from "./toy-data";
 

@@ -1,12 +1,13 @@
-import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
-import { type Matrix, at, centred, columnDots, matrixOf, scaled, unitColumns } from "../../math/matrix";
+import { BOTH_VIEWS, mapPair, type Pair } from "../../common/pair";
+import { steps } from "../../figures/axis";
+import { at, centred, columnDots, matrixOf, scaled, unitColumns, type Matrix } from "../../math/matrix";
 import { times } from "../../math/products";
 import { svd } from "../../math/svd";
 import { METHODS } from "../../methods/registry";
 import { canonicalPairs } from "../../models/cca";
-import { Slider, steps } from "../Slider";
+import { Slider } from "../Slider";
+import { Panel, Tex, Totals, useControl, type SceneProps } from "./parts";
 import { Plane } from "./Plane";
-import { Panel, type SceneProps, Tex, Totals, useControl } from "./parts";
 import { clouds, columnPair, covariancesOf } from "./toy-data";
 
 const views = mapPair(clouds().views, centred);

@@ -1,12 +1,13 @@
+import { steps } from "../../figures/axis";
+import { FigureTable } from "../../figures/FigureTable";
+import type { Series } from "../../figures/series";
 import { METHODS } from "../../methods/registry";
 import { EXACT } from "../../models/encoder";
 import { curveOf } from "../../run/run-state";
 import { LineChart } from "../chart/LineChart";
-import type { Series } from "../chart/series";
-import { FigureTable } from "../FigureTable";
-import { Slider, steps } from "../Slider";
+import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Equation, Panel, type SceneProps, useSlider, useSwitch } from "./parts";
+import { Equation, Panel, useSlider, useSwitch, type SceneProps } from "./parts";
 
 const FUNCTIONS = [
   {

@@ -1,14 +1,14 @@
 /** Lesson 7's scenes in which held-out rows agree too, although the views have no link. */
 
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo, useState, type ReactNode } from "react";
 import { standsOut } from "../../analysis/verdict/chance";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import { describeFailure } from "../../common/errors";
 import { batches, seriesPair, type Simulation } from "../../data/simulated/false-links";
+import { steps } from "../../figures/axis";
 import { Random } from "../../math/random";
 import type { Choices } from "../../run/choices";
 import { engine } from "../engine-client";
-import { steps } from "../Slider";
 import { Panel, Totals, useControl } from "./parts";
 
 const DRAWS = steps(1, 1000);

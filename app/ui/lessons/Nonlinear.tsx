@@ -1,10 +1,11 @@
 import { useMemo } from "react";
 import { trueCorrelations } from "../../data/simulated/synthetic";
+import { steps } from "../../figures/axis";
 import { inSentence } from "../../methods/registry";
 import { SolvedMaps } from "../maps/SolvedMaps";
-import { Slider, steps } from "../Slider";
+import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, Totals, useSlider, useSwitch } from "./parts";
+import { Panel, Totals, useSlider, useSwitch, type SceneProps } from "./parts";
 import { RING_NOISE, rings } from "./toy-data";
 
 export function Nonlinear({ revealed }: SceneProps) {

@@ -1,14 +1,15 @@
-import { BOTH_VIEWS, type Pair, mapPair } from "../../common/pair";
+import { BOTH_VIEWS, mapPair, type Pair } from "../../common/pair";
 import { twoOf } from "../../common/views";
-import { type Matrix, at, centred, plusIdentity, rowOf, scaled } from "../../math/matrix";
+import { steps } from "../../figures/axis";
+import { at, centred, plusIdentity, rowOf, scaled, type Matrix } from "../../math/matrix";
 import { times } from "../../math/products";
 import { canonicalPairs } from "../../models/cca";
 import { covarianceGradient, outputFactors, outputGradient, summedOverPairs } from "../../models/correlation";
-import { type Layer, applyLayer } from "../../models/encoder";
-import { Slider, steps } from "../Slider";
+import { applyLayer, type Layer } from "../../models/encoder";
+import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
+import { Equation, Panel, texOf, Totals, useControl, type SceneProps } from "./parts";
 import { Plane } from "./Plane";
-import { Equation, Panel, type SceneProps, Totals, texOf, useControl } from "./parts";
 import { covariancesOf, inverseRoot, rings } from "./toy-data";
 
 const DATA = rings(2, 600);

@@ -2,11 +2,11 @@ import { useMemo } from "react";
 import type { Dataset } from "../../data/dataset";
 import { unnamed } from "../../data/view-names";
 import { mapSplits } from "../../data/views";
-import { Slider } from "../Slider";
-import { PairTable, figuresByPair } from "../explore/PairTable";
+import { figuresByPair, PairTable } from "../../figures/PairTable";
 import { Checkbox } from "../parts/Checkbox";
+import { Slider } from "../Slider";
 import { useDemo } from "../use-demo";
-import { Panel, type SceneProps, useSlider, useSwitch } from "./parts";
+import { Panel, useSlider, useSwitch, type SceneProps } from "./parts";
 import { PRIVATE_LINK, threeViews } from "./toy-data";
 
 const LINKS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];

@@ -1,29 +1,30 @@
 import { useMemo } from "react";
 import { fixed } from "../../common/format";
 import { twoOf } from "../../common/views";
+import { steps } from "../../figures/axis";
+import { FigureTable } from "../../figures/FigureTable";
+import { Key, VIEW_KEY } from "../../figures/Key";
 import { centred, columnOf, scaled } from "../../math/matrix";
-import { FigureTable } from "../FigureTable";
-import { Slider, steps } from "../Slider";
-import { SteadyButton } from "../SteadyButton";
 import { ChartCard } from "../chart/ChartCard";
-import { Key, VIEW_KEY } from "../chart/Key";
 import { Scatter } from "../chart/Scatter";
 import { Checkbox } from "../parts/Checkbox";
 import { usePlayback } from "../playground/use-playback";
+import { Slider } from "../Slider";
+import { SteadyButton } from "../SteadyButton";
 import { useDemo } from "../use-demo";
 import {
-  BATCHES,
-  EPOCHS,
-  OUTPUTS,
-  RACERS,
-  type Racer,
   alignedOutputs,
+  BATCHES,
   choicesOfRacer,
+  EPOCHS,
   measuresOf,
   mixtures,
+  OUTPUTS,
+  RACERS,
   winnerOn,
+  type Racer,
 } from "./objective-race";
-import { type SceneProps, useSlider, useSwitch } from "./parts";
+import { useSlider, useSwitch, type SceneProps } from "./parts";
 
 const WORDS: Record<Racer, { title: string; how: string; measure: string; digits: number }> = {
   agreement: {

@@ -1,14 +1,14 @@
 import { useEffect } from "react";
 import { formatDuration } from "../../common/format";
 import type { SplitName } from "../../data/views";
+import { NumberCells } from "../../figures/FigureTable";
+import { byComponent, type Series } from "../../figures/series";
 import { METHODS } from "../../methods/registry";
 import { resolveSettings } from "../../run/choices";
 import { shapeFor } from "../../run/preflight";
 import { estimateSeconds } from "../../run/speed";
 import { LineChart } from "../chart/LineChart";
-import { byComponent, type Series } from "../chart/series";
 import { engine, useMachine, useSession } from "../engine-client";
-import { NumberCells } from "../FigureTable";
 import { show, useForm } from "../form-store";
 import { methodScores, totalText } from "../lab/scores";
 import { useClicker } from "../present/use-clicker";

@@ -1,17 +1,17 @@
 import { useState } from "react";
 import { formatDuration } from "../../common/format";
 import { SIMULATED_SHAPE } from "../../data/speech/simulated-shape";
+import { FigureTable } from "../../figures/FigureTable";
+import { byComponent, type Series } from "../../figures/series";
 import { sum } from "../../math/matrix";
 import { METHODS } from "../../methods/registry";
-import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
+import { onlyChoices, resolveSettings, type Choices } from "../../run/choices";
 import { estimateSeconds } from "../../run/speed";
 import type { Study, Variation } from "../../study/study";
 import { sweepRuns } from "../../study/sweeps";
 import { lab } from "../actions";
 import { LineChart } from "../chart/LineChart";
-import { byComponent, type Series } from "../chart/series";
 import { useMachine, useSession } from "../engine-client";
-import { FigureTable } from "../FigureTable";
 import { OF_THE_FILES } from "../form-store";
 import { useView } from "../lab/view-store";
 import { Select } from "../parts/Select";
@@ -20,10 +20,10 @@ import {
   DEPTHS,
   foldTotals,
   PUBLISHED,
-  type RecipeName,
   repeatedBy,
   SPEECH_MODELS,
   totalOf,
+  type RecipeName,
 } from "./published";
 import { recorded } from "./recorded";
 import { RunHere } from "./RunHere";

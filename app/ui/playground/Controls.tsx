@@ -1,19 +1,20 @@
 import { ACTIVATIONS } from "../../backend/operations";
+import { steps } from "../../figures/axis";
+import { nameOf } from "../../figures/words";
 import { METHODS, titleOf } from "../../methods/registry";
 import { OBJECTIVE_NAMES } from "../../models/objectives/names";
 import { SETTINGS } from "../../run/settings-table";
 import { Checkbox } from "../parts/Checkbox";
 import { Select } from "../parts/Select";
-import { Slider, steps } from "../Slider";
+import { Slider } from "../Slider";
 import { SteadyButton } from "../SteadyButton";
-import { nameOf } from "../words";
 import {
-  type ChangeScene,
   CONTROLS,
   fewestComponents,
   MOST,
   NOISES,
   POINT_COUNTS,
+  type ChangeScene,
   type Scene,
 } from "./scene";
 import type { Playback } from "./use-playback";

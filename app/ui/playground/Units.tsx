@@ -1,14 +1,14 @@
 import { Fragment, useLayoutEffect, useRef } from "react";
 import type { ViewIndex } from "../../common/views";
-import { type Matrix, pickRows } from "../../math/matrix";
+import { steps } from "../../figures/axis";
+import { pickRows, type Matrix } from "../../math/matrix";
 import { times } from "../../math/products";
 import type { Layer } from "../../models/encoder";
-import { steps } from "../Slider";
-import { SteadyButton } from "../SteadyButton";
 import { useSize } from "../chart/use-size";
 import { Shading } from "../maps/CloudMap";
 import { fieldOf, standardised } from "../maps/field";
 import { useShades } from "../maps/shades";
+import { SteadyButton } from "../SteadyButton";
 import { MOST } from "./scene";
 import "./Units.css";
 

@@ -1,26 +1,26 @@
-import { type PointerEvent, memo, useState } from "react";
-import { type Pair, mapPair } from "../../common/pair";
+import { memo, useState, type PointerEvent } from "react";
+import { mapPair, type Pair } from "../../common/pair";
 import type { ViewIndex } from "../../common/views";
 import {
-  type Outline,
-  type Point,
-  SHAPE_NAMES,
-  type ShapeName,
   causesOf,
   cloudOf,
+  SHAPE_NAMES,
+  type Outline,
+  type Point,
+  type ShapeName,
 } from "../../data/simulated/clouds";
-import { type Matrix, at } from "../../math/matrix";
+import { nameOf } from "../../figures/words";
+import { at, type Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
 import { clamp } from "../../math/statistics";
 import { METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
 import type { ByMethod } from "../../run/run-state";
 import { CloudMap } from "../maps/CloudMap";
-import { type Field, fieldOf, standardised } from "../maps/field";
+import { fieldOf, standardised, type Field } from "../maps/field";
 import { useShades } from "../maps/shades";
-import { nameOf } from "../words";
-import { type Unit, Units } from "./Units";
-import { type ChangeScene, REACH, type Scene, tidied } from "./scene";
+import { REACH, tidied, type ChangeScene, type Scene } from "./scene";
+import { Units, type Unit } from "./Units";
 import "./ViewPanel.css";
 
 /** One view's encoder, with each layer's outputs over the square and at the points. */

@@ -1,11 +1,11 @@
 import { fixed } from "../../common/format";
 import { SPLITS } from "../../data/views";
+import { FigureTable } from "../../figures/FigureTable";
+import { describeChoices } from "../../figures/words";
 import { sum } from "../../math/matrix";
 import { mean, spread } from "../../math/statistics";
 import { METHOD_NAMES, titleOf } from "../../methods/registry";
 import type { Outcome, Study } from "../../study/study";
-import { FigureTable } from "../FigureTable";
-import { describeChoices } from "../words";
 
 export function meanAndSpread(totals: number[], digits: number): string {
   return totals.length > 1 ? `${fixed(mean(totals), digits)} ± ${spread(totals).toFixed(digits)}` : "–";

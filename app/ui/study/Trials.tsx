@@ -61,7 +61,9 @@ export function Trials({ record }: { record: StudyRecord }) {
               {names.map((name) => (
                 <th key={name}>{SETTINGS[name].label}</th>
               ))}
-              <th colSpan={2}>{titleOf(method)}, dev</th>
+              <th colSpan={2}>
+                {titleOf(method)}, dev{plan.choices.outcome && " prediction"}
+              </th>
             </tr>
           </thead>
           <tbody>

@@ -209,7 +209,7 @@ export class Importer {
   }
 
   async dataset(slots: Import["slots"], choices: Choices): Promise<Dataset> {
-    return (await this.open(slots).preparer.rows(choices)).data;
+    return this.open(slots).preparer.dataset(choices);
   }
 
   private open(slots: Import["slots"]): NonNullable<typeof this.last> {

@@ -1,11 +1,17 @@
-import type { OutOfFold } from "../../analysis/held-out";
+import { OutOfFold } from "../../analysis/out-of-fold";
 import { badInput } from "../../common/errors";
+import { Gate } from "../../common/gate";
+import { Features } from "../../data/features";
 import type { Mnist } from "../../data/mnist/mnist";
+import type { Outcome } from "../../study/study";
 import { builtInOf } from "../../data/sets/registry";
 import type { Backends } from "../../run/backends";
+import { featuresFor } from "../../run/features-for";
 import type { Host } from "../../run/host";
-import { specIn } from "../../run/run-spec";
+import { specIn, type RunSpec } from "../../run/run-spec";
 import type { SavedRun } from "../../saving/saved-run";
+import type { Finished } from "../../study/run-study";
+import { hasFolds } from "../../study/study";
 import type { RunStore } from "../storage/run-store";
 import type { DataSource } from "./data-source";
 import { OpenRun } from "./open-run";
@@ -19,8 +25,8 @@ export interface ActiveRunNeeds {
 /** The one run that is open. Opening another closes it, which stores it. */
 export class ActiveRun {
   current: OpenRun | undefined;
-  /** The pooled rows of the last study of folds to have ended in this tab. */
-  pool: { study: string; folds: OutOfFold } | undefined;
+  /** The pooled rows of the last study of folds to have ended or been opened in this tab. */
+  pool: { study: string; folds: Promise<OutOfFold | undefined> } | undefined;
   /** A new run waits for the memory of those before it. */
   private freed: Promise<unknown> = Promise.resolve();
 
@@ -53,9 +59,7 @@ export class ActiveRun {
         glimpse: glimpse && (() => glimpse(mnist)),
         backend: () => freed.then(() => backends.get(record.settings.backend)),
         folds: () =>
-          record.study && !record.label && this.pool?.study === record.study.key
-            ? this.pool.folds
-            : undefined,
+          record.study && !record.label && !lacksRows ? this.foldsOf(record.study.key) : undefined,
       },
       from,
     );
@@ -68,6 +72,35 @@ export class ActiveRun {
     const { current } = this;
     this.current = undefined;
     if (current) this.freed = Promise.all([this.freed, current.close()]).then(() => {});
+  }
+
+  /** A stored run of a study whose rows are loaded. The files may have other names than when it began. */
+  async recall({ key = "" }: Outcome): Promise<Finished | undefined> {
+    const stored = await this.read(key).catch(() => undefined);
+    if (!stored) return undefined;
+    const run = {
+      ...stored,
+      userData: stored.userData && { ...stored.userData, ...this.source.loaded!.view.origin },
+    };
+    return { run, key, features: this.featuresOf(run) };
+  }
+
+  /** It holds no rows itself. */
+  featuresOf(run: RunSpec): () => Promise<Features> {
+    return async () => featuresFor(await this.source.rows(run), run.settings);
+  }
+
+  /** After a reload, they are pooled again from the stored runs. */
+  private foldsOf(key: string): Promise<OutOfFold | undefined> | undefined {
+    const { study } = this.store.studies.get(key) ?? {};
+    if (this.pool?.study === key) return this.pool.folds;
+    if (!study?.complete || !hasFolds(study.plan)) return undefined;
+    const folds = import("../../study/run-study").then(({ poolAgain }) =>
+      poolAgain(study, (outcome) => this.recall(outcome), new Gate()),
+    );
+    folds.catch(() => this.pool?.folds === folds && (this.pool = undefined));
+    this.pool = { study: key, folds };
+    return folds;
   }
 
   /** The open run may hold weights that its stored copy lacks. */

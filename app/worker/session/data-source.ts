@@ -5,14 +5,15 @@ import type { Mnist } from "../../data/mnist/mnist";
 import { builtInOf } from "../../data/sets/registry";
 import { SHAPING_NAMES } from "../../data/settings";
 import {
-  type Choices,
   formatSettings,
   onlyChoices,
   resolveSettings,
   withMethodRidge,
+  type Choices,
 } from "../../run/choices";
+import type { CrossValidation } from "../../run/cross-validation";
 import type { DataSummary } from "../../run/data-summary";
-import { type Origin, type RunSpec, specFor, type UserData } from "../../run/run-spec";
+import { specFor, type Origin, type RunSpec, type UserData } from "../../run/run-spec";
 import type { Settings } from "../../run/settings-table";
 import { digestOf, filesKeyOf } from "../../saving/kept-files";
 import type { StoredFile } from "../../saving/saved-run";
@@ -57,10 +58,10 @@ export class DataSource {
     return this.loaded?.summary(choices) ?? Promise.reject(badInput("Drop your files on the page first."));
   }
 
-  async spec(choices: Choices): Promise<RunSpec> {
+  async spec(choices: Choices, crossValidation?: CrossValidation): Promise<RunSpec> {
     const origin = this.loaded?.view.origin;
     const summary = await this.summary(choices);
-    const spec = specFor(choices, summary && { summary, origin: origin! });
+    const spec = specFor(choices, summary && { summary, origin: origin! }, crossValidation);
     return { ...spec, choices: withMethodRidge(choices, spec.settings.method) };
   }
 

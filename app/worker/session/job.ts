@@ -1,10 +1,11 @@
 import type { Backend } from "../../backend/backend";
-import { type Failure, describeFailure, loadingCode } from "../../common/errors";
+import { describeFailure, loadingCode, type Failure } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Features } from "../../data/features";
 import { sum } from "../../math/matrix";
+import type { CrossValidation } from "../../run/cross-validation";
 import type { Run } from "../../run/run";
-import { type Fit, extendFit, restingStatus } from "../../run/run-state";
+import { extendFit, restingStatus, type Fit } from "../../run/run-state";
 import type { Settings } from "../../run/settings-table";
 
 export interface JobState {
@@ -18,6 +19,7 @@ export interface JobNeeds {
   check(): void;
   features(): Promise<Features>;
   backend(): Promise<Backend>;
+  crossValidation?: CrossValidation;
   /** `urgent` marks a change of status, as against more progress. */
   onChange(urgent: boolean): void;
   /** Called between iterations. `resting` says that no more will follow for now. */
@@ -113,6 +115,7 @@ export class Job {
     return new Run(this.settings, features, backend, {
       baselines: true,
       from: this.from,
+      crossValidation: this.needs.crossValidation,
       gate: this.gate,
       onChange,
     });

@@ -1,5 +1,5 @@
 import type { FittedRun } from "../../analysis/fitted-run";
-import type { OutOfFold } from "../../analysis/held-out";
+import { OutOfFold } from "../../analysis/out-of-fold";
 import type { Backend } from "../../backend/backend";
 import { entryOf } from "../../common/entry";
 import { LabError } from "../../common/errors";
@@ -13,7 +13,7 @@ import { featuresFor } from "../../run/features-for";
 import { checkRun } from "../../run/preflight";
 import { specIn } from "../../run/run-spec";
 import { copyOfFit, hasScores, restingStatus } from "../../run/run-state";
-import { type SavedRun, lackingWeights } from "../../saving/saved-run";
+import { lackingWeights, type SavedRun } from "../../saving/saved-run";
 import type { RunStore } from "../storage/run-store";
 import { Job, type JobNeeds } from "./job";
 import type { RunRecord } from "./session-view";
@@ -26,7 +26,7 @@ export interface OpenRunNeeds {
   /** A few of the rows, which serve every question but the verdict. */
   glimpse?(): Promise<Dataset>;
   backend(): Promise<Backend>;
-  folds(): OutOfFold | undefined;
+  folds(): Promise<OutOfFold | undefined> | undefined;
 }
 
 /** Drawing shares the processor with training, so the page hears of progress only this often. */
@@ -57,13 +57,14 @@ export class OpenRun {
     private readonly needs: OpenRunNeeds,
     from?: SavedRun,
   ) {
-    const { settings, shape } = this.record;
+    const { settings, shape, crossValidation } = this.record;
     const publish = throttle<void>(() => this.publish(), UPDATE_MS);
     this.preprocessors = from?.preprocessors;
     const jobNeeds: JobNeeds = {
       check: () => checkRun(settings, shape, needs.memoryLimit),
       features: () => this.features(),
       backend: needs.backend,
+      crossValidation,
       onChange: (urgent) => {
         this.changed ||= !urgent;
         publish(undefined, urgent);
@@ -103,7 +104,8 @@ export class OpenRun {
       features,
       settings: this.record.settings,
       fit: this.job.fit,
-      folds: folds(),
+      folds: await folds(),
+      crossValidation: this.record.crossValidation,
       gate,
       cache,
       onProgress,

@@ -74,8 +74,8 @@ export function isUnderWay({ status, backend }: RunRecord): boolean {
   return status === "running" || (status === "paused" && backend !== undefined);
 }
 
-export function canExtend({ settings, status, lacksRows, passing }: RunRecord): boolean {
-  return Boolean(scheduleOf(settings)) && status === "finished" && !lacksRows && !passing;
+export function canExtend({ settings, status, lacksRows, passing, crossValidation }: RunRecord): boolean {
+  return Boolean(scheduleOf(settings)) && status === "finished" && !lacksRows && !passing && !crossValidation;
 }
 
 /** Equal for two copies of a run only if neither has been trained since they parted. */

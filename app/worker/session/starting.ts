@@ -4,7 +4,7 @@ import type { MethodName } from "../../methods/registry";
 import type { Choices } from "../../run/choices";
 import { mostRowsFor, scheduleOf } from "../../run/preflight";
 import type { RunSpec } from "../../run/run-spec";
-import { planComparison, planFolds, planSweep, planTuning } from "../../study/plans";
+import { planComparison, planFolds, planSweep, planTuning, withFinalFit } from "../../study/plans";
 import { hasFolds, type StudyPlan, type Variation } from "../../study/study";
 import { newKey } from "../storage/archive";
 import { rowChoices } from "./data-source";
@@ -95,7 +95,10 @@ async function begin(
   const number = await space.store.nextNumber("study");
   signal.throwIfAborted();
   space.stop();
-  const [key, study] = [newKey(), { plan, outcomes: [], complete: false }];
+  const [key, study] = [
+    newKey(),
+    { plan: spec.userData ? withFinalFit(plan) : plan, outcomes: [], complete: false },
+  ];
   space.store.changeStudy({ key, number, rows: rowChoices(spec.settings), userData: spec.userData, study });
   space.drive(key, singleStep);
 }

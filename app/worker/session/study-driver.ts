@@ -1,9 +1,9 @@
-import { OutOfFold } from "../../analysis/held-out";
+import { OutOfFold } from "../../analysis/out-of-fold";
 import { describeFailure } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Choices } from "../../run/choices";
+import type { CrossValidation } from "../../run/cross-validation";
 import type { DataSummary } from "../../run/data-summary";
-import { featuresFor } from "../../run/features-for";
 import type { SavedRun } from "../../saving/saved-run";
 import type { Finished, Runner } from "../../study/run-study";
 import { describeStep, hasFolds, type Outcome, type Step, type Study } from "../../study/study";
@@ -48,7 +48,7 @@ export class StudyDriver implements Runner {
     const { study } = this.record;
     const pool = hasFolds(study.plan) ? new OutOfFold(study.plan.folds.length) : undefined;
     const onChange = (next: Study) => {
-      if (next.complete && pool) active.pool = { study: this.key, folds: pool };
+      if (next.complete && pool) active.pool = { study: this.key, folds: Promise.resolve(pool) };
       this.change({ study: next });
     };
     const onProgress = throttle((share: number) => {
@@ -75,23 +75,25 @@ export class StudyDriver implements Runner {
     return this.source.summary(choices);
   }
 
-  async run(choices: Choices, step: Step, index: number): Promise<Finished> {
+  async run(
+    choices: Choices,
+    step: Step,
+    index: number,
+    crossValidation?: CrossValidation,
+  ): Promise<Finished> {
     this.change({ place: describeStep(this.record.study, step, index) });
-    const run = (await this.reopen(index)) ?? (await this.start(choices, step, index));
+    const run = (await this.reopen(index)) ?? (await this.start(choices, step, index, crossValidation));
     this.gate.signal.throwIfAborted();
     if (!this.held) run.job.play(this.singleStep);
     [this.held, this.singleStep] = [this.held || this.singleStep, false];
     const saved = await run.ended();
     this.gate.signal.throwIfAborted();
     const { id, passing } = run.record;
-    return { run: saved, features: () => run.features(), key: passing ? undefined : id };
+    return { run: saved, features: this.active.featuresOf(saved), key: passing ? undefined : id };
   }
 
-  async recall({ key = "" }: Outcome): Promise<Finished | undefined> {
-    const run = await this.active.read(key).catch(() => undefined);
-    if (!run) return undefined;
-    const features = async () => featuresFor(await this.source.rows(this.withRows(run)), run.settings);
-    return { run, key, features };
+  recall(outcome: Outcome): Promise<Finished | undefined> {
+    return this.active.recall(outcome);
   }
 
   private get record(): StudyRecord {
@@ -113,8 +115,13 @@ export class StudyDriver implements Runner {
       : undefined;
   }
 
-  private async start(choices: Choices, { role, label }: Step, index: number): Promise<OpenRun> {
-    const spec = await this.source.spec(choices);
+  private async start(
+    choices: Choices,
+    { role, label }: Step,
+    index: number,
+    crossValidation?: CrossValidation,
+  ): Promise<OpenRun> {
+    const spec = await this.source.spec(choices, crossValidation);
     const trial = role === "trial";
     const number = trial ? 0 : await this.store.nextNumber("run");
     this.gate.signal.throwIfAborted();
