@@ -8,6 +8,8 @@ Object.assign(process.env, vulkanEnvironment());
 export default defineConfig({
   plugins: [cpuKernels()],
   test: {
+    // The report holds its styles as text.
+    css: { include: /\?raw$/ },
     include: ["{app,scripts}/**/*.test.ts"],
     tags: [
       { name: "slow", description: "Statistical sweeps and full-size fits, which npm run test:slow runs." },

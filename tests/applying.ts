@@ -1,10 +1,11 @@
 /** Using a saved run on rows again: through `apply`, and through ONNX Runtime. */
-import { InferenceSession, Tensor, env } from "onnxruntime-web";
+import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import Papa from "papaparse";
 import { vi } from "vitest";
-import { applyCommand } from "../app/cli/apply-command";
+import { applyCommand, predictCommand } from "../app/cli/apply-command";
 import { onnxOf } from "../app/saving/onnx";
 import { readRunFile } from "../app/saving/run-file";
+import { host } from "./backends";
 import { fromRows } from "./matrices";
 
 env.wasm.numThreads = 1;
@@ -12,11 +13,14 @@ env.wasm.numThreads = 1;
 export const readRun = (text) => readRunFile(new File([text], "run.json"));
 
 /** `told` is what went to standard error. */
-export async function apply(...args) {
+export const apply = (...args) => printedBy(applyCommand, args);
+export const predict = (...args) => printedBy(predictCommand, args);
+
+async function printedBy(command, args) {
   const lines = [];
   const quiet = vi.spyOn(console, "error").mockImplementation((line) => lines.push(line));
   const [header, ...rows] = Papa.parse(
-    (await applyCommand(args).finally(() => quiet.mockRestore())).trimEnd(),
+    (await command(args, host).finally(() => quiet.mockRestore())).trimEnd(),
     { delimiter: "," },
   ).data;
   const view = (letter) =>

@@ -1,24 +1,23 @@
 /** Simulated studies. Unless a design says that it is linked, its views have nothing to do with each other. */
 import {
-  type Simulation,
   autoregressive,
   batches,
   normals,
   plusRows,
   seriesPair,
+  type Simulation,
 } from "../../app/data/simulated/false-links.ts";
 import type { Random } from "../../app/math/random.ts";
 import type { Choices } from "../../app/run/choices.ts";
-import { withThird } from "./simulations";
+import { withOutcome, withThird } from "./simulations";
 import {
-  type Rows,
   atSites,
   besideAge,
   both,
   cities,
   datedWalks,
-  inSubjects,
   incomplete,
+  inSubjects,
   linked,
   linkedSeries,
   named,
@@ -32,6 +31,7 @@ import {
   withCopies,
   withEffects,
   withWildRows,
+  type Rows,
 } from "./simulations.ts";
 
 export interface Design {
@@ -343,6 +343,31 @@ export const DESIGNS: Record<string, Design> = {
     declared: { ...THREE.declared, folds: "5" },
     thirdApart: true,
   },
+  outcome: {
+    title: "Unrelated classes as the outcome, 60 × 1,000 + 1,000",
+    draw: (random) =>
+      withOutcome(
+        random,
+        both(() => normals(random, 60, 1000)),
+        "classes",
+      ),
+    declared: { outcome: "outcome" },
+  },
+  "outcome-folds": {
+    title: "The same, in 5 folds",
+    draw: (random) =>
+      withOutcome(
+        random,
+        both(() => normals(random, 60, 1000)),
+        "classes",
+      ),
+    declared: { outcome: "outcome", folds: "5" },
+  },
+  "outcome-number": {
+    title: "An unrelated number as the outcome of two linked views, 100 × 3, in 5 folds",
+    draw: (random) => withOutcome(random, linked(random, 100, 0.8), "number"),
+    declared: { outcome: "outcome", folds: "5" },
+  },
   ...Object.fromEntries(
     [
       [199, 0.35, 0.78],
@@ -368,6 +393,18 @@ export const DESIGNS: Record<string, Design> = {
     title: "Two views with ρ = 0.5 and an unrelated third, 150 × 4",
     draw: (random) => withThird(random, linked(random, 150, 0.5, 4)),
     ...THREE,
+    power: 0.85,
+  },
+  "linked-outcome": {
+    title: "A class that moves 5 of 50 features by 1.5, 60 rows, in 5 folds",
+    draw: (random) =>
+      withOutcome(
+        random,
+        both(() => normals(random, 60, 50)),
+        "classes",
+        1.5,
+      ),
+    declared: { outcome: "outcome", folds: "5" },
     power: 0.85,
   },
   "linked-50": { title: "ρ = 0.6, 50 × 3", draw: (random) => linked(random, 50, 0.6), power: 0.85 },

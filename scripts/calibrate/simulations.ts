@@ -186,3 +186,23 @@ export function atSites(random: Random, amongFeatures: boolean): Simulation {
 export function withThird(random: Random, { x, y }: Simulation): Simulation {
   return { x, y, z: normals(random, x.length, x[0].length) };
 }
+
+/** Adds an outcome of three classes, or a number, that has nothing to do with the views. With `shift`, a class moves five features of each. */
+export function withOutcome(
+  random: Random,
+  { x, y, details }: Simulation,
+  kind: "classes" | "number",
+  shift = 0,
+): Simulation {
+  const classes = Array.from(random.permutation(x.length), (row) => row % 3);
+  const moved = (view: Rows) =>
+    view.map((row, i) => row.map((value, j) => value + (j < 5 && classes[i] === 0 ? shift : 0)));
+  return {
+    x: moved(x),
+    y: moved(y),
+    details: {
+      ...details,
+      outcome: kind === "classes" ? named("class ", classes) : classes.map(() => random.normal()),
+    },
+  };
+}

@@ -1,4 +1,5 @@
 /** Runs one design many times, through the same code as `dcca-lab run --verdict`. */
+import { standsOut } from "../../app/analysis/verdict/chance";
 import { serveThread } from "../../app/backend/cpu/thread";
 import { bySeverity } from "../../app/common/diagnostics.ts";
 import { prepare } from "../../app/data/prepare";
@@ -45,8 +46,15 @@ export async function findings(name: string, method: MethodName, count: number, 
       seed: String(seed),
     };
     const source = { origin: { name, files: [], slots: {} }, tables: async () => tables };
-    const { verdict } = (await runHeadless(host, choices, { source, verdict: "alone" })) as RunResult;
-    found += Number(verdict!.pairs!.slice(ALL_DESIGNS[name].thirdApart ? 1 : 0).some(({ linked }) => linked));
+    const { verdict, prediction } = (await runHeadless(host, choices, {
+      source,
+      verdict: "alone",
+    })) as RunResult;
+    found += Number(
+      prediction
+        ? standsOut(prediction)
+        : verdict!.pairs!.slice(ALL_DESIGNS[name].thirdApart ? 1 : 0).some(({ linked }) => linked),
+    );
   }
   return found;
 }

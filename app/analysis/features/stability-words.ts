@@ -26,8 +26,14 @@ function gradeOf({ overlap, congruence = 0 }: Agreement): number {
   );
 }
 
-export function holdsUpAtAll({ agreements }: Stability, component: number, views: Views<ViewIndex>): boolean {
-  return views.every((view) => gradeOf(agreements[component][view]) > 0);
+/** Those of the `views` whose lists hold up at all. Of just two, both have to. */
+export function steadyViews(
+  { agreements }: Stability,
+  component: number,
+  views: Views<ViewIndex>,
+): Views<ViewIndex> {
+  const steady = views.filter((view) => gradeOf(agreements[component][view]) > 0);
+  return agreements[component].length > 2 || steady.length === views.length ? steady : [];
 }
 
 /** Features that merely go together within a view can fill a steady list, so one is called stable only for a component that was tested, and is not `atChance`. Of several views, only those `sharing` it count. */
@@ -47,13 +53,19 @@ export function judgeLists(
     const selections = often.map(
       (count, place) => `${place === 0 ? counted(count, "feature") : count} of ${viewNames[counting[place]]}`,
     );
+    // Of several views, one with no steady list should not silence the others.
+    const weakest = counting.filter((view) => gradeOf(all[view]) === grade);
+    const isPartial = all.length > 2 && weakest.length < counting.length;
     const agree =
       congruence !== undefined && gradeOf({ overlap }) < grade
         ? `Separate halves of the rows give similar loadings, with a cosine of ${congruence.toFixed(2)}. Features whose loadings are close can change places, so go by their intervals.`
-        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${grade > 0 && sum(often) > 0 ? ` At least ${100 * OFTEN}% of refits select ${joinedByAnd(selections)}.` : ""}`;
-    const verdict = ["does not hold up, so do not name its features", "holds up only in part", "holds up"][
-      grade
-    ];
+        : `Separate halves of the rows agree on ${Math.floor(100 * overlap)}% of it, beyond chance.${(grade > 0 || isPartial) && sum(often) > 0 ? ` At least ${100 * OFTEN}% of refits select ${joinedByAnd(selections)}.` : ""}`;
+    const where = isPartial ? ` in ${joinedByAnd(weakest.map((view) => viewNames[view]))}` : "";
+    const verdict = [
+      `does not hold up${where}, so do not name its features${isPartial ? " there" : ""}`,
+      `holds up only in part${where}`,
+      "holds up",
+    ][grade];
     const among =
       counting.length < all.length
         ? `, in ${joinedByAnd(counting.map((view) => viewNames[view]))}, which share it,`

@@ -7,7 +7,7 @@ import { largest } from "../../math/statistics";
 import { inSentence, METHOD_NAMES, METHODS, titleOf } from "../../methods/registry";
 import { loadingsOf } from "../features/loadings";
 import { planStability } from "../features/stability";
-import { holdsUpAtAll } from "../features/stability-words";
+import { steadyViews } from "../features/stability-words";
 import { findingsOf } from "../features/which-features";
 import type { FittedMethod } from "../fitted-run";
 import { describeBaselines, describeScore, headlineOf, isUseful } from "../prediction/prediction-words";
@@ -174,7 +174,7 @@ function describeNothing(
 async function describeFeatures(
   fitted: FittedMethod,
   component: number,
-  views: Views<ViewIndex>,
+  sharing: Views<ViewIndex>,
   subject = "it",
 ): Promise<string | undefined> {
   const { method, features, layers } = fitted;
@@ -184,7 +184,8 @@ async function describeFeatures(
   const checked =
     METHODS[method].parts && planStability(method, features, loadings[0].cols).work <= MOST_WORK;
   const { stability } = (checked && (await findingsOf(fitted))) || {};
-  if (stability && !holdsUpAtAll(stability, component, views))
+  const views = stability ? steadyViews(stability, component, sharing) : sharing;
+  if (views.length === 0)
     return `Which features carry ${subject} changes from one half of the samples to the other.`;
   const carriers = views.flatMap((view) => {
     const kept = METHODS[method].selection?.(layers[view])[component];

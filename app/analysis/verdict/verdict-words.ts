@@ -58,9 +58,13 @@ export function inWords({ findings, main, differences, names }: Found): string[]
     ...all
       .toReversed()
       .flatMap(({ method, prediction: each }) =>
-        each ? `${titleOf(method)}, predicting ${each.outcome}: ${describeScore(each)}` : [],
+        each
+          ? [
+              `${titleOf(method)}, predicting ${each.outcome}: ${describeScore(each)}`,
+              ...(each === prediction ? describeBaselines(each, names) : []),
+            ]
+          : [],
       ),
-    ...(prediction ? describeBaselines(prediction, names) : []),
     ...(prediction && prediction.components.length > 1 ? [GUIDED_AGREEMENT] : []),
     ...all.toReversed().map(describeFinding),
     ...describePairs(main.evidence, names),

@@ -3,8 +3,10 @@ import { formatCount, numberWord } from "../../common/format";
 import { columnOf, type Matrix } from "../../math/matrix";
 import { METHODS, type MethodName } from "../../methods/registry";
 import { sharedScore } from "../../models/scores";
+import { scoredRows } from "../../run/cross-validation";
 import { ChartCard } from "../chart/ChartCard";
 import { Scatter } from "../chart/Scatter";
+import { useSession } from "../engine-client";
 import { ComponentChart } from "../lab/ComponentChart";
 import { ComponentTable } from "../lab/ComponentTable";
 import { useShownRuns } from "../lab/use-shown-runs";
@@ -54,7 +56,14 @@ const Clouds = memo(function Clouds({ method, first, second }: CloudsProps) {
   const middle = cloud && sharedScore(measured.map((view) => cloud.components[view]));
   const { key, ...shared } = useSampleMarks(samples, METHODS[method].colour);
   const { chosen } = shared;
-  const rows = cloud ? `${formatCount(samples.length)} ${cloud.rows} rows` : "No held-out rows";
+  const unplotted = useSession(
+    ({ current }) => current?.shape.outcome && scoredRows(current).dev + scoredRows(current).test === 0,
+  );
+  const rows = cloud
+    ? `${formatCount(samples.length)} ${cloud.rows} rows`
+    : unplotted
+      ? "A guided fit is plotted only on held-out rows, and there are none"
+      : "No rows yet";
 
   return (
     <>

@@ -51,15 +51,14 @@ function Finished({ run, method }: { run: RunRecord; method: MethodName }) {
   return (
     <>
       <p className="target">
-        <label>
-          Predict{" "}
-          <Select
-            values={targets}
-            value={target}
-            onChange={setTarget}
-            titleOf={(each) => (each === "outcome" ? unquoted(run.settings.outcome) : names[each])}
-          />
-        </label>{" "}
+        Predict{" "}
+        <Select
+          label="Predict"
+          values={targets}
+          value={target}
+          onChange={setTarget}
+          titleOf={(each) => (each === "outcome" ? unquoted(run.settings.outcome) : names[each])}
+        />{" "}
         from {joinedByAnd(assessed.names)}.{" "}
         {!run.shape.outcome && (
           <span className="note">

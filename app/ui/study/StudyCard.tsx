@@ -92,12 +92,12 @@ function Findings({ record, children }: { record: StudyRecord; children: ReactNo
       {hasFolds(study.plan) && <FoldsTable study={study} />}
       {"variations" in study.plan && <SweepTable study={study} />}
       {study.verdict && (
-        <p>
-          <b>
+        <details open={!record.userData}>
+          <summary>
             All folds together, on {formatCount(study.verdict.rows)} {study.verdict.on} rows.
-          </b>{" "}
+          </summary>{" "}
           {[...doubtsOf(record.userData), ...study.verdict.sentences].join(" ")}
-        </p>
+        </details>
       )}
     </>
   );
