@@ -96,8 +96,15 @@ describe("release d0ac2cd", () => {
         // It is now judged on every row, out of fold.
         verdict: fieldsOf(json.verdict),
       };
+      // With folds, the features are now those of the model that is fitted to every row, not of one fold's.
+      const ofFinalFit = line.includes("--folds") &&
+        json.loadings && { loadings: fieldsOf(json.loadings), stability: fieldsOf(json.stability) };
       // Networks on a user's tables now clip their inputs, unless they are told not to.
-      expect(JSON.parse(await printedBy(`${line} --clip 0`))).toMatchObject({ ...expected, ...lists });
+      expect(JSON.parse(await printedBy(`${line} --clip 0`))).toMatchObject({
+        ...expected,
+        ...lists,
+        ...ofFinalFit,
+      });
     },
   );
 

@@ -4,7 +4,8 @@ import { pickRows, scaleColumns, transpose, zeros, type Matrix } from "../math/m
 import { times, timesTranspose } from "../math/products";
 import type { Dataset } from "./dataset";
 import { viewKeys } from "./named-views";
-import { withOutcomeView, type OutcomeDetails } from "./outcome";
+import type { OutcomeDetails } from "./outcome";
+import { withOutcomeView } from "./outcome-view";
 import { untransform, type Preprocessor } from "./preprocessing/preprocessor";
 import { fitScaling, spreadsOf, writeScaled, type Input, type Scaling } from "./scaling";
 import { VIEW_SLOTS } from "./slots";

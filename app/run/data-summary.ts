@@ -6,7 +6,7 @@ import { reachedByTwo } from "../common/views";
 import { splitList } from "../data/columns/column-lists";
 import { meanVariance, shapeOf, type DataShape } from "../data/dataset";
 import { fingerprintsOf, type Fingerprints } from "../data/fingerprints";
-import { withOutcomeView } from "../data/outcome";
+import { withOutcomeView } from "../data/outcome-view";
 import type { Prepared } from "../data/prepare";
 import { builtInOf } from "../data/sets/registry";
 import { sum } from "../math/matrix";

@@ -142,7 +142,8 @@ describe("release d0ac2cd's browser storage", () => {
     await trained(tab, { ...choices, folds: "2" });
     const last = (name) => [...profile.store(`dcca-lab-${name}`).values()].at(-1);
     const own = { filesKey: userData.filesKey };
-    expect(last("listings")).toMatchObject({ place: { key: tab.view.current.id, number: 8 }, own });
+    // The two folds are runs 7 and 8, and the fit to every row follows them.
+    expect(last("listings")).toMatchObject({ place: { key: tab.view.current.id, number: 9 }, own });
     expect(last("studies")).toMatchObject({ version: 2, number: 3, own });
     expect((await openedTab(profile)).view.studies[0].userData).toMatchObject(own);
   });
