@@ -72,7 +72,7 @@ test("folds of a guided fit give the command's report, predict new samples, and 
     .getByRole("button", { name: "Open" })
     .click();
   await expect(lab.card("Do the views agree?")).toContainText("90 out-of-fold rows");
-  await expect(page.getByLabel("Folds", { exact: true })).toHaveValue("3");
+  await expect(page.getByRole("textbox", { name: "Folds" })).toHaveValue("3");
   await lab.press("Export…");
   expect(await saved(page, lab, "CSV")).toBe(readFileSync(`${out}/components.csv`, "utf8"));
   const results = (html) => /<h2>Prediction.*<h2>Repeating/s.exec(html)[0];

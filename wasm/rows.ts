@@ -69,6 +69,6 @@ export function addRows(input: usize, squared: bool, into: usize, rows: usize, c
   }
 }
 
-function clearPaddingRows(out: usize, rows: usize, stride: usize): void {
+export function clearPaddingRows(out: usize, rows: usize, stride: usize): void {
   memory.fill(out + rows * stride, 0, (-rows & 3) * stride);
 }

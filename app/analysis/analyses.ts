@@ -49,11 +49,13 @@ export const ANALYSES = {
     return unseen && (await import("./pictures/space-map")).mapOf(unseen, method, view);
   },
   firstLayer: ofMethod(async () => (await import("./pictures/first-layer")).firstLayerOf),
+  convolutions: ofMethod(async () => (await import("./pictures/convolutions")).convolutionsOf),
   explained: ofUnseen(async () => explainedBy),
   matches: ofUnseen(async () => matchesOf),
   retrieval: ofUnseen(async () => (await downstream()).retrievalOf),
   classification: ofUnseen(async () => (await downstream()).classificationOf),
   clustering: ofUnseen(async () => (await import("./downstream/clustering")).clusteringOf),
+  clusterMap: ofUnseen(async () => (await import("./downstream/clustering")).clusterMapOf),
   viewPrediction: ofUnseen(async () => (await import("./prediction/view-prediction")).viewPredictionOf),
   guessed: ofUnseen(async () => (await import("./prediction/guessed-rows")).guessedRows),
   links: ofMethod(async () => (await import("./features/links")).linksOf),

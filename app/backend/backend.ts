@@ -10,8 +10,8 @@ export interface Backend {
   readonly note?: string;
   /** A back end that has failed stays failed. Open another. */
   hasFailed(): boolean;
-  /** A chunk size that suits this device, from the training rows, the largest weight matrix and the widest row. */
-  chunkRows(shape: { rows: number; largestMatrix: number; widestRow: number }): number;
+  /** A chunk size that suits this device, from the training rows, a batch's rows, and one sample's largest product and most floats. */
+  chunkRows(shape: { rows: number; batchRows?: number; largestMatrix: number; widestRow: number }): number;
   /** `weights` is about how many floats the passes will read from vectors. */
   open(chunkRows: number, gate: Gate, weights?: number): Workspace;
   /** Bytes held by the workspaces that are still open. */
@@ -50,9 +50,9 @@ export interface Workspace {
    * cannot be combined into another.
    */
   bank(count: number, length: number): Vector[];
-  table(rows: number, cols: number): Table;
+  table(rows: number, cols: number, positions?: number): Table;
   /** A table that holds only the chunk in hand, for values that one pass both makes and uses. */
-  scratch(cols: number): Table;
+  scratch(cols: number, positions?: number): Table;
 
   fill(table: Table, source: RowSource): Promise<void>;
   /** The table's rows, without padding. */

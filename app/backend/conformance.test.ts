@@ -5,6 +5,7 @@ import { EXACT, checkKernels } from "../../tests/kernel-checks";
 import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
 import { Gate } from "../common/gate";
 import { at, matrixOf, sum } from "../math/matrix";
+import { gridOfPatches, gridSize, patchCount, patchesOf, patchSums } from "../math/patches";
 import { Random } from "../math/random";
 import { openCpu } from "./cpu/cpu-backend";
 import { Blocks } from "./layout";
@@ -57,6 +58,48 @@ function conformance(context) {
           (i, j) => -(j % 5) / 4 + (random.uniform() < i / 300 ? Math.abs(at(x, i, j)) : 0),
         );
       await checkKernels(context.open([64, 16, 256][trial % 3]), random, shape, trial, sparse);
+    }
+  });
+
+  test("patches and their sums match float64 loops on random shapes", async () => {
+    const random = new Random(4);
+    for (let trial = 0; trial < 12; trial++) {
+      const grid = {
+        height: 1 + random.below(9),
+        width: 1 + random.below(9),
+        channels: [1, 3, 4, 5, 8, 2][trial % 6],
+      };
+      const side = [5, 3][trial % 2];
+      const shape =
+        trial % 4 === 3 || trial === 4
+          ? { ...grid, kernel: [grid.height, grid.width], stride: 1, padding: 0 }
+          : { ...grid, kernel: [side, side], stride: 2, padding: side >> 1 };
+      const [rows, workspace, pixels] = [1 + random.below(50), context.open(16), grid.height * grid.width];
+      const x = randomMatrix(random, rows, gridSize(grid));
+      const maps = workspace.table(rows, grid.channels, pixels);
+      await workspace.fill(maps, (first, count, floats, stride) => {
+        for (let i = 0; i < count; i++)
+          floats.set(
+            x.values.subarray((first + i) * grid.channels, (first + i + 1) * grid.channels),
+            i * stride,
+          );
+      });
+      const [ofRows, ofMaps] = [0, 1].map(() =>
+        workspace.table(rows, gridOfPatches(shape).channels, patchCount(shape)),
+      );
+      const sums = workspace.table(rows, grid.channels, pixels);
+      await workspace.compile(rows, [
+        { kind: "patches", input: await tableOf(workspace, x), shape, out: ofRows },
+        { kind: "patches", input: maps, shape, out: ofMaps },
+        { kind: "patch-sum", input: ofMaps, shape, slope: { activation: "relu", output: maps }, out: sums },
+      ])();
+      const patches = patchesOf(x, shape);
+      for (const table of [ofRows, ofMaps]) expectClose(await workspace.readTable(table), patches, 1e-6);
+      expectClose(
+        await workspace.readTable(sums),
+        patchSums(patches, shape).values.map((value, i) => (x.values[i] > 0 ? value : 0)),
+        1e-6,
+      );
     }
   });
 

@@ -1,4 +1,5 @@
-import { type Matrix, zeros } from "../math/matrix";
+import { zeros, type Matrix } from "../math/matrix";
+import type { PixelGrid } from "../math/patches";
 import type { RowSource, Workspace } from "./backend";
 import type { Block, Table, Vector } from "./operations";
 
@@ -90,4 +91,20 @@ export class Blocks {
       return matrix;
     });
   }
+}
+
+/** How many floats apart a table's grids lie, and how many the pixels of one. */
+export function gridStrides(
+  { cols, positions }: Table,
+  { channels }: PixelGrid,
+): { sample: number; pixel: number } {
+  return { sample: positions * padded(cols), pixel: positions > 1 ? padded(cols) : channels };
+}
+
+/** A quarter of WebGPU's default limit on one binding. */
+const CHUNK_BYTES = 2 ** 25;
+
+/** A power of two, which keeps a chunk of samples with so many floats each within bounds. */
+export function mostChunkRows(floats: number): number {
+  return Math.max(4, 2 ** Math.floor(Math.log2(CHUNK_BYTES / 4 / floats)));
 }

@@ -1,4 +1,5 @@
 /** What a pass can do to a chunk of rows. All of it is plain data, so that it can be sent to a thread. */
+import type { PatchShape } from "../math/patches";
 
 export const ACTIVATIONS = ["cube-root", "tanh", "sigmoid", "relu", "linear"] as const;
 export type Activation = (typeof ACTIVATIONS)[number];
@@ -14,10 +15,11 @@ export interface Vector {
   readonly length: number;
 }
 
-/** One row for each sample, stored in chunks. */
+/** Stored in chunks of samples. A sample has one row or, in a convolution, one for each of its `positions`. */
 export interface Table {
   readonly id: number;
   readonly cols: number;
+  readonly positions: number;
 }
 
 /** A row-major matrix inside a vector, padded with zeros to multiples of 4 in both directions. */
@@ -69,7 +71,24 @@ export interface RowSum {
   into: Block;
 }
 
-export type Operation = Product | Centre | OuterSum | RowSum;
+/** out = a row for each patch of each sample. `input` holds a sample's grid in one row, or in a row for each pixel. */
+export interface Patches {
+  kind: "patches";
+  input: Table;
+  shape: PatchShape;
+  out: Table;
+}
+
+/** The transpose of that, times a slope. `out` has a row for each pixel. */
+export interface PatchSum {
+  kind: "patch-sum";
+  input: Table;
+  shape: PatchShape;
+  slope: NonNullable<Product["slope"]>;
+  out: Table;
+}
+
+export type Operation = Product | Centre | OuterSum | RowSum | Patches | PatchSum;
 
 /** The vectors that these operations sum into. */
 export function summedVectors(operations: readonly Operation[]): Vector[] {

@@ -11,7 +11,7 @@ import { counted, fixed, formatCount, printable } from "../common/format";
 import { viewsUpTo } from "../common/views";
 import { UNNAMED } from "../data/view-names";
 import { SPLITS, type BySplit, type SplitName } from "../data/views";
-import { METHODS, titleOf } from "../methods/registry";
+import { METHODS, titleOf, type MethodName } from "../methods/registry";
 import { GUIDED_AGREEMENT } from "../run/cautions";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
@@ -56,7 +56,17 @@ function describePrediction({ prediction, verdict, views, clustering }: RunResul
         ]
       : []),
     ...table.map((cells) => cells.map((cell, col) => cell.padStart(widths[col])).join("")),
-    ...(clustering ? [describeClustering(clustering, names[0])] : []),
+    ...(clustering
+      ? [
+          [
+            describeClustering(clustering, names[0]),
+            ...Object.entries(clustering.baselines).map(
+              ([method, { accuracy }]) =>
+                `${titleOf(method as MethodName)} gives ${fixed(100 * accuracy, 1)}%.`,
+            ),
+          ].join(" "),
+        ]
+      : []),
   ];
 }
 

@@ -98,6 +98,7 @@ export function datasetOf(
     const given = features[view].views[split];
     return rotated[view].retained && pickRows(given, evenlySpaced(given.rows, Math.ceil(share * given.rows)));
   }
+  const isPartial = (view: ViewIndex) => rotated[view].retained && !features[view].details.picture?.isWhole;
   const data: Dataset = {
     ...bySplit((split, view) => rotated[view].views[split]),
     details: {
@@ -106,8 +107,8 @@ export function datasetOf(
         basis,
         retained,
       })),
-      whole: rotated.some(({ basis, retained }) => basis && !retained)
-        ? bySplit((split, view) => (rotated[view].retained ? rotated : features)[view].views[split])
+      whole: rotated.some(({ basis }, view) => basis && !isPartial(view))
+        ? bySplit((split, view) => (isPartial(view) ? rotated : features)[view].views[split])
         : undefined,
       unreduced: rotated.some(({ retained }) => retained) ? bySplit(unreduced) : undefined,
       names: samples.viewNames,

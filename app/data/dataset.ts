@@ -1,5 +1,6 @@
 import type { Views } from "../common/views";
-import type { Details } from "./details";
+import type { PixelGrid } from "../math/patches";
+import type { Details, Picture } from "./details";
 import type { BySplit, SplitName, View } from "./views";
 
 export type Dataset = BySplit<Views<View>> & { details?: Details };
@@ -9,6 +10,8 @@ export interface DataShape {
   features: Views<number>;
   /** If a view is held in the directions that its rows span: the counts before that. */
   wholeFeatures?: Views<number>;
+  /** If any view is a whole picture: the grid of each that is. */
+  grids?: Views<PixelGrid | null>;
   /** For a guided run: how many components the outcome can take up, and whether it stands as the second view. */
   outcome?: { directions: number; isView: boolean };
 }
@@ -23,8 +26,16 @@ export function shapeOf({ train, dev, test, details }: Dataset): DataShape {
         isView: details.outcome.isView,
       },
     }),
+    ...gridsOf(details?.views.map(({ picture }) => picture) ?? []),
     ...(details?.whole && { wholeFeatures: details.whole.train.map(({ cols }) => cols) }),
   };
+}
+
+export function gridsOf(pictures: Views<Picture | undefined>): Pick<DataShape, "grids"> {
+  const grids = pictures.map((each) =>
+    each?.isWhole ? { height: each.height, width: each.width, channels: each.channels } : null,
+  );
+  return grids.some(Boolean) ? { grids } : {};
 }
 
 /** Those of the views that were measured, which leaves out an outcome. */

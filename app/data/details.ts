@@ -2,15 +2,18 @@
 import type { Pair } from "../common/pair";
 import type { Views } from "../common/views";
 import type { Matrix } from "../math/matrix";
+import type { PixelGrid } from "../math/patches";
 import type { OutcomeDetails } from "./outcome";
 import type { Preprocessor } from "./preprocessing/preprocessor";
 import type { BySplit, View } from "./views";
 
-/** For an image: the cell, counted by rows, that each feature colours. */
-export interface Picture {
-  height: number;
-  width: number;
+export interface Picture extends PixelGrid {
+  /** Each feature's place in the grid. */
   cells: number[];
+  /** Whether every value of the grid is at hand as a feature, in order. A convolution needs that. */
+  isWhole: boolean;
+  /** If the views are the parts of one picture: how many lie down it, and how many across. */
+  tiling?: Pair<number>;
   /** −1 if it is drawn with its dark parts as ink. */
   inkSign?: number;
 }
@@ -69,7 +72,7 @@ export interface Design {
 
 export interface Details {
   views: Views<ViewDetails>;
-  /** If a view is held in the directions that its rows span: the views before that. */
+  /** If a view is held in the directions that its rows span, or is a picture and held along any basis: the views before that. */
   whole?: BySplit<Views<View>>;
   /** If a view was reduced to principal components: those of its rows that refits take, as they were before that. */
   unreduced?: BySplit<Views<Matrix | undefined>>;
@@ -95,30 +98,32 @@ export function rowsToRefit(rows: number, features: number): number {
   );
 }
 
-export function wholePicture(height: number, width: number): Picture {
-  return { height, width, cells: [...Array(height * width).keys()] };
+export function wholePicture(height: number, width: number, channels = 1): Picture {
+  return { height, width, channels, cells: [...Array(height * width * channels).keys()], isWhole: true };
 }
 
 /** The part of an image that the features at these positions cover. */
-export function pictureOf(
-  image: { height: number; width: number; channels: number },
-  all: number[],
-  kept: number[],
-): Picture {
-  const across = (position: number) => Math.floor(position / image.channels) % image.width;
+export function pictureOf(image: PixelGrid, all: number[], kept: number[]): Picture {
+  const { height, channels } = image;
+  const across = (position: number) => Math.floor(position / channels) % image.width;
   const left = all.reduce((least, position) => Math.min(least, across(position)), Infinity);
   const width = all.reduce((most, position) => Math.max(most, across(position)), 0) - left + 1;
-  const down = (position: number) => Math.floor(position / image.channels / image.width);
+  const down = (position: number) => Math.floor(position / channels / image.width);
+  const cells = kept.map(
+    (position) => (down(position) * width + across(position) - left) * channels + (position % channels),
+  );
   return {
-    height: image.height,
+    height,
     width,
-    cells: kept.map((position) => down(position) * width + across(position) - left),
+    channels,
+    cells,
+    isWhole: cells.length === height * width * channels && cells.every((cell, j) => cell === j),
   };
 }
 
 /** The cells of one of the equal tiles that cover a picture. Both are counted by rows. */
 export function tileOf(
-  { height, width }: Omit<Picture, "cells">,
+  { height, width }: Pick<PixelGrid, "height" | "width">,
   [down, across]: Pair<number>,
   tile: number,
 ): number[] {

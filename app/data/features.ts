@@ -42,13 +42,21 @@ export class Features {
     });
   }
 
-  /** The inputs, held within so many training standard deviations. 0 leaves them as they are. */
-  clipped(deviations: number): BySplit<Views<Input>> {
-    if (deviations === 0) return this.inputs;
-    const limits = this.inputs.train.map((input) => spreadsOf(input).map((spread) => deviations * spread));
-    return mapSplits(this.inputs, (inputs) =>
-      inputs.map((input, view) => ({ ...input, limits: limits[view] })),
+  /** The inputs, held within so many training standard deviations. 0 leaves them as they are. Views that are `wanted` whole come without their basis. */
+  clipped(deviations: number, wanted: (view: ViewIndex) => boolean): BySplit<Views<Input>> {
+    const scalings = this.views.map((view) =>
+      wanted(view) && this.data.details?.views[view].basis ? fitScaling(this.whole.train[view]) : undefined,
     );
+    const [train, dev, test] = SPLITS.map(
+      (split) =>
+        this.inputs[split]?.map((input, view) =>
+          scalings[view] ? { view: this.whole[split]![view], scaling: scalings[view] } : input,
+        ) ?? null,
+    );
+    const all = { train: train!, dev, test };
+    if (deviations === 0) return all;
+    const limits = all.train.map((input) => spreadsOf(input).map((spread) => deviations * spread));
+    return mapSplits(all, (inputs) => inputs.map((input, view) => ({ ...input, limits: limits[view] })));
   }
 
   /** What to call each view in a sentence. */
@@ -91,8 +99,8 @@ export class Features {
   }
 
   rows(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
-    const { basis, retained } = this.data.details?.views[view] ?? {};
-    if (basis && !retained) {
+    const { basis } = this.data.details?.views[view] ?? {};
+    if (basis && !this.partOf(view)) {
       const { cols, values } = this.whole[split]![view];
       const rows = zeros(chosen.length, cols);
       for (let i = 0; i < chosen.length; i++)
@@ -101,6 +109,12 @@ export class Features {
     }
     const rows = this.coordinates(split, view, chosen);
     return basis ? times(rows, basis) : rows;
+  }
+
+  /** If only a view's principal components are at hand: the share of each feature's standard deviation that they hold. */
+  partOf(view: ViewIndex): Float64Array | undefined {
+    const { retained, picture } = this.data.details?.views[view] ?? {};
+    return picture?.isWhole ? undefined : retained;
   }
 
   /** What the covariates explain of these rows, as features or along principal components. Undefined without covariates. */
@@ -112,13 +126,13 @@ export class Features {
   ): Matrix | undefined {
     const [{ covariates, factor }, details] = [this.preprocessors[view], this.data.details];
     if (!covariates || !details?.design) return undefined;
-    const { basis, retained } = details.views[view];
+    const { basis } = details.views[view];
     const effects = scaleColumns(transpose(covariates.coefficients), factor);
     const terms = pickRows(
       details.design.terms,
       chosen.map((row) => details.rows[split]!.keys[row]),
     );
-    if (!basis || !retained) return times(terms, effects);
+    if (!basis || !this.partOf(view)) return times(terms, effects);
     const along = times(terms, timesTranspose(effects, basis));
     return alongComponents ? along : times(along, basis);
   }

@@ -36,6 +36,7 @@ export interface DataOptions {
   "long-table": Views<"auto" | "yes" | "no">;
   /** The side of a picture, in pixels. */
   "picture-size": number;
+  colour: "auto" | "yes" | "no";
   "id-match": IdMatch;
   /** 0 keeps the view whole. */
   pca: Views<number | "auto">;

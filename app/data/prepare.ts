@@ -191,7 +191,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     diagnostics.push(copiesQuery(samples, copies, together));
 
   const reduce = (view: ViewIndex) =>
-    reduced(features[view].views, view, options, diagnostics, samples.title(view));
+    reduced(features[view], view, options, diagnostics, samples.title(view));
   const rotated: Reduced[] = [];
   for (const view of samples.views) rotated.push(yield* reduce(view));
   const described = {

@@ -144,9 +144,15 @@ export const READING_SETTINGS = {
   },
   "picture-size": {
     label: "Picture size",
-    help: "Each picture of a folder is made grey, and scaled to a square of this many pixels a side.",
+    help: "Each picture of a folder is scaled to a square of this many pixels a side.",
     type: whole(4, 128),
     fallback: "28",
+  },
+  colour: {
+    label: "Colour",
+    help: "Whether pictures keep their red, green and blue, or are made grey. Automatic keeps colour if they have any.",
+    type: choice(["auto", "yes", "no"]),
+    fallback: "auto",
   },
 } satisfies Partial<SettingsPart<DataSettings>>;
 

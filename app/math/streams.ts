@@ -13,4 +13,5 @@ export const STREAMS = {
   components: 11,
   inputNoise: 12,
   refits: 13,
+  shifts: 14,
 };

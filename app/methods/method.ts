@@ -1,9 +1,11 @@
 /** What a method is. Everything outside this folder works from this description, and names no method. */
 import type { Gate } from "../common/gate";
-import type { Views } from "../common/views";
+import type { HiddenLayer } from "../common/hidden-layers";
+import type { ViewIndex, Views } from "../common/views";
 import type { Wording } from "../common/wording";
 import type { DataShape } from "../data/dataset";
 import type { View } from "../data/views";
+import type { PixelGrid } from "../math/patches";
 import type { Layer } from "../models/encoder";
 import type { SettingsPart, Texts } from "../settings/setting";
 import type { CommonSettings } from "./common-settings";
@@ -86,14 +88,20 @@ export interface Method<Values = object, Details = object> {
   baseline?: "before" | "beside";
   /** If its weights hold rows of the data, what those are called. */
   heldRows?: string;
-  /** Whether it takes a wide view's own features, and not the directions that its rows span. */
-  wholeFeatures?: boolean;
+  /** Whether it takes a wide view's own features, and not its coordinates along a basis. */ wholeFeatures?(
+    settings: Values,
+    shape: DataShape,
+    view: ViewIndex,
+  ): boolean;
 
   settings: SettingsPart<Values, Values & CommonSettings>;
   /** The setting that `ridge` sets. */
   ridge?: keyof Values;
   /** The form's fields: beside the method's name, under Training, and folded away. */
-  fields(settings: Values): {
+  fields(
+    settings: Values,
+    hasPictures?: boolean,
+  ): {
     model?: (keyof Values)[];
     training: (keyof Values)[];
     folded?: (keyof Values)[];
@@ -107,11 +115,11 @@ export interface Method<Values = object, Details = object> {
   alignedOutputs?(settings: Values): "centred" | "as they are" | undefined;
   /** A few words on its size, for the scoreboard. */
   size?(settings: Values & CommonSettings): string;
-  /** For a method that is a network: each view's widths from input to output, its activation, and how many weights it has. */
+  /** For a method that is a network: each view's widths from input to output, what each layer gives, its activation, and how many weights it has. */
   network?(
     settings: Values & CommonSettings,
     shape: DataShape,
-  ): { widths: Views<number[]>; activation: string; weights: number };
+  ): { widths: Views<HiddenLayer[]>; maps: Views<PixelGrid[]>; activation: string; weights: number };
 
   /** Settings of its own that have no effect beside the others, each with the reason. */
   ineffective?(settings: Values): Partial<Record<keyof Values, Wording>>;

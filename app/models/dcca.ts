@@ -8,12 +8,21 @@
 import type { Pass, Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
 import type { ViewIndex, Views } from "../common/views";
+import { patchCount } from "../math/patches";
 import { CovariancePasses } from "./covariances";
 import { DeviceProblem } from "./device-problem";
 import type { ViewCovariances } from "./multiset";
-import { type LayerShape, backward, forward, parameterShapes, parametersOf } from "./network";
+import {
+  backward,
+  forward,
+  gatheringsFor,
+  parameterShapes,
+  parametersOf,
+  type Gathering,
+  type LayerShape,
+} from "./network";
 import type { Measured, Objective } from "./objective";
-import { type ObjectiveOptions, objectiveOn } from "./objectives/registry";
+import { objectiveOn, type ObjectiveOptions } from "./objectives/registry";
 import type { UploadedViews } from "./upload";
 
 export interface DccaOptions extends ObjectiveOptions {
@@ -35,6 +44,7 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
   private readonly backwardPass: Pass;
   /** A scratch table as wide as each layer. */
   private readonly deltas: Views<Table[]>;
+  private readonly gatherings: Views<Gathering[]>;
 
   constructor(
     workspace: Workspace,
@@ -43,12 +53,17 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
   ) {
     const { networks, keepHidden } = options;
     super(workspace, networks.flatMap(parameterShapes));
-    this.deltas = networks.map((layers) => layers.map(({ outputs }) => workspace.scratch(outputs)));
+    this.deltas = networks.map((layers) =>
+      layers.map(({ outputs, convolution }) => workspace.scratch(outputs, patchCount(convolution))),
+    );
+    this.gatherings = networks.map((layers) => gatheringsFor(workspace, layers));
 
     const tables = networks.map((layers, view) => [
       inputs[view],
-      ...layers.map(({ outputs }, l) =>
-        keepHidden || l === layers.length - 1 ? workspace.table(rows, outputs) : workspace.scratch(outputs),
+      ...this.deltas[view].map(({ cols, positions }, l) =>
+        keepHidden || l === layers.length - 1
+          ? workspace.table(rows, cols, positions)
+          : workspace.scratch(cols, positions),
       ),
     ]);
     const forwards = tables.map((each, view) => this.forward(view, each));
@@ -66,7 +81,10 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
           gradients: parametersOf(networks, this.gradients.blocks, view),
         };
         const again = keepHidden ? [] : forwards[view].slice(0, -1);
-        return [...again, ...backward(layers, blocks, tables[view], this.deltas[view])];
+        return [
+          ...again,
+          ...backward(layers, blocks, tables[view], this.deltas[view], this.gatherings[view]),
+        ];
       }),
     ]);
   }
@@ -93,7 +111,12 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
 
   private forward(view: ViewIndex, tables: Table[]) {
     const { networks } = this.options;
-    return forward(networks[view], parametersOf(networks, this.parameters.blocks, view), tables);
+    return forward(
+      networks[view],
+      parametersOf(networks, this.parameters.blocks, view),
+      tables,
+      this.gatherings[view],
+    );
   }
 }
 

@@ -1,18 +1,22 @@
 /** What every method leaves behind: layers that turn one view's features into its components, here in float64. */
+import { chunksOf } from "../backend/layout";
 import type { FUNCTIONS } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { ViewIndex } from "../common/views";
 import {
-  type Matrix,
   columnDots,
   matrixOf,
   rowOf,
+  rowsFrom,
   scaleColumns,
   squaredLengths,
   stacked,
+  sum,
   transpose,
   zeros,
+  type Matrix,
 } from "../math/matrix";
+import { gridOfPatches, gridSize, patchCount, patchesOf, type PatchShape } from "../math/patches";
 import { times, timesTranspose } from "../math/products";
 import { clamp } from "../math/statistics";
 import type { ViewCovariances } from "./multiset";
@@ -29,6 +33,8 @@ export interface Layer {
   withSquaredLength?: boolean;
   /** Each input is first held within this distance of 0. */
   limits?: Float64Array;
+  /** The layer is applied to each patch, and its outputs are the channels of a new grid. */
+  convolution?: PatchShape;
 }
 
 export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = {
@@ -45,10 +51,11 @@ export const EXACT: Record<(typeof FUNCTIONS)[number], (x: number) => number> = 
 
 /** A network's layers, from its flat list of parameters. */
 export function encoderOf(shapes: LayerShape[], parameters: Parameters): Layer[] {
-  return shapes.map(({ activation }, l) => ({
+  return shapes.map(({ activation, convolution }, l) => ({
     weights: transpose(parameters[2 * l]),
     bias: parameters[2 * l + 1],
     activation,
+    ...(convolution && { convolution }),
   }));
 }
 
@@ -60,10 +67,29 @@ function clipped({ limits }: Layer, x: Matrix): Matrix {
 
 export function applyLayer(layer: Layer, given: Matrix): Matrix {
   const x = clipped(layer, given);
+  if (layer.convolution) return convolved(layer, layer.convolution, x);
+
   const out = timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights);
   const [{ rows, cols, values }, bias] = [out, layer.bias.values];
   for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) values[i * cols + j] += bias[j];
   return activated(layer, out);
+}
+
+/** Patches take several times the room of their pictures, so only about this many values are gathered at once. */
+const PATCH_VALUES = 2 ** 18;
+
+function convolved({ weights, bias, activation }: Layer, shape: PatchShape, x: Matrix): Matrix {
+  const out = zeros(x.rows, patchCount(shape) * weights.rows);
+  for (const { first, count } of chunksOf(x.rows, Math.ceil(PATCH_VALUES / gridSize(gridOfPatches(shape))))) {
+    const { values } = applyLayer({ weights, bias, activation }, patchesOf(rowsFrom(x, first, count), shape));
+    out.values.set(values, first * out.cols);
+  }
+  return out;
+}
+
+/** Multiply-adds in taking one row through some layers. */
+export function workOf(layers: Layer[]): number {
+  return sum(layers.map(({ weights, convolution }) => patchCount(convolution) * weights.values.length));
 }
 
 /** Applies a layer's activation and power to its sums, in place. */

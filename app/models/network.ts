@@ -1,25 +1,56 @@
-/** A fully connected network (§3): each layer computes s(h · W + b), with W stored inputs × outputs. */
+import type { Workspace } from "../backend/backend";
 import type { Shape } from "../backend/layout";
-import type { Activation, Block, Operation, Table } from "../backend/operations";
+import type { Activation, Block, Operation, Patches, Table } from "../backend/operations";
+import { isConvolution, widthOf, type HiddenLayer } from "../common/hidden-layers";
 import type { ViewIndex, Views } from "../common/views";
-import { type Matrix, matrixOf } from "../math/matrix";
-import type { Random } from "../math/random";
+import { matrixOf, sum, type Matrix } from "../math/matrix";
+import { gridOfPatches, gridSize, patchCount, type PixelGrid, type PatchShape } from "../math/patches";
+import { Random } from "../math/random";
 
+/**
+ * A network (§3): each layer computes s(h · W + b), with W stored inputs × outputs. A convolution does that for
+ * each patch of its input, so its `inputs` are a patch's values and its `outputs` are channels.
+ */
 export interface LayerShape {
   inputs: number;
   outputs: number;
   activation: Activation;
+  convolution?: PatchShape;
 }
 
 /** A network's parameters are a flat list, W then b for each layer, of host matrices or of device blocks. */
 export type Parameters = Matrix[];
 
-export function layerShapes(widths: number[], hidden: Activation, output: Activation): LayerShape[] {
-  return widths.slice(1).map((outputs, index) => ({
-    inputs: widths[index],
-    outputs,
-    activation: index === widths.length - 2 ? output : hidden,
-  }));
+/** Each convolution halves the picture's sides, and is padded with zeros by half its kernel. */
+const [FIRST_KERNEL, LATER_KERNEL, STRIDE] = [5, 3, 2];
+
+/** The first of the `widths` is the input's, which for convolutions is a grid. */
+export function layerShapes(
+  [input, ...widths]: readonly [number | PixelGrid, ...HiddenLayer[]],
+  hidden: Activation,
+  output: Activation,
+): LayerShape[] {
+  let grid = typeof input === "number" ? { height: 1, width: 1, channels: input } : input;
+  return widths.map((entry, index) => {
+    const [outputs, activation] = [widthOf(entry), index === widths.length - 1 ? output : hidden];
+    const side = index === 0 ? FIRST_KERNEL : LATER_KERNEL;
+    const convolution: PatchShape = { ...grid, kernel: [side, side], stride: STRIDE, padding: side >> 1 };
+    const layer = isConvolution(entry)
+      ? { inputs: side * side * grid.channels, outputs, activation, convolution }
+      : { inputs: gridSize(grid), outputs, activation };
+    grid = mapsOf(layer);
+    return layer;
+  });
+}
+
+/** What a layer gives for one sample. A dense layer's units are the channels of a single pixel. */
+export function mapsOf({ convolution, outputs }: Pick<LayerShape, "convolution" | "outputs">): PixelGrid {
+  return convolution ? gridOfPatches(convolution, outputs) : { height: 1, width: 1, channels: outputs };
+}
+
+/** In taking one sample forward. */
+export function multiplyAdds(layers: readonly LayerShape[]): number {
+  return sum(layers.map((layer) => patchCount(layer.convolution) * parameterCount([layer])));
 }
 
 export function parameterShapes(layers: readonly LayerShape[]): Shape[] {
@@ -53,16 +84,41 @@ export function randomLayer(layer: LayerShape, gain: number, random: Random, zer
   ];
 }
 
+/** For a layer that gathers its input first: how, and the scratch table that takes one chunk's patches. */
+export type Gathering = Pick<Patches, "shape" | "out"> | undefined;
+
+/** A dense layer after a convolution takes the maps as one patch. */
+export function gatheringsFor(workspace: Workspace, layers: readonly LayerShape[]): Gathering[] {
+  return layers.map(({ inputs, convolution }, l) => {
+    const maps = layers[l - 1]?.convolution && mapsOf(layers[l - 1]);
+    const shape =
+      convolution ?? (maps && { ...maps, kernel: [maps.height, maps.width] as const, stride: 1, padding: 0 });
+    return shape && { shape, out: workspace.scratch(inputs, patchCount(shape)) };
+  });
+}
+
+function gathered(input: Table, gathering: Gathering): Operation[] {
+  return gathering ? [{ kind: "patches", input, ...gathering }] : [];
+}
+
 /** `tables` holds the input and then each layer's output. */
-export function forward(layers: readonly LayerShape[], parameters: Block[], tables: Table[]): Operation[] {
-  return layers.map(({ activation }, l) => ({
-    kind: "product",
-    input: tables[l],
-    weights: parameters[2 * l],
-    bias: parameters[2 * l + 1],
-    activation,
-    out: tables[l + 1],
-  }));
+export function forward(
+  layers: readonly LayerShape[],
+  parameters: Block[],
+  tables: Table[],
+  gatherings: Gathering[] = [],
+): Operation[] {
+  return layers.flatMap(({ activation }, l): Operation[] => [
+    ...gathered(tables[l], gatherings[l]),
+    {
+      kind: "product",
+      input: gatherings[l]?.out ?? tables[l],
+      weights: parameters[2 * l],
+      bias: parameters[2 * l + 1],
+      activation,
+      out: tables[l + 1],
+    },
+  ]);
 }
 
 /**
@@ -74,22 +130,26 @@ export function backward(
   { parameters, gradients }: { parameters: Block[]; gradients: Block[] },
   tables: Table[],
   deltas: Table[],
+  gatherings: Gathering[] = [],
 ): Operation[] {
   const operations: Operation[] = [];
   for (let l = layers.length - 1; l >= 0; l--) {
+    const patches = gatherings[l];
     operations.push(
-      { kind: "outer-sum", left: tables[l], right: deltas[l], into: gradients[2 * l] },
+      ...gathered(tables[l], patches),
+      { kind: "outer-sum", left: patches?.out ?? tables[l], right: deltas[l], into: gradients[2 * l] },
       { kind: "row-sum", input: deltas[l], into: gradients[2 * l + 1] },
     );
     if (l === 0) break;
-    operations.push({
-      kind: "product",
-      input: deltas[l],
-      weights: parameters[2 * l],
-      transposed: true,
-      slope: { activation: layers[l - 1].activation, output: tables[l] },
-      out: deltas[l - 1],
-    });
+    const down = { kind: "product", input: deltas[l], weights: parameters[2 * l], transposed: true } as const;
+    const below = { slope: { activation: layers[l - 1].activation, output: tables[l] }, out: deltas[l - 1] };
+    // The patches have served, so their gradient takes their table.
+    if (patches)
+      operations.push(
+        { ...down, out: patches.out },
+        { kind: "patch-sum", input: patches.out, shape: patches.shape, ...below },
+      );
+    else operations.push({ ...down, ...below });
   }
   return operations;
 }

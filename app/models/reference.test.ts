@@ -2,10 +2,14 @@ import { expect, test } from "vitest";
 import { onEachBackend, rowsOf, tableOf } from "../../tests/backends";
 import { expectClose, fromRows } from "../../tests/matrices";
 import autoencoder from "../../tests/reference/autoencoder.json";
+import convolution from "../../tests/reference/convolution.json";
 import network from "../../tests/reference/network.json";
 import objectives from "../../tests/reference/objective.json";
 import losses from "../../tests/reference/objectives.json";
 import several from "../../tests/reference/views.json";
+import { Blocks } from "../backend/layout";
+import { patchCount } from "../math/patches";
+import { encoderOf, outputsOf } from "./encoder";
 import { eachPair, mapInTurn } from "../common/views";
 import { scaled, sum, transpose } from "../math/matrix";
 import { atOnce } from "../math/steps";
@@ -13,13 +17,64 @@ import { Autoencoder } from "./autoencoder";
 import { covariancesOfRows } from "./covariances";
 import { Dcca } from "./dcca";
 import { componentsInSteps, pairCorrelations } from "./multiset";
-import { layerShapes } from "./network";
+import { backward, forward, gatheringsFor, layerShapes, parameterShapes } from "./network";
 import { objectiveOn } from "./objectives/registry";
 
 const TOLERANCE = 1e-4;
 const parametersOf = (layers) => layers.flatMap(({ w, b }) => [transpose(fromRows(w)), fromRows([b])]);
 
+/** The reference puts the channels first, and the lab puts them last. */
+const channelsLast = (grids) =>
+  fromRows(
+    grids.map((grid) => grid[0].flatMap((line, y) => line.flatMap((_, x) => grid.map((map) => map[y][x])))),
+  );
+const filtersOf = (w, b) => [transpose(channelsLast(w)), fromRows([b])];
+const CONVOLUTIONS = layerShapes([{ height: 9, width: 6, channels: 3 }, "c5", "c6"], "relu", "relu");
+const FILTERS = convolution.layers.flatMap(({ w, b }) => filtersOf(w, b));
+
+test("convolutions in float64 give the reference's maps", () => {
+  expectClose(
+    outputsOf(encoderOf(CONVOLUTIONS, FILTERS), channelsLast(convolution.pictures))[1].values,
+    channelsLast(convolution.output),
+    1e-7,
+  );
+});
+
 onEachBackend("float64 reference values", (context) => {
+  test("convolutions, forward and back", async () => {
+    const workspace = context.open(16);
+    const [parameters, gradients] = [
+      Blocks.holding(workspace, FILTERS),
+      new Blocks(workspace, parameterShapes(CONVOLUTIONS)),
+    ];
+    const maps = () =>
+      CONVOLUTIONS.map((layer) => workspace.table(3, layer.outputs, patchCount(layer.convolution)));
+    const [tables, deltas] = [
+      [await tableOf(workspace, channelsLast(convolution.pictures)), ...maps()],
+      maps(),
+    ];
+    const [output, upstream] = [convolution.output, convolution.upstream].map(channelsLast);
+    await workspace.fill(deltas[1], (_first, _count, floats, stride) =>
+      upstream.values.forEach(
+        (value, i) => (floats[Math.floor(i / 6) * stride + (i % 6)] = output.values[i] > 0 ? value : 0),
+      ),
+    );
+    const gatherings = gatheringsFor(workspace, CONVOLUTIONS);
+    await workspace.compile(3, [
+      ...forward(CONVOLUTIONS, parameters.blocks, tables, gatherings),
+      ...backward(
+        CONVOLUTIONS,
+        { parameters: parameters.blocks, gradients: gradients.blocks },
+        tables,
+        deltas,
+        gatherings,
+      ),
+    ])();
+    expectClose(await workspace.readTable(tables[2]), output, TOLERANCE);
+    const expected = convolution.layers.flatMap(({ dw, db }) => filtersOf(dw, db));
+    (await gradients.read()).forEach(({ values }, i) => expectClose(values, expected[i], TOLERANCE));
+  });
+
   test.each(objectives)("objective: $name", async (reference) => {
     const workspace = context.open(16);
     const { rows, tables } = await rowsOf(workspace, [fromRows(reference.h1), fromRows(reference.h2)]);

@@ -1,10 +1,11 @@
+/** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
 import type { Backend, Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Activation, Product } from "../backend/operations";
 import { Gate } from "../common/gate";
-import { BOTH_VIEWS, type Pair, mapPair } from "../common/pair";
+import { BOTH_VIEWS, mapPair, type Pair } from "../common/pair";
+import type { Views } from "../common/views";
 import {
-  type Matrix,
   centred,
   dot,
   matrixOf,
@@ -14,18 +15,18 @@ import {
   scaled,
   squaredLengths,
   sum,
+  type Matrix,
 } from "../math/matrix";
+import { gridSize, patchesOf, patchSums } from "../math/patches";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
 import { outputFactors, outputGradient } from "./correlation";
 import { covariancesOfRows } from "./covariances";
 import { Dcca } from "./dcca";
 import { encoderOf, outputsOf } from "./encoder";
-import { type LayerShape, randomLayer } from "./network";
+import { layerShapes, randomLayer, type LayerShape } from "./network";
 import { traceNorm } from "./objectives/trace-norm";
-import { type UploadedViews, asInput, uploadViews } from "./upload";
-
-/** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
+import { asInput, uploadViews, type UploadedViews } from "./upload";
 
 export interface Check {
   name: string;
@@ -45,6 +46,8 @@ export const QUICK_CHECK: CheckSize = { rows: 150, chunkRows: 128, width: 13 };
 
 /** Float32 gives about 1e-5, and a GPU's own tanh and exp somewhat more. */
 const TOLERANCE = 2e-3;
+const PICTURE = { height: 9, width: 6, channels: 1 };
+
 const OPTIONS = { ridge: [0.01, 0.01] as const, weightDecay: 0.01, keepHidden: true };
 
 /** Each activation's derivative, from its output. */
@@ -70,7 +73,9 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
   try {
     const draw = (height: number, cols: number) => matrixOf(height, cols, () => Math.fround(random.normal()));
     const causes = draw(rows, 3);
-    const inputs = mapPair([width + 4, 6], (cols) => plus(times(causes, draw(3, cols)), draw(rows, cols)));
+    const inputs = mapPair([width + 4, gridSize(PICTURE)], (cols) =>
+      plus(times(causes, draw(3, cols)), draw(rows, cols)),
+    );
     const unscaled = mapPair(inputs, (input) => asInput({ ...input, unit: 1 }));
     const tables = await uploadViews(workspace, unscaled);
     return [
@@ -92,34 +97,35 @@ async function checkEvaluation(
 ): Promise<Check[]> {
   const activations: Pair<Activation[]> = [
     ["cube-root", "tanh", "linear"],
-    ["relu", "sigmoid", "linear"],
+    ["relu", "tanh", "cube-root", "sigmoid", "linear"],
   ];
-  const networks = mapPair(activations, (names, view) =>
-    names.map((activation, l) => ({
-      inputs: l === 0 ? inputs[view].cols : width,
-      outputs: l === names.length - 1 ? 3 : width,
-      activation,
-    })),
-  );
-  const weights = mapPair(networks, (layers) => layers.map((layer) => randomLayer(layer, 1.5, random)));
+  const networks = [
+    layerShapes([inputs[0].cols, width, width, 3], "linear", "linear"),
+    layerShapes([PICTURE, "c5", "c4", "c3", width, 3], "linear", "linear"),
+  ].map((layers, view) => layers.map((layer, l) => ({ ...layer, activation: activations[view][l] })));
+  const weights = networks.map((layers) => layers.map((layer) => randomLayer(layer, 1.5, random)));
   const model = new Dcca(workspace, tables, { networks, ...OPTIONS });
   model.parameters.write(weights.flat(2));
   const [{ loss }, gradients] = [await model.evaluate(), await model.gradients.read()];
   const exact = exactEvaluation(networks, weights, inputs);
-  const gradientChecks = networks.flat().flatMap(({ activation }, l) =>
+  const gradientChecks = networks.flat().flatMap(({ activation, convolution }, l) =>
     (activation === "linear" ? ["weight"] : ["weight", "bias"]).map((part, p) => {
       const [found, expected] = [gradients[2 * l + p], exact.gradients[2 * l + p]];
-      return compared(`a ${activation} layer's ${part} gradient`, found.values, expected.values);
+      return compared(
+        `a ${activation} ${convolution ? "convolution" : "layer"}'s ${part} gradient`,
+        found.values,
+        expected.values,
+      );
     }),
   );
   return [compared("the loss", [loss], [exact.loss]), ...gradientChecks];
 }
 
-function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>, inputs: Pair<Matrix>) {
+function exactEvaluation(networks: Views<LayerShape[]>, weights: Views<Matrix[][]>, inputs: Pair<Matrix>) {
   const { rows } = inputs[0];
-  const values = mapPair(networks, (layers, view) => [
-    inputs[view],
-    ...outputsOf(encoderOf(layers, weights[view].flat()), inputs[view]),
+  const values = mapPair(inputs, (input, view) => [
+    input,
+    ...outputsOf(encoderOf(networks[view], weights[view].flat()), input),
   ]);
   const outputs = mapPair(values, (layerValues) => centred(layerValues[layerValues.length - 1]));
   const covariances = covariancesOfRows(outputs, [...Array(rows).keys()]);
@@ -128,11 +134,18 @@ function exactEvaluation(networks: Pair<LayerShape[]>, weights: Pair<Matrix[][]>
     const ofView: Matrix[] = [];
     let delta = outputGradient(outputs, outputFactors(gradient, view, rows));
     for (let l = networks[view].length - 1; l >= 0; l--) {
-      const slope = SLOPES[networks[view][l].activation];
+      const { activation, outputs: cols, convolution } = networks[view][l];
+      const slope = SLOPES[activation];
       const output = values[view][l + 1].values;
-      delta = { ...delta, values: delta.values.map((value, i) => value * slope(output[i])) };
-      ofView.unshift(transposeTimes(values[view][l], delta), scaled(meansOf(delta), rows));
+      delta = {
+        rows: output.length / cols,
+        cols,
+        values: delta.values.map((value, i) => value * slope(output[i])),
+      };
+      const given = convolution ? patchesOf(values[view][l], convolution) : values[view][l];
+      ofView.unshift(transposeTimes(given, delta), scaled(meansOf(delta), delta.rows));
       delta = timesTranspose(delta, weights[view][l][0]);
+      if (convolution) delta = patchSums(delta, convolution);
     }
     return ofView;
   });

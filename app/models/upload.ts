@@ -36,22 +36,23 @@ export interface UploadedViews {
   tables: Views<Table>;
 }
 
+/** Writes a view's features for one row. */
+export type RowWriter = (view: ViewIndex, row: number, out: Float32Array) => void;
+
+export function asTheyAre(inputs: Views<Input>): RowWriter {
+  return (view, row, out) => writeScaled(inputs[view], row, 1, out, 0);
+}
+
 /** Fills the tables with the first so many of the `chosen` rows. */
 export async function fillChosen(
   workspace: Workspace,
   { tables }: UploadedViews,
-  inputs: Views<Input>,
   chosen: Int32Array,
-  /** Is given each row once it has been written. */
-  disturb?: (row: Float32Array, view: ViewIndex) => void,
+  write: RowWriter,
 ): Promise<void> {
-  for (const view of inputs.keys()) {
-    await workspace.fill(tables[view], (first, count, out, stride) => {
-      for (let i = 0; i < count; i++) {
-        const row = out.subarray(i * stride, i * stride + tables[view].cols);
-        writeScaled(inputs[view], chosen[first + i], 1, row, stride);
-        disturb?.(row, view);
-      }
+  for (const [view, table] of tables.entries())
+    await workspace.fill(table, (first, count, out, stride) => {
+      for (let i = 0; i < count; i++)
+        write(view, chosen[first + i], out.subarray(i * stride, i * stride + table.cols));
     });
-  }
 }

@@ -33,7 +33,11 @@ export function printedDiagnostic(diagnostic: Diagnostic) {
   };
 }
 
-export function commandFor(choices: Choices, files: BySlot<string> = {}): string {
+/** Stands for files that were dropped with no folder of their own. The user has to put in one that holds only them. */
+export const FOLDER_TO_NAME = "FOLDER_OF_THESE_FILES";
+
+export function commandFor(choices: Choices, slots: BySlot<string> = {}): string {
+  const files = slots.x === "." ? { ...slots, x: FOLDER_TO_NAME } : slots;
   const options = resolveSettings(choices);
   const named = files.x ? options.view : [];
   const views = (["view", "view-test"] as const).flatMap((flag) =>

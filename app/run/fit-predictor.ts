@@ -23,7 +23,7 @@ import {
 import { transposeTimes } from "../math/products";
 import { mean } from "../math/statistics";
 import type { MethodName } from "../methods/registry";
-import { applyLayer, type Layer } from "../models/encoder";
+import { applyLayer, workOf, type Layer } from "../models/encoder";
 import { predictionScoreOfRows } from "../models/prediction-score";
 import {
   discriminant,
@@ -46,9 +46,7 @@ const [CHUNK_ROWS, MOST_DEV_ROWS] = [256, 1000];
 
 function rowsToFit(layers: Views<Layer[]>, features: Features): number[] {
   const inputs = sum(layers.map((each) => each.at(-1)!.weights.rows));
-  const work =
-    sum(layers.flat().map(({ weights }) => weights.values.length)) +
-    inputs * sum(features.preprocessors.map(({ names }) => names.length));
+  const work = workOf(layers.flat()) + inputs * sum(features.preprocessors.map(({ names }) => names.length));
   const { outcome } = features;
   const even = features.sample(
     "train",
@@ -137,7 +135,7 @@ async function viewAsTarget(
     await gate.pass();
   }
   // Principal components hold only a part of each feature, and a new row has all of it.
-  const retained = features.data.details?.views[view].retained;
+  const retained = features.partOf(view);
   const total = sum(squares.map((square, j) => square / (retained?.[j] || 1) ** 2));
   const usual = Math.sqrt(quantile(lengths, 0.99) + total - sum(squares));
   const reach = {

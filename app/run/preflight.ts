@@ -1,11 +1,11 @@
 /** What can be said of a run before it starts, from its settings and its data's shape. */
 import { LabError } from "../common/errors";
 import { formatBytes } from "../common/format";
-import type { DataShape } from "../data/dataset";
+import { gridsOf, type DataShape } from "../data/dataset";
 import { builtInOf } from "../data/sets/registry";
 import { sum } from "../math/matrix";
 import { inSentence, METHODS, methodsOf, titleOf } from "../methods/registry";
-import { type Choices, resolveSettings } from "./choices";
+import { resolveSettings, type Choices } from "./choices";
 import type { DataSummary } from "./data-summary";
 import { MOST_ROWS, type Settings } from "./settings-table";
 
@@ -16,7 +16,10 @@ export function scheduleOf(settings: Settings) {
 
 /** Undefined for a user's data that has not been prepared. */
 export function shapeFor(settings: Settings, summary?: DataSummary): DataShape | undefined {
-  return builtInOf(settings)?.shape(settings["train-rows"]) ?? summary?.shape;
+  const set = builtInOf(settings);
+  if (!set) return summary?.shape;
+  const shape = set.shape(settings["train-rows"]);
+  return { ...shape, ...gridsOf(shape.features.map(() => set.picture)) };
 }
 
 /** The best correlations that any method can reach, where they are known. Shuffled pairs have none to find. */

@@ -2,8 +2,9 @@ const SPEECH_MODELS = ["speech-50-2", "speech-112-3", "speech-112-8"] as const;
 
 /** Each family of presets is meant for one kind of data. */
 export const PRESET_FAMILIES = {
-  digits: ["tiny", "classroom", "paper", "best"] as const,
+  digits: ["tiny", "classroom", "paper", "best", "convolutional"] as const,
   quarters: ["quarters"] as const,
+  noisy: ["noisy"] as const,
   speech: [...SPEECH_MODELS.map((name) => `${name}-small` as const), ...SPEECH_MODELS],
 };
 export const PRESET_NAMES = Object.values(PRESET_FAMILIES).flat();
@@ -70,7 +71,7 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
     },
   },
   best: {
-    summary: "Our highest score. Minutes on a CPU.",
+    summary: "Our highest score with dense layers. Minutes on a CPU.",
     settings: {
       hidden: "640,640,640",
       activation: "relu",
@@ -79,6 +80,35 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       epochs: "40",
       "learning-rate": "0.003",
       "weight-decay": "0.0025",
+    },
+  },
+  convolutional: {
+    summary: "Our highest score, with convolutions. Minutes on a CPU.",
+    settings: {
+      hidden: "c32,c64,640",
+      activation: "relu",
+      k: "50",
+      optimizer: "adam",
+      epochs: "36",
+      "batch-size": "500",
+      "learning-rate": "0.003",
+      "weight-decay": "0.001",
+      shift: "1",
+    },
+  },
+  noisy: {
+    summary: "Ten clusters of digits form, with no labels.",
+    settings: {
+      hidden: "c16,c32,256",
+      activation: "relu",
+      k: "15",
+      objective: "eckart-young",
+      optimizer: "adam",
+      epochs: "6",
+      "batch-size": "250",
+      "learning-rate": "0.003",
+      "weight-decay": "0.0005",
+      landmarks: "1024",
     },
   },
   quarters: {

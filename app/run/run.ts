@@ -2,7 +2,7 @@ import type { Backend } from "../backend/backend";
 import { warning, type Diagnostic } from "../common/diagnostics";
 import { LabError, loadingCode } from "../common/errors";
 import { Gate } from "../common/gate";
-import type { Views } from "../common/views";
+import type { ViewIndex, Views } from "../common/views";
 import { say } from "../common/wording";
 import { shapeOf } from "../data/dataset";
 import type { Features } from "../data/features";
@@ -170,11 +170,15 @@ export class Run {
   }
 
   private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
-    const views = METHODS[method].wholeFeatures ? undefined : this.features.data.details?.views;
+    const { data } = this.features;
+    const basisOf = (view: ViewIndex) =>
+      METHODS[method].wholeFeatures?.(this.settings, shapeOf(data), view)
+        ? undefined
+        : data.details?.views[view].basis;
     const count = this.features.views.length;
     this.fit.encoders[method] = layers
       .slice(0, count)
-      .map((encoder, view) => fromFeatures(encoder, views?.[view].basis));
+      .map((encoder, view) => fromFeatures(encoder, basisOf(view)));
     this.update({
       scores: { ...this.state.scores, [method]: scoresAmong(scores, count, layers.length) },
       details: { ...this.state.details, ...(details && { [method]: details }) },

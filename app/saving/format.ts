@@ -17,6 +17,12 @@ interface FileMatrix {
   values: Float64Array;
 }
 
+interface FileGrid {
+  height: number;
+  width: number;
+  channels: number;
+}
+
 export interface FileLayer {
   weights: FileMatrix;
   bias: FileMatrix;
@@ -24,6 +30,7 @@ export interface FileLayer {
   power?: number;
   withSquaredLength?: boolean;
   limits?: Float64Array;
+  convolution?: FileGrid & { kernel: readonly [number, number]; stride: number; padding: number };
 }
 
 export interface FileColumn {
@@ -121,6 +128,7 @@ export interface FileHead {
     rows: { train: number; dev: number; test: number };
     features: ByView<number>;
     wholeFeatures?: ByView<number>;
+    grids?: ByView<FileGrid | null>;
     outcome?: { directions: number; isView: boolean };
   };
   own?: {

@@ -2,7 +2,7 @@
 import { PbfWriter } from "pbf";
 
 export const TYPES = { float: 1, int64: 7, double: 11 };
-const [IR_VERSION, OPSET, INT_ATTRIBUTE] = [8, 17, 2];
+const [IR_VERSION, OPSET, INT_ATTRIBUTE, INTS_ATTRIBUTE] = [8, 17, 2, 7];
 
 function message(pbf: PbfWriter, tag: number, write: () => void): void {
   pbf.writeMessage(tag, write, undefined);
@@ -46,7 +46,7 @@ export class Graph {
   node(
     operation: string,
     inputs: (string | number)[],
-    attributes: Record<string, number> = {},
+    attributes: Record<string, number | readonly number[]> = {},
     output?: string,
   ): string {
     const names = inputs.map((input) => (typeof input === "number" ? this.constant([input]) : input));
@@ -59,8 +59,8 @@ export class Graph {
         for (const [key, value] of Object.entries(attributes)) {
           message(pbf, 5, () => {
             pbf.writeStringField(1, key);
-            pbf.writeVarintField(3, value);
-            pbf.writeVarintField(20, INT_ATTRIBUTE);
+            for (const each of [value].flat()) pbf.writeVarintField(typeof value === "number" ? 3 : 8, each);
+            pbf.writeVarintField(20, typeof value === "number" ? INT_ATTRIBUTE : INTS_ATTRIBUTE);
           });
         }
       }),

@@ -1,9 +1,10 @@
-/** An encoder or a predictor as an ONNX model, which starts from a file's own values. It computes in float64, as the lab does. */
+/** An encoder or a predictor as an ONNX model, which starts from a file's own values. But for convolutions, it computes in float64, as the lab does. */
 import type { Pair } from "../common/pair";
 import type { ViewIndex } from "../common/views";
 import { titleOfColumn } from "../data/columns/source-columns";
 import { inputNames, takesLogarithm, type Preprocessor } from "../data/preprocessing/preprocessor";
 import { matrixOf, transpose, type Matrix } from "../math/matrix";
+import { patchCount, type PatchShape } from "../math/patches";
 import type { MethodName } from "../methods/registry";
 import type { Layer } from "../models/encoder";
 import { predictionLayer } from "../models/predictor";
@@ -153,7 +154,7 @@ function encoded(
 }
 
 function through(graph: Graph, layers: Layer[], x: string): string {
-  for (const { weights, bias, activation, power = 1, withSquaredLength, limits } of layers) {
+  for (const { weights, bias, activation, power = 1, withSquaredLength, limits, convolution } of layers) {
     if (limits)
       x = graph.node("Min", [
         graph.node("Max", [x, graph.constant(limits.map((limit) => -limit))]),
@@ -174,11 +175,36 @@ function through(graph: Graph, layers: Layer[], x: string): string {
     x = activate(
       graph,
       activation,
-      graph.node("Add", [timesTranspose(graph, x, weights), graph.constant(bias.values)]),
+      convolution
+        ? convolved(graph, x, { weights, bias }, convolution)
+        : graph.node("Add", [timesTranspose(graph, x, weights), graph.constant(bias.values)]),
     );
     if (power !== 1) x = graph.node("Pow", [x, power]);
   }
   return x;
+}
+
+/** ONNX puts the channels first, and runtimes have `Conv` only in float32. */
+function convolved(graph: Graph, x: string, { weights, bias }: Layer, shape: PatchShape): string {
+  const { height, width, channels, kernel, stride, padding } = shape;
+  const cast = (values: string, to: number) => graph.node("Cast", [values], { to });
+  const reshaped = (values: string, sizes: number[]) =>
+    graph.node("Reshape", [values, cast(graph.constant(sizes), TYPES.int64)]);
+  const channelsFirst = (values: string) =>
+    graph.node("Transpose", [cast(values, TYPES.float)], { perm: [0, 3, 1, 2] });
+  const maps = graph.node(
+    "Conv",
+    [
+      channelsFirst(reshaped(x, [-1, height, width, channels])),
+      channelsFirst(graph.constant(weights.values, [weights.rows, ...kernel, channels])),
+      cast(graph.constant(bias.values), TYPES.float),
+    ],
+    { kernel_shape: kernel, strides: [stride, stride], pads: Array(4).fill(padding) },
+  );
+  return cast(
+    reshaped(graph.node("Transpose", [maps], { perm: [0, 2, 3, 1] }), [-1, patchCount(shape) * weights.rows]),
+    TYPES.double,
+  );
 }
 
 /** The features' values after their transform, and for each a 1 where it is known and a 0 where it is missing. */

@@ -1,5 +1,6 @@
 import { formatCount } from "../common/format";
-import { MOST_VIEWS, type Views, joinViews } from "../common/views";
+import type { HiddenLayer } from "../common/hidden-layers";
+import { joinViews, MOST_VIEWS, type Views } from "../common/views";
 
 /** How one kind of value is written in a link, a flag or a form field. */
 export interface ValueType<T> {
@@ -61,6 +62,21 @@ export function widths(widest: number, deepest: number): ValueType<number[]> {
       return values.length <= deepest && values.every((value) => value !== undefined) ? values : undefined;
     },
     format: (values) => values.join(",") || "none",
+  };
+}
+
+/** As `widths`, and the first may be convolutions. */
+export function hiddenLayers(widest: number, deepest: number): ValueType<HiddenLayer[]> {
+  const plain = widths(widest, deepest);
+  return {
+    expects: `${plain.expects}. For pictures, the first may be convolutions, as in c16,c32,256`,
+    parse(text) {
+      const parts = text.split(",").map((part) => part.trim());
+      const count = [...parts, ""].findIndex((part) => !/^c\d/i.test(part));
+      const sizes = plain.parse(parts.map((part, l) => part.slice(l < count ? 1 : 0)).join());
+      return sizes?.map((size, l) => (l < count ? (`c${size}` as const) : size));
+    },
+    format: (layers) => layers.join(",") || "none",
   };
 }
 

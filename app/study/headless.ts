@@ -1,8 +1,9 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
 import { ANALYSES } from "../analysis/analyses";
+import type { Clustering } from "../analysis/downstream/clustering";
 import type { FittedRun } from "../analysis/fitted-run";
 import { OutOfFold } from "../analysis/out-of-fold";
-import { knownAtChance } from "../analysis/verdict/chance";
+import { aboveChance } from "../analysis/verdict/chance";
 import type { JudgeOptions, Verdict } from "../analysis/verdict/verdict";
 import type { Backend } from "../backend/backend";
 import { warning, type Diagnostic } from "../common/diagnostics";
@@ -15,6 +16,7 @@ import { Mnist } from "../data/mnist/mnist";
 import { builtInOf } from "../data/sets/registry";
 import { FILE_SETTINGS } from "../data/slots";
 import type { Tables } from "../data/sources/table-reader";
+import type { MethodName } from "../methods/registry";
 import { Backends } from "../run/backends";
 import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
 import { formatSettings, onlyChoices, withoutChoices, type Choices } from "../run/choices";
@@ -286,17 +288,16 @@ class HeadlessRunner implements Runner {
     };
     if (wanted !== true) return found;
     const lists = await featureLists(fitted, verdict, onRefitting);
-    const atChance = knownAtChance(evidence);
+    const clusterings: [MethodName, Clustering][] = [];
+    for (const each of verdict?.methods ?? []) {
+      const found = await ANALYSES.clustering(fitted, each.method, aboveChance(each));
+      if (found) clusterings.push([each.method, found]);
+    }
+    const { [method]: clustering, ...baselines } = Object.fromEntries(clusterings);
     return {
       answer: verdict && (await ANALYSES.answer(fitted, method, result.diagnostics, verdict)),
       ...found,
-      clustering:
-        evidence &&
-        (await ANALYSES.clustering(
-          fitted,
-          method,
-          [...evidence.components.keys()].filter((j) => !atChance?.includes(j)),
-        )),
+      clustering: clustering && { ...clustering, baselines },
       ...lists,
     };
   }

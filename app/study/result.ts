@@ -15,7 +15,7 @@ import { measuredOf } from "../data/dataset";
 import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
-import { inSentence } from "../methods/registry";
+import { inSentence, type MethodName } from "../methods/registry";
 import { scoresByPair } from "../models/scores";
 import { formatSettings, viewKeysOf, type Choices } from "../run/choices";
 import { printedDiagnostic, withFlags } from "../run/command-line";
@@ -38,7 +38,7 @@ export type RunResult = ReturnType<typeof resultOf> &
     answer?: PlainAnswer;
     verdict?: Verdict;
     prediction?: OutcomeAssessment;
-    clustering?: Clustering;
+    clustering?: Clustering & { baselines: Partial<Record<MethodName, Clustering>> };
     /** For a method that selects features. */
     signature?: Signature;
   };

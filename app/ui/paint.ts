@@ -18,3 +18,16 @@ export function paint(
     context.fillRect(cell % canvas.width, Math.floor(cell / canvas.width), 1, 1);
   }
 }
+
+/** Draws values from 0 to 255 in their own colours, or in grey if there is one channel. */
+export function paintPixels(
+  canvas: HTMLCanvasElement | null,
+  values: ArrayLike<number>,
+  channels: number,
+): void {
+  if (!canvas) return;
+  const colours = Uint8ClampedArray.from({ length: 4 * canvas.width * canvas.height }, (_, i) =>
+    i % 4 === 3 ? 255 : values[(i >> 2) * channels + ((i % 4) % channels)],
+  );
+  canvas.getContext("2d")!.putImageData(new ImageData(colours, canvas.width), 0, 0);
+}

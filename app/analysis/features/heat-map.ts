@@ -47,7 +47,7 @@ export function heatMapOf(
         return matrixOf(1, places.length, (_, j) => values[places[j]]);
       }),
     );
-    const retained = features.data.details?.views[views[side]].retained;
+    const retained = features.partOf(views[side]);
     const shares = places.map((place) => retained?.[place] ?? 1);
     return scaleColumns(unitColumns(picked), shares);
   });

@@ -6,6 +6,7 @@ import {
   at,
   columnDots,
   columnOf,
+  matrixOf,
   rowOf,
   sum,
   unitColumn,
@@ -16,7 +17,7 @@ import {
 import { Random } from "../../math/random";
 import { clamp, mean } from "../../math/statistics";
 import { STREAMS } from "../../math/streams";
-import { activated, applyLayer, type Layer } from "../../models/encoder";
+import { activated, applyLayer, outputsOf, workOf, type Layer } from "../../models/encoder";
 import { othersScores } from "../../models/scores";
 import { componentsOf } from "../../run/components";
 import type { FittedMethod } from "../fitted-run";
@@ -44,7 +45,7 @@ export async function importanceOf(
   const perRow = sum(
     layers.map(
       ([first, ...rest], view) =>
-        widths[view] * (20 * first.weights.rows + sum(rest.map(({ weights }) => weights.values.length))),
+        widths[view] * ((first.convolution ? workOf([first]) : 20 * first.weights.rows) + workOf(rest)),
     ),
   );
   const rows = features.sample(on, clamp(Math.floor(WORK / perRow), FEWEST_ROWS, MOST_ROWS));
@@ -71,11 +72,17 @@ export async function importanceOf(
   return { on, rows: rows.length, shuffles, falls };
 }
 
-/** Gives the components of `x` with one column replaced. Only that column's part of the first product is done again. */
+/** Gives the components of `x` with one column replaced. Of a dense first layer, only that column's part is done again. */
 export function replacer(
   [first, ...rest]: Layer[],
   x: Matrix,
 ): (feature: number, column: Float64Array) => Matrix {
+  if (first.convolution)
+    return (feature, column) =>
+      outputsOf(
+        [first, ...rest],
+        matrixOf(x.rows, x.cols, (i, j) => (j === feature ? column[i] : at(x, i, j))),
+      ).at(-1)!;
   const sums = applyLayer({ ...first, activation: "linear", power: 1 }, x);
   const onSquare = first.withSquaredLength ? columnOf(first.weights, x.cols) : new Float64Array(sums.cols);
   return (feature, column) => {

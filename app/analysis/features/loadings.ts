@@ -27,7 +27,7 @@ export const loadingsOf = cached(async ({ method, layers, features, finished, ga
   const components = await componentsOf(layers, features, "train", rows, gate);
   const loadings = components.map((scores, view) => {
     const unit = unitColumns(features.rows("train", view, rows));
-    const retained = features.data.details?.views[view].retained;
+    const retained = features.partOf(view);
     // Only the part of a feature that its principal components hold is at hand, and alone it would correlate too well.
     return transposeTimes(retained ? scaleColumns(unit, retained) : unit, unitColumns(scores));
   });

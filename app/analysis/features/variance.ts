@@ -38,7 +38,7 @@ export const varianceOf = cached(async (fitted): Promise<Variance> => {
       ),
     );
     // Principal components hold only a part of each feature, and the rest is variance too.
-    const retained = features.data.details?.views[view].retained;
+    const retained = features.partOf(view);
     const total = sum(columnDots(values, values).map((square, j) => square / (retained?.[j] || 1) ** 2));
     const [byOwn, byOthers] = [own, others[view]].map((scores) =>
       squaredLengths(transposeTimes(unitColumns(pickRows(scores, places)), values)).map(

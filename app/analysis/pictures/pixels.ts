@@ -6,8 +6,9 @@ import type { Picture } from "../../data/details";
 import type { Features } from "../../data/features";
 import { transform } from "../../data/preprocessing/preprocessor";
 import { SPLITS, type SplitName } from "../../data/views";
-import { type Matrix, matrixOf } from "../../math/matrix";
-import { type FittedRun, remember } from "../fitted-run";
+import { matrixOf, type Matrix } from "../../math/matrix";
+import { gridSize } from "../../math/patches";
+import { remember, type FittedRun } from "../fitted-run";
 import type { Sample } from "../held-out";
 
 /** For each view that is an image. */
@@ -33,10 +34,8 @@ class Pixels {
     const picture = this.pictures[view];
     if (!picture) return undefined;
     const [{ values }, [least, most]] = [this.features.unscaled(view, row), this.range(view)];
-    const ink = new Float32Array(picture.height * picture.width);
-    picture.cells.forEach(
-      (cell, j) => (ink[cell] = Math.max(ink[cell], (values[j] - least) / (most - least))),
-    );
+    const ink = new Float32Array(gridSize(picture));
+    picture.cells.forEach((cell, j) => (ink[cell] = Math.max(0, (values[j] - least) / (most - least))));
     return ink;
   }
 

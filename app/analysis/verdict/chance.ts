@@ -62,3 +62,9 @@ export function foundLink({
 }): boolean {
   return aboveChance > 0 || pairs.some(({ linked }) => linked);
 }
+
+/** Counted from 0. */
+export function aboveChance(evidence: Parameters<typeof knownAtChance>[0]): number[] {
+  const atChance = knownAtChance(evidence);
+  return [...(evidence?.components ?? []).keys()].filter((j) => !atChance?.includes(j));
+}

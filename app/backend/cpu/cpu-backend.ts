@@ -2,8 +2,9 @@ import { bestKernels } from "../../math/kernels";
 import { sum } from "../../math/matrix";
 import { clamp } from "../../math/statistics";
 import type { Backend } from "../backend";
+import { mostChunkRows } from "../layout";
 import { RemoteShare } from "./remote-share";
-import { type CpuHost, Threads } from "./threads";
+import { Threads, type CpuHost } from "./threads";
 import { CpuWorkspace } from "./workspace";
 
 /** Small chunks stay in cache and spread evenly. A large gradient is worth visiting half as often. */
@@ -20,8 +21,11 @@ export async function openCpu(host: CpuHost, module = bestKernels()): Promise<Ba
     name: "cpu",
     device: `${host.cores} ${host.cores === 1 ? "thread" : "threads"}`,
     hasFailed: () => threads.failure !== undefined,
-    chunkRows: ({ largestMatrix }) =>
-      largestMatrix > LARGE_MATRIX ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual,
+    chunkRows({ largestMatrix, widestRow, batchRows = Infinity }) {
+      // A batch that is one chunk would keep only one thread busy.
+      const large = largestMatrix > LARGE_MATRIX && batchRows > CHUNK_ROWS.forLargeMatrices;
+      return Math.min(large ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual, mostChunkRows(widestRow));
+    },
     open(chunkRows, gate, weights = 0) {
       const id = ++lastId;
       const affordable = Math.floor(COPIES.budgetBytes / (4 * COPIES.perThread * weights));

@@ -10,6 +10,8 @@ export type WasmKernels = Record<
   | "packWide"
   | "sparseMultiply"
   | "finishProduct"
+  | "gatherPatches"
+  | "sumPatches"
   | "centre"
   | "addRows"
   | "adam"

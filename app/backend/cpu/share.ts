@@ -40,8 +40,8 @@ export class Share {
   }
 
   /** With no `rows`, a scratch table. */
-  addTable({ id, cols }: Table, rows?: number): void {
-    const chunkFloats = this.place.chunkRows * padded(cols);
+  addTable({ id, cols, positions }: Table, rows?: number): void {
+    const chunkFloats = this.place.chunkRows * positions * padded(cols);
     const address = this.heap.allocate(chunkFloats * (rows === undefined ? 1 : this.ownCounts(rows).length));
     this.tables.set(id, { address, chunkBytes: rows === undefined ? 0 : 4 * chunkFloats });
   }
@@ -54,7 +54,7 @@ export class Share {
 
   readChunk(table: Table, chunk: number): Float32Array {
     return this.heap
-      .floats(this.chunkAddress(table, chunk), this.place.chunkRows * padded(table.cols))
+      .floats(this.chunkAddress(table, chunk), this.place.chunkRows * table.positions * padded(table.cols))
       .slice();
   }
 

@@ -33,8 +33,8 @@ export class SparseLists {
     this.computed.add(id);
   }
 
-  lister({ id, cols }: Table, resultCols: number, transposed: boolean): Lister {
-    if (resultCols < NARROWEST_RESULT) return () => 0;
+  lister({ id, cols, positions }: Table, resultCols: number, transposed: boolean): Lister {
+    if (resultCols < NARROWEST_RESULT || positions > 1) return () => 0;
     const { heap, chunkRows } = this;
     const floatsFor = (entries: number) => 2 * Math.ceil(entries) + 3 * (chunkRows + cols) + 4;
     const [base, spare] = [heap.allocate(padded(cols)), heap.allocate(floatsFor(DENSEST * chunkRows * cols))];

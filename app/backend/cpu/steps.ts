@@ -1,7 +1,8 @@
-import { padded } from "../layout";
+import type { PatchShape } from "../../math/patches";
+import { chunksOf, gridStrides, padded } from "../layout";
 import {
-  type Block,
   FUNCTIONS,
+  type Block,
   type Operation,
   type OuterSum,
   type Product,
@@ -47,12 +48,62 @@ export function stepFor(operation: Operation, site: Site): CpuStep {
     }
     case "row-sum": {
       const { input, squared = false, into } = operation;
+      return inSlices(input, site, (at, rows) =>
+        kernels.addRows(at(input), Number(squared), block(into), rows, input.cols),
+      );
+    }
+    case "patches": {
+      const { input, shape, out } = operation;
+      const layout = patchLayout(input, shape);
       return {
         apply: (chunk, rows) =>
-          kernels.addRows(table(input, chunk), Number(squared), block(into), rows, input.cols),
+          kernels.gatherPatches(table(input, chunk), table(out, chunk), rows, ...layout),
+      };
+    }
+    case "patch-sum": {
+      const { input, shape, slope, out } = operation;
+      const [layout, activation] = [patchLayout(out, shape), FUNCTIONS.indexOf(slope.activation)];
+      return {
+        apply: (chunk, rows) =>
+          kernels.sumPatches(
+            table(out, chunk),
+            table(input, chunk),
+            rows,
+            ...layout,
+            activation,
+            table(slope.output, chunk),
+          ),
       };
     }
   }
+}
+
+/** The arguments that wasm/patches.ts takes after the number of rows. */
+function patchLayout(grids: Table, shape: PatchShape): number[] {
+  const [{ height, width, channels, kernel, stride, padding }, { sample, pixel }] = [
+    shape,
+    gridStrides(grids, shape),
+  ];
+  return [height, width, channels, ...kernel, stride, padding, sample, pixel];
+}
+
+/** A convolution's chunk has too many rows for the cache, so they are taken this many at a time. */
+const SLICE_ROWS = 256;
+
+const sliceRows = ({ positions }: Table, { chunkRows }: Site) => (positions > 1 ? SLICE_ROWS : chunkRows);
+
+/** `at` gives the slice's address in any table that has the rows of this one. */
+function inSlices(
+  like: Table,
+  site: Site,
+  apply: (at: (table: Table) => number, rows: number) => void,
+): CpuStep {
+  return {
+    apply(chunk, rows) {
+      for (const { first, count } of chunksOf(rows * like.positions, sliceRows(like, site)))
+        apply((table) => site.table(table, chunk) + 4 * first * padded(table.cols), count);
+    },
+  };
 }
 
 /** Room for an inner × cols matrix, packed into panels of either width. */
@@ -60,53 +111,49 @@ function allocatePanels(heap: Heap, inner: number, cols: number): number {
   return heap.allocate((inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS);
 }
 
-function product(operation: Product, { heap, table, block, lists: sparse }: Site): CpuStep {
+function product(operation: Product, site: Site): CpuStep {
   const { input, weights, transposed, bias, plus, activation = "linear", slope, out } = operation;
+  const { heap, block } = site;
   const { kernels } = heap;
   const [inner, cols] = [padded(input.cols), padded(out.cols)];
-  const listsOf = transposed ? () => 0 : sparse.lister(input, cols, false);
+  const listsOf = transposed ? () => 0 : site.lists.lister(input, cols, false);
   const panels = allocatePanels(heap, inner, cols);
   let packedBy: unknown;
   return {
     prepare: () => (packedBy = undefined),
-    apply(chunk, rows) {
-      const [lists, target] = [listsOf(table(input, chunk), rows), table(out, chunk)];
+    ...inSlices(input, site, (at, rows) => {
+      const [lists, target] = [listsOf(at(input), rows), at(out)];
       const pack = lists ? kernels.packWide : transposed ? kernels.packTransposed : kernels.pack;
       if (pack !== packedBy) pack(block(weights), inner, cols, panels);
       packedBy = pack;
-
       if (lists) kernels.sparseMultiply(lists, panels, target, rows, inner, cols, 0);
-      else kernels.multiply(table(input, chunk), panels, target, padded(rows), inner, cols);
+      else kernels.multiply(at(input), panels, target, padded(rows), inner, cols);
       kernels.finishProduct(
         target,
         rows,
         out.cols,
         bias ? block(bias) : 0,
-        plus ? table(plus.table, chunk) : 0,
+        plus ? at(plus.table) : 0,
         plus?.factor ?? 0,
         FUNCTIONS.indexOf(activation),
         operation.power ?? 1,
         FUNCTIONS.indexOf(slope?.activation ?? "linear"),
-        slope ? table(slope.output, chunk) : 0,
+        slope ? at(slope.output) : 0,
       );
-    },
+    }),
   };
 }
 
-function outerSum(
-  { left, right, into }: OuterSum,
-  { heap, table, block, chunkRows, lists: sparse }: Site,
-): CpuStep {
+function outerSum({ left, right, into }: OuterSum, site: Site): CpuStep {
+  const { heap, block } = site;
   const { kernels } = heap;
   const cols = padded(right.cols);
-  const listsOf = sparse.lister(left, cols, true);
-  const panels = allocatePanels(heap, chunkRows, cols);
-  return {
-    apply(chunk, rows) {
-      const [lists, inner] = [listsOf(table(left, chunk), rows), padded(rows)];
-      (lists ? kernels.packWide : kernels.pack)(table(right, chunk), inner, cols, panels);
-      if (lists) kernels.sparseMultiply(lists, panels, block(into), left.cols, inner, cols, 1);
-      else kernels.addTransposeTimes(table(left, chunk), panels, block(into), padded(left.cols), inner, cols);
-    },
-  };
+  const listsOf = site.lists.lister(left, cols, true);
+  const panels = allocatePanels(heap, sliceRows(left, site), cols);
+  return inSlices(left, site, (at, rows) => {
+    const [lists, inner] = [listsOf(at(left), rows), padded(rows)];
+    (lists ? kernels.packWide : kernels.pack)(at(right), inner, cols, panels);
+    if (lists) kernels.sparseMultiply(lists, panels, block(into), left.cols, inner, cols, 1);
+    else kernels.addTransposeTimes(at(left), panels, block(into), padded(left.cols), inner, cols);
+  });
 }

@@ -34,14 +34,14 @@ export class CpuWorkspace extends Vectors implements Workspace {
     return this.heap.bytes + sum(this.shares.map(({ bytes }) => bytes));
   }
 
-  table(rows: number | undefined, cols: number): Table {
-    const table = { id: this.tableRows.push(rows ?? 0) - 1, cols };
+  table(rows: number | undefined, cols: number, positions = 1): Table {
+    const table = { id: this.tableRows.push(rows ?? 0) - 1, cols, positions };
     for (const share of this.shares) share.tell("addTable", table, rows);
     return table;
   }
 
-  scratch(cols: number): Table {
-    return this.table(undefined, cols);
+  scratch(cols: number, positions?: number): Table {
+    return this.table(undefined, cols, positions);
   }
 
   async fill(table: Table, source: RowSource): Promise<void> {
@@ -51,7 +51,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
   }
 
   async readTable(table: Table): Promise<Float32Array> {
-    const values = new Float32Array(this.tableRows[table.id] * table.cols);
+    const values = new Float32Array(this.tableRows[table.id] * table.positions * table.cols);
     await this.eachChunk(table, async (share, slot, first, count) => {
       const floats = await share.ask("readChunk", table, slot);
       unpadRows(floats, count, table.cols, values.subarray(first * table.cols));
@@ -110,14 +110,14 @@ export class CpuWorkspace extends Vectors implements Workspace {
 
   /** Visits each thread's chunks in turn, with the threads in parallel. `slot` counts that thread's chunks. */
   private async eachChunk(
-    { id }: Table,
+    { id, positions }: Table,
     visit: (share: RemoteShare, slot: number, first: number, count: number) => Promise<void>,
   ): Promise<void> {
     const chunks = chunksOf(this.tableRows[id], this.chunkRows);
     await Promise.all(
       this.shares.map(async (share, thread) => {
         for (let chunk = thread, slot = 0; chunk < chunks.length; chunk += this.shares.length, slot++) {
-          await visit(share, slot, chunks[chunk].first, chunks[chunk].count);
+          await visit(share, slot, chunks[chunk].first * positions, chunks[chunk].count * positions);
           await this.gate.pass();
         }
       }),

@@ -1,16 +1,20 @@
-import { padded } from "../layout";
+import { gridOfPatches, type PatchShape } from "../../math/patches";
+import { clamp } from "../../math/statistics";
+import { gridStrides, padded } from "../layout";
 import {
+  FUNCTIONS,
   type Block,
   type Centre,
-  FUNCTIONS,
   type Operation,
   type OuterSum,
+  type Patches,
+  type PatchSum,
   type Product,
   type RowSum,
   type Table,
   type Vector,
 } from "../operations";
-import { groupsFor, type KernelName, THREADS } from "./kernels";
+import { groupsFor, THREADS, type KernelName } from "./kernels";
 import type { Constants } from "./shader-text";
 
 /** The result that one thread of a product computes, in 4 × 4 blocks. */
@@ -50,6 +54,8 @@ export interface ChunkPlan {
 
 /** Shorter runs of rows would spend more on storing partial sums than on computing them. */
 const SHORTEST_SPLIT = 64;
+/** One thread adds up an entry's splits. */
+const MOST_SPLITS = 256;
 /** Moving a float costs about as much as this many multiply-adds. */
 const WORK_PER_FLOAT = 16;
 
@@ -57,15 +63,20 @@ const vec4s = (floats: number) => padded(floats) / 4;
 
 /** The launches that apply one operation to one chunk. */
 export function dispatchesFor(operation: Operation, plan: ChunkPlan): Dispatch[] {
+  const rowsOf = ({ positions }: Table) => ({ ...plan, rows: plan.rows * positions });
   switch (operation.kind) {
     case "product":
-      return [product(operation, plan)];
+      return [product(operation, rowsOf(operation.input))];
     case "centre":
       return [centre(operation, plan)];
     case "outer-sum":
-      return outerSum(operation, plan);
+      return outerSum(operation, rowsOf(operation.left));
     case "row-sum":
-      return rowSum(operation, plan);
+      return rowSum(operation, rowsOf(operation.input));
+    case "patches":
+      return [patches(operation, plan)];
+    case "patch-sum":
+      return [patchSum(operation, plan)];
   }
 }
 
@@ -137,9 +148,48 @@ function centre({ input, sums, out }: Centre, { rows, rowsInPass }: ChunkPlan): 
   };
 }
 
+function patchConstants(grids: Table, shape: PatchShape): Constants {
+  const [out, { sample, pixel }] = [gridOfPatches(shape), gridStrides(grids, shape)];
+  return {
+    HEIGHT: shape.height,
+    WIDTH: shape.width,
+    CHANNELS: shape.channels,
+    TALL: shape.kernel[0],
+    WIDE: shape.kernel[1],
+    STRIDE: shape.stride,
+    PADDING: shape.padding,
+    DOWN: out.height,
+    ACROSS: out.width,
+    SAMPLE_STRIDE: sample,
+    PIXEL_STRIDE: pixel,
+  };
+}
+
+function patches({ input, shape, out }: Patches, { rows }: ChunkPlan): Dispatch {
+  return {
+    kernel: "patches",
+    constants: patchConstants(input, shape),
+    shape: [rows],
+    bindings: [out, input],
+    groups: [groupsFor(padded(rows * out.positions) * (shape.channels % 4 === 0 ? shape.kernel[0] : 1))],
+    work: rows * out.positions * out.cols * WORK_PER_FLOAT,
+  };
+}
+
+function patchSum({ input, shape, slope, out }: PatchSum, { rows }: ChunkPlan): Dispatch {
+  return {
+    kernel: "patchSum",
+    constants: { ...patchConstants(out, shape), SLOPE: FUNCTIONS.indexOf(slope.activation) },
+    shape: [rows],
+    bindings: [out, input, slope.output],
+    groups: [groupsFor(padded(rows * out.positions))],
+    work: rows * input.positions * input.cols * WORK_PER_FLOAT,
+  };
+}
+
 /** The splits follow from the shapes alone, never from the tile, so that every tile sums in one order. */
 function split(floats: number, { rows, splitBudget }: ChunkPlan): { splits: number; rowsPerSplit: number } {
-  const wanted = Math.max(1, Math.floor(splitBudget / floats));
+  const wanted = clamp(Math.floor(splitBudget / floats), 1, MOST_SPLITS);
   const rowsPerSplit = padded(Math.max(SHORTEST_SPLIT, Math.ceil(rows / wanted)));
   return { splits: Math.ceil(rows / rowsPerSplit), rowsPerSplit };
 }

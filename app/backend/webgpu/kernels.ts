@@ -5,6 +5,8 @@ import bounded from "../../../shaders/bounded.wgsl?raw";
 import centre from "../../../shaders/centre.wgsl?raw";
 import combine from "../../../shaders/combine.wgsl?raw";
 import dot from "../../../shaders/dot.wgsl?raw";
+import patchSum from "../../../shaders/patch-sum.wgsl?raw";
+import patches from "../../../shaders/patches.wgsl?raw";
 import product from "../../../shaders/product.wgsl?raw";
 import rowSum from "../../../shaders/row-sum.wgsl?raw";
 import { entryOf } from "../../common/entry";
@@ -43,6 +45,8 @@ const KERNELS = {
   rowSum: { source: rowSum, groups: ["oneInput"] },
   addSplits: { source: addSplits, groups: ["oneInput"] },
   centre: { source: centre, groups: ["twoInputs"] },
+  patches: { source: patches, groups: ["oneInput"] },
+  patchSum: { source: bounded + activation + patchSum, groups: ["twoInputs"] },
   combine: { source: combine, groups: ["uniformSlot", "written", "read"] },
   adam: { source: bounded + adam, groups: ["uniformSlot", "threeWritten", "read"] },
   dot: { source: bounded + dot, groups: ["slotAndWritten", "read", "read"] },

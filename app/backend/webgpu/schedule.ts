@@ -2,6 +2,7 @@ import type { Operation, Table } from "../operations";
 
 function tablesRead(operation: Operation): Table[] {
   if (operation.kind === "outer-sum") return [operation.left, operation.right];
+  if (operation.kind === "patch-sum") return [operation.input, operation.slope.output];
   if (operation.kind !== "product") return [operation.input];
   return [operation.input, operation.plus?.table, operation.slope?.output].filter(
     (table) => table !== undefined,

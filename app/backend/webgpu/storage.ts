@@ -47,21 +47,22 @@ export class Storage {
     return this.offsets.get(id) ?? 0;
   }
 
-  scratch(cols: number): Table {
-    return this.table(this.chunkRows, cols);
+  scratch(cols: number, positions?: number): Table {
+    return this.table(this.chunkRows, cols, positions);
   }
 
-  table(rows: number, cols: number): Table {
+  table(rows: number, cols: number, positions = 1): Table {
     const buffers = chunksOf(rows, this.chunkRows).map(({ count }) =>
-      this.allocate(4 * padded(count) * padded(cols)),
+      this.allocate(4 * padded(count * positions) * padded(cols)),
     );
     const id = this.chunks.push(buffers) - 1;
     this.tableRows.set(id, rows);
-    return { id, cols };
+    return { id, cols, positions };
   }
 
-  rowsOf({ id }: Table): number {
-    return this.tableRows.get(id) ?? 0;
+  /** The rows of each of a table's chunks. */
+  protected chunksIn({ id, positions }: Table): { first: number; count: number }[] {
+    return chunksOf((this.tableRows.get(id) ?? 0) * positions, this.chunkRows * positions);
   }
 
   /** A vector, or a scratch table, has one buffer that serves every chunk. */

@@ -2,11 +2,12 @@ import { version } from "../../../package.json";
 import { LabError } from "../../common/errors";
 import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
-import { describeAdapter, DeviceHealth, type GpuHost, isSoftware } from "./device";
+import { mostChunkRows } from "../layout";
+import { describeAdapter, DeviceHealth, isSoftware, type GpuHost } from "./device";
 import type { Tile } from "./dispatches";
 import { Kernels } from "./kernels";
 import { TILES, tuneTiles } from "./tile-choice";
-import { type GpuContext, GpuWorkspace } from "./workspace";
+import { GpuWorkspace, type GpuContext } from "./workspace";
 
 /**
  * A GPU needs big launches and many splits to keep its threads busy. A software adapter has only a few
@@ -27,9 +28,6 @@ const SOFTWARE = {
   fewestGroups: 1,
   tiles: TILES,
 };
-
-/** A quarter of the default limit on one binding. */
-const CHUNK_BYTES = 2 ** 25;
 
 /** The device has WebGPU's default limits whatever the adapter offers, so what runs on one GPU runs on all. */
 export async function openWebGpu(
@@ -71,11 +69,11 @@ export async function openWebGpu(
     chunkRows({ rows, largestMatrix, widestRow }) {
       const most = Math.min(
         sizes.workPerLaunch / largestMatrix,
-        CHUNK_BYTES / 4 / widestRow,
+
         2 * Math.max(rows, 1024),
         16384,
       );
-      return Math.max(64, 2 ** Math.floor(Math.log2(most)));
+      return Math.min(Math.max(64, 2 ** Math.floor(Math.log2(most))), mostChunkRows(widestRow));
     },
     open(chunkRows, gate) {
       const workspace = new GpuWorkspace(context, chunkRows, gate);

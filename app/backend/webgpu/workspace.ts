@@ -1,10 +1,11 @@
 import type { Gate } from "../../common/gate";
+import { sum } from "../../math/matrix";
 import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
 import { chunksOf, paddedRows, unpadRows } from "../layout";
-import { type Operation, summedVectors, type Table, type Vector } from "../operations";
+import { summedVectors, type Operation, type Table, type Vector } from "../operations";
 import { Commands, type SubmissionPace } from "./commands";
 import type { DeviceHealth } from "./device";
-import { type ChunkPlan, type Dispatch, dispatchesFor, SPLITS, type Tile } from "./dispatches";
+import { dispatchesFor, SPLITS, type ChunkPlan, type Dispatch, type Tile } from "./dispatches";
 import type { Kernels } from "./kernels";
 import { stagesOf } from "./schedule";
 import { Storage } from "./storage";
@@ -44,16 +45,16 @@ export class GpuWorkspace extends Storage implements Workspace {
   async fill(table: Table, source: RowSource): Promise<void> {
     // The GPU can get on with what has been recorded while the rows are gathered.
     this.commands.submit();
-    for (const [chunk, { first, count }] of chunksOf(this.rowsOf(table), this.chunkRows).entries()) {
+    for (const [chunk, { first, count }] of this.chunksIn(table).entries()) {
       this.commands.write(this.buffer(table, chunk), paddedRows(source, first, count, table.cols));
       await this.commands.afterUpload();
     }
   }
 
   async readTable(table: Table): Promise<Float32Array> {
-    const rows = this.rowsOf(table);
-    const values = new Float32Array(rows * table.cols);
-    for (const [chunk, { first, count }] of chunksOf(rows, this.chunkRows).entries()) {
+    const chunks = this.chunksIn(table);
+    const values = new Float32Array(sum(chunks.map(({ count }) => count)) * table.cols);
+    for (const [chunk, { first, count }] of chunks.entries()) {
       const floats = await this.commands.read(this.buffer(table, chunk));
       unpadRows(floats, count, table.cols, values.subarray(first * table.cols));
     }

@@ -1,8 +1,8 @@
 /** Columns that repeat others, within a view or across two. */
-import { type Diagnostic, aside, warning } from "../../common/diagnostics";
-import { listed } from "../../common/format";
+import { aside, warning, type Diagnostic } from "../../common/diagnostics";
+import { formatCount, listed } from "../../common/format";
 import type { Pair } from "../../common/pair";
-import { type Views, bothViews, eachPair } from "../../common/views";
+import { bothViews, eachPair, type Views } from "../../common/views";
 import { transposeTimes } from "../../math/products";
 import { rankOf } from "../../math/whiten";
 import type { ViewFeatures } from "../preprocessing/view-features";
@@ -17,7 +17,9 @@ export function remarkOnRedundancy(
   samples: Samples,
   diagnostics: Diagnostic[],
 ): void {
-  features.forEach(({ names, signatures, views: { train } }, view) => {
+  features.forEach(({ names, signatures, views: { train }, details }, view) => {
+    // Pixels that repeat one another are in the nature of pictures.
+    if (details.picture) return;
     const seen = new Set<string>();
     const repeats = names.filter((_, j) => seen.has(signatures[j]) || !seen.add(signatures[j]));
     if (repeats.length > 0)
@@ -60,6 +62,14 @@ function remarkOnTwins([first, second]: Pair<ViewFeatures>, views: number, diagn
     (first.details.picture && second.details.picture && others.length < 0.1 * first.names.length)
   )
     return;
+  if (first.details.picture && second.details.picture)
+    return void diagnostics.push(
+      warning(
+        "column-in-both-views",
+        { column: first.names[shared] },
+        `${formatCount(others.length + 1)} pixels are the same in ${bothViews(views, "two views")}, in every picture. That alone gives a correlation of 1. Check that the same pictures were not given twice.`,
+      ),
+    );
   const twin = inSecond.get(first.signatures[shared])!;
   const more = others.length > 0 ? ` So too for ${listed(others.map((j) => first.names[j]))}.` : "";
   diagnostics.push(

@@ -189,7 +189,8 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
  */
 export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] {
   const [entries, list] = [entriesOf(sources), options["id-column"]];
-  if (!list) return {};
+  // Beside pictures, the tables have been put in the order of their names already.
+  if (!list || sources.x.rowNames) return {};
   const named = entries.map(([source, table]) => [
     ...new Set([list, ...splitList(list)].flatMap((item) => findColumns(table, item, source).slice(0, 1))),
   ]);

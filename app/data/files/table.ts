@@ -2,6 +2,7 @@ import type { Diagnostic, Question } from "../../common/diagnostics";
 import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { say, type Wording } from "../../common/wording";
+import type { PixelGrid } from "../../math/patches";
 import { entryAt, expand, type SparseMatrix } from "./sparse";
 
 export type Numbers = Uint8Array | Float32Array | Float64Array;
@@ -39,8 +40,9 @@ export interface DataTable {
   transposed?: boolean;
   /** Whether it had a row for each sample and feature, so that a feature which it lacks is simply missing. */
   long?: boolean;
-  /** The size of each row's picture, for a stack of images. */
-  image?: { height: number; width: number; channels: number };
+  /** For a stack of images: each one's size and, if that is known, the value of white. */ image?: PixelGrid & {
+    white?: number;
+  };
   /** Columns that are no features unless the user names them. They stay, so that positions do not move. */
   skipped?: Set<number>;
   /** For rows that are named by something outside the table, such as pictures by their files. */

@@ -23,6 +23,8 @@ export function differencesOf(version = Infinity) {
     plainCells: second,
     /** A covariate's level that training never saw counted as its first level. */
     unseenAsBase: second,
+    /** A folder's pictures were grey, in 256 levels. Pixels were columns like any others, so constant ones were left out. */
+    plainPictures: second,
   };
 }
 

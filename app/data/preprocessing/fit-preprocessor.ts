@@ -51,7 +51,7 @@ export function fitPreprocessor(
     Int32Array.from(pairs.train).sort(),
   ];
   const [transform, missingIsZero] = [options.transform[view], options.missing[view] === "zero"];
-  const { fillsFirst, unseenAsBase } = differencesOf(options["data-version"]);
+  const { fillsFirst, unseenAsBase, plainPictures } = differencesOf(options["data-version"]);
   // A cell filled with the mean would be left with its covariates' effect, in both views alike.
   const fillsAfter = !fillsFirst && covariates.terms.length > 0;
   const context = contextFor(options, files.sources.x);
@@ -125,7 +125,9 @@ export function fitPreprocessor(
     throw badInput(
       `View ${view + 1} (${table.source}) does not vary on the training rows${options.covariates ? ", once the covariates are taken out" : ""}.`,
     );
-  if (constant.length > 0)
+  // A convolution needs every pixel in its place.
+  const keepsGrid = Boolean(table.image) && !plainPictures;
+  if (constant.length > 0 && !keepsGrid)
     tell(
       "constant-columns",
       { columns: constant },
@@ -139,7 +141,7 @@ export function fitPreprocessor(
   const categoryOf = (index: number) =>
     `${positions[index % positions.length]} ${Math.floor(index / positions.length)}`;
   const varying = prevalent
-    .filter((index) => spreads[index] > 0)
+    .filter((index) => spreads[index] > 0 || keepsGrid)
     .filter(
       (index, place, all) =>
         !levelOf(index) || (place > 0 && categoryOf(all[place - 1]) === categoryOf(index)),
@@ -171,7 +173,8 @@ export function fitPreprocessor(
       );
   const scaled =
     (options.scale === "auto" ? (table.image ? "none" : "columns") : options.scale) === "columns";
-  const unit = table.image && table.values instanceof Uint8Array && transform === "none" ? 1 / 255 : 1;
+  const white = table.image && (table.image.white ?? (table.values instanceof Uint8Array ? 255 : 1));
+  const unit = white && transform === "none" ? 1 / white : 1;
   const { terms } = covariates;
   const coefficients = matrixOf(kept.length, terms.length, (j, t) => fitted[kept[j]].coefficients[t]);
   const preprocessor: Preprocessor = {
@@ -187,7 +190,7 @@ export function fitPreprocessor(
     transform,
     ...(transform === "rank-normal" && { normalScores: kept.map((index) => fitted[index].scores!) }),
     mean: Float64Array.from(kept, (index) => fitted[index].mean),
-    factor: Float64Array.from(kept, (index) => (scaled ? 1 / spreads[index] : unit)),
+    factor: Float64Array.from(kept, (index) => (scaled && spreads[index] > 0 ? 1 / spreads[index] : unit)),
     ...(terms.length > 0 && { covariates: { terms, coefficients, fillsAfter, unseenAsBase } }),
   };
   return { preprocessor, read, kept, spreads };

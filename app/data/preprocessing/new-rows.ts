@@ -58,6 +58,7 @@ export interface Identified {
 export function identified(table: DataTable, columns: SourceColumn[], options: DataOptions): Identified {
   const list = options["id-column"];
   const [{ names, hasRowNames, rowNames }, column] = [table, columns.at(0)];
+  if (rowNames) return { table, id: { name: "id", values: rowNames } };
   const parts = [...new Set(columns.map((each) => findColumn(table, each)))];
   if (parts.length > 1 && parts.every((part) => part !== undefined)) {
     const values = idsOf(table, ...parts).map((id) => id ?? "");
@@ -75,7 +76,7 @@ export function identified(table: DataTable, columns: SourceColumn[], options: D
       : undefined,
     hasRowNames ? 0 : names.findIndex((name) => /^(sample[ _]?)?id$/i.test(name)),
   ].find((each) => each !== undefined && each >= 0);
-  if (col === undefined) return { table, id: rowNames && { name: "id", values: rowNames } };
+  if (col === undefined) return { table };
   const name = (hasRowNames && col === 0) || isNameless(names[col]) ? "id" : names[col];
   return { table, id: { name, values: idsOf(table, col).map((id) => id ?? ""), cols: [col] } };
 }

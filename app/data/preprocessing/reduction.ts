@@ -1,27 +1,31 @@
 /** What the models see of a view that is wide: its principal components, or the directions that its rows span. */
 
-import { type Diagnostic, aside, note } from "../../common/diagnostics";
+import { aside, note, type Diagnostic } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/views";
 import { mention, say } from "../../common/wording";
-import { type Matrix, columnDots, stacked, sum, zeros } from "../../math/matrix";
+import { columnDots, stacked, sum, zeros, type Matrix } from "../../math/matrix";
 import { principalDirections } from "../../math/principal-components";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import type { Steps } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
+import { differencesOf } from "../frozen/differences";
 import { viewKeys } from "../named-views";
 import type { DataOptions } from "../options";
 import { SPLITS, type SplitName, type View } from "../views";
 import { inRowSpace } from "./row-space";
+import type { ViewFeatures } from "./view-features";
 
 /** Whitening and the SVD take time that grows with the cube of this. */
 const MOST_DIMENSIONS = 4096;
 /** A view with more cells than this is too slow to use whole, whatever its shape. */
 const MOST_CELLS = 2e8;
 const USUAL_COMPONENTS = 256;
+/** Neighbouring pixels are alike, so pictures lose little by being reduced sooner. */
+const MOST_PIXEL_DIMENSIONS = 1024;
 /** Principal components are fitted to at most this many training rows, evenly spaced, and so many at a time. */
 const [FITTED_ROWS, BLOCK_ROWS] = [10_000, 512];
 
@@ -31,7 +35,7 @@ export interface Reduced extends Pick<ViewDetails, "basis" | "retained"> {
 
 /** How many principal components the view is to have, or 0. It needs only the sizes, so a refusal comes at once. */
 export function componentsWanted(
-  { rows, cols, allRows }: { rows: number; cols: number; allRows: number },
+  { rows, cols, allRows, isPicture }: { rows: number; cols: number; allRows: number; isPicture?: boolean },
   view: ViewIndex,
   options: DataOptions,
 ): number {
@@ -40,20 +44,24 @@ export function componentsWanted(
     throw badInput(
       say`${options.view[view]?.name ?? `View ${view + 1}`} has ${formatCount(cols)} features and ${formatCount(rows)} training rows. One of the two must be at most ${formatCount(MOST_DIMENSIONS)}: ${mention("pca", "set")}, ${mention("top-features")} or ${mention("train-rows")}.`,
     );
-  const count = asked !== "auto" ? asked : tooWide || allRows * cols > MOST_CELLS ? USUAL_COMPONENTS : 0;
+  const manyPixels = isPicture && Math.min(rows, cols) > MOST_PIXEL_DIMENSIONS;
+  const count =
+    asked !== "auto" ? asked : tooWide || manyPixels || allRows * cols > MOST_CELLS ? USUAL_COMPONENTS : 0;
   return count < cols ? Math.min(count, rows - 1) : 0;
 }
 
 export function* reduced(
-  views: Record<SplitName, View>,
+  { views, details: { picture } }: ViewFeatures,
   view: ViewIndex,
   options: DataOptions,
   diagnostics: Diagnostic[],
   title: string,
 ): Steps<Reduced> {
   const { rows, cols } = views.train;
+  const isPicture = picture?.isWhole && !differencesOf(options["data-version"]).plainPictures;
+  const unit = picture ? (picture.channels > 1 ? "pixel values" : "pixels") : "features";
   const count = componentsWanted(
-    { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)) },
+    { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)), isPicture },
     view,
     options,
   );
@@ -63,7 +71,7 @@ export function* reduced(
       aside(
         "row-space",
         { view: viewKeys(options)[view] },
-        `${title} has at least as many features as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
+        `${title} has at least as many ${unit} as training rows, so the models see it in the directions that those rows span. Linear CCA is unchanged by this, and sparse CCA keeps the features themselves.`,
       ),
     );
     return yield* inRowSpace(views);
@@ -91,7 +99,7 @@ export function* reduced(
     note(
       "principal-components",
       { view: viewKeys(options)[view], count: basis.rows },
-      say`${title} is reduced from ${formatCount(cols)} features to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}`,
+      say`${title} is reduced from ${formatCount(cols)} ${unit} to ${counted(basis.rows, "principal component")} of its training rows, which keep ${Math.round((100 * sum(kept)) / sum(whole))}% of its variance.${options.pca[view] === "auto" ? say` It is too large to use whole. ${mention("pca", "Set")} to keep more or fewer.` : ""}${isPicture ? " Convolutions and sparse CCA still take the pixels themselves." : ""}`,
     ),
   );
   return {

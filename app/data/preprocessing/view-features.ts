@@ -5,10 +5,11 @@ import type { ViewIndex } from "../../common/views";
 import { at, matrixOf, plus, zeros } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
-import { type ViewDetails, pictureOf } from "../details";
+import { imageHalves } from "../columns/roles";
+import { pictureOf, type ViewDetails } from "../details";
 import type { DataOptions } from "../options";
 import { SPLITS, type SplitName, type View } from "../views";
-import { type Fitting, fitPreprocessor } from "./fit-preprocessor";
+import { fitPreprocessor, type Fitting } from "./fit-preprocessor";
 import { transform } from "./preprocessor";
 
 export interface ViewFeatures {
@@ -60,6 +61,12 @@ export function buildFeatures(
   const describe = (j: number) =>
     `${listed([names[j]])} (${table.transposed ? "in" : `column ${positions[j] + 1} of`} ${table.source})`;
   const picture = table.image && pictureOf(table.image, all, positions);
+  if (picture) {
+    const { sources, roles } = samples.batches[0];
+    const halves = !sources.y && String(imageHalves(table)) === String(roles.features);
+    picture.isWhole &&= ["auto", 0].includes(options.pca[view]);
+    if (halves) picture.tiling = [1, 2];
+  }
   return {
     names,
     kept,

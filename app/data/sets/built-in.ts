@@ -29,7 +29,9 @@ export interface BuiltIn<Values = object> {
   /** What the form starts from when this set is picked, if not its name alone. */
   start?: Record<string, string>;
   /** The family of presets that is meant for it. */
-  presets?: "digits" | "quarters" | "speech";
+  presets?: "digits" | "quarters" | "noisy" | "speech";
+  /** If its views share only a class: how many there are. */
+  clusters?: number;
   /** Said with every result on it. */
   note?: string;
   /** What the JSON and CSV headers call its views, if not x and y. */

@@ -9,11 +9,9 @@ import { rotationOf } from "../options";
 import { type BySplit, SPLITS, type View, mapSplits } from "../views";
 import type { BuiltIn, RowSettings } from "./built-in";
 
-const [HALF, QUARTER, WHOLE] = [
-  wholePicture(SIDE, SIDE / 2),
-  wholePicture(SIDE / 2, SIDE / 2),
-  wholePicture(SIDE, SIDE),
-];
+const HALF: Picture = { ...wholePicture(SIDE, SIDE / 2), tiling: [1, 2] };
+const QUARTER: Picture = { ...wholePicture(SIDE / 2, SIDE / 2), tiling: [2, 2] };
+const WHOLE = wholePicture(SIDE, SIDE);
 const QUARTERS = ["top-left", "top-right", "bottom-left", "bottom-right"];
 
 export const mnist: BuiltIn = {
@@ -54,13 +52,11 @@ export const mnistQuarters: BuiltIn = {
   load: async (settings, source) =>
     datasetOf(await digitsFor(settings, source), QUARTER, quartersOf, QUARTERS),
   pictures: (digits, count) =>
-    digits
-      .slice(0, count)
-      .map(({ label, pixels }) => ({
-        pixels,
-        quartered: true,
-        words: `A handwritten ${label}, in four quarters`,
-      })),
+    digits.slice(0, count).map(({ label, pixels }) => ({
+      pixels,
+      quartered: true,
+      words: `A handwritten ${label}, in four quarters`,
+    })),
 };
 
 export const noisyMnist: BuiltIn = {
@@ -68,7 +64,9 @@ export const noisyMnist: BuiltIn = {
   settings: {},
   mostRows: MNIST_ROWS.train,
   defaults: { k: "10", "weight-decay": "0.005", "linear-ridge": "0.01" },
-  start: { dataset: "noisy-mnist", "train-rows": "10000" },
+  start: { preset: "noisy" },
+  presets: "noisy",
+  clusters: 10,
   picture: WHOLE,
   shape: (trainRows) => ({ ...mnistShape(trainRows), features: [PIXELS, PIXELS] }),
   load: async (settings, source) => datasetOf(await digitsFor(settings, source), WHOLE, noisyPairs),

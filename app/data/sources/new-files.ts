@@ -7,14 +7,14 @@ import { idsOf } from "../columns/ids";
 import { withMissing } from "../columns/missing-values";
 import { shapeOfName } from "../files/annotations";
 import { listItems } from "../files/positions";
-import { type DataTable, isNameless, withRows } from "../files/table";
-import { type DataOptions, partFor } from "../options";
+import { isNameless, withRows, type DataTable } from "../files/table";
+import { partFor, type DataOptions } from "../options";
 import { isPicture } from "../pictures/names";
-import { type NewTables, columnsFor } from "../preprocessing/new-rows";
+import { columnsFor, type NewTables } from "../preprocessing/new-rows";
 import type { Preprocessor } from "../preprocessing/preprocessor";
-import { TABLE_NAMES, type TableName, viewIn } from "../slots";
-import { type Source, type Sources, kindOf, openSources } from "./open-sources";
-import { TableReader, asView } from "./table-reader";
+import { TABLE_NAMES, viewIn, type TableName } from "../slots";
+import { kindOf, type Source, type Sources } from "./open-sources";
+import { asView, TableReader } from "./table-reader";
 
 /** `asked` holds the ways of reading that the user names now, which are not second-guessed. */
 export async function readNewTables(
@@ -30,16 +30,25 @@ export async function readNewTables(
     if (preprocessor && preprocessors[0].recordings)
       tables[slot] = await (await import("../speech/one-view")).oneViewOf(source.files, viewIn(slot));
     else if (kindOf(source) === "pictures" || isPicture(source))
-      tables[slot] = asView(
-        (await openSources({ x: { ...source, isFolder: true } }).tables(saved)).x!,
-        slot,
-        saved,
-      );
+      tables[slot] = asView(await picturesFor(source, preprocessor, saved), slot, saved);
     else if (source.isFolder)
       throw badInput("This run was trained on tables, so it takes a file, and not a folder.");
     else tables[slot] = await fittingTable(reader, source, slot, preprocessor, saved, asked);
   }
-  return tables;
+  const beside = Object.values(tables).map(({ rowNames }) => Boolean(rowNames));
+  return new Set(beside).size > 1
+    ? (await import("../pictures/by-name")).pairedByName(tables, saved)
+    : tables;
+}
+
+/** In colour only if the run's own were. */
+async function picturesFor(
+  source: Source,
+  preprocessor: Preprocessor | undefined,
+  saved: DataOptions,
+): Promise<DataTable> {
+  const colour = preprocessor?.tableCols === 3 * saved["picture-size"] ** 2 ? "yes" : "no";
+  return (await import("../pictures/folders")).readFolder(source, { ...saved, colour }, []);
 }
 
 /** The first reading in which the view's columns are found, and its ids if any reading has them. */
@@ -72,7 +81,9 @@ async function fittingTable(
   ];
   const layouts = [
     {},
-    ...(named ? [{ transpose: all("no") }, { transpose: all("yes") }, { "long-table": all("yes") }] : []),
+    ...(named
+      ? [{ transpose: all("no") }, { transpose: all("yes") }, { "long-table": all("yes") }]
+      : [{ colour: "yes" }, { colour: "no" }]),
   ];
   const [fitting, failures]: [DataTable[], unknown[]] = [[], []];
   for (const reading of texts.flatMap((text) => layouts.map((layout) => ({ ...text, ...layout })))) {

@@ -2,12 +2,12 @@
 import { badInput } from "../../common/errors";
 import { mention, say } from "../../common/wording";
 import type { UserFile } from "../files/open-file";
+import type { DataTable } from "../files/table";
 import type { DataOptions } from "../options";
-import { isPicture } from "../pictures/names";
-import { SLOTS, type Slot, inViewSlots } from "../slots";
-import { type FilePair, isAudio } from "../speech/pair-files";
+import { inViewSlots, SLOTS, TABLE_NAMES, type Slot } from "../slots";
+import { isAudio, type FilePair } from "../speech/pair-files";
 import { readRecordings } from "../speech/recordings";
-import { type Files, TableReader, type Tables, asView } from "./table-reader";
+import { asView, TableReader, type Files, type Tables } from "./table-reader";
 
 /** One file, or the files of a folder. */
 export interface Source {
@@ -32,31 +32,27 @@ export const sourceOf = (file: UserFile): Source => ({ name: file.name, files: [
 
 export function kindOf({ files, isFolder }: Source): OpenSources["kind"] {
   if (files.some(isAudio)) return "recordings";
-  return !isFolder ? "tables" : files.some(isPicture) ? "pictures" : "recordings";
+  return isFolder ? "pictures" : "tables";
 }
 
 export function openSources(sources: Sources, reader = new TableReader()): OpenSources {
   const { x } = sources;
-  const [kind, y] = [x ? kindOf(x) : "tables", sources.y === x ? undefined : sources.y];
-  const [stray] = SLOTS.filter((slot) => sources[slot] && (slot === "metadata" || slot.endsWith("-test")));
+  const y = sources.y === x ? undefined : sources.y;
+  const kind =
+    x && kindOf(x) === "recordings"
+      ? "recordings"
+      : inViewSlots(sources).some((each) => kindOf(each) === "pictures")
+        ? "pictures"
+        : "tables";
+  const [stray] = SLOTS.filter(
+    (slot) => sources[slot] && ((slot === "metadata" && kind === "recordings") || slot.endsWith("-test")),
+  );
   if (kind !== "tables" && stray)
-    throw badInput(say`${mention(stray)} is for tables, and cannot be used with recordings or pictures.`);
+    throw badInput(say`${mention(stray)} is for tables, and cannot be used with ${kind}.`);
 
   const further = inViewSlots(sources).slice(2);
-  if (kind === "pictures") {
-    const folders = y || further.length > 0 ? inViewSlots(sources) : [x!];
-    let last: { side: number; tables: Promise<Tables> } | undefined;
-    const read = async (side: number) =>
-      (await import("../pictures/folders")).readFolders(folders, side, reader.onProgress);
-    return {
-      kind,
-      async tables(options) {
-        const side = options["picture-size"];
-        last = last?.side === side ? last : { side, tables: read(side) };
-        return named(await last.tables, options);
-      },
-    };
-  }
+  if (kind === "pictures")
+    return { kind, tables: pictureReader({ ...sources, y: further.length > 0 ? sources.y : y }, reader) };
   if (kind === "recordings") {
     if (further.length > 0) throw badInput("Recordings have two views: the audio and its tracks.");
     const files = y ? [...x!.files.filter(isAudio), ...y.files.filter((file) => !isAudio(file))] : x!.files;
@@ -83,4 +79,29 @@ function named(tables: Tables, options: DataOptions): Tables {
 
 export function filesOf(sources: Sources): Files {
   return Object.fromEntries(SLOTS.map((slot) => [slot, sources[slot]?.files[0]]));
+}
+
+/** Folders are read again only when the size or the colour changes. */
+function pictureReader(sources: Sources, reader: TableReader): OpenSources["tables"] {
+  const slots = TABLE_NAMES.filter((slot) => sources[slot]);
+  if (sources.metadata?.isFolder) throw badInput(`${sources.metadata.name} is a folder, not a file.`);
+  const tableFiles = slots.flatMap((slot) =>
+    sources[slot]!.isFolder ? [] : sources[slot]!.name.replace(/.*[/\\]/, ""),
+  );
+  const kept = new Map<Slot, { key: string; table: Promise<DataTable> }>();
+  return async (options) => {
+    const [{ readFolder }, { pairedByName, withFolderLabels }] = await Promise.all([
+      import("../pictures/folders"),
+      import("../pictures/by-name"),
+    ]);
+    const key = [options["picture-size"], options.colour, options["data-version"]].join();
+    const tables: Tables = {};
+    for (const slot of slots) {
+      const source = sources[slot]!;
+      if (source.isFolder && kept.get(slot)?.key !== key)
+        kept.set(slot, { key, table: readFolder(source, options, tableFiles, reader.onProgress) });
+      tables[slot] = await (kept.get(slot)?.table ?? reader.table(slot, source.files[0], options));
+    }
+    return named(withFolderLabels(pairedByName(tables, options)), options);
+  };
 }

@@ -11,6 +11,7 @@ export interface Preview extends Pick<
   "rows" | "cols" | "names" | "sheet" | "transposed" | "viewName"
 > {
   roles: RoleName[];
+  isPicture: boolean;
   /** The first few rows, by column. */
   cells: string[][];
 }
@@ -30,7 +31,20 @@ export function previewsOf(sources: TableSet, options: DataOptions): Partial<Rec
         .slice(0, MOST_PREVIEWED)
         .map((_, col) => shown.map((row) => cellOf(table, row, col)));
       const named = roleNamesOf(roles, sources, source);
-      return [source, { rows, cols, names, sheet, transposed, viewName, cells, roles: named }];
+      return [
+        source,
+        {
+          rows,
+          cols,
+          names,
+          sheet,
+          transposed,
+          viewName,
+          cells,
+          roles: named,
+          isPicture: Boolean(table.image),
+        },
+      ];
     }),
   );
 }

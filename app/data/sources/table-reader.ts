@@ -1,16 +1,17 @@
-import { LabError, badInput } from "../../common/errors";
+import { badInput, LabError } from "../../common/errors";
 import { formatBytes, listed } from "../../common/format";
 import type { Views } from "../../common/views";
 import { sum } from "../../math/matrix";
-import { type Layout, laidOut } from "../files/layout";
-import { type UserFile, openFile } from "../files/open-file";
-import { type DataTable, type Part, type ReadOptions, checkBytes, dense } from "../files/table";
+import { laidOut, type Layout } from "../files/layout";
+import { openFile, type UserFile } from "../files/open-file";
+import { checkBytes, dense, type DataTable, type Part, type ReadOptions } from "../files/table";
 import { sparseTransposed } from "../files/transpose";
 import { differencesOf } from "../frozen/differences";
 import { earlierLayout } from "../frozen/layout";
 import { viewKeys } from "../named-views";
-import { DATA_VERSION, type DataOptions, partFor } from "../options";
-import { SLOTS, type Slot, tableIn, viewIn } from "../slots";
+import { DATA_VERSION, partFor, type DataOptions } from "../options";
+import { withColour } from "../pictures/colour";
+import { SLOTS, tableIn, viewIn, type Slot } from "../slots";
 
 export type Files = Partial<Record<Slot, UserFile>>;
 export type Tables = Partial<Record<Slot, DataTable>>;
@@ -89,7 +90,7 @@ export class TableReader {
           : `${file.name} holds ${held}. Choose one with ${setting}.`,
       );
     }
-    return asView(this.read(file, part, readingOf(slot, options)), slot, options);
+    return asView(withColour(this.read(file, part, readingOf(slot, options)), options), slot, options);
   }
 
   read(file: UserFile, part: Part, reading: Reading): DataTable {

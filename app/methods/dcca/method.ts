@@ -1,14 +1,18 @@
 /** Deep CCA (§3): a network for each view, trained together so that their outputs agree. models/dcca.ts has the numerics. */
 import { formatCount, numberWord } from "../../common/format";
+import { widthOf } from "../../common/hidden-layers";
 import { joinViews } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import { measuredOf } from "../../data/dataset";
+import { gridSize } from "../../math/patches";
+import { mapsOf } from "../../models/network";
 import { PENALISE_REDUNDANCY } from "../../models/objectives/names";
 import type { Dimension, Method } from "../method";
 import { numeric } from "../search-space";
+import { checkNetworks } from "./checks";
 import { describeNoise } from "./input-noise";
-import { checkNetworks, CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
-import { DEEP_SETTINGS, lengthSetting, needsAdam, type DeepSettings } from "./settings";
+import { CURVE_ROWS, planNetworks, trainingSeconds } from "./plan";
+import { DEEP_SETTINGS, gridInUse, lengthSetting, needsAdam, type DeepSettings } from "./settings";
 import type { DeepDetails } from "./trainer";
 import { DEPTH_SWEEP, widthDimension, widthSweep } from "./widths";
 
@@ -24,7 +28,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
 
   settings: DEEP_SETTINGS,
   ridge: "deep-ridge",
-  fields: (settings) => ({
+  fields: (settings, pictures) => ({
     model: ["hidden", "activation"],
     training: [
       "optimizer",
@@ -36,6 +40,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
       ...(settings.objective === "infonce" ? (["temperature"] as const) : []),
       ...(PENALISE_REDUNDANCY.includes(settings.objective) ? (["redundancy"] as const) : []),
       ...(settings.optimizer === "adam" || needsAdam(settings) ? (["input-noise", "dropout"] as const) : []),
+      ...(settings.optimizer === "adam" && (pictures || settings.shift > 0) ? (["shift"] as const) : []),
       "clip",
       "deep-ridge",
       "weight-decay",
@@ -62,24 +67,29 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
   alignedOutputs: ({ objective }) =>
     objective === "trace-norm" ? undefined : objective === "infonce" ? "as they are" : "centred",
 
-  network: (settings, shape) => ({
-    widths: measuredOf(shape.features, shape).map((inputs, view) => [
-      inputs,
-      ...settings.hidden[view],
-      settings.k,
-    ]),
-    activation: settings.activation,
-    weights: planNetworks(settings, shape).weights,
-  }),
+  wholeFeatures: (settings, shape, view) => Boolean(gridInUse(settings, shape, view)),
+
+  network(settings, shape) {
+    const { networks, weights } = planNetworks(settings, shape);
+    const inputs = measuredOf(shape.features, shape).map(
+      (count, view) => gridInUse(settings, shape, view) ?? { height: 1, width: 1, channels: count },
+    );
+    return {
+      widths: inputs.map((grid, view) => [gridSize(grid), ...settings.hidden[view], settings.k]),
+      maps: networks.map((layers) => layers.map(mapsOf)),
+      activation: settings.activation,
+      weights,
+    };
+  },
 
   ineffective(settings) {
     const forAdam = say`It is for Adam, and this run trains with L-BFGS, whose length is set by ${mention("iterations")}.`;
     if (settings.optimizer === "lbfgs")
       return { epochs: forAdam, "batch-size": forAdam, "learning-rate": forAdam };
-    const why = needsAdam(settings) ? "InfoNCE, input noise and dropout train" : "This run trains";
+    const why = needsAdam(settings) ? "InfoNCE, input noise, dropout and shifts train" : "This run trains";
     return { iterations: say`${why} with Adam, whose length is set by ${mention("epochs")}.` };
   },
-  check: (settings, shape) => checkNetworks(planNetworks(settings, shape), settings),
+  check: checkNetworks,
   memory: (settings, shape) => ({
     bytes: planNetworks(settings, shape).bytes,
     advice: "narrower hidden layers",
@@ -106,7 +116,7 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
   methodsText: async (...args) => (await import("./methods-text")).methodsText(...args),
   whyFewer({ hidden }, found) {
     const advice =
-      Math.min(...hidden.flat()) <= found
+      Math.min(...hidden.flat().map(widthOf)) <= found
         ? "Widen the narrowest hidden layer to get more."
         : "If the networks have collapsed, try a smaller ridge, less weight decay, fewer or wider layers, or another initial gain.";
     return `on the training rows, the networks' outputs vary in no more directions than that. ${advice}`;

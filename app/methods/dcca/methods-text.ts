@@ -1,4 +1,5 @@
 import { counted } from "../../common/format";
+import { isConvolution, widthOf } from "../../common/hidden-layers";
 import type { CommonSettings } from "../common-settings";
 import { ofEachView, type MethodsText } from "../methods-text";
 import type { Progress } from "../progress";
@@ -40,9 +41,19 @@ export function methodsText(
   { iteration, unit, bestIteration, converged }: Progress,
 ): MethodsText {
   const [objective, ...references] = objectiveOf(settings);
-  const layers = settings.hidden.map((widths) =>
-    widths.length > 0 ? `hidden layers of ${widths.join(", ")} units` : "no hidden layer",
-  );
+  const layers = settings.hidden.map((all) => {
+    const [channels, units] = [true, false].map((kind) =>
+      all
+        .filter((each) => isConvolution(each) === kind)
+        .map(widthOf)
+        .join(", "),
+    );
+    return (
+      [channels && `convolutions of ${channels} channels`, units && `hidden layers of ${units} units`]
+        .filter(Boolean)
+        .join(" and then ") || "no hidden layer"
+    );
+  });
   const noise = inputNoise ?? candidates(settings)[0];
   const adam = settings.optimizer === "adam";
   const optimiser = adam
@@ -57,6 +68,8 @@ export function methodsText(
   if (several && generalized) references.push("benton");
   const sentences = [
     `Deep CCA (Andrew and others, 2013) used a network for each view, with ${ofEachView(layers)}, the ${settings.activation} activation, and ${settings.k} ${settings["output-activation"]} outputs.`,
+    settings.hidden.flat().some(isConvolution) &&
+      "The convolutions had a stride of 2 and zero padding, with kernels of 5 × 5 in the first and 3 × 3 after it.",
     settings.clip > 0 &&
       `Their inputs were held within ${settings.clip} training standard deviations of the mean.`,
     settings["pretrain-iterations"] > 0 &&
@@ -64,6 +77,8 @@ export function methodsText(
     `The networks were trained ${objective}${overViews}, with a weight decay of ${settings["weight-decay"]}, for ${counted(iteration, unit)} of ${optimiser}${converged ? ", by when they had converged" : ""}.`,
     (noise.dropout > 0 || noise.spread.some(Boolean)) &&
       `At each step the inputs had Gaussian noise of standard deviation ${ofEachView(noise.spread)}, and dropout of ${noise.dropout}.`,
+    settings.shift > 0 &&
+      `In the first three quarters of the epochs, each training picture was moved at random by up to ${counted(settings.shift, "pixel")}.`,
     inputNoise?.trials &&
       `Of ${inputNoise.trials.length} settings that were tried, ${describeNoise(inputNoise)} scored best on the dev rows.`,
     bestIteration !== undefined &&

@@ -1,24 +1,26 @@
 /** What training will do and cost, from the settings and the data's shape alone. */
-import { padded, storedLength } from "../../backend/layout";
-import { LabError, badInput } from "../../common/errors";
-import { formatCount } from "../../common/format";
+import { mostChunkRows, padded, storedLength } from "../../backend/layout";
 import type { Views } from "../../common/views";
-import { mention, say } from "../../common/wording";
 import type { DataShape } from "../../data/dataset";
 import { sum } from "../../math/matrix";
-import { type LayerShape, layerShapes, parameterCount, parameterShapes } from "../../models/network";
+import { gridSize, patchCount } from "../../math/patches";
+import {
+  layerShapes,
+  multiplyAdds,
+  parameterCount,
+  parameterShapes,
+  type LayerShape,
+} from "../../models/network";
 import { ADAM_VECTORS } from "../../optimize/adam";
 import { LBFGS_VECTORS } from "../../optimize/lbfgs-size";
 import type { CommonSettings } from "../common-settings";
-import { OVERHEAD, type Pace, componentsFor } from "../method";
+import { componentsFor, OVERHEAD, type Pace } from "../method";
 import { candidates } from "./input-noise";
-import { type DeepSettings, lengthSetting, needsAdam } from "./settings";
+import { gridInUse, lengthSetting, type DeepSettings } from "./settings";
 
 /** Hidden values beyond this are computed again on the way back, not kept. */
 const HIDDEN_BUDGET_BYTES = 800e6;
-/** The weights are one vector, which must fit WebGPU's default limit on a binding. */
-const MOST_WEIGHTS = 2 ** 25;
-const MOST_CONTRASTED = 4096;
+
 const TYPICAL_CHUNK_ROWS = 4096;
 /** The float64 algebra of one evaluation. */
 const SECONDS_PER_EVALUATION = 0.01;
@@ -57,22 +59,36 @@ export function planNetworks(settings: DeepSettings & CommonSettings, shape: Dat
     shape.outcome?.isView && view === features.length - 1
       ? layerShapes([inputs, k], "linear", "linear")
       : layerShapes(
-          [inputs, ...settings.hidden[view], k],
+          [gridInUse(settings, shape, view) ?? inputs, ...settings.hidden[view], k],
           settings.activation,
           settings["output-activation"],
         ),
   );
   const layers = networks.flat();
   const weights = parameterCount(layers);
-  const hiddenWidth = sum(settings.hidden.flat().map(padded));
+  const hiddenWidth = sum(
+    networks
+      .flatMap((each) => each.slice(0, -1))
+      .map(({ outputs, convolution }) => patchCount(convolution) * padded(outputs)),
+  );
+  const patchWidth = sum(
+    layers.map(({ inputs, convolution }) => (convolution ? patchCount(convolution) * padded(inputs) : 0)),
+  );
+  const inputWidth = sum(
+    networks.map(([{ inputs, convolution }]) => padded(convolution ? gridSize(convolution) : inputs)),
+  );
+  const chunkRows = Math.min(
+    TYPICAL_CHUNK_ROWS,
+    patchWidth > 0 ? mostChunkRows(chunkShape(layers).widestRow) : Infinity,
+  );
   const adam = settings.optimizer === "adam";
   const batchRows = adam ? Math.min(settings["batch-size"], rows.train) : rows.train;
   const keepHidden = 4 * batchRows * hiddenWidth <= HIDDEN_BUDGET_BYTES;
 
   const floats =
-    (rows.train + rows.dev + rows.test) * (sum(features.map(padded)) + 2 * padded(k)) +
-    (keepHidden ? batchRows : TYPICAL_CHUNK_ROWS) * hiddenWidth +
-    TYPICAL_CHUNK_ROWS * (hiddenWidth + 10 * padded(k)) +
+    (rows.train + rows.dev + rows.test) * (inputWidth + 2 * padded(k)) +
+    (keepHidden ? batchRows : chunkRows) * hiddenWidth +
+    chunkRows * (hiddenWidth + patchWidth + 10 * padded(k)) +
     ((adam ? ADAM_VECTORS : LBFGS_VECTORS) + 3) * storedLength(parameterShapes(layers));
 
   const pretrainRows = Math.min(settings["pretrain-rows"], rows.train);
@@ -84,8 +100,9 @@ export function planNetworks(settings: DeepSettings & CommonSettings, shape: Dat
   );
 
   // Each layer costs a product forward, one for its weights' gradient, and one to pass the gradient down.
-  const evaluationWork = rows.train * (3 * weights - parameterCount(networks.map(([first]) => first)));
-  const affordable = Math.ceil((rows.dev * weights) / (SCORING_SHARE * evaluationWork));
+  const evaluationWork =
+    rows.train * (3 * multiplyAdds(layers) - multiplyAdds(networks.map(([first]) => first)));
+  const affordable = Math.ceil((rows.dev * multiplyAdds(layers)) / (SCORING_SHARE * evaluationWork));
   const count = candidates(settings).length;
   const trialEpochs = Math.min(settings.epochs, Math.ceil(TRIAL_STEPS / Math.floor(rows.train / batchRows)));
   return {
@@ -109,8 +126,14 @@ export function pretrainingWork({ pretrainRows }: Plan, { inputs, outputs }: Lay
 
 export function chunkShape(layers: LayerShape[]): { largestMatrix: number; widestRow: number } {
   return {
-    largestMatrix: Math.max(...layers.map(({ inputs, outputs }) => inputs * outputs)),
-    widestRow: Math.max(...layers.flatMap(({ inputs, outputs }) => [inputs, outputs])),
+    largestMatrix: Math.max(
+      ...layers.map(({ inputs, outputs, convolution }) => patchCount(convolution) * inputs * outputs),
+    ),
+    widestRow: Math.max(
+      ...layers.map(
+        ({ inputs, outputs, convolution }) => patchCount(convolution) * Math.max(inputs, outputs),
+      ),
+    ),
   };
 }
 
@@ -120,7 +143,8 @@ export function trainingSeconds(
   pace: Pace,
 ): number {
   const [plan, rows] = [planNetworks(settings, shape), shape.rows.train];
-  const firstLayers = 2 * rows * parameterCount(plan.networks.map(([first]) => first));
+  const firstLayers =
+    2 * rows * parameterCount(plan.networks.flatMap(([first]) => (first.convolution ? [] : first)));
   const pass = firstLayers / pace.inputs + (plan.evaluationWork - firstLayers) / pace.dense;
   const pretraining = sum(plan.networks.flat().map((layer) => pretrainingWork(plan, layer))) / pace.dense;
   return (
@@ -130,34 +154,4 @@ export function trainingSeconds(
           plan.batchRows) +
     settings["pretrain-iterations"] * OVERHEAD * pretraining
   );
-}
-
-export function checkNetworks(plan: Plan, settings: DeepSettings): void {
-  if (settings.optimizer === "lbfgs" && needsAdam(settings))
-    throw badInput(
-      settings.objective === "infonce"
-        ? say`InfoNCE compares every two rows of a batch, so it needs Adam. ${mention("optimizer", "Set")} to adam.`
-        : say`Input noise and dropout are drawn afresh at each step, which L-BFGS cannot work with. ${mention("optimizer", "Set")} to adam, or ${mention("input-noise", "set")} and dropout to 0.`,
-    );
-  if (settings.objective === "infonce" && plan.batchRows > MOST_CONTRASTED)
-    throw badInput(
-      say`InfoNCE compares every two rows of a batch. ${mention("batch-size", "Set")} to at most ${formatCount(MOST_CONTRASTED)}.`,
-    );
-  if (settings.objective === "trace-norm" && settings.optimizer === "adam" && plan.batchRows <= 2 * plan.k) {
-    throw badInput(
-      `A batch of ${formatCount(plan.batchRows)} rows is too small for k = ${plan.k}. With no more rows than two views ` +
-        `have outputs, any networks correlate perfectly within the batch, and learn nothing from it. ` +
-        `Use batches of more than ${2 * plan.k} rows, ideally ${formatCount(10 * plan.k)}, a smaller k, or another objective.`,
-    );
-  }
-  if (Math.min(...settings["deep-ridge"]) === 0) {
-    throw badInput("Deep CCA needs a ridge above 0, such as 0.0001. Only linear CCA allows 0.");
-  }
-  if (storedLength(parameterShapes(plan.networks.flat())) > MOST_WEIGHTS) {
-    throw new LabError(
-      "out-of-memory",
-      `These networks have ${formatCount(plan.weights)} weights, and there is memory for about ` +
-        `${formatCount(MOST_WEIGHTS)}. Use fewer or narrower hidden layers.`,
-    );
-  }
 }

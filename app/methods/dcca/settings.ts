@@ -1,15 +1,18 @@
 import { ACTIVATIONS, type Activation } from "../../backend/operations";
-import type { Views } from "../../common/views";
+import { isConvolution, type HiddenLayer } from "../../common/hidden-layers";
+import type { ViewIndex, Views } from "../../common/views";
+import type { DataShape } from "../../data/dataset";
+import type { PixelGrid } from "../../math/patches";
 import { OBJECTIVE_NAMES, type ObjectiveName } from "../../models/objectives/names";
 import type { SettingsPart } from "../../settings/setting";
-import { choice, decimal, orAuto, perView, whole, widths } from "../../settings/value-types";
+import { choice, decimal, hiddenLayers, orAuto, perView, whole } from "../../settings/value-types";
 import type { CommonSettings } from "../common-settings";
 import { MOST_HIDDEN_LAYERS, WIDEST_LAYER } from "../method";
 import { MOST_ITERATIONS } from "../progress";
 
 export interface DeepSettings {
   "deep-ridge": Views<number>;
-  hidden: Views<number[]>;
+  hidden: Views<HiddenLayer[]>;
   activation: Activation;
   "output-activation": Activation;
   objective: ObjectiveName;
@@ -18,6 +21,7 @@ export interface DeepSettings {
   clip: number;
   "input-noise": Views<number | "auto">;
   dropout: number | "auto";
+  shift: number;
   optimizer: "lbfgs" | "adam";
   iterations: number;
   epochs: number;
@@ -41,8 +45,8 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
   },
   hidden: {
     label: "Hidden layers",
-    help: "The width of each hidden layer, from the input up.",
-    type: perView(widths(WIDEST_LAYER, MOST_HIDDEN_LAYERS)),
+    help: "The width of each hidden layer, from the input up. For pictures, c16 is a convolution with 16 channels.",
+    type: perView(hiddenLayers(WIDEST_LAYER, MOST_HIDDEN_LAYERS)),
     fallback: "256",
   },
   activation: {
@@ -97,12 +101,18 @@ export const DEEP_SETTINGS: SettingsPart<DeepSettings, DeepSettings & CommonSett
     type: orAuto(decimal(0, 0.9)),
     fallback: "0",
   },
+  shift: {
+    label: "Shift",
+    help: "Adam moves each training picture at random by up to this many pixels, except in the last quarter of the epochs. The parts of one picture move together.",
+    type: whole(0, 32),
+    fallback: "0",
+  },
   optimizer: {
     label: "Optimiser",
     help: "L-BFGS on all training rows at once, as in the paper, or Adam on batches of them.",
     type: choice(["lbfgs", "adam"]),
     fallback: {
-      rule: "adam with infonce, input noise or dropout, else lbfgs",
+      rule: "adam with infonce, input noise, dropout or shift, else lbfgs",
       value: (earlier) => (needsAdam(earlier) ? "adam" : "lbfgs"),
     },
   },
@@ -193,6 +203,15 @@ export function lengthSetting({ optimizer }: DeepSettings): "epochs" | "iteratio
 export function needsAdam(settings: DeepSettings): boolean {
   return (
     settings.objective === "infonce" ||
-    [...settings["input-noise"], settings.dropout].some((each) => each !== 0)
+    [...settings["input-noise"], settings.dropout, settings.shift].some((each) => each !== 0)
   );
+}
+
+/** The view's grid, if its network or a shift needs each pixel in its place. */
+export function gridInUse(
+  { hidden, shift }: DeepSettings,
+  { grids }: DataShape,
+  view: ViewIndex,
+): PixelGrid | undefined {
+  return shift > 0 || hidden[view]?.some(isConvolution) ? (grids?.[view] ?? undefined) : undefined;
 }

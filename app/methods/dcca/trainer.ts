@@ -15,7 +15,8 @@ import { candidates, type InputNoise } from "./input-noise";
 import { MinibatchTraining } from "./minibatch-training";
 import { chooseNoise, type NoiseChoice } from "./noise-trials";
 import { chunkShape, planNetworks, pretrainingWork, type Plan } from "./plan";
-import type { DeepSettings } from "./settings";
+import { gridInUse, type DeepSettings } from "./settings";
+import { shifter } from "./shifts";
 import { startingWeights } from "./starting-weights";
 
 export function train(
@@ -50,7 +51,8 @@ class Trainer implements Training<DeepDetails> {
     private readonly log: TrainingLog<DeepDetails>,
   ) {
     this.plan = planNetworks(context.settings, context.shape);
-    this.inputs = context.features.clipped(context.settings.clip);
+    const { settings, shape, features } = context;
+    this.inputs = features.clipped(settings.clip, (view) => Boolean(gridInUse(settings, shape, view)));
     this.chosen = log.details?.inputNoise;
     this.steps = this.allSteps();
   }
@@ -151,8 +153,24 @@ class Trainer implements Training<DeepDetails> {
     const [{ settings }, { networks, batchRows }] = [this.context, this.plan];
     const { seed, "learning-rate": peakRate } = settings;
     const spread = inputNoise.spread.slice(0, this.context.outcome);
-    const options = { ...this.options, batchRows, peakRate, seed, inputNoise: { ...inputNoise, spread } };
+    const options = {
+      ...this.options,
+      batchRows,
+      peakRate,
+      seed,
+      inputNoise: { ...inputNoise, spread },
+      shifts: this.shifts,
+    };
     return MinibatchTraining.start(this.openWorkspace(networks.flat()), this.inputs, options, from);
+  }
+
+  private get shifts() {
+    const { settings, shape, features } = this.context;
+    const tiles = features.preprocessors.map((scaling, view) => {
+      const grid = gridInUse(settings, shape, view);
+      return grid && { ...grid, scaling, tiling: features.data.details!.views[view].picture!.tiling };
+    });
+    return settings.shift > 0 ? shifter(tiles, this.inputs.train, settings.shift) : undefined;
   }
 
   private get options(): DccaOptions {
@@ -207,9 +225,13 @@ class Trainer implements Training<DeepDetails> {
 
   /** One stage's storage is freed before the next stage's is allocated. */
   private openWorkspace(layers: LayerShape[]): Workspace {
-    const { backend, gate, shape } = this.context;
+    const { backend, gate, shape, settings } = this.context;
     this.dispose();
-    const chunkRows = backend.chunkRows({ ...chunkShape(layers), rows: shape.rows.train });
+    const chunkRows = backend.chunkRows({
+      ...chunkShape(layers),
+      rows: shape.rows.train,
+      batchRows: settings.optimizer === "adam" ? this.plan.batchRows : undefined,
+    });
     return (this.workspace = backend.open(chunkRows, gate, parameterCount(layers)));
   }
 }

@@ -1,16 +1,17 @@
 /** Ways of changing the hidden layers, for tuning and for sweeps. */
 import { badInput } from "../../common/errors";
+import { isConvolution, widthOf, withWidth, type HiddenLayer } from "../../common/hidden-layers";
 import type { Views } from "../../common/views";
 import type { DataShape } from "../../data/dataset";
 import { layerShapes, parameterCount } from "../../models/network";
 import { whole } from "../../settings/value-types";
 import type { CommonSettings } from "../common-settings";
-import { type Dimension, MOST_HIDDEN_LAYERS, type Sweep, WIDEST_LAYER } from "../method";
-import { DEEP_SETTINGS, type DeepSettings } from "./settings";
+import { MOST_HIDDEN_LAYERS, WIDEST_LAYER, type Dimension, type Sweep } from "../method";
+import { DEEP_SETTINGS, gridInUse, type DeepSettings } from "./settings";
 
 /** All of a view's hidden layers grow or shrink together. */
 export function widthDimension({ hidden }: DeepSettings): Dimension<DeepSettings> {
-  const widest = (layers: number[]) => Math.max(1, ...layers);
+  const widest = (layers: HiddenLayer[]) => Math.max(1, ...layers.map(widthOf));
   return {
     name: "hidden",
     keepsUsersValue: true,
@@ -22,7 +23,9 @@ export function widthDimension({ hidden }: DeepSettings): Dimension<DeepSettings
     write: (values) =>
       DEEP_SETTINGS.hidden.type.format(
         hidden.map((layers, view) =>
-          layers.map((each) => Math.max(1, Math.round((each * values[view]) / widest(layers)))),
+          layers.map((each) =>
+            withWidth(each, Math.max(1, Math.round((widthOf(each) * values[view]) / widest(layers)))),
+          ),
         ),
       ),
   };
@@ -43,26 +46,33 @@ export const DEPTH_SWEEP: Sweep<DeepSettings & CommonSettings> = {
   },
 };
 
-/** Equal hidden widths that give each network about as many weights as it has now. As in the paper, the output is a layer. */
+/** Equal dense widths that give each network about as many weights as it has now. As in the paper, the output is a layer. Convolutions stay, and are not counted. */
 export function atDepth(
   depth: number,
-  { hidden, k }: DeepSettings & CommonSettings,
-  { features }: DataShape,
-): Views<number[]> {
-  return features.map((inputs, view) => {
-    const count = (layers: number[]) =>
-      parameterCount(layerShapes([inputs, ...layers, k], "linear", "linear"));
-    const layers = (width: number) => Array<number>(depth - 1).fill(width);
-    const miss = (width: number) => Math.abs(count(layers(width)) - count(hidden[view]));
+  settings: DeepSettings & CommonSettings,
+  shape: DataShape,
+): Views<HiddenLayer[]> {
+  return settings.hidden.map((now, view) => {
+    const input = gridInUse(settings, shape, view) ?? shape.features[view];
+    const count = (layers: HiddenLayer[]) =>
+      parameterCount(layerShapes([input, ...layers, settings.k], "linear", "linear"));
+    const layers = (width: number) => withDense(now, depth - 1, width);
+    const miss = (width: number) => Math.abs(count(layers(width)) - count(now));
     let width = 1;
     while (width < WIDEST_LAYER && miss(width + 1) < miss(width)) width++;
     return layers(width);
   });
 }
 
-/** Three widths, at the depth that each network has now. */
+function withDense(layers: HiddenLayer[], count: number, width: number): HiddenLayer[] {
+  return [...layers.filter(isConvolution), ...Array<number>(count).fill(width)];
+}
+
+/** Three widths for the dense layers, at the depth that each network has now. */
 export function widthSweep(hidden: DeepSettings["hidden"]): string {
   const atWidth = (width: number) =>
-    hidden.map(({ length }) => Array<number>(Math.max(1, length)).fill(width));
+    hidden.map((layers) =>
+      withDense(layers, Math.max(1, layers.filter((each) => !isConvolution(each)).length), width),
+    );
   return [16, 64, 256].map((width) => DEEP_SETTINGS.hidden.type.format(atWidth(width))).join(" ");
 }

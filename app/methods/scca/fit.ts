@@ -18,11 +18,15 @@ import type { SparseDetails, SparseSettings } from "./settings";
 
 export async function fit(context: FitContext<SparseSettings>): Promise<Fitted<SparseDetails>> {
   const { settings, features, shape, outcome, gate, tell } = context;
-  if (features.data.details?.views.some(({ retained }) => retained))
+  if (features.views.some((view) => features.partOf(view)))
     throw badInput(
       say`Sparse CCA chooses among the features themselves, so it cannot follow a reduction to principal components. ${mention("pca", "Set")} to 0. If a view is too large for that, ${mention("top-features", "set")} too.`,
     );
-  const sample = { views: features.whole.train, compact: features.data.train, outcome };
+  const views = features.whole.train;
+  const compact = features.data.train.map((rows, view) =>
+    features.data.details?.views[view].retained ? views[view] : rows,
+  );
+  const sample = { views, compact, outcome };
   const asked = sparsityAsked(settings, outcome);
   const rows = features.sample("train", Infinity);
   const { sparsity, trials } = asked.includes("auto")

@@ -20,7 +20,7 @@ export const scca: Method<SparseSettings, SparseDetails> = {
   colour: "rose",
   summary: () => "Sparse CCA finds a few features of each view whose weighted sums agree most.",
   settings: SPARSE_SETTINGS,
-  wholeFeatures: true,
+  wholeFeatures: () => true,
   fields: () => ({ training: ["sparsity", "keep"] }),
   ineffective: ({ keep }) =>
     keep.every(Boolean) ? { sparsity: say`The number of features is set by ${mention("keep")}.` } : {},

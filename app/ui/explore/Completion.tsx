@@ -1,10 +1,11 @@
-import { type CSSProperties, useMemo } from "react";
+import { useMemo, type CSSProperties } from "react";
 import type { Shown } from "../../analysis/pictures/pixels";
 import { numberWord } from "../../common/format";
-import { type Views, othersThan } from "../../common/views";
+import { othersThan, type Views } from "../../common/views";
 import type { Picture } from "../../data/details";
 import { builtInOf } from "../../data/sets/registry";
 import { sum } from "../../math/matrix";
+import { gridSize } from "../../math/patches";
 import { useSession } from "../engine-client";
 import { leadingSplit } from "../lab/scores";
 import { useShownRuns } from "../lab/use-shown-runs";
@@ -43,9 +44,11 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
     : explained === undefined
       ? "Press Train. You can draw while it learns."
       : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${pictures.length > 2 ? "others'" : `${names[1 - view]}'s`} variance, on a sample of ${heldOut} rows.`;
+  const inColour = pictures.some((each) => each?.channels === 3);
   const guesses = useMemo(
-    () => completion?.map((guess) => guess?.map((each) => Math.max(0, 1.5 * each - 0.15))),
-    [completion],
+    () =>
+      completion?.map((guess) => (inColour ? guess : guess?.map((each) => Math.max(0, 1.5 * each - 0.15)))),
+    [completion, inColour],
   );
   if (!picture) return null;
   const square = pictures.length === 4 && pictures.every(Boolean);
@@ -104,7 +107,7 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
             ))}
           </ol>
           <div className="buttons">
-            <button onClick={() => draw(new Float32Array(picture.width * picture.height))}>Clear</button>
+            <button onClick={() => draw(new Float32Array(gridSize(picture)))}>Clear</button>
             <button title="Show a real one that the model has not trained on" onClick={another}>
               Another
             </button>

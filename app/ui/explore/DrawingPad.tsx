@@ -1,8 +1,10 @@
-import { type KeyboardEvent, type PointerEvent, useRef, useState } from "react";
+import { useRef, useState, type KeyboardEvent, type PointerEvent } from "react";
 import type { Picture } from "../../data/details";
 import type { Point } from "../../data/simulated/clouds";
+import { gridSize } from "../../math/patches";
 import { clamp } from "../../math/statistics";
 import { Thumbnail } from "./Thumbnail";
+import "./DrawingPad.css";
 
 /** As shares of the picture's height: about a pen stroke of MNIST, and one press of an arrow key. */
 const [PEN, KEY_STEP] = [1.9 / 28, 2 / 28];
@@ -32,7 +34,11 @@ export function DrawingPad({
   continues,
   onDraw,
 }: DrawingPadProps) {
-  const { width, height } = picture;
+  const { width, height, channels, inkSign = 1 } = picture;
+  const [colour, setColour] = useState("#e0402a");
+  const penInk = [1, 3, 5]
+    .map((at) => parseInt(colour.slice(at, at + 2), 16) / 255)
+    .map((light) => (inkSign < 0 ? 1 - light : light));
   const stroke = useRef<{ from: Point; ink: Float32Array }>(undefined);
   const [pen, setPen] = useState<{ at: Point; down: boolean }>({
     at: [(width - 1) / 2, height / 4],
@@ -40,18 +46,20 @@ export function DrawingPad({
   });
 
   function begin(from: Point) {
-    stroke.current = { from, ink: continues && ink ? ink : new Float32Array(width * height) };
+    stroke.current = { from, ink: continues && ink ? ink : new Float32Array(gridSize(picture)) };
   }
 
   function lineTo([x, y]: Point) {
     if (!stroke.current) return;
     const [fromX, fromY] = stroke.current.from;
     const [dx, dy] = [x - fromX, y - fromY];
-    const next = stroke.current.ink.map((old, cell) => {
+    const next = stroke.current.ink.map((old, at) => {
+      const cell = Math.floor(at / channels);
       const [px, py] = [(cell % width) - fromX, Math.floor(cell / width) - fromY];
       const along = clamp((px * dx + py * dy) / (dx * dx + dy * dy) || 0, 0, 1);
       const gap = Math.hypot(px - along * dx, py - along * dy);
-      return Math.max(old, clamp(Math.max(1, PEN * whole) - gap, 0, 1));
+      const cover = clamp(Math.max(1, PEN * whole) - gap, 0, 1);
+      return channels === 3 ? old + cover * (penInk[at % 3] - old) : Math.max(old, cover);
     });
     stroke.current = { from: [x, y], ink: next };
     onDraw(next);
@@ -101,6 +109,16 @@ export function DrawingPad({
       onKeyDown={onKey}
     >
       <Thumbnail {...{ picture, view }} values={ink ?? []} />
+      {channels === 3 && (
+        <input
+          type="color"
+          aria-label="Pen colour"
+          value={colour}
+          onChange={({ target }) => setColour(target.value)}
+          onPointerDown={(event) => event.stopPropagation()}
+          onKeyDown={(event) => event.stopPropagation()}
+        />
+      )}
       <i
         className={pen.down ? "down" : undefined}
         style={{

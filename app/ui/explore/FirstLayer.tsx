@@ -1,32 +1,44 @@
 import { useState } from "react";
 import { UNITS_SHOWN } from "../../analysis/pictures/first-layer";
 import { fixed, formatCount } from "../../common/format";
+import { isConvolution } from "../../common/hidden-layers";
 import type { ViewIndex } from "../../common/views";
 import { wholePicture } from "../../data/details";
 import { rowOf, sum } from "../../math/matrix";
 import { largest } from "../../math/statistics";
-import { METHODS, type MethodName, titleOf } from "../../methods/registry";
-import { SteadyButton } from "../SteadyButton";
+import { METHODS, titleOf, type MethodName } from "../../methods/registry";
 import { useSession } from "../engine-client";
-import { Extremes, Thumbnail, inkOf } from "./Thumbnail";
+import { SteadyButton } from "../SteadyButton";
+import { Convolutions } from "./Convolutions";
+import { Extremes, inkOf, readingOfInk, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 
 /** A strip of weights shows at most this many features. */
 const MOST_FEATURES = 120;
 const NAMED = 3;
 
-/** The first hidden layer's weights, and the rows that excite one of its units. */
-export default function FirstLayer({ method, view }: { method: MethodName; view: ViewIndex }) {
-  const [wanted, setUnit] = useState(0);
-  const run = useSession((state) => state.current)!;
-  const hidden = (METHODS[method].network?.(run.settings, run.shape).widths[view].length ?? 0) > 2;
-  const [inside, picture] = [useAnswer("firstLayer", method, view, wanted), useAnswer("pictures")?.[view]];
-  if (!hidden)
+interface InsideProps {
+  method: MethodName;
+  view: ViewIndex;
+}
+
+export default function FirstLayer({ method, view }: InsideProps) {
+  const { settings, shape } = useSession((state) => state.current)!;
+  const [first] = METHODS[method].network?.(settings, shape).widths[view]?.slice(1, -1) ?? [];
+  if (first === undefined)
     return (
       <p className="card note">
         {titleOf(method)} has no hidden layer here. Its components are under “What it means”.
       </p>
     );
+  return isConvolution(first) ? <Convolutions {...{ method, view }} /> : <DenseLayer {...{ method, view }} />;
+}
+
+/** The first hidden layer's weights, and the rows that excite one of its units. */
+function DenseLayer({ method, view }: InsideProps) {
+  const [wanted, setUnit] = useState(0);
+  const [inside, picture] = [useAnswer("firstLayer", method, view, wanted), useAnswer("pictures")?.[view]];
+
   if (!inside) return <p className="card note">The weights appear once training has begun.</p>;
 
   const { units, weights, names, ends } = inside;
@@ -67,7 +79,7 @@ export default function FirstLayer({ method, view }: { method: MethodName; view:
         </div>
         <p className="note">
           {picture
-            ? "Ink in the coloured areas excites a unit, and ink in the grey areas quietens it."
+            ? readingOfInk(picture, "a unit")
             : "Each strip has a cell for each feature. Colour excites the unit, and grey quietens it."}{" "}
           Choose one to see what it responds to.
         </p>

@@ -18,7 +18,7 @@ import { useSize } from "../chart/use-size";
 import { useSession } from "../engine-client";
 import { Associations } from "./Associations";
 import type { PanelProps } from "./SharedSpace";
-import { Extremes, inkOf, Thumbnail } from "./Thumbnail";
+import { Extremes, inkOf, readingOfInk, Thumbnail } from "./Thumbnail";
 import { useAnswer } from "./use-answer";
 import { useComponentNumber } from "./use-chance";
 import { usePair, useViewNames } from "./use-view-names";
@@ -117,8 +117,7 @@ function LoadingPictures({ meaning, component, pictures, title }: LoadingPicture
     <section className="card loading-pictures">
       <h2>{title}</h2>
       <p className="note">
-        Ink in the coloured areas raises this component. Ink in the grey areas lowers it. The largest loading
-        is {peak.toFixed(2)}.
+        {readingOfInk(pictures[0], "this component")} The largest loading is {peak.toFixed(2)}.
       </p>
       <span className="sample" role="img" aria-label={`The pixels' loadings on component ${component + 1}`}>
         {pictures.map((picture, view) => (

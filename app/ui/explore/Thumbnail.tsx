@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "react";
 import type { Shown } from "../../analysis/pictures/pixels";
 import type { Picture } from "../../data/details";
-import { paint } from "../paint";
+import { gridSize, type PixelGrid } from "../../math/patches";
+import { paint, paintPixels } from "../paint";
 import { useDarkTheme } from "../theme";
 import { useAnswer } from "./use-answer";
 
@@ -14,24 +15,35 @@ interface ThumbnailProps {
 export function Thumbnail({ picture, values, view }: ThumbnailProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const dark = useDarkTheme();
-  useLayoutEffect(
-    () => paint(canvas.current, values, (value) => (value < 0 ? "muted" : `view-${view + 1}`)),
-    [values, view, dark, picture.width, picture.height],
-  );
+  const { channels, inkSign = 1 } = picture;
+  useLayoutEffect(() => {
+    if (channels === 3 && values.length > 0)
+      return paintPixels(
+        canvas.current,
+        Array.from(values, (ink) => 255 * (inkSign < 0 ? 1 - ink : ink)),
+        3,
+      );
+    // Of any other number of channels, the first stands for them all.
+    const first = Array.from({ length: values.length / channels }, (_, pixel) => values[pixel * channels]);
+    paint(canvas.current, first, (value) => (value < 0 ? "muted" : `view-${view + 1}`));
+  }, [values, view, dark, picture.width, picture.height, channels, inkSign]);
   return (
     <canvas ref={canvas} width={picture.width} height={picture.height} style={{ flex: picture.width }} />
   );
 }
 
-/** A figure for each feature, laid out as the picture's pixels. One of `size` gets full ink. */
-export function inkOf(
-  { width, height, cells, inkSign = 1 }: Picture,
-  figures: ArrayLike<number>,
-  size: number,
-) {
-  const ink = new Float32Array(width * height);
+/** A figure for each feature, laid out as the picture's pixels. One of `size` gets full ink. In colour, 0 is the middle grey. */
+export function inkOf(picture: Picture, figures: ArrayLike<number>, size: number) {
+  const [{ cells, channels, inkSign = 1 }, ink] = [picture, new Float32Array(gridSize(picture))];
   cells.forEach((cell, j) => (ink[cell] = (inkSign * figures[j]) / size));
-  return ink;
+  return channels === 3 ? ink.map((each) => 0.5 + each / 2) : ink;
+}
+
+/** How to read such figures, where more of them means that `what` goes up. */
+export function readingOfInk({ channels }: PixelGrid, what: string): string {
+  return channels === 3
+    ? `A pixel raises ${what} as it nears the colour shown. Middle grey makes no difference.`
+    : `Ink in the coloured areas raises ${what}, and ink in the grey areas lowers it.`;
 }
 
 export function sampleName({ name, label }: Pick<Shown, "name" | "label">): string {

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { ViewIndex } from "../../common/views";
 import type { MethodName } from "../../methods/registry";
 
 export const TABS = {
@@ -22,6 +23,8 @@ interface ExploreState {
   /** The keys of the brushed samples. */
   brushed?: Set<number>;
   picked?: number;
+  /** It stands in for the sample that was `picked` when it was drawn. */
+  drawn?: { ink: Float32Array; picked?: number; view: ViewIndex };
   /** Why the run's rows could not be had. Asking again is one more of the `attempts`. */
   failure?: string;
   attempts: number;

@@ -8,7 +8,7 @@ import { describeFiles } from "../../figures/words";
 import { METHODS, methodsOf, titleOf } from "../../methods/registry";
 import { cautionsFor } from "../../report/command-cautions";
 import { viewKeysOf } from "../../run/choices";
-import { commandFor } from "../../run/command-line";
+import { commandFor, FOLDER_TO_NAME } from "../../run/command-line";
 import { choicesToRepeat } from "../../run/cross-validation";
 import { scheduleOf } from "../../run/preflight";
 import type { ExportRequest } from "../../worker/session/exports";
@@ -195,7 +195,10 @@ function Command({ run }: { run?: RunRecord }) {
         <>
           <code>{command}</code>
           <br />
-          This is the command for {subject}. {run && cautionsFor(run)}
+          This is the command for {subject}.
+          {command.includes(FOLDER_TO_NAME) &&
+            ` In place of ${FOLDER_TO_NAME}, name a folder that holds these files and no others.`}{" "}
+          {run && cautionsFor(run)}
         </>
       }
     >

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { forViews, type ViewIndex, type Views } from "../../common/views";
 import type { DataOptions } from "../../data/options";
+import { isPicture } from "../../data/pictures/names";
 import type { Slot } from "../../data/slots";
 import { titleOfView, UNNAMED } from "../../data/view-names";
 import { nameOf } from "../../figures/words";
@@ -98,7 +99,7 @@ export function FileChoice({ slot, label, help, none, onChoose }: FileChoiceProp
     <Select
       label={label}
       title={help}
-      values={[...(none ? [""] : []), ...files.map(({ name }) => name)]}
+      values={[...(none ? [""] : []), ...files.flatMap((file) => (isPicture(file) ? [] : file.name))]}
       value={slots[slot] ?? ""}
       titleOf={(name) => name || none!}
       onChange={onChoose}

@@ -1,4 +1,5 @@
 import { counted, formatBytes, formatCount } from "../../common/format";
+import { arePictures } from "../../data/pictures/names";
 import { FileButton } from "../parts/FileButton";
 import { draft, useDraft } from "./draft-store";
 
@@ -32,6 +33,11 @@ export function FileList() {
       <FileButton className="quiet" multiple onFiles={draft.take}>
         Add files…
       </FileButton>
+      {arePictures(files) && (
+        <FileButton className="quiet" folder onFiles={draft.take}>
+          Add a folder…
+        </FileButton>
+      )}
     </>
   );
 }

@@ -48,7 +48,13 @@ function OpenDialog() {
               {utterances ? (
                 <Utterance key={files.length} load={draft.utterance} />
               ) : pictures ? (
-                <PictureCard {...pictures} />
+                <>
+                  <PictureCard {...pictures} />
+                  {(["y", "metadata"] as const).map(
+                    (slot) =>
+                      files.some(({ name }) => name === slots[slot]) && <TableCard key={slot} slot={slot} />,
+                  )}
+                </>
               ) : (
                 <>
                   {choices.view && <ViewList />}

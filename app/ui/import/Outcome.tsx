@@ -115,7 +115,7 @@ const PLACES = { x: "view 1", y: "view 2", metadata: "sample details" } as const
 
 function UnusedFiles() {
   const state = useDraft();
-  const { progress, choices } = state;
+  const { progress, choices, pictures } = state;
   const views = listedViews(state, state.off);
   // The list of named views has those that are switched off.
   const unused = (state.unused ?? []).filter(
@@ -132,17 +132,19 @@ function UnusedFiles() {
             {problem || name}
             {problem === undefined &&
               !choices.view &&
-              Object.entries(PLACES).map(([slot, place]) => (
-                <button
-                  key={slot}
-                  className="quiet"
-                  disabled={progress !== undefined}
-                  aria-label={`Use ${name} as ${place}`}
-                  onClick={() => draft.change({ [`${slot}-part`]: "" }, "roles", { [slot]: name })}
-                >
-                  Use as {place}
-                </button>
-              ))}
+              Object.entries(PLACES)
+                .slice(pictures ? 1 : 0)
+                .map(([slot, place]) => (
+                  <button
+                    key={slot}
+                    className="quiet"
+                    disabled={progress !== undefined}
+                    aria-label={`Use ${name} as ${place}`}
+                    onClick={() => draft.change({ [`${slot}-part`]: "" }, "roles", { [slot]: name })}
+                  >
+                    Use as {place}
+                  </button>
+                ))}
             {!choices.view && state.parts.y && further(name).length === 3 && (
               <button
                 className="quiet"

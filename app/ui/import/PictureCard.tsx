@@ -1,35 +1,71 @@
-import type { Review } from "../../worker/import/importer";
-import { Choice } from "./Choice";
-import { useDraft } from "./draft-store";
+import { numberWord } from "../../common/format";
+import { MOST_VIEWS } from "../../common/views";
+import { ALL_PICTURES, folderLayout } from "../../data/pictures/names";
+import { VIEW_SLOTS } from "../../data/slots";
+import type { PictureReview } from "../../worker/import/picture-layout";
+import { paintPixels } from "../paint";
+import { Select } from "../parts/Select";
+import { Choice, titlesIn } from "./Choice";
+import { draft, useDraft } from "./draft-store";
 
-/** A few of the pictures, as the models will see them. */
-export function PictureCard({ side, views }: NonNullable<Review["pictures"]>) {
-  const slots = useDraft((state) => state.slots);
-  function draw(canvas: HTMLCanvasElement | null, pixels: Uint8Array) {
-    const colours = Uint8ClampedArray.from({ length: 4 * pixels.length }, (_, i) =>
-      i % 4 === 3 ? 255 : pixels[i >> 2],
-    );
-    canvas?.getContext("2d")!.putImageData(new ImageData(colours, side), 0, 0);
+/** What the folders are, and a few of the pictures as the models will see them. */
+export function PictureCard({ views, parent, folders }: PictureReview) {
+  const { slots, choices } = useDraft();
+  const [titles, asViews] = [titlesIn(choices), folders.includes(slots.x!)];
+
+  function takeFolders(as: string) {
+    const layout = folderLayout(as === "views" ? folders : [parent]);
+    const table = as === "classes" && !asViews ? { y: slots.y } : {};
+    draft.change(layout.choices, "roles", { ...layout.slots, ...table });
   }
+
   return (
     <section className="card table-card stack" aria-label="Pictures">
-      {views.map((pictures, view) => (
-        <div key={view}>
-          <h3>
-            {views.length === 1
-              ? "Each picture's left half is view 1, and its right half is view 2"
-              : `View ${view + 1}: ${view === 0 ? slots.x : slots.y}`}
-          </h3>
-          <div className="row pictures" role="img" aria-label="Some of the pictures">
-            {pictures.map((pixels, index) => (
-              <canvas key={index} width={side} height={side} ref={(canvas) => draw(canvas, pixels)} />
-            ))}
-          </div>
-        </div>
-      ))}
-      <Choice name="picture-size" />
+      {folders.length > 1 && folders.length <= MOST_VIEWS && (
+        <label className="choice">
+          The {numberWord(folders.length)} folders are
+          <Select
+            values={["classes", "views"]}
+            value={asViews ? "views" : "classes"}
+            titleOf={(as) =>
+              as === "views"
+                ? "Views, paired by their pictures' names"
+                : "Classes, which label their pictures"
+            }
+            onChange={takeFolders}
+          />
+        </label>
+      )}
+      {views.map(
+        (pictures, view) =>
+          pictures && (
+            <div key={view}>
+              <h3>
+                {views.length === 1
+                  ? "Each picture's left half is view 1, and its right half is view 2"
+                  : `${titles[view]}: ${slots[VIEW_SLOTS[view]] === ALL_PICTURES ? "the pictures" : slots[VIEW_SLOTS[view]]}`}
+              </h3>
+              <div className="row pictures" role="img" aria-label="Some of the pictures">
+                {pictures.samples.map((pixels, index) => (
+                  <canvas
+                    key={index}
+                    width={pictures.width}
+                    height={pictures.height}
+                    ref={(canvas) => paintPixels(canvas, pixels, pictures.channels)}
+                  />
+                ))}
+              </div>
+            </div>
+          ),
+      )}
+      <div className="row">
+        <Choice name="picture-size" />
+        <Choice name="colour" />
+      </div>
       {views.length === 1 && (
-        <p className="note">To pair two folders by their pictures' names, drop both of them together.</p>
+        <p className="note">
+          To pair the pictures by their file names with a second folder or with a table, add that too.
+        </p>
       )}
     </section>
   );

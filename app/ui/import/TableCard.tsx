@@ -52,6 +52,7 @@ export function TableCard({ slot }: { slot: TableName }) {
           <summary>Which cells are data</summary>
           {preview && sheet && <SheetView source={slot} {...{ preview, views }} />}
           <div className="row">
+            {preview?.isPicture && readingChoices(["colour"])}
             {readingChoices(["header", "decimal", "encoding"], views ?? viewsUpTo(titles.length))}
             {readingChoices(
               views ? ["skip-rows", "skip-columns", "long-table"] : ["metadata-skip-rows"],
@@ -66,7 +67,7 @@ export function TableCard({ slot }: { slot: TableName }) {
 
 /** The file that a table is in, and its part. */
 function Place({ slot }: { slot: "x" | "y" | "metadata" }) {
-  const [{ choices, parts }, setting] = [useDraft(), `${slot}-part` as const];
+  const [{ choices, parts, pictures }, setting] = [useDraft(), `${slot}-part` as const];
   const names = parts[slot]?.filter(Boolean) ?? [];
   return (
     <>
@@ -74,7 +75,7 @@ function Place({ slot }: { slot: "x" | "y" | "metadata" }) {
         slot={slot}
         label={SETTINGS[slot].label}
         help={SETTINGS[slot].help}
-        none={NO_FILE[slot]}
+        none={pictures ? "None" : NO_FILE[slot]}
         onChoose={(name) => draft.change({ [setting]: "" }, "roles", { [slot]: name })}
       />
       {names.length > 1 && (

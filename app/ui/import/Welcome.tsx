@@ -19,13 +19,19 @@ export function Welcome() {
     <div className="welcome">
       <div className="drop-here">
         <p>Drop a file for each view, with a row for each sample, or one file that holds them all.</p>
-        <FileButton className="primary" multiple onFiles={draft.take}>
-          Browse…
-        </FileButton>
+        <div className="row">
+          <FileButton className="primary" multiple onFiles={draft.take}>
+            Browse…
+          </FileButton>
+          <FileButton folder onFiles={draft.take}>
+            Choose a folder…
+          </FileButton>
+        </div>
         <p className="note">
           CSV, TSV or other text (gzipped or not), Excel .xlsx, Parquet, Feather, AnnData .h5ad, BIOM, NumPy
           .npy and .npz, MATLAB .mat, Matrix Market, ARFF, GCT, IDX images. For pictures, a folder of PNG or
-          JPEG files, or two folders. For speech, WAV files with their tracks, or a folder of them.
+          JPEG files, alone or with more folders or a table. For speech, WAV files with their tracks, or a
+          folder of them.
         </p>
       </div>
       <textarea

@@ -7,7 +7,7 @@ import { ROLE_SETTINGS } from "../../data/options";
 import { isPicture } from "../../data/pictures/names";
 import { DATA_SETTING_NAMES, READING_SETTINGS, SHAPING_NAMES } from "../../data/settings";
 import type { Slot } from "../../data/slots";
-import { type Choices, onlyChoices, withoutChoices } from "../../run/choices";
+import { onlyChoices, withoutChoices, type Choices } from "../../run/choices";
 import { layoutOf } from "../../run/run-spec";
 import type { SettingName } from "../../run/settings-table";
 import { looksLikeRunFile } from "../../saving/format";
@@ -15,18 +15,19 @@ import type { Guessing, ImportProgress, Review } from "../../worker/import/impor
 import type { RunRecord } from "../../worker/session/session-view";
 import { lab, mayInterrupt } from "../actions";
 import { engine, useSession } from "../engine-client";
-import { OF_THE_FILES, chooseData, restoreChoices, useForm } from "../form-store";
-import { type ImportClient, startImporter } from "../import-client";
+import { chooseData, OF_THE_FILES, restoreChoices, useForm } from "../form-store";
+import { startImporter, type ImportClient } from "../import-client";
 import {
-  type PlacedView,
   arrangementOf,
   carriedEdits,
   listedViews,
   placedViews,
   samePlace,
   slotsNamed,
+  type PlacedView,
 } from "./arrangement";
-import { type KeptRoles, keptChoices, restoredRoles, withRolesKept } from "./kept-roles";
+import { keptChoices, restoredRoles, withRolesKept, type KeptRoles } from "./kept-roles";
+import { keptApart } from "./picture-sets";
 
 interface Draft extends Review {
   open: boolean;
@@ -269,10 +270,11 @@ export const draft = {
     }
     if (data.length > 0) draft.add(data);
   },
-  add(added: File[]): void {
+  add(given: File[]): void {
+    const [old, added] = keptApart(useDraft.getState().files, given);
     // A file that comes again, or comes corrected, takes the place of the first.
     const coming = new Set(added.map(({ name }) => name));
-    const all = [...useDraft.getState().files.filter(({ name }) => !coming.has(name)), ...added];
+    const all = [...old.filter(({ name }) => !coming.has(name)), ...added];
     const names = distinctNames(all.map(({ name }) => name));
     void startWith(
       all.map((file, index) => (file.name === names[index] ? file : new File([file], names[index]))),

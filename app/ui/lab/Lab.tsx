@@ -1,4 +1,5 @@
 import { lazy, Suspense, useEffect, useRef } from "react";
+import { builtInOf } from "../../data/sets/registry";
 import { useSession } from "../engine-client";
 import { usePictures } from "../explore/use-pictures";
 import { isSpeech, useForm } from "../form-store";
@@ -23,18 +24,20 @@ const UtteranceCard = lazy(() => import("../speech/UtteranceCard"));
 const StudyCard = lazy(() => import("../study/StudyCard"));
 
 const AnswerCard = lazy(() => import("./AnswerCard"));
+const ClusterMap = lazy(() => import("../explore/ClusterMap"));
 const Completion = lazy(() => import("../explore/Completion"));
 
-/** Linear and kernel CCA have no iterations to draw, so their components take the lead. Images get the drawing pad. */
+/** Linear and kernel CCA have no iterations to draw, so their components take the lead. Images get the drawing pad, or their clusters. */
 function Charts() {
-  const [{ noCurves }, pictures] = [useShownRuns(), usePictures()];
+  const [{ noCurves, settings }, pictures] = [useShownRuns(), usePictures()];
+  const clusters = builtInOf(settings)?.clusters;
   return (
     <div className={pictures ? "charts with-pad" : "charts"}>
       {noCurves ? <ComponentChart /> : <TotalChart />}
       {pictures ? (
         <>
           <Suspense>
-            <Completion pictures={pictures} />
+            {clusters ? <ClusterMap count={clusters} /> : <Completion pictures={pictures} />}
           </Suspense>
           <PretrainingChart />
         </>

@@ -1,15 +1,18 @@
 import { useRef, useState } from "react";
+import type { PixelGrid } from "../../math/patches";
 import { WIDEST_LAYER } from "../../methods/method";
 
 interface LayerBoxProps {
   name: string;
   width: number;
+  /** For a convolution, whose width is its channels. */
+  maps?: PixelGrid;
   onResize: (width: number) => void;
   onRemove: () => void;
 }
 
 /** A hidden layer. The buttons step its width through the powers of two. */
-export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
+export function LayerBox({ name, width, maps, onResize, onRemove }: LayerBoxProps) {
   const [typed, setTyped] = useState<string>();
   const widthAtFocus = useRef(width);
   const power = Math.log2(width);
@@ -28,10 +31,11 @@ export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
     </button>
   );
   return (
-    <div className="layer hidden">
+    <div className={maps ? "layer hidden convolution" : "layer hidden"}>
+      {maps && <MapStack {...maps} />}
       {stepper("Narrow", "−", 2 ** (Math.ceil(power) - 1), width <= 1)}
       <input
-        aria-label={`Width of ${name}`}
+        aria-label={`${maps ? "Channels" : "Width"} of ${name}`}
         inputMode="numeric"
         value={typed ?? width}
         onChange={(event) => type(event.target.value)}
@@ -43,5 +47,18 @@ export function LayerBox({ name, width, onResize, onRemove }: LayerBoxProps) {
         ×
       </button>
     </div>
+  );
+}
+
+/** A map keeps its shape in the diagram, but its size grows more slowly than its pixels. */
+const drawnSide = (pixels: number) => 6 * Math.sqrt(pixels);
+
+function MapStack({ height, width, channels }: PixelGrid) {
+  const scale = drawnSide(Math.max(height, width)) / Math.max(height, width);
+  return (
+    <span className="map-stack">
+      <i style={{ width: scale * width, height: scale * height }} />
+      {channels === 1 ? "map" : "maps"} of {height} × {width}
+    </span>
   );
 }

@@ -1,11 +1,13 @@
 import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
+import { isConvolution, widthOf, withWidth, type HiddenLayer } from "../../common/hidden-layers";
 import { BOTH_VIEWS } from "../../common/pair";
 import type { ViewIndex } from "../../common/views";
 import { measuredOf, type DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
 import { clipped } from "../../figures/words";
-import { componentsFor, MOST_HIDDEN_LAYERS } from "../../methods/method";
+import type { PixelGrid } from "../../math/patches";
+import { componentsFor, MOST_HIDDEN_LAYERS, WIDEST_LAYER } from "../../methods/method";
 import { METHODS } from "../../methods/registry";
 import { formatSetting, viewKeysOf } from "../../run/choices";
 import { choose, useForm } from "../form-store";
@@ -14,26 +16,38 @@ import { Help } from "./Field";
 import { LayerBox } from "./LayerBox";
 import "./NetworkDiagram.css";
 
-const FIRST_WIDTH = 256;
+const [FIRST_WIDTH, FIRST_CHANNELS] = [256, 16];
+
+const describeGrid = ({ height, width, channels }: PixelGrid) =>
+  [height, width, ...(channels > 1 ? [channels] : [])].join(" × ");
 
 /** The networks, input at the bottom as in the paper's Figure 1. Of more than two, one is drawn at a time. */
 export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const settings = useForm((state) => state.settings);
   const { hidden } = settings;
   const method = METHODS[settings.method];
+  const { maps, weights } = method.network!(settings, shape);
   const helpId = useId();
   const [separate, setSeparate] = useState(false);
   const [picked, pick] = useState<ViewIndex>(0);
   const linked = !separate && new Set(hidden.map(String)).size === 1;
+  const allPictures = hidden.every((_, view) => shape.grids?.[view]);
   const several = hidden.length > 2;
   const shown = several ? [Math.min(picked, hidden.length - 1)] : measuredOf(BOTH_VIEWS, shape);
   const [names, alike] = [viewKeysOf(settings), several ? "All alike" : "Both alike"];
 
-  function setLayers(view: ViewIndex, widths: number[], all = linked) {
+  function setLayers(view: ViewIndex, widths: HiddenLayer[], all = linked) {
     // Networks that are shaped apart stay apart, even if they come to be alike on the way.
     setSeparate(!all);
     const layers = hidden.map((old, each) => (all || each === view ? widths : old));
     choose("hidden", formatSetting("hidden", layers));
+  }
+
+  /** It goes after the others, with twice their channels. A table beside the pictures keeps its own layers. */
+  function addConvolution(view: ViewIndex) {
+    const before = hidden[view].filter(isConvolution);
+    const channels = before.length > 0 ? Math.min(WIDEST_LAYER, 2 * widthOf(before.at(-1)!)) : FIRST_CHANNELS;
+    setLayers(view, hidden[view].toSpliced(before.length, 0, `c${channels}`), linked && allPictures);
   }
 
   return (
@@ -59,14 +73,18 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
         {shown.map((view) => (
           <div key={view} className="tower" style={{ color: `var(--view-${view + 1})` }}>
             <div className="layer input">
-              {formatCount(shape.features[view])} {builtInOf(settings)?.views?.names[view] ?? "inputs"}
+              {hidden[view].some(isConvolution) && shape.grids?.[view]
+                ? describeGrid(shape.grids[view])
+                : formatCount(shape.features[view])}{" "}
+              {builtInOf(settings)?.views?.names[view] ?? "inputs"}
             </div>
-            {hidden[view].map((width, l) => (
+            {hidden[view].map((layer, l) => (
               <LayerBox
                 key={l}
                 name={`view ${view + 1}, layer ${l + 1}`}
-                width={width}
-                onResize={(to) => setLayers(view, hidden[view].with(l, to))}
+                width={widthOf(layer)}
+                maps={isConvolution(layer) ? maps[view][l] : undefined}
+                onResize={(to) => setLayers(view, hidden[view].with(l, withWidth(layer, to)))}
                 onRemove={() => setLayers(view, hidden[view].toSpliced(l, 1))}
               />
             ))}
@@ -74,15 +92,32 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
           </div>
         ))}
         {shown.map((view) => (
-          <button
-            key={view}
-            className="quiet"
-            aria-label={`Add layer to view ${view + 1}`}
-            disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
-            onClick={() => setLayers(view, [...hidden[view], hidden[view].at(-1) ?? FIRST_WIDTH])}
-          >
-            + Add layer
-          </button>
+          <div key={view} className="additions wrap">
+            <button
+              className="quiet"
+              aria-label={`Add layer to view ${view + 1}`}
+              disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
+              onClick={() =>
+                setLayers(view, [
+                  ...hidden[view],
+                  hidden[view].findLast((each) => !isConvolution(each)) ?? FIRST_WIDTH,
+                ])
+              }
+            >
+              {shape.grids?.[view] ? "+ Layer" : "+ Add layer"}
+            </button>
+            {shape.grids?.[view] && (
+              <button
+                className="quiet"
+                aria-label={`Add convolution to view ${view + 1}`}
+                title="Add a convolution"
+                disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
+                onClick={() => addConvolution(view)}
+              >
+                + Conv
+              </button>
+            )}
+          </div>
         ))}
       </div>
       <p className="note spread">
@@ -93,8 +128,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
           {alike}
         </Checkbox>
         <span>
-          {formatCount(method.network!(settings, shape).weights)} weights ·{" "}
-          {formatBytes(method.memory(settings, shape).bytes)}
+          {formatCount(weights)} weights · {formatBytes(method.memory(settings, shape).bytes)}
         </span>
       </p>
       <Help id={helpId}>

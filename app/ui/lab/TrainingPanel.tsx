@@ -1,4 +1,5 @@
 import { METHODS, methodsOf } from "../../methods/registry";
+import { shapeFor } from "../../run/preflight";
 import type { SettingName } from "../../run/settings-table";
 import { lab, mayInterrupt, singleClick } from "../actions";
 import { useSession } from "../engine-client";
@@ -11,9 +12,10 @@ const fields = (names: SettingName[]) => names.map((name) => <Field key={name} n
 
 export function TrainingPanel() {
   const settings = useForm((state) => state.settings);
+  const hasPictures = useForm(({ summary }) => Boolean(shapeFor(settings, summary)?.grids));
   const studying = useSession(({ study }) => study?.running);
   const canStart = useCanStart();
-  const { training, folded } = METHODS[settings.method].fields(settings);
+  const { training, folded } = METHODS[settings.method].fields(settings, hasPictures);
   const baselines = methodsOf(settings)
     .filter((method) => method !== settings.method)
     .flatMap((method) => METHODS[method].fields(settings).training);

@@ -1,19 +1,11 @@
 import { describeClustering } from "../../analysis/prediction/prediction-words";
-import { knownAtChance } from "../../analysis/verdict/chance";
 import type { MethodName } from "../../methods/registry";
-import { useAnswer } from "../explore/use-answer";
-import { useEvidence } from "../explore/use-chance";
+import { useClustering } from "../explore/use-clustering";
 import { useViewNames } from "../explore/use-view-names";
 
 /** Nothing shows without labels that are classes, or with no component above chance. */
 export function Clusters({ method }: { method: MethodName }) {
-  const evidence = useEvidence(method);
-  const atChance = knownAtChance(evidence);
-  const clustering = useAnswer(
-    "clustering",
-    method,
-    [...(evidence?.components ?? []).keys()].filter((j) => !atChance?.includes(j)),
-  );
+  const clustering = useClustering(method);
   const [view] = useViewNames().names;
   return (
     clustering && (

@@ -1,31 +1,32 @@
-import { type Failure, describeFailure } from "../../common/errors";
+import { describeFailure, type Failure } from "../../common/errors";
 import { counted } from "../../common/format";
 import { mapInTurn } from "../../common/views";
 import { tableSetOf } from "../../data/columns/roles";
 import type { Dataset } from "../../data/dataset";
 import type { UserFile } from "../../data/files/open-file";
-import { type Guess, ROLE_SETTINGS, type Reason } from "../../data/options";
-import { arePictures, foldersOf, isPicture } from "../../data/pictures/names";
-import { SLOTS, type Slot, type TableName, viewIn } from "../../data/slots";
-import { MOST_PARTS, guessLayout, inOrderOfNames } from "../../data/sources/guess-layout";
+import { ROLE_SETTINGS, type Guess, type Reason } from "../../data/options";
+import { arePictures, isHidden, isPicture } from "../../data/pictures/names";
+import { SLOTS, viewIn, type Slot, type TableName } from "../../data/slots";
+import { guessLayout, inOrderOfNames, MOST_PARTS } from "../../data/sources/guess-layout";
 import { guessRoles } from "../../data/sources/guess-roles";
 import {
-  type OpenSources,
-  type Sources,
   filesOf,
   openSources,
   sourceOf,
+  type OpenSources,
+  type Sources,
 } from "../../data/sources/open-sources";
-import { type Preview, previewsOf } from "../../data/sources/preview";
-import { TableReader, type Tables, filesBySlot } from "../../data/sources/table-reader";
+import { previewsOf, type Preview } from "../../data/sources/preview";
+import { filesBySlot, TableReader, type Tables } from "../../data/sources/table-reader";
 import { isAudio } from "../../data/speech/pair-files";
-import { type UtterancePreview, previewOf } from "../../data/speech/preview";
+import { previewOf, type UtterancePreview } from "../../data/speech/preview";
 import { readRecording } from "../../data/speech/recordings";
-import { type Choices, onlyChoices, resolveSettings } from "../../run/choices";
+import { onlyChoices, resolveSettings, type Choices } from "../../run/choices";
 import type { DataSummary } from "../../run/data-summary";
 import { Preparer } from "../../run/preparer";
-import { type Origin, nameOfFiles } from "../../run/run-spec";
+import { nameOfFiles, type Origin } from "../../run/run-spec";
 import { digestOf, filesKeyOf, readWhole } from "../../saving/kept-files";
+import { guessPictureLayout, pictureSources, reviewOfPictures, type PictureReview } from "./picture-layout";
 
 /** A user's files and all that they have chosen about them. */
 export interface Import {
@@ -44,8 +45,7 @@ export interface Review extends Pick<Import, "slots" | "choices"> {
   reasons: Reason[];
   /** Dropped files that have no part, each with why it cannot be read, if that is so. */
   unused?: { name: string; problem?: string }[];
-  /** For folders of pictures: a few of them, as they will be used. */
-  pictures?: { side: number; views: Uint8Array[][] };
+  pictures?: PictureReview;
   /** The names of each slot's parts. */
   parts: Partial<Record<Slot, string[]>>;
   /** Every table that could be a view, used or not. */
@@ -111,8 +111,8 @@ export class Importer {
       );
     };
     try {
-      const { sources } = this.open(slots);
-      const recordings = await sources.recordings?.();
+      const recordings = this.files.some(isAudio) ? await this.open(slots).sources.recordings!() : undefined;
+      let pictured: Tables | undefined;
       if (recordings) {
         const [{ audio, tracks }] = recordings;
         const folder = audio.name.includes("/") ? audio.name.split("/")[0] : ".";
@@ -128,12 +128,17 @@ export class Importer {
               },
             ],
           });
-      } else if (sources.kind === "pictures") {
-        const [x, y] = foldersOf(this.files).map(({ name }) => name);
-        review.slots = { x, ...(y && { y }) };
-        review.pictures = glimpseOf(
-          await sources.tables(resolveSettings({ ...review.choices, dataset: "own" })),
+      } else if (arePictures(this.files)) {
+        if (guessing === "layout") {
+          const layout = await guessPictureLayout(this.files, this.reader);
+          review.slots = layout.slots;
+          adopt(layout);
+        }
+        review.pictures = reviewOfPictures(this.files, {});
+        pictured = await this.open(review.slots).sources.tables(
+          resolveSettings({ ...review.choices, dataset: "own" }),
         );
+        review.pictures = reviewOfPictures(this.files, pictured);
       } else if (guessing === "layout") {
         this.reader.checkFits(this.files.toSorted((a, b) => b.size - a.size).slice(0, 2));
         const layout = await guessLayout(this.reader, this.files);
@@ -144,15 +149,17 @@ export class Importer {
       }
       const used =
         recordings?.flatMap(({ audio, tracks }) => [audio, tracks]) ??
-        (review.pictures && this.files.filter(isPicture));
-      const tables = used ? {} : await this.read(review);
+        (pictured && Object.values(this.sourcesIn(review.slots)).flatMap((source) => source.files));
+      // Pictures alone have no columns to give roles to.
+      const besideTable = this.files.some(({ name }) => Object.values(review.slots).includes(name));
+      const tables = !used ? await this.read(review) : besideTable && pictured ? pictured : {};
       const files = new Set(
         used ??
           filesBySlot(filesOf(this.sourcesIn(review.slots)), resolveSettings(review.choices)).map(
             ([, file]) => file,
           ),
       );
-      review.unused = await this.unused(files, Boolean(used));
+      review.unused = await this.unused(files, Boolean(recordings));
       review.offered = used ? undefined : await this.offered();
       const { x } = tables;
       const whole = !review.choices.view || !review.failure?.slot || viewIn(review.failure.slot) < 0;
@@ -176,7 +183,7 @@ export class Importer {
       const { summary } = await this.open(review.slots).preparer.rows(review.choices);
       const count = recordings
         ? counted(recordings.length, "recording")
-        : used && counted(used.length, "picture");
+        : used && counted(used.filter(isPicture).length, "picture");
       review.origin = await this.originOf(review.slots, [...files], count);
       review.summary = summary;
     } catch (error) {
@@ -220,14 +227,11 @@ export class Importer {
     return (this.last = { key, sources, preparer: new Preparer(sources.tables) });
   }
 
-  /** Recordings and pictures fill the slots by themselves. */
+  /** Recordings fill the slots by themselves. */
   private sourcesIn(slots: Import["slots"]): Sources {
     const { files } = this;
     if (files.some(isAudio)) return { x: { name: ".", files, isFolder: true } };
-    if (arePictures(files)) {
-      const [x, y] = foldersOf(files).map((folder) => ({ ...folder, isFolder: true }));
-      return { x, y };
-    }
+    if (arePictures(files)) return pictureSources(files, slots);
     const named = SLOTS.map((slot) => [slot, files.find(({ name }) => name === slots[slot])] as const);
     return Object.fromEntries(named.map(([slot, file]) => [slot, file && sourceOf(file)]));
   }
@@ -241,16 +245,19 @@ export class Importer {
     return all.flat();
   }
 
-  /** Beside a folder of recordings or pictures, a table could not be used either, so it is not opened. */
+  /** Beside recordings, a table could not be used either, so it is not opened. */
   private unused(used: Set<UserFile>, inFolder: boolean): Promise<Review["unused"]> {
     const problemOf = (file: UserFile) =>
       this.reader.parts(file).then(
         () => undefined,
         (error) => describeFailure(error).message,
       );
-    const others = this.files.filter((file) => !used.has(file));
+    const others = this.files.filter((file) => !used.has(file) && !isHidden(file));
     return Promise.all(
-      others.map(async (file) => ({ name: file.name, problem: inFolder ? "" : await problemOf(file) })),
+      others.map(async (file) => ({
+        name: file.name,
+        problem: inFolder || isPicture(file) ? "" : await problemOf(file),
+      })),
     );
   }
 
@@ -289,17 +296,4 @@ export class Importer {
     }
     return tables;
   }
-}
-
-const GLIMPSED = 12;
-
-function glimpseOf({ x, y }: Tables): Review["pictures"] {
-  const { rows, cols, image } = x!;
-  const shown = Array.from({ length: Math.min(GLIMPSED, rows) }, (_, i) =>
-    Math.floor((i * rows) / Math.min(GLIMPSED, rows)),
-  );
-  const views = [x, y].flatMap((table) =>
-    table ? [shown.map((row) => table.values.slice(row * cols, (row + 1) * cols) as Uint8Array)] : [],
-  );
-  return { side: image!.width, views };
 }
