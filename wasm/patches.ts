@@ -1,104 +1,113 @@
 // The patches of a convolution. Sizes are the real ones, as in app/math/patches.ts, and the two strides count floats.
+// Each grid passes through `ringed`, which has room for it with its padding, so that no patch crosses an edge.
 import { Activation, slopeRow } from "./activation";
 import { clearPaddingRows } from "./rows";
 import { put, rowBytes, splat } from "./simd";
 
-/** Writes a row for each patch of each grid. */
+/** Writes a row for each patch of each grid. It may write up to four floats past the last. */
 export function gatherPatches(
   grids: usize,
   patches: usize,
-  rows: i32,
-  height: i32,
-  width: i32,
-  channels: i32,
-  tall: i32,
-  wide: i32,
-  stride: i32,
-  padding: i32,
+  rows: usize,
+  ringed: usize,
+  height: usize,
+  width: usize,
+  channels: usize,
+  tall: usize,
+  wide: usize,
+  stride: usize,
+  padding: usize,
   sampleStride: usize,
   pixelStride: usize,
 ): void {
+  const pixel = channels * 4;
+  const line = (width + 2 * padding) * pixel;
+  const run = wide * pixel;
+  const patchBytes = rowBytes(tall * wide * channels);
   let patch = patches;
-  for (let row = 0; row < rows; row++, grids += sampleStride * 4)
-    patch = walk(false, grids, patch, height, width, channels, tall, wide, stride, padding, pixelStride);
-  const bytes = rowBytes(tall * wide * channels);
-  clearPaddingRows(patches, (patch - patches) / bytes, bytes);
+  for (let row: usize = 0; row < rows; row++) {
+    exchange(
+      false,
+      grids + row * sampleStride * 4,
+      ringed + padding * (line + pixel),
+      line,
+      height,
+      width,
+      channels,
+      pixelStride,
+    );
+    for (let top: usize = 0; top + tall <= height + 2 * padding; top += stride) {
+      for (let left: usize = 0; left + wide <= width + 2 * padding; left += stride, patch += patchBytes) {
+        let from = ringed + top * line + left * pixel;
+        // Whole vectors are copied, and whatever runs over is overwritten by what comes next.
+        for (let to = patch; to < patch + tall * run; to += run, from += line)
+          for (let at: usize = 0; at < run; at += 16) v128.store(to + at, v128.load(from + at));
+        v128.store(patch + tall * run, splat(0));
+      }
+    }
+  }
+  clearPaddingRows(patches, (patch - patches) / patchBytes, patchBytes);
 }
 
 /** The transpose: grids ← (the sum of the patches, each in its place) ⊙ slope(outputs). */
 export function sumPatches(
   grids: usize,
-  patches: usize,
-  rows: i32,
-  height: i32,
-  width: i32,
-  channels: i32,
-  tall: i32,
-  wide: i32,
-  stride: i32,
-  padding: i32,
+  patch: usize,
+  rows: usize,
+  ringed: usize,
+  height: usize,
+  width: usize,
+  channels: usize,
+  tall: usize,
+  wide: usize,
+  stride: usize,
+  padding: usize,
   sampleStride: usize,
   pixelStride: usize,
   slope: Activation,
   outputs: usize,
 ): void {
+  const pixel = channels * 4;
+  const line = (width + 2 * padding) * pixel;
+  const run = wide * pixel;
   const bytes = sampleStride * 4;
-  for (let at: usize = 0; at < <usize>rows * bytes; at += bytes) {
-    clear(grids + at, bytes);
-    patches = walk(
-      true,
-      grids + at,
-      patches,
-      height,
-      width,
-      channels,
-      tall,
-      wide,
-      stride,
-      padding,
-      pixelStride,
-    );
+  for (let at: usize = 0; at < rows * bytes; at += bytes) {
+    memory.fill(ringed, 0, (height + 2 * padding) * line);
+    for (let top: usize = 0; top + tall <= height + 2 * padding; top += stride)
+      for (
+        let left: usize = 0;
+        left + wide <= width + 2 * padding;
+        left += stride, patch += rowBytes(tall * wide * channels)
+      )
+        for (let y: usize = 0; y < tall; y++)
+          move(true, patch + y * run, ringed + (top + y) * line + left * pixel, run);
+    if (channels % 4) memory.fill(grids + at, 0, bytes);
+    exchange(true, grids + at, ringed + padding * (line + pixel), line, height, width, channels, pixelStride);
     slopeRow(slope, grids + at, outputs + at, bytes);
   }
-  clearPaddingRows(grids, <usize>(rows * height * width), rowBytes(channels));
+  clearPaddingRows(grids, rows * height * width, rowBytes(channels));
 }
 
-/** Copies one grid to its patches or, going `back`, adds them to it. Returns the address after the last patch. */
-function walk(
+/** Copies a grid to the `inside` of the ring, whose lines are `line` bytes apart, or else `back`. */
+function exchange(
   back: bool,
   grid: usize,
-  patch: usize,
-  height: i32,
-  width: i32,
-  channels: i32,
-  tall: i32,
-  wide: i32,
-  stride: i32,
-  padding: i32,
+  inside: usize,
+  line: usize,
+  height: usize,
+  width: usize,
+  channels: usize,
   pixelStride: usize,
-): usize {
-  const pixel = <usize>channels * 4;
-  const patchBytes = rowBytes(tall * wide * channels);
-  for (let top = -padding; top + tall <= height + padding; top += stride) {
-    for (let left = -padding; left + wide <= width + padding; left += stride, patch += patchBytes) {
-      const first = max(left, 0);
-      const end = min(left + wide, width);
-      const inside = end - first == wide && top >= 0 && top + tall <= height;
-      if (!back && inside) v128.store(patch + patchBytes - 16, splat(0));
-      else if (!back) clear(patch, patchBytes);
-      // Pixels that lie side by side are moved as one run.
-      const run = pixelStride == <usize>channels ? end - first : 1;
-      for (let y = max(top, 0); y < min(top + tall, height); y++) {
-        for (let x = first; x < end; x += run) {
-          const inGrid = grid + <usize>(y * width + x) * pixelStride * 4;
-          const inPatch = patch + <usize>((y - top) * wide + x - left) * pixel;
-          if (back) move(true, inPatch, inGrid, <usize>run * pixel);
-          else move(false, inGrid, inPatch, <usize>run * pixel);
-        }
-      }
+): void {
+  // Pixels that lie side by side are moved as one run.
+  const pixels = pixelStride == channels ? width : 1;
+  for (let y: usize = 0; y < height; y++) {
+    for (let x: usize = 0; x < width; x += pixels) {
+      const inGrid = grid + (y * width + x) * pixelStride * 4;
+      const inRing = inside + y * line + x * channels * 4;
+      move(false, back ? inRing : inGrid, back ? inGrid : inRing, pixels * channels * 4);
     }
   }
-  return patch;
 }
 
 /** For runs this short, a loop is faster than memory.copy. */
@@ -107,8 +116,4 @@ function move(add: bool, from: usize, to: usize, bytes: usize): void {
   for (; at + 16 <= bytes; at += 16) put(add, to + at, v128.load(from + at));
   for (; at < bytes; at += 4)
     store<f32>(to + at, add ? load<f32>(to + at) + load<f32>(from + at) : load<f32>(from + at));
-}
-
-function clear(address: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) v128.store(address + at, splat(0));
 }

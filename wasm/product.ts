@@ -17,12 +17,30 @@ export function pack(source: usize, inner: usize, cols: usize, panels: usize): v
   }
 }
 
-/** Packs the transpose of a cols × inner matrix. */
+/** Packs the transpose of a cols × inner matrix, a block of 4 × 4 at a time. */
 export function packTransposed(source: usize, inner: usize, cols: usize, panels: usize): void {
-  for (let col: usize = 0; col < ((cols + 7) & ~7); col++) {
-    const target = panels + (col >> 3) * inner * 32 + (col & 7) * 4;
-    for (let p: usize = 0; p < inner; p++) {
-      store<f32>(target + p * 32, col < cols ? load<f32>(source + (col * inner + p) * 4) : 0);
+  const step = inner * 4;
+  for (let col: usize = 0; col < ((cols + 7) & ~7); col += 4) {
+    let target = panels + (col >> 3) * inner * 32 + (col & 7) * 4;
+    for (let at = source + col * step; at < source + (col + 1) * step; at += 16, target += 128) {
+      let upperLeft = splat(0),
+        upperRight = upperLeft,
+        lowerLeft = upperLeft,
+        lowerRight = upperLeft;
+      if (col < cols) {
+        const a = v128.load(at),
+          b = v128.load(at + step),
+          c = v128.load(at + 2 * step),
+          d = v128.load(at + 3 * step);
+        upperLeft = f32x4.shuffle(a, b, 0, 4, 1, 5);
+        upperRight = f32x4.shuffle(c, d, 0, 4, 1, 5);
+        lowerLeft = f32x4.shuffle(a, b, 2, 6, 3, 7);
+        lowerRight = f32x4.shuffle(c, d, 2, 6, 3, 7);
+      }
+      v128.store(target, f32x4.shuffle(upperLeft, upperRight, 0, 1, 4, 5));
+      v128.store(target, f32x4.shuffle(upperLeft, upperRight, 2, 3, 6, 7), 32);
+      v128.store(target, f32x4.shuffle(lowerLeft, lowerRight, 0, 1, 4, 5), 64);
+      v128.store(target, f32x4.shuffle(lowerLeft, lowerRight, 2, 3, 6, 7), 96);
     }
   }
 }

@@ -2,6 +2,8 @@
 import { Activation, activateRow, slopeRow } from "./activation";
 import { multiplyAdd, rowBytes, splat } from "./simd";
 
+const STAGE_BYTES: usize = 4096;
+
 /** The end of a product: out ← activate(out + bias + factor · plus)^power ⊙ slope(outputs). An address of 0 means none. */
 export function finishProduct(
   out: usize,
@@ -16,15 +18,18 @@ export function finishProduct(
   outputs: usize,
 ): void {
   const stride = rowBytes(cols);
-  // Each stage has a loop of its own over a row. Short loops with no branches let the processor overlap many entries.
-  for (let row: usize = 0; row < rows * stride; row += stride) {
-    const first = out + row;
-    if (bias) addScaled(first, 1, bias, stride);
-    if (plus) addScaled(first, factor, plus + row, stride);
-    activateRow(activation, first, stride);
-    if (power > 1) raise(first, power, stride);
-    if (outputs) slopeRow(slope, first, outputs + row, stride);
-    for (let col = cols * 4; col < stride; col += 4) store<f32>(first + col, 0);
+  // Each stage has a loop of its own over a few rows. Short loops with no branches let the processor overlap many entries.
+  const step = max<usize>(1, STAGE_BYTES / stride) * stride;
+  for (let start: usize = 0; start < rows * stride; start += step) {
+    const first = out + start;
+    const bytes = min(step, rows * stride - start);
+    for (let row = first; bias && row < first + bytes; row += stride) addScaled(row, 1, bias, stride);
+    if (plus) addScaled(first, factor, plus + start, bytes);
+    activateRow(activation, first, bytes);
+    if (power > 1) raise(first, power, bytes);
+    if (outputs) slopeRow(slope, first, outputs + start, bytes);
+    for (let col = cols * 4; col < stride; col += 4)
+      for (let row = first; row < first + bytes; row += stride) store<f32>(row + col, 0);
   }
   clearPaddingRows(out, rows, stride);
 }

@@ -104,7 +104,7 @@ export const PRESETS: Record<PresetName, { summary: string; settings: Record<str
       k: "15",
       objective: "eckart-young",
       optimizer: "adam",
-      epochs: "6",
+      epochs: "4",
       "batch-size": "250",
       "learning-rate": "0.003",
       "weight-decay": "0.0005",

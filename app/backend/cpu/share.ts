@@ -1,9 +1,9 @@
 import { entryOf } from "../../common/entry";
 import { chunksOf, padded } from "../layout";
-import { type Block, type Operation, summedVectors, type Table, type Vector } from "../operations";
+import { summedVectors, type Block, type Operation, type Table, type Vector } from "../operations";
 import { Heap } from "./heap";
 import { SparseLists } from "./sparse";
-import { type CpuStep, stepFor } from "./steps";
+import { OVERRUN, stepFor, type CpuStep } from "./steps";
 
 /** A thread hands control back this often, so that a pass can be paused. */
 const SLICE_MS = 100;
@@ -41,7 +41,7 @@ export class Share {
 
   /** With no `rows`, a scratch table. */
   addTable({ id, cols, positions }: Table, rows?: number): void {
-    const chunkFloats = this.place.chunkRows * positions * padded(cols);
+    const chunkFloats = this.place.chunkRows * positions * padded(cols) + OVERRUN;
     const address = this.heap.allocate(chunkFloats * (rows === undefined ? 1 : this.ownCounts(rows).length));
     this.tables.set(id, { address, chunkBytes: rows === undefined ? 0 : 4 * chunkFloats });
   }

@@ -28,6 +28,9 @@ export interface CpuStep {
   apply(chunk: number, rows: number): void;
 }
 
+/** Gathering patches reads and writes up to four floats too far. This leaves room for them, in a whole cache line. */
+export const OVERRUN = 16;
+
 /** As in wasm/sparse.ts. */
 const WIDE_PANEL_COLS = 32;
 
@@ -54,7 +57,7 @@ export function stepFor(operation: Operation, site: Site): CpuStep {
     }
     case "patches": {
       const { input, shape, out } = operation;
-      const layout = patchLayout(input, shape);
+      const layout = patchLayout(heap, input, shape);
       return {
         apply: (chunk, rows) =>
           kernels.gatherPatches(table(input, chunk), table(out, chunk), rows, ...layout),
@@ -62,7 +65,7 @@ export function stepFor(operation: Operation, site: Site): CpuStep {
     }
     case "patch-sum": {
       const { input, shape, slope, out } = operation;
-      const [layout, activation] = [patchLayout(out, shape), FUNCTIONS.indexOf(slope.activation)];
+      const [layout, activation] = [patchLayout(heap, out, shape), FUNCTIONS.indexOf(slope.activation)];
       return {
         apply: (chunk, rows) =>
           kernels.sumPatches(
@@ -79,12 +82,13 @@ export function stepFor(operation: Operation, site: Site): CpuStep {
 }
 
 /** The arguments that wasm/patches.ts takes after the number of rows. */
-function patchLayout(grids: Table, shape: PatchShape): number[] {
+function patchLayout(heap: Heap, grids: Table, shape: PatchShape): number[] {
   const [{ height, width, channels, kernel, stride, padding }, { sample, pixel }] = [
     shape,
     gridStrides(grids, shape),
   ];
-  return [height, width, channels, ...kernel, stride, padding, sample, pixel];
+  const ringed = heap.allocate((height + 2 * padding) * (width + 2 * padding) * channels + OVERRUN);
+  return [ringed, height, width, channels, ...kernel, stride, padding, sample, pixel];
 }
 
 /** A convolution's chunk has too many rows for the cache, so they are taken this many at a time. */

@@ -7,15 +7,17 @@ import { MOST_MEGAPIXELS, type Pixels } from "./pixels";
 export function pngPixels(bytes: Uint8Array): Pixels {
   if (viewOf(bytes).getUint32(16) * viewOf(bytes).getUint32(20) > 1e6 * MOST_MEGAPIXELS)
     throw new Error("It is too large.");
-  const { width, height, data, depth, channels, palette, transparency } = decode(bytes, { checkCrc: true });
-  const [full, perRow] = [2 ** depth - 1, Math.ceil((width * depth) / 8)];
   // The decoder takes every interlaced sample for a whole byte.
-  const unpacked =
-    depth < 8 && bytes[INTERLACE_BYTE] ? interlacedSamples(bytes, width, height, depth) : undefined;
+  const isUnpacked = bytes[DEPTH_BYTE] < 8 && bytes[INTERLACE_BYTE] > 0;
+  const { width, height, data, depth, channels, palette, transparency } = isUnpacked
+    ? decodeInterlacedBits(bytes)
+    : decode(bytes, { checkCrc: true });
+  const [full, perRow] = [2 ** depth - 1, Math.ceil((width * depth) / 8)];
 
   function sample(x: number, y: number, channel: number): number {
-    if (depth >= 8) return data[(y * width + x) * channels + channel];
-    return unpacked ? unpacked[y * width + x] : packedSample(data, y * perRow, x, depth);
+    return depth >= 8 || isUnpacked
+      ? data[(y * width + x) * channels + channel]
+      : packedSample(data, y * perRow, x, depth);
   }
 
   function read(x: number, y: number, out: number[]) {
@@ -35,7 +37,7 @@ export function pngPixels(bytes: Uint8Array): Pixels {
   };
 }
 
-const INTERLACE_BYTE = 28;
+const [DEPTH_BYTE, INTERLACE_BYTE] = [24, 28];
 
 function packedSample(bytes: ArrayLike<number>, line: number, x: number, depth: number): number {
   return (bytes[line + ((x * depth) >> 3)] >> (8 - depth - ((x * depth) & 7))) & (2 ** depth - 1);
@@ -60,7 +62,14 @@ const PASSES = [
   [0, 1, 1, 2],
 ];
 
-function interlacedSamples(bytes: Uint8Array, width: number, height: number, depth: number): Uint8Array {
+/** With a byte for each sample. */
+function decodeInterlacedBits(bytes: Uint8Array) {
+  const [width, height, depth] = [
+    viewOf(bytes).getUint32(16),
+    viewOf(bytes).getUint32(20),
+    bytes[DEPTH_BYTE],
+  ];
+  const [colours, opacities] = ["PLTE", "tRNS"].map((name) => chunksNamed(bytes, name).at(0));
   const stream = unzlibSync(Uint8Array.from(chunksNamed(bytes, "IDAT").flatMap((chunk) => [...chunk])));
   const samples = new Uint8Array(width * height);
   let at = 0;
@@ -75,7 +84,22 @@ function interlacedSamples(bytes: Uint8Array, width: number, height: number, dep
       above = line;
     }
   }
-  return samples;
+  if (at > stream.length) throw new Error("It is cut short.");
+  const palette =
+    colours &&
+    Array.from({ length: colours.length / 3 }, (_, i) => [
+      ...colours.subarray(3 * i, 3 * i + 3),
+      opacities?.[i] ?? 255,
+    ]);
+  return {
+    width,
+    height,
+    depth,
+    channels: 1,
+    data: samples,
+    palette,
+    transparency: opacities && !colours ? [opacities[1]] : undefined,
+  };
 }
 
 /** What each of PNG's five filters took off a byte. */
