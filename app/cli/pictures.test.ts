@@ -205,7 +205,7 @@ describe("pictures", () => {
     "picture-size": 8,
     method: "dcca",
     k: 2,
-    hidden: "c5,c4,6",
+    hidden: "c9,c8,16",
     activation: "relu",
     clip: 3,
   };
@@ -215,7 +215,8 @@ describe("pictures", () => {
     ...["trace-norm", "eckart-young", "barlow-twins", "vicreg", "infonce"].map((objective) => ({
       objective,
       optimizer: "adam",
-      epochs: 60,
+      epochs: 40,
+      "batch-size": 15,
       "input-noise": 0,
       dropout: 0,
       shift: 1,
