@@ -108,7 +108,7 @@ test(
   "a GPU that computes wrongly is set aside, and Check this computer shows how",
   { tag: "@slow" },
   async ({ page, lab }) => {
-    await lab.open(`${SMALL}&iterations=2`, () => {
+    await lab.open("#preset=classroom", () => {
       Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "acme" } });
       const { createShaderModule } = GPUDevice.prototype;
       GPUDevice.prototype.createShaderModule = function ({ code }) {
@@ -121,11 +121,11 @@ test(
       };
     });
     await expect(page.getByText("using the CPU in place of acme")).toBeVisible(GPU_START);
-    await lab.press(/^CPU \(/);
-    await lab.press("Start the check");
+    await lab.press("Check this computer");
     await expect(page.getByRole("log")).toContainText(
       /CPU.*(Passed \d+ checks.*){4}GFLOP.*WebGPU.*FAILED with 150 rows.*tanh/s,
       GPU_START,
     );
+    await expect(page.getByLabel("Conclusion")).toContainText("The GPU does not, so use the CPU.", GPU_START);
   },
 );

@@ -83,7 +83,7 @@ for (const [colorScheme, width, height] of [
       }
       await lab.open("");
       await check("lab", page.getByRole("listitem").getByRole("img"));
-      await expect(page.getByTitle("Check this computer")).toBeInViewport({ ratio: 0.9 });
+      await expect(page.getByRole("button", { name: "Check this computer" })).toBeInViewport({ ratio: 0.9 });
       await lab.press("What it means");
       await check("meaning", lab.card("Extremes"));
       await lab.press("Inside the network");

@@ -14,6 +14,8 @@ export interface Backend {
   chunkRows(shape: { rows: number; batchRows?: number; largestMatrix: number; widestRow: number }): number;
   /** `weights` is about how many floats the passes will read from vectors. */
   open(chunkRows: number, gate: Gate, weights?: number): Workspace;
+  /** If the sizes of a product decide its kernel: each of those kernels, for the self-check. */
+  readonly variants?: { name: string; open: Backend["open"] }[];
   /** Bytes held by the workspaces that are still open. */
   bytesInUse(): number;
   close(): void;
@@ -38,6 +40,30 @@ export interface AdamVectors<V> {
 /** The averages keep these shares of themselves, and then point ← point − rate · mean / (√square + floor). */
 export type AdamFactors = [keepMean: number, keepSquare: number, rate: number, floor: number];
 
+/** Drawing random numbers for every cell would cost as much as the step itself, so each row takes a stretch of each pool. */
+export interface NoisePools {
+  /** What each value is multiplied by, and what is then added to it, times `spread`. */
+  factors: Float32Array;
+  normals: Float32Array;
+  spread: number;
+}
+
+export interface BatchSource {
+  rows: number;
+  write(row: number, out: Float32Array): void;
+  noise?: NoisePools;
+}
+
+/** A row of a batch takes three numbers: its row of the source, and where its stretches of the two pools start. */
+export const PICK_LENGTH = 3;
+
+export interface Batches {
+  /** Takes the picks of an epoch's batches, one after another. */
+  plan(picks: Uint32Array<ArrayBuffer>): void;
+  /** Fills the table with one of them. */
+  load(batch: number): Promise<void>;
+}
+
 /**
  * Storage with one lifetime, and the arithmetic on it. Calls take effect in the order they are made, provided
  * that `fill` and passes are awaited. Both go through the workspace's gate about every 100 ms.
@@ -55,6 +81,8 @@ export interface Workspace {
   scratch(cols: number, positions?: number): Table;
 
   fill(table: Table, source: RowSource): Promise<void>;
+  /** Batches of `batchRows` rows for a table. A GPU keeps the source, and gathers them itself. */
+  batches(table: Table, batchRows: number, source: BatchSource): Promise<Batches>;
   /** The table's rows, without padding. */
   readTable(table: Table): Promise<Float32Array>;
   write(vector: Vector, values: Float32Array): void;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { plain } from "virtual:cpu-kernels";
+import { plain } from "virtual:wasm/backend";
 import { host, onEachBackend, tableOf } from "../../tests/backends";
 import { EXACT, checkKernels } from "../../tests/kernel-checks";
 import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
@@ -7,6 +7,7 @@ import { Gate } from "../common/gate";
 import { at, matrixOf, sum } from "../math/matrix";
 import { gridOfPatches, gridSize, patchCount, patchesOf, patchSums } from "../math/patches";
 import { Random } from "../math/random";
+import { checkBatches } from "../models/kernel-checks";
 import { openCpu } from "./cpu/cpu-backend";
 import { Blocks } from "./layout";
 import { findAdapter } from "./webgpu/device";
@@ -101,6 +102,16 @@ function conformance(context) {
         1e-6,
       );
     }
+  });
+
+  test.each([
+    [9, 1],
+    [150, 13],
+    [301, 64],
+  ])("a batch of %i rows of %i is gathered with its noise", async (rows, cols) => {
+    const random = new Random(5);
+    const [{ error }] = await checkBatches(context.open(16), randomMatrix(random, rows, cols), random);
+    expect(error).toBeLessThan(1e-6);
   });
 
   test("a compiled pass sees a table's new rows, whether filled or computed", async () => {
@@ -214,8 +225,21 @@ function conformance(context) {
   });
 }
 
-onEachBackend("kernels", conformance, {
-  "cpu without fused multiply-add": async () => openCpu(host, await WebAssembly.compile(plain)),
-  "webgpu sized for a hardware GPU": async () =>
-    openWebGpu(await findAdapter(host), host, { sizes: HARDWARE, tile: { rows: 2, cols: 1 } }),
-});
+onEachBackend(
+  "kernels",
+  conformance,
+  {
+    "cpu without fused multiply-add": async () => openCpu(host, await WebAssembly.compile(plain)),
+    "webgpu sized for a hardware GPU": async () =>
+      openWebGpu(await findAdapter(host), host, {
+        sizes: { ...HARDWARE, mostKept: 500 },
+        tile: { rows: 2, cols: 1 },
+      }),
+    "webgpu with the staged kernel": async () =>
+      openWebGpu(await findAdapter(host), host, {
+        sizes: HARDWARE,
+        tile: { rows: 2, cols: 2, staged: true },
+      }),
+  },
+  ["webgpu with the staged kernel"],
+);

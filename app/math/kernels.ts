@@ -1,14 +1,13 @@
-import { fused, plain } from "virtual:cpu-kernels";
 import { LabError } from "../common/errors";
 
-let best: WebAssembly.Module | undefined;
+type Bytes = Uint8Array<ArrayBuffer>;
 
-/** The compiled wasm/ folder, with fused multiply-add if this engine has it. */
-export function bestKernels(): WebAssembly.Module {
-  return (best ??= fusedKernels() ?? plainKernels());
+/** One of the modules of wasm/, with fused multiply-add if this engine has it. */
+export function bestKernels(fused: Bytes, plain: Bytes): WebAssembly.Module {
+  return fusedKernels(fused) ?? plainKernels(plain);
 }
 
-function fusedKernels(): WebAssembly.Module | undefined {
+function fusedKernels(fused: Bytes): WebAssembly.Module | undefined {
   if (!WebAssembly.validate(fused)) return undefined;
   const module = new WebAssembly.Module(fused);
   // Early engines took its operands in another order.
@@ -16,7 +15,7 @@ function fusedKernels(): WebAssembly.Module | undefined {
   return addsLast(2) ? module : undefined;
 }
 
-function plainKernels(): WebAssembly.Module {
+function plainKernels(plain: Bytes): WebAssembly.Module {
   if (WebAssembly.validate(plain)) return new WebAssembly.Module(plain);
   throw new LabError(
     "no-simd",

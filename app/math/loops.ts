@@ -1,4 +1,5 @@
 /** The innermost float64 loops are WebAssembly SIMD, which is several times as fast as JavaScript at them. */
+import { fused, plain } from "virtual:wasm/math";
 import { bestKernels } from "./kernels";
 
 /** Their arguments are described in wasm/product64.ts and wasm/float64.ts. An array is passed as its `byteOffset`. */
@@ -16,7 +17,7 @@ let instance: (Loops & { memory: WebAssembly.Memory }) | undefined;
  * The arrays last until the next call.
  */
 export function borrow(...wanted: (ArrayLike<number> | number)[]): { loops: Loops; arrays: Float64Array[] } {
-  instance ??= new WebAssembly.Instance(bestKernels()).exports as NonNullable<typeof instance>;
+  instance ??= new WebAssembly.Instance(bestKernels(fused, plain)).exports as NonNullable<typeof instance>;
   const { memory } = instance;
   const lengths = wanted.map((each) => (typeof each === "number" ? each : each.length));
   const missing = lengths.reduce((end, length) => end + 8 * length, FIRST_ADDRESS) - memory.buffer.byteLength;

@@ -93,9 +93,21 @@ export class Dcca extends DeviceProblem<DccaEvaluation> {
     const { weightDecay } = this.options;
     const [squaredNorm, measured] = await Promise.all([this.squaredNorm(), this.objective.evaluate()]);
     if (!measured) return { loss: NaN };
+    await this.backpropagate();
+    return { loss: weightDecay * squaredNorm + measured.loss!, measured };
+  }
+
+  /** As `evaluate`, for an optimiser that needs no loss. False if it is known not to be finite. */
+  async findGradient(): Promise<boolean> {
+    const measured = await this.objective.evaluate();
+    if (!measured || !Number.isFinite(measured.loss ?? 0)) return false;
+    await this.backpropagate();
+    return true;
+  }
+
+  private async backpropagate(): Promise<void> {
     await this.backwardPass();
-    this.workspace.combine(this.gradient, 1, [[2 * weightDecay, this.point]]);
-    return { loss: weightDecay * squaredNorm + measured.loss, measured };
+    this.workspace.combine(this.gradient, 1, [[2 * this.options.weightDecay, this.point]]);
   }
 
   /** A function that measures the covariances of the networks' outputs on other rows, at the present weights. */

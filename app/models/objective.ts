@@ -14,7 +14,8 @@ export interface Outputs {
 }
 
 export interface Measured {
-  loss: number;
+  /** An objective that was asked only for its gradient may have none. */
+  loss?: number;
   covariances?: ViewCovariances;
   components?: Components;
 }

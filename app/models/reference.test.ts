@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { onEachBackend, rowsOf, tableOf } from "../../tests/backends";
-import { expectClose, fromRows } from "../../tests/matrices";
+import { expectClose, fromRows, randomMatrix } from "../../tests/matrices";
 import autoencoder from "../../tests/reference/autoencoder.json";
 import convolution from "../../tests/reference/convolution.json";
 import network from "../../tests/reference/network.json";
@@ -12,6 +12,7 @@ import { patchCount } from "../math/patches";
 import { encoderOf, outputsOf } from "./encoder";
 import { eachPair, mapInTurn } from "../common/views";
 import { scaled, sum, transpose } from "../math/matrix";
+import { Random } from "../math/random";
 import { atOnce } from "../math/steps";
 import { Autoencoder } from "./autoencoder";
 import { covariancesOfRows } from "./covariances";
@@ -110,6 +111,31 @@ onEachBackend("float64 reference values", (context) => {
     await workspace.compile(rows, objective.gradientOperations(gradients))();
     for (const [view, expected] of [gradient1, gradient2].entries())
       expectClose(await workspace.readTable(gradients[view].out), fromRows(expected), TOLERANCE);
+  });
+
+  test.each([
+    [2, false],
+    [3, false],
+    [4, true],
+  ])("eckart-young's gradient of %i views is the same when the back end forms it", async (views, guided) => {
+    const [workspace, random] = [context.open(16), new Random(1)];
+    const { rows, tables } = await rowsOf(
+      workspace,
+      Array.from({ length: views }, () => randomMatrix(random, 37, 5)),
+    );
+    const [onHost, onDevice] = await mapInTurn([false, true], async (gradientOnly) => {
+      const objective = objectiveOn(workspace, rows, tables, [], {
+        objective: "eckart-young",
+        ridge: [],
+        guided,
+        gradientOnly,
+      });
+      const gradients = tables.map(({ cols }) => ({ out: workspace.table(rows, cols) }));
+      await objective.evaluate();
+      await workspace.compile(rows, objective.gradientOperations(gradients))();
+      return mapInTurn(gradients, ({ out }) => workspace.readTable(out));
+    });
+    onDevice.forEach((gradient, view) => expectClose(gradient, onHost[view], TOLERANCE));
   });
 
   test.each(several.losses.cases)(

@@ -1,22 +1,10 @@
 /** Checks a back end against float64, on a whole evaluation that uses every kernel and every activation. */
 import type { Backend, Workspace } from "../backend/backend";
-import { Blocks } from "../backend/layout";
-import type { Activation, Product } from "../backend/operations";
+import type { Activation } from "../backend/operations";
 import { Gate } from "../common/gate";
 import { BOTH_VIEWS, mapPair, type Pair } from "../common/pair";
-import type { Views } from "../common/views";
-import {
-  centred,
-  dot,
-  matrixOf,
-  meansOf,
-  plus,
-  rowOf,
-  scaled,
-  squaredLengths,
-  sum,
-  type Matrix,
-} from "../math/matrix";
+import { mapInTurn, type Views } from "../common/views";
+import { centred, matrixOf, meansOf, plus, scaled, squaredLengths, sum, type Matrix } from "../math/matrix";
 import { gridSize, patchesOf, patchSums } from "../math/patches";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
@@ -24,16 +12,17 @@ import { outputFactors, outputGradient } from "./correlation";
 import { covariancesOfRows } from "./covariances";
 import { Dcca } from "./dcca";
 import { encoderOf, outputsOf } from "./encoder";
+import {
+  checkBatches,
+  checkKernelLayers,
+  checkProducts,
+  checkVectors,
+  compared,
+  type Check,
+} from "./kernel-checks";
 import { layerShapes, randomLayer, type LayerShape } from "./network";
 import { traceNorm } from "./objectives/trace-norm";
 import { asInput, uploadViews, type UploadedViews } from "./upload";
-
-export interface Check {
-  name: string;
-  /** The largest difference, as a share of the largest true value. */
-  error: number;
-  passed: boolean;
-}
 
 export interface CheckSize {
   rows: number;
@@ -44,8 +33,6 @@ export interface CheckSize {
 /** No size is a multiple of 4, and the rows end in a partial chunk. */
 export const QUICK_CHECK: CheckSize = { rows: 150, chunkRows: 128, width: 13 };
 
-/** Float32 gives about 1e-5, and a GPU's own tanh and exp somewhat more. */
-const TOLERANCE = 2e-3;
 const PICTURE = { height: 9, width: 6, channels: 1 };
 
 const OPTIONS = { ridge: [0.01, 0.01] as const, weightDecay: 0.01, keepHidden: true };
@@ -58,15 +45,6 @@ const SLOPES: Record<Activation, (y: number) => number> = {
   relu: (y) => Number(y > 0),
   linear: () => 1,
 };
-
-function compared(name: string, found: ArrayLike<number>, expected: ArrayLike<number>): Check {
-  let [worst, size] = [0, 0];
-  for (let i = 0; i < expected.length; i++) {
-    worst = Math.max(worst, Math.abs(found[i] - expected[i]));
-    size = Math.max(size, Math.abs(expected[i]));
-  }
-  return { name, error: worst / size, passed: worst <= TOLERANCE * size };
-}
 
 export async function selfCheck(backend: Backend, { rows, chunkRows, width }: CheckSize): Promise<Check[]> {
   const [random, workspace] = [new Random(1), backend.open(chunkRows, new Gate())];
@@ -82,6 +60,8 @@ export async function selfCheck(backend: Backend, { rows, chunkRows, width }: Ch
       ...(await checkEvaluation(workspace, tables, inputs, width, random)),
       ...(await checkKernelLayers(workspace, tables, inputs[0], scaled(draw(inputs[0].cols, width), 0.1))),
       ...(await checkVectors(workspace, draw(5, 4 * width * width))),
+      ...(await checkBatches(workspace, draw(rows, width), random)),
+      ...(await mapInTurn(backend.variants ?? [], (variant) => checkProducts(variant, draw))).flat(),
     ];
   } finally {
     workspace.dispose();
@@ -154,50 +134,4 @@ function exactEvaluation(networks: Views<LayerShape[]>, weights: Views<Matrix[][
     loss: loss + OPTIONS.weightDecay * sum(all.flatMap(squaredLengths)),
     gradients: gradients.map((each, i) => plus(each, all[i], 2 * OPTIONS.weightDecay)),
   };
-}
-
-/** The exponential and the power, which only kernel CCA uses. */
-async function checkKernelLayers(
-  workspace: Workspace,
-  { rows, tables: [input] }: UploadedViews,
-  x: Matrix,
-  weights: Matrix,
-): Promise<Check[]> {
-  const out = workspace.table(rows, weights.cols);
-  const [block] = Blocks.holding(workspace, [weights]).blocks;
-  const kernel: Product = { kind: "product", input, weights: block, activation: "exp", power: 2, out };
-  await workspace.compile(rows, [kernel])();
-  const expected = times(x, weights).values.map((value) => Math.exp(Math.min(0, value)) ** 2);
-  return [compared("a kernel's values", await workspace.readTable(out), expected)];
-}
-
-async function checkVectors(workspace: Workspace, values: Matrix): Promise<Check[]> {
-  const [a, b, c, d] = [0, 1, 2, 3].map((row) => rowOf(values, row));
-  const [first, second] = workspace.bank(2, values.cols);
-  const [point, gradient, mean, square] = [0, 1, 2, 3].map(() => workspace.vector(values.cols));
-  [first, second, point, gradient].forEach((vector, row) =>
-    workspace.write(vector, Float32Array.from(rowOf(values, row))),
-  );
-  workspace.combine(mean, 0, [
-    [2, first],
-    [-3, second],
-    [1, point],
-  ]);
-  const combined = a.map((_, i) => 2 * a[i] - 3 * b[i] + c[i]);
-  const dots = workspace.dots([
-    [second, second],
-    [first, mean],
-    [second, mean],
-  ]);
-  const before = workspace.read(mean);
-  workspace.adam({ point, gradient, mean, square }, [0.75, 0.5, 0.3, 0.1]);
-  const [sums, found, moved] = await Promise.all([dots, before, workspace.read(point)]);
-  const stepped = c.map(
-    (old, i) => old - (0.3 * (0.75 * combined[i] + 0.25 * d[i])) / (Math.sqrt(0.5 * d[i] ** 2) + 0.1),
-  );
-  return [
-    compared("a sum of vectors", found, combined),
-    compared("dot products", sums, [dot(b, b), dot(a, combined), dot(b, combined)]),
-    compared("Adam's update", moved, stepped),
-  ];
 }

@@ -1,5 +1,6 @@
 import type { Backend } from "../backend/backend";
-import { type Host, openBackend } from "./host";
+import { counted } from "../common/format";
+import { adapterFor, openBackend, type Host } from "./host";
 import type { Settings } from "./settings-table";
 
 /** Keeps a back end from run to run, with its threads or compiled kernels, for as long as it works. */
@@ -16,6 +17,14 @@ export class Backends {
     });
     this.opened.set(choice, live);
     return live;
+  }
+
+  /** What `get` would give. The CPU's threads and kernels are not started just to be named. */
+  async describe(choice: Settings["backend"]): Promise<Pick<Backend, "name" | "device" | "note">> {
+    if (choice !== "webgpu" && !(await adapterFor(this.host, choice)))
+      return { name: "cpu", device: counted(this.host.cores, "thread") };
+    const { name, device, note } = await this.get(choice);
+    return { name, device, note };
   }
 
   async close(): Promise<void> {

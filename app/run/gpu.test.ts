@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { host } from "../../tests/backends";
 import { watchTraffic } from "../../tests/gpu-traffic";
+import { expectClose } from "../../tests/matrices";
 import { pairedData } from "../../tests/paired-data";
 import { findAdapter } from "../backend/webgpu/device";
 import { TILES } from "../backend/webgpu/tile-choice";
@@ -50,6 +51,7 @@ async function complete(choices, backend, data = pairedData()) {
   );
   try {
     while (!run.finished) await run.advance();
+    return run.fit;
   } finally {
     run.dispose();
   }
@@ -60,10 +62,9 @@ const SHADERS = {
   "backward product": "TRANSPOSE_B = true",
   "weight gradient": "TRANSPOSE_A = true",
   ...Object.fromEntries(
-    ["adam", "add-splits", "centre", "combine", "dot", "row-sum"].map((name) => [
-      name,
-      readFileSync(`shaders/${name}.wgsl`, "utf8").split(/\r?\n/)[0],
-    ]),
+    ["adam", "add-splits", "centre", "combine", "dot", "gather", "patch-sum", "patches", "row-sum"].map(
+      (name) => [name, readFileSync(`shaders/${name}.wgsl`, "utf8").split(/\r?\n/)[0]],
+    ),
   ),
 };
 const FAULTS = {
@@ -94,6 +95,41 @@ test.each([
   await expect(openBackend(onHardware, "webgpu")).rejects.toMatchObject({ kind: "gpu-fault" });
 });
 
+test.each([
+  [
+    "the large tile's backward product",
+    2,
+    "TILE_COLS = 2u;\nconst TRANSPOSE_A = false;\nconst TRANSPOSE_B = true",
+    "a backward product on the tile of 8 × 8",
+  ],
+  [
+    "the staged kernel's weight gradient",
+    3,
+    "TILE_COLS = 2u;\nconst TRANSPOSE_A = true",
+    "a weight gradient on the staged tile of 8 × 8",
+  ],
+])("a fault in %s alone is caught under a hardware adapter's plan", async (_, tile, marker, name) => {
+  await tamper(marker, (code) => code.replace("fma(row.wwww", "fma(row.zzzz"));
+  await expect(openBackend({ ...onHardware, cache: { get: async () => tile } }, "webgpu")).rejects.toThrow(
+    name,
+  );
+});
+
+test("both back ends draw the same batches and noise from a seed", async () => {
+  const choices = {
+    objective: "eckart-young",
+    epochs: "3",
+    "batch-size": "40",
+    "input-noise": "0.5",
+    dropout: "0.3",
+  };
+  const weightsOn = async (backend, seed) =>
+    (await complete({ ...choices, seed }, backend)).checkpoint.kept.weights[0];
+  const [gpu, cpu] = [await openBackend(onHardware, "webgpu"), await openBackend(host, "cpu")];
+  onTestFinished(() => [gpu, cpu].forEach((backend) => backend.close()));
+  expectClose((await weightsOn(gpu, "1")).values, await weightsOn(cpu, "1"), 1e-3);
+});
+
 test("a shader that breaks after the check stops the run", async () => {
   const backend = await openBackend(onHardware, "webgpu");
   onTestFinished(() => backend.close());
@@ -116,7 +152,12 @@ test("a blow-up is found although the GPU never gives back NaN or infinity", asy
     backend.close();
   });
   const deep = { hidden: "8,8,8,8,8,8,8,8,8,8,8,8", activation: "linear", gain: "1000" };
-  for (const choices of [deep, { ...deep, optimizer: "adam" }, { ...deep, objective: "infonce" }])
+  for (const choices of [
+    deep,
+    { ...deep, optimizer: "adam" },
+    { ...deep, objective: "infonce" },
+    { ...deep, objective: "eckart-young", optimizer: "adam" },
+  ])
     await expect(complete(choices, backend)).rejects.toMatchObject({ kind: "non-finite" });
 });
 
@@ -158,7 +199,21 @@ describe("round trips of tiny", { tags: "slow" }, () => {
   });
 
   test("an Adam step waits once, and its epoch twice more for the scores", async () => {
-    const [, { waits, evaluations }] = await trafficOf({ optimizer: "adam", "input-noise": "0.1" }, 2);
-    expect([evaluations, waits]).toEqual([10, 12]);
+    const [, { waits }] = await trafficOf(
+      { optimizer: "adam", "input-noise": "0.1", "batch-size": "200" },
+      2,
+    );
+    expect(waits).toBe(12);
   });
+
+  test.each(["200", "20"])(
+    "an eckart-young epoch in batches of %s waits only for its scores",
+    async (size) => {
+      const [, { waits }] = await trafficOf(
+        { objective: "eckart-young", "input-noise": "0.1", dropout: "0.2", "batch-size": size },
+        2,
+      );
+      expect(waits).toBe(2);
+    },
+  );
 });

@@ -1,8 +1,7 @@
 import type { Backend } from "../backend/backend";
-import { openCpu } from "../backend/cpu/cpu-backend";
 import type { CpuHost } from "../backend/cpu/threads";
-import { describeAdapter, findAdapter, type GpuHost, isSoftware } from "../backend/webgpu/device";
-import { describeFailure, LabError } from "../common/errors";
+import { describeAdapter, findAdapter, isSoftware, type GpuHost } from "../backend/webgpu/device";
+import { describeFailure, LabError, loadingCode } from "../common/errors";
 import type { OpenAsset } from "../data/mnist/mnist";
 import type { Settings } from "./settings-table";
 
@@ -15,12 +14,22 @@ export interface Host extends GpuHost, CpuHost {
   memoryLimit: number;
 }
 
-/** `auto` takes a hardware GPU if one works. The CPU back end is far faster than a software adapter. */
-export async function openBackend(host: Host, choice: Settings["backend"]): Promise<Backend> {
-  if (choice === "cpu") return openCpu(host);
-  if (choice === "webgpu") return openChecked(await findAdapter(host), host);
+/** Undefined if the choice comes to the CPU, which is far faster than a software adapter. */
+export async function adapterFor(host: Host, choice: Settings["backend"]): Promise<GPUAdapter | undefined> {
+  if (choice !== "auto") return choice === "cpu" ? undefined : findAdapter(host);
   const adapter = await findAdapter(host).catch(() => undefined);
-  if (!adapter || isSoftware(adapter)) return openCpu(host);
+  return adapter && !isSoftware(adapter) ? adapter : undefined;
+}
+
+async function openCpu(host: Host): Promise<Backend> {
+  return (await loadingCode(import("../backend/cpu/cpu-backend"), "the CPU back end")).openCpu(host);
+}
+
+/** `auto` takes a hardware GPU if one works. */
+export async function openBackend(host: Host, choice: Settings["backend"]): Promise<Backend> {
+  const adapter = await adapterFor(host, choice);
+  if (!adapter) return openCpu(host);
+  if (choice === "webgpu") return openChecked(adapter, host);
   return openChecked(adapter, host).catch(async (error) => ({
     ...(await openCpu(host)),
     note: `The lab is using the CPU in place of ${describeAdapter(adapter)}. ${describeFailure(error).message}`,

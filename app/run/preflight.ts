@@ -52,3 +52,19 @@ export function checkRun(settings: Settings, shape: DataShape, memoryLimit: numb
 export function mostRowsFor(choices: Choices, summary?: DataSummary): number {
   return resolveSettings({ ...choices, "train-rows": String(MOST_ROWS) }, summary)["train-rows"];
 }
+
+/** Multiply-adds a second of a modest computer, and the seconds of a readback and of a GPU's start. They are fixed, so that a run repeats. */
+const NOMINAL = {
+  cpu: { dense: 5e10, inputs: 5e10, host: 1e10 },
+  gpu: { dense: 5e11, inputs: 5e11, host: 1e10, wait: 0.005 },
+  startSeconds: 0.5,
+};
+
+/** Under `auto`, a job goes to the CPU if it is so small that a GPU's waits would outweigh its speed. */
+export function backendFor(settings: Settings, shape: DataShape | undefined): Settings["backend"] {
+  if (settings.backend !== "auto" || !shape) return settings.backend;
+  const [onCpu, onGpu] = [NOMINAL.cpu, NOMINAL.gpu].map((pace) =>
+    METHODS[settings.method].seconds(settings, shape, pace),
+  );
+  return onGpu + NOMINAL.startSeconds < onCpu ? "auto" : "cpu";
+}

@@ -24,7 +24,7 @@ import type { CrossValidation } from "../run/cross-validation";
 import type { DataSummary } from "../run/data-summary";
 import { featuresFor } from "../run/features-for";
 import type { Host } from "../run/host";
-import { checkRun, mostRowsFor } from "../run/preflight";
+import { backendFor, checkRun, mostRowsFor } from "../run/preflight";
 import { Preparer } from "../run/preparer";
 import { Run } from "../run/run";
 import { specFor, type Origin, type RunSpec } from "../run/run-spec";
@@ -170,7 +170,7 @@ class HeadlessRunner implements Runner {
     const data = prepared?.data ?? (await builtInOf(settings)!.load(settings, this.mnist));
     const features = featuresFor(step.role === "trial" ? { ...data, test: null } : data, settings);
 
-    const backend = await this.backends.get(settings.backend);
+    const backend = await this.backends.get(backendFor(settings, spec.shape));
     const run = new Run(settings, features, backend, { gate, crossValidation });
     const sofar = (): SavedRun => ({
       ...spec,

@@ -1,43 +1,58 @@
 import { proxy } from "comlink";
-import { useState } from "react";
+import { useEffect } from "react";
+import { create } from "zustand";
 import { describeFailure } from "../common/errors";
 import { Dialog } from "./Dialog";
 import { engine, useSession } from "./engine-client";
 import { useCopy } from "./use-copy";
+
+/** A check outlasts its dialog, so that opening that again starts no second one beside it. */
+const useCheck = create<{ lines: string[]; working: boolean; conclusion?: string }>(() => ({
+  lines: [],
+  working: false,
+}));
+
+async function check(): Promise<void> {
+  useCheck.setState({ lines: [], working: true, conclusion: undefined });
+  const add = (line: string) => useCheck.setState(({ lines }) => ({ lines: [...lines, line] }));
+  const conclusion = await engine.checkComputer(proxy(add)).catch((error) => describeFailure(error).message);
+  useCheck.setState({ working: false, conclusion });
+}
+
 export default function CheckComputer({ onClose }: { onClose(): void }) {
-  const [lines, setLines] = useState<string[]>([]);
-  const [working, setWorking] = useState(false);
+  const { lines, working, conclusion } = useCheck();
   const [outcome, copy] = useCopy("Select it, and copy");
   const training = useSession(({ current }) => current?.status === "running");
-
-  async function check() {
-    const add = (line: string) => setLines((before) => [...before, line]);
-    setLines([]);
-    setWorking(true);
-    await engine.checkComputer(proxy(add)).catch((error) => add(describeFailure(error).message));
-    setWorking(false);
-  }
+  useEffect(() => {
+    const now = useCheck.getState();
+    if (!now.working && !now.conclusion) void check();
+  }, []);
 
   return (
     <Dialog title="Check this computer" onClose={onClose}>
-      <p>
-        This compares the CPU's and the GPU's arithmetic with exact answers, and times each. It takes a few
-        seconds. Nothing is sent anywhere: if something fails, you can paste the text into a bug report.
+      <p role="status" aria-label="Conclusion">
+        <b>{conclusion ?? "Checking the CPU and the GPU…"}</b>
+      </p>
+      <p className="note">
+        The check compares their arithmetic with exact answers, and times a short training on each. Nothing is
+        sent anywhere. You can paste the figures into an issue.
         {training && " A run is training, which will lower the speeds."}
       </p>
+      <pre className="computer-check" role="log" aria-label="Results" tabIndex={0}>
+        {lines.join("\n")}
+      </pre>
       <p>
-        <button className="primary" disabled={working} onClick={() => void check()}>
-          {working ? "Checking…" : lines.length > 0 ? "Check again" : "Start the check"}
+        <button
+          className="primary"
+          disabled={working}
+          onClick={() => void copy([conclusion, "", ...lines].join("\n"))}
+        >
+          {outcome ?? "Copy the figures"}
         </button>{" "}
-        <button disabled={working || lines.length === 0} onClick={() => void copy(lines.join("\n"))}>
-          {outcome ?? "Copy the text"}
+        <button disabled={working} onClick={() => void check()}>
+          Check again
         </button>
       </p>
-      {lines.length > 0 && (
-        <pre className="computer-check" role="log" aria-label="Results" tabIndex={0}>
-          {lines.join("\n")}
-        </pre>
-      )}
     </Dialog>
   );
 }

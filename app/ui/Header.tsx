@@ -60,11 +60,16 @@ function BackendBadge() {
   return (
     <>
       <p className={"failure" in backend ? "badge unavailable" : "badge"}>
-        <button className="quiet" title="Check this computer" onClick={() => setChecking(true)}>
-          {"failure" in backend ? "No back end" : `${nameOf(backend.name)} (${backend.device})`}
-        </button>
+        {"failure" in backend ? "No back end" : `${nameOf(backend.name)} (${backend.device})`}
         {!("failure" in backend) && <span className="privacy"> · your data stays on this computer</span>}
       </p>
+      <button
+        className="quiet check when-working"
+        aria-label="Check this computer"
+        onClick={() => setChecking(true)}
+      >
+        Check<span> this computer</span>
+      </button>
       <Suspense>{checking && <CheckComputer onClose={() => setChecking(false)} />}</Suspense>
     </>
   );

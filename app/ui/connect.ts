@@ -1,6 +1,7 @@
 /** Every link between the page's stores, the address bar and the worker. It is made once, when the page starts. */
 import { resolveSettings } from "../run/choices";
 import { formatLink } from "../run/link";
+import { backendFor, shapeFor } from "../run/preflight";
 import type { Settings } from "../run/settings-table";
 import type { SessionView } from "../worker/session/session-view";
 import { engine, listenToEngine, session, useSession } from "./engine-client";
@@ -35,8 +36,8 @@ export function connect(): void {
 }
 
 function onFormChange(settings: Settings, before?: Settings): void {
-  const [{ choices }, { current, study, loaded }] = [useForm.getState(), useSession.getState()];
-  void engine.machine.choose(settings.backend);
+  const [{ choices, summary }, { current, study, loaded }] = [useForm.getState(), useSession.getState()];
+  void engine.machine.choose(backendFor(settings, shapeFor(settings, summary)));
   if (settings.dataset === "own" && loaded) void session.follow(choices);
 
   if (!before) return void engine.downloads.loadSamples();

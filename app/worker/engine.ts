@@ -54,7 +54,7 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
       stop: async (id: number) => (await demos()).stop(id),
     }),
     checkComputer: async (onLine: (line: string) => void) =>
-      (await import("./computer/check-computer")).checkComputer(host, onLine),
+      (await import("./computer/check-computer")).checkComputer(host, mnist, onLine),
     restore: (underWay: { run?: string; study?: string }, withExample: boolean) =>
       session.restore(underWay, withExample ? example : undefined),
     /** The dialog hands over its importer, which has read the files already. */

@@ -4,7 +4,8 @@ import { twoOf } from "../../app/common/views";
 import { firstRows } from "../../app/data/dataset";
 import type { Matrix } from "../../app/math/matrix";
 import type { Peer } from "./peer";
-import { type Variant, peerEvaluation } from "./peer-evaluation";
+import { peerEvaluation } from "./peer-evaluation";
+import type { Variant } from "./peer-layers";
 import type { Entry, EvaluationProblem, Problem, ProductProblem } from "./problems";
 import { timeOnce } from "./timing";
 
@@ -32,6 +33,8 @@ async function fastestVariant<T>(peer: Peer<T>, problem: EvaluationProblem): Pro
   let best = { variant: { pad: 1, root: "closed", fused: false, chunkRows: 2048 } as Variant, ms: Infinity };
   for (const change of [{}, ...CHOICES]) {
     if (Math.min(change.chunkRows ?? 0, best.variant.chunkRows) >= problem.inputs[0].view.rows) continue;
+    // A convolution's rows are grids, which padding would break, and it has no cube root.
+    if (problem.networks[0][0].convolution && (change.pad ?? change.root)) continue;
     const variant = { ...best.variant, ...change };
     const entry = peerEvaluation(peer, problem, variant);
     const ms = Math.min(await timeOnce(entry), await timeOnce(entry), await timeOnce(entry));

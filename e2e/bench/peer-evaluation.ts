@@ -3,48 +3,20 @@ import { chunksOf } from "../../app/backend/layout";
 import { BOTH_VIEWS, mapPair } from "../../app/common/pair";
 import { twoOf } from "../../app/common/views";
 import { writeScaled } from "../../app/data/scaling";
-import { type Matrix, at, matrixOf, scaled, sum, transpose } from "../../app/math/matrix";
+import { at, matrixOf, scaled, sum, transpose, type Matrix } from "../../app/math/matrix";
 import { canonicalPairs } from "../../app/models/cca";
 import { covarianceGradient } from "../../app/models/correlation";
+import type { LayerShape } from "../../app/models/network";
 import type { Peer } from "./peer";
+import { layerStages, timesSlope, type Variant } from "./peer-layers";
 import type { Entry, EvaluationProblem } from "./problems";
-
-export interface Variant {
-  /** Widths are padded with zeros to a multiple of this. */
-  pad: number;
-  root: "closed" | "newton";
-  /** Whether a layer's product and activation are compiled together. */
-  fused: boolean;
-  chunkRows: number;
-}
 
 const ROWS_FOR_ONE_MEAN = 20_000;
 
-function cubeRoot<T>(peer: Peer<T>, x: T, root: Variant["root"]): T {
-  const { add, sub, mul, div, min, abs, sign, sqrt, exp, log, reciprocal } = peer;
-  const size = abs(x);
-  if (root === "closed") {
-    // Cardano's formula: fewer operations than Newton's method, though less exact near 0.
-    const t = mul(size, 1.5);
-    const c = exp(mul(log(add(t, sqrt(add(mul(t, t), 1)))), 1 / 3));
-    return mul(sub(c, reciprocal(c)), sign(x));
-  }
-  // No logarithm: this start is good for the moderate values that occur here.
-  let y = min(size, mul(sqrt(size), 1.08));
-  for (let step = 0; step < 3; step++) {
-    const square = mul(y, y);
-    y = div(add(mul(mul(square, y), 2 / 3), size), add(square, 1));
-  }
-  return mul(y, sign(x));
-}
-
-function stagesFor<T>(peer: Peer<T>, { root }: Variant, rows: number, decay: number) {
+function stagesFor<T>(peer: Peer<T>, last: LayerShape, rows: number, decay: number) {
   const { stage, matmul, add, sub, mul, div, sumRows, sumAll } = peer;
-  const timesSlope = (value: T, y: T) => div(value, add(mul(y, y), 1));
+
   return {
-    layer: stage((x, w, b) => [cubeRoot(peer, peer.affine(x, w, b), root)]),
-    linear: stage((x, w, b) => [peer.affine(x, w, b)]),
-    activate: stage((z) => [cubeRoot(peer, z, root)]),
     mean: stage((...chunks) => [
       div(
         chunks.map(sumRows).reduce((a, b) => add(a, b)),
@@ -55,10 +27,9 @@ function stagesFor<T>(peer: Peer<T>, { root }: Variant, rows: number, decay: num
     moments: stage((h1, h2) => [matmul(h1, h1, "a"), matmul(h2, h2, "a"), matmul(h1, h2, "a")]),
     total: stage((...parts) => [parts.length > 1 ? parts.reduce((a, b) => add(a, b)) : mul(parts[0], 1)]),
     top: stage((own, other, onOwn, onOther, y) => [
-      timesSlope(add(matmul(own, onOwn), matmul(other, onOther)), y),
+      timesSlope(peer, last, add(matmul(own, onOwn), matmul(other, onOther)), y),
     ]),
-    gradients: stage((x, delta) => [matmul(x, delta, "a"), sumRows(delta)]),
-    down: stage((delta, w, y) => [timesSlope(matmul(delta, w, "b"), y)]),
+
     penalty: stage((w) => [mul(w, 2 * decay)]),
     squares: stage((...arrays) => [arrays.map((a) => sumAll(mul(a, a))).reduce((a, b) => add(a, b))]),
   };
@@ -88,7 +59,8 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
   const parameters = weights.map(upload);
   const slot = (view: number, layer: number) => 2 * (view * networks[0].length + layer);
   const k = weights[weights.length - 1].cols;
-  const stages = stagesFor(peer, variant, rows, weightDecay);
+  const stages = stagesFor(peer, networks[0].at(-1)!, rows, weightDecay);
+  const ofLayers = networks[0].map((layer, l) => layerStages(peer, variant, layer, networks[0][l - 1]));
   let [loss, gradient]: [number, T[]] = [NaN, []];
 
   /** Calls a stage, and frees its first argument. */
@@ -109,8 +81,8 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
           layers.push(
             ...hold(
               variant.fused
-                ? stages.layer(...operands)
-                : [consuming(stages.activate, ...stages.linear(...operands))],
+                ? ofLayers[l].whole(...operands)
+                : [consuming(ofLayers[l].activate, ...ofLayers[l].linear(...operands))],
             ),
           );
         });
@@ -148,10 +120,10 @@ export function peerEvaluation<T>(peer: Peer<T>, problem: EvaluationProblem, var
       for (const view of BOTH_VIEWS) {
         let [delta] = stages.top(centred[c][view], centred[c][1 - view], ...factors[view], outputs[c][view]);
         for (let l = networks[view].length - 1; l >= 0; l--) {
-          hold(stages.gradients(chunk[view][l], delta)).forEach((term, i) =>
+          hold(ofLayers[l].gradients(chunk[view][l], parameters[slot(view, l)], delta)).forEach((term, i) =>
             terms[slot(view, l) + i].push(term),
           );
-          if (l > 0) delta = consuming(stages.down, delta, parameters[slot(view, l)], chunk[view][l]);
+          if (l > 0) delta = consuming(ofLayers[l].down, delta, parameters[slot(view, l)], chunk[view][l]);
         }
         peer.dispose([delta]);
       }

@@ -1,3 +1,5 @@
+import type { PatchShape } from "../../app/math/patches";
+
 type Unary<T> = (a: T) => T;
 type Binary<T> = (a: T, b: T | number) => T;
 
@@ -12,6 +14,12 @@ export interface Peer<T> {
   matmul(a: T, b: T, transposed?: "a" | "b"): T;
   /** x · w + b. */
   affine(x: T, w: T, b: T): T;
+  reshape(a: T, shape: number[]): T;
+  /** Of samples × height × width × channels, with filters of height × width × inputs × outputs. */
+  convolve(x: T, filters: T, shape: PatchShape): T;
+  /** The gradient of that with respect to the filters, or to x. */
+  convolveBack(x: T, filters: T, delta: T, shape: PatchShape, wanted: "filters" | "x"): T;
+  relu: Unary<T>;
   /** The sum of the rows, as one row. */
   sumRows: Unary<T>;
   sumAll: Unary<T>;

@@ -52,7 +52,11 @@ function evaluation(choices: Choices, change = (view: View) => view, count = 2):
     const views = viewsUpTo(count).map((view) => change(train[view % 2]));
     const { networks, keepHidden } = planNetworks(
       { ...settings, hidden: forViews(settings.hidden, count) },
-      { ...mnistShape(views[0].rows), features: views.map(({ cols }) => cols) },
+      {
+        ...mnistShape(views[0].rows),
+        features: views.map(({ cols }) => cols),
+        grids: views.map(() => ({ height: 28, width: 14, channels: 1 })),
+      },
     );
     const random = new Random(1);
     return {
@@ -102,6 +106,9 @@ export const CASES: Record<string, Case> = {
   "evaluation-classroom-dense": {
     problem: evaluation({ preset: "classroom" }, withNoise),
     slowOn: ["webgpu"],
+  },
+  "evaluation-convolutional": {
+    problem: evaluation({ hidden: "c16,c32,256", activation: "relu", k: "50", "train-rows": "1000" }),
   },
   "evaluation-paper": { problem: evaluation({ preset: "paper" }), slowOn: ["webgpu", "cpu"] },
   ...Object.fromEntries(

@@ -12,7 +12,11 @@ import type { Entry } from "./problems";
 const LATENCY_MS = 10;
 
 export const STEP_CASES: Record<string, { choices: Choices; latencyMs: number }> = Object.fromEntries(
-  Object.entries({ iteration: {}, epoch: { optimizer: "adam" } }).flatMap(([name, choices]) => [
+  Object.entries({
+    iteration: {},
+    epoch: { optimizer: "adam" },
+    "noisy-epoch": { objective: "eckart-young", "input-noise": "0.1", dropout: "0.2", "batch-size": "50" },
+  }).flatMap(([name, choices]) => [
     [`${name}-tiny`, { choices, latencyMs: 0 }],
     [`${name}-tiny-latency`, { choices, latencyMs: LATENCY_MS }],
   ]),

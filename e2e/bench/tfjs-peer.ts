@@ -26,6 +26,28 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
         ? tf.matMul(transposed === "a" ? tf.transpose(a) : a, transposed === "b" ? tf.transpose(b) : b)
         : tf.matMul(a, b, transposed === "a", transposed === "b"),
     affine: (a, b, bias) => tf.fused.matMul({ a, b, bias }),
+    reshape: tf.reshape,
+    relu: tf.relu,
+    convolve: (x, filters, { stride, padding }) =>
+      tf.conv2d(x as tf.Tensor4D, filters as tf.Tensor4D, stride, padding, "NHWC", 1, "floor"),
+    convolveBack(x, filters, dy, { stride, padding, kernel }, wanted) {
+      const common = { strides: stride, pad: padding, dataFormat: "NHWC", dimRoundingMode: "floor" };
+      const run = (name: string, inputs: tf.NamedTensorMap, sizes: object) =>
+        tf.engine().runKernel<tf.Tensor>(name, inputs, { ...common, ...sizes });
+      if (wanted === "x")
+        return run(tf.Conv2DBackpropInput, { dy, filter: filters }, { inputShape: x.shape });
+      if (backend === "webgpu")
+        return run(tf.Conv2DBackpropFilter, { x, dy }, { filterShape: filters.shape });
+      // WebAssembly has no kernel for this gradient, but it is a dilated convolution with the samples as channels.
+      const [input, filter] = [
+        tf.transpose(x, [3, 1, 2, 0]),
+        tf.transpose(dy, [1, 2, 0, 3]),
+      ] as tf.Tensor4D[];
+      return tf.transpose(
+        tf.slice(tf.conv2d(input, filter, 1, padding, "NHWC", stride, "floor"), 0, [-1, ...kernel, -1]),
+        [1, 2, 0, 3],
+      );
+    },
     sumRows: (a) => tf.sum(a, 0, true),
     sumAll: (a) => tf.sum(a),
     corner: (a) => tf.slice(a, [0, 0], [1, 1]),

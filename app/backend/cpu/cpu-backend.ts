@@ -1,3 +1,5 @@
+import { fused, plain } from "virtual:wasm/backend";
+import { counted } from "../../common/format";
 import { bestKernels } from "../../math/kernels";
 import { sum } from "../../math/matrix";
 import { clamp } from "../../math/statistics";
@@ -13,13 +15,13 @@ const LARGE_MATRIX = 2 ** 18;
 /** Each thread holds about this many copies of the weights. A very large model gets fewer threads, to fit the budget. */
 const COPIES = { perThread: 6, budgetBytes: 1e9 };
 
-export async function openCpu(host: CpuHost, module = bestKernels()): Promise<Backend> {
+export async function openCpu(host: CpuHost, module = bestKernels(fused, plain)): Promise<Backend> {
   const threads = await Threads.start(host);
   const workspaces = new Map<number, CpuWorkspace>();
   let lastId = 0;
   return {
     name: "cpu",
-    device: `${host.cores} ${host.cores === 1 ? "thread" : "threads"}`,
+    device: counted(host.cores, "thread"),
     hasFailed: () => threads.failure !== undefined,
     chunkRows({ largestMatrix, widestRow, batchRows = Infinity }) {
       // A batch that is one chunk would keep only one thread busy.

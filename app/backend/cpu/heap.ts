@@ -1,4 +1,4 @@
-/** The exports of wasm/index.ts. Their arguments are described there. */
+/** The exports of wasm/backend.ts. Their arguments are described there. */
 type Kernel = (...numbers: number[]) => number;
 export type WasmKernels = Record<
   | "pack"

@@ -1,9 +1,10 @@
 import { entryOf } from "../../common/entry";
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
-import type { Pass, RowSource, Workspace } from "../backend";
+import type { Batches, BatchSource, Pass, RowSource, Workspace } from "../backend";
+import { hostBatches } from "../host-batches";
 import { chunksOf, paddedRows, unpadRows } from "../layout";
-import { type Operation, readVectors, summedVectors, type Table, type Vector } from "../operations";
+import { readVectors, summedVectors, type Operation, type Table, type Vector } from "../operations";
 import type { RemoteShare } from "./remote-share";
 import { Vectors } from "./vectors";
 
@@ -48,6 +49,10 @@ export class CpuWorkspace extends Vectors implements Workspace {
     await this.eachChunk(table, (share, slot, first, count) =>
       share.ask("writeChunk", table, slot, paddedRows(source, first, count, table.cols)),
     );
+  }
+
+  async batches(table: Table, batchRows: number, source: BatchSource): Promise<Batches> {
+    return hostBatches(this, table, batchRows, source);
   }
 
   async readTable(table: Table): Promise<Float32Array> {

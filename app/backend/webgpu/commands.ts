@@ -21,7 +21,9 @@ export class Commands {
   submissions = 0;
   private encoder: GPUCommandEncoder | undefined;
   private pass: GPUComputePassEncoder | undefined;
+  /** What has been recorded since the last wait, and when the first of it was submitted. */
   private work = 0;
+  private busySince: number | undefined;
   private uploaded = 0;
   private readonly idleStaging = new Map<number, GPUBuffer[]>();
 
@@ -51,11 +53,11 @@ export class Commands {
     const { device, health } = this.context;
     health.watch(["validation"], () => device.queue.submit([this.transfer().finish()]));
     this.encoder = undefined;
-    this.work = 0;
+    this.busySince ??= performance.now();
     this.submissions++;
   }
 
-  write(buffer: GPUBuffer, values: Float32Array, offset = 0): void {
+  write(buffer: GPUBuffer, values: Float32Array | Uint32Array, offset = 0): void {
     // A write goes straight to the queue, and must not overtake what has been recorded.
     this.submit();
     this.context.device.queue.writeBuffer(buffer, offset, values as Float32Array<ArrayBuffer>);
@@ -67,7 +69,7 @@ export class Commands {
     return this.uploaded < UPLOAD_BYTES ? this.gate.pass() : this.drain();
   }
 
-  /** Counts recorded work, and says whether it now fills a submission. */
+  /** Counts recorded work, and says whether it is time to wait for it. */
   isFullAfter(work: number): boolean {
     this.work += work;
     return this.work >= this.context.pace.work;
@@ -76,8 +78,8 @@ export class Commands {
   /** Waits for the recorded work, learns the device's speed from it, and goes through the gate. */
   async drain(): Promise<void> {
     const { device, pace } = this.context;
-    const [work, start] = [this.work, performance.now()];
     this.submit();
+    const [work, start] = [this.work, this.busySince ?? performance.now()];
     await this.wait(device.queue.onSubmittedWorkDone());
     const busyMs = Math.max(0, performance.now() - start - pace.latencyMs);
     if (work > 0) pace.work = work * Math.min(8, SUBMISSION_MS / busyMs);
@@ -103,7 +105,7 @@ export class Commands {
 
   private async wait(work: Promise<unknown>): Promise<void> {
     const [{ device, health, pace, pollsSlowly }, start] = [this.context, performance.now()];
-    this.uploaded = 0;
+    [this.uploaded, this.work, this.busySince] = [0, 0, undefined];
     const nudge = pollsSlowly ? setInterval(() => device.queue.submit([]), 1) : undefined;
     try {
       await health.trust(work);

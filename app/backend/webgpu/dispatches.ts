@@ -1,6 +1,6 @@
 import { gridOfPatches, type PatchShape } from "../../math/patches";
 import { clamp } from "../../math/statistics";
-import { gridStrides, padded } from "../layout";
+import { gridStrides, padded, type Shape } from "../layout";
 import {
   FUNCTIONS,
   type Block,
@@ -21,7 +21,14 @@ import type { Constants } from "./shader-text";
 export interface Tile {
   rows: number;
   cols: number;
+  /** Whether the blocks pass through workgroup memory. */
+  staged?: boolean;
 }
+
+/** X · W, D · W′ and X′ · D. */
+export const PRODUCT_SHAPES = ["forward", "backward", "gradient"] as const;
+export type ProductShape = (typeof PRODUCT_SHAPES)[number];
+export type TilesByShape = Record<ProductShape, Tile[]>;
 
 /** Stands for the buffer that holds a reduction's splits. */
 export const SPLITS = "splits";
@@ -46,7 +53,7 @@ export interface ChunkPlan {
   rows: number;
   rowsInPass: number;
   /** A product takes the largest of these that still gives it `fewestGroups` workgroups, or else the first. */
-  tiles: Tile[];
+  tiles: TilesByShape;
   fewestGroups: number;
   /** Reductions are split until they give about this many floats. */
   splitBudget: number;
@@ -91,12 +98,18 @@ function grid(rows: number, cols: number, tile: Tile): { across: number; x: numb
   };
 }
 
-function tileFor(rows: number, cols: number, splits: number, { tiles, fewestGroups }: ChunkPlan): Tile {
+function tileFor(shape: ProductShape, [rows, cols]: Shape, splits: number, plan: ChunkPlan): Tile {
+  const [tiles, { fewestGroups }] = [plan.tiles[shape], plan];
   const fills = (tile: Tile) => {
     const { x, y } = grid(rows, cols, tile);
     return x * y * splits >= fewestGroups;
   };
   return tiles.findLast(fills) ?? tiles[0];
+}
+
+/** The staged kernel's threads lie in a square, so a narrow result takes the direct one. */
+function kernelFor({ staged }: Tile, across: number): KernelName {
+  return staged && across * across === THREADS ? "stagedProduct" : "product";
 }
 
 function productConstants(tile: Tile, transposeA: boolean, options: Partial<Product>): Constants {
@@ -115,11 +128,14 @@ function productConstants(tile: Tile, transposeA: boolean, options: Partial<Prod
 
 function product(operation: Product, plan: ChunkPlan): Dispatch {
   const { input, weights, bias, plus, slope, out } = operation;
-  const [{ rows }, tile] = [plan, tileFor(plan.rows, out.cols, 1, plan)];
+  const [{ rows }, tile] = [
+    plan,
+    tileFor(operation.transposed ? "backward" : "forward", [plan.rows, out.cols], 1, plan),
+  ];
   const { across, x, y } = grid(rows, out.cols, tile);
   const inner = vec4s(input.cols);
   return {
-    kernel: "product",
+    kernel: kernelFor(tile, across),
     constants: productConstants(tile, false, operation),
     shape: [rows, out.cols, inner, inner, across, weights.offset / 4, (bias?.offset ?? 0) / 4],
     float: plus?.factor,
@@ -197,10 +213,10 @@ function split(floats: number, { rows, splitBudget }: ChunkPlan): { splits: numb
 function outerSum({ left, right, into }: OuterSum, plan: ChunkPlan): Dispatch[] {
   const floats = padded(left.cols) * padded(right.cols);
   const { splits, rowsPerSplit } = split(floats, plan);
-  const tile = tileFor(left.cols, right.cols, splits, plan);
+  const tile = tileFor("gradient", [left.cols, right.cols], splits, plan);
   const { across, x, y } = grid(left.cols, right.cols, tile);
   const multiply: Dispatch = {
-    kernel: "product",
+    kernel: kernelFor(tile, across),
     constants: productConstants(tile, true, {}),
     shape: [left.cols, right.cols, vec4s(plan.rows), rowsPerSplit / 4, across, 0, 0],
     bindings: [SPLITS, left, right, left, left, left],

@@ -5,10 +5,13 @@ import bounded from "../../../shaders/bounded.wgsl?raw";
 import centre from "../../../shaders/centre.wgsl?raw";
 import combine from "../../../shaders/combine.wgsl?raw";
 import dot from "../../../shaders/dot.wgsl?raw";
+import gather from "../../../shaders/gather.wgsl?raw";
 import patchSum from "../../../shaders/patch-sum.wgsl?raw";
 import patches from "../../../shaders/patches.wgsl?raw";
 import product from "../../../shaders/product.wgsl?raw";
+import productParts from "../../../shaders/product-parts.wgsl?raw";
 import rowSum from "../../../shaders/row-sum.wgsl?raw";
+import stagedProduct from "../../../shaders/staged-product.wgsl?raw";
 import { entryOf } from "../../common/entry";
 import type { DeviceHealth } from "./device";
 import { type Constants, specialise } from "./shader-text";
@@ -31,6 +34,7 @@ const READ: GPUBufferBindingLayout = { type: "read-only-storage" };
 const LAYOUTS = {
   oneInput: [UNIFORM, WRITTEN, READ],
   twoInputs: [UNIFORM, WRITTEN, READ, READ],
+  fourInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ],
   fiveInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ, READ],
   read: [READ],
   written: [WRITTEN],
@@ -41,7 +45,9 @@ const LAYOUTS = {
 type LayoutName = keyof typeof LAYOUTS;
 
 const KERNELS = {
-  product: { source: bounded + activation + product, groups: ["fiveInputs"] },
+  product: { source: bounded + activation + productParts + product, groups: ["fiveInputs"] },
+  stagedProduct: { source: bounded + activation + productParts + stagedProduct, groups: ["fiveInputs"] },
+  gather: { source: gather, groups: ["fourInputs"] },
   rowSum: { source: rowSum, groups: ["oneInput"] },
   addSplits: { source: addSplits, groups: ["oneInput"] },
   centre: { source: centre, groups: ["twoInputs"] },

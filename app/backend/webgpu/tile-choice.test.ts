@@ -8,7 +8,7 @@ import { layerShapes, randomLayer } from "../../models/network";
 import { timed } from "../timing";
 import { findAdapter } from "./device";
 import { dispatchesFor } from "./dispatches";
-import { largestAllowed, TILES } from "./tile-choice";
+import { bestTile, TILES } from "./tile-choice";
 import { HARDWARE, openWebGpu } from "./webgpu-backend";
 
 async function evaluation(backend) {
@@ -69,9 +69,25 @@ test("an adapter is timed once, and again if what was remembered is no tile", as
   expect(cache.set).not.toHaveBeenCalled();
 });
 
+test("a tuning is kept only once every tile has been tried", async () => {
+  const cache = { get: async () => undefined, set: vi.fn(async () => {}) };
+  const { createShaderModule } = GPUDevice.prototype;
+  vi.spyOn(GPUDevice.prototype, "createShaderModule").mockImplementation(function (shader) {
+    if (shader.code.includes("var<workgroup> lefts")) throw new Error("cut short");
+    return createShaderModule.call(this, shader);
+  });
+  const opening = openWebGpu(
+    await findAdapter(host),
+    { ...host, cache },
+    { sizes: { ...HARDWARE, tuningRows: 16 } },
+  );
+  await expect(opening.finally(() => vi.restoreAllMocks())).rejects.toThrow("cut short");
+  expect(cache.set).not.toHaveBeenCalled();
+});
+
 test("timing chooses only among tiles that give the same bits, and a wrong tile is never used", () => {
   const choice = (times, values) =>
-    largestAllowed(times.map((ms, i) => ({ ms, result: Float32Array.of(1, values[i]) })));
+    bestTile(times.map((ms, i) => ({ ms, result: Float32Array.of(1, values[i]) })));
   expect(choice([3, 1, 2], [5, 5, 5])).toBe(1);
   expect(
     [
@@ -84,7 +100,11 @@ test("timing chooses only among tiles that give the same bits, and a wrong tile 
 
 test("a small product takes a small tile, so that it still fills the GPU", () => {
   const launch = (rows, cols) => {
-    const [input, out, weights] = [{ id: 0, cols: 392 }, { id: 1, cols }, { offset: 0 }];
+    const [input, out, weights] = [
+      { id: 0, cols: 392, positions: 1 },
+      { id: 1, cols, positions: 1 },
+      { offset: 0 },
+    ];
     const [{ constants, groups }] = dispatchesFor(
       { kind: "product", input, weights, out },
       { ...HARDWARE, rows, rowsInPass: rows },

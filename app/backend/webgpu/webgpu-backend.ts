@@ -4,9 +4,9 @@ import { sum } from "../../math/matrix";
 import type { Backend } from "../backend";
 import { mostChunkRows } from "../layout";
 import { describeAdapter, DeviceHealth, isSoftware, type GpuHost } from "./device";
-import type { Tile } from "./dispatches";
+import { PRODUCT_SHAPES, type ProductShape, type Tile } from "./dispatches";
 import { Kernels } from "./kernels";
-import { TILES, tuneTiles } from "./tile-choice";
+import { forEveryShape, TILES, tilesUpTo, tuneTiles } from "./tile-choice";
 import { GpuWorkspace, type GpuContext } from "./workspace";
 
 /**
@@ -19,14 +19,16 @@ export const HARDWARE = {
   tuningRows: 8192,
   fewestGroups: 128,
   // The last tile needs more registers than a GPU's thread has.
-  tiles: TILES.slice(0, -1),
+  tiles: forEveryShape(TILES.slice(0, -1)),
+  mostKept: 2 ** 25,
 };
 const SOFTWARE = {
   workPerLaunch: 2 ** 28,
   splitBudget: 2 ** 17,
   tuningRows: 512,
   fewestGroups: 1,
-  tiles: TILES,
+  tiles: forEveryShape(TILES),
+  mostKept: 2 ** 25,
 };
 
 /** The device has WebGPU's default limits whatever the adapter offers, so what runs on one GPU runs on all. */
@@ -55,7 +57,9 @@ export async function openWebGpu(
     pollsSlowly: host.pollsSlowly ?? false,
   };
   try {
-    context.tiles = tile ? [tile] : await allowedTiles(adapter, host, context, sizes.tuningRows);
+    context.tiles = tile
+      ? forEveryShape([tile])
+      : await allowedTiles(adapter, host, context, sizes.tuningRows);
   } catch (error) {
     device.destroy();
     throw error;
@@ -80,6 +84,7 @@ export async function openWebGpu(
       workspaces = [...workspaces.filter(({ bytes }) => bytes > 0), workspace];
       return workspace;
     },
+    variants: variantsOf(context),
     bytesInUse: () => sum(workspaces.map(({ bytes }) => bytes)),
     close: () => device.destroy(),
   };
@@ -87,11 +92,33 @@ export async function openWebGpu(
 
 /** An adapter is timed once for each release. Where nothing can be stored, it is timed on each visit. */
 async function allowedTiles({ info }: GPUAdapter, { cache }: GpuHost, context: GpuContext, rows: number) {
-  const key = ["tiles", version, info.vendor, info.architecture, info.device, info.description].join(" ");
-  const remembered = await cache.get(key).catch(() => undefined);
-  const largest =
-    typeof remembered === "number" && remembered in TILES
-      ? remembered
-      : await tuneTiles(context, rows, (index) => cache.set(key, index).catch(() => {}));
-  return context.tiles.slice(0, 1 + largest);
+  const allowed = { ...context.tiles };
+  for (const shape of PRODUCT_SHAPES) {
+    const key = ["tiles", shape, version, info.vendor, info.architecture, info.device, info.description].join(
+      " ",
+    );
+    const remembered = await cache.get(key).catch(() => undefined);
+    allowed[shape] = tilesUpTo(
+      typeof remembered === "number" && remembered in context.tiles[shape]
+        ? remembered
+        : await tuneTiles(context, shape, rows, (index) => cache.set(key, index).catch(() => {})),
+    );
+  }
+  return allowed;
+}
+
+/** For each tile that a product can be given, workspaces that use it wherever it may be used. */
+function variantsOf(context: GpuContext): Backend["variants"] {
+  // If one workgroup is enough, a product always takes the last.
+  const choosable = (shape: ProductShape) => context.tiles[shape].slice(context.fewestGroups > 1 ? 0 : -1);
+  return [...new Set(PRODUCT_SHAPES.flatMap(choosable))].map((tile) => {
+    const [forward, backward, gradient] = PRODUCT_SHAPES.map((shape) =>
+      choosable(shape).includes(tile) ? [tile] : choosable(shape).slice(-1),
+    );
+    return {
+      name: `the ${tile.staged ? "staged " : ""}tile of ${4 * tile.rows} × ${4 * tile.cols}`,
+      open: (chunkRows, gate) =>
+        new GpuWorkspace({ ...context, tiles: { forward, backward, gradient } }, chunkRows, gate),
+    };
+  });
 }

@@ -1,11 +1,21 @@
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
-import type { AdamFactors, AdamVectors, Pass, RowSource, Term, Workspace } from "../backend";
+import type {
+  AdamFactors,
+  AdamVectors,
+  Batches,
+  BatchSource,
+  Pass,
+  RowSource,
+  Term,
+  Workspace,
+} from "../backend";
 import { chunksOf, paddedRows, unpadRows } from "../layout";
 import { summedVectors, type Operation, type Table, type Vector } from "../operations";
 import { Commands, type SubmissionPace } from "./commands";
 import type { DeviceHealth } from "./device";
-import { dispatchesFor, SPLITS, type ChunkPlan, type Dispatch, type Tile } from "./dispatches";
+import { deviceBatches } from "./device-batches";
+import { dispatchesFor, SPLITS, type ChunkPlan, type Dispatch, type TilesByShape } from "./dispatches";
 import type { Kernels } from "./kernels";
 import { stagesOf } from "./schedule";
 import { Storage } from "./storage";
@@ -21,8 +31,9 @@ export interface GpuContext {
   kernels: Kernels;
   pace: SubmissionPace;
   pollsSlowly: boolean;
-  /** The tiles that products may use, smallest first. */
-  tiles: Tile[];
+  /** The tiles that each shape of product may use, smallest first. */ tiles: TilesByShape;
+  /** The floats that one buffer of kept rows may hold. */
+  mostKept: number;
   fewestGroups: number;
   splitBudget: number;
 }
@@ -49,6 +60,16 @@ export class GpuWorkspace extends Storage implements Workspace {
       this.commands.write(this.buffer(table, chunk), paddedRows(source, first, count, table.cols));
       await this.commands.afterUpload();
     }
+  }
+
+  batches(table: Table, batchRows: number, source: BatchSource): Promise<Batches> {
+    const { kernels, mostKept } = this.context;
+    return deviceBatches(
+      { storage: this, commands: this.commands, kernels, mostKept },
+      table,
+      batchRows,
+      source,
+    );
   }
 
   async readTable(table: Table): Promise<Float32Array> {

@@ -1,6 +1,7 @@
 /** Noise on the inputs teaches the networks that rows which are close together should get close outputs. */
+import { PICK_LENGTH, type NoisePools } from "../../backend/backend";
 import { toTwoDigits } from "../../common/format";
-import { type ViewIndex, type Views, joinViews } from "../../common/views";
+import { joinViews, viewsUpTo, type Views } from "../../common/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import type { DeepSettings } from "./settings";
@@ -34,19 +35,37 @@ export function describeNoise({ spread, dropout }: InputNoise): string {
   return `input noise ${joinViews(spread)} and dropout ${dropout}`;
 }
 
-/** Drawing random numbers for every cell would cost as much as the step itself, so each row takes a stretch of these. */
+/** A row's stretch of a pool starts at one of this many places. */
 const POOL = 2 ** 17;
 
-/** Gives a function that, for an epoch's random stream, disturbs a row in place. Undefined if there is no noise. */
-export function noiseAdder({ spread, dropout }: InputNoise, widest: number, seed: number) {
-  if (!spread.some(Boolean) && dropout === 0) return undefined;
+/** For each view that gets any noise. */
+export function noisePools({ spread, dropout }: InputNoise, widest: number, seed: number): Views<NoisePools> {
+  if (!spread.some(Boolean) && dropout === 0) return [];
   const [source, length] = [new Random(STREAMS.inputNoise, seed), POOL + widest];
   const normals = Float32Array.from({ length }, () => source.normal());
   const factors = Float32Array.from({ length }, () => (source.uniform() < dropout ? 0 : 1 / (1 - dropout)));
-  return (random: Random) =>
-    (row: Float32Array, view: ViewIndex): void => {
-      if (view >= spread.length) return;
-      const [first, second, size] = [random.below(POOL), random.below(POOL), spread[view]];
-      for (let j = 0; j < row.length; j++) row[j] = row[j] * factors[first + j] + size * normals[second + j];
-    };
+  return spread.map((each) => ({ factors, normals, spread: each }));
+}
+
+/** Each view's picks for an epoch. The first `noisy` views get stretches of the pools. Rows that do not fill a last batch sit it out. */
+export function picksOfEpoch(
+  shape: { rows: number; batchRows: number; views: number; noisy: number },
+  seed: number,
+  epoch: number,
+) {
+  const [{ rows, batchRows }, random] = [shape, new Random(STREAMS.inputNoise, seed, epoch)];
+  const [order, used] = [
+    new Random(STREAMS.batches, seed, epoch).permutation(rows),
+    rows - (rows % batchRows),
+  ];
+  const all = viewsUpTo(shape.views).map(() => new Uint32Array(PICK_LENGTH * used));
+  for (let first = 0; first < used; first += batchRows)
+    all.forEach((picks, view) => {
+      for (let i = first; i < first + batchRows; i++) {
+        picks[PICK_LENGTH * i] = order[i];
+        for (let pool = 1; view < shape.noisy && pool < PICK_LENGTH; pool++)
+          picks[PICK_LENGTH * i + pool] = random.below(POOL);
+      }
+    });
+  return all;
 }

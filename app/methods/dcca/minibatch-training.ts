@@ -1,16 +1,18 @@
-import type { Workspace } from "../../backend/backend";
-import type { Views } from "../../common/views";
+import type { Batches, BatchSource, NoisePools, Workspace } from "../../backend/backend";
+import { hostBatches } from "../../backend/host-batches";
+import { mapInTurn, type ViewIndex, type Views } from "../../common/views";
 import type { Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
+import { hasBlownUp } from "../../models/covariances";
 import type { DccaOptions } from "../../models/dcca";
 import type { ViewCovariances } from "../../models/multiset";
-import { asTheyAre, fillChosen, type UploadedViews } from "../../models/upload";
+import { asTheyAre, fillChosen, type RowWriter, type UploadedViews } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
 import { blewUp, DeepTraining } from "./deep-training";
-import { noiseAdder, type InputNoise } from "./input-noise";
+import { noisePools, picksOfEpoch, type InputNoise } from "./input-noise";
 import { CURVE_ROWS } from "./plan";
 import { SHIFTED_SHARE, shifter } from "./shifts";
 
@@ -29,9 +31,11 @@ function emptyRows(workspace: Workspace, inputs: Views<Input>, rows: number): Up
 /** Adam on the objective within each batch. An iteration is an epoch. */
 export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
   private readonly adam = new Adam(this.model, (vectors, factors) => this.workspace.adam(vectors, factors));
-  private measureSample!: () => Promise<ViewCovariances>;
   private sample!: UploadedViews;
-  private noise: ReturnType<typeof noiseAdder>;
+  private measureSample!: () => Promise<ViewCovariances>;
+  private measureBatch: (() => Promise<ViewCovariances>) | undefined;
+  private noise!: Views<NoisePools>;
+  private batches!: Views<Batches>;
   private epoch = 0;
 
   static async start(
@@ -41,41 +45,47 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
     from: Snapshot,
   ) {
     const batch = emptyRows(workspace, inputs.train, options.batchRows);
-    const training = new MinibatchTraining(workspace, inputs, batch, options, from);
+    const training = new MinibatchTraining(
+      workspace,
+      inputs,
+      batch,
+      { ...options, gradientOnly: true },
+      from,
+    );
     const widest = Math.max(...batch.tables.map(({ cols }) => cols));
-    training.noise = noiseAdder(options.inputNoise, widest, options.seed);
+    training.noise = noisePools(options.inputNoise, widest, options.seed);
+    training.batches = await mapInTurn(batch.tables, (table, view) =>
+      workspace.batches(table, batch.rows, training.sourceOf(view, asTheyAre(inputs.train))),
+    );
     training.epoch = from.iteration;
 
     const { rows } = inputs.train[0].view;
-    const sample = emptyRows(workspace, inputs.train, Math.min(rows, CURVE_ROWS));
+    const sample = (training.sample = emptyRows(workspace, inputs.train, Math.min(rows, CURVE_ROWS)));
     const evenly = Int32Array.from({ length: sample.rows }, (_, i) => (i * rows) / sample.rows);
     await fillChosen(workspace, sample, evenly, asTheyAre(inputs.train));
-    training.sample = sample;
     training.measureSample = training.model.watch(sample);
     training.adopt(training.fitTo(await training.measureSample()), from.directions);
     return training;
   }
 
-  /** Rows that do not fill a last batch sit this epoch out. Unless it is `scored`, the final CCA is left as it was. */
+  /** Unless the epoch is `scored`, the final CCA is left as it was. */
   async step({ index, count }: { index: number; count: number }, scored = true): Promise<boolean> {
-    const { batchRows, peakRate, seed, shifts } = this.options;
-    const write =
-      shifts && index < SHIFTED_SHARE * count
-        ? shifts(new Random(STREAMS.shifts, seed, this.epoch))
-        : asTheyAre(this.inputs.train);
-    const disturb = this.noise?.(new Random(STREAMS.inputNoise, seed, this.epoch));
-    const order = new Random(STREAMS.batches, seed, this.epoch++).permutation(this.inputs.train[0].view.rows);
-    const batches = Math.floor(order.length / batchRows);
+    const [{ batchRows, peakRate, seed }, { rows }] = [this.options, this.inputs.train[0].view];
+    const views = index < SHIFTED_SHARE * count ? this.shifted() : this.batches;
+    picksOfEpoch(
+      { rows, batchRows, views: views.length, noisy: this.noise.length },
+      seed,
+      this.epoch++,
+    ).forEach((picks, view) => views[view].plan(picks));
+    const batches = Math.floor(rows / batchRows);
     for (let batch = 0; batch < batches; batch++) {
-      const chosen = order.subarray(batch * batchRows);
-      await fillChosen(this.workspace, this.rows, chosen, (view, row, out) => {
-        write(view, row, out);
-        disturb?.(out, view);
-      });
-      if (!Number.isFinite((await this.model.evaluate()).loss)) throw blewUp();
+      await Promise.all(views.map((each) => each.load(batch)));
+      if (!(await this.model.findGradient())) throw blewUp();
       this.adam.step(peakRate * rateShare((index + (batch + 0.5) / batches) / count));
     }
+    // Some objectives read nothing back, so a blow-up may show only here.
     if (scored) this.adopt(this.fitTo(await this.measureSample()));
+    else if (hasBlownUp(await (this.measureBatch ??= this.model.watch(this.rows))())) throw blewUp();
     return true;
   }
 
@@ -83,5 +93,22 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
     return split === "train" && this.sample.rows === this.inputs.train[0].view.rows
       ? this.sample
       : super.upload(split);
+  }
+
+  /** A shifted picture takes pixels from the other views, so the host gathers those. */
+  private shifted(): Views<Batches> {
+    const [{ shifts, seed }, { tables, rows }] = [this.options, this.rows];
+    const write = shifts?.(new Random(STREAMS.shifts, seed, this.epoch));
+    return write
+      ? tables.map((table, view) => hostBatches(this.workspace, table, rows, this.sourceOf(view, write)))
+      : this.batches;
+  }
+
+  private sourceOf(view: ViewIndex, write: RowWriter): BatchSource {
+    return {
+      rows: this.inputs.train[view].view.rows,
+      write: (row, out) => write(view, row, out),
+      noise: this.noise[view],
+    };
   }
 }

@@ -24,6 +24,8 @@ const HIDDEN_BUDGET_BYTES = 800e6;
 const TYPICAL_CHUNK_ROWS = 4096;
 /** The float64 algebra of one evaluation. */
 const SECONDS_PER_EVALUATION = 0.01;
+/** A step that needs none of that still has to be set going. */
+const SECONDS_PER_DEVICE_STEP = 0.003;
 /** Scoring dev rows may add this share to the cost of training. */
 const SCORING_SHARE = 0.07;
 /** An evaluation this small is over so soon that a smooth curve matters more than the cost of scoring. */
@@ -146,12 +148,15 @@ export function trainingSeconds(
   const firstLayers =
     2 * rows * parameterCount(plan.networks.flatMap(([first]) => (first.convolution ? [] : first)));
   const pass = firstLayers / pace.inputs + (plan.evaluationWork - firstLayers) / pace.dense;
+  const [adam, steps] = [settings.optimizer === "adam", rows / plan.batchRows];
+  const onDevice = adam && settings.objective === "eckart-young";
+  const waits = 2 + (adam && !onDevice ? steps : 0);
   const pretraining = sum(plan.networks.flat().map((layer) => pretrainingWork(plan, layer))) / pace.dense;
   return (
     (settings[lengthSetting(settings)] + plan.trials.count * plan.trials.epochs) *
       (OVERHEAD * pass +
-        ((SECONDS_PER_EVALUATION + (settings.optimizer === "adam" ? 1 : 2) * (pace.wait ?? 0)) * rows) /
-          plan.batchRows) +
+        steps * (onDevice ? SECONDS_PER_DEVICE_STEP : SECONDS_PER_EVALUATION) +
+        waits * (pace.wait ?? 0)) +
     settings["pretrain-iterations"] * OVERHEAD * pretraining
   );
 }

@@ -18,10 +18,9 @@ export class Machine {
   async choose(choice: Settings["backend"]): Promise<void> {
     if (choice !== this.choice) this.send({ backend: undefined });
     this.choice = choice;
-    const backend = await this.backends.get(choice).then(
-      ({ name, device, note }) => ({ name, device, note }),
-      (error) => ({ failure: describeFailure(error) }),
-    );
+    const backend = await this.backends
+      .describe(choice)
+      .catch((error) => ({ failure: describeFailure(error) }));
     if (choice === this.choice) this.send({ backend });
   }
 

@@ -3,15 +3,15 @@ import { badInput } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import { Features } from "../../data/features";
 import type { Mnist } from "../../data/mnist/mnist";
-import type { Outcome } from "../../study/study";
 import { builtInOf } from "../../data/sets/registry";
 import type { Backends } from "../../run/backends";
 import { featuresFor } from "../../run/features-for";
 import type { Host } from "../../run/host";
+import { backendFor } from "../../run/preflight";
 import { specIn, type RunSpec } from "../../run/run-spec";
 import type { SavedRun } from "../../saving/saved-run";
 import type { Finished } from "../../study/run-study";
-import { hasFolds } from "../../study/study";
+import { hasFolds, type Outcome } from "../../study/study";
 import type { RunStore } from "../storage/run-store";
 import type { DataSource } from "./data-source";
 import { OpenRun } from "./open-run";
@@ -57,7 +57,7 @@ export class ActiveRun {
         data,
         memoryLimit: host.memoryLimit,
         glimpse: glimpse && (() => glimpse(mnist)),
-        backend: () => freed.then(() => backends.get(record.settings.backend)),
+        backend: () => freed.then(() => backends.get(backendFor(record.settings, record.shape))),
         folds: () =>
           record.study && !record.label && !lacksRows ? this.foldsOf(record.study.key) : undefined,
       },
