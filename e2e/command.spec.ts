@@ -38,6 +38,7 @@ for (const [line, named] of [
   ["run --hiden 64", "--hiden"],
   ["run --seed --json", "--seed"],
   ["run --ridge 0", "ridge"],
+  ["run --hidden 8192,8192", "memory"],
   ["--port 99999", "--port"],
   ["train", "train"],
 ]) {

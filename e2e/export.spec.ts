@@ -72,6 +72,7 @@ test("files that the user agreed to keep come back with the run, until they chan
 }) => {
   await trainOnPair(lab, () => page.getByLabel("Keep these files").check());
   await page.reload();
+  await expect(lab.status).toHaveText("Ready");
   await lab.press("Open");
   await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
 

@@ -135,3 +135,26 @@ test(
     await expect(rows.first().locator("td").first()).toHaveText(/★ 0\.0/);
   },
 );
+
+test("an answer shows the case that was asked about, whatever was touched before", async ({ page, lab }) => {
+  await lab.open("#lesson=fooling&fooling.ridge=100&fooling.rows=1000");
+  await reveal(lab);
+  await expect(page.getByLabel("Ridge (r)")).toHaveAttribute("aria-valuetext", "0");
+  expect(await figure(page, /^Training rows/)).toBeGreaterThan(0.95);
+});
+
+test("while presenting, Page Down goes on after Pause in lesson 9, and turns the Paper page", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("#lesson=clip&present=yes&clip.epoch=3");
+  await expect(page.getByLabel("Epoch")).toHaveAttribute("aria-valuetext", "3", SLOW);
+  await page.keyboard.press("PageDown");
+  await expect(page.getByLabel("Epoch")).toHaveAttribute("aria-valuetext", "30", SLOW);
+  await page.keyboard.press("PageDown");
+  await expect(page.getByText("Working…")).toBeVisible();
+  await lab.open("#page=paper&present=yes");
+  await expect(page.getByRole("table", { name: "Table 1" })).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press("PageDown");
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(300);
+});

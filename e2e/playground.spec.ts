@@ -90,18 +90,20 @@ test("the timeline can go back to where it stood before the shapes changed", asy
   }
 });
 
-test("a lesson keeps the student's work through an answer, a visit elsewhere and a reload", async ({
+test("a lesson keeps its answer and the student's work through a visit elsewhere and a reload", async ({
   page,
   lab,
 }) => {
   await lab.open("#lesson=one-step");
-  await page.getByLabel("Iteration").press("ArrowRight");
   await lab.press("No");
+  await page.getByLabel("Iteration").press("Home");
+  await page.getByLabel("Iteration").press("ArrowRight");
   await expect(lab.card("Predict")).toContainText("That is right. The answer is “No”.");
   await page.getByRole("link", { name: "Paper" }).click();
   await page.getByRole("link", { name: "Lessons" }).click();
   await page.reload();
   await expect(page.getByLabel("Iteration")).toHaveAttribute("aria-valuetext", "2");
+  await expect(lab.card("Predict")).toContainText("That is right.");
 
   await lab.open("#lesson=nonsense");
   await expect(lab.alert).toContainText('"nonsense" is not a valid value for lesson');
@@ -126,4 +128,35 @@ test("small things: Back undoes a preset, an emptied width returns, and a sweep 
   await lab.open("#controls=hidden&dataset=own");
   await lab.press("Choose files…");
   await expect(page.getByRole("dialog")).toBeVisible();
+});
+
+test("a drawing can be made with keys and outlasts another shape, and the link follows what is on show", async ({
+  page,
+  lab,
+}) => {
+  await lab.open("#page=playground");
+  const view = lab.card("View 1");
+  await view.getByRole("button", { name: "Draw…" }).click();
+  for (const key of [" ", ...Array(4).fill("ArrowRight"), "ArrowUp", " "]) await page.keyboard.press(key);
+  await expect(page).toHaveURL(/shapes=\w{128}/);
+  const drawn = page.url();
+  await view.getByRole("button", { name: "Spiral" }).click();
+  await expect(page).toHaveURL(/shapes=spiral/);
+  await view.getByRole("button", { name: "Your drawing" }).click();
+  await expect(page).toHaveURL(drawn);
+
+  for (const close of [
+    () => page.keyboard.press("Escape"),
+    () => page.getByText("Each sample is one point").click(),
+  ]) {
+    await page.getByText("Noise, points and more").click();
+    await expect(page.getByLabel("Activation")).toBeVisible();
+    await close();
+    await expect(page.getByLabel("Activation")).toBeHidden();
+  }
+
+  await page.getByLabel("What is plotted across").selectOption("The hidden cause");
+  await lab.press("Train");
+  await expect(page).toHaveURL(/across=cause.*iteration=\d/);
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
 });

@@ -51,6 +51,16 @@ test("a sweep overlays its runs, and the axis says what it plots", async ({ page
   await ended(page);
   await expect(lab.card("Total correlation")).toContainText("Adam epoch or L-BFGS iteration");
   await expect(lab.lines("Total correlation")).toHaveCount(3);
+  await expect(page.getByRole("row", { name: "Recall at 1, dev" })).toContainText(/%.*%/);
+  const colourOf = (run) =>
+    page
+      .getByRole("row", { name: run })
+      .getByRole("checkbox")
+      .evaluate(({ style }) => style.accentColor);
+  await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
+  await expect.poll(() => colourOf(/Run 2/)).toBe("var(--sweep-1)");
+  await expect(page).toHaveURL(/optimizer=lbfgs/);
+  expect(page.url().includes("baselines=none")).toBe(LINK.includes("baselines=none"));
 });
 
 test(
@@ -63,7 +73,7 @@ test(
     await expect(page.getByRole("row", { name: /Linear CCA/ })).toContainText(
       new RegExp(`${result.total.test.toFixed(1)}–Run here about \\d+ s`),
     );
-    await expect(lab.lines("Running total by component")).toHaveCount(5);
+    await expect(lab.lines("Running total by component")).toHaveCount(6);
     await lab.press("Run Linear CCA here");
     await lab.finished();
     expect(await lab.score("Linear CCA")).toBe(Number(result.total.test.toFixed(1)));

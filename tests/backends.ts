@@ -8,6 +8,7 @@ import { openBackend } from "../app/run/host";
 
 export const host = {
   ...nodeHost("public", ""),
+  lacksGpu: false,
   cache: fileCache("node_modules/.cache/dcca-lab"),
   // Three threads, all on this one: they talk through ports as real ones do, and need no built script.
   cores: 3,

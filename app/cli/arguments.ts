@@ -1,7 +1,10 @@
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { type Diagnostic, warning } from "../common/diagnostics";
+import { warning, type Diagnostic } from "../common/diagnostics";
 import { badInput, LabError } from "../common/errors";
-import { checkChoice, type Choices, isSettingName } from "../run/choices";
+import { checkChoice, isSettingName, type Choices } from "../run/choices";
+import { SETTINGS } from "../run/settings-table";
+import { suggestion } from "./help";
 
 export interface Arguments {
   switches: Set<string>;
@@ -13,10 +16,45 @@ export interface Arguments {
   diagnostics: Diagnostic[];
 }
 
+/**
+ * Undoes what Windows shells do. cmd.exe keeps single quotes, and parts the words between them. PowerShell can
+ * hand a list such as 64,64 on as several words, which can be nothing else where a command takes no path.
+ */
+function asMeant(args: string[], mostPaths: number): string[] {
+  const meant: string[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const [, flag = "", value] = /^(--[\w-]+=)?([^]*)$/.exec(args[at])!;
+    const end =
+      value.startsWith("'") && !existsSync(value)
+        ? args.findIndex((each, place) => place >= at && each.endsWith("'"))
+        : -1;
+    const words = [value, ...args.slice(at + 1, end + 1)];
+    const owner = meant.at(-2)?.slice(2) ?? "";
+    if (end >= 0 && words.join(" ").length > 1 && !words.some((word) => word.startsWith("--"))) {
+      meant.push(flag + words.join(" ").slice(1, -1));
+      at = end;
+    } else if (
+      mostPaths === 0 &&
+      !args[at].startsWith("-") &&
+      meant.at(-2)?.startsWith("--") &&
+      takesList(owner)
+    )
+      meant.push(`${meant.pop()},${value}`);
+    else meant.push(args[at]);
+  }
+  return meant;
+}
+
+/** Only a list of numbers can be told from a name with spaces in it. */
+function takesList(name: string): boolean {
+  const { parse } = isSettingName(name) ? SETTINGS[name].type : { parse: () => undefined };
+  return parse("1,1") !== undefined && parse("a b") === undefined;
+}
+
 /** Splits flags into the `switches`, which stand alone, and the rest, which each take a value. */
 export function parseFlags(args: string[], switches: string[], valued: string[], mostPaths = 0): Arguments {
   const options = Object.fromEntries(valued.map((name) => [name, { type: "string" as const }]));
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const { tokens } = parseArgs({ args: asMeant(args, mostPaths), options, strict: false, tokens: true });
   const result: Arguments = {
     switches: new Set(),
     values: {},
@@ -32,7 +70,9 @@ export function parseFlags(args: string[], switches: string[], valued: string[],
       if (token.value !== undefined) throw usageError(`${token.rawName} takes no value.`);
       result.switches.add(token.name);
     } else if (!valued.includes(token.name)) {
-      throw usageError(`There is no option called ${token.rawName}.`);
+      throw usageError(
+        `There is no option called ${token.rawName}.${suggestion(token.name, [...switches, ...valued], "--")}`,
+      );
     } else if (token.value === undefined || (!token.inlineValue && token.value.startsWith("--"))) {
       throw usageError(`${token.rawName} needs a value.`);
     } else if (Object.hasOwn(result.lists, token.name)) {

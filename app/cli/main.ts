@@ -8,7 +8,7 @@ import { nodeHost } from "../hosts/node-host";
 import { whole } from "../settings/value-types";
 import { applyCommand, predictCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
-import { helpText } from "./help";
+import { helpText, suggestion } from "./help";
 import { inspectCommand } from "./inspect-command";
 import { writeOutput } from "./output";
 import { serve, USUAL_PORT } from "./serve";
@@ -32,7 +32,11 @@ async function serveCommand(args: string[]): Promise<void> {
     );
 }
 
-const EXIT_CODES: Partial<Record<FailureKind, number>> = { "bad-input": 2, interrupted: 130 };
+const EXIT_CODES: Partial<Record<FailureKind, number>> = {
+  "bad-input": 2,
+  "out-of-memory": 2,
+  interrupted: 130,
+};
 const COMMANDS = new Map([
   ["run", runCommand],
   ["tune", tuneCommand],
@@ -44,8 +48,13 @@ const COMMANDS = new Map([
 ]);
 
 async function main(args: string[]): Promise<void> {
+  const asked = args.findIndex(
+    (each, place) => each === "--help" || each === "-h" || (each === "help" && place === 0),
+  );
   const command =
-    args.includes("--help") || args.includes("-h") ? async () => helpText() : COMMANDS.get(args[0]);
+    asked < 0 ? COMMANDS.get(args[0]) : async () => helpText(args[asked + 1]?.replace(/^--/, ""));
+  if (!command && /^\w/.test(args[0] ?? ""))
+    throw usageError(`There is no command called "${args[0]}".${suggestion(args[0], [...COMMANDS.keys()])}`);
   if (!command) return serveCommand(args);
   await writeOutput(await command(args.slice(1), nodeHost(siteFolder, threadFile)));
   // Dawn keeps the event loop alive, so the process has to end itself.

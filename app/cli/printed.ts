@@ -11,11 +11,12 @@ import { counted, fixed, formatCount, printable } from "../common/format";
 import { viewsUpTo } from "../common/views";
 import { UNNAMED } from "../data/view-names";
 import { SPLITS, type BySplit, type SplitName } from "../data/views";
-import { METHODS, titleOf, type MethodName } from "../methods/registry";
+import { METHODS, titleOf } from "../methods/registry";
 import { GUIDED_AGREEMENT } from "../run/cautions";
 import { resolveSettings } from "../run/choices";
 import { flagsOf } from "../run/command-line";
 import type { FoldsResult, RunResult, StudyResult, SweepResult } from "../study/result";
+import { USES } from "../study/uses";
 
 export function printed(result: StudyResult, json: boolean): string {
   if (json) return `${JSON.stringify(result, null, 2)}\n`;
@@ -56,17 +57,7 @@ function describePrediction({ prediction, verdict, views, clustering }: RunResul
         ]
       : []),
     ...table.map((cells) => cells.map((cell, col) => cell.padStart(widths[col])).join("")),
-    ...(clustering
-      ? [
-          [
-            describeClustering(clustering, names[0]),
-            ...Object.entries(clustering.baselines).map(
-              ([method, { accuracy }]) =>
-                `${titleOf(method as MethodName)} gives ${fixed(100 * accuracy, 1)}%.`,
-            ),
-          ].join(" "),
-        ]
-      : []),
+    ...(clustering ? [describeClustering(clustering, names[0])] : []),
   ];
 }
 
@@ -231,7 +222,7 @@ function describeSweep({ runs }: SweepResult): string[] {
         : row(
             run.label,
             run.total,
-            `k ${run.k}${run.prediction ? `, ${run.prediction.on} prediction ${formatScore(run.prediction, run.prediction.score.value)}` : ""}`,
+            `k ${run.k}${USES.map(({ title, of }) => (run.uses && of(run.uses) ? `, ${title.toLowerCase()} ${of(run.uses)}` : "")).join("")}${run.prediction ? `, ${run.prediction.on} prediction ${formatScore(run.prediction, run.prediction.score.value)}` : ""}`,
           ),
     ),
     ...done.flatMap(

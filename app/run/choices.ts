@@ -93,8 +93,8 @@ export function checkChoice(name: string, text: string): Choices {
   if (!isSettingName(name)) {
     throw badInput(`There is no setting called "${name}". The settings are ${SETTING_NAMES.join(", ")}.`);
   }
-  parseSetting(name, text);
-  return { [name]: text.trim() };
+  const [value, { type }] = [parseSetting(name, text), SETTINGS[name]];
+  return { [name]: (type.each ?? type).choices ? formatSetting(name, value) : text.trim() };
 }
 
 /** Defaults for one `method` that hold together, `unless` one of those settings is named. */

@@ -7,3 +7,9 @@ test("a shell reads users' names in the command as plain text", () => {
   const command = commandFor({ dataset: "own", "id-column": column }, { x: file });
   expect(parse(command, () => "expanded")).toEqual(["dcca-lab", "run", "--x", file, `--id-column=${column}`]);
 });
+
+test("lists and names with spaces get the quotes that Windows shells share", () => {
+  expect(commandFor({ hidden: "64,64", "id-column": "sample id" })).toBe(
+    'dcca-lab run --hidden "64,64" --id-column "sample id"',
+  );
+});

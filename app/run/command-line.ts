@@ -3,9 +3,13 @@ import { spelledOut } from "../common/wording";
 import { type BySlot, FILE_SETTINGS, VIEW_SLOTS, testSlotOf } from "../data/slots";
 import { type Choices, resolveSettings, withoutChoices } from "./choices";
 
-/** For a POSIX shell. Within single quotes, only a single quote is special. */
+/**
+ * Double quotes mean the same to POSIX shells, PowerShell and cmd.exe, unless the text holds what one of those expands.
+ * That gets single quotes, within which only a single quote is special.
+ */
 function quoted(text: string): string {
-  return /^[\w./,:+-][\w./,:+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  if (/^[\w./:+-][\w./:+=-]*$/.test(text)) return text;
+  return /["$`\\!%“”„]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }
 
 export function flagsOf(choices: Choices): string {

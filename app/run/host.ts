@@ -17,7 +17,7 @@ export interface Host extends GpuHost, CpuHost {
 /** Undefined if the choice comes to the CPU, which is far faster than a software adapter. */
 export async function adapterFor(host: Host, choice: Settings["backend"]): Promise<GPUAdapter | undefined> {
   if (choice !== "auto") return choice === "cpu" ? undefined : findAdapter(host);
-  const adapter = await findAdapter(host).catch(() => undefined);
+  const adapter = host.lacksGpu ? undefined : await findAdapter(host).catch(() => undefined);
   return adapter && !isSoftware(adapter) ? adapter : undefined;
 }
 

@@ -14,10 +14,13 @@ export interface ValueType<T> {
   each?: Omit<ValueType<unknown>, "format">;
 }
 
+const lettersOf = (text: string) => text.toLowerCase().replace(/[\s–-]/g, "");
+
+/** Case and dashes do not count, so ReLU and L-BFGS can be written as the page spells them. */
 export function choice<const T extends string>(choices: readonly T[]): ValueType<T> {
   return {
     expects: choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}` : choices[0],
-    parse: (text) => choices.find((each) => each === text),
+    parse: (text) => choices.find((each) => lettersOf(each) === lettersOf(text)),
     format: String,
     choices,
   };
@@ -53,12 +56,15 @@ export function odd(most: number): ValueType<number> {
   };
 }
 
+/** PowerShell passes 64,64 on as 64 64. */
+const BETWEEN_WIDTHS = /\s*,\s*|\s+/;
+
 export function widths(widest: number, deepest: number): ValueType<number[]> {
   return {
     expects: `up to ${deepest} widths from 1 to ${formatCount(widest)} separated by commas, or none`,
     parse(text) {
       if (text === "none") return [];
-      const values = text.split(",").map((part) => whole(1, widest).parse(part.trim()));
+      const values = text.split(BETWEEN_WIDTHS).map((part) => whole(1, widest).parse(part));
       return values.length <= deepest && values.every((value) => value !== undefined) ? values : undefined;
     },
     format: (values) => values.join(",") || "none",
@@ -71,7 +77,7 @@ export function hiddenLayers(widest: number, deepest: number): ValueType<HiddenL
   return {
     expects: `${plain.expects}. For pictures, the first may be convolutions, as in c16,c32,256`,
     parse(text) {
-      const parts = text.split(",").map((part) => part.trim());
+      const parts = text.split(BETWEEN_WIDTHS);
       const count = [...parts, ""].findIndex((part) => !/^c\d/i.test(part));
       const sizes = plain.parse(parts.map((part, l) => part.slice(l < count ? 1 : 0)).join());
       return sizes?.map((size, l) => (l < count ? (`c${size}` as const) : size));

@@ -1,6 +1,5 @@
 /** Runs studies to their end with no page: for the command and for the library. It fits only the chosen method. */
 import { ANALYSES } from "../analysis/analyses";
-import type { Clustering } from "../analysis/downstream/clustering";
 import type { FittedRun } from "../analysis/fitted-run";
 import { OutOfFold } from "../analysis/out-of-fold";
 import { aboveChance } from "../analysis/verdict/chance";
@@ -16,7 +15,6 @@ import { Mnist } from "../data/mnist/mnist";
 import { builtInOf } from "../data/sets/registry";
 import { FILE_SETTINGS } from "../data/slots";
 import type { Tables } from "../data/sources/table-reader";
-import type { MethodName } from "../methods/registry";
 import { Backends } from "../run/backends";
 import { belowBaseline, isExpectedToLearn, SIMPLEST } from "../run/cautions";
 import { formatSettings, onlyChoices, withoutChoices, type Choices } from "../run/choices";
@@ -117,9 +115,10 @@ class HeadlessRunner implements Runner {
     const study = await runStudy(this.study, this, { ...this.judging, pool, unjudged, onChange });
 
     if ("variations" in plan) {
-      const runs = study.outcomes.map(({ label = "", changes, failure = "" }, index) => ({
+      const runs = study.outcomes.map(({ label = "", changes, uses, failure = "" }, index) => ({
         label,
         changes,
+        uses,
         ...(this.results.get(index) ?? { failure }),
       }));
       if (this.results.size === 0)
@@ -288,16 +287,11 @@ class HeadlessRunner implements Runner {
     };
     if (wanted !== true) return found;
     const lists = await featureLists(fitted, verdict, onRefitting);
-    const clusterings: [MethodName, Clustering][] = [];
-    for (const each of verdict?.methods ?? []) {
-      const found = await ANALYSES.clustering(fitted, each.method, aboveChance(each));
-      if (found) clusterings.push([each.method, found]);
-    }
-    const { [method]: clustering, ...baselines } = Object.fromEntries(clusterings);
+
     return {
       answer: verdict && (await ANALYSES.answer(fitted, method, result.diagnostics, verdict)),
       ...found,
-      clustering: clustering && { ...clustering, baselines },
+      clustering: evidence && (await ANALYSES.clustering(fitted, method, aboveChance(evidence))),
       ...lists,
     };
   }

@@ -15,7 +15,7 @@ import { measuredOf } from "../data/dataset";
 import { mapSplits, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
-import { inSentence, type MethodName } from "../methods/registry";
+import { inSentence } from "../methods/registry";
 import { scoresByPair } from "../models/scores";
 import { formatSettings, viewKeysOf, type Choices } from "../run/choices";
 import { printedDiagnostic, withFlags } from "../run/command-line";
@@ -24,6 +24,7 @@ import { diagnosticsOf } from "../run/run-spec";
 import type { SavedRun } from "../saving/saved-run";
 import type { FeatureLists, Signature } from "./feature-lists";
 import type { Trial } from "./study";
+import type { Uses } from "./uses";
 
 export type RunResult = ReturnType<typeof resultOf> &
   FeatureLists & {
@@ -38,7 +39,7 @@ export type RunResult = ReturnType<typeof resultOf> &
     answer?: PlainAnswer;
     verdict?: Verdict;
     prediction?: OutcomeAssessment;
-    clustering?: Clustering & { baselines: Partial<Record<MethodName, Clustering>> };
+    clustering?: Clustering;
     /** For a method that selects features. */
     signature?: Signature;
   };
@@ -143,7 +144,7 @@ export function overFolds(folds: RunResult[]) {
 
 export interface SweepResult {
   /** A run that failed has only its reason. */
-  runs: ({ label: string; changes: Choices } & (RunResult | { failure: string }))[];
+  runs: ({ label: string; changes: Choices; uses?: Uses } & (RunResult | { failure: string }))[];
 }
 
 export type StudyResult = RunResult | FoldsResult | SweepResult;

@@ -1,9 +1,11 @@
 /** Carries out a study, for any host: the page, the command or the library. */
+import { fittedMethod } from "../analysis/fitted-run";
 import { OutOfFold } from "../analysis/out-of-fold";
 import type { JudgeOptions } from "../analysis/verdict/verdict";
 import { describeFailure, type FailureKind } from "../common/errors";
 import { Gate } from "../common/gate";
 import type { Features } from "../data/features";
+import { mean } from "../math/statistics";
 import { resolveSettings, type Choices } from "../run/choices";
 import type { CrossValidation } from "../run/cross-validation";
 import type { DataSummary } from "../run/data-summary";
@@ -11,6 +13,7 @@ import type { SavedRun } from "../saving/saved-run";
 import { crossValidationOf, finalChoices } from "./final-fit";
 import { choicesOfStep, type Outcome, type Step, type Study } from "./study";
 import { tune } from "./tuning";
+import type { Uses } from "./uses";
 
 export interface Finished {
   run: SavedRun;
@@ -69,7 +72,9 @@ export async function runStudy(
       "failure" in finished
         ? { method: plan.method, scores: {}, details: {}, ...finished }
         : outcomeOf(finished);
-    const outcome = { ...step, ...found };
+    const uses =
+      plan.kind === "sweep" && !("failure" in finished) && (earlier?.uses ?? (await usesOf(finished, gate)));
+    const outcome = { ...step, ...found, ...(uses && { uses }) };
     change({ outcomes: study.outcomes.toSpliced(index, 1, outcome) });
     if ("failure" in finished) return outcome;
     const fold = { ...finished.run, features: finished.features };
@@ -129,6 +134,26 @@ export async function runStudy(
 
 function outcomeOf({ run: { settings, fit }, key }: Finished) {
   return { method: settings.method, scores: fit.state.scores, details: fit.state.details, key };
+}
+
+async function usesOf({ run: { settings, fit }, features }: Finished, gate: Gate): Promise<Uses> {
+  const { retrievalOf, classificationOf } = await import("../analysis/downstream/downstream");
+  const found = fittedMethod(
+    { features: await features(), settings, fit, gate, cache: new WeakMap() },
+    settings.method,
+  );
+  if (!found || found.layers[0].at(-1)!.weights.rows === 0) return {};
+  const fitted = found.features.count("dev") > 0 ? { ...found, split: "dev" as const } : found;
+  const [retrieval, classes] = [await retrievalOf(fitted), await classificationOf(fitted)];
+  const [recall, outputRecall] = [retrieval?.components, retrieval?.outputs].map(
+    (each) => each && mean(each.map(({ at1 }) => at1)),
+  );
+  return {
+    recall,
+    outputRecall,
+    accuracy: classes && mean(classes.components),
+    prediction: fit.state.scores[settings.method]?.predicted,
+  };
 }
 
 /** The held-out rows of a finished study of folds, from its stored runs. Undefined if one of those has gone. */

@@ -4,6 +4,7 @@ import type { MethodDetails, MethodName } from "../methods/registry";
 import { devScore, type Scores } from "../models/scores";
 import { withChanges, type Choices } from "../run/choices";
 import type { ByMethod } from "../run/run-state";
+import type { Uses } from "./uses";
 
 export interface Variation {
   label: string;
@@ -36,6 +37,8 @@ export interface Outcome extends Step {
   method: MethodName;
   scores: ByMethod<Scores>;
   details: ByMethod<MethodDetails>;
+  /** In a sweep. */
+  uses?: Uses;
   failure?: string;
   /** Where the host keeps the run. */
   key?: string;

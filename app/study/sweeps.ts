@@ -34,7 +34,25 @@ export function sweepRuns(name: string, text: string, settings: Settings, shape:
   const { derived, shared } = sweepsFor(settings)[name] ?? {};
   if (FIXED.some((each) => each === name)) throw badInput(`A sweep cannot vary ${name}.`);
   const holdsCommas = isSettingName(name) && SETTINGS[name].type.parse("1,1") !== undefined;
-  const values = [...new Set(text.split(holdsCommas ? /,?\s+/ : /[\s,]+/).filter(Boolean))];
+  if (!holdsCommas && (/\d,0\d/.test(text) || (/\d,\d/.test(text) && /\d\s+\d/.test(text))))
+    throw badInput(
+      `In "${text}", a comma could be a decimal mark. Write a point, as in 0.001, and put spaces between the values.`,
+    );
+  const choices = isSettingName(name) ? SETTINGS[name].type.choices : undefined;
+  // The page spells some choices in two words, and some with a remark in brackets.
+  const joined =
+    choices?.reduce(
+      (all, each) => all.replace(RegExp(each.replaceAll("-", "\\W"), "gi"), each),
+      text.replace(/\(.*?\)/g, ""),
+    ) ?? text;
+  const values = [
+    ...new Set(
+      joined
+        .split(holdsCommas ? /,?\s+/ : /[\s,]+/)
+        .filter(Boolean)
+        .map((value) => (choices && checkChoice(name, value)[name as SettingName]) ?? value),
+    ),
+  ];
   const variations = values.map(
     (value) =>
       derived?.vary(value, settings, shape) ?? {

@@ -1,9 +1,9 @@
 /** What takes both the form and the session. Anything else goes straight to one of them. */
-import { sameSettings, textOf, type Choices } from "../run/choices";
+import { onlyChoices, sameSettings, textOf, withoutChoices, type Choices } from "../run/choices";
 import { choicesToRepeat } from "../run/cross-validation";
 import { scheduleOf } from "../run/preflight";
 import { hasScores } from "../run/run-state";
-import type { Settings } from "../run/settings-table";
+import type { SettingName, Settings } from "../run/settings-table";
 import type { Variation } from "../study/study";
 import { isUnderWay, runShownWith, type RunRecord, type StudyRecord } from "../worker/session/session-view";
 import type { StudyRequest } from "../worker/session/starting";
@@ -23,8 +23,16 @@ export function mayInterrupt(): boolean {
   return !name || confirm(`${name} has not finished. Stop it? ${fate}`);
 }
 
-function takeSettings(opened?: Pick<RunRecord, "choices" | "userData" | "crossValidation">): void {
-  if (opened) restoreChoices(choicesToRepeat(opened), opened.userData);
+/** A study gives each of its runs a fold, and most of them no baselines. Those are not the user's choices for the next. */
+function takeSettings(opened?: Pick<RunRecord, "choices" | "userData" | "crossValidation" | "study">): void {
+  if (!opened) return;
+  const [choices, added]: [Choices, SettingName[]] = [choicesToRepeat(opened), ["fold", "baselines"]];
+  const planned = useSession.getState().studies.find(({ key }) => key === opened.study?.key)?.study
+    .plan.choices;
+  restoreChoices(
+    opened.study ? { ...withoutChoices(choices, added), ...onlyChoices(planned ?? {}, added) } : choices,
+    opened.userData,
+  );
 }
 
 export const lab = {

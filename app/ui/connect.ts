@@ -30,9 +30,14 @@ export function connect(): void {
   });
   const showsExample = () => formatLink(useForm.getState().choices) === "#preset=classroom";
   // An audience should see the race from its start.
-  void engine.restore(underWay, showsExample() && useForm.getState().display.present === "no").then(() => {
-    if (useSession.getState().current?.passing === "example" && !showsExample()) void session.reset();
-  });
+  void engine
+    .restore(
+      { ...underWay, files: useForm.getState().files },
+      showsExample() && useForm.getState().display.present === "no",
+    )
+    .then(() => {
+      if (useSession.getState().current?.passing === "example" && !showsExample()) void session.reset();
+    });
 }
 
 function onFormChange(settings: Settings, before?: Settings): void {

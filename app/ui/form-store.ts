@@ -88,6 +88,15 @@ export function setOnPage(changes: Record<string, string | undefined>): void {
   linkTimer = setTimeout(() => history.replaceState(history.state, "", linkTo({})), LINK_REST_MS);
 }
 
+/** Returns every control of the lesson on show to its default, and then sets these. */
+export function resetPage(texts: Record<string, string | undefined>): void {
+  const { places, display } = useForm.getState();
+  setOnPage({
+    ...Object.fromEntries(Object.keys(places[placeIn(display)] ?? {}).map((name) => [name, undefined])),
+    ...texts,
+  });
+}
+
 function commit(choices: Choices, invalid: Choices, files: string | undefined): void {
   useForm.setState({ ...settled(choices, files), invalid, linkProblems: [] });
   history.replaceState(history.state, "", linkTo({}));

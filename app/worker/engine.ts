@@ -1,13 +1,13 @@
 import { proxy, wrap } from "comlink";
-import { LabError, READERS_FAILED } from "../common/errors";
+import { LabError, loadingCode, READERS_FAILED } from "../common/errors";
 import { builtInOf } from "../data/sets/registry";
 import { Backends } from "../run/backends";
 import type { Host } from "../run/host";
 import type { Settings } from "../run/settings-table";
 import { readRunFile } from "../saving/run-file";
 import type { SavedRun } from "../saving/saved-run";
-import { Downloads, type DownloadState, EXAMPLE_FILE } from "./computer/downloads";
-import { type BackendState, Machine } from "./computer/machine";
+import { Downloads, EXAMPLE_FILE, type DownloadState } from "./computer/downloads";
+import { Machine, type BackendState } from "./computer/machine";
 import type { Importer } from "./import/importer";
 import type { Demos } from "./lessons/demos";
 import type { RowService } from "./session/loaded-data";
@@ -34,7 +34,7 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
   );
   let loadingDemos: Promise<Demos> | undefined;
   function demos(): Promise<Demos> {
-    loadingDemos ??= import("./lessons/demos").then(
+    loadingDemos ??= loadingCode(import("./lessons/demos"), "the lessons").then(
       (loaded) => new loaded.Demos(mnist, () => machine.forLessons()),
     );
     loadingDemos.catch(() => (loadingDemos = undefined));
@@ -54,8 +54,12 @@ export function createEngine(host: Host, send: (event: EngineEvent) => void) {
       stop: async (id: number) => (await demos()).stop(id),
     }),
     checkComputer: async (onLine: (line: string) => void) =>
-      (await import("./computer/check-computer")).checkComputer(host, mnist, onLine),
-    restore: (underWay: { run?: string; study?: string }, withExample: boolean) =>
+      (await loadingCode(import("./computer/check-computer"), "the check")).checkComputer(
+        host,
+        mnist,
+        onLine,
+      ),
+    restore: (underWay: { run?: string; study?: string; files?: string }, withExample: boolean) =>
       session.restore(underWay, withExample ? example : undefined),
     /** The dialog hands over its importer, which has read the files already. */
     load: (port: MessagePort, view: LoadedView) => session.load(rowServiceOn(port), view),

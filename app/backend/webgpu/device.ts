@@ -11,6 +11,8 @@ export interface GpuHost {
   cache: Cache;
   /** Undefined where there is no WebGPU at all. It rejects if there is one that will not load. */
   gpu(): Promise<GPU | undefined>;
+  /** True where the host can tell, without loading WebGPU, that there is no hardware for it. */
+  lacksGpu?: boolean;
   /** What the user can do about a missing API or adapter on this host. */
   gpuAdvice: string;
   /** Firefox notices a finished readback only when it next polls, every 100 ms, or when work is submitted. */

@@ -39,9 +39,8 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
   const heldOut = useSession(({ current }) => leadingSplit(current));
   const ink = drawing ?? query?.pixels?.[view];
   const blank = drawing && !drawing.some(Boolean);
-  const note = blank
-    ? "Draw on the pad, with the mouse, a finger or the arrow keys."
-    : explained === undefined
+  const note =
+    explained === undefined
       ? "Press Train. You can draw while it learns."
       : `Such guesses explain ${Math.round(100 * Math.max(0, explained))}% of the ${pictures.length > 2 ? "others'" : `${names[1 - view]}'s`} variance, on a sample of ${heldOut} rows.`;
   const inColour = pictures.some((each) => each?.channels === 3);
@@ -68,7 +67,11 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
           </button>
         )}
       </div>
-      <p className="note">{note}</p>
+      {/* Both notes take room at all times, so that the pad does not move under the first stroke. */}
+      <p className="note either">
+        <span aria-hidden={blank}>{note}</span>
+        <span aria-hidden={!blank}>Draw on the pad, with the mouse, a finger or the arrow keys.</span>
+      </p>
       <div className="easel">
         <div className="room">
           <div className={square ? "halves square" : "halves"} style={{ "--shape": shape } as CSSProperties}>

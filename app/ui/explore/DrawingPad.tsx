@@ -3,17 +3,12 @@ import type { Picture } from "../../data/details";
 import type { Point } from "../../data/simulated/clouds";
 import { gridSize } from "../../math/patches";
 import { clamp } from "../../math/statistics";
+import { ARROWS } from "../parts/arrow-keys";
 import { Thumbnail } from "./Thumbnail";
 import "./DrawingPad.css";
 
 /** As shares of the picture's height: about a pen stroke of MNIST, and one press of an arrow key. */
 const [PEN, KEY_STEP] = [1.9 / 28, 2 / 28];
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 interface DrawingPadProps {
   picture: Picture;

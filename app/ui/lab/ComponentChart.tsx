@@ -18,7 +18,7 @@ export function ComponentChart() {
 
   const series: Series[] = [
     ...overlaid.map((run): Series => ({
-      ...overlayStyle(run, overlaid),
+      ...overlayStyle(run),
       points: split === "test" && run.status !== "finished" ? [] : pointsOf(methodScores(run)?.[split]),
     })),
     { label: "True", colour: "ink", points: pointsOf(ceilingOf(settings)) },

@@ -74,8 +74,7 @@ export function Notices() {
       <LinkProblems problems={linkProblems} onDismiss={dismissLinkProblems} />
       {settings.dataset === "own" && !summary && !run && (
         <p className="card notice">
-          This link is for your own files, which a link cannot hold. Drop them anywhere on the page. If you
-          kept them in this browser, open a run on them from the table below.
+          This link is for your own files, which a link cannot hold. Drop them anywhere on the page.
           <button onClick={openImportDialog}>Choose files…</button>
         </p>
       )}

@@ -3,7 +3,7 @@ import { formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
 import { NumberCells } from "../../figures/FigureTable";
 import { nameOf } from "../../figures/words";
-import { BASELINE_NAMES, METHODS } from "../../methods/registry";
+import { COMPARABLE_NAMES, METHODS, type MethodName } from "../../methods/registry";
 import { scheduleOf } from "../../run/preflight";
 import { dataOf } from "../../run/run-spec";
 import type { RunRecord } from "../../worker/session/session-view";
@@ -17,11 +17,8 @@ import { useView } from "./view-store";
 
 const StudiesTable = lazy(() => import("./StudiesTable"));
 
-const FIGURES = [
-  ...["Iterations", "Train", "Dev", "Test"],
-  ...BASELINE_NAMES.map((method) => METHODS[method].adjective),
-  "Time",
-];
+const methodsIn = (list: string) => list.split(",") as MethodName[];
+
 export default function RunsTable() {
   const { current, earlier, studies, deleted, elsewhere } = useSession();
   const [{ overlaid }, data] = [useShownRuns(), useShownData()];
@@ -30,6 +27,12 @@ export default function RunsTable() {
     .filter(({ passing }) => passing !== "trial")
     .sort((a, b) => b.number - a.number);
   const all = [...runs.flatMap(({ id, passing }) => (passing ? [] : id)), ...studies.map(({ key }) => key)];
+  // Any other method gets a column once it has been fitted beside a run's own.
+  const beside = COMPARABLE_NAMES.filter(
+    (each) =>
+      METHODS[each].baseline ||
+      runs.some(({ state, settings }) => settings.method !== each && state?.scores[each]),
+  ).join();
   const spared = all.some((key) => elsewhere.includes(key))
     ? " What another tab is working on will stay."
     : "";
@@ -54,7 +57,17 @@ export default function RunsTable() {
           <tr>
             <th>Runs</th>
             <th>Model, and what differs</th>
-            <NumberCells as="th" cells={FIGURES} />
+            <NumberCells
+              as="th"
+              cells={[
+                "Iterations",
+                "Train",
+                "Dev",
+                "Test",
+                ...methodsIn(beside).map((method) => METHODS[method].adjective),
+                "Time",
+              ]}
+            />
             <td />
           </tr>
         </thead>
@@ -63,8 +76,9 @@ export default function RunsTable() {
             <RunRow
               key={run.id}
               run={run}
+              beside={beside}
               differences={differencesOf(run, runs).join(", ")}
-              colour={overlaid.includes(run) ? overlayStyle(run, overlaid).colour : undefined}
+              colour={overlaid.includes(run) ? overlayStyle(run).colour : undefined}
               isCurrent={run === current}
               sameData={dataOf(run) === data}
             />
@@ -93,9 +107,11 @@ interface RunRowProps {
   colour?: string;
   /** Only runs on the same data can share a chart. */
   sameData: boolean;
+  /** The methods that have columns. It is text, so that a row is drawn again only when they change. */
+  beside: string;
 }
 
-const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameData }: RunRowProps) {
+const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameData, beside }: RunRowProps) {
   const overlaid = colour !== undefined;
   const { settings, state, shape } = run;
   const study = useSession(({ studies }) => studies.find(({ key }) => key === run.study?.key)?.number);
@@ -109,7 +125,7 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
     totalText(scores?.train),
     totalText(scores?.dev),
     finished ? totalText(scores?.test) : pending ? "pending" : "stopped",
-    ...BASELINE_NAMES.map((each) => (finished ? totalText(state?.scores[each]?.test) : "–")),
+    ...methodsIn(beside).map((each) => (finished ? totalText(state?.scores[each]?.test) : "–")),
     state?.seconds ? formatDuration(state.seconds) : "–",
   ];
   const overlayHelp = sameData ? "Overlay this run's curves" : "This run is on other data than the charts";

@@ -29,7 +29,7 @@ export function TotalChart() {
 
     const lines = overlaid.map((run): Series => {
       const { method } = run.settings;
-      const style = overlayStyle(run, overlaid);
+      const style = overlayStyle(run);
       return {
         ...style,
         label: run.label ? style.label : `${style.label}, ${watched(run)}`,

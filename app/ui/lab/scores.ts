@@ -36,8 +36,9 @@ export function invitation(settings: Settings): string {
 
 const OVERLAY_COLOURS = 8;
 
-/** How an earlier run is drawn. Its colour goes by its place among the runs that are `overlaid`, oldest first. */
-export function overlayStyle(run: RunRecord, overlaid: RunRecord[]): Pick<Series, "label" | "colour"> {
-  const place = overlaid.filter(({ number }) => number < run.number).length;
+/** How an earlier run is drawn. Its colour goes by its number, so it keeps that for good. */ export function overlayStyle(
+  run: RunRecord,
+): Pick<Series, "label" | "colour"> {
+  const place = Math.max(0, run.number - 1);
   return { label: run.label ?? `Run ${run.number}`, colour: `sweep-${place % OVERLAY_COLOURS}` };
 }

@@ -1,8 +1,10 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
+import { steps } from "../../figures/axis";
 import { DISPLAY, type Display } from "../../run/link";
-import { setOnPage, show, useForm, useLinkTo } from "../form-store";
+import { resetPage, show, useForm, useLinkTo } from "../form-store";
 import { useClicker } from "../present/use-clicker";
 import { LESSONS } from "./lessons";
+import { useControl } from "./parts";
 import "../explore/Explore.css";
 import "./Lessons.css";
 
@@ -29,26 +31,25 @@ export default function Lessons() {
 function Lesson({ name }: { name: Display["lesson"] }) {
   const { title, idea, question, options, right, answer, beats = 0, Scene } = LESSONS[name];
   // A clicker reveals the answer with no guess, which is −1.
-  const [guess, setGuess] = useState<number>();
-  const [beat, setBeat] = useState(0);
-  const revealed = guess !== undefined;
+  const [guess, setGuess] = useControl("guess", steps(-1, options.length - 1), NaN);
+  const [beat] = useControl("beat", steps(0, beats), 0);
+  const revealed = !Number.isNaN(guess);
   const place = DISPLAY.lesson.indexOf(name);
   const next = () =>
     show(place + 1 < DISPLAY.lesson.length ? { lesson: DISPLAY.lesson[place + 1] } : { page: "lab" });
-  function toBeat(to: number) {
-    setBeat(to);
-    setOnPage({ stage: undefined });
-  }
+  // Each step sets the scene afresh, so that the answer stands above the case that was asked about.
+  const toBeat = (to: number) => resetPage({ beat: to > 0 ? String(to) : undefined });
+  const reveal = (given: number) => (revealed ? setGuess(given) : resetPage({ guess: String(given) }));
 
   function forward() {
     const below = document.documentElement.scrollHeight - innerHeight - scrollY;
     if (!revealed && beat < beats) toBeat(beat + 1);
-    else if (!revealed) setGuess(-1);
+    else if (!revealed) reveal(-1);
     else if (below > MARGIN) scrollBy(0, below);
     else next();
   }
   function back() {
-    if (revealed) setGuess(undefined);
+    if (revealed) toBeat(beats);
     else if (beat > 0) toBeat(beat - 1);
     else show({ lesson: DISPLAY.lesson[Math.max(0, place - 1)] });
   }
@@ -71,7 +72,7 @@ function Lesson({ name }: { name: Display["lesson"] }) {
         <div className="across">
           <b>{question}</b>
           {options.map((option, index) => (
-            <button key={option} aria-pressed={index === guess} onClick={() => setGuess(index)}>
+            <button key={option} aria-pressed={index === guess} onClick={() => reveal(index)}>
               {revealed && index === right && "✓ "}
               {option}
             </button>

@@ -80,7 +80,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
 
   return (
     <>
-      {runs.map(({ status }, index) => {
+      {runs.map((_, index) => {
         const { title, how } = WORDS[RACERS[index]];
         const column = (col: number) =>
           results[index]?.outputs.flatMap((recall) => [
@@ -90,7 +90,7 @@ export function ToClip({ revealed, beat }: SceneProps) {
           <ChartCard
             key={title}
             title={title}
-            note={status ?? how}
+            note={how}
             footer={
               <p className="note">
                 <Key entries={VIEW_KEY} />
@@ -149,6 +149,9 @@ export function ToClip({ revealed, beat }: SceneProps) {
         <Checkbox checked={guarded} onChange={setGuarded}>
           Compare three other objectives
         </Checkbox>
+        <span aria-live="polite">
+          {(runs.find(({ failed }) => failed) ?? runs.find(({ status }) => status))?.status}
+        </span>
       </div>
     </>
   );

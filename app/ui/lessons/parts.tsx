@@ -35,7 +35,7 @@ export function texOf(matrix: Matrix): string {
 
 /**
  * A control's value, which the link holds. Until the student touches it, it follows `usual`, so that revealing an
- * answer can set the scene and yet undoes nobody's work.
+ * answer can set the scene.
  */
 export function useControl(name: string, values: number[], usual: number): [number, (value: number) => void] {
   const given = Number(usePageTexts()[name] || NaN);

@@ -16,8 +16,9 @@ export function Differences() {
           The Paper preset goes on until the dev score stops rising.
         </li>
         <li>
-          <b>Our best</b> is not the paper's method. It has three hidden layers of ReLU units, and Adam trains
-          it on batches.
+          <b>The last two rows</b> are not the paper's method. Adam trains their ReLU units on batches. One
+          has three dense layers. The other has two convolutions and a dense layer, and its training digits
+          are moved by up to a pixel.
         </li>
       </ul>
     </section>

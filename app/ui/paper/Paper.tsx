@@ -19,6 +19,7 @@ import { RunHere } from "./RunHere";
 import { Speech } from "./Speech";
 import "./Paper.css";
 
+const SCREEN_SHARE = 0.8;
 const COLUMNS = ["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test", "Yours, test"];
 
 export default function Paper() {
@@ -27,7 +28,11 @@ export default function Paper() {
       .speed(useForm.getState().settings.backend)
       .then((speed) => useMachine.setState({ speed }));
   }, []);
-  useClicker({ back: () => show({ page: "lab" }) });
+  // A clicker turns the page by most of a screen.
+  useClicker({
+    next: { label: "Further down", action: () => scrollBy(0, SCREEN_SHARE * innerHeight) },
+    back: () => (scrollY > 0 ? scrollBy(0, -SCREEN_SHARE * innerHeight) : show({ page: "lab" })),
+  });
   const series = TABLE_ONE.map((row): Series => ({
     label: row.short,
     colour: METHODS[methodOfRow(row)].colour,
@@ -49,7 +54,7 @@ export default function Paper() {
         title="Running total by component"
         note="Recorded, on MNIST's test rows, in the form of the paper's Figure 3."
         series={series}
-        longestLabel="Deep, our best"
+        longestLabel="Deep, convolutional"
         x={{ title: "Components", from: 1, to: 50 }}
         y={{ title: "Sum of correlations", from: 0, to: 50 }}
       />

@@ -34,7 +34,8 @@ export const TABLE_ONE: TableOneRow[] = [
     short: "Deep, paper's",
     published: ["39.4", "39.7"],
   },
-  { name: "best", title: "Deep CCA, our best", short: "Deep, our best" },
+  { name: "best", title: "Deep CCA, our best dense", short: "Deep, dense" },
+  { name: "convolutional", title: "Deep CCA, with convolutions", short: "Deep, convolutional" },
 ];
 
 export const methodOfRow = ({ name }: TableOneRow) => resolveSettings(RECIPES[name]).method;

@@ -1,13 +1,12 @@
-import { useState } from "react";
 import { fixed } from "../../common/format";
 import type { Pair } from "../../common/pair";
 import { clamp } from "../../math/statistics";
-import { type MethodName, METHODS, titleOf } from "../../methods/registry";
+import { METHODS, titleOf, type MethodName } from "../../methods/registry";
 import type { RunState } from "../../run/run-state";
 import type { Frame } from "../../worker/lessons/demos";
 import { useSize } from "../chart/use-size";
 import { Dots } from "../maps/Dots";
-import { ITERATIONS } from "./scene";
+import { ITERATIONS, type ChangeScene, type Scene } from "./scene";
 import "./Agreement.css";
 
 interface AgreementProps {
@@ -20,13 +19,24 @@ interface AgreementProps {
   /** Each view's output at the training points. */
   outputs?: Pair<Float64Array>;
   causes: number[];
+  across: Scene["across"];
+  change: ChangeScene;
 }
 
 /** How well the two outputs agree: as a figure, as a plot, and over the training. */
-export function Agreement({ method, component, frames, iteration, scores, outputs, causes }: AgreementProps) {
-  const [chosen, setByCause] = useState<boolean>();
+export function Agreement({
+  method,
+  component,
+  frames,
+  iteration,
+  scores,
+  outputs,
+  causes,
+  across,
+  change,
+}: AgreementProps) {
   // Later components are powers of the one cause, which shows only against that cause.
-  const byCause = chosen ?? component > 0;
+  const byCause = across === "auto" ? component > 0 : across === "cause";
   const frame = METHODS[method].schedule ? frames[iteration]?.scores : scores?.[method];
   const [heldOut, train] = [frame?.dev?.[component], frame?.train[component]];
   const [first = [], second = []] = outputs ?? [];
@@ -68,7 +78,7 @@ export function Agreement({ method, component, frames, iteration, scores, output
         <select
           aria-label="What is plotted across"
           value={Number(byCause)}
-          onChange={({ target }) => setByCause(target.value === "1")}
+          onChange={({ target }) => change("across", target.value === "1" ? "cause" : "output")}
         >
           <option value={0}>View 1's output</option>
           <option value={1}>The hidden cause</option>

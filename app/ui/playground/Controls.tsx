@@ -20,6 +20,8 @@ import {
 import type { Playback } from "./use-playback";
 import "./Controls.css";
 
+import { useEffect, useRef } from "react";
+
 interface ControlsProps {
   scene: Scene;
   change: ChangeScene;
@@ -33,6 +35,24 @@ interface ControlsProps {
 export function Controls({ scene, change, playback, last, trains, finished }: ControlsProps) {
   const { position, playing, play, seek } = playback;
   const iteration = Math.floor(position);
+  const more = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    const controller = new AbortController();
+    function close(event: MouseEvent | KeyboardEvent) {
+      const panel = more.current!;
+      if (!panel.open || ("key" in event ? event.key !== "Escape" : event.composedPath().includes(panel)))
+        return;
+      panel.open = false;
+      if (!("key" in event)) return;
+      // Otherwise Esc would also end a presentation.
+      event.stopPropagation();
+      panel.querySelector("summary")!.focus();
+    }
+    for (const type of ["click", "keydown"] as const)
+      addEventListener(type, close, { signal: controller.signal, capture: true });
+    return () => controller.abort();
+  }, []);
+
   const jump = (text: string, title: string, to: number, atEnd: boolean) => (
     <SteadyButton title={title} disabled={!trains || atEnd} onClick={() => seek(to)}>
       {text}
@@ -96,7 +116,7 @@ export function Controls({ scene, change, playback, last, trains, finished }: Co
           Show component {count("component", 1, scene.k)}
         </label>
       )}
-      <details className="more">
+      <details className="more" ref={more}>
         <summary>
           <span className="long">Noise, points and more</span>
           <span className="short">More</span>

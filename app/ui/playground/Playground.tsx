@@ -20,7 +20,7 @@ import "./Playground.css";
 const changeScene: ChangeScene = (name, value) => {
   const { type, usual } = CONTROLS[name] as { type: ValueType<unknown>; usual: string };
   const text = type.format(value);
-  const sameRun = ["method", "component", "iteration"].includes(name);
+  const sameRun = ["method", "component", "across", "iteration"].includes(name);
   setOnPage({ ...(!sameRun && { iteration: undefined }), [name]: text === usual ? undefined : text });
 };
 
@@ -57,7 +57,7 @@ export default function Playground() {
   );
 
   const change: ChangeScene = (name, value) => {
-    if (name !== "component") playback.seek(playback.position);
+    if (name !== "component" && name !== "across") playback.seek(playback.position);
     changeScene(name, value);
   };
   const finished = !status && playback.position === last;
@@ -102,7 +102,8 @@ export default function Playground() {
       <div className="stage" aria-busy={!networks}>
         {side(0)}
         <Agreement
-          {...{ method, component, frames, iteration }}
+          {...{ method, component, frames, iteration, change }}
+          across={scene.across}
           scores={live?.state.scores}
           outputs={networks && mapPair(networks, ({ field }) => field.points)}
           causes={clouds.causes[0]}

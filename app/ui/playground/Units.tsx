@@ -25,11 +25,13 @@ interface UnitsProps {
   layers?: Layer[];
   outputs?: Matrix[];
   onPoint(unit: Unit | undefined): void;
+  /** On a phone, the map that shows a unit large may be off the screen. */
+  onTap(): void;
   onResize(widths: number[]): void;
 }
 
 /** A network from the bottom up, with a map for each hidden unit and a link for each weight. */
-export function Units({ view, component, widths, layers, outputs, onPoint, onResize }: UnitsProps) {
+export function Units({ view, component, widths, layers, outputs, onPoint, onTap, onResize }: UnitsProps) {
   const [{ width, height }, sized] = useSize();
   const [canvas, shades] = [useRef<HTMLCanvasElement>(null), useShades()];
   // The rows are the inputs x and y, the hidden layers, and the output at the top edge.
@@ -121,6 +123,7 @@ export function Units({ view, component, widths, layers, outputs, onPoint, onRes
                 onFocus={() => onPoint({ layer, index })}
                 onPointerLeave={({ pointerType }) => pointerType === "mouse" && onPoint(undefined)}
                 onBlur={() => onPoint(undefined)}
+                onClick={onTap}
               >
                 <Shading cells={outputs && standardised(fieldOf(outputs[layer], index)).cells} />
               </button>

@@ -1,18 +1,11 @@
-import { memo, useState, type PointerEvent } from "react";
+import { memo, useRef, useState } from "react";
+import { create } from "zustand";
 import { mapPair, type Pair } from "../../common/pair";
 import type { ViewIndex } from "../../common/views";
-import {
-  causesOf,
-  cloudOf,
-  SHAPE_NAMES,
-  type Outline,
-  type Point,
-  type ShapeName,
-} from "../../data/simulated/clouds";
+import { causesOf, cloudOf, SHAPE_NAMES, type Outline, type Point } from "../../data/simulated/clouds";
 import { nameOf } from "../../figures/words";
 import { at, type Matrix } from "../../math/matrix";
 import { Random } from "../../math/random";
-import { clamp } from "../../math/statistics";
 import { METHODS } from "../../methods/registry";
 import type { Layer } from "../../models/encoder";
 import type { ByMethod } from "../../run/run-state";
@@ -20,6 +13,7 @@ import { CloudMap } from "../maps/CloudMap";
 import { fieldOf, standardised, type Field } from "../maps/field";
 import { useShades } from "../maps/shades";
 import { REACH, tidied, type ChangeScene, type Scene } from "./scene";
+import { StrokePad } from "./StrokePad";
 import { Units, type Unit } from "./Units";
 import "./ViewPanel.css";
 
@@ -41,6 +35,9 @@ interface ViewPanelProps {
   partners?: Float64Array;
 }
 
+/** Each view's last drawing, which stays on offer once another shape has taken its place. */
+const useDrawings = create<Record<ViewIndex, Point[] | undefined>>(() => ({}));
+
 export function ViewPanel({ view, scene, change, component, points, network, partners }: ViewPanelProps) {
   const [drawing, setDrawing] = useState(false);
   const [pointedUnit, setUnit] = useState<Unit>();
@@ -52,12 +49,15 @@ export function ViewPanel({ view, scene, change, component, points, network, par
   const enlarged = network && unit && standardised(fieldOf(network.outputs[unit.layer], unit.index));
   const shape = scene.shapes[view];
   const withOwn = <T,>(pair: Pair<T>, own: T) => mapPair(pair, (old, each) => (each === view ? own : old));
+  const [kept, room] = [useDrawings((state) => state[view]), useRef<HTMLDivElement>(null)];
+
   function setShape(outline: Outline) {
     setDrawing(false);
+    if (typeof shape !== "string") useDrawings.setState({ [view]: shape });
     change("shapes", withOwn(scene.shapes, outline));
   }
   const caption = drawing
-    ? "Draw one stroke. Its start is paired with the start of the other view."
+    ? "Draw one stroke, or use the arrows and the space bar. Its start is paired with the other view's."
     : unit
       ? `This is the output of unit ${unit.index + 1} in hidden layer ${unit.layer + 1}.`
       : "The background is this view's output. Each dot has its partner's colour.";
@@ -73,9 +73,14 @@ export function ViewPanel({ view, scene, change, component, points, network, par
             aria-pressed={name === shape && !drawing}
             onClick={() => setShape(name)}
           >
-            <Thumbnail name={name} />
+            <Thumbnail outline={name} />
           </button>
         ))}
+        {kept && typeof shape === "string" && (
+          <button title="Your drawing" aria-label="Your drawing" onClick={() => setShape(kept)}>
+            <Thumbnail outline={kept} />
+          </button>
+        )}
         <button
           className="draw"
           aria-pressed={drawing || typeof shape !== "string"}
@@ -84,7 +89,7 @@ export function ViewPanel({ view, scene, change, component, points, network, par
           {drawing ? "Cancel" : "Draw…"}
         </button>
       </div>
-      <div className="map-room">
+      <div className="map-room" ref={room}>
         <CloudMap
           points={points}
           reach={REACH}
@@ -92,7 +97,9 @@ export function ViewPanel({ view, scene, change, component, points, network, par
           values={enlarged?.points ?? partners}
           summary={`View ${view + 1}'s points, over a map of its output`}
         >
-          {drawing && <StrokePad onStroke={(stroke) => setShape(tidied(stroke))} />}
+          {drawing && (
+            <StrokePad onStroke={(stroke) => setShape(tidied(stroke))} onCancel={() => setDrawing(false)} />
+          )}
         </CloudMap>
       </div>
       <p className="note caption">{caption}</p>
@@ -103,6 +110,7 @@ export function ViewPanel({ view, scene, change, component, points, network, par
           outputs={network?.outputs}
           widths={scene.hidden[view]}
           onPoint={setUnit}
+          onTap={() => room.current?.scrollIntoView({ block: "nearest" })}
           onResize={(widths) => change("hidden", withOwn(scene.hidden, widths))}
         />
       ) : (
@@ -117,10 +125,10 @@ const EXPLANATIONS: ByMethod<string> = {
   kcca: "Kernel CCA puts a smooth bump on each of 128 points, and chooses only how high each bump is.",
 };
 
-const Thumbnail = memo(function Thumbnail({ name }: { name: ShapeName }) {
+const Thumbnail = memo(function Thumbnail({ outline }: { outline: Outline }) {
   const shades = useShades();
   const causes = causesOf(170, new Random(1));
-  const cloud = cloudOf(name, causes, 0, new Random(2));
+  const cloud = cloudOf(outline, causes, 0, new Random(2));
   return (
     <svg viewBox="-1.1 -1.1 2.2 2.2" aria-hidden>
       {causes.map((cause, i) => (
@@ -129,32 +137,3 @@ const Thumbnail = memo(function Thumbnail({ name }: { name: ShapeName }) {
     </svg>
   );
 });
-
-/** A shorter stroke is taken for a slip. */
-const SHORTEST = 0.2;
-
-function StrokePad({ onStroke }: { onStroke(stroke: Point[]): void }) {
-  const [stroke, setStroke] = useState<Point[]>([]);
-  function extend({ type, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
-    if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
-    else if (stroke.length === 0) return;
-    const { left, top, width } = currentTarget.getBoundingClientRect();
-    const place = (pixels: number) => clamp(REACH * ((2 * pixels) / width - 1), -1, 1);
-    setStroke([...stroke, [place(clientX - left), -place(clientY - top)]]);
-  }
-  function end() {
-    if (stroke.some(([x, y]) => Math.hypot(x - stroke[0][0], y - stroke[0][1]) > SHORTEST)) onStroke(stroke);
-    setStroke([]);
-  }
-  return (
-    <svg
-      className="stroke-pad fill"
-      viewBox={`${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}`}
-      onPointerDown={extend}
-      onPointerMove={extend}
-      onLostPointerCapture={end}
-    >
-      <polyline points={stroke.map(([x, y]) => `${x},${-y}`).join(" ")} />
-    </svg>
-  );
-}

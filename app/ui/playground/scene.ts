@@ -78,6 +78,7 @@ export const CONTROLS = {
   objective: control(choice(OBJECTIVE_NAMES), "trace-norm"),
   k: control(whole(1, MOST.components), "1"),
   component: control(whole(1, MOST.components), "1"),
+  across: control(choice(["auto", "output", "cause"]), "auto"),
   seed: control(whole(0, 2 ** 32 - 1), "1"),
   iteration: control(whole(0, ITERATIONS), "0"),
 };

@@ -1,8 +1,10 @@
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { clamp } from "../../math/statistics";
 
 /** Most of the learning comes early, so the first iterations are shown slowly. This is iterations a second. */
 const paceAt = (iteration: number) => Math.min(60, 5 + 0.45 * iteration);
+
+const LINK_SECONDS = 0.4;
 
 export interface Playback {
   /** An iteration, or a place between two. */
@@ -23,8 +25,12 @@ export function usePlayback(
   resting: number,
   onRest: (iteration: number) => void,
 ): Playback {
-  const [moving, setMoving] = useState<{ from: number; position: number }>();
-  const playing = moving?.from === resting;
+  // The link follows the playback a few times a second, and a moment behind. Any other place in it ends the playback.
+  const [moving, setMoving] = useState<{ linked: [before: number, latest: number]; position: number }>();
+  const playing = moving !== undefined && moving.linked.includes(resting);
+  const latest = playing ? moving.linked[1] : undefined;
+  const follow = useEffectEvent(onRest);
+  useEffect(() => void (latest !== undefined && follow(latest)), [latest]);
 
   useEffect(() => {
     if (!playing) return;
@@ -32,9 +38,12 @@ export function usePlayback(
     let request = requestAnimationFrame(function advance(now) {
       const seconds = clamp((now - before) / 1000, 0, 0.1);
       before = now;
-      setMoving(
-        (was) => was && { ...was, position: Math.min(last, was.position + seconds * paceAt(was.position)) },
-      );
+      setMoving((was) => {
+        if (!was) return was;
+        const position = Math.min(last, was.position + seconds * paceAt(was.position));
+        const isDue = Math.abs(position - was.linked[1]) > LINK_SECONDS * paceAt(position);
+        return { position, linked: isDue ? [was.linked[1], Math.floor(position)] : was.linked };
+      });
       request = requestAnimationFrame(advance);
     });
     return () => cancelAnimationFrame(request);
@@ -56,6 +65,6 @@ export function usePlayback(
     position,
     playing,
     seek,
-    play: () => setMoving({ from: resting, position: atEnd ? 0 : position }),
+    play: () => setMoving({ linked: [resting, resting], position: atEnd ? 0 : position }),
   };
 }

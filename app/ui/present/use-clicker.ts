@@ -37,7 +37,7 @@ export function listenToClicker(signal: AbortSignal): void {
   function onKey(event: KeyboardEvent) {
     tabbed ||= event.key === "Tab";
     const inControl = (event.target as Element).closest(
-      tabbed ? "input, select, textarea, [role=application]" : "input:not([type]), textarea",
+      tabbed ? "input, select, textarea, [role=application]" : "input:not([type]), textarea, .stroke-pad",
     );
     const action = PAGE_KEYS[event.key] ?? (inControl ? undefined : ARROWS[event.key]);
     if (!action || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))

@@ -4,6 +4,7 @@ import type { SplitName } from "../../data/views";
 import { FigureTable } from "../../figures/FigureTable";
 import { doubtsOf } from "../../figures/in-page-words";
 import { hasFolds, type Outcome, type Study } from "../../study/study";
+import { USES } from "../../study/uses";
 import type { StudyRecord } from "../../worker/session/session-view";
 import { mayInterrupt, singleClick } from "../actions";
 import { session, useSession } from "../engine-client";
@@ -107,12 +108,25 @@ function SweepTable({ study }: { study: Study }) {
   const done = study.outcomes.filter(({ failure }) => !failure);
   if (done.length === 0) return null;
   const total = ({ scores, method }: Outcome, split: SplitName) => totalText(scores[method]?.[split]);
+  const uses = USES.map(({ title, of }) => ({
+    title,
+    cells: done.map((each) => each.uses && of(each.uses)),
+  }));
+  const on = done[0].scores[done[0].method]?.dev ? "dev" : "test";
   return (
     <div className="figures" tabIndex={0}>
       <FigureTable
         title="Each value"
-        header={["Total", ...done.map(({ label }) => label!)]}
-        rows={(["dev", "test"] as const).map((split) => [split, ...done.map((each) => total(each, split))])}
+        header={["Value", ...done.map(({ label }) => label!)]}
+        rows={[
+          ...(["dev", "test"] as const).map((split) => [
+            `Total, ${split}`,
+            ...done.map((each) => total(each, split)),
+          ]),
+          ...uses
+            .filter(({ cells }) => cells.some(Boolean))
+            .map(({ title, cells }) => [`${title}, ${on}`, ...cells.map((cell) => cell ?? "–")]),
+        ]}
       />
     </div>
   );

@@ -2,6 +2,7 @@
 import { ANALYSES } from "../../analysis/analyses";
 import type { Verdict } from "../../analysis/verdict/verdict";
 import type { Backend } from "../../backend/backend";
+import { loadingCode } from "../../common/errors";
 import { Gate } from "../../common/gate";
 import type { Views } from "../../common/views";
 import type { Dataset } from "../../data/dataset";
@@ -11,7 +12,7 @@ import { builtInOf } from "../../data/sets/registry";
 import type { Simulation } from "../../data/simulated/false-links";
 import type { Layer } from "../../models/encoder";
 import type { Scores } from "../../models/scores";
-import { type Choices, resolveSettings } from "../../run/choices";
+import { resolveSettings, type Choices } from "../../run/choices";
 import { featuresFor } from "../../run/features-for";
 import { Run } from "../../run/run";
 import type { Fit, RunState } from "../../run/run-state";
@@ -44,10 +45,10 @@ export class Demos {
 
   /** Takes simulated files through the lab's own preparation and verdict, as if they had been dropped on the page. */
   async judge(simulation: Simulation, choices: Choices): Promise<Verdict> {
-    const [{ Preparer }, { tablesOfSimulation }] = await Promise.all([
-      import("../../run/preparer"),
-      import("../../data/simulated/false-links"),
-    ]);
+    const [{ Preparer }, { tablesOfSimulation }] = await loadingCode(
+      Promise.all([import("../../run/preparer"), import("../../data/simulated/false-links")]),
+      "this lesson",
+    );
     const { data, summary } = await new Preparer(async () => tablesOfSimulation(simulation)).rows(choices, {
       methodAlone: true,
     });

@@ -2,7 +2,7 @@
 import { badInput } from "../../common/errors";
 import type { UserFile } from "../../data/files/open-file";
 import { sameSettings } from "../../run/choices";
-import { specIn } from "../../run/run-spec";
+import { layoutOf, specIn } from "../../run/run-spec";
 import { readRunFile } from "../../saving/run-file";
 import type { SavedRun } from "../../saving/saved-run";
 import { rowChoices } from "./data-source";
@@ -45,4 +45,27 @@ export async function openRun(
   if (found) source.adopt(found);
   if (fromFile || joined.userData?.filesKey !== userData?.filesKey) void opened.store();
   return opened.record;
+}
+
+/** Loads the files that a link names by their `layout`, if the browser has kept them. */
+export async function loadKeptFiles(
+  { store, source }: Workspace,
+  layout: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const run = [...store.runs.values()].findLast(
+    ({ userData, crossValidation }) =>
+      userData &&
+      !crossValidation &&
+      store.keptFiles.has(userData.filesKey ?? "") &&
+      layoutOf(userData) === layout,
+  );
+  const found =
+    run &&
+    (await source.find(
+      { userData: run.userData!, rows: rowChoices(run.settings), choices: run.choices },
+      signal,
+    ));
+  signal.throwIfAborted();
+  if (found) source.adopt(found);
 }

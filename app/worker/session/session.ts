@@ -10,8 +10,8 @@ import type { SavedRun } from "../../saving/saved-run";
 import { Actions } from "./actions";
 import type { Exported, ExportRequest } from "./exports";
 import type { RowService } from "./loaded-data";
-import { openFile, openRun } from "./opening";
-import { canExtend, EMPTY_VIEW, type LoadedView, runShownWith, type SessionView } from "./session-view";
+import { loadKeptFiles, openFile, openRun } from "./opening";
+import { canExtend, EMPTY_VIEW, runShownWith, type LoadedView, type SessionView } from "./session-view";
 import {
   extendRun,
   resumeStudy,
@@ -43,13 +43,14 @@ export class Session {
   }
 
   /** Opens what was under way before a reload. Otherwise it shows the `example`, if the user starts nothing first. */
-  async restore({ run = "", study = "" }, example?: () => Promise<SavedRun>): Promise<void> {
+  async restore({ run = "", study = "", files = "" }, example?: () => Promise<SavedRun>): Promise<void> {
     const { space, actions } = this;
     await actions.ready;
     const idle = () => !actions.doing && !space.open && !space.shownStudy;
     if (!idle()) return;
     if (space.store.runs.has(run)) await this.open(run);
     else if (space.store.studies.has(study)) await this.openStudy(study);
+    else if (files) await actions.run("saved run", (signal) => loadKeptFiles(space, files, signal));
     else {
       // The example is a courtesy, so failing to fetch it is no cause for alarm.
       const saved = await example?.().catch(() => undefined);
