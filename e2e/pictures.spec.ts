@@ -43,7 +43,9 @@ test("two sets of colour pictures become views or classes, and convolutions lear
 
   await page.getByLabel("Method", { exact: true }).selectOption("dcca");
   await lab.press("Add convolution to view 1");
-  await expect(page.getByRole("group", { name: "Networks" })).toContainText(/28 × 28 × 3.*maps of 14 × 14/);
+  await expect(page.getByRole("group", { name: "Networks" })).toContainText(
+    /28 × 28 × 3.*14 × 14.*7 × 7.*maps of 4 × 4/,
+  );
   await page.goto(`${page.url().replace(/&hidden=[^&]*/, "")}&hidden=c4,8&epochs=3&input-noise=0&dropout=0`);
   await lab.press("Train");
   await lab.finished();

@@ -6,7 +6,7 @@ import { runOn } from "../../tests/user-files";
 import { Importer } from "../worker/import/importer";
 import { runCommand } from "./study-commands";
 
-const CASES = readdirSync("tests/cases").filter((name) => !/README|dropped/.test(name));
+const CASES = readdirSync("tests/cases").filter((name) => !/README|dropped|pictures/.test(name));
 
 /** Where a case would accept a refusal or a warning too, it is held to its numbers, unless it needs a setting for those. */
 const NEEDS = {

@@ -208,6 +208,7 @@ describe("pictures", () => {
     hidden: "c9,c8,16",
     activation: "relu",
     clip: 3,
+    gain: 1,
   };
 
   test.each([
@@ -241,6 +242,20 @@ describe("pictures", () => {
     expect(
       applied.x.values.reduce((all, value, i) => all + (value * applied.y.values[i]) / 59, 0),
     ).toBeCloseTo(total.train, 5);
+  });
+
+  test("pictures get convolutions by default, and a table beside them keeps dense layers", async () => {
+    const [x, brief] = [inFolder(hued()), { method: "dcca", epochs: 0 }];
+    const { y } = filesOnDisk({
+      y: csv([
+        ["file", "a", "b"],
+        ...hued().map(({ hue }, i) => [`p${String(i).padStart(3, "0")}`, hue, i % 7]),
+      ]),
+    });
+    const hiddenWith = async (settings) => (await runWith({ x, ...brief, ...settings })).settings.hidden;
+    expect(await hiddenWith({ y })).toBe("c16,c32,128/128,128");
+    expect(await hiddenWith({ "picture-size": 8 })).toBe("128,128");
+    expect(await hiddenWith({ "pretrain-iterations": 1 })).toBe("128,128");
   });
 
   test("tuning keeps convolutions what they are", async () => {

@@ -215,7 +215,7 @@ describe("three views", () => {
         { dataset: "own", view: "a#X{1}/b c/d", k: "2" },
         { x: "v.mat", y: "b.csv", "view-3": "d.csv", metadata: "m.csv" },
       ),
-    ).toBe("dcca-lab run --view 'a=v.mat#X{1}' --view 'b c=b.csv' --view d=d.csv --metadata m.csv --k 2");
+    ).toBe('dcca-lab run --view "a=v.mat#X{1}" --view "b c=b.csv" --view d=d.csv --metadata m.csv --k 2');
   });
 });
 

@@ -33,8 +33,8 @@ export interface DataDefaults<Values> {
   texts: Texts<Values>;
   /** How they were found, if that took a search. */
   searched?: string;
-  /** Defaults that only work together. In a run of `method`, they go on top of `texts`, `unless` the user or a preset names one of those settings. */
-  recipe?: { method: string; texts: Texts<Values & { baselines: string }>; unless: (keyof Values)[] };
+  /** Defaults that only work together. In a run of `method`, they go on top of `texts` in turn, `unless` the user or a preset names one of those settings. */
+  recipes?: { method: string; texts: Texts<Values & { baselines: string }>; unless: (keyof Values)[] }[];
 }
 
 /** With fewer training rows, a flexible model mostly learns their noise. */

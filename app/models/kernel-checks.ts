@@ -3,7 +3,6 @@ import { PICK_LENGTH, type Backend, type Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Product } from "../backend/operations";
 import { Gate } from "../common/gate";
-import { mapInTurn } from "../common/views";
 import { at, dot, matrixOf, plus, rowOf, type Matrix } from "../math/matrix";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
@@ -85,9 +84,8 @@ export async function checkProducts(
   const workspace = open(128, new Gate());
   try {
     const [x, d, w, b] = [draw(ROWS, INNER), draw(ROWS, COLS), draw(INNER, COLS), draw(1, COLS)];
-    const [input, delta] = await mapInTurn([x, d], (each) =>
-      upload(workspace, asInput({ ...each, unit: 1 })),
-    );
+    const tableOf = (matrix: Matrix) => upload(workspace, asInput({ ...matrix, unit: 1 }));
+    const [input, delta] = [await tableOf(x), await tableOf(d)];
     const [[bias, weights], gradient] = [
       Blocks.holding(workspace, [b, w]).blocks,
       new Blocks(workspace, [[INNER, COLS]]),

@@ -3,18 +3,21 @@ import { spelledOut } from "../common/wording";
 import { type BySlot, FILE_SETTINGS, VIEW_SLOTS, testSlotOf } from "../data/slots";
 import { type Choices, resolveSettings, withoutChoices } from "./choices";
 
-/**
- * Double quotes mean the same to POSIX shells, PowerShell and cmd.exe, unless the text holds what one of those expands.
- * That gets single quotes, within which only a single quote is special.
- */
+/** For a POSIX shell. Within single quotes, only a single quote is special. */
 function quoted(text: string): string {
-  if (/^[\w./:+-][\w./:+=-]*$/.test(text)) return text;
-  return /["$`\\!%“”„]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
+  return /^[\w./,:+-][\w./,:+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function flagsOf(choices: Choices): string {
+/** Double quotes mean the same to PowerShell and cmd.exe too, unless the text holds what one of the shells expands. */
+function quotedForAny(text: string): string {
+  return (quoted(text) === text && !text.includes(",")) || /["$`\\!%“”„]/.test(text)
+    ? quoted(text)
+    : `"${text}"`;
+}
+
+export function flagsOf(choices: Choices, quote = quoted): string {
   return Object.entries(choices)
-    .map(([name, text]) => `--${name}${text.startsWith("-") ? "=" : " "}${quoted(text)}`)
+    .map(([name, text]) => `--${name}${text.startsWith("-") ? "=" : " "}${quote(text)}`)
     .join(" ");
 }
 
@@ -48,7 +51,9 @@ export function commandFor(choices: Choices, slots: BySlot<string> = {}): string
     named.flatMap(({ name }, view) => {
       const slot = flag === "view" ? VIEW_SLOTS[view] : testSlotOf(VIEW_SLOTS[view]);
       const part = options[flag][view]?.part;
-      return files[slot] ? flagsOf({ [flag]: `${name}=${files[slot]}${part ? `#${part}` : ""}` }) : [];
+      return files[slot]
+        ? flagsOf({ [flag]: `${name}=${files[slot]}${part ? `#${part}` : ""}` }, quotedForAny)
+        : [];
     }),
   );
   const flagged = FILE_SETTINGS.filter((slot) => files[slot] && (named.length === 0 || slot === "metadata"));
@@ -57,5 +62,5 @@ export function commandFor(choices: Choices, slots: BySlot<string> = {}): string
     choices,
     files.x ? ["baselines", "dataset", "view", "view-test"] : ["baselines", "view", "view-test"],
   );
-  return ["dcca-lab run", ...views, flagsOf({ ...paths, ...others })].join(" ").trimEnd();
+  return ["dcca-lab run", ...views, flagsOf({ ...paths, ...others }, quotedForAny)].join(" ").trimEnd();
 }

@@ -70,10 +70,10 @@ export async function summarise(
     const {
       texts = {},
       searched,
-      recipe,
+      recipes = [],
     } = (await METHODS[method].defaults?.(facts, maySearch(method))) ?? {};
     Object.assign(summary.defaults, texts);
-    if (recipe) summary.recipes.push(recipe);
+    summary.recipes.push(...recipes);
     if (searched) summary.searched.push({ texts, note: searched });
   }
   return summary;

@@ -27,8 +27,9 @@ export const linksOf = cached(async (fitted, components: number[]): Promise<Link
   const kept = views.map((view) => {
     const ranked = components.map((j) => {
       const weights = rowOf(layers[view][0].weights, j);
-      return selection(layers[view])
-        [j].toSorted((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]))
+      const places = selection(layers[view])[j];
+      return places
+        .toSorted((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]))
         .map((place, rank) => ({ place, rank }));
     });
     return [

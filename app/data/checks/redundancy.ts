@@ -67,7 +67,7 @@ function remarkOnTwins([first, second]: Pair<ViewFeatures>, views: number, diagn
       warning(
         "column-in-both-views",
         { column: first.names[shared] },
-        `${formatCount(others.length + 1)} pixels are the same in ${bothViews(views, "two views")}, in every picture. That alone gives a correlation of 1. Check that the same pictures were not given twice.`,
+        `${formatCount(others.length + 1)} pixels are the same in ${bothViews(views, "two views")}, in every picture. That alone gives a correlation of 1. They may share a background, or the same pictures may have been given twice.`,
       ),
     );
   const twin = inSecond.get(first.signatures[shared])!;

@@ -12,7 +12,6 @@ import { Random } from "../../math/random";
 import type { Steps } from "../../math/steps";
 import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
-import { differencesOf } from "../frozen/differences";
 import { viewKeys } from "../named-views";
 import type { DataOptions } from "../options";
 import { SPLITS, type SplitName, type View } from "../views";
@@ -58,7 +57,7 @@ export function* reduced(
   title: string,
 ): Steps<Reduced> {
   const { rows, cols } = views.train;
-  const isPicture = picture?.isWhole && !differencesOf(options["data-version"]).plainPictures;
+  const isPicture = picture?.isWhole;
   const unit = picture ? (picture.channels > 1 ? "pixel values" : "pixels") : "features";
   const count = componentsWanted(
     { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)), isPicture },

@@ -7,6 +7,7 @@ import { transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import { imageHalves } from "../columns/roles";
 import { pictureOf, type ViewDetails } from "../details";
+import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
 import { SPLITS, type SplitName, type View } from "../views";
 import { fitPreprocessor, type Fitting } from "./fit-preprocessor";
@@ -64,7 +65,8 @@ export function buildFeatures(
   if (picture) {
     const { sources, roles } = samples.batches[0];
     const halves = !sources.y && String(imageHalves(table)) === String(roles.features);
-    picture.isWhole &&= ["auto", 0].includes(options.pca[view]);
+    picture.isWhole &&=
+      ["auto", 0].includes(options.pca[view]) && !differencesOf(options["data-version"]).plainPictures;
     if (halves) picture.tiling = [1, 2];
   }
   return {

@@ -1,10 +1,11 @@
+/** Deep CCA's defaults for a user's data. docs/data.md gives them, and docs/results.md shows what they achieve. */
 import { toTwoDigits } from "../../common/format";
+import { joinViews } from "../../common/views";
+import { gridSize, type PixelGrid } from "../../math/patches";
 import { clamp } from "../../math/statistics";
 import type { Texts } from "../../settings/setting";
 import type { DataDefaults, DataFacts } from "../method";
 import type { DeepSettings } from "./settings";
-
-/** Deep CCA's defaults for a user's data. docs/data.md gives them, and docs/results.md shows what they achieve. */
 
 const FEWEST_STEPS = 600;
 /** Adam's rate suits inputs whose spread lies in this range. Scaled features and pixels both do. */
@@ -50,10 +51,54 @@ function recommended({ shape: { rows, features }, variances }: DataFacts): Texts
   };
 }
 
+/** A picture gets convolutions if its sides are at least this long, and as many as bring its maps down to this side. */
+const [LEAST_SIDE, MAP_SIDE] = [12, 8];
+/** The spread of pixels that run from 0 to 1. */
+const PIXEL_SPREAD = 0.25;
+
+/** Undefined if no view is a large enough picture. The others keep their `dense` layers. */
+function convolutional(
+  { shape: { grids = [], features }, variances }: DataFacts,
+  dense: string,
+): Texts<DeepSettings> | undefined {
+  const pictures = features
+    .map((_, view) => grids[view])
+    .map((grid) => (grid && Math.min(grid.height, grid.width) >= LEAST_SIDE ? grid : undefined));
+  const view = pictures.findIndex(Boolean);
+  if (view < 0) return undefined;
+  const layersOf = ({ height, width }: PixelGrid) => {
+    const count = Math.max(2, Math.ceil(Math.log2(Math.max(height, width) / MAP_SIDE)));
+    return ["c16", ...Array<string>(count - 1).fill("c32"), dense.split(",")[0]].join();
+  };
+  // A view that is held along a basis has the same variance in fewer features.
+  const spread = Math.sqrt((variances[view] * features[view]) / gridSize(pictures[view]!));
+  return {
+    hidden: joinViews(pictures.map((grid) => (grid ? layersOf(grid) : dense))),
+    gain: String(toTwoDigits((PIXEL_SPREAD / spread) ** 0.25)),
+    "input-noise": "0",
+    dropout: "0",
+  };
+}
+
 export function deepDefaults(data: DataFacts): DataDefaults<DeepSettings> {
   const texts = recommended(data);
+  const ofPictures = texts && convolutional(data, texts.hidden!);
+  const unless: (keyof DeepSettings)[] = ["optimizer", "iterations"];
   return {
     texts: { ...paperLike(data), ...(data.scaledTables && { clip: "4" }) },
-    recipe: texts && { method: "dcca", texts, unless: ["optimizer", "iterations"] },
+    recipes: !texts
+      ? []
+      : [
+          { method: "dcca", texts, unless },
+          ...(ofPictures
+            ? [
+                {
+                  method: "dcca",
+                  texts: ofPictures,
+                  unless: [...unless, "hidden" as const, "pretrain-iterations" as const],
+                },
+              ]
+            : []),
+        ],
   };
 }

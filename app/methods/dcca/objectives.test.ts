@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
 import { host, onEachBackend } from "../../../tests/backends";
 import { pairedData, pairedRows } from "../../../tests/paired-data";
+import { hostBatches } from "../../backend/host-batches";
 import { shapeOf } from "../../data/dataset";
 import { Features } from "../../data/features";
 import { fitWith } from "../../library/fit";
 import { sum } from "../../math/matrix";
-import { Random } from "../../math/random";
 import { mean, spread } from "../../math/statistics";
 import { resolveSettings } from "../../run/choices";
 import { favouredBy } from "../../run/favoured";
 import { Run } from "../../run/run";
 import { sweepRuns } from "../../study/sweeps";
-import { noiseAdder } from "./input-noise";
+import { noisePools, picksOfEpoch } from "./input-noise";
 
 const SMALL = {
   method: "dcca",
@@ -81,7 +81,13 @@ test("only the trace norm needs batches larger than 2k, and noise needs Adam", a
 test("noise has the stated spread, and dropout keeps the mean", () => {
   const disturbed = (noise) => {
     const row = new Float32Array(20_000).fill(1);
-    noiseAdder(noise, row.length, 1)(new Random(1))(row, 1);
+    const workspace = { fill: (_, source) => source(0, 1, row, row.length) };
+    const batches = hostBatches(workspace, { cols: row.length }, 1, {
+      write() {},
+      noise: noisePools(noise, row.length, 1)[1],
+    });
+    batches.plan(picksOfEpoch({ rows: 1, batchRows: 1, views: 2, noisy: 2 }, 1, 0)[1]);
+    batches.load(0);
     return [...row];
   };
   expect(spread(disturbed({ spread: [0, 0.5], dropout: 0 }))).toBeCloseTo(0.5, 1);

@@ -27,11 +27,7 @@ export function PictureCard({ views, parent, folders }: PictureReview) {
           <Select
             values={["classes", "views"]}
             value={asViews ? "views" : "classes"}
-            titleOf={(as) =>
-              as === "views"
-                ? "Views, paired by their pictures' names"
-                : "Classes, which label their pictures"
-            }
+            titleOf={(as) => (as === "views" ? "Views, paired by name" : "Classes, used as labels")}
             onChange={takeFolders}
           />
         </label>

@@ -43,6 +43,16 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
     choose("hidden", formatSetting("hidden", layers));
   }
 
+  function inputOf(view: ViewIndex): string {
+    const [grid, name] = [
+      hidden[view].some(isConvolution) && shape.grids?.[view],
+      builtInOf(settings)?.views?.names[view],
+    ];
+    return grid
+      ? `${describeGrid(grid)} ${name ?? ""}`
+      : `${formatCount(shape.features[view])} ${name ?? "inputs"}`;
+  }
+
   /** It goes after the others, with twice their channels. A table beside the pictures keeps its own layers. */
   function addConvolution(view: ViewIndex) {
     const before = hidden[view].filter(isConvolution);
@@ -72,12 +82,7 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
         {shown.length > 1 && <span className="correlate">correlate</span>}{" "}
         {shown.map((view) => (
           <div key={view} className="tower" style={{ color: `var(--view-${view + 1})` }}>
-            <div className="layer input">
-              {hidden[view].some(isConvolution) && shape.grids?.[view]
-                ? describeGrid(shape.grids[view])
-                : formatCount(shape.features[view])}{" "}
-              {builtInOf(settings)?.views?.names[view] ?? "inputs"}
-            </div>
+            <div className="layer input">{inputOf(view)}</div>
             {hidden[view].map((layer, l) => (
               <LayerBox
                 key={l}
