@@ -28,10 +28,10 @@ export const scca: Method<SparseSettings, SparseDetails> = {
 
   defaults: async ({ shape: { rows, features, wholeFeatures }, classical }) => ({
     texts: {},
-    recipe:
+    recipes:
       rows.train < FEW_ROWS && !classical && sum(wholeFeatures ?? features) >= rows.train
-        ? { method: "cca", texts: { baselines: "scca" }, unless: [] }
-        : undefined,
+        ? [{ method: "cca", texts: { baselines: "scca" }, unless: [] }]
+        : [],
   }),
 
   choice: ({ sparse }) =>
