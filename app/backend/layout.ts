@@ -105,6 +105,6 @@ export function gridStrides(
 const CHUNK_BYTES = 2 ** 25;
 
 /** A power of two, which keeps a chunk of samples with so many floats each within bounds. */
-export function mostChunkRows(floats: number): number {
-  return Math.max(4, 2 ** Math.floor(Math.log2(CHUNK_BYTES / 4 / floats)));
+export function mostChunkRows(floats: number, bytes = CHUNK_BYTES): number {
+  return Math.max(4, 2 ** Math.floor(Math.log2(bytes / 4 / floats)));
 }

@@ -253,6 +253,7 @@ describe("pictures", () => {
       ]),
     });
     const hiddenWith = async (settings) => (await runWith({ x, ...brief, ...settings })).settings.hidden;
+    expect((await runWith({ x, ...brief })).warnings.join()).not.toContain("no effect");
     expect(await hiddenWith({ y })).toBe("c16,c32,128/128,128");
     expect(await hiddenWith({ "picture-size": 8 })).toBe("128,128");
     expect(await hiddenWith({ "pretrain-iterations": 1 })).toBe("128,128");

@@ -96,7 +96,9 @@ export function datasetOf(
   const share = rowsToRefit(total, sum(features.map(({ names }) => names.length))) / total;
   function unreduced(split: SplitName, view: ViewIndex) {
     const given = features[view].views[split];
-    return rotated[view].retained && pickRows(given, evenlySpaced(given.rows, Math.ceil(share * given.rows)));
+    return isPartial(view)
+      ? pickRows(given, evenlySpaced(given.rows, Math.ceil(share * given.rows)))
+      : undefined;
   }
   const isPartial = (view: ViewIndex) => rotated[view].retained && !features[view].details.picture?.isWhole;
   const data: Dataset = {

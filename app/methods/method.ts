@@ -121,8 +121,10 @@ export interface Method<Values = object, Details = object> {
     shape: DataShape,
   ): { widths: Views<HiddenLayer[]>; maps: Views<PixelGrid[]>; activation: string; weights: number };
 
-  /** Settings of its own that have no effect beside the others, each with the reason. */
-  ineffective?(settings: Values): Partial<Record<keyof Values, Wording>>;
+  /** Settings of its own that have no effect beside the others, each with the reason. A setting that is `leftToData` may yet change. */ ineffective?(
+    settings: Values,
+    leftToData: (name: keyof Values) => boolean,
+  ): Partial<Record<keyof Values, Wording>>;
   /** Throws for settings that cannot work, before anything is loaded. */
   check?(settings: Values & CommonSettings, shape: DataShape): void;
   /** The most that it holds at one time, roughly, and how to make that less. */

@@ -15,7 +15,10 @@ export function validate(
   const settings = resolveSettings(arrays ? { ...choices, dataset: "own" } : choices);
   const { dataset, preset } = settings;
   const overridden: Partial<Record<SettingName, Wording>> =
-    METHODS[settings.method].ineffective?.(settings) ?? {};
+    METHODS[settings.method].ineffective?.(
+      settings,
+      (name) => dataset === "own" && preset === "none" && !(name in choices),
+    ) ?? {};
   return names.flatMap((setting) => {
     const [owner, named] = [onlyFor(setting) ?? dataset, mention(setting)];
     const unused = (code: string, why: Wording) => warning(code, { setting }, say`${named} ${why}`);

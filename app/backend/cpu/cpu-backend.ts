@@ -11,6 +11,8 @@ import { CpuWorkspace } from "./workspace";
 
 /** Small chunks stay in cache and spread evenly. A large gradient is worth visiting half as often. */
 const CHUNK_ROWS = { usual: 128, forLargeMatrices: 256 };
+/** Every thread has scratch tables of its own, and a convolution's are wide. */
+const CHUNK_BYTES = 2 ** 23;
 const LARGE_MATRIX = 2 ** 18;
 /** Each thread holds about this many copies of the weights. A very large model gets fewer threads, to fit the budget. */
 const COPIES = { perThread: 6, budgetBytes: 1e9 };
@@ -26,7 +28,10 @@ export async function openCpu(host: CpuHost, module = bestKernels(fused, plain))
     chunkRows({ largestMatrix, widestRow, batchRows = Infinity }) {
       // A batch that is one chunk would keep only one thread busy.
       const large = largestMatrix > LARGE_MATRIX && batchRows > CHUNK_ROWS.forLargeMatrices;
-      return Math.min(large ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual, mostChunkRows(widestRow));
+      return Math.min(
+        large ? CHUNK_ROWS.forLargeMatrices : CHUNK_ROWS.usual,
+        mostChunkRows(widestRow, CHUNK_BYTES),
+      );
     },
     open(chunkRows, gate, weights = 0) {
       const id = ++lastId;

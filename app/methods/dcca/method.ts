@@ -82,7 +82,8 @@ export const dcca: Method<DeepSettings, DeepDetails> = {
     };
   },
 
-  ineffective(settings) {
+  ineffective(settings, leftToData) {
+    if (leftToData("optimizer") && leftToData("iterations")) return {};
     const forAdam = say`It is for Adam, and this run trains with L-BFGS, whose length is set by ${mention("iterations")}.`;
     if (settings.optimizer === "lbfgs")
       return { epochs: forAdam, "batch-size": forAdam, "learning-rate": forAdam };
