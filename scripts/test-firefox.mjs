@@ -67,8 +67,8 @@ const checks = {
   async "both back ends pass the conformance checks"() {
     await open("preset=tiny");
     await press("Check this computer");
-    await press("Start the check");
-    await waitFor("dialog", "Check again");
+
+    await waitFor("dialog", "compute correctly");
     const text = await textOf("[role=log]");
     console.log(text);
     assert.equal(text.match(/Passed \d+ checks/g).length, 8);

@@ -65,7 +65,7 @@ test("the manual lists every code, and no other", () => {
     .join("");
   const used = source.matchAll(/\b(?:note|warning|question|unused)\)?\(\s*"([a-z0-9-]+)"/g);
   const listed = Array.from(
-    readFileSync("docs/diagnostics.md", "utf8").matchAll(/^\| `([a-z0-9-]+)`/gm),
+    readFileSync("docs/diagnostics.md", "utf8").matchAll(/^- `([a-z0-9-]+)`/gm),
     ([, code]) => code,
   );
   expect(listed).toEqual(expect.arrayContaining(Array.from(used, ([, code]) => code)));

@@ -95,24 +95,24 @@ test("ridge sets the ridge of the method that is named with it, and no other", (
 test("docs/settings.md lists the table as it is (update it with `vitest -u`)", async () => {
   const rows = SETTING_NAMES.map((name) => {
     const { help, type, fallback } = SETTINGS[name];
-    return `| \`${name}\` | ${help} | ${type.expects} | ${fallback.rule ?? `\`${fallback}\``} |\n`;
+    const choices =
+      name === "preset" ? "" : ((type.each ?? type).choices?.map((each) => `\`${each}\``).join(", ") ?? "");
+    const usual = fallback.rule === "none" ? "" : ` (${fallback.rule ?? `\`${fallback}\``})`;
+    return `- \`${name}\`${type.each ? "†" : ""}${usual}: ${help}${choices && ` It takes ${choices}.`}\n`;
   });
   const presets = PRESET_NAMES.map((preset) => {
     const [recipe, usual] = [{ preset }, {}].map((choices) => formatSettings(resolveSettings(choices)));
     const changes = SETTING_NAMES.filter((name) => name !== "preset" && recipe[name] !== usual[name]);
-    return `| \`${preset}\` | ${changes.map((name) => `\`${name}=${recipe[name]}\``).join(" ")} |\n`;
+    return `- \`${preset}\`: ${changes.map((name) => `\`${name}=${recipe[name]}\``).join(" ")}\n`;
   });
   await expect(`# Settings
 
 Each name works in a link (\`#preset=tiny&seed=3\`) and as a flag (\`--preset tiny --seed 3\`). A link that names no
-preset and no data starts from \`classroom\`. This page is generated from \`app/run/settings-table.ts\`.
+preset and no data starts from \`classroom\`. Defaults are in brackets, and [your own data](data.md#defaults) changes some.
+A † marks a setting that takes one value, or one for each view as first/second. \`dcca-lab --help NAME\` gives a range.
 
-| Setting | Meaning | Takes | Default |
-| --- | --- | --- | --- |
 ${rows.join("")}
 ## Presets
 
-| Preset | Differs from the defaults by |
-| --- | --- |
 ${presets.join("")}`).toMatchFileSnapshot("../../docs/settings.md");
 });

@@ -1,4 +1,4 @@
-/** `npm run calibrate`. docs/judging.md has its table, and describes its flags. */
+/** `npm run calibrate`. docs/judging.md has its rates, and describes its flags. */
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
