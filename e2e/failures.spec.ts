@@ -42,6 +42,7 @@ test("CPU threads that cannot be fetched", async ({ lab }) => {
       }
     };
   });
+  await lab.press("Train");
   await expect(lab.alert).toContainText("threads did not start");
 });
 

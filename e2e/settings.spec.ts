@@ -19,9 +19,9 @@ test("the diagram edits each view, and the link brings it all back", async ({ pa
 });
 
 test("a bad value is named, stays text, and holds back training", async ({ page, lab }) => {
-  await lab.open("#preset=tiny&k=<b>9</b>&colour=red&seed=3");
+  await lab.open("#preset=tiny&k=<b>9</b>&flavour=red&seed=3");
   await expect(lab.alert).toContainText('"<b>9</b>" is not a valid value for k');
-  await expect(lab.alert).toContainText('no setting called "colour"');
+  await expect(lab.alert).toContainText('no setting called "flavour"');
   await lab.press("Dismiss");
   await expect(page).toHaveURL(/#preset=tiny&seed=3$/);
 

@@ -46,3 +46,6 @@ export function bySeverity(all: Diagnostic[] = []) {
   const having = (wanted: Diagnostic["severity"]) => distinct.filter(({ severity }) => severity === wanted);
   return { questions: having("question") as Question[], warnings: having("warning"), notes: having("note") };
 }
+
+/** Each front end puts the unanswered questions before the verdict, in its own words. */
+export const doubtOf = (question: string) => `This verdict may be wrong. ${question}`;

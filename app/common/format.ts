@@ -50,7 +50,7 @@ export function joinedByOr(items: Iterable<string>): string {
 /** A small count as prose writes it. */
 export function numberWord(count: number): string {
   return (
-    ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"][count] ??
+    ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"][count] ??
     formatCount(count)
   );
 }

@@ -1,7 +1,6 @@
 /** Diagnostics and failures as the page words them, with each setting called by its control's name. */
 
-import { doubtOf } from "../analysis/verdict/verdict-words";
-import { bySeverity, type Diagnostic, type Question } from "../common/diagnostics";
+import { bySeverity, doubtOf, type Diagnostic, type Question } from "../common/diagnostics";
 import type { Failure } from "../common/errors";
 import { spelledOut, type Wording } from "../common/wording";
 import type { UserData } from "../run/run-spec";

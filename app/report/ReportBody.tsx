@@ -2,7 +2,7 @@ import { version } from "../../package.json";
 import { describeAssociations } from "../analysis/verdict/associations";
 import { formatP, standsOut } from "../analysis/verdict/chance";
 import type { Evidence } from "../analysis/verdict/evidence";
-import { doubtOf } from "../analysis/verdict/verdict-words";
+import { doubtOf } from "../common/diagnostics";
 import { counted, fixed, formatCount, joinedByAnd } from "../common/format";
 import { measuredOf } from "../data/dataset";
 import { SPLITS } from "../data/views";

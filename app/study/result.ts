@@ -7,7 +7,7 @@ import type { OutcomeAssessment } from "../analysis/prediction/assessment";
 import type { PlainAnswer } from "../analysis/verdict/answer";
 import type { Association } from "../analysis/verdict/associations";
 import type { Verdict } from "../analysis/verdict/verdict";
-import { doubtOf } from "../analysis/verdict/verdict-words";
+import { doubtOf } from "../common/diagnostics";
 import { badInput } from "../common/errors";
 import { grouped } from "../common/grouped";
 import { byKey, eachPair } from "../common/views";

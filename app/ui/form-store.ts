@@ -62,7 +62,9 @@ function fromLink(before?: FormState): FormState {
 
 export const useForm = create<FormState>(() => fromLink());
 
-export function readLink(): void {
+/** The event comes a moment after the address changes, and meanwhile the old page may have written its own link over it. */
+export function readLink({ newURL }: HashChangeEvent): void {
+  history.replaceState(history.state, "", newURL);
   useForm.setState(fromLink);
 }
 

@@ -27,8 +27,6 @@ interface Found {
   differences: (Estimate & { method: MethodName; than: MethodName })[];
 }
 
-/** Each front end puts the unanswered questions before the verdict, in its own words. */
-export const doubtOf = (question: string) => `This verdict may be wrong. ${question}`;
 const FEW_GROUPS = 15;
 /** Circular shifts of a shorter series are too few to tell much. */
 const SHORT_SERIES = 40;
