@@ -18,12 +18,15 @@ const CHOICES: Partial<Variant>[] = [
   { chunkRows: 512 },
 ];
 
+/** A convolution costs the peers so much for each row that a few rows tell their variants apart. */
+const CONVOLUTION_TRIAL_ROWS = 64;
+
 /** Variants are tried on at most `trialRows` rows. */
 export async function peerEntry<T>(peer: Peer<T>, problem: Problem, trialRows: number): Promise<Entry> {
   if (problem.kind === "product") return product(peer, problem);
   const inputs = mapPair(twoOf(problem.inputs), (input) => ({
     ...input,
-    view: firstRows(input.view, trialRows),
+    view: firstRows(input.view, problem.networks[0][0].convolution ? CONVOLUTION_TRIAL_ROWS : trialRows),
   }));
   return peerEvaluation(peer, problem, await fastestVariant(peer, { ...problem, inputs }));
 }

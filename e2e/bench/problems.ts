@@ -108,7 +108,7 @@ export const CASES: Record<string, Case> = {
     slowOn: ["webgpu"],
   },
   "evaluation-convolutional": {
-    problem: evaluation({ hidden: "c16,c32,256", activation: "relu", k: "50", "train-rows": "1000" }),
+    problem: evaluation({ hidden: "c16,c32,256", activation: "relu", k: "50", "train-rows": "250" }),
   },
   "evaluation-paper": { problem: evaluation({ preset: "paper" }), slowOn: ["webgpu", "cpu"] },
   ...Object.fromEntries(

@@ -32,6 +32,9 @@ export interface Measurement extends ReturnType<Entry["details"]> {
 
 /** Float32 sums in different orders, magnified by whitening, differ by less than this share of the answer. */
 const AGREEMENT = 2e-3;
+const ROUNDING = 1e-4;
+
+const norm = (values: number[]) => Math.sqrt(values.reduce((total, value) => total + value ** 2, 0));
 
 export async function runSuite(
   host: Host,
@@ -94,13 +97,12 @@ async function checkAgreement(name: string, entries: Map<string, Entry>): Promis
   for (const [contender, entry] of entries) {
     const answer = await entry.answer();
     const [first, expected] = (reference ??= [contender, answer]);
+    const sizes = expected.map((part) => norm(Array.from(part)));
     expected.forEach((part, index) => {
-      let [size, error] = [0, 0];
-      for (let i = 0; i < part.length; i++) {
-        size += part[i] ** 2;
-        error += (part[i] - answer[index][i]) ** 2;
-      }
-      const share = Math.sqrt(error / size);
+      const error = norm(Array.from(part, (value, i) => value - answer[index][i]));
+      // A linear output's bias has a gradient of 0 but for rounding, so its error is set beside that of the layer's weights.
+      const vanishes = sizes[index] < ROUNDING * sizes[index - 1];
+      const share = error / sizes[vanishes ? index - 1 : index];
       if (!(share <= AGREEMENT))
         throw new Error(`${name}: ${contender} differs from ${first} by ${share} in part ${index}.`);
     });

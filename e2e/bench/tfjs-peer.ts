@@ -43,8 +43,10 @@ export async function tfjsPeer(backend: "webgpu" | "cpu"): Promise<Peer<tf.Tenso
         tf.transpose(x, [3, 1, 2, 0]),
         tf.transpose(dy, [1, 2, 0, 3]),
       ] as tf.Tensor4D[];
+      // Given one number for the padding, TensorFlow.js takes the filter to be square.
+      const sides = [0, padding, padding, 0].map((each) => [each, each]) as tf.backend_util.ExplicitPadding;
       return tf.transpose(
-        tf.slice(tf.conv2d(input, filter, 1, padding, "NHWC", stride, "floor"), 0, [-1, ...kernel, -1]),
+        tf.slice(tf.conv2d(input, filter, 1, sides, "NHWC", stride, "floor"), 0, [-1, ...kernel, -1]),
         [1, 2, 0, 3],
       );
     },

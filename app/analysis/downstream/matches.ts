@@ -23,7 +23,7 @@ export interface Matches {
 
 type Gallery = Omit<Cloud, "rows">;
 
-const PARTNERS = 6;
+export const PARTNERS = 6;
 
 /** If the gallery lacks the query's key, its first sample is asked about. */
 export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promise<Matches> {

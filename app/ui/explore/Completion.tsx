@@ -1,4 +1,5 @@
 import { useMemo, type CSSProperties } from "react";
+import { PARTNERS } from "../../analysis/downstream/matches";
 import type { Shown } from "../../analysis/pictures/pixels";
 import { numberWord } from "../../common/format";
 import { othersThan, type Views } from "../../common/views";
@@ -18,7 +19,7 @@ import { useViewNames } from "./use-view-names";
 import "./Completion.css";
 import "./Explore.css";
 
-const NO_INK: number[] = [];
+const NO_INK = new Float32Array();
 
 /** Draw one view of an image, and the lab draws the others. */
 export default function Completion({ pictures }: { pictures: Views<Picture | undefined> }) {
@@ -106,6 +107,15 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
             {partners.map((partner) => (
               <li key={partner.key} className={!drawing && partner.key === query?.key ? "own" : undefined}>
                 <SampleView pictures={pictures} sample={{ ...partner, pixels: besideInk(partner) }} />
+              </li>
+            ))}
+            {/* Empty frames keep the partners' room, so that the pad stays put when they come. */}
+            {Array.from({ length: PARTNERS - partners.length }, (_, place) => (
+              <li key={`empty ${place}`} aria-hidden>
+                <SampleView
+                  pictures={pictures}
+                  sample={{ key: place, name: "", pixels: pictures.map(() => NO_INK) }}
+                />
               </li>
             ))}
           </ol>
