@@ -112,10 +112,12 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
             {/* Empty frames keep the partners' room, so that the pad stays put when they come. */}
             {Array.from({ length: PARTNERS - partners.length }, (_, place) => (
               <li key={`empty ${place}`} aria-hidden>
-                <SampleView
-                  pictures={pictures}
-                  sample={{ key: place, name: "", pixels: pictures.map(() => NO_INK) }}
-                />
+                <span className="sample">
+                  {pictures.map(
+                    (each, side) =>
+                      each && <Thumbnail key={side} picture={each} view={side} values={NO_INK} />,
+                  )}
+                </span>
               </li>
             ))}
           </ol>
