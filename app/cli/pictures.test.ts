@@ -218,6 +218,8 @@ describe("pictures", () => {
       optimizer: "adam",
       epochs: 40,
       "batch-size": 15,
+      // The convolutional presets' rate. On batches this small, 0.01 can leave every ReLU unit dead.
+      "learning-rate": 0.003,
       "input-noise": 0,
       dropout: 0,
       shift: 1,
