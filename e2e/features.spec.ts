@@ -45,7 +45,9 @@ test(
     await expect(sentence).toBeVisible();
     await page.getByLabel("Find a feature").fill("<IMG");
     const cells = await lab.card("Features").locator("tbody tr td").allTextContents();
-    expect(cells.slice(2)).toEqual(["yes", "100%"]);
+    const [weight, , ...rest] = cells;
+    expect(Number(weight)).toBeGreaterThan(0);
+    expect(rest).toEqual([expect.stringMatching(/^0\.\d\d to 0\.\d\d$/), "100%"]);
 
     const map = await saved(page, () =>
       lab.card("How the leading features correlate").getByRole("button", { name: "SVG" }).click(),
@@ -57,9 +59,7 @@ test(
     const report = await context.newPage();
     await report.setContent(html);
     await expect(report.locator("img, script, link")).toHaveCount(0);
-    await expect(report.getByRole("row").filter({ hasText: NASTY }).first().locator("td")).toHaveText(
-      cells.toSpliced(2, 1),
-    );
+    await expect(report.getByRole("row").filter({ hasText: NASTY }).first().locator("td")).toHaveText(cells);
     await expect(report.getByText(await sentence.textContent())).toBeVisible();
     await expect(
       report
