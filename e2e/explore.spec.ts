@@ -63,53 +63,58 @@ test(
   },
 );
 
-test("the saved run completes a digit that is drawn with the keyboard, and an empty pad gets nothing", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  const guess = page.getByRole("img", { name: /guess at the right half/ }).locator("canvas");
-  const ink = () =>
-    guess.evaluate(
-      (canvas) =>
-        canvas
-          .getContext("2d")
-          .getImageData(0, 0, 14, 28)
-          .data.filter((value, i) => i % 4 === 3 && value > 100).length,
-    );
-  const pad = page.getByRole("application", { name: /Drawing pad/ });
-  await expect(pad).toBeInViewport({ ratio: 1 });
-  await expect.poll(ink).toBeGreaterThan(15);
-  await lab.press("Clear");
-  await expect.poll(ink).toBe(0);
-  await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(0);
+test(
+  "the saved run completes a digit that is drawn with the keyboard, and an empty pad gets nothing",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    const guess = page.getByRole("img", { name: /guess at the right half/ }).locator("canvas");
+    const ink = () =>
+      guess.evaluate(
+        (canvas) =>
+          canvas
+            .getContext("2d")
+            .getImageData(0, 0, 14, 28)
+            .data.filter((value, i) => i % 4 === 3 && value > 100).length,
+      );
+    const pad = page.getByRole("application", { name: /Drawing pad/ });
+    await expect(pad).toBeInViewport({ ratio: 1 });
+    await expect.poll(ink).toBeGreaterThan(15);
+    await lab.press("Clear");
+    await expect.poll(ink).toBe(0);
+    await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(0);
 
-  for (const key of "Right Right Right _ Left Left Down Down Left Down Down Down Down Down Right Right Right".split(
-    " ",
-  ))
-    await pad.press(key === "_" ? "Space" : `Arrow${key}`);
-  await expect.poll(ink).toBeGreaterThan(15);
-  await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(6);
+    for (const key of "Right Right Right _ Left Left Down Down Left Down Down Down Down Down Right Right Right".split(
+      " ",
+    ))
+      await pad.press(key === "_" ? "Space" : `Arrow${key}`);
+    await expect.poll(ink).toBeGreaterThan(15);
+    await expect(lab.card("Nearest partners").getByRole("listitem")).toHaveCount(6);
 
-  await lab.press("Map");
-  await expect(lab.card("View 1 in deep CCA's components")).toContainText(/\d\d% share its label/, {
-    timeout: 60_000,
-  });
-  await lab.press("Inside the network");
-  await lab.press("Next units");
-  await lab.press("Unit 30");
-  await expect(lab.card("What excites the unit").getByRole("img")).toHaveCount(16);
-});
+    await lab.press("Map");
+    await expect(lab.card("View 1 in deep CCA's components")).toContainText(/\d\d% share its label/, {
+      timeout: 60_000,
+    });
+    await lab.press("Inside the network");
+    await lab.press("Next units");
+    await lab.press("Unit 30");
+    await expect(lab.card("What excites the unit").getByRole("img")).toHaveCount(16);
+  },
+);
 
-test("shuffled pairs find nothing, and folds are judged together", async ({ page, lab }) => {
-  await lab.open("#dataset=synthetic&train-rows=400&baselines=none&iterations=30");
-  await lab.press("Shuffle pairs");
-  await lab.press("Is it real?");
-  await expect(lab.card("Verdict")).toContainText("found nothing above chance", { timeout: 60_000 });
-  await page.getByText("Objective, regularisation and more").click();
-  await page.getByLabel("Folds", { exact: true }).fill("2");
-  await lab.press("Train");
-  await expect(lab.card("Verdict")).toContainText("On 5,000 test rows", { timeout: 60_000 });
-  await expect(lab.card("Folds")).toContainText("All folds together", { timeout: 60_000 });
-  await expect(lab.card("Verdict")).toContainText("components stand above chance");
-});
+test(
+  "shuffled pairs find nothing, and folds are judged together",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#dataset=synthetic&train-rows=400&baselines=none&iterations=30");
+    await lab.press("Shuffle pairs");
+    await lab.press("Is it real?");
+    await expect(lab.card("Verdict")).toContainText("found nothing above chance", { timeout: 60_000 });
+    await page.getByText("Objective, regularisation and more").click();
+    await page.getByLabel("Folds", { exact: true }).fill("2");
+    await lab.press("Train");
+    await expect(lab.card("Verdict")).toContainText("On 5,000 test rows", { timeout: 60_000 });
+    await expect(lab.card("Folds")).toContainText("All folds together", { timeout: 60_000 });
+    await expect(lab.card("Verdict")).toContainText("components stand above chance");
+  },
+);

@@ -27,63 +27,65 @@ async function trainOnPair(lab, before = async () => {}) {
   return files;
 }
 
-test("a run is saved, exported, and opened again without its rows and then with them", async ({
-  page,
-  lab,
-}) => {
-  const files = await trainOnPair(lab);
-  const score = await lab.score("Linear CCA");
-  const chart = (format) =>
-    downloaded(page, () => lab.card("Do the views agree?").getByRole("button", { name: format }).click());
-  expect(readFileSync(await chart("SVG"), "utf8")).toMatch(/first, component 1.*<image/);
-  expect(readFileSync(await chart("PNG")).length).toBeGreaterThan(10_000);
+test(
+  "a run is saved, exported, and opened again without its rows and then with them",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    const files = await trainOnPair(lab);
+    const score = await lab.score("Linear CCA");
+    const chart = (format) =>
+      downloaded(page, () => lab.card("Do the views agree?").getByRole("button", { name: format }).click());
+    expect(readFileSync(await chart("SVG"), "utf8")).toMatch(/first, component 1.*<image/);
+    expect(readFileSync(await chart("PNG")).length).toBeGreaterThan(10_000);
 
-  await lab.press("Export…");
-  await expect(page.getByRole("group", { name: "Command" })).toContainText(
-    "dcca-lab run --x first.csv --y second.csv",
-  );
-  const exported = (name) => downloaded(page, () => lab.press(name));
-  const saved = await exported("Save run");
-  expect(readFileSync(await exported("Loadings CSV"), "utf8")).toContain(`1,"'=a1",`);
-  expect(readFileSync(await exported("View 2 .npy"), "latin1")).toContain("(150, 3)");
-  const applied = await downloaded(page, () =>
-    page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(files[0]),
-  );
-  expect(readFileSync(applied, "utf8")).toBe(dccaLab(`apply ${saved} --x ${files[0]}`).stdout);
-  expect(JSON.parse(readFileSync(saved, "utf8")).files).toBeUndefined();
-  await lab.press("Close");
-  await lab.press("Delete");
+    await lab.press("Export…");
+    await expect(page.getByRole("group", { name: "Command" })).toContainText(
+      "dcca-lab run --x first.csv --y second.csv",
+    );
+    const exported = (name) => downloaded(page, () => lab.press(name));
+    const saved = await exported("Save run");
+    expect(readFileSync(await exported("Loadings CSV"), "utf8")).toContain(`1,"'=a1",`);
+    expect(readFileSync(await exported("View 2 .npy"), "latin1")).toContain("(150, 3)");
+    const applied = await downloaded(page, () =>
+      page.getByRole("group", { name: "New rows" }).locator("input").first().setInputFiles(files[0]),
+    );
+    expect(readFileSync(applied, "utf8")).toBe(dccaLab(`apply ${saved} --x ${files[0]}`).stdout);
+    expect(JSON.parse(readFileSync(saved, "utf8")).files).toBeUndefined();
+    await lab.press("Close");
+    await lab.press("Delete");
 
-  await page.reload();
-  await expect(page.getByRole("row", { name: /Run 1/ })).toHaveCount(0);
-  await dropNew(lab, { "cut.json": readFileSync(saved).subarray(0, 900) });
-  await expect(lab.alert).toContainText("damaged");
-  await lab.drop([saved]);
-  await expect(page.getByText("drop first.csv and second.csv on the page again")).toBeVisible();
-  await expect.poll(() => lab.score("Linear CCA")).toBe(score);
-  await lab.drop(files);
-  await lab.press("Use this data");
-  await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
-});
+    await page.reload();
+    await expect(page.getByRole("row", { name: /Run 1/ })).toHaveCount(0);
+    await dropNew(lab, { "cut.json": readFileSync(saved).subarray(0, 900) });
+    await expect(lab.alert).toContainText("damaged");
+    await lab.drop([saved]);
+    await expect(page.getByText("drop first.csv and second.csv on the page again")).toBeVisible();
+    await expect.poll(() => lab.score("Linear CCA")).toBe(score);
+    await lab.drop(files);
+    await lab.press("Use this data");
+    await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
+  },
+);
 
-test("files that the user agreed to keep come back with the run, until they change their mind", async ({
-  page,
-  lab,
-}) => {
-  await trainOnPair(lab, () => page.getByLabel("Keep these files").check());
-  await page.reload();
-  await expect(lab.status).toHaveText("Ready");
-  await lab.press("Open");
-  await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
+test(
+  "files that the user agreed to keep come back with the run, until they change their mind",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await trainOnPair(lab, () => page.getByLabel("Keep these files").check());
+    await page.reload();
+    await expect(lab.status).toHaveText("Ready");
+    await lab.press("Open");
+    await expect(lab.card("Do the views agree?")).toContainText("150 out-of-fold rows");
 
-  await lab.press("Train");
-  await lab.finished();
-  await page.getByLabel("Keep these files").uncheck();
-  await expect(page.getByText("Keep these files")).toHaveAttribute("aria-busy", "false");
-  await page.reload();
-  await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
-  await expect(page.getByText("kept without your rows")).toBeVisible();
-});
+    await lab.press("Train");
+    await lab.finished();
+    await page.getByLabel("Keep these files").uncheck();
+    await expect(page.getByText("Keep these files")).toHaveAttribute("aria-busy", "false");
+    await page.reload();
+    await page.getByRole("row", { name: /Run 1/ }).getByRole("button", { name: "Open" }).click();
+    await expect(page.getByText("kept without your rows")).toBeVisible();
+  },
+);
 
 test("format 1 opens in the page", async ({ lab }) => {
   await lab.open("");

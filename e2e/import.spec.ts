@@ -132,29 +132,30 @@ test("pasted cells hold both views, roles are set for a range, and names stay te
   expect(page.url()).toContain("x-columns=1-4&y-columns=5-7");
 });
 
-test("a refused file and a cancelled import leave the data and the run as they were", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  await dropNew(lab, PAIR);
-  await acceptAndTrain(lab);
-  const score = await lab.score("Linear CCA");
+test(
+  "a refused file and a cancelled import leave the data and the run as they were",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    await dropNew(lab, PAIR);
+    await acceptAndTrain(lab);
+    const score = await lab.score("Linear CCA");
 
-  await dropNew(lab, { "short.npy": npy(X).subarray(0, 500) });
-  await expect(lab.alert).toContainText("short.npy is damaged or cut short");
-  await expect(page.getByRole("button", { name: "Use this data" })).toBeDisabled();
-  await lab.press("Cancel");
-  await dropNew(lab, { "long.csv": csv(X).repeat(5000) });
-  await expect(page.getByLabel("Import progress")).toBeVisible();
-  await lab.press("Cancel");
+    await dropNew(lab, { "short.npy": npy(X).subarray(0, 500) });
+    await expect(lab.alert).toContainText("short.npy is damaged or cut short");
+    await expect(page.getByRole("button", { name: "Use this data" })).toBeDisabled();
+    await lab.press("Cancel");
+    await dropNew(lab, { "long.csv": csv(X).repeat(5000) });
+    await expect(page.getByLabel("Import progress")).toBeVisible();
+    await lab.press("Cancel");
 
-  await expect(lab.status).toContainText("Finished");
-  await lab.press("Train");
-  await expect(page.getByRole("table", { name: "Runs" })).toContainText("Run 2");
-  await lab.finished();
-  expect(await lab.score("Linear CCA")).toBe(score);
-});
+    await expect(lab.status).toContainText("Finished");
+    await lab.press("Train");
+    await expect(page.getByRole("table", { name: "Runs" })).toContainText("Run 2");
+    await lab.finished();
+    expect(await lab.score("Linear CCA")).toBe(score);
+  },
+);
 
 test(
   "the example files can be downloaded and dropped, and Deep CCA beats linear CCA on them",

@@ -31,44 +31,45 @@ test("the file is shown as it lies, and a click overrules a guess", async ({ pag
   await expect(page).toHaveURL(/skip-rows=7-10\/auto&skip-columns=2\/auto/);
 });
 
-test("choices outlast a new file, a corrected file replaces its copy, and unused files are named", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  const holed = X.with(3, X[3].with(1, "<LOD"));
-  await lab.drop([
-    written("a.csv", table("a", holed)),
-    written("b.csv", table("b", Y)),
-    written("0 notes.pdf", "%PDF-1.7"),
-  ]);
-  await expect(page.getByRole("heading", { name: "Your data" })).toBeFocused();
-  await expect(lab.alert).toContainText("add it to “Codes for missing”");
-  await lab.press('Take "<LOD" as missing');
-  await expect(outcome(lab)).toContainText("59 pairs, 4 and 3 features");
-  await expect(outcome(lab)).toContainText("0 notes.pdf is a PDF document");
-  await page.getByLabel("Role of a4").selectOption("ignore");
-  await expect(outcome(lab)).toContainText("3 and 3 features");
+test(
+  "choices outlast a new file, a corrected file replaces its copy, and unused files are named",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    const holed = X.with(3, X[3].with(1, "<LOD"));
+    await lab.drop([
+      written("a.csv", table("a", holed)),
+      written("b.csv", table("b", Y)),
+      written("0 notes.pdf", "%PDF-1.7"),
+    ]);
+    await expect(page.getByRole("heading", { name: "Your data" })).toBeFocused();
+    await expect(lab.alert).toContainText("add it to “Codes for missing”");
+    await lab.press('Take "<LOD" as missing');
+    await expect(outcome(lab)).toContainText("59 pairs, 4 and 3 features");
+    await expect(outcome(lab)).toContainText("0 notes.pdf is a PDF document");
+    await page.getByLabel("Role of a4").selectOption("ignore");
+    await expect(outcome(lab)).toContainText("3 and 3 features");
 
-  await lab.drop([
-    written("again/a.csv", table("a", X)),
-    written(
-      "c.csv",
-      table(
-        "c",
-        Y.map(([first, second]) => [first, second]),
+    await lab.drop([
+      written("again/a.csv", table("a", X)),
+      written(
+        "c.csv",
+        table(
+          "c",
+          Y.map(([first, second]) => [first, second]),
+        ),
       ),
-    ),
-  ]);
-  await expect(outcome(lab)).toContainText("60 samples, 3, 3 and 2 features");
-  await page.getByLabel("Use b.csv as a view").uncheck();
-  await expect(outcome(lab)).toContainText("60 pairs, 3 and 2 features");
-  await page.getByText("Split and test files").click();
-  await page.getByLabel("Train/dev/test split").fill("50/25/25");
-  await lab.press("Use this data");
-  await expect(page.getByText("30 train · 15 dev · 15 test")).toBeVisible();
-  await expect(page.getByRole("dialog")).toHaveCount(0);
-});
+    ]);
+    await expect(outcome(lab)).toContainText("60 samples, 3, 3 and 2 features");
+    await page.getByLabel("Use b.csv as a view").uncheck();
+    await expect(outcome(lab)).toContainText("60 pairs, 3 and 2 features");
+    await page.getByText("Split and test files").click();
+    await page.getByLabel("Train/dev/test split").fill("50/25/25");
+    await lab.press("Use this data");
+    await expect(page.getByText("30 train · 15 dev · 15 test")).toBeVisible();
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+  },
+);
 
 test("a saved run that is dropped with its files opens with them", async ({ lab }) => {
   await lab.open("");
@@ -119,35 +120,36 @@ test(
   },
 );
 
-test("roles outlast a skipped column, skipped rows, and a wrong file that comes and goes", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  await lab.drop([written("a.pdf", "%PDF-1.7")]);
-  await expect(lab.alert).toContainText("If a.pdf is the wrong file, remove it.");
-  await lab.drop([written("b.csv", table("a", X)), written("c.csv", table("b", Y))]);
-  await expect(outcome(lab)).toContainText("60 pairs, 4 and 3 features");
-  await page.getByLabel("Role of a4").selectOption("covariate");
-  await expect(outcome(lab)).toContainText("3 and 3 features");
+test(
+  "roles outlast a skipped column, skipped rows, and a wrong file that comes and goes",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    await lab.drop([written("a.pdf", "%PDF-1.7")]);
+    await expect(lab.alert).toContainText("If a.pdf is the wrong file, remove it.");
+    await lab.drop([written("b.csv", table("a", X)), written("c.csv", table("b", Y))]);
+    await expect(outcome(lab)).toContainText("60 pairs, 4 and 3 features");
+    await page.getByLabel("Role of a4").selectOption("covariate");
+    await expect(outcome(lab)).toContainText("3 and 3 features");
 
-  const view = lab.card("View 1");
-  await view.getByText("Which cells are data").click();
-  await view.getByLabel("Column 1 is").selectOption("skipped");
-  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
-  await view.getByLabel("Rows to skip").fill("61");
-  await page.keyboard.press("Enter");
-  await expect(lab.alert).toContainText("59 rows");
-  await view.getByLabel("Rows to skip").fill("none");
-  await page.keyboard.press("Enter");
-  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+    const view = lab.card("View 1");
+    await view.getByText("Which cells are data").click();
+    await view.getByLabel("Column 1 is").selectOption("skipped");
+    await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+    await view.getByLabel("Rows to skip").fill("61");
+    await page.keyboard.press("Enter");
+    await expect(lab.alert).toContainText("59 rows");
+    await view.getByLabel("Rows to skip").fill("none");
+    await page.keyboard.press("Enter");
+    await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
 
-  await lab.drop([written("0.csv", table("z", Y))]);
-  await expect(page.getByLabel("Role of z1")).toBeVisible();
-  await lab.press("Remove 0.csv");
-  await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
-  await expect(page.getByLabel("Role of a4")).toHaveValue("covariate");
-});
+    await lab.drop([written("0.csv", table("z", Y))]);
+    await expect(page.getByLabel("Role of z1")).toBeVisible();
+    await lab.press("Remove 0.csv");
+    await expect(outcome(lab)).toContainText("60 pairs, 2 and 3 features");
+    await expect(page.getByLabel("Role of a4")).toHaveValue("covariate");
+  },
+);
 
 test("counts are offered clr, and a link through their totals is named until they get it", async ({
   page,

@@ -53,32 +53,34 @@ test(
   },
 );
 
-test("a new release takes over without interrupting a run, and shows at the next reload", async ({
-  page,
-}) => {
-  const { folder, faults, stop } = await visit(page, "#dataset=synthetic&baselines=none&iterations=5");
-  await page.getByRole("button", { name: "Step" }).click();
-  await expect(page.getByRole("status")).toContainText("Paused");
+test(
+  "a new release takes over without interrupting a run, and shows at the next reload",
+  { tag: "@slow" },
+  async ({ page }) => {
+    const { folder, faults, stop } = await visit(page, "#dataset=synthetic&baselines=none&iterations=5");
+    await page.getByRole("button", { name: "Step" }).click();
+    await expect(page.getByRole("status")).toContainText("Paused");
 
-  const change = (file, edit) =>
-    writeFileSync(`${folder}/${file}`, edit(readFileSync(`${folder}/${file}`, "utf8")));
-  change("index.html", (text) => text.replace("<title>", "<title>New "));
-  change("service-worker.js", (text) =>
-    text.replace(/RELEASE = ".*"/, 'RELEASE = "next"').replace(/FILES = .*/, 'FILES = ["./"];'),
-  );
-  rmSync(`${folder}/assets`, { recursive: true });
-  await page.evaluate(async () => {
-    const changed = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve));
-    await (await navigator.serviceWorker.ready).update();
-    await changed;
-  });
+    const change = (file, edit) =>
+      writeFileSync(`${folder}/${file}`, edit(readFileSync(`${folder}/${file}`, "utf8")));
+    change("index.html", (text) => text.replace("<title>", "<title>New "));
+    change("service-worker.js", (text) =>
+      text.replace(/RELEASE = ".*"/, 'RELEASE = "next"').replace(/FILES = .*/, 'FILES = ["./"];'),
+    );
+    rmSync(`${folder}/assets`, { recursive: true });
+    await page.evaluate(async () => {
+      const changed = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve));
+      await (await navigator.serviceWorker.ready).update();
+      await changed;
+    });
 
-  await page.getByRole("button", { name: "Resume" }).click();
-  await finished(page);
-  await page.getByRole("button", { name: "Export…" }).click();
-  await expect(page.getByRole("button", { name: "Save run" })).toBeEnabled();
-  stop();
-  await page.reload();
-  await expect(page).toHaveTitle(/^New /);
-  expect(faults).toEqual([]);
-});
+    await page.getByRole("button", { name: "Resume" }).click();
+    await finished(page);
+    await page.getByRole("button", { name: "Export…" }).click();
+    await expect(page.getByRole("button", { name: "Save run" })).toBeEnabled();
+    stop();
+    await page.reload();
+    await expect(page).toHaveTitle(/^New /);
+    expect(faults).toEqual([]);
+  },
+);

@@ -28,44 +28,46 @@ async function trainOnFewColumns(page, lab) {
   return files;
 }
 
-test("one set of files' columns are never applied to another, after a reload or by an older run", async ({
-  page,
-  lab,
-}) => {
-  await trainOnFewColumns(page, lab);
-  await page.reload();
-  await dropNew(lab, pair("wide", [9, 7]));
-  await expect(lab.card("What will be used")).toContainText("chosen for other files");
-  await expect(lab.card("What will be used")).toContainText("9 and 7 features");
-  await lab.press("Use this data");
+test(
+  "one set of files' columns are never applied to another, after a reload or by an older run",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await trainOnFewColumns(page, lab);
+    await page.reload();
+    await dropNew(lab, pair("wide", [9, 7]));
+    await expect(lab.card("What will be used")).toContainText("chosen for other files");
+    await expect(lab.card("What will be used")).toContainText("9 and 7 features");
+    await lab.press("Use this data");
 
-  await lab.press("Open");
-  await expect(page.getByText("drop narrow-1.csv and narrow-2.csv on the page again")).toBeVisible();
-  await lab.press("Use settings");
-  await expect(page.getByText("9 and 7 features")).toBeVisible();
-  await lab.press("Export…");
-  await expect(page.getByRole("group", { name: "Command" })).toContainText(
-    "--x narrow-1.csv --y narrow-2.csv --x-columns 1-3",
-  );
-  await expect(page.getByLabel("Include my files")).toBeDisabled();
-});
+    await lab.press("Open");
+    await expect(page.getByText("drop narrow-1.csv and narrow-2.csv on the page again")).toBeVisible();
+    await lab.press("Use settings");
+    await expect(page.getByText("9 and 7 features")).toBeVisible();
+    await lab.press("Export…");
+    await expect(page.getByRole("group", { name: "Command" })).toContainText(
+      "--x narrow-1.csv --y narrow-2.csv --x-columns 1-3",
+    );
+    await expect(page.getByLabel("Include my files")).toBeDisabled();
+  },
+);
 
-test("the link's columns are followed for its own files, and a link that names none says so", async ({
-  page,
-  lab,
-}) => {
-  const files = await trainOnFewColumns(page, lab);
-  await page.reload();
-  await lab.drop(files);
-  await expect(lab.card("What will be used")).toContainText("3 and 3 features");
+test(
+  "the link's columns are followed for its own files, and a link that names none says so",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    const files = await trainOnFewColumns(page, lab);
+    await page.reload();
+    await lab.drop(files);
+    await expect(lab.card("What will be used")).toContainText("3 and 3 features");
 
-  await page.goto("about:blank");
-  await lab.open("#dataset=own&x-columns=1-2");
-  await lab.drop(files);
-  await expect(lab.card("What will be used")).toContainText("2 and 3 features");
-  await lab.press("Guess afresh");
-  await expect(lab.card("What will be used")).toContainText("4 and 3 features");
-});
+    await page.goto("about:blank");
+    await lab.open("#dataset=own&x-columns=1-2");
+    await lab.drop(files);
+    await expect(lab.card("What will be used")).toContainText("2 and 3 features");
+    await lab.press("Guess afresh");
+    await expect(lab.card("What will be used")).toContainText("4 and 3 features");
+  },
+);
 
 test("a ridge stays with its method, and one view's layers stay its own", async ({ page, lab }) => {
   await lab.open("#preset=tiny&ridge=5&hidden=64/128");
@@ -120,24 +122,28 @@ test(
   },
 );
 
-test("a mistyped sweep leaves the run, and a sweep's curves keep to their data", async ({ page, lab }) => {
-  await lab.open(LINK);
-  await lab.press("Train");
-  await lab.finished();
-  await lab.press("Sweep…");
-  await page.getByLabel("Values").fill("2 thre");
-  await lab.press("Start");
-  await expect(lab.alert).toContainText('"thre" is not a depth');
-  await expect(lab.status).toContainText("Finished");
-  await page.getByLabel("Values").fill("2 3");
-  await lab.press("Start");
-  await expect(page.getByRole("table", { name: "Each value" })).toContainText("3 layers");
-  await ended(page);
-  await lab.press("Reset");
-  await expect(lab.lines("Total correlation")).toHaveCount(3);
-  await page.getByLabel("Data set").selectOption("mnist");
-  await expect(lab.lines("Total correlation")).toHaveCount(0);
-});
+test(
+  "a mistyped sweep leaves the run, and a sweep's curves keep to their data",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open(LINK);
+    await lab.press("Train");
+    await lab.finished();
+    await lab.press("Sweep…");
+    await page.getByLabel("Values").fill("2 thre");
+    await lab.press("Start");
+    await expect(lab.alert).toContainText('"thre" is not a depth');
+    await expect(lab.status).toContainText("Finished");
+    await page.getByLabel("Values").fill("2 3");
+    await lab.press("Start");
+    await expect(page.getByRole("table", { name: "Each value" })).toContainText("3 layers");
+    await ended(page);
+    await lab.press("Reset");
+    await expect(lab.lines("Total correlation")).toHaveCount(3);
+    await page.getByLabel("Data set").selectOption("mnist");
+    await expect(lab.lines("Total correlation")).toHaveCount(0);
+  },
+);
 
 test("Apply the best puts the tuned method in the form", async ({ page, lab }) => {
   await lab.open(`${LINK}&method=cca`);
@@ -162,34 +168,38 @@ test(
   },
 );
 
-test("whatever would stop a study asks first, and a refusal leaves it running", async ({ page, lab }) => {
-  await lab.open(`${LINK}&folds=2`);
-  await lab.press("Train");
-  await expect(row(page, /Study 1/)).toContainText("2 runs");
-  await expect(lab.card("Folds")).toContainText("All folds together");
-  await lab.press("Reset");
-  await lab.press("Step");
-  await expect(lab.status).toContainText("Paused · Iteration 1");
+test(
+  "whatever would stop a study asks first, and a refusal leaves it running",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open(`${LINK}&folds=2`);
+    await lab.press("Train");
+    await expect(row(page, /Study 1/)).toContainText("2 runs");
+    await expect(lab.card("Folds")).toContainText("All folds together");
+    await lab.press("Reset");
+    await lab.press("Step");
+    await expect(lab.status).toContainText("Paused · Iteration 1");
 
-  const questions = [];
-  page.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.dismiss());
-  const press = (name, button) => row(page, name).getByRole("button", { name: button }).click();
-  const attempts = [
-    () => press(/Run 1/, "Open"),
-    () => press(/Study 1/, "Show"),
-    () => press(/Run 3/, "Delete"),
-    () => lab.drop([`${process.cwd()}/tests/saved/format-1-deep.json`]),
-    () => dropNew(lab, pair("narrow", [4, 3])).then(() => lab.press("Use this data")),
-  ];
-  for (const [index, attempt] of attempts.entries()) {
-    await attempt();
-    await expect.poll(() => questions[index]).toContain("Study 2 has not finished");
-  }
-  await lab.press("Cancel");
-  await expect(row(page, /Study 2/)).toContainText("Under way");
-  await lab.press("Resume");
-  await expect(row(page, /Study 2/)).toContainText(/(?<!of )2 runs/);
-});
+    const questions = [];
+    page.on("dialog", (dialog) => questions.push(dialog.message()) && dialog.dismiss());
+    const press = (name, button) => row(page, name).getByRole("button", { name: button }).click();
+    const attempts = [
+      () => press(/Run 1/, "Open"),
+      () => press(/Study 1/, "Show"),
+      () => press(/Run 3/, "Delete"),
+      () => lab.drop([`${process.cwd()}/tests/saved/format-1-deep.json`]),
+      () => dropNew(lab, pair("narrow", [4, 3])).then(() => lab.press("Use this data")),
+    ];
+    for (const [index, attempt] of attempts.entries()) {
+      await attempt();
+      await expect.poll(() => questions[index]).toContain("Study 2 has not finished");
+    }
+    await lab.press("Cancel");
+    await expect(row(page, /Study 2/)).toContainText("Under way");
+    await lab.press("Resume");
+    await expect(row(page, /Study 2/)).toContainText(/(?<!of )2 runs/);
+  },
+);
 
 test("the question does not promise to keep a run that has no score", async ({ page, context, lab }) => {
   await context.route(/train-\d+\.bin/, () => {});

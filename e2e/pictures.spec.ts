@@ -22,41 +22,44 @@ function write(path, number, seed) {
 }
 const set = (folder, seed) => Array.from({ length: COUNT }, (_, i) => write(`${folder}/p${i}.png`, i, seed));
 
-test("two sets of colour pictures become views or classes, and convolutions learn from them", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  await lab.drop(set("first", 1));
-  const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("40 pairs, 1,176 and 1,176 features");
-  await lab.drop(set("second", 2));
-  await expect(dialog).toContainText("40 pairs, 2,352 and 2,352 features");
-  await page.getByLabel("The two folders are").selectOption("classes");
-  await expect(dialog).toContainText("80 pairs, 1,176 and 1,176 features");
-  await page.getByLabel("Colour").selectOption("no");
-  await expect(dialog).toContainText("80 pairs, 392 and 392 features");
-  await page.getByLabel("Colour").selectOption("auto");
-  await page.getByLabel("The two folders are").selectOption("views");
-  await expect(dialog).toContainText("40 pairs, 2,352 and 2,352 features");
-  await lab.press("Use this data");
+test(
+  "two sets of colour pictures become views or classes, and convolutions learn from them",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    await lab.drop(set("first", 1));
+    const dialog = page.getByRole("dialog");
+    await expect(dialog).toContainText("40 pairs, 1,176 and 1,176 features");
+    await lab.drop(set("second", 2));
+    await expect(dialog).toContainText("40 pairs, 2,352 and 2,352 features");
+    await page.getByLabel("The two folders are").selectOption("classes");
+    await expect(dialog).toContainText("80 pairs, 1,176 and 1,176 features");
+    await page.getByLabel("Colour").selectOption("no");
+    await expect(dialog).toContainText("80 pairs, 392 and 392 features");
+    await page.getByLabel("Colour").selectOption("auto");
+    await page.getByLabel("The two folders are").selectOption("views");
+    await expect(dialog).toContainText("40 pairs, 2,352 and 2,352 features");
+    await lab.press("Use this data");
 
-  await page.getByLabel("Method", { exact: true }).selectOption("dcca");
-  await lab.press("Add convolution to view 1");
-  await expect(page.getByRole("group", { name: "Networks" })).toContainText(
-    /28 × 28 × 3.*14 × 14.*7 × 7.*maps of 4 × 4/,
-  );
-  await page.goto(`${page.url().replace(/&hidden=[^&]*/, "")}&hidden=c4,8&epochs=3&input-noise=0&dropout=0`);
-  await lab.press("Train");
-  await lab.finished();
-  await lab.press("Inside the network");
-  const maps = page.getByRole("img", { name: "The maps of layer 1" }).locator("canvas");
-  await expect(maps).toHaveCount(4);
-  const drawn = () => maps.evaluateAll((all) => all.map((each) => each.toDataURL()).join());
-  const before = await drawn();
-  await lab.card("Convolutions").getByRole("application").click();
-  await expect.poll(drawn).not.toBe(before);
-});
+    await page.getByLabel("Method", { exact: true }).selectOption("dcca");
+    await lab.press("Add convolution to view 1");
+    await expect(page.getByRole("group", { name: "Networks" })).toContainText(
+      /28 × 28 × 3.*14 × 14.*7 × 7.*maps of 4 × 4/,
+    );
+    await page.goto(
+      `${page.url().replace(/&hidden=[^&]*/, "")}&hidden=c4,8&epochs=3&input-noise=0&dropout=0`,
+    );
+    await lab.press("Train");
+    await lab.finished();
+    await lab.press("Inside the network");
+    const maps = page.getByRole("img", { name: "The maps of layer 1" }).locator("canvas");
+    await expect(maps).toHaveCount(4);
+    const drawn = () => maps.evaluateAll((all) => all.map((each) => each.toDataURL()).join());
+    const before = await drawn();
+    await lab.card("Convolutions").getByRole("application").click();
+    await expect.poll(drawn).not.toBe(before);
+  },
+);
 
 test("a chosen folder is paired with a table by file name", async ({ page, lab }) => {
   const folder = dirname(set("scans", 1)[0]);
@@ -71,26 +74,27 @@ test("a chosen folder is paired with a table by file name", async ({ page, lab }
   );
 });
 
-test("clusters are scored for every method, and the pad holds still under a first stroke", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("#preset=noisy&train-rows=500&hidden=c4,16&epochs=1&landmarks=32");
-  await lab.press("Step");
-  await expect(lab.card("Do ten clusters form, with no labels?")).toContainText(
-    /Linear CCA [\d.]+%.*Deep CCA [\d.]+%/,
-  );
-  await lab.press("Reset");
+test(
+  "clusters are scored for every method, and the pad holds still under a first stroke",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#preset=noisy&train-rows=500&hidden=c4,16&epochs=1&landmarks=32");
+    await lab.press("Step");
+    await expect(lab.card("Do ten clusters form, with no labels?")).toContainText(
+      /Linear CCA [\d.]+%.*Deep CCA [\d.]+%/,
+    );
+    await lab.press("Reset");
 
-  await page.setViewportSize({ width: 1000, height: 800 });
-  await lab.open(`${SMALL}&iterations=1`);
-  await lab.press("Train");
-  await expect(lab.card("Completion")).toContainText("Such guesses");
-  await lab.finished();
-  await lab.press("Clear");
-  const pad = lab.card("Completion").getByRole("application");
-  const box = await pad.boundingBox();
-  await pad.click();
-  await expect(lab.card("Completion").getByRole("listitem")).toHaveCount(6);
-  expect(await pad.boundingBox()).toEqual(box);
-});
+    await page.setViewportSize({ width: 1000, height: 800 });
+    await lab.open(`${SMALL}&iterations=1`);
+    await lab.press("Train");
+    await expect(lab.card("Completion")).toContainText("Such guesses");
+    await lab.finished();
+    await lab.press("Clear");
+    const pad = lab.card("Completion").getByRole("application");
+    const box = await pad.boundingBox();
+    await pad.click();
+    await expect(lab.card("Completion").getByRole("listitem")).toHaveCount(6);
+    expect(await pad.boundingBox()).toEqual(box);
+  },
+);

@@ -79,16 +79,20 @@ test(
   },
 );
 
-test("the timeline can go back to where it stood before the shapes changed", async ({ page, lab }) => {
-  await lab.open("#page=playground&playground.objective=eckart-young");
-  const timeline = page.getByLabel("Iteration", { exact: true });
-  for (const shape of [/spiral/i, /saddle/i]) {
-    await lab.card("View 1").getByRole("button", { name: shape }).click();
-    await expect(timeline).toHaveAttribute("max", "200", { timeout: 90_000 });
-    await timeline.press("End");
-    await expect(page.getByText("Iteration 200", { exact: true })).toBeVisible();
-  }
-});
+test(
+  "the timeline can go back to where it stood before the shapes changed",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("#page=playground&playground.objective=eckart-young");
+    const timeline = page.getByLabel("Iteration", { exact: true });
+    for (const shape of [/spiral/i, /saddle/i]) {
+      await lab.card("View 1").getByRole("button", { name: shape }).click();
+      await expect(timeline).toHaveAttribute("max", "200", { timeout: 90_000 });
+      await timeline.press("End");
+      await expect(page.getByText("Iteration 200", { exact: true })).toBeVisible();
+    }
+  },
+);
 
 test("a lesson keeps its answer and the student's work through a visit elsewhere and a reload", async ({
   page,

@@ -15,57 +15,58 @@ const FILES = {
   "scan.csv": table("s", ROWS[2]),
 };
 
-test("three dropped tables become views, and the page, the command and the report agree on them", async ({
-  page,
-  lab,
-}) => {
-  await lab.open("");
-  const paths = await dropNew(lab, FILES);
-  const outcome = lab.card("What will be used");
-  await expect(outcome).toContainText("110 samples, 4, 3 and 5 features");
-  await expect(lab.card("Views").getByRole("row").nth(1)).toContainText("12010");
-  await expect(lab.card("Views").getByRole("row").nth(3)).toContainText("It lacks 10 samples");
+test(
+  "three dropped tables become views, and the page, the command and the report agree on them",
+  { tag: "@slow" },
+  async ({ page, lab }) => {
+    await lab.open("");
+    const paths = await dropNew(lab, FILES);
+    const outcome = lab.card("What will be used");
+    await expect(outcome).toContainText("110 samples, 4, 3 and 5 features");
+    await expect(lab.card("Views").getByRole("row").nth(1)).toContainText("12010");
+    await expect(lab.card("Views").getByRole("row").nth(3)).toContainText("It lacks 10 samples");
 
-  // A role that the user gave outlasts the coming and going of another view.
-  await page.getByLabel("Role of s5").selectOption("ignore");
-  await expect(outcome).toContainText("4, 3 and 4 features");
-  await page.getByLabel("Use gene.csv as a view").uncheck();
-  await expect(outcome).toContainText("110 pairs, 3 and 4 features");
-  await page.getByLabel("Use gene.csv as a view").check();
-  await expect(outcome).toContainText("110 samples, 4, 3 and 4 features");
-  await lab.press("Use this data");
-  await expect(page.getByRole("dialog")).toHaveCount(0);
-  await lab.press("Train");
-  await lab.finished();
+    // A role that the user gave outlasts the coming and going of another view.
+    await page.getByLabel("Role of s5").selectOption("ignore");
+    await expect(outcome).toContainText("4, 3 and 4 features");
+    await page.getByLabel("Use gene.csv as a view").uncheck();
+    await expect(outcome).toContainText("110 pairs, 3 and 4 features");
+    await page.getByLabel("Use gene.csv as a view").check();
+    await expect(outcome).toContainText("110 samples, 4, 3 and 4 features");
+    await lab.press("Use this data");
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    await lab.press("Train");
+    await lab.finished();
 
-  await expect(lab.card("Answer")).toContainText(
-    /The gene and lipid data are linked.*No link was found with scan/,
-  );
-  const { verdict } = runJson(
-    `${paths.map((path) => `--view ${path}`).join(" ")} --id-column id --columns //2-5 --verdict --backend cpu`,
-  );
-  const cell = lab
-    .card("Which views share what")
-    .getByRole("row", { name: /lipid and scan/ })
-    .getByRole("button")
-    .first();
-  await expect(cell).toHaveText(`${verdict.pairs[2].correlations[0].value.toFixed(2)}×`);
-  await cell.click();
-  await expect(lab.card("Do the views agree?").getByRole("img")).toHaveAccessibleName(
-    /of lipid against that of scan/,
-  );
+    await expect(lab.card("Answer")).toContainText(
+      /The gene and lipid data are linked.*No link was found with scan/,
+    );
+    const { verdict } = runJson(
+      `${paths.map((path) => `--view ${path}`).join(" ")} --id-column id --columns //2-5 --verdict --backend cpu`,
+    );
+    const cell = lab
+      .card("Which views share what")
+      .getByRole("row", { name: /lipid and scan/ })
+      .getByRole("button")
+      .first();
+    await expect(cell).toHaveText(`${verdict.pairs[2].correlations[0].value.toFixed(2)}×`);
+    await cell.click();
+    await expect(lab.card("Do the views agree?").getByRole("img")).toHaveAccessibleName(
+      /of lipid against that of scan/,
+    );
 
-  await lab.press("Export…");
-  await expect(page.locator("code")).toContainText(
-    "--view gene=gene.csv --view lipid=lipid.csv --view scan=scan.csv",
-  );
-  const download = page.waitForEvent("download");
-  await lab.press("Save a report");
-  const report = readFileSync(await (await download).path(), "utf8").replace(/<[^>]*>/g, "");
-  expect(report).toMatch(
-    /No link was found with scan.*The three views.*Kettenring.*Bonferroni.*lipid and scan.*scan, by its own/s,
-  );
-});
+    await lab.press("Export…");
+    await expect(page.locator("code")).toContainText(
+      "--view gene=gene.csv --view lipid=lipid.csv --view scan=scan.csv",
+    );
+    const download = page.waitForEvent("download");
+    await lab.press("Save a report");
+    const report = readFileSync(await (await download).path(), "utf8").replace(/<[^>]*>/g, "");
+    expect(report).toMatch(
+      /No link was found with scan.*The three views.*Kettenring.*Bonferroni.*lipid and scan.*scan, by its own/s,
+    );
+  },
+);
 
 test(
   "a third file joins two, and the lesson shows what a third view changes",

@@ -9,6 +9,7 @@ import type { Sample } from "../held-out";
 import { type Ink, type Shown, pixelsOf } from "../pictures/pixels";
 import { completionOf } from "./completion";
 import { distanceFor, nearest } from "./neighbours";
+import { PARTNERS } from "./partner-count";
 
 export type MatchQuery = { view: ViewIndex; key?: number } | { view: ViewIndex; drawing: Float32Array };
 
@@ -22,8 +23,6 @@ export interface Matches {
 }
 
 type Gallery = Omit<Cloud, "rows">;
-
-export const PARTNERS = 6;
 
 /** If the gallery lacks the query's key, its first sample is asked about. */
 export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promise<Matches> {

@@ -1,5 +1,5 @@
 import { useMemo, type CSSProperties } from "react";
-import { PARTNERS } from "../../analysis/downstream/matches";
+import { PARTNERS } from "../../analysis/downstream/partner-count";
 import type { Shown } from "../../analysis/pictures/pixels";
 import { numberWord } from "../../common/format";
 import { othersThan, type Views } from "../../common/views";
