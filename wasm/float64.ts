@@ -1,4 +1,4 @@
-// The innermost loops of app/math's SVD, two float64s at a time. Matrices are row-major, with no padding.
+// The innermost loops of app/math's SVD and Cholesky factor, two float64s at a time. Matrices are row-major, with no padding.
 
 function addProduct(sum: v128, x: v128, y: v128): v128 {
   return f64x2.add(sum, f64x2.mul(x, y));
@@ -43,7 +43,12 @@ export function undoRotations(a: usize, cols: usize, log: usize, length: usize):
   }
 }
 
-/** A ← (I − v · v′) · A, for a rows × cols part of a matrix that is `stride` wide. `spare` holds a row. */
+/** y += v′ · A, for a rows × cols part of a matrix that is `stride` wide. */
+export function addRowSum(a: usize, rows: usize, cols: usize, stride: usize, v: usize, y: usize): void {
+  for (let i: usize = 0; i < rows; i++) addScaled(y, load<f64>(v + i * 8), a + i * stride * 8, cols * 8);
+}
+
+/** A ← (I − v · v′) · A, likewise. `spare` holds a row. */
 export function reflectColumns(
   a: usize,
   rows: usize,
@@ -53,7 +58,7 @@ export function reflectColumns(
   spare: usize,
 ): void {
   memory.fill(spare, 0, cols * 8);
-  for (let i: usize = 0; i < rows; i++) addScaled(spare, load<f64>(v + i * 8), a + i * stride * 8, cols * 8);
+  addRowSum(a, rows, cols, stride, v, spare);
   for (let i: usize = 0; i < rows; i++) addScaled(a + i * stride * 8, -load<f64>(v + i * 8), spare, cols * 8);
 }
 

@@ -1,4 +1,5 @@
 import type { Gate } from "../common/gate";
+import type { TileWorker } from "../math/tile-jobs";
 import type { Operation, Table, Vector } from "./operations";
 
 /** Where the float32 arithmetic runs. Models are written once against this. */
@@ -12,13 +13,22 @@ export interface Backend {
   hasFailed(): boolean;
   /** A chunk size that suits this device, from the training rows, a batch's rows, and one sample's largest product and most floats. */
   chunkRows(shape: { rows: number; batchRows?: number; largestMatrix: number; widestRow: number }): number;
-  /** `weights` is about how many floats the passes will read from vectors. */
-  open(chunkRows: number, gate: Gate, weights?: number): Workspace;
+  open(chunkRows: number, gate: Gate, load?: Load): Workspace;
   /** If the sizes of a product decide its kernel: each of those kernels, for the self-check. */
   readonly variants?: { name: string; open: Backend["open"] }[];
+  /** Threads that can take float64 work off the calling one. */
+  readonly tileWorkers?: TileWorker[];
   /** Bytes held by the workspaces that are still open. */
   bytesInUse(): number;
   close(): void;
+}
+
+/** What a workspace's passes will be like, roughly. */
+export interface Load {
+  /** The floats that they read from vectors. */
+  weights?: number;
+  /** The multiply-adds between one change of those and the next. */
+  work?: number;
 }
 
 /** Operations that have been prepared for repeated use. Running them again allocates nothing. */

@@ -22,6 +22,18 @@ export function hostBatches(
   };
 }
 
+/** Looking a row up is quicker than scaling it again, and up to this many floats the room is not missed. */
+const MOST_KEPT = 2 ** 22;
+
+/** The same rows, written once if they are few. */
+export function keptIfSmall(source: BatchSource, cols: number): BatchSource {
+  if (source.rows * cols > MOST_KEPT) return source;
+  const all = new Float32Array(source.rows * cols);
+  const rows = Array.from({ length: source.rows }, (_, row) => all.subarray(row * cols, (row + 1) * cols));
+  rows.forEach((out, row) => source.write(row, out));
+  return { ...source, write: (row, out) => out.set(rows[row]) };
+}
+
 function disturb(
   row: Float32Array,
   { factors, normals, spread }: NoisePools,

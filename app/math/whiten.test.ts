@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { expectClose, randomMatrix } from "../../tests/matrices";
-import { matrixOf, scaleColumns } from "./matrix";
+import { at, columnDots, matrixOf, scaleColumns } from "./matrix";
 import { times, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 import { whitener } from "./whiten";
@@ -21,4 +21,18 @@ test("whitens by rank, whatever the features' units", () => {
       1e-8,
     );
   }
+});
+
+test("a covariance that takes several steps is whitened, and its constant and repeated features get no weight", () => {
+  const x = randomMatrix(new Random(2), 400, 270);
+  const rows = matrixOf(400, 300, (i, j) => (j === 7 ? 0 : at(x, i, j % 270)));
+  const covariance = transposeTimes(rows, rows);
+  const w = whitener(covariance, 1e-12);
+  expect(w.rows).toBe(270);
+  expect([...columnDots(w, w)].filter(Boolean)).toHaveLength(270);
+  expectClose(
+    timesTranspose(times(w, covariance), w),
+    matrixOf(270, 270, (i, j) => Number(i === j)),
+    1e-9,
+  );
 });

@@ -1,7 +1,8 @@
-import { at, type Matrix, zeros } from "./matrix";
+import { borrow } from "./loops";
+import { at, type Matrix, rowOf } from "./matrix";
 import { atOnce, type Steps } from "./steps";
 
-const endsStep = (col: number) => col % 32 === 31;
+const ROWS_IN_STEP = 128;
 
 /**
  * A matrix W with W · S · W′ = I, for a covariance S, and with one row for each direction in which S varies.
@@ -11,22 +12,9 @@ const endsStep = (col: number) => col % 32 === 31;
  * all but `tolerance` of its own variance, so the rank does not depend on the features' units.
  */
 export function* whitenerInSteps(covariance: Matrix, tolerance: number): Steps<Matrix> {
-  const { pivots, factor } = yield* pivotedCholesky(covariance, tolerance);
-  const size = covariance.rows;
-  const rank = pivots.length;
-  const result = zeros(rank, size);
-  const solution = new Float64Array(rank);
-  for (let col = 0; col < rank; col++) {
-    for (let row = col; row < rank; row++) {
-      const start = pivots[row] * size;
-      let rest = row === col ? 1 : 0;
-      for (let p = col; p < row; p++) rest -= factor[start + p] * solution[p];
-      solution[row] = rest / factor[start + row];
-      result.values[row * size + pivots[col]] = solution[row];
-    }
-    if (endsStep(col)) yield;
-  }
-  return result;
+  const cholesky = new PivotedCholesky(covariance, tolerance);
+  while (cholesky.addRows(ROWS_IN_STEP)) yield;
+  return cholesky.inverse();
 }
 
 export function whitener(covariance: Matrix, tolerance: number): Matrix {
@@ -35,38 +23,74 @@ export function whitener(covariance: Matrix, tolerance: number): Matrix {
 
 /** The number of directions in which a covariance varies, by the rule of `whitener`. */
 export function* rankInSteps(covariance: Matrix, tolerance: number): Steps<number> {
-  return (yield* pivotedCholesky(covariance, tolerance)).pivots.length;
+  return (yield* whitenerInSteps(covariance, tolerance)).rows;
 }
 
 export function rankOf(covariance: Matrix, tolerance: number): number {
-  return atOnce(rankInSteps(covariance, tolerance));
+  return whitener(covariance, tolerance).rows;
 }
 
-/** S ≈ F · F′, where the rows of F form a lower triangle when taken in the order of `pivots`. */
-function* pivotedCholesky(covariance: Matrix, tolerance: number) {
-  const size = covariance.rows;
-  const factor = new Float64Array(size * size);
-  const variance = Float64Array.from({ length: size }, (_, i) => at(covariance, i, i));
-  const unexplained = variance.slice();
-  const waiting = Array.from(variance.keys()).filter((i) => variance[i] > 0);
-  const share = (feature: number) => unexplained[feature] / variance[feature];
-  const pivots: number[] = [];
+/**
+ * S ≈ F · F′. A new row of F′ and a new row of W take the same multiples of the earlier rows, and each is needed only
+ * where the other is zero. So one matrix holds both: W under the features already taken, and F′ under the rest.
+ */
+class PivotedCholesky {
+  private rank = 0;
+  private values = new Float64Array();
+  private readonly unexplained: Float64Array;
+  /** The features that vary, and have not been taken. */
+  private readonly waiting: number[];
 
-  while (waiting.length > 0) {
-    let best = 0;
-    for (let i = 1; i < waiting.length; i++) if (share(waiting[i]) > share(waiting[best])) best = i;
-    if (!(share(waiting[best]) > tolerance)) break;
-    const [pivot] = waiting.splice(best, 1);
-    const col = pivots.push(pivot) - 1;
-    const root = Math.sqrt(unexplained[pivot]);
-    factor[pivot * size + col] = root;
-    for (const row of waiting) {
-      let rest = at(covariance, pivot, row);
-      for (let p = 0; p < col; p++) rest -= factor[row * size + p] * factor[pivot * size + p];
-      factor[row * size + col] = rest / root;
-      unexplained[row] -= (rest / root) ** 2;
-    }
-    if (endsStep(col)) yield;
+  constructor(
+    private readonly covariance: Matrix,
+    private readonly tolerance: number,
+  ) {
+    this.unexplained = Float64Array.from({ length: covariance.rows }, (_, i) => at(covariance, i, i));
+    this.waiting = [...this.unexplained.keys()].filter((i) => this.unexplained[i] > 0);
   }
-  return { pivots, factor };
+
+  /** False if the features ran out. */
+  addRows(count: number): boolean {
+    const [{ covariance, unexplained, waiting }, size, end] = [this, this.covariance.rows, this.rank + count];
+    const { loops, arrays } = borrow(Math.min(end, size) * size, size);
+    const [all, multiples] = arrays;
+    all.set(this.values);
+    for (; this.rank < end; this.rank++) {
+      const pivot = this.takePivot();
+      if (pivot === undefined) break;
+      const [row, own] = [
+        rowOf({ rows: size, cols: size, values: all }, this.rank),
+        rowOf(covariance, pivot),
+      ];
+      for (let p = 0; p < this.rank; p++) {
+        multiples[p] = -all[p * size + pivot];
+        all[p * size + pivot] = 0;
+      }
+      row[pivot] = 1;
+      for (const feature of waiting) row[feature] = own[feature];
+      loops.addRowSum(all.byteOffset, this.rank, size, size, multiples.byteOffset, row.byteOffset);
+      const root = Math.sqrt(unexplained[pivot]);
+      for (let j = 0; j < size; j++) row[j] /= root;
+      for (const feature of waiting) unexplained[feature] -= row[feature] * row[feature];
+    }
+    this.values = all.slice(0, this.rank * size);
+    return this.rank === end;
+  }
+
+  inverse(): Matrix {
+    const [{ rank: rows, values }, { cols }] = [this, this.covariance];
+    for (let i = 0; i < rows; i++) for (const feature of this.waiting) values[i * cols + feature] = 0;
+    return { rows, cols, values };
+  }
+
+  /** The feature with the largest share of its variance unexplained, unless that is within the tolerance. */
+  private takePivot(): number | undefined {
+    const { covariance, unexplained, waiting } = this;
+    let [best, largest] = [-1, this.tolerance];
+    for (let i = 0; i < waiting.length; i++) {
+      const share = unexplained[waiting[i]] / at(covariance, waiting[i], waiting[i]);
+      if (share > largest) [best, largest] = [i, share];
+    }
+    return best < 0 ? undefined : waiting.splice(best, 1)[0];
+  }
 }

@@ -37,7 +37,12 @@ function momentShapes(cols: Views<number>): Shape[] {
 
 /** From summed products and column sums. The rows must be nearly centred: this takes out what is left of their means. */
 export function covarianceFrom(products: Matrix, leftSums: Matrix, rightSums: Matrix, rows: number): Matrix {
-  return scaled(plus(products, transposeTimes(leftSums, rightSums), -1 / rows), 1 / (rows - 1));
+  const [{ cols }, values] = [products, products.values.slice()];
+  for (let i = 0; i < products.rows; i++)
+    for (let j = 0; j < cols; j++)
+      values[i * cols + j] =
+        (values[i * cols + j] + (-1 / rows) * (leftSums.values[i] * rightSums.values[j])) * (1 / (rows - 1));
+  return { ...products, values };
 }
 
 function covariancesFrom(moments: Moments, views: number, rows: number) {
@@ -150,7 +155,8 @@ const SUSPECT_VALUE = LARGEST_VALUE / 1e5;
 /** `power` is 2 for a matrix of products of values. */
 export function isTooLarge({ values }: Matrix, power = 1): boolean {
   const limit = SUSPECT_VALUE ** power;
-  return !values.every((value) => Math.abs(value) < limit);
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) < limit)) return true;
+  return false;
 }
 
 export function hasBlownUp({ within, cross, means }: ViewCovariances): boolean {

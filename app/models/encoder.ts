@@ -95,9 +95,13 @@ export function workOf(layers: Layer[]): number {
 /** Applies a layer's activation and power to its sums, in place. */
 export function activated({ activation = "linear", power = 1 }: Layer, sums: Matrix): Matrix {
   const [{ values }, activate] = [sums, EXACT[activation]];
-  for (let i = 0; activation !== "linear" && i < values.length; i++) values[i] = activate(values[i]);
-  for (let i = 0; power !== 1 && i < values.length; i++) values[i] **= power;
+  if (activation !== "linear") mapInPlace(values, activate);
+  if (power !== 1) mapInPlace(values, (value) => value ** power);
   return sums;
+}
+
+function mapInPlace(values: Float64Array, map: (value: number) => number): void {
+  for (let i = 0; i < values.length; i++) values[i] = map(values[i]);
 }
 
 function appendSquaredLength(x: Matrix): Matrix {

@@ -9,6 +9,7 @@ import type { Input } from "../data/scaling";
 import type { BySplit } from "../data/views";
 import { leadingVectors } from "../math/leading-vectors";
 import { matrixOf, plusIdentity, rowsFrom, scaled, sum, transpose, zeros } from "../math/matrix";
+import { tileMaker, type MakeTile } from "../math/tile-jobs";
 import { tiledProduct, tiledWhitener, timesLower, type Tiles } from "../math/tiles";
 import { covarianceFrom, CovariancePasses, isTooLarge } from "./covariances";
 import { fused, projection, type Layer } from "./encoder";
@@ -50,11 +51,12 @@ export async function kernelCca(
     // Every group of landmarks has scratch tables, so a row is as wide as all of them.
     const widestRow = Math.max(widest, kernels.length * count);
     const shape = { rows, largestMatrix: widest * Math.max(count, LANDMARK_GROUP), widestRow };
-    const workspace = backend.open(backend.chunkRows(shape), gate, weights);
+    const workspace = backend.open(backend.chunkRows(shape), gate, { weights });
     return work(workspace).finally(() => workspace.dispose());
   }
 
-  const features = await mapInTurn(kernels, (kernel) => KernelFeatures.fit(kernel, gate));
+  const make = tileMaker(gate, backend.tileWorkers);
+  const features = await Promise.all(kernels.map((kernel) => KernelFeatures.fit(kernel, make, gate)));
   // Most of these are sums, of which a thread holds fewer copies than of a network's weights.
   const covariances = await inWorkspace(
     inputs.train[0].view.rows,
@@ -66,12 +68,13 @@ export async function kernelCca(
   const { values, projections } = await topComponents(
     covariances,
     { ridge: scaledRidge, k: wanted, guided },
+    make,
     gate,
   );
   if (values.length === 0)
     throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
   const coefficients = await mapInTurn(projections, (each, view) =>
-    timesLower(each, features[view].whitener, gate),
+    timesLower(each, features[view].whitener, make),
   );
 
   const measure = (rows: Views<Input>) =>
@@ -152,36 +155,39 @@ async function featureCovariances(
 async function topComponents(
   { within, cross }: TiledCovariances,
   { ridge, k, guided }: Omit<KernelOptions, "kernels">,
+  make: MakeTile,
   gate: Gate,
 ) {
   // Each matrix is emptied as it is used, since a few of them fill gigabytes.
-  const whiteners = await mapInTurn(within, (tiles, view) =>
-    tiledWhitener(
-      tiles.splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
-      TOLERANCE,
-      gate,
+  const whiteners = await Promise.all(
+    within.map((tiles, view) =>
+      tiledWhitener(
+        tiles.splice(0).map((row, i) => row.with(i, plusIdentity(row[i], ridge[view]))),
+        TOLERANCE,
+        make,
+      ),
     ),
   );
   const t: Tiles[] = [];
   for (const [pair, [w1, w2]] of eachPair(whiteners).entries())
-    t.push(await tiledProduct(w1, await tiledProduct(w2, cross[pair].splice(0), gate), gate));
+    t.push(await tiledProduct(w1, await tiledProduct(w2, cross[pair].splice(0), make), make));
 
   const { values, vectors } = await (t.length === 1
-    ? singularPairs(t[0], k, gate)
+    ? singularPairs(t[0], k, make, gate)
     : eigenvectors(t, whiteners, { k, guided }, gate));
   return {
     values,
-    projections: await mapInTurn(vectors, (each, view) => timesLower(each, whiteners[view], gate)),
+    projections: await mapInTurn(vectors, (each, view) => timesLower(each, whiteners[view], make)),
   };
 }
 
 const transposed = (tiles: Tiles): Tiles => tiles[0].map((_, j) => tiles.map((row) => transpose(row[j])));
 
 /** For two views, through the leading eigenvectors of T · T′. */
-async function singularPairs(t: Tiles, k: number, gate: Gate) {
-  const { values, vectors: u } = await leadingVectors(await tiledProduct(t, t, gate), k, gate);
+async function singularPairs(t: Tiles, k: number, make: MakeTile, gate: Gate) {
+  const { values, vectors: u } = await leadingVectors(await tiledProduct(t, t, make), k, gate);
   // T′u is v times its singular value. A correlation does not depend on that scale.
-  const [v] = await tiledProduct([u], transposed(t), gate);
+  const [v] = await tiledProduct([u], transposed(t), make);
   return { values: values.map(Math.sqrt), vectors: [u, v] };
 }
 

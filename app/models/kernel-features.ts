@@ -8,7 +8,6 @@ import type { Operation, Table } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { Input } from "../data/scaling";
 import {
-  type Matrix,
   plusIdentity,
   scaled,
   sideBySide,
@@ -16,9 +15,11 @@ import {
   sum,
   transpose,
   zeros,
+  type Matrix,
 } from "../math/matrix";
 import { timesTranspose } from "../math/products";
-import { type Tiles, tiledWhitener } from "../math/tiles";
+import type { MakeTile } from "../math/tile-jobs";
+import { tiledWhitener, type Tiles } from "../math/tiles";
 import type { Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
 
@@ -26,22 +27,24 @@ import type { LandmarkKernel } from "./kernel";
 const JITTER = 1e-5;
 
 export class KernelFeatures {
-  static async fit(kernel: LandmarkKernel, gate: Gate): Promise<KernelFeatures> {
+  static async fit(kernel: LandmarkKernel, make: MakeTile, gate: Gate): Promise<KernelFeatures> {
     const count = sum(kernel.landmarks.map(({ rows }) => rows));
     const means = kernel.landmarks.map(({ rows }) => zeros(1, rows));
     const gram: Tiles = [];
     for (let i = 0; i < means.length; i++) {
       const row = kernel.gramRow(i);
-      row.forEach(({ cols, values }, j) => {
-        for (let p = 0; p < values.length; p++) {
-          means[j].values[p % cols] += values[p] / count;
-          if (j < i) means[i].values[Math.floor(p / cols)] += values[p] / count;
-        }
+      row.forEach(({ rows, cols, values }, j) => {
+        const [down, along] = [means[j].values, means[i].values];
+        for (let r = 0; r < rows; r++)
+          for (let c = 0; c < cols; c++) {
+            down[c] += values[r * cols + c] / count;
+            if (j < i) along[r] += values[r * cols + c] / count;
+          }
       });
       gram.push(row.with(i, plusIdentity(row[i], JITTER)));
       await gate.pass();
     }
-    return new KernelFeatures(kernel, means, await tiledWhitener(gram, 0, gate));
+    return new KernelFeatures(kernel, means, await tiledWhitener(gram, 0, make));
   }
 
   private constructor(

@@ -1,6 +1,7 @@
 import type { Backend } from "../../app/backend/backend";
 import { findAdapter, isSoftware } from "../../app/backend/webgpu/device";
-import { type Host, openBackend } from "../../app/run/host";
+import { dot } from "../../app/math/matrix";
+import { openBackend, type Host } from "../../app/run/host";
 import { ALGEBRA, algebraEntry } from "./algebra";
 import { jaxPeer } from "./jax-peer";
 import { labEntry } from "./lab-entry";
@@ -34,7 +35,7 @@ export interface Measurement extends ReturnType<Entry["details"]> {
 const AGREEMENT = 2e-3;
 const ROUNDING = 1e-4;
 
-const norm = (values: number[]) => Math.sqrt(values.reduce((total, value) => total + value ** 2, 0));
+const norm = (values: Float64Array) => Math.sqrt(dot(values, values));
 
 export async function runSuite(
   host: Host,
@@ -97,9 +98,9 @@ async function checkAgreement(name: string, entries: Map<string, Entry>): Promis
   for (const [contender, entry] of entries) {
     const answer = await entry.answer();
     const [first, expected] = (reference ??= [contender, answer]);
-    const sizes = expected.map((part) => norm(Array.from(part)));
+    const sizes = expected.map((part) => norm(Float64Array.from(part)));
     expected.forEach((part, index) => {
-      const error = norm(Array.from(part, (value, i) => value - answer[index][i]));
+      const error = norm(Float64Array.from(part, (value, i) => value - answer[index][i]));
       // A linear output's bias has a gradient of 0 but for rounding, so its error is set beside that of the layer's weights.
       const vanishes = sizes[index] < ROUNDING * sizes[index - 1];
       const share = error / sizes[vanishes ? index - 1 : index];

@@ -1,7 +1,7 @@
+import type { Remote } from "comlink";
 import { LabError } from "../../common/errors";
 import type { Place, Share } from "./share";
-import type { ShareMethod } from "./thread";
-import type { Threads } from "./threads";
+import type { ShareMethod, ThreadService } from "./thread";
 
 /** WebAssembly says that it has run out of memory with a RangeError. */
 export function explainMemoryError(error: unknown): unknown {
@@ -12,20 +12,21 @@ export function explainMemoryError(error: unknown): unknown {
   );
 }
 
+/** Puts a question to one thread. */
+export type Call = <T>(ask: (thread: ThreadService | Remote<ThreadService>) => T | Promise<T>) => Promise<T>;
+
 /** A workspace's line to its share on one thread. Calls arrive in order, so most need not be awaited. */
 export class RemoteShare {
   bytes = 0;
   private failure: unknown;
 
   constructor(
-    private readonly threads: Threads,
+    private readonly call: Call,
     private readonly workspace: number,
     module: WebAssembly.Module,
-    private readonly place: Place,
+    place: Place,
   ) {
-    threads
-      .call(place.index, (thread) => thread.open(workspace, module, place))
-      .catch((error) => (this.failure ??= error));
+    call((thread) => thread.open(workspace, module, place)).catch((error) => (this.failure ??= error));
   }
 
   /** Throws the first failure of any call so far. */
@@ -33,9 +34,9 @@ export class RemoteShare {
     method: Method,
     ...args: Parameters<Share[Method]>
   ): Promise<ReturnType<Share[Method]>> {
-    const answer = await this.threads
-      .call(this.place.index, (thread) => thread.ask(this.workspace, method, args))
-      .catch((error) => void (this.failure ??= error));
+    const answer = await this.call((thread) => thread.ask(this.workspace, method, args)).catch(
+      (error) => void (this.failure ??= error),
+    );
     if (!answer || this.failure) throw explainMemoryError(this.failure);
     this.bytes = answer.bytes;
     return answer.result as ReturnType<Share[Method]>;
@@ -47,6 +48,6 @@ export class RemoteShare {
   }
 
   close(): void {
-    this.threads.call(this.place.index, (thread) => thread.close(this.workspace)).catch(() => {});
+    this.call((thread) => thread.close(this.workspace)).catch(() => {});
   }
 }

@@ -18,6 +18,7 @@ export interface Place {
 interface CompiledPass {
   steps: CpuStep[];
   totals: Vector[];
+  sums: Float32Array[];
   /** The rows in each chunk that this thread owns. */
   counts: number[];
   next: number;
@@ -74,6 +75,7 @@ export class Share {
     this.passes.push({
       steps,
       totals: summedVectors(operations),
+      sums: [],
       counts: this.ownCounts(rowsInPass),
       next: 0,
     });
@@ -96,7 +98,12 @@ export class Share {
       for (const step of pass.steps) step.apply(pass.next, pass.counts[pass.next]);
       if (++pass.next < pass.counts.length && performance.now() - start > SLICE_MS) return undefined;
     }
-    return pass.totals.map((total) => this.floatsOf(total).slice());
+    // Arrays that were handed to another thread are left empty. Any others serve again.
+    return pass.totals.map((total, i) => {
+      if (!pass.sums[i]?.length) pass.sums[i] = new Float32Array(total.length);
+      pass.sums[i].set(this.floatsOf(total));
+      return pass.sums[i];
+    });
   }
 
   get bytes(): number {

@@ -1,5 +1,5 @@
 import type { PatchShape } from "../../math/patches";
-import { chunksOf, gridStrides, padded } from "../layout";
+import { gridStrides, padded } from "../layout";
 import {
   FUNCTIONS,
   type Block,
@@ -102,10 +102,14 @@ function inSlices(
   site: Site,
   apply: (at: (table: Table) => number, rows: number) => void,
 ): CpuStep {
+  const most = sliceRows(like, site);
   return {
     apply(chunk, rows) {
-      for (const { first, count } of chunksOf(rows * like.positions, sliceRows(like, site)))
-        apply((table) => site.table(table, chunk) + 4 * first * padded(table.cols), count);
+      for (let first = 0, end = rows * like.positions; first < end; first += most)
+        apply(
+          (table) => site.table(table, chunk) + 4 * first * padded(table.cols),
+          Math.min(most, end - first),
+        );
     },
   };
 }

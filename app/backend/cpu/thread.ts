@@ -1,5 +1,7 @@
-import { type Endpoint, expose, transfer } from "comlink";
-import { type Place, Share } from "./share";
+import { expose, transfer, type Endpoint } from "comlink";
+import type { Matrix } from "../../math/matrix";
+import { doTileJob, type TileJob } from "../../math/tile-jobs";
+import { Share, type Place } from "./share";
 
 export type ShareMethod = "addTable" | "writeChunk" | "readChunk" | "compile" | "run";
 
@@ -13,6 +15,11 @@ export class ThreadService {
 
   close(workspace: number): void {
     this.shares.delete(workspace);
+  }
+
+  makeTile(job: TileJob, args: unknown[]): Matrix {
+    const tile = doTileJob(job, args);
+    return transfer(tile, [tile.values.buffer]);
   }
 
   /** Calls a method of a workspace's share. Every answer also says how much memory the share holds. */

@@ -31,11 +31,11 @@ export class Threads {
     });
   }
 
-  call<T>(index: number, ask: (thread: Remote<ThreadService>) => Promise<T>): Promise<T> {
+  call<T>(index: number, ask: (thread: Remote<ThreadService>) => T | Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       this.waiting.add(reject);
-      void ask(this.threads[index].service)
+      void Promise.resolve(ask(this.threads[index].service))
         .then(resolve, reject)
         .finally(() => this.waiting.delete(reject));
     });

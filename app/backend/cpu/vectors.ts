@@ -31,16 +31,16 @@ export class Vectors {
   }
 
   async read(vector: Vector): Promise<Float32Array> {
-    return this.copyOf(vector);
+    return this.floatsOf(vector).slice();
   }
 
-  protected copyOf({ id, length }: Vector): Float32Array {
-    return this.heap.floats(this.addresses[id], length).slice();
+  protected floatsOf({ id, length }: Vector): Float32Array {
+    return this.heap.floats(this.addresses[id], length);
   }
 
-  write({ id, length }: Vector, values: Float32Array): void {
-    this.heap.floats(this.addresses[id], length).set(values);
-    this.versions[id]++;
+  write(vector: Vector, values: Float32Array): void {
+    this.floatsOf(vector).set(values);
+    this.versions[vector.id]++;
   }
 
   combine(target: Vector, keep: number, terms: readonly Term[]): void {

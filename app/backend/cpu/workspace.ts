@@ -2,7 +2,7 @@ import { entryOf } from "../../common/entry";
 import type { Gate } from "../../common/gate";
 import { sum } from "../../math/matrix";
 import type { Batches, BatchSource, Pass, RowSource, Workspace } from "../backend";
-import { hostBatches } from "../host-batches";
+import { hostBatches, keptIfSmall } from "../host-batches";
 import { chunksOf, paddedRows, unpadRows } from "../layout";
 import { readVectors, summedVectors, type Operation, type Table, type Vector } from "../operations";
 import type { RemoteShare } from "./remote-share";
@@ -18,6 +18,8 @@ export class CpuWorkspace extends Vectors implements Workspace {
   private readonly sent: number[][];
   /** For each length, a vector through which a thread's part of a sum enters the heap. */
   private readonly inboxes = new Map<number, Vector>();
+  /** The copy of each vector that is sent. Making a new one at every step would keep the garbage collector busy. */
+  private readonly outboxes = new Map<Vector, { values: Float32Array; version: number }>();
   private passes = 0;
 
   constructor(
@@ -52,7 +54,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
   }
 
   async batches(table: Table, batchRows: number, source: BatchSource): Promise<Batches> {
-    return hostBatches(this, table, batchRows, source);
+    return hostBatches(this, table, batchRows, keptIfSmall(source, table.cols));
   }
 
   async readTable(table: Table): Promise<Float32Array> {
@@ -72,10 +74,9 @@ export class CpuWorkspace extends Vectors implements Workspace {
     const inboxes = totals.map(({ length }) => entryOf(this.inboxes, length, () => this.vector(length)));
 
     return async () => {
-      const copies = new Map<Vector, Float32Array>();
       const parts = await Promise.all(
         busy.map(async (share, thread) => {
-          let sums = await share.ask("run", pass, this.changesFor(thread, inputs, copies));
+          let sums = await share.ask("run", pass, this.changesFor(thread, inputs));
           while (!sums) {
             await this.gate.pass();
             sums = await share.ask("run", pass);
@@ -99,17 +100,19 @@ export class CpuWorkspace extends Vectors implements Workspace {
     this.onDispose();
   }
 
-  private changesFor(
-    thread: number,
-    inputs: Vector[],
-    copies: Map<Vector, Float32Array>,
-  ): [Vector, Float32Array][] {
+  private changesFor(thread: number, inputs: Vector[]): [Vector, Float32Array][] {
     const { versions } = this;
     return inputs
       .filter(({ id }) => this.sent[thread][id] !== versions[id])
       .map((vector) => {
         this.sent[thread][vector.id] = versions[vector.id];
-        return [vector, entryOf(copies, vector, () => this.copyOf(vector))];
+        const outbox = entryOf(this.outboxes, vector, () => ({
+          values: new Float32Array(vector.length),
+          version: -1,
+        }));
+        if (outbox.version !== versions[vector.id]) outbox.values.set(this.floatsOf(vector));
+        outbox.version = versions[vector.id];
+        return [vector, outbox.values];
       });
   }
 

@@ -6,7 +6,7 @@ import type { BySplit } from "../../data/views";
 import { sum } from "../../math/matrix";
 import type { DccaOptions } from "../../models/dcca";
 import { withOutcomeValue } from "../../models/guidance";
-import { parameterCount, type LayerShape } from "../../models/network";
+import { multiplyAdds, parameterCount, type LayerShape } from "../../models/network";
 import { devScore, scoresAmong } from "../../models/scores";
 import type { Advance, FitContext, Fitted, Training, TrainingLog } from "../fitting";
 import type { Snapshot } from "../progress";
@@ -93,7 +93,7 @@ class Trainer implements Training<DeepDetails> {
     const [{ settings }, { plan, log }] = [this.context, this];
     if (!log.checkpoint.kept) {
       if (settings["pretrain-iterations"] > 0) log.update({ phase: "pretraining", pretraining: [] });
-      const opening = (layers: LayerShape[]) => this.openWorkspace(layers);
+      const opening = (layers: LayerShape[]) => this.openWorkspace(layers, plan.pretrainRows);
       const steps = startingWeights(this.inputs.train, settings, plan, log.progress.pretraining, opening);
       log.checkpoint.kept = { iteration: 0, weights: yield* steps };
     }
@@ -224,7 +224,7 @@ class Trainer implements Training<DeepDetails> {
   }
 
   /** One stage's storage is freed before the next stage's is allocated. */
-  private openWorkspace(layers: LayerShape[]): Workspace {
+  private openWorkspace(layers: LayerShape[], rows = this.plan.batchRows): Workspace {
     const { backend, gate, shape, settings } = this.context;
     this.dispose();
     const chunkRows = backend.chunkRows({
@@ -232,6 +232,7 @@ class Trainer implements Training<DeepDetails> {
       rows: shape.rows.train,
       batchRows: settings.optimizer === "adam" ? this.plan.batchRows : undefined,
     });
-    return (this.workspace = backend.open(chunkRows, gate, parameterCount(layers)));
+    const work = 3 * multiplyAdds(layers) * rows;
+    return (this.workspace = backend.open(chunkRows, gate, { weights: parameterCount(layers), work }));
   }
 }
