@@ -42,9 +42,9 @@ test(
     await lab.press("Use this data");
 
     await page.getByLabel("Method", { exact: true }).selectOption("dcca");
-    await lab.press("Add convolution to view 1");
+    await lab.press("Add convolution to both views");
     await expect(page.getByRole("group", { name: "Networks" })).toContainText(
-      /28 × 28 × 3.*14 × 14.*7 × 7.*maps of 4 × 4/,
+      /28 × 28 × 3.*14 × 14.*7 × 7.*4 × 4/,
     );
     await page.goto(
       `${page.url().replace(/&hidden=[^&]*/, "")}&hidden=c4,8&epochs=3&input-noise=0&dropout=0`,

@@ -19,6 +19,8 @@ const server = createServer(sirv("dist/site")).listen(0, "127.0.0.1");
 await once(server, "listening");
 const browser = await puppeteer.launch({
   browser: "firefox",
+  // While Puppeteer watches the network, a worker's import() in Firefox sometimes never ends.
+  networkEnabled: false,
   executablePath,
   extraPrefsFirefox: { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true },
   defaultViewport: { width: 1440, height: 900 },

@@ -21,7 +21,7 @@ interface ScatterProps {
 }
 
 /** In standard deviations. The axes never move, and a point beyond them sits on the edge. */
-const REACH = 3.5;
+export const REACH = 3.5;
 const MARGIN = { left: 38, right: 6, top: 6, bottom: 32 };
 const NEAR = 10;
 const MOST_LISTED = 200;
@@ -84,7 +84,7 @@ export function Scatter({ xs, ys, titles, summary, ...marks }: ScatterProps) {
 
   return (
     <>
-      <svg ref={frame} role="img" aria-label={summary} textAnchor="middle">
+      <svg ref={frame} viewBox={`0 0 ${width} ${height}`} role="img" aria-label={summary} textAnchor="middle">
         {[-2, 0, 2].map((tick) => (
           <g key={tick}>
             <path

@@ -1,12 +1,14 @@
+import { aboveChance } from "../../analysis/verdict/chance";
 import { formatCount, numberWord } from "../../common/format";
-import { columnOf } from "../../math/matrix";
+import { columnOf, type Matrix, scaled } from "../../math/matrix";
 import { METHODS, methodsOf, titleOf, type MethodName } from "../../methods/registry";
 import { ChartCard } from "../chart/ChartCard";
-import { Scatter } from "../chart/Scatter";
+import { REACH, Scatter } from "../chart/Scatter";
 import { useSession } from "../engine-client";
 import { useShownRuns } from "../lab/use-shown-runs";
 import { useExploredMethod } from "./MethodChoice";
 import { useAnswer } from "./use-answer";
+import { useEvidence } from "./use-chance";
 import { useClustering } from "./use-clustering";
 import { useSampleMarks } from "./use-sample-marks";
 import "./Explore.css";
@@ -17,6 +19,7 @@ export default function ClusterMap({ count }: { count: number }) {
   const map = useAnswer("clusterMap", method, count);
   const finished = useSession(({ current }) => current?.status === "finished");
   const { key, ...marks } = useSampleMarks(map?.samples ?? [], METHODS[method].colour);
+  const places = map && withinFrame(map.places);
   const Accuracy = finished ? FinalAccuracy : AccuracySoFar;
   return (
     <ChartCard
@@ -51,13 +54,19 @@ export default function ClusterMap({ count }: { count: number }) {
     >
       <Scatter
         {...marks}
-        xs={map ? columnOf(map.places, 0) : []}
-        ys={map ? columnOf(map.places, 1) : []}
+        xs={places ? columnOf(places, 0) : []}
+        ys={places ? columnOf(places, 1) : []}
         titles={[`View 1's first ${count - 1} components, projected to spread the clusters`, ""]}
         summary="View 1's components, projected so that the centres of their clusters lie on a ring"
       />
     </ChartCard>
   );
+}
+
+/** Until clusters form, the points spread far beyond the ring. This shrinks them until nearly all can be seen. */
+function withinFrame(places: Matrix): Matrix {
+  const distances = places.values.map(Math.abs).sort();
+  return scaled(places, Math.min(1, REACH / distances[Math.floor(0.995 * distances.length)]));
 }
 
 interface AccuracyProps {
@@ -72,5 +81,7 @@ function AccuracySoFar({ method, count }: AccuracyProps) {
 }
 
 function FinalAccuracy({ method }: AccuracyProps) {
-  return percent(useClustering(method));
+  const [evidence, found] = [useEvidence(method), useClustering(method)];
+  if (evidence && aboveChance(evidence).length === 0) return "at chance";
+  return found ? percent(found) : "scoring…";
 }

@@ -154,6 +154,7 @@ function Bars({
   return (
     <svg
       ref={frame}
+      viewBox={`0 0 ${width} ${height}`}
       role="img"
       aria-label={bars.map(({ name, value }) => `${name} ${fixed(value, 2)}`).join(", ")}
       textAnchor="end"
@@ -219,6 +220,7 @@ function Circle({ meaning: { names, loadings }, components: [first, second], num
   return (
     <svg
       ref={frame}
+      viewBox={`0 0 ${width} ${height}`}
       role="img"
       aria-label={`The features' loadings on components ${first + 1} and ${second + 1}`}
     >

@@ -19,7 +19,7 @@ export function Intro() {
         CCA is canonical correlation analysis. Dev and test rows are never trained on: dev rows guide choices,
         and test rows give the final score. <b>New here?</b> Watch it learn in the{" "}
         <a href={linkTo({ page: "playground" })}>Playground</a>, or take the{" "}
-        <a href={linkTo({ page: "lessons" })}>short lessons</a>.
+        <a href={linkTo({ page: "lessons" })}>lessons</a>.
       </span>
     </p>
   );

@@ -53,12 +53,12 @@ export function LayerBox({ name, width, maps, onResize, onRemove }: LayerBoxProp
 /** A map keeps its shape in the diagram, but its size grows more slowly than its pixels. */
 const drawnSide = (pixels: number) => 6 * Math.sqrt(pixels);
 
-function MapStack({ height, width, channels }: PixelGrid) {
+function MapStack({ height, width }: PixelGrid) {
   const scale = drawnSide(Math.max(height, width)) / Math.max(height, width);
   return (
-    <span className="map-stack">
+    <span className="map-stack" title={`Each channel is a map of ${height} × ${width} values.`}>
       <i style={{ width: scale * width, height: scale * height }} />
-      {channels === 1 ? "map" : "maps"} of {height} × {width}
+      {height} × {width}
     </span>
   );
 }

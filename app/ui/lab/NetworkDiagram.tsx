@@ -2,7 +2,7 @@ import { useId, useState } from "react";
 import { formatBytes, formatCount } from "../../common/format";
 import { isConvolution, widthOf, withWidth, type HiddenLayer } from "../../common/hidden-layers";
 import { BOTH_VIEWS } from "../../common/pair";
-import type { ViewIndex } from "../../common/views";
+import { bothViews, type ViewIndex } from "../../common/views";
 import { measuredOf, type DataShape } from "../../data/dataset";
 import { builtInOf } from "../../data/sets/registry";
 import { clipped } from "../../figures/words";
@@ -34,6 +34,10 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
   const allPictures = hidden.every((_, view) => shape.grids?.[view]);
   const several = hidden.length > 2;
   const shown = several ? [Math.min(picked, hidden.length - 1)] : measuredOf(BOTH_VIEWS, shape);
+  // A convolution goes only to pictures, so a picture beside a table keeps buttons of its own.
+  const addsToAll = linked && (allPictures || !shape.grids?.some(Boolean));
+  const whose = (view: ViewIndex) =>
+    addsToAll ? bothViews(hidden.length, "every view") : `view ${view + 1}`;
   const [names, alike] = [viewKeysOf(settings), several ? "All alike" : "Both alike"];
 
   function setLayers(view: ViewIndex, widths: HiddenLayer[], all = linked) {
@@ -96,11 +100,11 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
             <div className="layer output">{componentsFor(settings, shape)}</div>
           </div>
         ))}
-        {shown.map((view) => (
-          <div key={view} className="additions wrap">
+        {(addsToAll ? shown.slice(0, 1) : shown).map((view) => (
+          <div key={view} className={addsToAll ? "additions wrap to-all" : "additions wrap"}>
             <button
               className="quiet"
-              aria-label={`Add layer to view ${view + 1}`}
+              aria-label={`Add layer to ${whose(view)}`}
               disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
               onClick={() =>
                 setLayers(view, [
@@ -109,17 +113,17 @@ export function NetworkDiagram({ shape }: { shape: DataShape }) {
                 ])
               }
             >
-              {shape.grids?.[view] ? "+ Layer" : "+ Add layer"}
+              + Layer
             </button>
             {shape.grids?.[view] && (
               <button
                 className="quiet"
-                aria-label={`Add convolution to view ${view + 1}`}
-                title="Add a convolution"
+                aria-label={`Add convolution to ${whose(view)}`}
+
                 disabled={hidden[view].length >= MOST_HIDDEN_LAYERS}
                 onClick={() => addConvolution(view)}
               >
-                + Conv
+                {addsToAll || several ? "+ Convolution" : "+ Conv"}
               </button>
             )}
           </div>

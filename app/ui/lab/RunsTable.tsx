@@ -1,5 +1,5 @@
 import { lazy, memo, Suspense } from "react";
-import { formatDuration } from "../../common/format";
+import { counted, formatDuration } from "../../common/format";
 import { USUAL_SET } from "../../data/sets/registry";
 import { NumberCells } from "../../figures/FigureTable";
 import { nameOf } from "../../figures/words";
@@ -118,10 +118,11 @@ const RunRow = memo(function RunRow({ run, isCurrent, differences, colour, sameD
   const elsewhere = useSession((view) => view.elsewhere.includes(run.id));
   const [method, schedule, scores] = [METHODS[settings.method], scheduleOf(settings), methodScores(run)];
   const network = method.network?.(settings, shape);
+  const iteration = state?.iteration ?? 0;
   const finished = run.status === "finished";
   const pending = (isCurrent || elsewhere) && run.status !== "failed";
   const figures = [
-    schedule ? `${state?.iteration ?? 0}${schedule.unit === "epoch" ? " epochs" : ""}` : "–",
+    schedule?.unit === "epoch" ? counted(iteration, "epoch") : schedule ? String(iteration) : "–",
     totalText(scores?.train),
     totalText(scores?.dev),
     finished ? totalText(scores?.test) : pending ? "pending" : "stopped",
