@@ -2,7 +2,8 @@
 import { type Diagnostic, type Question, note, question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
 import { type ViewIndex, withViewValue } from "../../common/views";
-import { extended, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { extended } from "../columns/column-lists";
 import { codeItems } from "../columns/missing-values";
 import { viewSource } from "../columns/roles";
 import type { DataOptions } from "../options";
@@ -92,7 +93,7 @@ export function zerosQuery(
     table.image ||
     table.sparse ||
     options.missing[view] === "zero" ||
-    splitList(options.accept).includes("zeros")
+    isAccepted(options, "zeros")
   )
     return [];
   // Counts below some small number are often set to 0.
@@ -119,10 +120,7 @@ export function zerosQuery(
           label: "Yes, it means missing",
           choices: { "missing-values": extended(options["missing-values"], ...items) },
         },
-        {
-          label: "No, it is a true zero, or too little to measure",
-          choices: { accept: extended(options.accept, "zeros") },
-        },
+        accepting(options, "zeros", "No, it is a true zero, or too little to measure"),
       ],
     }),
   ];

@@ -4,9 +4,10 @@ import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { bothViews } from "../../common/views";
 import { pickRows } from "../../math/matrix";
-import { extended, nameFor, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { nameFor } from "../columns/column-lists";
 import { isDate, isInOrder, momentsOf } from "../columns/dates";
-import { type Column, entriesOf } from "../columns/roles";
+import { columnName, type Column, entriesOf } from "../columns/roles";
 import { levelsOf, sampleColumns } from "../columns/sample-columns";
 import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
@@ -66,9 +67,7 @@ export function datesQuery(
   options: DataOptions,
 ): Question | undefined {
   const [{ sources, roles }] = samples.batches;
-  const [name, seriesName] = [column, series].map(
-    (each) => each && listed([sources[each.source]!.names[each.col]]),
-  );
+  const [name, seriesName] = [column, series].map((each) => each && listed([columnName(sources, each)]));
   const levels = series && levelsOf(samples.cells(series));
   const isNew = series && !roles.group;
   const choices = {
@@ -79,10 +78,8 @@ export function datesQuery(
     label: isNew ? `Yes, a series for each ${seriesName}` : "Yes, put them in its order",
     choices,
   };
-  const particulars = { column: sources[column.source]!.names[column.col] };
-  const accepted = { choices: { accept: extended(options.accept, choices["time-column"]) } };
-  if (splitList(options.accept).includes(choices["time-column"]) || options.order === "none")
-    return undefined;
+  const particulars = { column: columnName(sources, column) };
+  if (isAccepted(options, choices["time-column"]) || options.order === "none") return undefined;
 
   if (roles.time || options.order === "time") {
     const inOrder = grouped(times.keys(), (pair) => roles.group && levels![pair]).every((rows) =>
@@ -96,7 +93,7 @@ export function datesQuery(
       particulars,
       wording: `The rows are tested as one series in time order, but ${found}. Unrelated series can then look linked.`,
       question: `Does ${name} give their time?`,
-      answers: [yes, { label: "No, leave them as they are", ...accepted }],
+      answers: [yes, accepting(options, choices["time-column"], "No, leave them as they are")],
     });
   }
 

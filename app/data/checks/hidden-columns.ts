@@ -6,8 +6,9 @@ import { type ViewIndex, bothViews, reachedByTwo } from "../../common/views";
 import { at, matrixOf } from "../../math/matrix";
 import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
+import { accepting } from "../accept";
 import { extended, findColumns, nameFor, splitList } from "../columns/column-lists";
-import { type Column, sameColumn, viewSource } from "../columns/roles";
+import { columnName, featureColumns, isAmong, type Column, viewSource } from "../columns/roles";
 import { MOST_CODES, levelsOf, namesDesign, sampleColumns } from "../columns/sample-columns";
 import { columnKinds, isNameless } from "../files/table";
 import type { DataOptions } from "../options";
@@ -39,22 +40,19 @@ export function suspectColumns(
   const [main] = samples.batches;
   const { sources, roles } = main;
   const accepted = splitList(options.accept);
-  const namedFeatures = samples.views.flatMap((view) => {
-    const source = viewSource(sources, view);
-    return roles.features[view].flatMap((col) =>
-      namesDesign(sources[source]!.names[col]) ? { source, col } : [],
-    );
-  });
+  const namedFeatures = featureColumns(sources, roles).filter((each) =>
+    namesDesign(columnName(sources, each)),
+  );
   const coded = samples.views.flatMap((view) => codedFeatures(samples, view));
   const settled = [roles.label, roles.outcome, roles.group, ...categorical, ...(roles.strata ?? [])];
   const found = [...sampleColumns(main), ...namedFeatures, ...coded].flatMap((column) => {
-    const [name, cells] = [sources[column.source]!.names[column.col], samples.cells(column)];
-    if (settled.some((each) => sameColumn(each, column))) return [];
+    const [name, cells] = [columnName(sources, column), samples.cells(column)];
+    if (isAmong(column, settled)) return [];
     if (
       accepted.some((item) => findColumns(sources[column.source]!, item, column.source).includes(column.col))
     )
       return [];
-    const isCovariate = roles.covariates.some((each) => sameColumn(each, column));
+    const isCovariate = isAmong(column, roles.covariates);
     const distinct = new Set(cells);
     const fractional = [...distinct].some(
       (cell) => Number.isFinite(Number(cell)) && !Number.isInteger(Number(cell)),
@@ -70,10 +68,7 @@ export function suspectColumns(
     const strength = strengthOf(levels, probes, groups, isFeature ? MUCH_OF_A_FEATURE : MUCH);
     if (strength === 0 && !(isCovariate && namesDesign(name))) return [];
     const query = (isCovariate ? categoryQuery : unusedQuery)(main, column, distinct.size, options);
-    const keep = {
-      label: "A measurement, which stays a feature",
-      choices: { accept: extended(options.accept, nameFor(sources, column)) },
-    };
+    const keep = accepting(options, nameFor(sources, column), "A measurement, which stays a feature");
     return [
       { name, strength, levels, query: isFeature ? { ...query, answers: [...query.answers, keep] } : query },
     ];
@@ -127,6 +122,7 @@ function unusedQuery(
   options: DataOptions,
 ): Question {
   const [table, item] = [sources[column.source]!, nameFor(sources, column)];
+  const name = table.names[column.col];
   const isNumber = columnKinds(table)[column.col] === "numbers";
   const asCovariate = {
     covariates: extended(options.covariates, item),
@@ -145,12 +141,12 @@ function unusedQuery(
       },
     { label: "A batch or a site, to be taken out", choices: asCovariate },
     roles.label
-      ? { label: "Something that I am studying", choices: { accept: extended(options.accept, item) } }
+      ? accepting(options, item, "Something that I am studying")
       : { label: "Something that I am studying", choices: { "label-column": item } },
   ];
   return question("explains-both-views", {
-    particulars: { column: table.names[column.col] },
-    wording: `${isNameless(table.names[column.col]) ? `Column ${column.col + 1} of ${table.source}` : `The column ${listed([table.names[column.col]])}`} has ${formatCount(levels)} values that repeat, and explains much of ${roles.outcome ? "the data" : bothViews(roles.features.length)}. That alone can pass for a link.`,
+    particulars: { column: name },
+    wording: `${isNameless(name) ? `Column ${column.col + 1} of ${table.source}` : `The column ${listed([name])}`} has ${formatCount(levels)} values that repeat, and explains much of ${roles.outcome ? "the data" : bothViews(roles.features.length)}. That alone can pass for a link.`,
     question: "What is it?",
     answers: answers.filter((answer) => answer !== false),
   });
@@ -159,12 +155,12 @@ function unusedQuery(
 function categoryQuery({ sources }: Batch, column: Column, levels: number, options: DataOptions): Question {
   const item = nameFor(sources, column);
   return question("covariate-as-category", {
-    particulars: { column: sources[column.source]!.names[column.col] },
-    wording: `The covariate ${listed([sources[column.source]!.names[column.col]])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in the views.`,
+    particulars: { column: columnName(sources, column) },
+    wording: `The covariate ${listed([columnName(sources, column)])} is taken out as a number, but its ${formatCount(levels)} values look like categories. A straight line leaves most of their effect in the views.`,
     question: "Is it a category?",
     answers: [
       { label: "Yes, a category", choices: { categories: extended(options.categories, item) } },
-      { label: "No, a number", choices: { accept: extended(options.accept, item) } },
+      accepting(options, item, "No, a number"),
     ],
   });
 }

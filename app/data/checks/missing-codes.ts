@@ -3,7 +3,8 @@ import { type Question, question } from "../../common/diagnostics";
 import { joinedByAnd, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import type { Views } from "../../common/views";
-import { extended, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { extended } from "../columns/column-lists";
 import { codeItems } from "../columns/missing-values";
 import { viewSource } from "../columns/roles";
 import type { DataOptions } from "../options";
@@ -20,7 +21,7 @@ export function codesQuery(
   profiles: Views<Profile>,
   options: DataOptions,
 ): Question[] {
-  if (["codes", "outliers"].some((each) => splitList(options.accept).includes(each))) return [];
+  if (isAccepted(options, "codes") || isAccepted(options, "outliers")) return [];
   const found = samples.views.flatMap((view) => {
     const { table, columns } = featureSource(files, view);
     if (table.image) return [];
@@ -58,10 +59,7 @@ export function codesQuery(
           label: one ? "Yes, it means missing" : "Yes, they mean missing",
           choices: { "missing-values": extended(options["missing-values"], ...items) },
         },
-        {
-          label: one ? "No, it is real" : "No, they are real",
-          choices: { accept: extended(options.accept, "codes") },
-        },
+        accepting(options, "codes", one ? "No, it is real" : "No, they are real"),
       ],
     }),
   ];

@@ -4,7 +4,8 @@ import { listed } from "../../common/format";
 import { type ViewIndex, type Views, eachPair } from "../../common/views";
 import { sum } from "../../math/matrix";
 import { clamp, largest } from "../../math/statistics";
-import { extended, quoteName, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { extended, quoteName } from "../columns/column-lists";
 import type { DataOptions } from "../options";
 import { logInPlace } from "../preprocessing/column-moments";
 import { takesLogarithm } from "../preprocessing/preprocessor";
@@ -28,7 +29,7 @@ export function outlierQueries(
   profiles: Views<Profile>,
   options: DataOptions,
 ): Question[] {
-  if (splitList(options.accept).includes("outliers")) return [];
+  if (isAccepted(options, "outliers")) return [];
   const wild: Wild[] = [];
   const lengths = samples.views.map((view) => {
     const transform = options.transform[view];
@@ -36,7 +37,6 @@ export function outlierQueries(
     const judged = transform === "rank-normal" || samples.table(view).image ? [] : kept[view];
     return scan(samples, view, judged, takesLogarithm(transform) || Boolean(profiles[view].amounts), wild);
   });
-  const keep = { accept: extended(options.accept, "outliers") };
   const inBoth = eachPair(lengths).flatMap(([first, second]) =>
     farOut(
       first.map((length, pair) => Math.min(length, second[pair])),
@@ -56,7 +56,7 @@ export function outlierQueries(
     choices: { "drop-rows": extended(options["drop-rows"], ...ids.map(quoteName)) },
   };
   const wording = `${one ? "One sample lies" : `${ids.length} samples lie`} so far out as to decide a variance or a correlation: ${listed(ids)}.${cell ? ` See ${cell}.` : ""}`;
-  const answers = [leaveOut, { label: one ? "No, keep it" : "No, keep them", choices: keep }];
+  const answers = [leaveOut, accepting(options, "outliers", one ? "No, keep it" : "No, keep them")];
   const asked = one ? "Is it a mistake?" : "Are they mistakes?";
   return [question("outliers", { particulars: { ids }, wording, question: asked, answers })];
 }

@@ -3,7 +3,8 @@ import type { Diagnostic } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
 import type { ViewIndex, Views } from "../../common/views";
 import { centredWithin, innovationsOf } from "../../statistics/series";
-import { nameFor, splitList } from "../columns/column-lists";
+import { isAccepted } from "../accept";
+import { nameFor } from "../columns/column-lists";
 import type { Column } from "../columns/roles";
 import { levelsOf, sampleColumns } from "../columns/sample-columns";
 import type { DataOptions } from "../options";
@@ -67,7 +68,7 @@ export function designQueries(
     ...(roles.strata ?? []),
     ...(groupCount < ENOUGH_GROUPS && roles.group ? [roles.group] : []),
   ];
-  const accepted = columns.filter((column) => splitList(options.accept).includes(nameFor(sources, column)));
+  const accepted = columns.filter((column) => isAccepted(options, nameFor(sources, column)));
   const known = [
     ...suspects.map(({ levels }) => levels),
     ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),

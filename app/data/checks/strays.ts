@@ -2,7 +2,8 @@
 
 import { question, type Question } from "../../common/diagnostics";
 import { listed } from "../../common/format";
-import { extended, nameFor, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { extended, nameFor } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { codeItems } from "../columns/missing-values";
 import { calledView, viewSource } from "../columns/roles";
@@ -15,10 +16,9 @@ import type { Batch } from "../samples/samples";
 const MOST_QUERIES = 3;
 
 export function strayQueries({ sources, roles }: Batch, options: DataOptions): Question[] {
-  const accepted = splitList(options.accept);
-  return roles.features.flatMap((_, view) => {
+  return roles.features.flatMap((features, view) => {
     const source = viewSource(sources, view);
-    const [table, features] = [sources[source]!, roles.features[view]];
+    const table = sources[source]!;
     if (table.image || table.utterances) return [];
     const other = sources.y && (view === 0 ? sources.y : sources.x);
     const recurring = other && likelyIds(table, other)?.cols[0];
@@ -28,11 +28,8 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
       named(col) &&
       idsOf(table, col).every((id) => Number.isInteger(Number(id))) &&
       new Set(idsOf(table, col)).size > 2;
-    const keep = (col: number, label: string) => ({
-      label,
-      choices: { accept: extended(options.accept, nameFor(sources, { source, col })) },
-    });
-    const open = (col: number) => !accepted.includes(nameFor(sources, { source, col }));
+    const itemOf = (col: number) => nameFor(sources, { source, col });
+    const open = (col: number) => !isAccepted(options, itemOf(col));
 
     const ids = features
       .filter(
@@ -55,13 +52,8 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
             },
             ...(isNumbering(table, col) || roles.group
               ? []
-              : [
-                  {
-                    label: "Yes, of a subject with several rows",
-                    choices: { "group-column": nameFor(sources, { source, col }) },
-                  },
-                ]),
-            keep(col, "No, it is a measurement"),
+              : [{ label: "Yes, of a subject with several rows", choices: { "group-column": itemOf(col) } }]),
+            accepting(options, itemOf(col), "No, it is a measurement"),
           ],
         }),
       );
@@ -74,6 +66,7 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
       );
       const [word] = words;
       if (words.size > 1 || new Set(idsOf(table, col)).size < 4) return [];
+      const items = codeItems(sources, source, [col], word);
       return question("missing-mark", {
         particulars: { column: table.names[col], mark: word },
         wording: `The column ${listed([table.names[col]])} of ${table.source} is left out, since most of it is ${listed([word])}. The rest is numbers.`,
@@ -81,14 +74,9 @@ export function strayQueries({ sources, roles }: Batch, options: DataOptions): Q
         answers: [
           {
             label: "Yes, it means missing",
-            choices: {
-              "missing-values": extended(
-                options["missing-values"],
-                ...codeItems(sources, source, [col], word),
-              ),
-            },
+            choices: { "missing-values": extended(options["missing-values"], ...items) },
           },
-          keep(col, "No, leave the column out"),
+          accepting(options, itemOf(col), "No, leave the column out"),
         ],
       });
     });

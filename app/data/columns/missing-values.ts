@@ -6,7 +6,7 @@ import { withoutTable } from "../named-views";
 import type { DataOptions } from "../options";
 import type { TableName } from "../slots";
 import { findColumns, noSuchColumn, quoteName, splitList, unquoted } from "./column-lists";
-import { type TableSet, entriesOf } from "./roles";
+import { tablesIn, type TableSet, entriesOf } from "./roles";
 
 type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version" | "view">;
 
@@ -53,11 +53,7 @@ export function checkScopes(sources: TableSet, options: CodeOptions): void {
   const entries = entriesOf(sources);
   for (const { scope } of marksOf(options))
     if (scope && entries.every(([source, table]) => findColumns(table, scope, source).length === 0))
-      throw noSuchColumn(
-        "missing-values",
-        scope,
-        entries.map(([, table]) => table),
-      );
+      throw noSuchColumn("missing-values", scope, tablesIn(sources));
 }
 
 /**

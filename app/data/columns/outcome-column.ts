@@ -5,12 +5,13 @@ import { counted, formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { dot, unitColumn } from "../../math/matrix";
+import { accepting, isAccepted } from "../accept";
 import { columnKinds, isNameless } from "../files/table";
 import type { DataOptions } from "../options";
 import type { Outcome } from "../outcome";
 import { Samples } from "../samples/samples";
-import { extended, nameFor, quoteName, splitList, unquoted } from "./column-lists";
-import { checkNumeric, sameColumn } from "./roles";
+import { nameFor, quoteName, splitList, unquoted } from "./column-lists";
+import { checkNumeric, isAmong } from "./roles";
 import { isCategory } from "./sample-columns";
 
 const MOST_CLASSES = 50;
@@ -47,7 +48,7 @@ export function readOutcome(
   const [table, item] = [main.sources[column.source]!, nameFor(main.sources, column)];
   const name = isNameless(table.names[column.col]) ? "outcome" : table.names[column.col];
   const subject = say`The ${mention("outcome")} ${listed([name])}`;
-  if ([...covariates, ...strata, group, split].some((each) => sameColumn(each, column)))
+  if (isAmong(column, [...covariates, ...strata, group, split]))
     throw badInput(say`${subject} is also a covariate, a stratum, the group or the split. Give it one role.`);
 
   const cells = samples.texts(({ outcome }) => outcome) as string[];
@@ -55,7 +56,7 @@ export function readOutcome(
   if (levels.size < 2)
     throw badInput(say`${subject} is ${listed([...levels])} in every row, so there is nothing to predict.`);
   const isNumeric = columnKinds(table)[column.col] === "numbers";
-  const saidNumber = isNumeric && splitList(options.accept).includes(item);
+  const saidNumber = isNumeric && isAccepted(options, item);
   if (saidNumber || !isCategory(main, column, levels)) {
     for (const { sources, roles } of samples.batches)
       checkNumeric(sources[roles.outcome!.source]!, roles.outcome!.col);
@@ -74,8 +75,7 @@ export function readOutcome(
     throw badInput(
       say`${subject} has ${formatCount(classes.length)} different words or codes, such as ${listed(classes, 3)}. Classes have to repeat, and there can be at most ${MOST_CLASSES}.`,
     );
-  const mayBeNumber =
-    isNumeric && classes.length > 2 && !main.roles.categories.some((each) => sameColumn(each, column));
+  const mayBeNumber = isNumeric && classes.length > 2 && !isAmong(column, main.roles.categories);
   diagnostics.push({
     ...note(
       "outcome",
@@ -83,7 +83,7 @@ export function readOutcome(
       `${listed([name])} is the outcome, and is taken as ${classes.length} classes.`,
     ),
     ...(mayBeNumber && {
-      answers: [{ label: "Take it as a number", choices: { accept: extended(options.accept, item) } }],
+      answers: [accepting(options, item, "Take it as a number")],
     }),
   });
   const rare = grouped(cells, (cell) => cell).flatMap((same) => (same.length < RARE ? same[0] : []));
@@ -124,10 +124,7 @@ export function checkOutcome(
       if (!isCopy(column) || splitList(options.accept).map(unquoted).includes(feature)) continue;
       throw badInput(
         say`The ${mention("outcome")} ${listed([name])} is also a feature: ${listed([feature])} in ${samples.table(view).source} holds the same values, or a code for them. Leave that column out. If it is a real measurement, add its name to ${mention("accept")}.`,
-        {
-          label: "It is a real measurement",
-          choices: { accept: extended(options.accept, quoteName(feature)) },
-        },
+        accepting(options, quoteName(feature), "It is a real measurement"),
       );
     }
 }

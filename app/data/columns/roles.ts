@@ -10,6 +10,7 @@ import { differencesOf } from "../frozen/differences";
 import { type DataOptions, columnsSetting, listedColumns } from "../options";
 import { TABLE_NAMES, type TableName, VIEW_SLOTS, type ViewSlot, inViewSlots } from "../slots";
 import type { Tables } from "../sources/table-reader";
+import { unnamed } from "../view-names";
 import { type Levels, unusedColumns } from "./categories";
 import { findColumns, nameFor, noSuchColumn, quoteName, splitList } from "./column-lists";
 import { idsOf } from "./ids";
@@ -68,11 +69,28 @@ export function viewSource({ y }: Tables, view: ViewIndex): ViewSlot {
 
 /** For a message: the view's name, or else its number. */
 export function calledView({ viewName }: DataTable, view: ViewIndex): string {
-  return viewName ?? `view ${view + 1}`;
+  return viewName ?? unnamed(view);
 }
 
 export function sameColumn(a: Column | undefined, b: Column): boolean {
   return a?.source === b.source && a.col === b.col;
+}
+
+export function isAmong(column: Column, columns: (Column | undefined)[]): boolean {
+  return columns.some((each) => sameColumn(each, column));
+}
+
+/** As its table's header has it. `nameFor` gives what a setting calls it. */
+export function columnName(sources: Tables, { source, col }: Column): string {
+  return sources[source]!.names[col];
+}
+
+export function featureColumns(sources: Tables, { features }: Roles): Column[] {
+  return features.flatMap((cols, view) => cols.map((col) => ({ source: viewSource(sources, view), col })));
+}
+
+export function tablesIn(sources: Tables): DataTable[] {
+  return entriesOf(sources).map(([, table]) => table);
 }
 
 export function entriesOf(sources: Tables): [TableName, DataTable][] {
@@ -103,12 +121,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
         : splitList(options[setting]);
     return items.flatMap((item) => {
       const [source, table] = entries.find(([name, each]) => findColumns(each, item, name).length > 0) ?? [];
-      if (!source || !table)
-        throw noSuchColumn(
-          setting,
-          item,
-          entries.map(([, each]) => each),
-        );
+      if (!source || !table) throw noSuchColumn(setting, item, tablesIn(sources));
       const columns = findColumns(table, item, source);
       for (const col of setting === "categories" ? [] : columns)
         takenNames.add(isNameless(table.names[col]) ? `${source} ${col}` : table.names[col]);
@@ -149,8 +162,7 @@ export function assignRoles(sources: TableSet, options: DataOptions, diagnostics
     const given = chosen[view] ?? halves?.[view];
     const isOutcome = (col: number) =>
       sameColumn(outcome, { source, col }) ||
-      (!isNameless(table.names[col]) &&
-        table.names[col] === (outcome && sources[outcome.source]!.names[outcome.col]));
+      (!isNameless(table.names[col]) && table.names[col] === (outcome && columnName(sources, outcome)));
     if (chosen[view]?.some(isOutcome))
       throw badInput(
         say`The ${mention("outcome")} ${listed([options.outcome])} is also listed as a feature in ${mention(columnsSetting(options, view))}, so the model would be given the answer. Take it out of that list.`,
@@ -197,12 +209,8 @@ export function idColumns(sources: TableSet, options: DataOptions): Roles["id"] 
   // A table that was turned has its ids under the name that stood in its corner.
   const inCorner = ({ transposed, sheet }: DataTable) =>
     transposed && sheet?.rows.find(({ line }) => line === sheet.headerLine)?.cells[0] === list;
-  if (named.every(({ length }) => length === 0) && !entries.some(([, table]) => inCorner(table)))
-    throw noSuchColumn(
-      "id-column",
-      list,
-      entries.map(([, table]) => table),
-    );
+  if (named.every(({ length }) => length === 0) && !tablesIn(sources).some(inCorner))
+    throw noSuchColumn("id-column", list, tablesIn(sources));
   const joined = entries.flatMap(([source, table], index) =>
     source === "metadata" && sources.y ? [] : { table, parts: named[index] },
   );

@@ -4,7 +4,7 @@ import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
 import type { Batch, Samples } from "../samples/samples";
 import { nameFor } from "./column-lists";
-import { entriesOf, sameColumn, viewSource, type Column } from "./roles";
+import { columnName, entriesOf, isAmong, sameColumn, viewSource, type Column } from "./roles";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */
@@ -12,13 +12,8 @@ export const MOST_CODES = 12;
 
 /** Those with a role come first. A column that stands in several tables counts once. */
 export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles">): Column[] {
-  const withRole = [
-    roles.label ?? [],
-    roles.outcome ?? [],
-    roles.group ?? [],
-    roles.covariates,
-    roles.strata ?? [],
-  ].flat();
+  const { label, outcome, group, covariates, strata = [] } = roles;
+  const withRole = [label, outcome, group, ...covariates, ...strata].filter((each) => each !== undefined);
   const others = entriesOf(sources).flatMap(([source, table]) => {
     const features = new Set(
       roles.features.flatMap((columns, view) => (viewSource(sources, view) === source ? columns : [])),
@@ -27,9 +22,7 @@ export function sampleColumns({ sources, roles }: Pick<Batch, "sources" | "roles
       const spoken =
         (roles.id[source]?.length === 1 && col === roles.id[source][0]) ||
         (col === 0 && table.hasRowNames) ||
-        [roles.split, roles.time].some(
-          (each) => each && sources[each.source]!.names[each.col] === table.names[col],
-        );
+        [roles.split, roles.time].some((each) => each && columnName(sources, each) === table.names[col]);
       // Numbers that a view leaves out are more likely measurements than details, unless their name says otherwise.
       const describes =
         source === "metadata" ||
@@ -59,7 +52,7 @@ export function isCategory(
   levels: Set<string | undefined>,
 ): boolean {
   const isCode = levels.size <= MOST_CODES && [...levels].every((level) => Number.isInteger(Number(level)));
-  const said = [roles.group, ...roles.categories].some((each) => sameColumn(each, column));
+  const said = isAmong(column, [roles.group, ...roles.categories]);
   return said || isCode || columnKinds(sources[column.source]!)[column.col] !== "numbers";
 }
 
@@ -82,7 +75,7 @@ export function detailColumns(samples: Samples, time: boolean): DetailColumn[] {
   const columns = sampleColumns(main).flatMap((column): DetailColumn[] => {
     if (sameColumn(main.roles.outcome, column) || (main.stretches && sameColumn(main.roles.group, column)))
       return [];
-    const [name, cells] = [main.sources[column.source]!.names[column.col], samples.cells(column)];
+    const [name, cells] = [columnName(main.sources, column), samples.cells(column)];
     const levels = new Set(cells.filter((cell) => cell !== undefined));
     const category = isCategory(main, column, levels) || namesDesign(name);
     if (levels.size < 2 || (category && levels.size > samples.count / 2)) return [];

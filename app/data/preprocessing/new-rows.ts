@@ -5,6 +5,7 @@ import { counted } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import type { ViewIndex, Views } from "../../common/views";
 import { type Matrix, rowOf, zeros } from "../../math/matrix";
+import { isAccepted } from "../accept";
 import { splitList, unquoted } from "../columns/column-lists";
 import { readRow } from "../columns/feature-cells";
 import { idKey, idsOf, keysOf } from "../columns/ids";
@@ -20,7 +21,7 @@ import { tileOf } from "../details";
 import { type DataTable, idAt, isNameless, placeOf, textAt } from "../files/table";
 import { withoutTable } from "../named-views";
 import type { DataOptions } from "../options";
-import { isAccepted, pairRows } from "../samples/pairing";
+import { pairRows } from "../samples/pairing";
 import { orderInTime, timesOf } from "../samples/time-order";
 import { centresOf, contextFor } from "../samples/windows";
 import { type TableName, VIEW_SLOTS, inViewSlots } from "../slots";
@@ -104,7 +105,7 @@ export function partnersOf(
     const rowWith = new Map(second.flatMap((key, row) => (key ? [[key, row]] : [])));
     const rows = first.map((key) => rowWith.get(key));
     const some = rows.some((row) => row !== undefined);
-    if (joined || (some && !isAccepted(options) && !(counts(first) && counts(second)))) {
+    if (joined || (some && !isAccepted(options, "pairing") && !(counts(first) && counts(second)))) {
       if (some && rowWith.size === second.filter(Boolean).length) return rows;
       throw badInput(
         `${both} cannot be joined on their ids, since ${some ? "those of the second repeat" : "they share none"}.`,

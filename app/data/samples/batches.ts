@@ -10,8 +10,10 @@ import {
   assignRoles,
   checkFeatures,
   checkNumeric,
+  columnName,
+  featureColumns,
   idColumns,
-  sameColumn,
+  isAmong,
   viewSource,
   type Column,
   type Roles,
@@ -30,16 +32,11 @@ import { inTimeOrder } from "./time-order";
 export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Diagnostic[]): Batch {
   const roles = assignRoles(sources, options, diagnostics);
   const { plainCells } = differencesOf(options["data-version"]);
-  const stray = roles.categories.find(
-    (column) =>
-      ![...roles.covariates, roles.outcome].some((each) => sameColumn(each, column)) &&
-      !roles.features.some(
-        (columns, view) => viewSource(sources, view) === column.source && columns.includes(column.col),
-      ),
-  );
+  const used = [...roles.covariates, roles.outcome, ...featureColumns(sources, roles)];
+  const stray = roles.categories.find((column) => !isAmong(column, used));
   if (stray)
     throw badInput(
-      say`${mention("categories")} names ${listed([sources[stray.source]!.names[stray.col]])}, which is neither a covariate nor a feature.`,
+      say`${mention("categories")} names ${listed([columnName(sources, stray)])}, which is neither a covariate nor a feature.`,
     );
   const read = roles.features.map((columns, view) => {
     const source = viewSource(sources, view);
@@ -47,7 +44,7 @@ export function batchOf(sources: TableSet, options: DataOptions, diagnostics: Di
     checkFeatures(table, columns, view, !sources.y && roles.features.length > 1);
     // A column with any number in it is more likely a measurement with a code for missing, until the user says otherwise.
     const isCategory = (col: number) =>
-      roles.categories.some((each) => sameColumn(each, { source, col })) ||
+      isAmong({ source, col }, roles.categories) ||
       (!plainCells &&
         columnKinds(table)[col] === "text" &&
         idsOf(table, col).every((_, row) => Number.isNaN(valueAt(table, row, col))));
@@ -95,7 +92,7 @@ export function testBatch(
     throw badInput(
       column.source === "metadata"
         ? say`Columns of a third table need an ${mention("id-column")} to reach the test files' rows.`
-        : `${given[column.source]!.source} lacks the column ${listed([sourceColumn(main.sources, column).name])}.`,
+        : `${given[column.source]!.source} lacks the column ${listed([columnName(main.sources, column)])}.`,
     );
   }
   const features = main.roles.features.map((positions, view) => {

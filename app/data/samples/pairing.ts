@@ -6,10 +6,11 @@ import { grouped } from "../../common/grouped";
 import { type Views, eachPair } from "../../common/views";
 import { mention, say } from "../../common/wording";
 import { sum } from "../../math/matrix";
-import { extended, quoteName, splitList } from "../columns/column-lists";
+import { accepting, isAccepted } from "../accept";
+import { quoteName } from "../columns/column-lists";
 import { idKey, idsOf, keysOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { type Column, type Roles, type TableSet, entriesOf } from "../columns/roles";
+import { tablesIn, type Column, type Roles, type TableSet, entriesOf } from "../columns/roles";
 import { type DataTable, idAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
@@ -52,12 +53,6 @@ export function pairRows(
     ? byOrder(sources, options, diagnostics)
     : byId(sources, id, options, diagnostics);
 }
-
-const inStep = (options: DataOptions, label: string) => ({
-  label,
-  choices: { accept: extended(options.accept, "pairing") },
-});
-export const isAccepted = (options: DataOptions) => splitList(options.accept).includes("pairing");
 
 function jointAnswer(first: DataTable, second: DataTable): Answer | undefined {
   const names = jointIds(first, second);
@@ -104,7 +99,7 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
         join ?? jointAnswer(x, table),
       );
     }
-    if (isAccepted(options)) continue;
+    if (isAccepted(options, "pairing")) continue;
     if (!likely || !join) {
       const { cols, row } = outOfStep(x, table) ?? {};
       if (!cols || row === undefined) continue;
@@ -117,7 +112,10 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
           particulars: { source: table.source, row: row + 1 },
           wording: `Rows are paired by their order, but sample ${row + 1} has ${first} and ${second}. If they are out of step, sort the files alike, or give both one column that names each row.`,
           question: "Are the rows in the same order?",
-          answers: [inStep(options, "Yes, pair them by order"), jointAnswer(x, table) ?? []].flat(),
+          answers: [
+            accepting(options, "pairing", "Yes, pair them by order"),
+            jointAnswer(x, table) ?? [],
+          ].flat(),
         }),
       );
       continue;
@@ -135,7 +133,7 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
           question: `Does "${x.names[likely.cols[0]]}" name the samples?`,
           answers: [
             { ...join, label: "Yes, join the tables on it" },
-            inStep(options, "No, the rows are in step"),
+            accepting(options, "pairing", "No, the rows are in step"),
           ],
         }),
       );
@@ -146,7 +144,7 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
 
 /** A row of empty cells is a spacer, or a sample with nothing measured. The tables' lengths say which. */
 function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing | undefined {
-  const tables = entriesOf(sources).map(([, table]) => table);
+  const tables = tablesIn(sources);
   const alike = (of: (table: DataTable) => unknown) => new Set(tables.map(of)).size === 1;
   if (alike(({ gaps = [] }) => gaps.join())) return undefined;
   const where = tables
@@ -256,12 +254,12 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
     const finding = `${counted(best.shared - shared, "more id")} would find a partner${describeMatch(best.match)}, as ${listed([example])} would find ${listed([theirs.get(idKey(example, best.match))!])}.`;
     return { finding, remedy: { label: "Yes, match them", choices: { "id-match": String(best.match) } } };
   })[0];
-  if (better && pairs.length > 0 && !isAccepted(options))
+  if (better && pairs.length > 0 && !isAccepted(options, "pairing"))
     diagnostics.push(
       question("id-match", {
         wording: better.finding,
         question: "Are they the same samples?",
-        answers: [better.remedy, inStep(options, "No, they differ")],
+        answers: [better.remedy, accepting(options, "pairing", "No, they differ")],
       }),
     );
   if (pairs.length === 0) {

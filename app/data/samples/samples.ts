@@ -4,7 +4,7 @@ import { rowOf, zeros, type Matrix } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
 import { readColumn, readRow, rowSums, type FeatureSource } from "../columns/feature-cells";
 import { idsOf } from "../columns/ids";
-import { viewSource, type Column, type Roles, type TableSet } from "../columns/roles";
+import { columnName, viewSource, type Column, type Roles, type TableSet } from "../columns/roles";
 import { idAt, placeOf, textAt, type DataTable } from "../files/table";
 import { usualViewName } from "../named-views";
 import { VIEW_SLOTS } from "../slots";
@@ -60,8 +60,8 @@ export class Samples {
     return viewName ?? (this.viewNames ? source : `View ${view + 1}`);
   }
 
-  table(view: ViewIndex, { sources } = this.batches[0]): DataTable {
-    return sources[viewSource(sources, view)]!;
+  table(view: ViewIndex): DataTable {
+    return featureSource(this.batches[0], view).table;
   }
 
   /** Each of these features in turn, with a value for each pair. The array is used again for the next. */
@@ -126,7 +126,7 @@ export class Samples {
   /** Each pair's cell in a column of the main files. Test files give theirs if they have a column of that name. */
   cells(column: Column): (string | undefined)[] {
     const [main, fixed] = this.batches;
-    const name = main.sources[column.source]!.names[column.col];
+    const name = columnName(main.sources, column);
     const col = fixed?.sources[column.source]?.names.indexOf(name) ?? -1;
     return this.texts((roles) => (roles === main.roles ? column : col < 0 ? undefined : { ...column, col }));
   }

@@ -1,7 +1,7 @@
 /** The sets of rows that are alike for a known reason, so that a test may re-pair rows only within them. */
 import { listed } from "../../common/format";
 import { othersThan } from "../../common/views";
-import type { Column } from "../columns/roles";
+import { columnName, type Column } from "../columns/roles";
 import { bandsOf, isCategory, levelsOf } from "../columns/sample-columns";
 import { blanksOf } from "./missing";
 import type { Samples } from "./samples";
@@ -25,7 +25,7 @@ export function strataFor(samples: Samples, groups: number[], categorical: Colum
     const levels = new Set(cells);
     const banded = !isCategory(main, column, levels) && levels.size > samples.count / 4;
     return {
-      words: `each ${banded ? "band" : "level"} of ${listed([main.sources[column.source]!.names[column.col]])}`,
+      words: `each ${banded ? "band" : "level"} of ${listed([columnName(main.sources, column)])}`,
       levels: banded ? bandsOf(cells.map(Number), BANDS) : levelsOf(cells),
     };
   });

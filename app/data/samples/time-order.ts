@@ -5,6 +5,7 @@ import { counted, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { momentsOf } from "../columns/dates";
+import { columnName } from "../columns/roles";
 import { idAt } from "../files/table";
 import { mapRows } from "./pairing";
 import { type Batch, Samples } from "./samples";
@@ -49,7 +50,7 @@ export function inTimeOrder(given: Batch, diagnostics: Diagnostic[]): Batch {
   const { sources, rows, sharedIds } = batch;
   const times = timesOf(
     samples.texts(({ time }) => time),
-    sources[given.roles.time.source]!.names[given.roles.time.col],
+    columnName(sources, given.roles.time),
   );
   const order = orderInTime(times, given.roles.group && samples.texts(({ group }) => group, idAt));
   const sorted = <T>(items: T[]) => order.map((pair) => items[pair]);

@@ -6,7 +6,7 @@ import { grouped } from "../../common/grouped";
 import { nameWithLevel } from "../columns/categories";
 import { nameFor } from "../columns/column-lists";
 import { type FeatureSource, readRow } from "../columns/feature-cells";
-import { type Column, type TableSet, sameColumn, viewSource } from "../columns/roles";
+import { columnName, isAmong, type Column, type TableSet, sameColumn, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
 import {
   type DataTable,
@@ -116,18 +116,14 @@ export function inWindows(
   const details = new Map<string, (string | undefined)[]>([
     [ROW_NAMES, ids],
     [
-      sources.x.utterances
-        ? "utterance"
-        : roles.group
-          ? sources[roles.group.source]!.names[roles.group.col]
-          : "stretch of rows",
+      sources.x.utterances ? "utterance" : roles.group ? columnName(sources, roles.group) : "stretch of rows",
       groups,
     ],
   ]);
   const carried = (column?: Column): Column | undefined => {
     if (!column) return undefined;
     // Columns with no name are told apart by their tables.
-    const given = sources[column.source]!.names[column.col];
+    const given = columnName(sources, column);
     const name = isNameless(given) ? nameFor(sources, column) : given;
     details.set(name, samples.cells(column));
     return { source: "metadata", col: [...details.keys()].indexOf(name) };
@@ -138,9 +134,7 @@ export function inWindows(
     carried(roles.split),
     roles.covariates.map((each) => carried(each)!),
   ];
-  const asCovariates = roles.categories.filter((each) =>
-    [...roles.covariates, roles.outcome].some((column) => sameColumn(column, each)),
-  );
+  const asCovariates = roles.categories.filter((each) => isAmong(each, [...roles.covariates, roles.outcome]));
   const [categories, strata] = [asCovariates, roles.strata].map((columns) =>
     columns?.map((each) => carried(each)!),
   );

@@ -3,7 +3,7 @@ import { formatCount, listed } from "../../common/format";
 import { nameFor } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { type Column, type TableSet, entriesOf, viewSource, viewsOf } from "../columns/roles";
+import { columnName, type Column, type TableSet, entriesOf, viewSource, viewsOf } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
 import { formatPositions } from "../files/positions";
 import { type DataTable, type Numbers, columnKinds } from "../files/table";
@@ -20,7 +20,7 @@ export function guessRoles(sources: TableSet): Guess {
   const guess: Guess = { choices: {}, reasons: [] };
   const taken = new Set<string>();
   const tableOf = ({ source }: Column) => sources[source]!;
-  const name = (column: Column) => tableOf(column).names[column.col];
+  const name = (column: Column) => columnName(sources, column);
   const levels = (column: Column) => new Set(idsOf(tableOf(column), column.col));
   const repeats = (column: Column) => levels(column).size < tableOf(column).rows;
   const columns = entriesOf(sources).flatMap(([source, table]) =>
