@@ -84,9 +84,9 @@ export async function scoreRows(
       withTiesRestored(await encode(encoder, rows, (chunk) => restored(view, chunk), gate)),
     );
   }
-  if (features.outcome)
-    scored.guesses = await (
-      await import("./prediction/outcome-guesses")
-    ).guessOutcome(fit, features, { split, rows, ...scored }, gate);
+  if (features.outcome) {
+    const { guessOutcome } = await import("./prediction/outcome-guesses");
+    scored.guesses = await guessOutcome(fit, features, split, rows, scored, gate);
+  }
   return scored;
 }

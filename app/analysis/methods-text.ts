@@ -91,10 +91,8 @@ function describeSearches(methods: MethodName[], userData?: UserData): string[] 
   );
 }
 
-function describeGuidance({
-  features: { outcome, measured },
-  crossValidation,
-}: FittedMethod): MethodsText | undefined {
+function describeGuidance({ features, crossValidation }: FittedMethod): MethodsText | undefined {
+  const { outcome, measured } = features;
   if (!outcome) return undefined;
   const design =
     measured.length > 1

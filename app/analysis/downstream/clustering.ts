@@ -9,7 +9,7 @@ import {
   matrixOf,
   pickColumns,
   pickRows,
-  plus,
+  plusIdentity,
   rowOf,
   sum,
   withColumns,
@@ -17,7 +17,6 @@ import {
 } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { solved } from "../../math/residuals";
-import { diagonal } from "../../models/objectives/loss";
 import { componentsOf } from "../../run/components";
 import { heldOutCloud, pooledCloud } from "../clouds";
 import { cached } from "../fitted-run";
@@ -49,10 +48,8 @@ export const clusteringOf = cached(async (fitted, components: number[]): Promise
     components: await componentsOf(layers.slice(0, 1), features, split, held, gate),
   };
   const known = [...samples.keys()].filter((row) => samples[row].label !== undefined);
-  const points = pickColumns(
-    pickRows(scores, known),
-    components.filter((j) => j < scores.cols),
-  );
+  const found = components.filter((j) => j < scores.cols);
+  const points = pickColumns(pickRows(scores, known), found);
   return clustered(points, levelsOf(known.map((row) => samples[row].label)), settings.seed, gate);
 });
 
@@ -116,23 +113,15 @@ export const clusterMapOf = cached(async (fitted, count: number) => {
   if (points.cols === 0) return undefined;
   const names = [...new Set(samples.map(({ label }) => label))].sort();
   const { clusters, centroids } = await kMeans(points, count, fitted.settings.seed, fitted.gate);
-  const { pairs, accuracy } = matched(
-    clusters,
-    samples.map(({ label }) => names.indexOf(label)),
-    count,
-  );
+  const labels = samples.map(({ label }) => names.indexOf(label));
+  const { pairs, accuracy } = matched(clusters, labels, count);
   const centres = matrixOf(count, points.cols, (i, j) => centroids[pairs[i][0]][j]);
   const ring = matrixOf(
     count,
     2,
     (i, j) => RING_RADIUS * (j === 0 ? Math.sin : Math.cos)((2 * Math.PI * pairs[i][1]) / count),
   );
-  const map = solved(
-    plus(
-      transposeTimes(centres, centres),
-      diagonal(points.cols, () => count * RING_RIDGE),
-    ),
-    transposeTimes(centres, ring),
-  );
+  const gram = plusIdentity(transposeTimes(centres, centres), count * RING_RIDGE);
+  const map = solved(gram, transposeTimes(centres, ring));
   return { samples, rows, accuracy, places: times(points, map) };
 });

@@ -10,12 +10,12 @@ import {
   matrixOf,
   rowOf,
   scaleColumns,
-  stacked,
   transpose,
   unitColumns,
 } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { largest } from "../../math/statistics";
+import { takingTurns, trainingColumns } from "./leading-features";
 
 export interface HeatMap {
   viewNames: Pair<string>;
@@ -38,15 +38,10 @@ export function heatMapOf(
   const rows = features.sample("train", MOST_ROWS);
   const chosen = mapPair(twoOf(strengths, views), (strength) => {
     const lists = components.map((j) => largest(columnOf(strength, j), FEATURES));
-    return [...new Set(lists[0].flatMap((_, rank) => lists.map((list) => list[rank])))].slice(0, FEATURES);
+    return takingTurns(lists).slice(0, FEATURES);
   });
   const columns = mapPair(chosen, (places, side) => {
-    const picked = stacked(
-      rows.map((row) => {
-        const { values } = features.rows("train", views[side], [row]);
-        return matrixOf(1, places.length, (_, j) => values[places[j]]);
-      }),
-    );
+    const picked = trainingColumns(features, views[side], rows, places);
     const retained = features.partOf(views[side]);
     const shares = places.map((place) => retained?.[place] ?? 1);
     return scaleColumns(unitColumns(picked), shares);

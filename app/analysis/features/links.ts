@@ -1,10 +1,11 @@
 /** The correlations among the features that a method kept, across all the views. */
 import { pairsOf, type ViewIndex, type Views } from "../../common/views";
-import { at, pickColumns, rowOf, sideBySide, stacked, unitColumns } from "../../math/matrix";
+import { at, rowOf, sideBySide, unitColumns } from "../../math/matrix";
 import { transposeTimes } from "../../math/products";
 import { clamp } from "../../math/statistics";
 import { METHODS } from "../../methods/registry";
 import { cached } from "../fitted-run";
+import { takingTurns, trainingColumns } from "./leading-features";
 
 export interface Links {
   viewNames: Views<string>;
@@ -27,29 +28,14 @@ export const linksOf = cached(async (fitted, components: number[]): Promise<Link
   const kept = views.map((view) => {
     const ranked = components.map((j) => {
       const weights = rowOf(layers[view][0].weights, j);
-      const places = selection(layers[view])[j];
-      return places
-        .toSorted((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]))
-        .map((place, rank) => ({ place, rank }));
+      return selection(layers[view])[j].toSorted((a, b) => Math.abs(weights[b]) - Math.abs(weights[a]));
     });
-    return [
-      ...new Set(
-        ranked
-          .flat()
-          .sort((a, b) => a.rank - b.rank)
-          .map(({ place }) => place),
-      ),
-    ];
+    return takingTurns(ranked);
   });
   const shown = kept.map((places) => places.slice(0, Math.floor(MOST_FEATURES / views.length)));
   const rows = features.sample("train", MOST_ROWS);
-  const columns = unitColumns(
-    sideBySide(
-      shown.map((places, view) =>
-        stacked(rows.map((row) => pickColumns(features.rows("train", view, [row]), places))),
-      ),
-    ),
-  );
+  const picked = shown.map((places, view) => trainingColumns(features, view, rows, places));
+  const columns = unitColumns(sideBySide(picked));
   const correlations = transposeTimes(columns, columns);
   const listed = shown.flatMap((places, view) =>
     places.map((place) => ({ view, name: features.preprocessors[view].names[place] })),

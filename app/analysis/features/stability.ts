@@ -71,12 +71,8 @@ export function planStability(method: MethodName, features: Features, k: number)
   const reducing = sum(
     counts.map((count, view) => PCA_PRODUCTS * rows * Math.min(rows, widths[view]) * count),
   );
-  const each =
-    METHODS[method].parts!.work(
-      rows / 2,
-      widths.map((cols, view) => counts[view] || cols),
-      k,
-    ) + reducing;
+  const reduced = widths.map((cols, view) => counts[view] || cols);
+  const each = METHODS[method].parts!.work(rows / 2, reduced, k) + reducing;
   const draws = clamp(Math.floor(SPLITS_DRAWN.work / (2 * each)), SPLITS_DRAWN.fewest, SPLITS_DRAWN.most);
   return { share: rows / total, draws, work: 2 * draws * each };
 }

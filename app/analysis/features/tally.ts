@@ -1,6 +1,6 @@
 /** What the refits say of one component's features in one view. */
 import { dot, sum } from "../../math/matrix";
-import { largest, mean } from "../../math/statistics";
+import { clamp, largest, mean } from "../../math/statistics";
 import type { Sparse } from "../../methods/fitting";
 import { quantile } from "../../statistics/re-pairing";
 
@@ -47,10 +47,8 @@ export class Tally {
   ) {
     const favoured = loadings.map(Math.abs);
     for (const place of kept ?? []) favoured[place]++;
-    this.listed = largest(
-      favoured,
-      Math.max(MOST_LISTED, Math.min(MOST_KEPT_LISTED, kept?.length ?? 0)),
-    ).sort((a, b) => Math.abs(loadings[b]) - Math.abs(loadings[a]));
+    const count = clamp(kept?.length ?? 0, MOST_LISTED, MOST_KEPT_LISTED);
+    this.listed = largest(favoured, count).sort((a, b) => Math.abs(loadings[b]) - Math.abs(loadings[a]));
     this.draws = this.listed.map(() => []);
     this.counts = new Uint16Array(loadings.length);
     // Two lists that hold most of the features would agree whatever the data, so those are judged as a dense method's are.

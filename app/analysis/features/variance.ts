@@ -30,13 +30,8 @@ export const varianceOf = cached(async (fitted): Promise<Variance> => {
   const shares = components.map((own, view) => {
     const most = Math.max(200, Math.floor(MOST_CELLS / features.preprocessors[view].names.length));
     const places = evenlySpaced(rows.length, most);
-    const values = centred(
-      features.rows(
-        split,
-        view,
-        places.map((place) => rows[place]),
-      ),
-    );
+    const chosen = places.map((place) => rows[place]);
+    const values = centred(features.rows(split, view, chosen));
     // Principal components hold only a part of each feature, and the rest is variance too.
     const retained = features.partOf(view);
     const total = sum(columnDots(values, values).map((square, j) => square / (retained?.[j] || 1) ** 2));

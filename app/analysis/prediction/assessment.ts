@@ -157,12 +157,8 @@ export async function assessOutcome(
     },
     testing,
   );
-  const { p } = await testing.rows.test(
-    [sideBySide(found), sideBySide(expected)],
-    undefined,
-    testing.seed,
-    testing,
-  );
+  const { rows, seed } = testing;
+  const { p } = await rows.test([sideBySide(found), sideBySide(expected)], undefined, seed, testing);
   const components = found.map(({ cols }, view) => p.slice(view * cols, (view + 1) * cols));
   if (!classes) return { outcome: name, r2: assessment.score.value, ...assessment, components };
 

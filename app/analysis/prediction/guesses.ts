@@ -2,7 +2,7 @@
 import type { Views } from "../../common/views";
 import type { Outcome } from "../../data/outcome";
 import { stacked, type Matrix } from "../../math/matrix";
-import { METHOD_NAMES, type MethodName } from "../../methods/registry";
+import { METHOD_NAMES } from "../../methods/registry";
 import { stackedViews } from "../../models/scores";
 import type { ByMethod } from "../../run/run-state";
 
@@ -27,21 +27,22 @@ export interface OutcomeGuesses {
 }
 
 export function pooledGuesses(parts: OutcomeGuesses[]): OutcomeGuesses {
-  const methods = METHOD_NAMES.flatMap((method): [MethodName, MethodGuesses][] => {
+  const methods: ByMethod<MethodGuesses> = {};
+  for (const method of METHOD_NAMES) {
     const each = parts.map((part) => part.methods[method]);
-    if (!each.every((part) => part !== undefined)) return [];
-    const [all, unadjusted] = (["all", "unadjusted"] as const).map((name) =>
-      stacked(each.map((part) => part[name])),
-    );
-    const [alone, found, expected] = (["alone", "found", "expected"] as const).map((name) =>
-      stackedViews(each.map((part) => part[name])),
-    );
-    return [[method, { all, unadjusted, alone, found, expected }]];
-  });
+    if (!each.every((part) => part !== undefined)) continue;
+    methods[method] = {
+      all: stacked(each.map(({ all }) => all)),
+      unadjusted: stacked(each.map(({ unadjusted }) => unadjusted)),
+      alone: stackedViews(each.map(({ alone }) => alone)),
+      found: stackedViews(each.map(({ found }) => found)),
+      expected: stackedViews(each.map(({ expected }) => expected)),
+    };
+  }
   return {
     outcome: parts[0].outcome,
     truth: parts.flatMap(({ truth }) => truth),
     raw: stacked(parts.map(({ raw }) => raw)),
-    methods: Object.fromEntries(methods),
+    methods,
   };
 }

@@ -73,10 +73,8 @@ export async function rawPredictions(
     transposeTimes(scaleColumns(z, shrinking(ridge)), wanted);
   function leftOut(wanted: Matrix, ridge: number): Matrix {
     const fitted = times(z, slopesFor(centred(wanted), ridge));
-    const [leverages, means] = [
-      squaredLengths(scaleColumns(z, shrinking(ridge).map(Math.sqrt))),
-      meansOf(wanted).values,
-    ];
+    const leverages = squaredLengths(scaleColumns(z, shrinking(ridge).map(Math.sqrt)));
+    const means = meansOf(wanted).values;
     return matrixOf(
       wanted.rows,
       wanted.cols,

@@ -39,21 +39,12 @@ export const viewPredictionOf = cached(
     );
     const parts = await mapInTurn(all, async ({ fit, features: prepared }, fold) => {
       const own = await prepared();
-      const [rows, given] = [
-        own.sample(split, Math.ceil(most / all.length)),
-        othersThan(own.measured, target),
-      ];
-      const [predictor, components] = [
-        await predictorOf(fit, method, own, gate),
-        await componentsOf(fit.encoders[method]!, own, split, rows, gate),
-      ];
-      const raw = await rawPredictions(
-        own,
-        { given, target: (chosen) => own.rows("train", target, chosen) },
-        split,
-        rows,
-        gate,
-      );
+      const rows = own.sample(split, Math.ceil(most / all.length));
+      const given = othersThan(own.measured, target);
+      const predictor = await predictorOf(fit, method, own, gate);
+      const components = await componentsOf(fit.encoders[method]!, own, split, rows, gate);
+      const task = { given, target: (chosen: number[]) => own.rows("train", target, chosen) };
+      const raw = await rawPredictions(own, task, split, rows, gate);
       const guesses = [given, ...(given.length > 1 ? given.map((view) => [view]) : [])].map((views) =>
         predictFrom(predictor, components, views, target),
       );
@@ -67,16 +58,11 @@ export const viewPredictionOf = cached(
     // Each fold prepares its own features, and may keep others.
     const places = parts.map(({ names }) => new Map(names.map((name, place) => [name, place])));
     const names = parts[0].names.filter((name) => places.every((each) => each.has(name)));
-    const [truth, raw, guesses, ...alone] = stackedViews(
-      parts.map(({ tables }, part) =>
-        tables.map((table) =>
-          pickColumns(
-            table,
-            names.map((name) => places[part].get(name)!),
-          ),
-        ),
-      ),
-    );
+    const inCommon = parts.map(({ tables }, part) => {
+      const columns = names.map((name) => places[part].get(name)!);
+      return tables.map((table) => pickColumns(table, columns));
+    });
+    const [truth, raw, guesses, ...alone] = stackedViews(inCommon);
 
     const rows = new Arrangement(
       parts.flatMap(({ samples }) => samples),

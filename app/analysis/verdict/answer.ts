@@ -122,12 +122,8 @@ function strongestOf({ components, pairs }: Evidence): Estimate & { component: n
         correlations.map((each, component) => ({ ...each, p: p[component], component, pair })),
       )
     : components.map((each, component) => ({ ...each, component }));
-  return all[
-    largest(
-      Float64Array.from(all, (each) => (standsOut(each) ? each.value : -2)),
-      1,
-    )[0]
-  ];
+  const strengths = Float64Array.from(all, (each) => (standsOut(each) ? each.value : -2));
+  return all[largest(strengths, 1)[0]];
 }
 
 function describeStrength(evidence: Evidence, names?: Views<string>): string {

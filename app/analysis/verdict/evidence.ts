@@ -94,17 +94,13 @@ export class Arrangement {
     const folds = new Set(samples.map(({ fold }) => fold)).size;
     const shifted =
       design?.time && !(design.grouped && !design.dates && this.groups.length >= FEWEST_EXCHANGED * folds);
-    const inOrder = [...samples.keys()].sort((a, b) => samples[a].key - samples[b].key);
+    const keys = samples.map(({ key }) => key);
+    const inOrder = [...samples.keys()].sort((a, b) => keys[a] - keys[b]);
     this.series = shifted
       ? grouped(inOrder, (row) => `${samples[row].fold} ${design.grouped && samples[row].group}`)
       : undefined;
     this.widening = on === "out-of-fold" || (on === "dev" && folds > 1) ? FOLD_WIDENING : 1;
-    const terms =
-      design &&
-      pickRows(
-        design.terms,
-        samples.map(({ key }) => key),
-      );
+    const terms = design && pickRows(design.terms, keys);
     this.terms = nuisanceOf(terms, this.standings).cols > 0 ? terms : undefined;
   }
 

@@ -1,7 +1,6 @@
 /** The verdict on one run, or on the held-out rows of all its folds. */
 import { Gate } from "../../common/gate";
 import { METHOD_NAMES, type MethodName } from "../../methods/registry";
-import type { TestOptions } from "../../statistics/rank-test";
 import { fittedMethod, heldOutSplit, isFinished, remember, type FittedRun } from "../fitted-run";
 import { MOST_JUDGED_ROWS, scoreRows } from "../held-out";
 import { OutOfFold } from "../out-of-fold";
@@ -11,12 +10,11 @@ import { scoredWhole } from "./whole-sample";
 
 function caseOf(run: FittedRun): Case {
   const { settings, features } = run;
-  const wholes = METHOD_NAMES.flatMap((method) => {
+  const wholes: Case["wholes"] = {};
+  for (const method of METHOD_NAMES) {
     const [plan, fitted] = [wholePlanOf(run, method), fittedMethod(run, method)];
-    return plan && fitted
-      ? [[method, { ...plan, score: (pass: TestOptions["pass"]) => scoredWhole(fitted, pass) }]]
-      : [];
-  });
+    if (plan && fitted) wholes[method] = { ...plan, score: (pass) => scoredWhole(fitted, pass) };
+  }
   return {
     method: settings.method,
     keys: features.keys,
@@ -25,7 +23,7 @@ function caseOf(run: FittedRun): Case {
     permutations: settings.permutations,
     design: features.data.details?.design,
     fitted: { rows: features.count("train"), features: features.data.train.map(({ cols }) => cols) },
-    wholes: Object.fromEntries(wholes),
+    wholes,
   };
 }
 

@@ -124,11 +124,8 @@ function describeStrays({ evidence: { method, total }, strays }: Finding): strin
   ];
 }
 
-function limitsOf({
-  evidence,
-  rows: { samples, groups, series, standings, design },
-  movable,
-}: Finding): string[] {
+function limitsOf({ evidence, rows, movable }: Finding): string[] {
+  const { samples, groups, series, standings, design } = rows;
   const limits: string[] = [];
   const rough = "the intervals are rough, and a real link can be missed.";
   if (series && samples.length < SHORT_SERIES)

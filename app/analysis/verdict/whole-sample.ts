@@ -41,38 +41,27 @@ async function score(fitted: FittedMethod, pass?: TestOptions["pass"]): Promise<
     stratum: apart(stratum, row),
     block: apart(block, row),
   }));
-  const terms = pickRows(
-    design.terms,
-    samples.map(({ key }) => key),
-  );
+  const keys = samples.map(({ key }) => key);
+  const terms = pickRows(design.terms, keys);
 
   // The covariates were fitted to the training rows. Here every row counts alike, so they are put back and taken out of all.
-  const given = features.views.map((view) =>
-    centred(
-      stacked(
-        splits.map(({ split, rows: chosen }) => {
-          const [part, explained] = [
-            pickRows(features.whole[split]![view], chosen),
-            features.explained(split, view, chosen, true),
-          ];
-          return explained ? plus(part, explained) : part;
-        }),
-      ),
-    ),
-  );
+  const given = features.views.map((view) => {
+    const parts = splits.map(({ split, rows: chosen }) => {
+      const part = pickRows(features.whole[split]![view], chosen);
+      const explained = features.explained(split, view, chosen, true);
+      return explained ? plus(part, explained) : part;
+    });
+    return centred(stacked(parts));
+  });
   const covariates = terms.cols > 0 ? basisOf(centred(terms)) : zeros(rows.length, 0);
   const compacted = await mapInTurn(given, (view) => gated(compactInSteps(view), gate));
   const [views, compact] = [given, compacted].map((all) => all.map((view) => without(covariates, view)));
   const inTwoOrders = nuisanceOf(terms, rows).cols > 0;
-  const versions = (METHODS[method].wholeFeatures ? [views, given] : [compact, compacted]).slice(
-    0,
-    inTwoOrders ? 2 : 1,
-  );
+  const orders = METHODS[method].wholeFeatures ? [views, given] : [compact, compacted];
+  const versions = orders.slice(0, inTwoOrders ? 2 : 1);
 
-  const [fitFold, random] = [
-    await METHODS[method].folds!.load(),
-    new Random(STREAMS.resampling, settings.seed, 2),
-  ];
+  const fitFold = await METHODS[method].folds!.load();
+  const random = new Random(STREAMS.resampling, settings.seed, 2);
   const {
     scores: [components, unadjusted],
     foldOf,

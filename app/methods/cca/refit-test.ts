@@ -74,13 +74,8 @@ async function testRanksOf(
     const { u, v, values } = svd(transposeTimes(...bases), Infinity);
     const variates = mapPair([u, v], (directions, view) => times(bases[view], completed(directions)));
     const clearing = { nuisance, cleaned: groups < rows.length ? cleaned : undefined };
-    const { p, strongest } = await stepwiseTest(
-      variates,
-      [...values].slice(0, k),
-      repairings,
-      pass,
-      clearing,
-    );
+    const correlations = [...values].slice(0, k);
+    const { p, strongest } = await stepwiseTest(variates, correlations, repairings, pass, clearing);
     const missable = missedByRefit(
       quantile(strongest, 1 - 0.05 / pairs),
       freedom,
@@ -125,12 +120,8 @@ async function testRanksOf(
 function completed(directions: Matrix): Matrix {
   const { rows, cols } = directions;
   if (cols === rows) return directions;
-  const rest = basisOf(
-    without(
-      directions,
-      matrixOf(rows, rows, (i, j) => Number(i === j)),
-    ),
-  );
+  const identity = matrixOf(rows, rows, (i, j) => Number(i === j));
+  const rest = basisOf(without(directions, identity));
   return sideBySide([directions, withColumns(rest, rows - cols)]);
 }
 

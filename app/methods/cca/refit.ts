@@ -33,14 +33,8 @@ export const refitPart: PartRefitter<LinearSettings, object> = async (sample, ro
     gated(compactInSteps(centred(pickRows(view, rows))), gate),
   );
   const covariances = covariancesOfRows(views, [...rows.keys()]);
-  const { weights } = await gated(
-    varyingComponents(
-      covariances,
-      ridgeWithOutcome(run.settings["linear-ridge"], sample.outcome),
-      run.k,
-      sample.outcome !== undefined,
-    ),
-    gate,
-  );
+  const ridge = ridgeWithOutcome(run.settings["linear-ridge"], sample.outcome);
+  const guided = sample.outcome !== undefined;
+  const { weights } = await gated(varyingComponents(covariances, ridge, run.k, guided), gate);
   return { scores: views.map((view, each) => times(view, weights[each])) };
 };

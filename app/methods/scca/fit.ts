@@ -72,10 +72,8 @@ function sparseLayers(sample: RefitSample, pairs: SparsePair[]): Views<Layer> {
     const weights = zeros(pairs.length, cols);
     pairs.forEach(({ weights: sparse }, j) => {
       const leading = sparse.find(({ places }) => places.length > 0)!.values;
-      const [sign, { places, values }] = [
-        Math.sign(leading[largest(leading.map(Math.abs), 1)[0]]),
-        sparse[view],
-      ];
+      const sign = Math.sign(leading[largest(leading.map(Math.abs), 1)[0]]);
+      const { places, values } = sparse[view];
       places.forEach((place, i) => (weights.values[j * cols + place] = sign * values[i]));
     });
     return { weights, bias: zeros(1, pairs.length) };
@@ -96,13 +94,14 @@ function deflation(covariance: Matrix): Matrix {
   return transpose(stacked([zeros(0, covariance.rows), ...done]));
 }
 
+/** A rough fit to some of the rows, with the sparsity that the run had. */
+function pairsAgain(...[sample, rows, run, gate]: Parameters<typeof refitPart>): Promise<SparsePair[]> {
+  const bounds = boundsOf(run.details.sparse.sparsity, run.settings.keep, sample);
+  return sparsePairs(sample, rows, { bounds, k: run.k, effort: ROUGH_FIT }, gate);
+}
+
 export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
-  const options = {
-    bounds: boundsOf(run.details.sparse.sparsity, run.settings.keep, sample),
-    k: run.k,
-    effort: ROUGH_FIT,
-  };
-  const pairs = await sparsePairs(sample, rows, options, gate);
+  const pairs = await pairsAgain(sample, rows, run, gate);
   return {
     scores: sample.views.map((_, view) =>
       matrixOf(rows.length, pairs.length, (i, j) => pairs[j].scores[view][i]),
@@ -112,12 +111,7 @@ export const refitPart: PartRefitter<SparseSettings, SparseDetails> = async (sam
 };
 
 export const fitFold: FoldFitter<SparseSettings, SparseDetails> = async (sample, rows, run, gate) => {
-  const options = {
-    bounds: boundsOf(run.details.sparse.sparsity, run.settings.keep, sample),
-    k: run.k,
-    effort: ROUGH_FIT,
-  };
-  const sparse = sparseLayers(sample, await sparsePairs(sample, rows, options, gate));
+  const sparse = sparseLayers(sample, await pairsAgain(sample, rows, run, gate));
   const scores = sparse.map((layer, view) => applyLayer(layer, pickRows(sample.views[view], rows)));
   const covariances = covariancesOfRows(scores, [...rows.keys()]);
   return covariances.within.map((own, view) => [sparse[view], projection(deflation(own), covariances, view)]);
