@@ -148,10 +148,8 @@ export function resolve(choices: Choices, summary?: DataDefaults): Resolved {
   texts["train-rows"] = String(
     Math.min(parseSetting("train-rows", texts["train-rows"] ?? String(MOST_ROWS)), mostRows),
   );
-  const [settings, { length: views }] = [
-    {} as Settings,
-    viewKeysOf({ dataset, view: parseSetting("view", texts.view ?? "") }),
-  ];
+  const settings = {} as Settings;
+  const { length: views } = viewKeysOf({ dataset, view: parseSetting("view", texts.view ?? "") });
   for (const name of VALUE_NAMES) {
     const source = texts[name] ?? SETTINGS[name].fallback;
     const value = typeof source === "string" ? parseSetting(name, source) : source.value(settings);

@@ -19,25 +19,13 @@ export interface CrossValidation {
 }
 
 /** The rows that gave a run's held-out scores. */
-export function scoredRows({
-  shape,
-  crossValidation,
-}: {
-  shape: DataShape;
-  crossValidation?: CrossValidation;
-}): DataShape["rows"] {
-  return crossValidation?.rows ?? shape.rows;
+export function scoredRows(run: { shape: DataShape; crossValidation?: CrossValidation }): DataShape["rows"] {
+  return run.crossValidation?.rows ?? run.shape.rows;
 }
 
 /** The choices that give this run again. */
-export function choicesToRepeat({
-  choices,
-  crossValidation,
-}: {
-  choices: Choices;
-  crossValidation?: CrossValidation;
-}): Choices {
-  return crossValidation?.choices ?? choices;
+export function choicesToRepeat(run: { choices: Choices; crossValidation?: CrossValidation }): Choices {
+  return run.crossValidation?.choices ?? run.choices;
 }
 
 /** A split that the run lacks takes the folds' scores. */

@@ -3,7 +3,7 @@ import { type Diagnostic, warning } from "../common/diagnostics";
 import { counted, joinedByAnd, listed } from "../common/format";
 import type { Gate } from "../common/gate";
 import { BOTH_VIEWS, mapPair } from "../common/pair";
-import { type Views, bothViews, pairsOf, twoOf } from "../common/views";
+import { bothViews, mapInTurn, pairsOf, twoOf, type Views } from "../common/views";
 import { type Wording, mention, say } from "../common/wording";
 import type { Features } from "../data/features";
 import { columnOf, dot, pickRows, sum, unitColumn, unitColumns } from "../math/matrix";
@@ -32,28 +32,17 @@ export async function easyLinks(
   gate: Gate,
 ): Promise<Diagnostic[]> {
   const [design, details] = [features.data.details!.design!, features.data.details!.rows];
-  const [strongest] = largest(
-    Float64Array.from(scoresByPair(fitted), ({ train }) => train[0]),
-    1,
-  );
+  const firsts = Float64Array.from(scoresByPair(fitted), ({ train }) => train[0]);
+  const [strongest] = largest(firsts, 1);
   const views = pairsOf(encoders.length)[strongest];
-  const work = sum(
-    twoOf(encoders, views)
-      .flat()
-      .map(({ weights }) => weights.values.length),
-  );
+  const layers = twoOf(encoders, views).flat();
+  const work = sum(layers.map(({ weights }) => weights.values.length));
   const rows = features.sample("train", Math.max(500, Math.floor(MOST_WORK / work)));
   const inputs = mapPair(views, (view) => features.rows("train", view, rows));
-  const scores: Float64Array[] = [];
-  for (const side of BOTH_VIEWS) {
-    const components = await encode(
-      encoders[views[side]],
-      [...rows.keys()],
-      (chunk) => pickRows(inputs[side], chunk),
-      gate,
-    );
-    scores.push(unitColumn(columnOf(components, 0)));
-  }
+  const scores = await mapInTurn(views, async (view, side) => {
+    const rowsAt = (chunk: number[]) => pickRows(inputs[side], chunk);
+    return unitColumn(columnOf(await encode(encoders[view], [...rows.keys()], rowsAt, gate), 0));
+  });
   const link = correlation(scores[0], scores[1]);
   const easy = (on: string, particulars: object, wording: Wording) => [
     warning("easy-link", { on, ...particulars }, say`The first component rests on ${wording}`),

@@ -78,10 +78,8 @@ export async function fitPredictor(
   if (!outcome) return { predictor };
 
   const { name, classes, values } = outcome;
-  const columns = outcomeColumns(
-    outcome,
-    rows.map((row) => values.train[row]),
-  );
+  const truthOn = (split: SplitName, chosen: number[]) => chosen.map((row) => values[split]![row]);
+  const columns = outcomeColumns(outcome, truthOn("train", rows));
   predictor.outcome = {
     name,
     classes,
@@ -92,12 +90,7 @@ export async function fitPredictor(
 
   const dev = features.sample("dev", MOST_DEV_ROWS);
   const unseen = await componentsOf(layers, features, "dev", dev, gate);
-  if (classes)
-    predictor.outcome.separations = separationsOn(
-      predictor,
-      unseen,
-      dev.map((row) => values.dev![row]),
-    );
+  if (classes) predictor.outcome.separations = separationsOn(predictor, unseen, truthOn("dev", dev));
   const { guided } = features;
   const outcomeOn = (split: SplitName, chosen: number[]) => guided.rows(split, components.length, chosen);
   return {

@@ -62,16 +62,8 @@ export function classicalMethod({ details }: RunState): MethodName | undefined {
   return METHOD_NAMES.find((method) => details[method]?.wilks);
 }
 
-export function describePhase({
-  doing,
-  phase,
-  fitting,
-  pretraining,
-  iteration,
-  iterations,
-  unit,
-  curve,
-}: RunState): string {
+export function describePhase(state: RunState): string {
+  const { doing, phase, fitting, pretraining, iteration, iterations, unit, curve } = state;
   if (doing) return doing;
   const layer = pretraining.at(-1);
   switch (phase) {

@@ -1,5 +1,6 @@
 import type { Backend } from "../backend/backend";
 import { warning, type Diagnostic } from "../common/diagnostics";
+import { entryOf } from "../common/entry";
 import { LabError, loadingCode } from "../common/errors";
 import { Gate } from "../common/gate";
 import type { ViewIndex, Views } from "../common/views";
@@ -146,12 +147,7 @@ export class Run {
       const fitter = await fitterOf(method);
       if ("fit" in fitter && !this.fit.encoders[method]) this.keep(method, await fitter.fit(this.context));
     };
-    if (!this.started.has(method))
-      this.started.set(
-        method,
-        fit().catch((error) => error),
-      );
-    return this.started.get(method)!;
+    return entryOf(this.started, method, () => fit().catch((error) => error));
   }
 
   /** A baseline that cannot be fitted is no reason to lose the run. Returns a warning for each such. */
@@ -187,7 +183,8 @@ export class Run {
 
   private async finish(warnings: Diagnostic[]): Promise<void> {
     const [{ settings }, { shape }] = [this, this.context];
-    const found = this.state.scores[settings.method]!.train.length;
+    const scores = this.state.scores[settings.method]!;
+    const found = scores.train.length;
     if (found < settings.k) {
       const why =
         found === shape.rows.train - 1
@@ -201,14 +198,8 @@ export class Run {
     }
     if (found > 0 && this.features.data.details?.design && this.features.measured.length > 1) {
       const { easyLinks } = await import("./easy-links");
-      warnings.push(
-        ...(await easyLinks(
-          this.features,
-          this.fit.encoders[settings.method]!,
-          this.state.scores[settings.method]!,
-          this.gate,
-        )),
-      );
+      const layers = this.fit.encoders[settings.method]!;
+      warnings.push(...(await easyLinks(this.features, layers, scores, this.gate)));
     }
     await this.fitPredictors();
     Object.assign(this.state, {

@@ -54,11 +54,9 @@ export async function measureSpeed(backend: Backend): Promise<Speed> {
   }
   try {
     const [a, b] = [0, 1].map(() => matrixOf(256, 256, () => random.uniform()));
-    const [dense, ink, host] = [
-      await onRows(1),
-      await onRows(INKED_SHARE),
-      await rateOf(256 ** 3, () => timesTranspose(a, b)),
-    ];
+    const dense = await onRows(1);
+    const ink = await onRows(INKED_SHARE);
+    const host = await rateOf(256 ** 3, () => timesTranspose(a, b));
     return { dense: dense.rate, ink: ink.rate, host: host.rate, wait: dense.wait };
   } finally {
     workspace.dispose();

@@ -103,12 +103,8 @@ export async function encodeTables(
     entriesOf(tables).map(([slot, table]) => {
       const held = preprocessors[viewIn(slot)]?.table ?? slot;
       const id = preprocessors[0].ids.filter((each) => each.table === held);
-      const blanked = withMissing(
-        asView(table, slot, settings),
-        settings,
-        held,
-        covariatesIn(preprocessors[0], held),
-      );
+      const covariates = covariatesIn(preprocessors[0], held);
+      const blanked = withMissing(asView(table, slot, settings), settings, held, covariates);
       const found = identified(blanked, id, settings);
       if (!found.id && settings["id-column"])
         diagnostics.push(
@@ -134,23 +130,16 @@ export async function encodeTables(
 
   const encoded: Encoded[] = [];
   for (const view of viewsUpTo(encoders.length).filter((each) => all[VIEW_SLOTS[each]])) {
-    const { rows, featuresOf, missingCells, isEmpty, covariateCells } = newRowsOf(
-      view,
-      preprocessors,
-      all,
-      settings,
-      diagnostics,
-    );
+    const newRows = newRowsOf(view, preprocessors, all, settings, diagnostics);
+    const { rows, featuresOf, missingCells, isEmpty, covariateCells } = newRows;
     const [reach, isFar] = [run.fit.predictors?.[method]?.views[view].reach, [] as boolean[]];
     const watched = (places: number[]) => {
       const features = featuresOf(places);
       if (reach) isFar.push(...liesFarOut(features, reach));
       return features;
     };
-    const [components, given] = [
-      await encode(encoders[view], [...rows.keys()], watched, gate),
-      all[VIEW_SLOTS[view]],
-    ];
+    const components = await encode(encoders[view], [...rows.keys()], watched, gate);
+    const given = all[VIEW_SLOTS[view]];
     const [{ source }, count] = [given.table, missingCells()];
     if (!allFinite(components))
       throw badInput(`${source} has values so large that the components overflow. Check its units.`);
@@ -201,10 +190,8 @@ export async function applyToTables(
   tables: NewTables,
   gate: Gate,
 ): Promise<Applied> {
-  const [{ settings, preprocessors }, { encoded, diagnostics }] = [
-    run,
-    await encodeTables(run, method, tables, gate),
-  ];
+  const { settings, preprocessors } = run;
+  const { encoded, diagnostics } = await encodeTables(run, method, tables, gate);
   const [first, ...others] = encoded;
   const partners = others.map(({ given }) => partnersOf(first.given, given, settings));
   const rows = first.rows.filter((row) =>

@@ -90,15 +90,8 @@ function specOf(head: FileHead): RunSpec {
   };
 }
 
-function stateOf({
-  finished,
-  training,
-  methods,
-  interrupted,
-  backend,
-  seconds,
-  diagnostics,
-}: FileHead): RunState {
+function stateOf(head: FileHead): RunState {
+  const { finished, training, methods, interrupted, backend, seconds, diagnostics } = head;
   const each = <Field extends "scores" | "details">(field: Field) =>
     Object.fromEntries(
       Object.entries(methods).flatMap(([name, entry]) => (entry[field] ? [[name, entry[field]]] : [])),

@@ -68,6 +68,19 @@ export class Graph {
     return name;
   }
 
+  cast(input: string, to: number): string {
+    return this.node("Cast", [input], { to });
+  }
+
+  integers(values: number[]): string {
+    return this.cast(this.constant(values), TYPES.int64);
+  }
+
+  /** A product with it sums each row. */
+  columnOfOnes(rows: number): string {
+    return this.constant(Array(rows).fill(1), [rows, 1]);
+  }
+
   model(name: string, metadata: Record<string, string>): Uint8Array {
     const pbf = new PbfWriter();
     pbf.writeVarintField(1, IR_VERSION);

@@ -1,5 +1,4 @@
 /** An encoder or a predictor as an ONNX model, which starts from a file's own values. But for convolutions, it computes in float64, as the lab does. */
-import type { Pair } from "../common/pair";
 import type { ViewIndex } from "../common/views";
 import { titleOfColumn } from "../data/columns/source-columns";
 import { inputNames, takesLogarithm, type Preprocessor } from "../data/preprocessing/preprocessor";
@@ -46,20 +45,14 @@ export function predictorOnnx(
   const layer = predictionLayer(predictor, given, target);
   const values = through(graph, [layer], graph.node("Div", [total, given.length]));
   const { name, classes } = (target === "outcome" && predictor.outcome) || {};
-  if (classes)
-    graph.node(
-      "Softmax",
-      [graph.node("Cast", [values], { to: TYPES.float })],
-      { axis: 1 },
-      graph.port("output", "probabilities", TYPES.float, classes.length),
-    );
-  else
-    output(
-      graph,
-      "prediction",
-      target === "outcome" ? values : inOwnUnits(graph, preprocessors[target], values, terms),
-      [layer],
-    );
+  if (classes) {
+    const logits = graph.cast(values, TYPES.float);
+    const port = graph.port("output", "probabilities", TYPES.float, classes.length);
+    graph.node("Softmax", [logits], { axis: 1 }, port);
+  } else {
+    const inUnits = target === "outcome" ? values : inOwnUnits(graph, preprocessors[target], values, terms);
+    output(graph, "prediction", inUnits, [layer]);
+  }
   return graph.model("predictor", {
     features: JSON.stringify(
       Object.fromEntries(given.map((view) => [nameOf(view), inputNames(preprocessors[view])])),
@@ -80,16 +73,12 @@ function inputOf(
   const exact = normalScores ?? missingCodes?.find(({ code }) => code !== Math.fround(code));
   const type =
     exact || mean.some((each, j) => Math.abs(each * factor[j]) > FAR_OFFSET) ? TYPES.double : TYPES.float;
-  return graph.node("Cast", [graph.port("input", name, type, cols)], { to: TYPES.double });
+  return graph.cast(graph.port("input", name, type, cols), TYPES.double);
 }
 
 function output(graph: Graph, name: string, values: string, layers: Layer[]): void {
-  graph.node(
-    "Cast",
-    [values],
-    { to: TYPES.float },
-    graph.port("output", name, TYPES.float, layers[layers.length - 1].weights.rows),
-  );
+  const port = graph.port("output", name, TYPES.float, layers.at(-1)!.weights.rows);
+  graph.node("Cast", [values], { to: TYPES.float }, port);
 }
 
 /** The covariates' terms, less their means. Every view has the same. */
@@ -126,12 +115,7 @@ function inOwnUnits(
 ): string {
   let x = graph.node("Add", [graph.node("Div", [features, graph.constant(factor)]), graph.constant(mean)]);
   if (covariates) x = graph.node("Add", [x, timesTranspose(graph, terms!, covariates.coefficients)]);
-  if (normalScores)
-    return interpolated(
-      graph,
-      x,
-      normalScores.map(({ scores, quantiles }) => [scores, quantiles]),
-    );
+  if (normalScores) return interpolated(graph, x, normalScores, "scores", "quantiles");
   return transform === "log1p" ? graph.node("Sub", [graph.node("Exp", [x]), 1]) : x;
 }
 
@@ -160,18 +144,10 @@ function through(graph: Graph, layers: Layer[], x: string): string {
         graph.node("Max", [x, graph.constant(limits.map((limit) => -limit))]),
         graph.constant(limits),
       ]);
-    if (withSquaredLength)
-      x = graph.node(
-        "Concat",
-        [
-          x,
-          graph.node("MatMul", [
-            graph.node("Mul", [x, x]),
-            graph.constant(Array(weights.cols - 1).fill(1), [weights.cols - 1, 1]),
-          ]),
-        ],
-        { axis: 1 },
-      );
+    if (withSquaredLength) {
+      const squared = graph.node("MatMul", [graph.node("Mul", [x, x]), graph.columnOfOnes(weights.cols - 1)]);
+      x = graph.node("Concat", [x, squared], { axis: 1 });
+    }
     x = activate(
       graph,
       activation,
@@ -187,31 +163,26 @@ function through(graph: Graph, layers: Layer[], x: string): string {
 /** ONNX puts the channels first, and runtimes have `Conv` only in float32. */
 function convolved(graph: Graph, x: string, { weights, bias }: Layer, shape: PatchShape): string {
   const { height, width, channels, kernel, stride, padding } = shape;
-  const cast = (values: string, to: number) => graph.node("Cast", [values], { to });
   const reshaped = (values: string, sizes: number[]) =>
-    graph.node("Reshape", [values, cast(graph.constant(sizes), TYPES.int64)]);
+    graph.node("Reshape", [values, graph.integers(sizes)]);
   const channelsFirst = (values: string) =>
-    graph.node("Transpose", [cast(values, TYPES.float)], { perm: [0, 3, 1, 2] });
+    graph.node("Transpose", [graph.cast(values, TYPES.float)], { perm: [0, 3, 1, 2] });
   const maps = graph.node(
     "Conv",
     [
       channelsFirst(reshaped(x, [-1, height, width, channels])),
       channelsFirst(graph.constant(weights.values, [weights.rows, ...kernel, channels])),
-      cast(graph.constant(bias.values), TYPES.float),
+      graph.cast(graph.constant(bias.values), TYPES.float),
     ],
     { kernel_shape: kernel, strides: [stride, stride], pads: Array(4).fill(padding) },
   );
-  return cast(
-    reshaped(graph.node("Transpose", [maps], { perm: [0, 2, 3, 1] }), [-1, patchCount(shape) * weights.rows]),
-    TYPES.double,
-  );
+  const channelsLast = graph.node("Transpose", [maps], { perm: [0, 2, 3, 1] });
+  return graph.cast(reshaped(channelsLast, [-1, patchCount(shape) * weights.rows]), TYPES.double);
 }
 
 /** The features' values after their transform, and for each a 1 where it is known and a 0 where it is missing. */
 function transformed(graph: Graph, preprocessor: Preprocessor, given: string) {
   const { positions, inputs, missingCodes = [], missingIsZero, transform, normalScores } = preprocessor;
-  const ones = (...dims: number[]) => graph.constant(Array(dims[0]).fill(1), dims);
-  const whole = (numbers: number[]) => graph.node("Cast", [graph.constant(numbers)], { to: TYPES.int64 });
   const present = missingCodes.reduce(
     (sofar, { code, inputs: scope }) => {
       // Nothing equals NaN, so the code holds only in its own inputs.
@@ -224,41 +195,42 @@ function transformed(graph: Graph, preprocessor: Preprocessor, given: string) {
   let known = graph.node("Where", [present, 1, Number(Boolean(missingIsZero))]);
   if (takesLogarithm(transform)) x = graph.node("Log", [graph.node("Add", [x, 1])]);
   if (transform === "clr") {
-    const [total, count] = [x, known].map((each) => graph.node("MatMul", [each, ones(positions.length, 1)]));
+    const [total, count] = [x, known].map((each) =>
+      graph.node("MatMul", [each, graph.columnOfOnes(positions.length)]),
+    );
     x = graph.node("Sub", [x, graph.node("Div", [total, count])]);
   }
   if (inputs)
-    [x, known] = [x, known].map((each) => graph.node("Gather", [each, whole(inputs.kept)], { axis: 1 }));
-  if (normalScores)
-    x = interpolated(
-      graph,
-      x,
-      normalScores.map(({ quantiles, scores }) => [quantiles, scores]),
+    [x, known] = [x, known].map((each) =>
+      graph.node("Gather", [each, graph.integers(inputs.kept)], { axis: 1 }),
     );
+  if (normalScores) x = interpolated(graph, x, normalScores, "quantiles", "scores");
   return { values: x, known };
 }
 
+type Scale = "quantiles" | "scores";
+type Column = Record<Scale, Float64Array>;
+
 /** As `interpolate`, with two lists for each column: the first value, and each straight piece's rise as far as x goes along it. */
-function interpolated(graph: Graph, x: string, lists: Pair<Float64Array>[]): string {
-  const pieces = lists.reduce((most, [from]) => Math.max(most, from.length - 1), 1);
-  const table = (entry: (each: Pair<Float64Array>, piece: number) => number) =>
-    graph.constant(matrixOf(lists.length, pieces, (j, piece) => entry(lists[j], piece) || 0).values, [
-      lists.length,
-      pieces,
-    ]);
+function interpolated(graph: Graph, x: string, columns: Column[], from: Scale, to: Scale): string {
+  const pieces = columns.reduce((most, column) => Math.max(most, column[from].length - 1), 1);
+  const table = (entry: (column: Column, piece: number) => number) => {
+    const { values } = matrixOf(columns.length, pieces, (j, piece) => entry(columns[j], piece) || 0);
+    return graph.constant(values, [columns.length, pieces]);
+  };
   const step = (list: Float64Array, piece: number) => list[piece + 1] - list[piece];
   const beyond = graph.node("Sub", [
-    graph.node("Unsqueeze", [x, graph.node("Cast", [2], { to: TYPES.int64 })]),
-    table(([from], piece) => from[piece]),
+    graph.node("Unsqueeze", [x, graph.integers([2])]),
+    table((column, piece) => column[from][piece]),
   ]);
   const along = graph.node("Min", [
     graph.node("Max", [beyond, 0]),
-    table(([from], piece) => step(from, piece)),
+    table((column, piece) => step(column[from], piece)),
   ]);
-  const rises = graph.node("Mul", [along, table(([from, to], piece) => step(to, piece) / step(from, piece))]);
+  const slopes = table((column, piece) => step(column[to], piece) / step(column[from], piece));
   return graph.node("Add", [
-    graph.node("MatMul", [rises, graph.constant(Array(pieces).fill(1))]),
-    graph.constant(lists.map(([, to]) => to[0])),
+    graph.node("MatMul", [graph.node("Mul", [along, slopes]), graph.constant(Array(pieces).fill(1))]),
+    graph.constant(columns.map((column) => column[to][0])),
   ]);
 }
 

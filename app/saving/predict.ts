@@ -35,10 +35,8 @@ export interface Predicted {
 
 /** Unless it is `named`, the target is the outcome, or else the one view that is not given. */
 export function targetOf(run: SavedRun, given: ViewIndex[], named?: string): PredictionTarget {
-  const [keys, outcome] = [
-    measuredOf(viewKeysOf(run.settings), run.shape),
-    Object.values(run.fit.predictors ?? {})[0]?.outcome,
-  ];
+  const keys = measuredOf(viewKeysOf(run.settings), run.shape);
+  const outcome = Object.values(run.fit.predictors ?? {})[0]?.outcome;
   if (
     run.shape.outcome &&
     (named === undefined || (!keys.includes(named) && [outcome?.name, "outcome"].includes(named)))
@@ -97,12 +95,8 @@ export async function predictForTables(
     const components: Matrix[] = [];
     for (const index of having)
       components[encoded[index].view] = pickRows(encoded[index].components, placesIn(index));
-    const out = predictFrom(
-      predictor,
-      components,
-      having.map((index) => encoded[index].view),
-      target,
-    );
+    const views = having.map((index) => encoded[index].view);
+    const out = predictFrom(predictor, components, views, target);
     const cells = encoded[having[0]].covariates?.map((all) => placesIn(having[0]).map((place) => all[place]));
     const inUnits = target === "outcome" ? out : untransform(run.preprocessors[target], out, cells);
     rows.forEach((row, i) => rowOf(values, row).set(rowOf(inUnits, i)));

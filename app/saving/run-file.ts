@@ -2,6 +2,7 @@
 import base64 from "base64-js";
 import crc from "crc-32";
 import { badInput } from "../common/errors";
+import type { UserFile } from "../data/files/open-file";
 import { fromFile, toFile } from "./conversion";
 import { FORMAT, looksLikeRunFile, VERSION } from "./format";
 import { migrated } from "./migrations/migrate";
@@ -39,11 +40,7 @@ export function writeRunFile(run: SavedRun): string {
   );
 }
 
-export async function readRunFile(file: {
-  name: string;
-  size: number;
-  arrayBuffer(): Promise<ArrayBuffer>;
-}): Promise<SavedRun> {
+export async function readRunFile(file: UserFile): Promise<SavedRun> {
   const refusal = (problem: string) => badInput(`${file.name} ${problem}`);
   if (file.size > MOST_RUN_BYTES) throw refusal("is over the limit of 500 MB for a saved run.");
   const text = new TextDecoder().decode(await file.arrayBuffer());

@@ -16,17 +16,11 @@ export async function featuresAgain(
   tables: Tables,
   gate: Gate,
 ): Promise<Features> {
-  const data = await gated(prepareInSteps(tables, settings), gate).then(
-    ({ data }) => data,
-    (error) => {
-      if (!(error instanceof LabError)) throw error;
-      throw badInput(
-        say`These are not the rows that the run was trained on, which came from ${userData!.name}. ${error.wording}`,
-      );
-    },
-  );
-  if (!sameRows(fingerprintsOf(data), userData!))
-    throw badInput(`These are not the rows that the run was trained on, which came from ${userData!.name}.`);
+  const refusal = `These are not the rows that the run was trained on, which came from ${userData!.name}.`;
+  const { data } = await gated(prepareInSteps(tables, settings), gate).catch((error) => {
+    throw error instanceof LabError ? badInput(say`${refusal} ${error.wording}`) : error;
+  });
+  if (!sameRows(fingerprintsOf(data), userData!)) throw badInput(refusal);
   return featuresFor(data, settings);
 }
 

@@ -1,6 +1,6 @@
 /** Results as CSV and .npy files. */
 import Papa from "papaparse";
-import { featureRows, type FeatureFacts } from "../analysis/features/feature-rows";
+import { featureRows, type FeatureFacts, type FeatureRow } from "../analysis/features/feature-rows";
 import type { Loadings } from "../analysis/features/loadings";
 import type { ViewIndex, Views } from "../common/views";
 import { rowOf, type Matrix } from "../math/matrix";
@@ -25,8 +25,10 @@ export function componentNames({ cols }: Matrix, keys: Views<string>, view: View
   return Array.from({ length: cols }, (_, j) => `${keys[view]}${clash ? "_" : ""}${j + 1}`);
 }
 
+const rounded = (value: number) => Number(value.toPrecision(10));
+
 export function figures(matrix: Matrix, row: number): number[] {
-  return Array.from(rowOf(matrix, row), (value) => Number(value.toPrecision(10)));
+  return Array.from(rowOf(matrix, row), rounded);
 }
 
 /** The id, and then each view's components. */
@@ -65,42 +67,20 @@ export function predictedCsv({ id, outcome, classes, columns, values, isFar }: P
   ]);
 }
 
+const FEATURE_FIELDS = ["weight", "kept", "loading", "low", "high", "selected"] as const;
+
 /** A row for each view, component and feature. Importance has a column only where it was measured. */
 export function featuresCsv(facts: FeatureFacts, keys: Views<string>): string {
   const components = Array.from({ length: facts.meaning.loadings[0].cols }, (_, j) => featureRows(facts, j));
+  const cellsOf = (row: FeatureRow) =>
+    [...FEATURE_FIELDS.map((field) => row[field]), ...(facts.importance ? [row.fall] : [])].map((each) =>
+      each === undefined ? undefined : rounded(Number(each)),
+    );
   const lines = keys.flatMap((key, view) =>
-    components.flatMap((rows, j) =>
-      rows[view].map(({ name, weight, kept, loading, low, high, selected, fall }) => [
-        key,
-        j + 1,
-        name,
-        ...[
-          weight,
-          kept === undefined ? kept : Number(kept),
-          loading,
-          low,
-          high,
-          selected,
-          ...(facts.importance ? [fall] : []),
-        ].map((each) => each && Number(each.toPrecision(10))),
-      ]),
-    ),
+    components.flatMap((rows, j) => rows[view].map((row) => [key, j + 1, row.name, ...cellsOf(row)])),
   );
-  return csvOf([
-    [
-      "view",
-      "component",
-      "feature",
-      "weight",
-      "kept",
-      "loading",
-      "low",
-      "high",
-      "selected",
-      ...(facts.importance ? ["importance"] : []),
-    ],
-    ...lines,
-  ]);
+  const header = ["view", "component", "feature", ...FEATURE_FIELDS];
+  return csvOf([facts.importance ? [...header, "importance"] : header, ...lines]);
 }
 
 /** Views that were given names go by them, and x and y by their numbers. */

@@ -33,10 +33,8 @@ export async function featureLists(
   const meaning =
     METHODS[method].parts && features.data.details?.design && (await ANALYSES.loadings(run, method));
   if (!meaning) return {};
-  const [{ stability, whyNot } = {}, kept] = [
-    await ANALYSES.affordableFindings(run, method, onProgress),
-    await ANALYSES.kept(run, method),
-  ];
+  const { stability, whyNot } = (await ANALYSES.affordableFindings(run, method, onProgress)) ?? {};
+  const kept = await ANALYSES.kept(run, method);
   const components = Array.from({ length: meaning.loadings[0].cols }, (_, j) =>
     featureRows({ meaning, kept, stability }, j),
   );
@@ -76,20 +74,15 @@ export async function featureLists(
 export async function signatureOf(run: FittedRun): Promise<Signature | undefined> {
   const [{ features, fit }, { method }] = [run, run.settings];
   const kept = await ANALYSES.kept(run, method);
-  return (
-    kept &&
-    byKey(
-      features.keys.slice(0, features.measured.length),
-      kept.map((components, view) =>
-        components.map((places, j) =>
-          places
-            .map((place) => ({
-              feature: features.preprocessors[view].names[place],
-              weight: at(fit.encoders[method]![view][0].weights, j, place),
-            }))
-            .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)),
-        ),
-      ),
-    )
-  );
+  if (!kept) return undefined;
+  const lists = features.measured.map((view) => {
+    const { names } = features.preprocessors[view];
+    const [{ weights }] = fit.encoders[method]![view];
+    return kept[view].map((places, j) =>
+      places
+        .map((place) => ({ feature: names[place], weight: at(weights, j, place) }))
+        .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)),
+    );
+  });
+  return byKey(features.keys.slice(0, lists.length), lists);
 }

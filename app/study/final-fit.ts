@@ -50,23 +50,22 @@ export function finalChoices(folds: SavedRun[]): Choices {
 }
 
 export function crossValidationOf(choices: Choices, folds: SavedRun[], verdict?: Verdict): CrossValidation {
-  const methods = methodsIn(folds);
-  const separations = methods.flatMap((method) => {
-    const all = folds.flatMap(({ fit }) =>
-      [fit.predictors?.[method]?.outcome?.separations].filter((each) => each !== undefined),
-    );
-    return all.length > 0
-      ? [[method, all[0].map((_, subset) => median(all.map((each) => each[subset])))]]
-      : [];
-  });
+  const scores: CrossValidation["scores"] = {};
+  const separations: CrossValidation["separations"] = {};
+  for (const method of methodsIn(folds)) {
+    scores[method] = meanScores(folds.map(({ fit }) => fit.state.scores[method]!));
+    const all = folds
+      .map(({ fit }) => fit.predictors?.[method]?.outcome?.separations)
+      .filter((each) => each !== undefined);
+    if (all.length > 0)
+      separations[method] = all[0].map((_, subset) => median(all.map((each) => each[subset])));
+  }
   return {
     folds: folds.length,
     choices: withoutChoices(choices, FILE_SETTINGS),
     rows: folds[0].shape.rows,
-    scores: Object.fromEntries(
-      methods.map((method) => [method, meanScores(folds.map(({ fit }) => fit.state.scores[method]!))]),
-    ),
-    separations: Object.fromEntries(separations),
+    scores,
+    separations,
     verdict,
   };
 }

@@ -256,10 +256,8 @@ class HeadlessRunner implements Runner {
   /** The `fitted` run's settings are those that were asked for, whatever they say of baselines. */
   private async resultOf(run: SavedRun, fitted: FittedRun, step: Step): Promise<RunResult> {
     const [{ settings, features }, { verdict: wanted }] = [fitted, this.options];
-    const [coefficients, variance] = [
-      await ANALYSES.coefficients(fitted),
-      await ANALYSES.variance(fitted, settings.method),
-    ];
+    const coefficients = await ANALYSES.coefficients(fitted);
+    const variance = await ANALYSES.variance(fitted, settings.method);
     const result = {
       ...resultOf({ ...run, settings }),
       variance: variance && byKey(measuredOf(features.keys, run.shape), variance.shares),

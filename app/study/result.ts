@@ -12,7 +12,7 @@ import { badInput } from "../common/errors";
 import { grouped } from "../common/grouped";
 import { byKey, eachPair } from "../common/views";
 import { measuredOf } from "../data/dataset";
-import { mapSplits, type SplitName } from "../data/views";
+import { mapSplits, type BySplit, type SplitName } from "../data/views";
 import { sum } from "../math/matrix";
 import { mean, spread } from "../math/statistics";
 import { inSentence } from "../methods/registry";
@@ -92,15 +92,11 @@ export type FoldsResult = ReturnType<typeof overFolds> &
 export function overFolds(folds: RunResult[]) {
   const [{ method, backend, settings, rows, views, features, viewNames, total, pairs, trueTotal }] = folds;
   const k = Math.max(...folds.map((fold) => fold.k));
-  const bySplit = <T>(figure: (split: SplitName) => T) =>
-    mapSplits(
-      {
-        train: "train",
-        dev: total.dev === null ? null : "dev",
-        test: total.test === null ? null : "test",
-      } as const,
-      figure,
-    );
+  const bySplit = <T>(figure: (split: SplitName) => T): BySplit<T> => ({
+    train: figure("train"),
+    dev: total.dev === null ? null : figure("dev"),
+    test: total.test === null ? null : figure("test"),
+  });
   const totals = (split: SplitName) => folds.map((fold) => fold.total[split]!);
   const means = (figure: (fold: RunResult, component: number) => number | undefined) =>
     Array.from({ length: k }, (_, j) => mean(folds.map((fold) => figure(fold, j) ?? 0)));
