@@ -102,9 +102,6 @@ async function trainingRows(run: SavedRun, given: string[], host: Host): Promise
   const lacking = names.filter((name) => !pathOf(name));
   if (lacking.length > 0)
     throw usageError(`--files does not give ${listed(lacking)}, which the run was trained on.`);
-  return featuresAgain(
-    run,
-    await (await userFiles(Object.fromEntries(paths), host.memoryLimit))!.tables(settings),
-    new Gate(),
-  );
+  const { tables } = await userFiles(Object.fromEntries(paths), host.memoryLimit);
+  return featuresAgain(run, await tables(settings), new Gate());
 }

@@ -30,7 +30,7 @@ export async function inspectCommand(args: string[], host: Host): Promise<string
   if (!paths.x) throw usageError("inspect needs your own files, with --x or --view.");
   checkCounts(choices);
   const settings = resolveSettings(choices);
-  const { tables: read } = (await userFiles(paths, host.memoryLimit))!;
+  const { tables: read } = await userFiles(paths, host.memoryLimit);
   const sources = tableSetOf(await read(settings));
   const tables = Object.entries(previewsOf(sources, settings)).map(([slot, preview]) => ({
     slot: preview.viewName ?? slot,
@@ -107,13 +107,8 @@ function shown({ rows, cols, names, roles, cells, transposed }: Preview) {
   return { rows, cols, transposed: Boolean(transposed), columns };
 }
 
-function describeTable({
-  source,
-  rows,
-  cols,
-  transposed,
-  columns,
-}: ReturnType<typeof shown> & { source: string }): string[] {
+function describeTable(table: ReturnType<typeof shown> & { source: string }): string[] {
+  const { source, rows, cols, transposed, columns } = table;
   const short = (text: string) =>
     text.length > SHOWN.characters ? `${text.slice(0, SHOWN.characters - 1)}…` : text;
   const texts = columns.map(({ name, role, cells }) => [name, `(${role})`, ...cells].map(short));

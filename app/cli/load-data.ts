@@ -6,7 +6,6 @@ import { type BySlot, SLOTS, type Slot } from "../data/slots";
 import { type Source, type Sources, openSources, sourceOf } from "../data/sources/open-sources";
 import { TableReader } from "../data/sources/table-reader";
 import { nameOfFiles } from "../run/run-spec";
-import type { HeadlessOptions } from "../study/headless";
 
 export async function userFile(path: string, name = basename(path)): Promise<UserFile> {
   const found = await stat(path).catch(({ code }: NodeJS.ErrnoException) => {
@@ -48,10 +47,7 @@ export async function sourcesAt(paths: Partial<Record<Slot, string>>): Promise<S
   return sources;
 }
 
-export async function userFiles(
-  paths: BySlot<string>,
-  memoryLimit: number,
-): Promise<HeadlessOptions["source"]> {
+export async function userFiles(paths: BySlot<string>, memoryLimit: number) {
   const sources = await sourcesAt(paths);
   const slots = Object.fromEntries(
     Object.keys(sources).map((slot) => [slot, basename(paths[slot as Slot]!)]),

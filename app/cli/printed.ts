@@ -8,7 +8,7 @@ import {
 import { describeAssociations } from "../analysis/verdict/associations";
 import { componentsAtChance, formatP, standsOut, viewsSharing } from "../analysis/verdict/chance";
 import { counted, fixed, formatCount, printable } from "../common/format";
-import { viewsUpTo } from "../common/views";
+import { viewsUpTo, type ViewIndex } from "../common/views";
 import { UNNAMED } from "../data/view-names";
 import { SPLITS, type BySplit, type SplitName } from "../data/views";
 import { METHODS, titleOf } from "../methods/registry";
@@ -61,6 +61,10 @@ function describePrediction({ prediction, verdict, views, clustering }: RunResul
   ];
 }
 
+function aligned(cells: (string | number)[], width: number): string {
+  return cells.map((cell) => String(cell).padStart(width)).join("");
+}
+
 /** Further components are left to the JSON. */
 const MOST_COMPONENTS = 10;
 
@@ -71,8 +75,7 @@ function describePairs(result: RunResult | FoldsResult): string[] {
   const labels = pairs.map(({ views }) => views.join(" – "));
   const width = Math.max(...labels.map(({ length }) => length));
   const shown = [...Array(Math.min(k, MOST_COMPONENTS)).keys()];
-  const line = (label: string, cells: string[]) =>
-    `  ${label.padEnd(width)}${cells.map((cell) => cell.padStart(8)).join("")}`.trimEnd();
+
   function cell(pair: number, j: number): string {
     const judged = verdict?.pairs?.[pair];
     const value = judged ? judged.correlations[j]?.value : pairs[pair].correlations[split]![j];
@@ -80,18 +83,13 @@ function describePairs(result: RunResult | FoldsResult): string[] {
       ? ""
       : `${fixed(value, 2)}${judged && standsOut({ p: judged.p[j] }) ? "*" : " "}`;
   }
+  const table = [
+    ["", ...shown.map((j) => `${j + 1} `)],
+    ...labels.map((label, pair) => [label, ...shown.map((j) => cell(pair, j))]),
+  ];
   return [
     `Each component's correlation in each pair of views, on ${verdict?.on ?? split} rows${verdict ? " (* above chance)" : ""}`,
-    line(
-      "",
-      shown.map((j) => `${j + 1} `),
-    ),
-    ...labels.map((label, pair) =>
-      line(
-        label,
-        shown.map((j) => cell(pair, j)),
-      ),
-    ),
+    ...table.map(([label, ...cells]) => `  ${label.padEnd(width)}${aligned(cells, 8)}`.trimEnd()),
   ];
 }
 
@@ -107,12 +105,7 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
       formatP(each.p),
       standsOut(each) ? "" : "at chance",
     ]);
-  const table = [["component", on, "low", "high", "p"], ...rows].map((cells) =>
-    cells
-      .map((cell) => String(cell).padStart(12))
-      .join("")
-      .trimEnd(),
-  );
+  const table = [["component", on, "low", "high", "p"], ...rows].map((cells) => aligned(cells, 12).trimEnd());
   const { tracks = [] } = "folds" in result ? result.folds.at(-1)! : result;
   return [
     ...verdict.sentences,
@@ -125,32 +118,23 @@ function describeVerdict(result: RunResult | FoldsResult): string[] {
 
 const NAMED = 8;
 
-function describeLists({
-  loadings,
-  stability,
-  unchecked,
-  views,
-  viewNames,
-  verdict,
-}: RunResult | FoldsResult): string[] {
+function describeLists(result: RunResult | FoldsResult): string[] {
+  const { loadings, stability, unchecked, views, viewNames, verdict } = result;
   if (!loadings || !stability) return unchecked ? [unchecked] : [];
   const sharing = viewsSharing(verdict?.methods.at(-1), views.length);
-  return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => [
-    sentence,
-    ...(stable ? (sharing?.[j] ?? viewsUpTo(views.length)) : []).map(
-      (view) =>
-        `  ${viewNames?.[views[view].name] ?? UNNAMED[view]}, with loading and share of refits: ${loadings[
-          views[view].name
-        ][j]
-          .filter(({ low, high }) => low! * high! > 0)
-          .slice(0, NAMED)
-          .map(
-            ({ feature, loading, selected }) =>
-              `${feature} (${loading!.toFixed(2)}, ${Math.round(100 * selected!)}%)`,
-          )
-          .join(", ")}`,
-    ),
-  ]);
+  const line = (view: ViewIndex, j: number) => {
+    const { name } = views[view];
+    const steady = loadings[name][j].filter(({ low, high }) => low! * high! > 0).slice(0, NAMED);
+    const features = steady.map(
+      ({ feature, loading, selected }) =>
+        `${feature} (${loading!.toFixed(2)}, ${Math.round(100 * selected!)}%)`,
+    );
+    return `  ${viewNames?.[name] ?? UNNAMED[view]}, with loading and share of refits: ${features.join(", ")}`;
+  };
+  return stability.components.slice(0, MOST_COMPONENTS).flatMap(({ sentence, stable }, j) => {
+    const shown = stable ? (sharing?.[j] ?? viewsUpTo(views.length)) : [];
+    return [sentence, ...shown.map((view) => line(view, j))];
+  });
 }
 
 function title({ method, k, settings }: RunResult): string {
@@ -184,7 +168,7 @@ function describeWilks({ wilks, correlations }: RunResult): string[] {
     p > 0 ? p.toPrecision(3) : "< 1e-300",
   ]);
   return [["component", "correlation", "Wilks", "F", "df1", "df2", "p"], ...rows].map((cells) =>
-    cells.map((cell) => String(cell).padStart(12)).join(""),
+    aligned(cells, 12),
   );
 }
 
@@ -193,7 +177,7 @@ const splitsOf = ({ total }: RunResult | FoldsResult) => SPLITS.filter((split) =
 /** Returns a table's header, and a function that gives each of its lines. */
 function totalsTable(splits: SplitName[], width: number) {
   const line = (name: string, cells: string[], remark = "") =>
-    `  ${name.padEnd(width)}${cells.map((cell) => cell.padStart(9)).join("")}${remark && `   ${remark}`}`;
+    `  ${name.padEnd(width)}${aligned(cells, 9)}${remark && `   ${remark}`}`;
   const row = (name: string, totals?: BySplit<number>, remark?: string) =>
     line(name, totals ? splits.map((split) => totals[split]?.toFixed(3) ?? "") : [], remark);
   return [line("", splits), row] as const;

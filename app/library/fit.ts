@@ -57,12 +57,8 @@ export function fitWith(openHost: () => Host): typeof Api.fit {
           ? "views must be an object with the rows of each view under its name."
           : problemWithNames(names);
       if (problem) throw badInput(problem);
-      return fitOn(
-        openHost(),
-        first,
-        names.map((name) => ({ name, part: "" })),
-        ...(rest as Rest),
-      );
+      const named = names.map((name) => ({ name, part: "" }));
+      return fitOn(openHost(), first, named, ...(rest as Rest));
     }
     const views = { x: first, y: rest[0] as Api.Rows };
     return fitOn(openHost(), { views }, [], ...(rest.slice(1) as Rest));
@@ -78,10 +74,8 @@ async function fitOn(
 ): Promise<Api.Model<string>> {
   if ([settings, options].some((each) => typeof (each ?? {}) !== "object" || Array.isArray(each)))
     throw badInput("The settings and the options of fit must each be an object, such as { k: 2 }.");
-  const [{ verdict, ...given }, { signal, onProgress, metadata = data.metadata }] = [
-    settings ?? {},
-    options ?? {},
-  ];
+  const { verdict, ...given } = settings ?? {};
+  const { signal, onProgress, metadata = data.metadata } = options ?? {};
   const named = Object.entries(given).map(
     ([name, value]) => value !== undefined && value !== null && choiceFrom(name, value),
   );
@@ -108,16 +102,15 @@ async function fitOn(
       onModel: (...ended) => (model = ended),
       onProgress({ fold }, state) {
         const { progress, iteration, iterations, scores } = state;
-        const [{ train = undefined, dev = undefined } = {}] = Object.values(scores).map((each) =>
-          mapSplits(each, sum),
-        );
+        const first = Object.values(scores).at(0);
+        const totals = first && mapSplits(first, sum);
         onProgress?.({
           progress,
           fold: fold + 1,
           iteration,
           iterations,
-          train,
-          dev: dev ?? undefined,
+          train: totals?.train,
+          dev: totals?.dev ?? undefined,
           message: describePhase(state),
         });
       },

@@ -43,12 +43,8 @@ export function modelOf(
     rows: Rows | Packed,
     options?: { metadata?: Metadata },
   ): Promise<unknown> {
-    const applied = await applyToTables(
-      inStep,
-      method,
-      tablesOf({ [name]: rows ?? null }, options?.metadata),
-      new Gate(),
-    );
+    const tables = tablesOf({ [name]: rows ?? null }, options?.metadata);
+    const applied = await applyToTables(inStep, method, tables, new Gate());
     const [{ components }] = applied.views;
     return Object.defineProperty(isPacked(rows) ? components : rowsOf(components), "diagnostics", {
       value: applied.diagnostics.map(printedDiagnostic),
@@ -57,19 +53,11 @@ export function modelOf(
 
   const predict: Model<string>["predict"] = async (views, options): Promise<Prediction> => {
     const [tables, gate] = [tablesOf(views, options?.metadata), new Gate()];
-    const target = targetOf(
-      run,
-      viewsUpTo(MOST_VIEWS).filter((view) => tables[VIEW_SLOTS[view]]),
-      options?.target,
-    );
+    const given = viewsUpTo(MOST_VIEWS).filter((view) => tables[VIEW_SLOTS[view]]);
+    const target = targetOf(run, given, options?.target);
     inStep = await withPredictor(inStep, method, async () => (await withRows()).features, gate);
-    const { outcome, classes, columns, values, isFar, diagnostics } = await predictForTables(
-      inStep,
-      method,
-      tables,
-      target,
-      gate,
-    );
+    const found = await predictForTables(inStep, method, tables, target, gate);
+    const { outcome, classes, columns, values, isFar, diagnostics } = found;
     const numbers = () => Array.from(values.values, (each) => (Number.isNaN(each) ? undefined : each));
     return {
       columns,
