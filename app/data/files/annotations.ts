@@ -4,6 +4,7 @@
  */
 import { grouped } from "../../common/grouped";
 import { sum } from "../../math/matrix";
+import { clamp } from "../../math/statistics";
 import { isUnusual } from "./header";
 import { closingSummaries, isSummaryOf, type Lines, SUMMARY } from "./summaries";
 import { columnKinds, type DataTable, isNameless, rowAt, textAt } from "./table";
@@ -40,10 +41,8 @@ const upTo = (count: number) => [...Array(count).keys()];
 
 /** Those at either end, up to the first for which `holds` is false. */
 function atEnds(places: number[], holds: (place: number) => boolean): number[] {
-  const [first, last] = [
-    places.findIndex((place) => !holds(place)),
-    places.findLastIndex((place) => !holds(place)),
-  ];
+  const first = places.findIndex((place) => !holds(place));
+  const last = places.findLastIndex((place) => !holds(place));
   return first < 0 ? [] : [...places.slice(0, first), ...places.slice(last + 1)];
 }
 
@@ -141,15 +140,8 @@ function rowsUnlikeFeatures(table: DataTable, body: number[]): Finding[] {
   const rows = body.filter((row) => numbers.get(row)!.length > 0);
   const name = (row: number) => textAt(table, row, 0) ?? "";
   const wordy = rows.filter((row) => /\d/.test(name(row))).length <= rows.length / 2;
-  const leading = rows
-    .slice(
-      0,
-      Math.max(
-        0,
-        rows.findIndex((row) => wordy || /\d/.test(name(row))),
-      ),
-    )
-    .slice(0, MOST_HEADER_ROWS);
+  const firstFeature = rows.findIndex((row) => wordy || /\d/.test(name(row)));
+  const leading = rows.slice(0, clamp(firstFeature, 0, MOST_HEADER_ROWS));
   const isCoded = (row: number) => {
     const distinct = new Set(numbers.get(row));
     return (

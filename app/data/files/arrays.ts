@@ -138,10 +138,8 @@ export function sparseTable(
   by: "rows" | "columns",
   matrix: Compressed,
 ): DataTable {
-  const [{ starts, indices, entries }, [lines, length]] = [
-    matrix,
-    by === "rows" ? [rows, cols] : [cols, rows],
-  ];
+  const { starts, indices, entries } = matrix;
+  const [lines, length] = by === "rows" ? [rows, cols] : [cols, rows];
   if (
     starts.length !== lines + 1 ||
     starts[0] !== 0 ||

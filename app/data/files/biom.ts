@@ -25,11 +25,8 @@ function countsIn(source: string, root: File): DataTable {
   );
   if (samples.length < 2) throw refusal(source, "has fewer than two samples.");
   const counts = compressedIn(source, root.get("sample/matrix"));
-  return labelledTable(
-    sparseTable(source, [samples.length, features.length], "rows", counts),
-    samples,
-    features,
-  );
+  const table = sparseTable(source, [samples.length, features.length], "rows", counts);
+  return labelledTable(table, samples, features);
 }
 
 function detailsIn(source: string, root: File): DataTable {

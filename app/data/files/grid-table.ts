@@ -26,14 +26,10 @@ export function tableOf(grid: Grid, { header, skipRows }: ReadOptions): DataTabl
   const diagnostics: Diagnostic[] = [];
   const asked = selector(skipRows ?? "");
   const isSkipped = (row: number) => asked(grid.lines[row], grid.name(row, 0));
-  if (skipRows)
-    checkSelection(
-      "skip-rows",
-      skipRows,
-      source,
-      grid.lines.at(-1) ?? 0,
-      grid.lines.map((_, row) => grid.name(row, 0)),
-    );
+  if (skipRows) {
+    const firstCells = grid.lines.map((_, row) => grid.name(row, 0));
+    checkSelection("skip-rows", skipRows, source, grid.lines.at(-1) ?? 0, firstCells);
+  }
   const [top, end] = skipRows
     ? bodyBetween(grid, isSkipped)
     : bodyOf(grid, earlier.guessesLittle ? [0, grid.rows] : markedBody(grid), diagnostics);

@@ -46,13 +46,8 @@ export function hasHeader(grid: Grid, top: number, sample: number[], columns: nu
   if (!grid.earlier.guessesLittle && mostlyUnusual && likeIds && grid.isWord(top, columns[0])) return true;
   if (mostlyUnusual && sample.length >= 10 && (numbered.length > 2 || unusual === 2))
     throw unclear("is all numbers, but unlike the rows below it");
-  if (
-    !grid.earlier.guessesByName &&
-    looksLikeScale(
-      first,
-      sample.map((row) => numbered.map((col) => grid.number(row, col))),
-    )
-  )
+  const others = sample.map((row) => numbered.map((col) => grid.number(row, col)));
+  if (!grid.earlier.guessesByName && looksLikeScale(first, others))
     throw unclear("rises from column to column as wavelengths or doses do, which the rows below it do not");
   return false;
 }

@@ -10,9 +10,6 @@ export function isIdx(bytes: Uint8Array): boolean {
 
 export function readIdx(source: string, bytes: Uint8Array): DataTable {
   const shape = [...decode(source, bytes.subarray(4), "u4", false, bytes[3])];
-  return arrayTable(
-    source,
-    shape,
-    decode(source, bytes.subarray(4 + 4 * shape.length), TYPES[bytes[2]], false, sizeOf(shape)),
-  );
+  const values = decode(source, bytes.subarray(4 + 4 * shape.length), TYPES[bytes[2]], false, sizeOf(shape));
+  return arrayTable(source, shape, values);
 }

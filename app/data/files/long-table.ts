@@ -1,6 +1,7 @@
 /** A long table has a row for each sample and feature, with the value in a third column. */
 
 import { type Diagnostic, note, warning } from "../../common/diagnostics";
+import { entryOf } from "../../common/entry";
 import { listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
@@ -8,9 +9,10 @@ import {
   checkCells,
   columnKinds,
   type DataTable,
-  distinctNames,
+  type Doubt,
   nameAt,
   placeOf,
+  plainTable,
   refusal,
   setText,
   textAt,
@@ -47,14 +49,7 @@ export function asWide(table: DataTable, known: boolean): DataTable {
     return table;
   const rows = [...Array(Math.min(table.rows, LOOKED_AT)).keys()];
   const cells = new Map<number, (string | undefined)[]>();
-  const cellsOf = (col: number) =>
-    cells.get(col) ??
-    cells
-      .set(
-        col,
-        rows.map((row) => nameAt(table, row, col)),
-      )
-      .get(col)!;
+  const cellsOf = (col: number) => entryOf(cells, col, () => rows.map((row) => nameAt(table, row, col)));
   const count = (...columns: number[]) =>
     new Set(rows.map((row) => columns.map((col) => cellsOf(col)[row]).join("\n"))).size;
   const named = (pattern: RegExp, columns: number[]) =>
@@ -70,10 +65,7 @@ export function asWide(table: DataTable, known: boolean): DataTable {
   const repeat = (...pair: number[]) =>
     pair.every((col) => levels.get(col)! <= rows.length / 2) || rows.length < table.rows;
   for (const feature of named(FEATURE, keys.toReversed()))
-    for (const sample of named(
-      SAMPLE,
-      keys.filter((col) => col !== feature),
-    )) {
+    for (const sample of named(SAMPLE, keys).filter((col) => col !== feature)) {
       const byName = FEATURE.test(names[feature]) && free.some((col) => VALUE.test(names[col]));
       if (!(known || repeat(sample, feature)) || (!byName && count(sample, feature) < rows.length)) continue;
       const others = named(
@@ -95,18 +87,17 @@ export function asWide(table: DataTable, known: boolean): DataTable {
         return widened(table, { sample, feature, value }, free);
       if (varying.length > 1 && !(byName && count(sample, feature) === rows.length)) return table;
       const wording = `${source} may be a long table, in which "${names[sample]}" names the sample, "${names[feature]}" the feature, and "${names[value]}" holds the value. It is read with a sample in each row.`;
-      const answers = [
-        { label: "Yes, give each sample one row", value: "yes" },
-        { label: "No, each row is a sample", value: "no" },
-      ];
-      const doubt = {
+      const doubt: Doubt = {
         code: "maybe-long",
         setting: "long-table",
         wording,
         question: "Is it a long table?",
-        answers,
+        answers: [
+          { label: "Yes, give each sample one row", value: "yes" },
+          { label: "No, each row is a sample", value: "no" },
+        ],
         particulars: { source },
-      } as const;
+      };
       return { ...table, doubts: [...(table.doubts ?? []), doubt] };
     }
   if (known) throw notLong(table);
@@ -160,12 +151,10 @@ export function widened(
     }
   });
   const said = `${source} is read as a long table: "${names[sample]}" names the sample, "${names[feature]}" the feature, and "${names[value]}" holds the value. Combinations that it lacks count as missing.`;
+  const featureNames = byFeature.map(([row]) => nameOf(table, row, feature));
   return {
-    ...{ source, rows: bySample.length, cols: width, values: wide, texts, hasRowNames: false },
-    names: distinctNames([
-      ...carried.map((col) => names[col]),
-      ...byFeature.map(([row]) => nameOf(table, row, feature)),
-    ]),
+    ...plainTable(source, width, wide, [...carried.map((col) => names[col]), ...featureNames]),
+    texts,
     skipped: new Set(carried.keys()),
     sheet: table.sheet,
     long: true,

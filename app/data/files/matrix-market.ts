@@ -71,12 +71,8 @@ export function readMatrixMarket(source: string, bytes: Uint8Array, version = DA
       add(row, col, value);
       if (row !== col && mirror !== 0) add(col, row, mirror * value);
     }
-    return sparseTable(
-      source,
-      [rows, cols],
-      "rows",
-      compressed(inRow.subarray(0, count), inColumn, entries, rows),
-    );
+    const byRows = compressed(inRow.subarray(0, count), inColumn, entries, rows);
+    return sparseTable(source, [rows, cols], "rows", byRows);
   }
 
   const table = storage === "array" ? dense() : sparse();

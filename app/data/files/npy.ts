@@ -26,12 +26,10 @@ export function readNpy(source: string, bytes: Uint8Array): DataTable {
   if (/^[US][1-9]/.test(element) && shape.length === 1) {
     const length = Number(element.slice(1));
     const codes = decode(source, body, element[0] === "U" ? "u4" : "u1", little, count * length);
-    const word = (i: number) =>
-      String.fromCodePoint(...codes.subarray(i * length, (i + 1) * length)).replace(/\0+$/, "");
-    return wordsTable(
-      source,
-      Array.from({ length: count }, (_, i) => word(i)),
+    const words = Array.from({ length: count }, (_, i) =>
+      String.fromCodePoint(...codes.subarray(i * length, (i + 1) * length)).replace(/\0+$/, ""),
     );
+    return wordsTable(source, words);
   }
   if (!Object.hasOwn(ELEMENTS, element)) {
     const held =

@@ -44,9 +44,6 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Da
     if (cells.length !== Number(metadata.num_rows)) throw cutShort(source);
     return { name, cells, ...(cells.some((cell) => cell instanceof Uint8Array) && { holds: "bytes" }) };
   });
-  return pandasTable(
-    source,
-    columns,
-    metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value,
-  );
+  const notes = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value;
+  return pandasTable(source, columns, notes);
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic, Question } from "../../common/diagnostics";
+import { entryOf } from "../../common/entry";
 import { badInput, LabError } from "../../common/errors";
 import { formatCount } from "../../common/format";
 import { say, type Wording } from "../../common/wording";
@@ -141,8 +142,7 @@ const expandedRows = new WeakMap<SparseMatrix, Float64Array>();
 /** A sparse table's row lasts only until its next is asked for. */
 export function rowAt({ values, cols, sparse, hasRowNames }: DataTable, row: number): Numbers {
   if (!sparse) return values.subarray(row * cols, (row + 1) * cols);
-  const out =
-    expandedRows.get(sparse) ?? expandedRows.set(sparse, new Float64Array(cols).fill(NaN)).get(sparse)!;
+  const out = entryOf(expandedRows, sparse, () => new Float64Array(cols).fill(NaN));
   expand(sparse.byRows, row, out.subarray(Number(hasRowNames)));
   return out;
 }
@@ -206,7 +206,7 @@ export function plainTable(
   source: string,
   cols: number,
   values: Numbers,
-  names: string[] = Array(cols).fill(""),
+  names: (string | undefined)[] = Array(cols).fill(""),
 ): DataTable {
   const bare = { texts: new Map(), hasRowNames: false, diagnostics: [] };
   return { source, rows: values.length / cols, cols, names: distinctNames(names), values, ...bare };
@@ -252,9 +252,7 @@ const knownKinds = new WeakMap<DataTable, ColumnKind[]>();
 
 /** A column counts as numbers if at least half of its filled cells are. Any words in it are then strays. */
 export function columnKinds(table: DataTable): ColumnKind[] {
-  const kinds = knownKinds.get(table) ?? countKinds(table);
-  knownKinds.set(table, kinds);
-  return kinds;
+  return entryOf(knownKinds, table, () => countKinds(table));
 }
 
 function countKinds({ rows, cols, values, texts, sparse }: DataTable): ColumnKind[] {

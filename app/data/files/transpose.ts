@@ -1,15 +1,6 @@
 import { note } from "../../common/diagnostics";
 import { labelledTable } from "./arrays";
-import {
-  type DataTable,
-  distinctNames,
-  nameAt,
-  numbersLike,
-  plainTable,
-  ROW_NAMES,
-  setText,
-  textAt,
-} from "./table";
+import { type DataTable, nameAt, numbersLike, plainTable, ROW_NAMES, setText, textAt } from "./table";
 
 /**
  * For a table whose `samples` are in columns. Its header becomes the row names, and column `namesCol` the header.
@@ -52,11 +43,7 @@ export function transposed(
     );
 
   return {
-    source,
-    rows: samples.length,
-    cols: width,
-    names: distinctNames([...(named ? [ROW_NAMES] : []), ...features]),
-    values: out,
+    ...plainTable(source, width, out, named ? [ROW_NAMES, ...features] : features),
     texts,
     spelling: (row, col) => spelling?.(col - shift, samples[row]),
     hasRowNames: named,
@@ -76,11 +63,7 @@ export function sparseTransposed(table: DataTable): DataTable {
     diagnostics,
     transposed: true,
   };
-  return hasRowNames
-    ? labelledTable(
-        turned,
-        names.slice(1),
-        Array.from({ length: rows }, (_, row) => textAt(table, row, 0) ?? ""),
-      )
-    : turned;
+  if (!hasRowNames) return turned;
+  const features = Array.from({ length: rows }, (_, row) => textAt(table, row, 0) ?? "");
+  return labelledTable(turned, names.slice(1), features);
 }

@@ -81,10 +81,8 @@ function extrasOf(
   const links = tags(text("xl/_rels/workbook.xml.rels"), "Relationship");
   return new Map(
     tags(text("xl/workbook.xml"), "sheet").map((sheet) => {
-      const target = attribute(
-        links.find((link) => attribute(link, "Id") === attribute(sheet, "id")),
-        "Target",
-      );
+      const link = links.find((each) => attribute(each, "Id") === attribute(sheet, "id"));
+      const target = attribute(link, "Target");
       const xml = text(target.startsWith("/") ? target.slice(1) : `xl/${target}`);
       const merges = Array.from(
         xml.matchAll(/mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"/g),
