@@ -1,8 +1,9 @@
 /** The last step of preparing: the data set, with all that is known of how its rows hang together. */
 import { inTwoViews, type ViewIndex, type Views } from "../common/views";
 import { pickRows, sum } from "../math/matrix";
-import { seasonsIn, type RowOf } from "./checks/probes";
+import { seasonsIn } from "./checks/probes";
 import type { Profile } from "./checks/profile";
+import type { Inspected } from "./checks/questions";
 import { detailColumns } from "./columns/sample-columns";
 import type { Dataset } from "./dataset";
 import { rowsToRefit, type Design, type RowDetails } from "./details";
@@ -13,32 +14,27 @@ import { withOutcomeView } from "./outcome-view";
 import type { CovariateRemover } from "./preprocessing/covariates";
 import type { Reduced } from "./preprocessing/reduction";
 import type { ViewFeatures } from "./preprocessing/view-features";
-import type { Batch, Samples } from "./samples/samples";
+import type { Batch } from "./samples/samples";
 import type { SplitAssignment } from "./samples/splits";
-import { strataFor, type Strata } from "./samples/strata";
+import { strataFor } from "./samples/strata";
 import { evenlySpaced, mapSplits, SPLITS, type BySplit, type SplitName } from "./views";
 
-interface Described extends Pick<SplitAssignment, "pairs" | "groups" | "dates"> {
-  samples: Samples;
+interface Described extends Inspected, Pick<SplitAssignment, "pairs" | "dates"> {
   /** The batch before any context windows. */
   main: Batch;
-  time: boolean;
   asOneSeries: boolean;
   covariates: CovariateRemover;
   profiles: Views<Profile>;
-  /** These count an outcome as one more view. */
-  views: Views<ViewIndex>;
-  featuresOf: RowOf;
   outcome?: Outcome & { values: Float64Array };
 }
 
-export function designOf(
+function designOf(
   described: Described,
+  strata: string[],
   hasComponents: boolean,
   options: DataOptions,
-): Design & Pick<Strata, "blocks"> & { levels: number[] } {
+): Design {
   const { samples, main, groups, dates, time, asOneSeries, covariates, profiles, featuresOf } = described;
-  const { strata, blocks, words } = strataFor(samples, groups, covariates.categorical);
   const hasTotals = profiles.map(
     ({ amounts }, view) => Boolean(amounts) && amounts !== "shares" && options.transform[view] !== "clr",
   );
@@ -49,7 +45,7 @@ export function designOf(
     time,
     seasons: time && !main.sources.x.utterances ? seasonsIn(inFirstSeries, described.views, featuresOf) : [],
     grouped: new Set(groups).size < samples.count && !(time && (asOneSeries || samples.batches[0].stretches)),
-    strata: words,
+    strata,
     columns: detailColumns(samples, time),
     totals: inTwoViews(hasTotals, Boolean)
       ? hasTotals.map((has, view) => (has ? samples.rowSums(view, (value) => value || 0) : undefined))
@@ -61,18 +57,18 @@ export function designOf(
       rotates && !time && !described.outcome
         ? { splitsDiffer: options["top-features"].some(Boolean) || hasComponents }
         : undefined,
-    levels: strata,
-    blocks,
   };
 }
 
 export function datasetOf(
-  { samples, main, pairs, groups, outcome }: Described,
+  described: Described,
   features: Views<ViewFeatures>,
   rotated: Views<Reduced>,
-  { levels, blocks, ...design }: ReturnType<typeof designOf>,
   options: DataOptions,
 ): Dataset {
+  const { samples, main, pairs, groups, categorical, outcome } = described;
+  const { strata, blocks, words } = strataFor(samples, groups, categorical);
+  const hasComponents = rotated.some(({ retained }) => retained);
   const present: BySplit<SplitName> = {
     train: "train",
     dev: pairs.dev.length > 0 ? "dev" : null,
@@ -83,13 +79,12 @@ export function datasetOf(
   const [ids, labels] = [samples.ids(), main.roles.label && samples.texts(({ label }) => label)];
   function rowsOf(split: SplitName): RowDetails {
     const ofSplit = <T>(values: T[]) => pairs[split].map((pair) => values[pair]);
-    const strata = design.strata.length > 0 && { strata: ofSplit(levels), blocks: ofSplit(blocks) };
     return {
       keys: pairs[split],
       ids: ofSplit(ids),
       labels: labels && ofSplit(labels),
       groups: ofSplit(groups),
-      ...strata,
+      ...(words.length > 0 && { strata: ofSplit(strata), blocks: ofSplit(blocks) }),
     };
   }
   const total = sum(SPLITS.map((split) => pairs[split].length));
@@ -104,20 +99,16 @@ export function datasetOf(
   const data: Dataset = {
     ...bySplit((split, view) => rotated[view].views[split]),
     details: {
-      views: rotated.map(({ basis, retained }, view) => ({
-        ...features[view].details,
-        basis,
-        retained,
-      })),
+      views: rotated.map(({ basis, retained }, view) => ({ ...features[view].details, basis, retained })),
       whole: rotated.some(({ basis }, view) => basis && !isPartial(view))
         ? bySplit((split, view) => (isPartial(view) ? rotated : features)[view].views[split])
         : undefined,
-      unreduced: rotated.some(({ retained }) => retained) ? bySplit(unreduced) : undefined,
+      unreduced: hasComponents ? bySplit(unreduced) : undefined,
       names: samples.viewNames,
       keys: samples.views.length > 1 ? samples.viewKeys : viewKeys(options),
       rows: mapSplits(present, rowsOf),
       fixedTest: samples.batches.length > 1,
-      design,
+      design: designOf(described, words, hasComponents, options),
       outcome: outcome && {
         ...outcome,
         isView: false,

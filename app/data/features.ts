@@ -47,13 +47,11 @@ export class Features {
     const scalings = this.views.map((view) =>
       wanted(view) && this.data.details?.views[view].basis ? fitScaling(this.whole.train[view]) : undefined,
     );
-    const [train, dev, test] = SPLITS.map(
-      (split) =>
-        this.inputs[split]?.map((input, view) =>
-          scalings[view] ? { view: this.whole[split]![view], scaling: scalings[view] } : input,
-        ) ?? null,
+    const all = mapSplits(this.inputs, (inputs, split) =>
+      inputs.map((input, view) =>
+        scalings[view] ? { view: this.whole[split]![view], scaling: scalings[view] } : input,
+      ),
     );
-    const all = { train: train!, dev, test };
     if (deviations === 0) return all;
     const limits = all.train.map((input) => spreadsOf(input).map((spread) => deviations * spread));
     return mapSplits(all, (inputs) => inputs.map((input, view) => ({ ...input, limits: limits[view] })));
@@ -100,13 +98,7 @@ export class Features {
 
   rows(split: SplitName, view: ViewIndex, chosen: ArrayLike<number>): Matrix {
     const { basis } = this.data.details?.views[view] ?? {};
-    if (basis && !this.partOf(view)) {
-      const { cols, values } = this.whole[split]![view];
-      const rows = zeros(chosen.length, cols);
-      for (let i = 0; i < chosen.length; i++)
-        rows.values.set(values.subarray(chosen[i] * cols, (chosen[i] + 1) * cols), i * cols);
-      return rows;
-    }
+    if (basis && !this.partOf(view)) return pickRows(this.whole[split]![view], chosen);
     const rows = this.coordinates(split, view, chosen);
     return basis ? times(rows, basis) : rows;
   }
@@ -128,10 +120,8 @@ export class Features {
     if (!covariates || !details?.design) return undefined;
     const { basis } = details.views[view];
     const effects = scaleColumns(transpose(covariates.coefficients), factor);
-    const terms = pickRows(
-      details.design.terms,
-      chosen.map((row) => details.rows[split]!.keys[row]),
-    );
+    const keys = chosen.map((row) => details.rows[split]!.keys[row]);
+    const terms = pickRows(details.design.terms, keys);
     if (!basis || !this.partOf(view)) return times(terms, effects);
     const along = times(terms, timesTranspose(effects, basis));
     return alongComponents ? along : times(along, basis);

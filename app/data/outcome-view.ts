@@ -1,10 +1,10 @@
 import type { Views } from "../common/views";
-import { at, matrixOf } from "../math/matrix";
+import { at, matrixOf, type Matrix } from "../math/matrix";
 import type { Dataset } from "./dataset";
 import { outcomeColumns } from "./outcome";
 import type { Preprocessor } from "./preprocessing/preprocessor";
 import { fitScaling, spreadsOf } from "./scaling";
-import { mapSplits, SPLITS, type BySplit, type View } from "./views";
+import { mapSplits, type BySplit, type View } from "./views";
 
 /** The data set with its outcome as the last view, of variance 1 on the training rows. A class that those lack has no column. */
 export function withOutcomeView(data: Dataset): Dataset {
@@ -16,17 +16,13 @@ export function withOutcomeView(data: Dataset): Dataset {
   const scaling = fitScaling(view);
   const spreads = spreadsOf({ view, scaling });
   const kept = [...spreads.keys()].filter((j) => spreads[j] > 0);
-  const appended = (views: BySplit<Views<View>>): BySplit<Views<View>> => {
-    const [train, dev, test] = SPLITS.map((split) => {
-      const given = columns[split];
-      const entry = (i: number, j: number) =>
-        (at(given!, i, kept[j]) - scaling.mean[kept[j]]) / spreads[kept[j]];
-      return (
-        given && views[split] && [...views[split], { ...matrixOf(given.rows, kept.length, entry), unit: 1 }]
-      );
-    });
-    return { train: train!, dev, test };
-  };
+  function standardised(given: Matrix): View {
+    const entry = (i: number, j: number) =>
+      (at(given, i, kept[j]) - scaling.mean[kept[j]]) / spreads[kept[j]];
+    return { ...matrixOf(given.rows, kept.length, entry), unit: 1 };
+  }
+  const appended = (views: BySplit<Views<View>>) =>
+    mapSplits(views, (measured, split) => [...measured, standardised(columns[split]!)]);
   const preprocessor: Preprocessor = {
     table: "metadata",
     ids: [],

@@ -2,11 +2,11 @@
 import { note, type Diagnostic } from "../common/diagnostics";
 import { badInput, LabError } from "../common/errors";
 import { counted, listed } from "../common/format";
-import { viewsUpTo, type ViewIndex, type Views } from "../common/views";
+import { viewsUpTo, type Views } from "../common/views";
 import { mention, say } from "../common/wording";
 import { rowOf, type Matrix } from "../math/matrix";
 import { atOnce, type Steps } from "../math/steps";
-import { datasetOf, designOf } from "./assemble";
+import { datasetOf } from "./assemble";
 import { copiesIn, copiesQuery } from "./checks/copies";
 import { doubtQueries } from "./checks/doubts";
 import type { RowOf } from "./checks/probes";
@@ -90,15 +90,8 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   const tables: Tables = Object.fromEntries(
     Object.entries(given).map(([slot, table]) => {
       const source = tableIn(slot as Slot);
-      return [
-        slot,
-        withMissing(
-          earlier.numericIds ? { ...table, spelling: undefined } : table,
-          options,
-          source,
-          given[source],
-        ),
-      ];
+      const read = earlier.numericIds ? { ...table, spelling: undefined } : table;
+      return [slot, withMissing(read, options, source, given[source])];
     }),
   );
   const { x, y } = tables;
@@ -161,10 +154,8 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
   const { categorical } = covariates;
   const views = viewsUpTo(features.length + Number(Boolean(outcome)));
   const featuresOf = rowFinder(pairs, features, outcome && outcomeColumns(outcome, outcome.values));
-  const { queries, consecutive } = designQueries(
-    { samples, views, featuresOf, groups, categorical, time },
-    options,
-  );
+  const inspected = { samples, views, featuresOf, groups, categorical, time };
+  const { queries, consecutive } = designQueries(inspected, options);
   if (time && consecutive && !asOneSeries && !dates) return yield* prepareAs(given, options, true);
   if (asOneSeries)
     diagnostics.push(
@@ -176,44 +167,22 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     );
   const [ids, profiles] = [samples.ids(), samples.views.map((view) => profileOf(paired, view))];
   const joined = main.roles.id.x && y && new Set(ids.map((id) => idKey(id, options["id-match"])));
+  const kept = features.map((each) => each.kept);
   diagnostics.push(
     ...doubtQueries(tables, joined, options),
     ...strayQueries(main, options),
     ...queries,
-    ...checkValues(
-      { paired, samples, files: main },
-      features.map(({ kept }) => kept),
-      profiles,
-      options,
-    ),
+    ...checkValues({ paired, samples, files: main }, kept, profiles, options),
   );
   if (options.duplicates === "auto" && copies.length > 0)
     diagnostics.push(copiesQuery(samples, copies, together));
 
-  const reduce = (view: ViewIndex) =>
-    reduced(features[view], view, options, diagnostics, samples.title(view));
   const rotated: Reduced[] = [];
-  for (const view of samples.views) rotated.push(yield* reduce(view));
-  const described = {
-    samples,
-    main,
-    pairs,
-    groups,
-    dates,
-    time,
-    asOneSeries,
-    covariates,
-    profiles,
-    views,
-    featuresOf,
-    outcome,
-  };
-  const design = designOf(
-    described,
-    rotated.some(({ retained }) => retained),
-    options,
-  );
-  const data = datasetOf(described, features, rotated, design, options);
+  for (const view of samples.views)
+    rotated.push(yield* reduced(features[view], view, options, diagnostics, samples.title(view)));
+  const described = { ...inspected, main, pairs, dates, asOneSeries, covariates, profiles, outcome };
+  const data = datasetOf(described, features, rotated, options);
+  const inBlocks = time && !data.details!.design!.grouped;
   return {
     data,
     viewNames: data.details!.names,
@@ -223,7 +192,7 @@ function* prepareAs(given: Tables, options: DataOptions, asOneSeries: boolean): 
     losses: y && lossesOf(samples.batches[0].stretches === undefined ? samples.batches[0] : main),
     availableRows: available,
     trainGroups: pairs.train.map((pair, place) =>
-      time && !design.grouped ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
+      inBlocks ? Math.floor((TIME_BLOCKS * place) / pairs.train.length) : groups[pair],
     ),
     diagnostics,
   };

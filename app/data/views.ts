@@ -20,8 +20,12 @@ export interface BySplit<T> {
   test: T | null;
 }
 
-export function mapSplits<T, U>({ train, dev, test }: BySplit<T>, map: (value: T) => U): BySplit<U> {
-  return { train: map(train), dev: dev === null ? null : map(dev), test: test === null ? null : map(test) };
+export function mapSplits<T, U>(
+  { train, dev, test }: BySplit<T>,
+  map: (value: T, split: SplitName) => U,
+): BySplit<U> {
+  const ifPresent = (value: T | null, split: SplitName) => (value === null ? null : map(value, split));
+  return { train: map(train, "train"), dev: ifPresent(dev, "dev"), test: ifPresent(test, "test") };
 }
 
 export function evenlySpaced(rows: number, most: number): number[] {

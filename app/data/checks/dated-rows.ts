@@ -7,7 +7,7 @@ import { pickRows } from "../../math/matrix";
 import { accepting, isAccepted } from "../accept";
 import { nameFor } from "../columns/column-lists";
 import { isDate, isInOrder, momentsOf } from "../columns/dates";
-import { columnName, type Column, entriesOf } from "../columns/roles";
+import { type Column, columnName, entriesOf } from "../columns/roles";
 import { levelsOf, sampleColumns } from "../columns/sample-columns";
 import type { DataOptions } from "../options";
 import type { Samples } from "../samples/samples";
@@ -32,14 +32,8 @@ export function datedRows(samples: Samples): DatedRows | undefined {
     ),
   );
   for (const column of main.roles.time ? [main.roles.time] : texts) {
-    const times =
-      main.times ??
-      momentsOf(
-        samples
-          .cells(column)
-          .slice(0, main.rows.x.length)
-          .map((cell) => cell ?? ""),
-      ).moments;
+    const inMain = samples.cells(column).slice(0, main.rows.x.length);
+    const times = main.times ?? momentsOf(inMain.map((cell) => cell ?? "")).moments;
     const count = new Set(times).size;
     if (times.some(Number.isNaN) || count < FEWEST_DATES) continue;
     const tellsApart = (other: Column) => {
@@ -99,12 +93,8 @@ export function datesQuery(
 
   const rowOf = new Map(probes.pairs.map((pair, row) => [pair, row]));
   const pairs = orderInTime(times, levels).filter((pair) => rowOf.has(pair));
-  const views = probes.views.map((view) =>
-    pickRows(
-      view,
-      pairs.map((pair) => rowOf.get(pair)!),
-    ),
-  );
+  const rows = pairs.map((pair) => rowOf.get(pair)!);
+  const views = probes.views.map((view) => pickRows(view, rows));
   if (!neighboursAreAlike({ pairs, views }, levels ? [levels, ...known] : known)) return undefined;
   return question("dated-rows", {
     particulars,

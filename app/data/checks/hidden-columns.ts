@@ -8,7 +8,7 @@ import { mean } from "../../math/statistics";
 import { largestByChance, sharesExplained } from "../../statistics/association";
 import { accepting } from "../accept";
 import { extended, findColumns, nameFor, splitList } from "../columns/column-lists";
-import { columnName, featureColumns, isAmong, type Column, viewSource } from "../columns/roles";
+import { type Column, columnName, featureColumns, isAmong, viewSource } from "../columns/roles";
 import { MOST_CODES, levelsOf, namesDesign, sampleColumns } from "../columns/sample-columns";
 import { columnKinds, isNameless } from "../files/table";
 import type { DataOptions } from "../options";

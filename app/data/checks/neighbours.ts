@@ -76,16 +76,10 @@ export function groupsContinue({ pairs, views }: Probes, groups: number[], known
   const rows = [...pairs.keys()];
   const joins = rows.slice(1).filter((row) => groups[pairs[row]] !== groups[pairs[row - 1]]);
   if (joins.length < FEWEST_JOINS || joins.length > 2 * new Set(groups).size) return false;
+  const ends = joins.map((row) => row - 1);
   return inTwoViews(views, (view) => {
     const left = withoutLevels(view, pairs, known);
-    const [before, after] = [1, 0].map((back) =>
-      unitColumns(
-        pickRows(
-          left,
-          joins.map((row) => row - back),
-        ),
-      ),
-    );
+    const [before, after] = [ends, joins].map((some) => unitColumns(pickRows(left, some)));
     return (
       Math.max(...columnDots(before, after)) >
       Math.max(ALIKE, Math.tanh(largestByChance(view.cols) / Math.sqrt(joins.length - 3)))
@@ -94,12 +88,6 @@ export function groupsContinue({ pairs, views }: Probes, groups: number[], known
 }
 
 function withoutLevels(view: Matrix, pairs: number[], known: number[][]): Matrix {
-  return known.reduce(
-    (sofar, levels) =>
-      centredWithin(
-        sofar,
-        grouped(pairs.keys(), (row) => levels[pairs[row]]),
-      ),
-    view,
-  );
+  const setsOf = (levels: number[]) => grouped(pairs.keys(), (row) => levels[pairs[row]]);
+  return known.reduce((sofar, levels) => centredWithin(sofar, setsOf(levels)), view);
 }

@@ -37,12 +37,9 @@ export function outlierQueries(
     const judged = transform === "rank-normal" || samples.table(view).image ? [] : kept[view];
     return scan(samples, view, judged, takesLogarithm(transform) || Boolean(profiles[view].amounts), wild);
   });
-  const inBoth = eachPair(lengths).flatMap(([first, second]) =>
-    farOut(
-      first.map((length, pair) => Math.min(length, second[pair])),
-      GAPS.bothViews,
-    ),
-  );
+  const inBoth = eachPair(lengths)
+    .map(([first, second]) => first.map((length, pair) => Math.min(length, second[pair])))
+    .flatMap((nearer) => farOut(nearer, GAPS.bothViews));
   const rows = [...lengths.flatMap((ofView) => farOut(ofView, GAPS.row)), ...inBoth];
   const pairs = [...new Set([...rows, ...wild.map(({ pair }) => pair)])];
   if (pairs.length === 0) return [];

@@ -1,10 +1,11 @@
 /** A few columns that stand for a whole view, when looking for what its rows have in common. */
 import type { ViewIndex, Views } from "../../common/views";
-import { type Matrix, at, matrixOf, squaredLengths } from "../../math/matrix";
+import { at, type Matrix, matrixOf, sideBySide, squaredLengths } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { svd } from "../../math/svd";
 import { rankScores } from "../../statistics/ranks";
 import { seasonsOf } from "../../statistics/seasons";
+import { evenlySpaced } from "../views";
 
 const MOST_FEATURES = 100;
 const DIRECTIONS = 3;
@@ -30,19 +31,12 @@ export function probesOf(count: number, all: Views<ViewIndex>, featuresOf: RowOf
     used.length <= MOST_ROWS ? used : used.filter((_, place) => place % period < MOST_ROWS / STRETCHES);
   const views = all.map((view) => {
     const rows = pairs.map((pair) => featuresOf(view, pair)!);
-    const [width, kept] = [rows[0].length, Math.min(rows[0].length, MOST_FEATURES)];
-    const features = rankScores(
-      matrixOf(rows.length, kept, (i, j) => rows[i][Math.floor((j * width) / kept)]),
-    );
+    const kept = evenlySpaced(rows[0].length, MOST_FEATURES);
+    const features = rankScores(matrixOf(rows.length, kept.length, (i, j) => rows[i][kept[j]]));
     // The leading directions gather what is spread thinly over many features, and a row's length shows its spread.
-    const leading = times(
-      features,
-      svd(transposeTimes(features, features), kept > DIRECTIONS ? DIRECTIONS : 1).u,
-    );
-    const lengths = squaredLengths(features);
-    const entry = (i: number, j: number) =>
-      j < kept ? at(features, i, j) : j < kept + leading.cols ? at(leading, i, j - kept) : lengths[i];
-    return rankScores(matrixOf(rows.length, kept + leading.cols + 1, entry));
+    const { u } = svd(transposeTimes(features, features), features.cols > DIRECTIONS ? DIRECTIONS : 1);
+    const lengths = { rows: rows.length, cols: 1, values: Float64Array.from(squaredLengths(features)) };
+    return rankScores(sideBySide([features, times(features, u), lengths]));
   });
   return { pairs, views };
 }

@@ -2,6 +2,7 @@
 import type { ViewIndex } from "../../common/views";
 import { sum } from "../../math/matrix";
 import type { Samples } from "../samples/samples";
+import { evenlySpaced } from "../views";
 
 const MOST_COLUMNS = 300;
 const FEWEST_COUNTED = 5;
@@ -32,10 +33,7 @@ export function profileOf(samples: Samples, view: ViewIndex): Profile {
   const looked = Math.min(length, MOST_COLUMNS);
   const found = { zeros: 0, blanks: 0, whole: true, least: Infinity, most: -Infinity };
   const [distinct, skewed] = [new Set<number>(), [] as boolean[]];
-  for (const [, column] of samples.columns(
-    view,
-    Array.from({ length: looked }, (_, j) => Math.floor((j * length) / looked)),
-  )) {
+  for (const [, column] of samples.columns(view, evenlySpaced(length, looked))) {
     let [least, most, total, count] = [Infinity, -Infinity, 0, 0];
     for (let i = 0; i < column.length; i++) {
       const value = column[i];

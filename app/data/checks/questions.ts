@@ -2,6 +2,7 @@
 import type { Diagnostic } from "../../common/diagnostics";
 import { grouped } from "../../common/grouped";
 import type { ViewIndex, Views } from "../../common/views";
+import type { Matrix } from "../../math/matrix";
 import { centredWithin, innovationsOf } from "../../statistics/series";
 import { isAccepted } from "../accept";
 import { nameFor } from "../columns/column-lists";
@@ -53,14 +54,9 @@ export function designQueries(
   };
 
   // In a series, any column that changes slowly explains much. What matters there is what it explains of each step.
-  const steps = () => probes.views.map((view) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations);
-  const suspects = suspectColumns(
-    samples,
-    time ? { ...probes, views: steps() } : probes,
-    groups,
-    categorical,
-    options,
-  );
+  const stepsOf = (view: Matrix) => innovationsOf(view, [[...raw.pairs.keys()]], 1).innovations;
+  const searched = time ? { ...probes, views: probes.views.map(stepsOf) } : probes;
+  const suspects = suspectColumns(samples, searched, groups, categorical, options);
   const groupCount = new Set(groups).size;
   const inGroups = groupCount >= ENOUGH_GROUPS && groupCount <= samples.count / 2;
   const declared = [
@@ -69,23 +65,13 @@ export function designQueries(
     ...(groupCount < ENOUGH_GROUPS && roles.group ? [roles.group] : []),
   ];
   const accepted = columns.filter((column) => isAccepted(options, nameFor(sources, column)));
-  const known = [
-    ...suspects.map(({ levels }) => levels),
-    ...[...declared, ...accepted].map((column) => levelsOf(samples.cells(column))),
-  ];
+  const levelsIn = (column: Column) => levelsOf(samples.cells(column));
+  const known = [...suspects.map(({ levels }) => levels), ...[...declared, ...accepted].map(levelsIn)];
   const consecutive = !stretches && groupCount <= samples.count / 2 && groupsContinue(probes, groups, known);
   const movedWhole = inGroups && !stretches && !consecutive;
   const dated = stretches === undefined ? datedRows(samples) : undefined;
   // A column that repeats with the dates explains their likeness only by standing for them.
-  const onDates =
-    dated &&
-    datesQuery(
-      dated,
-      samples,
-      probes,
-      declared.map((column) => levelsOf(samples.cells(column))),
-      options,
-    );
+  const onDates = dated && datesQuery(dated, samples, probes, declared.map(levelsIn), options);
   if (onDates && !(movedWhole && onDates.code === "dated-rows" && groupCount >= 4 * ENOUGH_GROUPS))
     return { queries: [onDates], consecutive };
   const order = options.order === "auto" && !time && !movedWhole ? orderQuery(probes, known) : undefined;

@@ -56,29 +56,15 @@ function remarkOnTwins([first, second]: Pair<ViewFeatures>, views: number, diagn
   const [shared, ...others] = first.signatures.flatMap((signature, j) =>
     inSecond.has(signature) && !isNearlyConstant(first.views.train, j) ? j : [],
   );
+  const arePictures = first.details.picture && second.details.picture;
   // Two pixels that are inked in the same few pictures match by chance.
-  if (
-    shared === undefined ||
-    (first.details.picture && second.details.picture && others.length < 0.1 * first.names.length)
-  )
-    return;
-  if (first.details.picture && second.details.picture)
-    return void diagnostics.push(
-      warning(
-        "column-in-both-views",
-        { column: first.names[shared] },
-        `${formatCount(others.length + 1)} pixels are the same in ${bothViews(views, "two views")}, in every picture. That alone gives a correlation of 1. They may share a background, or the same pictures may have been given twice.`,
-      ),
-    );
+  if (shared === undefined || (arePictures && others.length < 0.1 * first.names.length)) return;
   const twin = inSecond.get(first.signatures[shared])!;
   const more = others.length > 0 ? ` So too for ${listed(others.map((j) => first.names[j]))}.` : "";
-  diagnostics.push(
-    warning(
-      "column-in-both-views",
-      { column: first.names[shared] },
-      `The same column is in ${bothViews(views, "two views")}: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`,
-    ),
-  );
+  const said = arePictures
+    ? `${formatCount(others.length + 1)} pixels are the same in ${bothViews(views, "two views")}, in every picture. That alone gives a correlation of 1. They may share a background, or the same pictures may have been given twice.`
+    : `The same column is in ${bothViews(views, "two views")}: ${first.describe(shared)} matches ${second.describe(twin)}.${more} That alone gives a correlation of 1. If it is a label or an id, give it that role or leave it out.`;
+  diagnostics.push(warning("column-in-both-views", { column: first.names[shared] }, said));
 }
 
 /** Two rare features that are seen in the same one or two rows match by chance. */

@@ -59,11 +59,9 @@ export function unusedColumns(
       const { length } = levelsIn(table, col);
       return length > 1 && length <= Math.min(MOST_LEVELS, table.rows / 4);
     });
+    const usableNames = usable.map((col) => table.names[col]);
     const use = {
-      label: `Use ${listed(
-        usable.map((col) => table.names[col]),
-        3,
-      )} as ${usable.length > 1 ? "features" : "a feature"}`,
+      label: `Use ${listed(usableNames, 3)} as ${usable.length > 1 ? "features" : "a feature"}`,
       choices: { categories: extended(options.categories, ...usable.map(itemOf)) },
     };
     return {

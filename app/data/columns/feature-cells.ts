@@ -68,10 +68,8 @@ export function rowSums(
       return total;
     });
   }
-  const [{ starts, indices, entries }, featureAt] = [
-    table.sparse.byRows,
-    new Int32Array(table.cols).fill(-1),
-  ];
+  const { starts, indices, entries } = table.sparse.byRows;
+  const featureAt = new Int32Array(table.cols).fill(-1);
   columns.forEach((col, feature) => (featureAt[col - Number(table.hasRowNames)] = feature));
   return rows.map((row) => {
     let total = 0;

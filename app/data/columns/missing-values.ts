@@ -6,7 +6,7 @@ import { withoutTable } from "../named-views";
 import type { DataOptions } from "../options";
 import type { TableName } from "../slots";
 import { findColumns, noSuchColumn, quoteName, splitList, unquoted } from "./column-lists";
-import { tablesIn, type TableSet, entriesOf } from "./roles";
+import { entriesOf, type TableSet, tablesIn } from "./roles";
 
 type CodeOptions = Pick<DataOptions, "missing-values" | "id-column" | "data-version" | "view">;
 

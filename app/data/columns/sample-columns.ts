@@ -4,7 +4,7 @@ import type { DetailColumn } from "../details";
 import { columnKinds } from "../files/table";
 import type { Batch, Samples } from "../samples/samples";
 import { nameFor } from "./column-lists";
-import { columnName, entriesOf, isAmong, sameColumn, viewSource, type Column } from "./roles";
+import { type Column, columnName, entriesOf, isAmong, sameColumn, viewSource } from "./roles";
 
 const MOST_COLUMNS = 60;
 /** Whole numbers with no more values than this are taken for codes, such as batches 1 to 4. */

@@ -101,10 +101,8 @@ export function findFeatures(
     const [col, known] = [found[indices[0]], indices.map((j) => levels?.[j])];
     if (col === undefined || !known[0]) continue;
     const cells = new Set(Array.from({ length: table.rows }, (_, row) => textAt(table, row, col)));
-    const [column, unseen] = [
-      table.names[col],
-      [...cells].flatMap((cell) => (!cell || known.includes(cell) ? [] : cell)),
-    ];
+    const column = table.names[col];
+    const unseen = [...cells].flatMap((cell) => (!cell || known.includes(cell) ? [] : cell));
     if (unseen.length > 0)
       diagnostics.push(
         warning(

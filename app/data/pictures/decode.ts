@@ -37,11 +37,9 @@ export function squareOf(bytes: Uint8Array, side: number, keepsDepth = true): Sq
 
 function upright(pixels: Pixels): Pixels {
   const { width, height, orientation } = pixels;
-  const [turned, mirrored, flipped] = [
-    orientation >= 5,
-    [2, 3, 7, 8].includes(orientation),
-    [3, 4, 6, 7].includes(orientation),
-  ];
+  const turned = orientation >= 5;
+  const mirrored = [2, 3, 7, 8].includes(orientation);
+  const flipped = [3, 4, 6, 7].includes(orientation);
   function read(x: number, y: number, out: number[]) {
     const across = turned ? y : x;
     const down = turned ? x : y;

@@ -64,11 +64,9 @@ const PASSES = [
 
 /** With a byte for each sample. */
 function decodeInterlacedBits(bytes: Uint8Array) {
-  const [width, height, depth] = [
-    viewOf(bytes).getUint32(16),
-    viewOf(bytes).getUint32(20),
-    bytes[DEPTH_BYTE],
-  ];
+  const width = viewOf(bytes).getUint32(16);
+  const height = viewOf(bytes).getUint32(20);
+  const depth = bytes[DEPTH_BYTE];
   const [colours, opacities] = ["PLTE", "tRNS"].map((name) => chunksNamed(bytes, name).at(0));
   const stream = unzlibSync(Uint8Array.from(chunksNamed(bytes, "IDAT").flatMap((chunk) => [...chunk])));
   const samples = new Uint8Array(width * height);

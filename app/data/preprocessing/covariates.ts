@@ -46,10 +46,8 @@ export function covariateRemover(
   const each = covariates.map((_, index) =>
     termsOf(samples, index, sourceColumn(files.sources, files.roles.covariates[index]), train, diagnostics),
   );
-  const [terms, categorical] = [
-    each.flat(),
-    covariates.filter((_, index) => each[index][0]?.term.level !== undefined),
-  ];
+  const terms = each.flat();
+  const categorical = covariates.filter((_, index) => each[index][0]?.term.level !== undefined);
   if (terms.length === 0) {
     const remove = () => ({ coefficients: new Float64Array(), shift: 0 });
     return { terms: [], cells: [], design: zeros(samples.count, 0), categorical, remove };

@@ -17,10 +17,10 @@ import { centre, centred, logInPlace, rowMeans, spreadOf } from "./column-moment
 import type { CovariateRemover } from "./covariates";
 import { fitNormalScores } from "./normal-scores";
 import {
+  interpolate,
+  noLogarithm,
   type NormalScores,
   type Preprocessor,
-  checkLogarithm,
-  interpolate,
   takesLogarithm,
 } from "./preprocessor";
 
@@ -45,11 +45,9 @@ export function fitPreprocessor(
   options: DataOptions,
   diagnostics: Diagnostic[],
 ) {
-  const [table, allNames, train] = [
-    samples.table(view),
-    samples.featureNames[view],
-    Int32Array.from(pairs.train).sort(),
-  ];
+  const table = samples.table(view);
+  const allNames = samples.featureNames[view];
+  const train = Int32Array.from(pairs.train).sort();
   const [transform, missingIsZero] = [options.transform[view], options.missing[view] === "zero"];
   const { fillsFirst, unseenAsBase, plainPictures } = differencesOf(options["data-version"]);
   // A cell filled with the mean would be left with its covariates' effect, in both views alike.
@@ -88,7 +86,7 @@ export function fitPreprocessor(
     for (const [index, column] of samples.columns(view, prevalent)) {
       for (let pair = 0; missingIsZero && pair < column.length; pair++) column[pair] ||= 0;
       const wrong = takesLogarithm(transform) ? logInPlace(column) : -1;
-      if (wrong >= 0) checkLogarithm(column[wrong], () => samples.place(view, index, wrong), advice);
+      if (wrong >= 0) throw noLogarithm(samples.place(view, index, wrong), column[wrong], advice);
       yield [index, column] as const;
     }
   }

@@ -26,10 +26,10 @@ import { orderInTime, timesOf } from "../samples/time-order";
 import { centresOf, contextFor } from "../samples/windows";
 import { type TableName, VIEW_SLOTS, inViewSlots } from "../slots";
 import {
-  type Preprocessor,
-  checkLogarithm,
   inputNames,
   isSeen,
+  noLogarithm,
+  type Preprocessor,
   takesLogarithm,
   transform,
 } from "./preprocessor";
@@ -202,15 +202,12 @@ export function newRowsOf(
       );
     else if (window.reordered)
       throw badInput("This run's windows took their order from view 1's file, so give that file too.");
-    const [context, groups] = [
-      contextFor(options, table),
-      table.utterances ?? (window.group && cellsOf(window.group, "keeps its windows within", idAt)),
-    ];
+    const context = contextFor(options, table);
+    const groups =
+      table.utterances ?? (window.group && cellsOf(window.group, "keeps its windows within", idAt));
     sequence = grouped(sequence, (row) => groups?.[row]).flat();
-    centres = centresOf(
-      sequence.map((row) => groups?.[row]),
-      context,
-    );
+    const segments = sequence.map((row) => groups?.[row]);
+    centres = centresOf(segments, context);
     diagnostics.push(
       note(
         "window-ends",
@@ -248,10 +245,8 @@ export function newRowsOf(
   function featuresOf(places: number[]): Matrix {
     const raw = zeros(places.length, columns.length);
     places.forEach((place, i) => {
-      const [values, rowFor] = [
-        rowOf(raw, i),
-        (j: number) => sequence[centres[place] + (window?.lags[j] ?? 0)],
-      ];
+      const values = rowOf(raw, i);
+      const rowFor = (j: number) => sequence[centres[place] + (window?.lags[j] ?? 0)];
       if (window) values.forEach((_, j) => readRow(source, rowFor(j), values.subarray(j, j + 1), [j]));
       else readRow(source, rowFor(0), values);
       for (const { code, inputs } of missingCodes)
@@ -259,15 +254,12 @@ export function newRowsOf(
           if (values[j] === code || values[j] === Math.fround(code)) values[j] = NaN;
       isEmpty[place] = !preprocessor.missingIsZero && values.every(Number.isNaN);
       values.forEach((value, j) => {
-        if (logged && value <= -1) checkLogarithm(value, () => placeOf(table, rowFor(j), columns[j]));
+        if (logged && value <= -1) throw noLogarithm(placeOf(table, rowFor(j), columns[j]), value);
         missing += Number(Number.isNaN(value) && !(levels?.[j] && columns[j] === columns[j - 1]));
       });
     });
-    return transform(
-      preprocessor,
-      raw,
-      cells?.map((all) => places.map((place) => all[rows[place]])),
-    );
+    const termCells = cells?.map((all) => places.map((place) => all[rows[place]]));
+    return transform(preprocessor, raw, termCells);
   }
   return {
     rows,

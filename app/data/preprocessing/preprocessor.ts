@@ -148,9 +148,8 @@ export function untransform(
   return { ...features, values };
 }
 
-export function checkLogarithm(value: number, place: () => string, advice: Wording = ""): void {
-  if (value <= -1)
-    throw badInput(say`${place()} is ${value}, and log(1 + x) needs values above −1.${advice}`);
+export function noLogarithm(place: string, value: number, advice: Wording = ""): Error {
+  return badInput(say`${place} is ${value}, and log(1 + x) needs values above −1.${advice}`);
 }
 
 /** Takes `value` from one rising list to the other. Beyond the ends it stays at the end. */

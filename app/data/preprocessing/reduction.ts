@@ -5,7 +5,7 @@ import { badInput } from "../../common/errors";
 import { counted, formatCount } from "../../common/format";
 import type { ViewIndex } from "../../common/views";
 import { mention, say } from "../../common/wording";
-import { columnDots, stacked, sum, zeros, type Matrix } from "../../math/matrix";
+import { columnDots, pickRows, stacked, sum, zeros, type Matrix } from "../../math/matrix";
 import { principalDirections } from "../../math/principal-components";
 import { times, timesTranspose, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
@@ -14,7 +14,7 @@ import { STREAMS } from "../../math/streams";
 import type { ViewDetails } from "../details";
 import { viewKeys } from "../named-views";
 import type { DataOptions } from "../options";
-import { SPLITS, type SplitName, type View } from "../views";
+import { evenlySpaced, SPLITS, type SplitName, type View } from "../views";
 import { inRowSpace } from "./row-space";
 import type { ViewFeatures } from "./view-features";
 
@@ -59,11 +59,8 @@ export function* reduced(
   const { rows, cols } = views.train;
   const isPicture = picture?.isWhole;
   const unit = picture ? (picture.channels > 1 ? "pixel values" : "pixels") : "features";
-  const count = componentsWanted(
-    { rows, cols, allRows: sum(SPLITS.map((split) => views[split].rows)), isPicture },
-    view,
-    options,
-  );
+  const allRows = sum(SPLITS.map((split) => views[split].rows));
+  const count = componentsWanted({ rows, cols, allRows, isPicture }, view, options);
   if (count === 0 && cols < rows) return { views };
   if (count === 0) {
     diagnostics.push(
@@ -109,13 +106,8 @@ export function* reduced(
 }
 
 /** So many of the view's rows, evenly spaced. */
-function* blocksOf({ rows, cols, values }: View, count: number): Generator<Matrix> {
-  for (let first = 0; first < count; first += BLOCK_ROWS) {
-    const block = zeros(Math.min(BLOCK_ROWS, count - first), cols);
-    for (let i = 0; i < block.rows; i++) {
-      const row = Math.floor(((first + i) * rows) / count);
-      block.values.set(values.subarray(row * cols, (row + 1) * cols), i * cols);
-    }
-    yield block;
-  }
+function* blocksOf(view: View, count: number): Generator<Matrix> {
+  const rows = evenlySpaced(view.rows, count);
+  for (let first = 0; first < count; first += BLOCK_ROWS)
+    yield pickRows(view, rows.slice(first, first + BLOCK_ROWS));
 }

@@ -10,14 +10,14 @@ import {
   assignRoles,
   checkFeatures,
   checkNumeric,
+  type Column,
   columnName,
   featureColumns,
   idColumns,
   isAmong,
-  viewSource,
-  type Column,
   type Roles,
   type TableSet,
+  viewSource,
 } from "../columns/roles";
 import { findColumn, findFeatures, sourceColumn } from "../columns/source-columns";
 import { columnKinds, valueAt } from "../files/table";

@@ -33,14 +33,10 @@ export function countsRows(table: DataTable, col: number): boolean {
 
 /** Columns that two tables share by name, which name each row only together, as a subject and a visit do. */
 export function jointIds(first: DataTable, second: DataTable): string[] | undefined {
-  const distinct = (table: DataTable, names: string[]) =>
-    new Set(
-      keysOf(
-        table,
-        names.map((name) => table.names.indexOf(name)),
-        "exact",
-      ),
-    );
+  function distinct(table: DataTable, names: string[]) {
+    const cols = names.map((name) => table.names.indexOf(name));
+    return new Set(keysOf(table, cols, "exact"));
+  }
   const shared = first.names
     .slice(0, SEARCHED)
     .filter(
@@ -95,15 +91,9 @@ export function bestMatch(lists: Pair<(string | undefined)[]>): {
   const numbers =
     ids.every((list) => list.every((id) => !Number.isNaN(Number(id)))) &&
     !ids.flat().some((id) => /^0\d+$/.test(id));
-  for (const match of numbers
-    ? []
-    : ([
-        "loose",
-        ...[...new Set(ends)]
-          .filter((end) => end >= 3)
-          .sort((a, b) => b - a)
-          .slice(0, 12),
-      ] as const)) {
+  const lengths = [...new Set(ends)].filter((end) => end >= 3).sort((a, b) => b - a);
+  const looser: IdMatch[] = numbers ? [] : ["loose", ...lengths.slice(0, 12)];
+  for (const match of looser) {
     if (best.shared === Math.min(ids[0].length, ids[1].length)) break;
     const other = attempt(match);
     const kept = other.distinct.map((count, side) => count / ids[side].length);

@@ -49,10 +49,8 @@ export function dropIncomplete(
   const filled = samples.views.filter(
     (view) => choices[view] === "mean" || (choices[view] === "auto" && many),
   );
-  const [unusable, dropped] = [
-    usable.filter((each) => !each).length,
-    holedIn(samples.views.filter((view) => !filled.includes(view))),
-  ];
+  const unusable = usable.filter((each) => !each).length;
+  const dropped = holedIn(samples.views.filter((view) => !filled.includes(view)));
   for (const pair of dropped) usable[pair] = false;
   const [holed, ofAll] = [holedIn(filled), `of ${formatCount(samples.count)}`];
   const tell = (code: string, count: number, wording: string) =>

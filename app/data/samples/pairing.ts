@@ -10,7 +10,7 @@ import { accepting, isAccepted } from "../accept";
 import { quoteName } from "../columns/column-lists";
 import { idKey, idsOf, keysOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { tablesIn, type Column, type Roles, type TableSet, entriesOf } from "../columns/roles";
+import { type Column, entriesOf, type Roles, type TableSet, tablesIn } from "../columns/roles";
 import { type DataTable, idAt } from "../files/table";
 import { differencesOf } from "../frozen/differences";
 import type { DataOptions } from "../options";
@@ -120,10 +120,8 @@ function byOrder(sources: TableSet, options: DataOptions, diagnostics: Diagnosti
       );
       continue;
     }
-    const [ours, theirs] = [
-      keysOf(x, [likely.cols[0]], likely.match),
-      keysOf(table, [likely.cols[1]], likely.match),
-    ];
+    const ours = keysOf(x, [likely.cols[0]], likely.match);
+    const theirs = keysOf(table, [likely.cols[1]], likely.match);
     const row = ours.findIndex((key, each) => key !== theirs[each]);
     if (row >= 0)
       diagnostics.push(
@@ -152,10 +150,8 @@ function pairAroundGaps(sources: TableSet, diagnostics: Diagnostic[]): Pairing |
       gaps.length > 0 ? `${source}, above row ${lines?.[gaps[0]]}` : [],
     )
     .join("; ");
-  const [asSpacers, asSamples] = [
-    alike(({ rows }) => rows),
-    alike(({ rows, gaps = [] }) => rows + gaps.length),
-  ];
+  const asSpacers = alike(({ rows }) => rows);
+  const asSamples = alike(({ rows, gaps = [] }) => rows + gaps.length);
   if (asSpacers && asSamples)
     throw badInput(
       say`Rows of empty cells stand in different places (${where}), and could be spacers or samples. Delete the spacers, write NA in the samples, or ${mention("id-column", "set")}.`,
@@ -284,15 +280,13 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
   views.forEach(({ table, given, ids }, view) => {
     const used = new Set(rows[VIEW_SLOTS[view]]);
     const left = [...ids.keys()].filter((row) => !used.has(row));
+    const leftIds = left.map((row) => given[row] ?? "");
     if (left.length > 0)
       diagnostics.push(
         (left.length > MANY_LOST * ids.length ? warning : note)(
           "unmatched-ids",
           { source: table.source, count: left.length },
-          `${table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(
-            left.map((row) => given[row] ?? ""),
-            3,
-          )}.`,
+          `${table.source}: ${counted(left.length, "row")} left out, for an id that is not in every table: ${listed(leftIds, 3)}.`,
         ),
       );
     for (const same of grouped(left, (row) => ids[row])) {
@@ -314,10 +308,8 @@ function byId(sources: TableSet, id: Roles["id"], options: DataOptions, diagnost
 
 /** Some programs put the name of the measure before each sample's, as in "Intensity S01". */
 function describePrefix({ source }: DataTable, ids: (string | undefined)[]): string {
-  const [same = []] = grouped(
-    ids.map((id) => /^(.+) \S+$/.exec(id ?? "")?.[1]),
-    (each) => each,
-  ).sort((a, b) => b.length - a.length);
+  const prefixes = ids.map((id) => /^(.+) \S+$/.exec(id ?? "")?.[1]);
+  const [same = []] = grouped(prefixes, (each) => each).sort((a, b) => b.length - a.length);
   const [prefix] = same;
   return prefix && same.length > ids.length / 2
     ? ` In ${source}, ids begin with ${listed([prefix])}. If that names a measure, take it off the samples' names.`

@@ -4,7 +4,7 @@ import { rowOf, zeros, type Matrix } from "../../math/matrix";
 import { nameWithLevel } from "../columns/categories";
 import { readColumn, readRow, rowSums, type FeatureSource } from "../columns/feature-cells";
 import { idsOf } from "../columns/ids";
-import { columnName, viewSource, type Column, type Roles, type TableSet } from "../columns/roles";
+import { type Column, columnName, type Roles, type TableSet, viewSource } from "../columns/roles";
 import { idAt, placeOf, textAt, type DataTable } from "../files/table";
 import { usualViewName } from "../named-views";
 import { VIEW_SLOTS } from "../slots";

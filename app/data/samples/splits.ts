@@ -1,4 +1,5 @@
 import { type Diagnostic, warning } from "../../common/diagnostics";
+import { entryOf } from "../../common/entry";
 import { badInput } from "../../common/errors";
 import { counted, formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
@@ -96,20 +97,18 @@ export function assignSplits(
       (index) => all[index],
     );
   }
-  const stratifies = classes && !main.roles.split && !sharesDates && !fewSeries && !oneSeries;
-  const pairs = stratifies
-    ? dealtInProportion(shuffled(), classes, shares, options)
-    : main.roles.split
-      ? fromColumn(samples)
-      : dealt(
-          sharesDates
-            ? [byDate]
-            : fewSeries
-              ? lists.map((list) => list.map((pair) => [pair]))
-              : [oneSeries ? lists : shuffled()],
-          shares,
-          options,
-        );
+  function deal(): SplitAssignment["pairs"] {
+    if (main.roles.split) return fromColumn(samples);
+    if (sharesDates) return dealt([byDate], shares, options);
+    if (oneSeries) return dealt([lists], shares, options);
+    if (fewSeries) {
+      const series = lists.map((list) => list.map((pair) => [pair]));
+      return dealt(series, shares, options);
+    }
+    if (classes) return dealtInProportion(shuffled(), classes, shares, options);
+    return dealt([shuffled()], shares, options);
+  }
+  const pairs = deal();
   for (let pair = inMain; pair < samples.count; pair++) pairs.test.push(pair);
   const available = pairs.train.length;
   pairs.train = pairs.train.slice(0, options["train-rows"]);
@@ -168,9 +167,7 @@ function groupsOf(samples: Samples, copies: number[][]): number[] {
   for (const keys of [samples.texts(({ group }) => group, idAt), samples.batches[0].sharedIds ?? []]) {
     const firstWith = new Map<string, number>();
     keys.forEach((key, pair) => {
-      if (key === undefined) return;
-      if (!firstWith.has(key)) firstWith.set(key, pair);
-      parent[root(pair)] = root(firstWith.get(key)!);
+      if (key !== undefined) parent[root(pair)] = root(entryOf(firstWith, key, () => pair));
     });
   }
   for (const [first, ...others] of copies) for (const pair of others) parent[root(pair)] = root(first);

@@ -1,7 +1,7 @@
 /** The sets of rows that are alike for a known reason, so that a test may re-pair rows only within them. */
 import { listed } from "../../common/format";
 import { othersThan } from "../../common/views";
-import { columnName, type Column } from "../columns/roles";
+import { type Column, columnName } from "../columns/roles";
 import { bandsOf, isCategory, levelsOf } from "../columns/sample-columns";
 import { blanksOf } from "./missing";
 import type { Samples } from "./samples";

@@ -48,10 +48,8 @@ export function inTimeOrder(given: Batch, diagnostics: Diagnostic[]): Batch {
       note("unusable-rows", { count }, `${counted(count, "pair")} dropped, since the time is missing.`),
     );
   const { sources, rows, sharedIds } = batch;
-  const times = timesOf(
-    samples.texts(({ time }) => time),
-    columnName(sources, given.roles.time),
-  );
+  const cells = samples.texts(({ time }) => time);
+  const times = timesOf(cells, columnName(sources, given.roles.time));
   const order = orderInTime(times, given.roles.group && samples.texts(({ group }) => group, idAt));
   const sorted = <T>(items: T[]) => order.map((pair) => items[pair]);
   return {

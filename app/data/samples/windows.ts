@@ -6,7 +6,7 @@ import { grouped } from "../../common/grouped";
 import { nameWithLevel } from "../columns/categories";
 import { nameFor } from "../columns/column-lists";
 import { type FeatureSource, readRow } from "../columns/feature-cells";
-import { columnName, isAmong, type Column, type TableSet, sameColumn, viewSource } from "../columns/roles";
+import { type Column, columnName, isAmong, sameColumn, type TableSet, viewSource } from "../columns/roles";
 import { sampleColumns } from "../columns/sample-columns";
 import {
   type DataTable,
@@ -82,10 +82,8 @@ export function inWindows(
 
   // A group's rows need not stand together, as when subjects take turns.
   const order = grouped(groups.keys(), (pair) => groups[pair]).flat();
-  const centres = centresOf(
-    order.map((pair) => `${groups[pair]}\n${splits[pair]}`),
-    context,
-  );
+  const segments = order.map((pair) => `${groups[pair]}\n${splits[pair]}`);
+  const centres = centresOf(segments, context);
   if (centres.length === 0)
     throw badInput(`No group has the ${context} rows that a window needs. Lower context.`);
   const within = sources.x.utterances
@@ -105,20 +103,13 @@ export function inWindows(
     );
 
   const tables = samples.views.map((view) => {
-    const source = viewSource(sources, view);
-    return windowTable(
-      featureSource(batch, view),
-      order.map((pair) => rows[source][pair]),
-      centres,
-      context,
-    );
+    const inOrder = order.map((pair) => rows[viewSource(sources, view)][pair]);
+    return windowTable(featureSource(batch, view), inOrder, centres, context);
   });
+  const groupName = roles.group ? columnName(sources, roles.group) : "stretch of rows";
   const details = new Map<string, (string | undefined)[]>([
     [ROW_NAMES, ids],
-    [
-      sources.x.utterances ? "utterance" : roles.group ? columnName(sources, roles.group) : "stretch of rows",
-      groups,
-    ],
+    [sources.x.utterances ? "utterance" : groupName, groups],
   ]);
   const carried = (column?: Column): Column | undefined => {
     if (!column) return undefined;
@@ -128,12 +119,10 @@ export function inWindows(
     details.set(name, samples.cells(column));
     return { source: "metadata", col: [...details.keys()].indexOf(name) };
   };
-  const [label, outcome, split, covariates] = [
-    carried(roles.label),
-    carried(roles.outcome),
-    carried(roles.split),
-    roles.covariates.map((each) => carried(each)!),
-  ];
+  const label = carried(roles.label);
+  const outcome = carried(roles.outcome);
+  const split = carried(roles.split);
+  const covariates = roles.covariates.map((each) => carried(each)!);
   const asCovariates = roles.categories.filter((each) => isAmong(each, [...roles.covariates, roles.outcome]));
   const [categories, strata] = [asCovariates, roles.strata].map((columns) =>
     columns?.map((each) => carried(each)!),

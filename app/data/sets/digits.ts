@@ -92,12 +92,11 @@ function datasetOf(
   viewsOf: (digits: Digit[], split: number) => Views<View>,
   names?: Views<string>,
 ): Dataset {
-  const splitOf = (part: Digit[]) => SPLITS.findIndex((split) => digits[split] === part);
   const rows = mapSplits(digits, (part) => ({
     keys: part.map(({ key }) => key),
     labels: part.map(({ label }) => String(label)),
   }));
-  const data = mapSplits(digits, (part) => viewsOf(part, splitOf(part)));
+  const data = mapSplits(digits, (part, split) => viewsOf(part, SPLITS.indexOf(split)));
   return {
     ...data,
     details: { views: data.train.map(() => ({ picture })), rows, fixedTest: true, names, keys: names },

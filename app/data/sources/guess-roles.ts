@@ -3,7 +3,7 @@ import { formatCount, listed } from "../../common/format";
 import { nameFor } from "../columns/column-lists";
 import { idsOf } from "../columns/ids";
 import { idList } from "../columns/role-names";
-import { columnName, type Column, type TableSet, entriesOf, viewSource, viewsOf } from "../columns/roles";
+import { type Column, columnName, entriesOf, type TableSet, viewsOf, viewSource } from "../columns/roles";
 import { BATCH_NAME, GROUP_NAME } from "../columns/sample-columns";
 import { formatPositions } from "../files/positions";
 import { type DataTable, type Numbers, columnKinds } from "../files/table";
@@ -89,11 +89,8 @@ export function guessRoles(sources: TableSet): Guess {
         !(each.col === 0 && x.hasRowNames) &&
         !x.skipped?.has(each.col),
     );
-    divideColumns(
-      x,
-      free.map(({ col }) => col),
-      guess,
-    );
+    const cols = free.map(({ col }) => col);
+    divideColumns(x, cols, guess);
   }
   guessPreparation(sources, guess);
   return guess;

@@ -107,10 +107,8 @@ async function fittingTable(
 /** With samples in columns, a column that the run skipped by its name is an annotation, unless it is named as the samples are. */
 function withoutAnnotations(table: DataTable, skipped: string): DataTable {
   if (!table.transposed || !table.hasRowNames) return table;
-  const [ids, names] = [
-    idsOf(table, 0) as string[],
-    listItems(skipped).filter((item) => !/^[\d-]+$/.test(item)),
-  ];
+  const ids = idsOf(table, 0) as string[];
+  const names = listItems(skipped).filter((item) => !/^[\d-]+$/.test(item));
   const shapes = new Set(ids.filter((id) => !names.includes(id)).map(shapeOfName));
   const rows = [...ids.keys()].filter((row) => shapes.has(shapeOfName(ids[row])));
   if (rows.length === ids.length || rows.length === 0) return table;

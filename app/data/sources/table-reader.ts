@@ -1,3 +1,4 @@
+import { entryOf } from "../../common/entry";
 import { badInput, LabError } from "../../common/errors";
 import { formatBytes, listed } from "../../common/format";
 import type { Views } from "../../common/views";
@@ -59,9 +60,7 @@ export class TableReader {
 
   parts(file: UserFile): Promise<Part[]> {
     this.onProgress(file.name, 0);
-    const parts = this.opened.get(file) ?? openFile(file);
-    this.opened.set(file, parts);
-    return parts;
+    return entryOf(this.opened, file, () => openFile(file));
   }
 
   async tables(files: Files, options: DataOptions): Promise<Tables> {

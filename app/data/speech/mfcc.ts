@@ -1,6 +1,6 @@
 /** Mel-frequency cepstral coefficients and their derivatives. docs/speech.md states the convention. */
 import FFT from "fft.js";
-import { at, type Matrix, matrixOf, rowOf, sum, zeros } from "../../math/matrix";
+import { at, type Matrix, matrixOf, rowOf, sideBySide, sum, zeros } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { FRAME_SECONDS, HOP_SECONDS } from "./frames";
 
@@ -63,10 +63,7 @@ export function mfccs(audio: Audio): Matrix {
   const logs = { ...bands, values: bands.values.map((each) => Math.log(Math.max(each, LEAST_POWER))) };
   const cepstra = timesTranspose(logs, cosines);
   const slopes = derivative(cepstra);
-  const parts = [cepstra, slopes, derivative(slopes)];
-  return matrixOf(cepstra.rows, MFCC_NAMES.length, (t, j) =>
-    at(parts[Math.floor(j / COEFFICIENTS)], t, j % COEFFICIENTS),
-  );
+  return sideBySide([cepstra, slopes, derivative(slopes)]);
 }
 
 /** The least-squares slope over five frames, with the first and last frames repeated. */

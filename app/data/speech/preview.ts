@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from "../../math/matrix";
+import type { Matrix } from "../../math/matrix";
 import { type Audio, powerSpectra } from "./mfcc";
 import type { Recording } from "./recordings";
 import { framesCovered, onFrames } from "./tracks";
@@ -18,14 +18,13 @@ export interface UtterancePreview {
 export function previewOf({ name, audio, tracks }: Recording, names: string[]): UtterancePreview {
   const { power, binHertz } = powerSpectra(audio);
   const loudest = power.values.reduce((most, each) => Math.max(most, each), 1e-30);
-  const spectrogram = zeros(power.rows, power.cols);
-  spectrogram.values.set(power.values.map((each) => Math.max(0, 1 + Math.log10(each / loudest) / 6)));
+  const values = power.values.map((each) => Math.max(0, 1 + Math.log10(each / loudest) / 6));
   const { first, end } = framesCovered(tracks);
   return {
     names,
     name,
     audio,
-    spectrogram,
+    spectrogram: { ...power, values },
     topHertz: (power.cols - 1) * binHertz,
     tracks: { names: tracks.names, first, values: onFrames(tracks, first, Math.min(end, power.rows)) },
   };
