@@ -86,7 +86,7 @@ function describeSearches(methods: MethodName[], userData?: UserData): string[] 
   );
   return methods.flatMap((method) =>
     searched.includes(METHODS[method].ridge!)
-      ? `The ridge of ${inSentence(method)} was chosen by five-fold cross-validation within the training rows.`
+      ? `The ridge of ${inSentence(method)} was chosen by cross-validation within the training rows, on up to five folds that each held out a fifth of them.`
       : [],
   );
 }

@@ -2,7 +2,7 @@ import { constants, deflateRawSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { partsOf, readTable, rowsOf } from "../../../tests/user-files";
 import { expand } from "./sparse";
-import { columnKinds, idAt, textAt } from "./table";
+import { columnKinds, idAt, textAt, valueAt, withRows } from "./table";
 
 const readAs = async (version, content) =>
   (await partsOf(content))[0].read({ header: "auto", decimal: "auto", version });
@@ -146,6 +146,15 @@ describe("Matrix Market", () => {
     );
     expect([rows, cols, expand(sparse.byRows, 8, new Float64Array(cols))[19999]]).toEqual([
       30000, 20000, 2.5,
+    ]);
+  });
+
+  test("gives the right cells when some rows of a large one are taken", async () => {
+    const table = await readTable(mtx("coordinate real general", "30000 20000 2\n9 20000 2.5\n1 1 1\n"));
+    const some = withRows(table, [8, 0]);
+    expect([0, 1].map((row) => [valueAt(some, row, 0), valueAt(some, row, 19999)])).toEqual([
+      [0, 2.5],
+      [1, 0],
     ]);
   });
 

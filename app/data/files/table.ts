@@ -185,16 +185,17 @@ export function placeOf(table: DataTable, row: number, col: number): string {
     : `${source}, row ${lines?.[row] ?? row + 1}, column "${names[col]}"`;
 }
 
-/** Some of a table's rows. */
+/** Some of a table's rows, with every cell written out. */
 export function withRows(table: DataTable, rows: number[]): DataTable {
   const { cols, lines, gaps, spelling } = table;
+  checkCells(table.source, rows.length * cols, table.values.BYTES_PER_ELEMENT);
   const values = numbersLike(table.values, rows.length * cols);
   const [places, texts] = [new Map(rows.map((row, place) => [row, place])), new Map()];
-  rows.forEach((row, place) => values.set(table.values.subarray(row * cols, (row + 1) * cols), place * cols));
+  rows.forEach((row, place) => values.set(rowAt(table, row), place * cols));
   for (const [col, cells] of table.texts)
     for (const [row, text] of cells) if (places.has(row)) setText(texts, places.get(row)!, col, text);
   return {
-    ...{ ...table, rows: rows.length, values, texts },
+    ...{ ...table, rows: rows.length, values, texts, sparse: undefined },
     spelling: spelling && ((row, col) => spelling(rows[row] ?? row, col)),
     lines: rows.map((row) => lines?.[row] ?? row + 1),
     gaps: gaps?.map((gap) => rows.findIndex((row) => row >= gap)).filter((place) => place >= 0),

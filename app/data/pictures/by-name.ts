@@ -6,7 +6,7 @@ import { grouped } from "../../common/grouped";
 import { mention, say } from "../../common/wording";
 import { findColumns } from "../columns/column-lists";
 import { idKey, idsOf } from "../columns/ids";
-import { dense, tableOfColumns, textAt, withRows, type DataTable } from "../files/table";
+import { tableOfColumns, textAt, withRows, type DataTable } from "../files/table";
 import type { DataOptions } from "../options";
 import type { Slot } from "../slots";
 import type { Tables } from "../sources/table-reader";
@@ -79,7 +79,7 @@ export function pairedByName(given: Tables, options: DataOptions): Tables {
       const kept =
         rows.length === table.rows && rows.every((row, place) => row === place)
           ? table
-          : withRows(dense(table), rows);
+          : withRows(table, rows);
       const skipped = col === undefined ? table.skipped : new Set([...(table.skipped ?? []), col]);
       return [
         slot,
