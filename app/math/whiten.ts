@@ -1,8 +1,8 @@
 import { borrow } from "./loops";
 import { at, type Matrix, rowOf } from "./matrix";
-import { atOnce, type Steps } from "./steps";
+import type { Steps } from "./steps";
 
-const ROWS_IN_STEP = 128;
+const ROWS_IN_STEP = 32;
 
 /**
  * A matrix W with W · S · W′ = I, for a covariance S, and with one row for each direction in which S varies.
@@ -18,7 +18,9 @@ export function* whitenerInSteps(covariance: Matrix, tolerance: number): Steps<M
 }
 
 export function whitener(covariance: Matrix, tolerance: number): Matrix {
-  return atOnce(whitenerInSteps(covariance, tolerance));
+  const cholesky = new PivotedCholesky(covariance, tolerance);
+  cholesky.addRows(covariance.rows);
+  return cholesky.inverse();
 }
 
 /** The number of directions in which a covariance varies, by the rule of `whitener`. */
