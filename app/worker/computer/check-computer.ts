@@ -103,13 +103,14 @@ async function describe(backend: Backend, mnist: Mnist, onLine: (line: string) =
       onLine(`FAILED with ${subject}: ${name} is off by ${error.toExponential(1)}`);
     if (failed.length === 0)
       onLine(
-        `Passed ${checks.length} checks with ${subject}. The largest error is ${Math.max(...checks.map(({ error }) => error)).toExponential(1)}.`,
+        `Passed ${checks.length} checks with ${subject}, all within ${Math.max(...checks.map(({ error }) => error)).toExponential(1)}.`,
       );
   }
   const { dense, ink, wait } = await measureSpeed(backend);
   onLine(
-    `Speed: ${((2 * dense) / 1e9).toFixed(1)} GFLOP/s on dense rows, and ${((2 * ink) / 1e9).toFixed(1)} on rows like digits. A readback takes ${(1000 * wait).toFixed(1)} ms.`,
+    `Speed: ${((2 * dense) / 1e9).toFixed(1)} GFLOP/s on dense rows, and ${((2 * ink) / 1e9).toFixed(1)} on rows like digits.`,
   );
+  onLine(`A readback takes ${(1000 * wait).toFixed(1)} ms.`);
   if (!passed) return { passed };
   try {
     const seconds = await secondsPerIteration(backend, mnist);
