@@ -1,6 +1,6 @@
 /** `dcca-lab --help`: one screen, and the rest by topic. */
-import { closest, distance } from "fastest-levenshtein";
 import { badInput } from "../common/errors";
+import { suggestion } from "../common/suggestion";
 import { DATA_SETTING_NAMES, DATA_SETTINGS, READING_SETTINGS } from "../data/settings";
 import { METHOD_NAMES, METHOD_SETTINGS, METHODS } from "../methods/registry";
 import { isSettingName } from "../run/choices";
@@ -59,7 +59,7 @@ function describeSetting(name: string): string {
   return `  --${name}\n      ${help}\n      Takes ${type.expects}. Default: ${typeof fallback === "string" ? fallback : fallback.rule}.\n`;
 }
 
-/** `topic` may also be a setting. */
+/** `topic` may also be a command, a setting or another flag. */
 export function helpText(topic?: string): string {
   const topics = ["commands", ...Object.keys(TOPICS)];
   if (topic === undefined)
@@ -68,18 +68,10 @@ export function helpText(topic?: string): string {
   if (Object.hasOwn(TOPICS, topic))
     return `${TOPICS[topic].map(describeSetting).join("")}\nWith your own files, the methods' defaults follow the data. See docs/data.md.\n`;
   if (isSettingName(topic)) return describeSetting(topic);
+  const mentions = (text: string) => text.split(/[^\w-]/).includes(`--${topic}`);
+  const page = [USAGE, COMMANDS].find(mentions);
+  if (page) return page;
   throw badInput(
     `There is no help on "${topic}".${suggestion(topic, [...topics, ...SETTING_NAMES])} The topics are ${topics.join(", ")}.`,
   );
-}
-
-/** A sentence, if one of the names is near enough to be what was meant. */
-export function suggestion(given: string, names: string[], prefix = ""): string {
-  const typed = given.toLowerCase();
-  const nearest = closest(typed, names);
-  const meant =
-    distance(typed, nearest) <= Math.max(1, Math.round(typed.length / 3))
-      ? nearest
-      : names.find((name) => typed.length > 1 && name.startsWith(typed));
-  return meant ? ` Did you mean ${prefix}${meant}?` : "";
 }

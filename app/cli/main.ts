@@ -4,11 +4,13 @@ import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
 import { describeFailure, type FailureKind } from "../common/errors";
 import { printable } from "../common/format";
+import { suggestion } from "../common/suggestion";
 import { nodeHost } from "../hosts/node-host";
+import { isSettingName } from "../run/choices";
 import { whole } from "../settings/value-types";
 import { applyCommand, predictCommand } from "./apply-command";
 import { parseFlags, usageError } from "./arguments";
-import { helpText, suggestion } from "./help";
+import { helpText } from "./help";
 import { inspectCommand } from "./inspect-command";
 import { writeOutput } from "./output";
 import { serve, USUAL_PORT } from "./serve";
@@ -51,10 +53,16 @@ async function main(args: string[]): Promise<void> {
   const asked = args.findIndex(
     (each, place) => each === "--help" || each === "-h" || (each === "help" && place === 0),
   );
+  // The first screen is about run. Any other command's help is under its name.
+  const ofCommand = args[0] !== "run" && COMMANDS.has(args[0]) ? "commands" : undefined;
   const command =
-    asked < 0 ? COMMANDS.get(args[0]) : async () => helpText(args[asked + 1]?.replace(/^--/, ""));
+    asked < 0
+      ? COMMANDS.get(args[0])
+      : async () => helpText(args[asked + 1]?.replace(/^--/, "") ?? ofCommand);
   if (!command && /^\w/.test(args[0] ?? ""))
     throw usageError(`There is no command called "${args[0]}".${suggestion(args[0], [...COMMANDS.keys()])}`);
+  if (!command && isSettingName(args[0]?.slice(2).split("=")[0] ?? ""))
+    throw usageError(`${args[0]} needs a command before it, such as run.`);
   if (!command) return serveCommand(args);
   await writeOutput(await command(args.slice(1), nodeHost(siteFolder, threadFile)));
   // Dawn keeps the event loop alive, so the process has to end itself.

@@ -197,8 +197,9 @@ function describeFolds(result: FoldsResult): string[] {
 function describeSweep({ runs }: SweepResult): string[] {
   const done = runs.flatMap((run) => ("failure" in run ? [] : run));
   const [header, row] = totalsTable(splitsOf(done[0]), Math.max(...runs.map(({ label }) => label.length)));
+  const isOneMethod = done.every(({ method }) => method === done[0].method);
   return [
-    "Total correlation. Choose by the dev column, and not by the test column.",
+    `${isOneMethod ? `${titleOf(done[0].method)}, total` : "Total"} correlation. Choose by the dev column, and not by the test column.`,
     header,
     ...runs.map((run) =>
       "failure" in run

@@ -142,7 +142,8 @@ describe("a sweep", () => {
   });
 
   test.each([
-    [{ vary: "widht" }, "--vary takes a setting"],
+    [{ vary: "widht" }, '"widht" is not one'],
+    [{ vary: "hiden" }, "Did you mean hidden?"],
     [{ vary: "seed" }, "give --values"],
     [{ vary: "depth", values: "2 deep" }, '"deep" is not a depth'],
     [{ vary: "folds", values: "2 3" }, "cannot vary folds"],

@@ -11,7 +11,7 @@ import type { SavedRun } from "../saving/saved-run";
 import { runHeadless, type HeadlessOptions, type Planner } from "../study/headless";
 import { planSweep, planTuning, TRIALS } from "../study/plans";
 import type { Step } from "../study/study";
-import { sweepsFor } from "../study/sweeps";
+import { checkVaried, sweepsFor } from "../study/sweeps";
 import { parseFlags, usageError, type Arguments } from "./arguments";
 import { Commentary } from "./commentary";
 import { Interruption } from "./interruption";
@@ -40,10 +40,8 @@ export async function sweepCommand(args: string[], host: Host): Promise<string> 
   if (!vary) throw usageError("sweep needs --vary, with the name of a setting.");
   if (isSettingName(vary)) checked(flags.choices, [vary]);
   return studyCommand(flags, host, (spec, mostRows) => {
-    const offered = sweepsFor(spec.settings);
-    if (!isSettingName(vary) && !Object.hasOwn(offered, vary))
-      throw usageError(`--vary takes a setting, such as ${Object.keys(offered).join(", ")}, not "${vary}".`);
-    const text = values ?? offered[vary]?.values;
+    checkVaried(vary, spec.settings);
+    const text = values ?? sweepsFor(spec.settings)[vary]?.values;
     if (text === undefined) throw usageError(`To vary ${vary}, give --values, with spaces between them.`);
     return planSweep(spec, vary, text, mostRows);
   });

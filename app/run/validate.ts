@@ -2,10 +2,10 @@
 import { type Diagnostic, warning } from "../common/diagnostics";
 import { mention, say, type Wording } from "../common/wording";
 import { READING_SETTINGS } from "../data/settings";
-import { METHODS } from "../methods/registry";
+import { inSentence, METHOD_NAMES, type MethodName, METHODS, methodsOf } from "../methods/registry";
 import { type Choices, onlyFor, resolveSettings } from "./choices";
 import { presetFamily } from "./presets";
-import type { SettingName } from "./settings-table";
+import type { SettingName, Settings } from "./settings-table";
 
 /** A warning for each choice that can have no effect. Each front end decides which of them it refuses. */
 export function validate(
@@ -34,5 +34,21 @@ export function validate(
     if (arrays && (setting in READING_SETTINGS || (setting === "dataset" && choices.dataset !== "own")))
       return unused("for-files", "is for files or built-in data, and fit takes arrays.");
     return overridden[setting] ? unused("no-effect", say`has no effect. ${overridden[setting]}`) : [];
+  });
+}
+
+/** Why a setting of the `owner` does nothing in a run of `method`. */
+export function isForOtherMethod(owner: MethodName, method: MethodName): Wording {
+  return say`is for ${inSentence(owner)}, and this run fits ${inSentence(method)}. To use it, ${mention("method", "set")} to ${owner}.`;
+}
+
+/** Where the method was left to the lab, a warning for each choice that belongs to another. The data may decide it, so this needs the final settings. */
+export function ofOtherMethods(choices: Choices, settings: Settings): Diagnostic[] {
+  if (choices.method) return [];
+  return (Object.keys(choices) as SettingName[]).flatMap((setting) => {
+    const owner = METHOD_NAMES.find((method) => setting in METHODS[method].settings);
+    if (!owner || methodsOf(settings).includes(owner)) return [];
+    const why = isForOtherMethod(owner, settings.method);
+    return warning("no-effect", { setting }, say`${mention(setting)} has no effect. It ${why}`);
   });
 }

@@ -28,6 +28,7 @@ import { Run } from "../run/run";
 import { specFor, type Origin, type RunSpec } from "../run/run-spec";
 import type { RunState } from "../run/run-state";
 import type { Settings } from "../run/settings-table";
+import { ofOtherMethods } from "../run/validate";
 import type { SavedRun } from "../saving/saved-run";
 import { featureLists, signatureOf } from "./feature-lists";
 import { planFolds, withFinalFit } from "./plans";
@@ -83,6 +84,8 @@ class HeadlessRunner implements Runner {
   private readonly preparer: Preparer | undefined;
   /** Under each step's place in the study. */
   private readonly results = new Map<number, RunResult>();
+  /** Before a plan pins the method. */
+  private given: Choices = {};
   private study!: Study;
   private pool: OutOfFold | undefined;
   private latest: { run: SavedRun; fitted: FittedRun } | undefined;
@@ -100,6 +103,7 @@ class HeadlessRunner implements Runner {
 
   async carryOut(choices: Choices, planner: Planner): Promise<StudyResult> {
     this.options.signal?.throwIfAborted();
+    this.given = choices;
     const summary = await this.summary(choices);
     const { verdict, onModel, source } = this.options;
     const planned = planner(this.spec(choices, summary), mostRowsFor(choices, summary));
@@ -198,13 +202,13 @@ class HeadlessRunner implements Runner {
       cache: new WeakMap(),
     };
     if (step.role === "final") {
-      run.state.diagnostics.push(...(options.diagnostics ?? []));
+      run.state.diagnostics.push(...this.aboutChoices(spec.settings));
       this.latest = { run: sofar(), fitted: { ...fitted, folds: this.pool } };
       await options.onRun?.({ ...sofar(), result: overFolds(this.tunedResults()) }, step);
     } else if (step.role === "run") {
       this.latest = { run: sofar(), fitted };
       run.state.diagnostics.push(
-        ...(options.diagnostics ?? []),
+        ...this.aboutChoices(spec.settings),
         ...(await this.cautions(sofar(), features, backend)),
       );
       this.results.set(index, await this.resultOf(sofar(), fitted, step));
@@ -222,6 +226,14 @@ class HeadlessRunner implements Runner {
 
   private get judging(): JudgeOptions {
     return { gate: this.gate, onProgress: this.options.onJudging };
+  }
+
+  /** The front end had to guess the method, so its word on another method's setting gives way. */
+  private aboutChoices(settings: Settings): Diagnostic[] {
+    const unused = ofOtherMethods(this.given, settings);
+    const isReplaced = ({ code, particulars }: Diagnostic) =>
+      code === "no-effect" && unused.some((each) => each.particulars?.setting === particulars?.setting);
+    return [...(this.options.diagnostics ?? []).filter((each) => !isReplaced(each)), ...unused];
   }
 
   /** The page shows a baseline beside every training. Here one is fitted to a user's data only to warn by. */

@@ -1,11 +1,14 @@
 /** A sweep repeats a run with one setting changed. */
 import { badInput } from "../common/errors";
+import { suggestion } from "../common/suggestion";
+import { say } from "../common/wording";
 import type { DataShape } from "../data/dataset";
 import { FILE_SETTINGS } from "../data/slots";
 import type { Sweep } from "../methods/method";
-import { METHODS } from "../methods/registry";
+import { METHOD_NAMES, METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";
-import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { SETTING_NAMES, SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { isForOtherMethod } from "../run/validate";
 import type { Variation } from "./study";
 
 const MOST_VALUES = 8;
@@ -29,12 +32,29 @@ export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {
   };
 }
 
+/** Refuses what cannot be varied, or would give the same run each time. */
+export function checkVaried(name: string, settings: Settings): void {
+  if (FIXED.some((each) => each === name)) throw badInput(`A sweep cannot vary ${name}.`);
+  const offered = Object.keys(sweepsFor(settings));
+  const owner = METHOD_NAMES.find(
+    (method) =>
+      Object.hasOwn(METHODS[method].settings, name) || METHODS[method].sweeps(settings)[name]?.derived,
+  );
+  if (offered.includes(name)) return;
+  if (owner && owner !== settings.method)
+    throw badInput(say`${name} ${isForOtherMethod(owner, settings.method)}`);
+  if (!isSettingName(name))
+    throw badInput(
+      `A sweep varies a setting, such as ${offered.join(", ")}, and "${name}" is not one.${suggestion(name, [...offered, ...SETTING_NAMES])}`,
+    );
+}
+
 /** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
 export function sweepRuns(name: string, text: string, settings: Settings, shape: DataShape): Variation[] {
+  checkVaried(name, settings);
   const { derived, shared } = sweepsFor(settings)[name] ?? {};
-  if (FIXED.some((each) => each === name)) throw badInput(`A sweep cannot vary ${name}.`);
   const holdsCommas = isSettingName(name) && SETTINGS[name].type.parse("1,1") !== undefined;
-  if (!holdsCommas && (/\d,0\d/.test(text) || (/\d,\d/.test(text) && /\d\s+\d/.test(text))))
+  if (!holdsCommas && (/\d,0\d/.test(text) || (/\d,\d/.test(text) && /\d,?\s+\d/.test(text))))
     throw badInput(
       `In "${text}", a comma could be a decimal mark. Write a point, as in 0.001, and put spaces between the values.`,
     );
