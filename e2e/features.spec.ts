@@ -141,6 +141,6 @@ test(
       "One of the folds was resumed",
     ])
       expect(html).toContain(text);
-    expect(html).not.toContain("Prefer linear CCA");
+    expect(html).not.toContain("ended below linear CCA");
   },
 );

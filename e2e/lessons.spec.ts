@@ -156,5 +156,6 @@ test("while presenting, Page Down goes on after Pause in lesson 9, and turns the
   await lab.open("#page=paper&present=yes");
   await expect(page.getByRole("table", { name: "Table 1" })).toBeInViewport({ ratio: 1 });
   await page.keyboard.press("PageDown");
+  await expect(lab.card("Running total by component")).toBeInViewport({ ratio: 1 });
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(300);
 });

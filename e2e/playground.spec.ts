@@ -72,10 +72,15 @@ test(
     await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeInViewport({ ratio: 1 });
     await expect(page.getByRole("button", { name: "Shuffle pairs", exact: true })).toBeInViewport();
     await page.keyboard.press("PageDown");
-    await next("The paper").click({ timeout: 90_000 });
+    await expect(next("The paper")).toBeVisible({ timeout: 90_000 });
+    await expect(page.getByRole("application", { name: /Drawing pad/ })).toBeInViewport({ ratio: 1 });
+    await next("The paper").click();
     await expect(page.getByRole("table", { name: "Table 1" })).toBeVisible();
     await page.keyboard.press("PageUp");
     await expect(next("The paper")).toBeVisible();
+    // The run on show is no part of a demo with other settings.
+    await page.evaluate(() => (location.hash = "#present=yes&preset=classroom"));
+    await expect(next("Train")).toBeVisible();
   },
 );
 
@@ -143,6 +148,7 @@ test("a drawing can be made with keys and outlasts another shape, and the link f
   await view.getByRole("button", { name: "Draw…" }).click();
   for (const key of [" ", ...Array(4).fill("ArrowRight"), "ArrowUp", " "]) await page.keyboard.press(key);
   await expect(page).toHaveURL(/shapes=\w{128}/);
+  await expect(view.getByRole("button", { name: "Draw…" })).toBeFocused();
   const drawn = page.url();
   await view.getByRole("button", { name: "Spiral" }).click();
   await expect(page).toHaveURL(/shapes=spiral/);

@@ -29,10 +29,17 @@ export function trainingCautions(
           `${titleOf(method)} kept its starting weights, since no ${unit} scored better on dev rows. It has learned nothing that carries over, and its components are those of untrained networks.`,
         )
       : [];
-  return [first, belowBaseline(method, scores[method], scores[SIMPLEST])].flat();
+  // With several baselines, the page says which of them the dev rows favour.
+  const advised = BASELINE_NAMES.filter((each) => scores[each]).length > 1 ? "a simpler method" : undefined;
+  return [first, belowBaseline(method, scores[method], scores[SIMPLEST], advised)].flat();
 }
 
-export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Scores): Diagnostic[] {
+export function belowBaseline(
+  method: MethodName,
+  scores?: Scores,
+  baseline?: Scores,
+  advised = inSentence(SIMPLEST),
+): Diagnostic[] {
   const split = scores?.dev ? "dev" : "test";
   const [ours, theirs] = [scores, baseline].map((each) =>
     each?.predicted === undefined ? each?.[split] : [each.predicted],
@@ -46,7 +53,7 @@ export function belowBaseline(method: MethodName, scores?: Scores, baseline?: Sc
     warning(
       "below-baseline",
       { total: Number(total), baseline: Number(target) },
-      `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with${scores?.predicted === undefined ? "" : " predictions that correlate"} ${total} against ${target}. Prefer ${inSentence(SIMPLEST)} here, or tune the networks.`,
+      `${titleOf(method)} ended below ${inSentence(SIMPLEST)} on ${split} rows, with${scores?.predicted === undefined ? "" : " predictions that correlate"} ${total} against ${target}. Prefer ${advised} here, or tune the networks.`,
     ),
   ];
 }

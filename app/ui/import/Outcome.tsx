@@ -49,7 +49,8 @@ export function Outcome() {
             {joinedByAnd(summary.features.map(formatCount))} features
           </h3>
           <p className="note">
-            {describeRows(summary.shape)} · {formatCount(summary.dropped)} left out
+            {describeRows(summary.shape)}
+            {summary.dropped > 0 && ` · ${formatCount(summary.dropped)} left out`}
           </p>
         </div>
       )}

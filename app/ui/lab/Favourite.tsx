@@ -51,8 +51,13 @@ export default function Favourite({ run }: { run: RunRecord }) {
 }
 
 function describeFavoured({ method, totals, tied, flattered }: Favoured): string {
+  const all = Object.values(totals);
+  const digits =
+    [2, 3].find((each) => new Set(all.map((total) => fixed(total, each))).size === all.length) ?? 4;
   const figures = METHOD_NAMES.flatMap((each) =>
-    totals[each] === undefined ? [] : `${METHODS[each].adjective.toLowerCase()} ${fixed(totals[each], 2)}`,
+    totals[each] === undefined
+      ? []
+      : `${METHODS[each].adjective.toLowerCase()} ${fixed(totals[each], digits)}`,
   );
   const hopeful = flattered
     ? ` ${titleOf(flattered)}'s total is too hopeful, as these rows chose its weights, and the comparison allows for that.`

@@ -30,7 +30,7 @@ export function Transport() {
   const shuffle = () => lab.train({}, { "shuffle-pairs": "yes" });
   useClicker({
     next:
-      status !== "finished" || isExample
+      status !== "finished" || isExample || (run && !describes(settings, run))
         ? { label, action: () => canPress && press() }
         : shuffled || !canStart
           ? { label: "The paper", action: () => show({ page: "paper" }) }

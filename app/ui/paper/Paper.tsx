@@ -20,7 +20,15 @@ import { Speech } from "./Speech";
 import "./Paper.css";
 
 const SCREEN_SHARE = 0.8;
+const GAP = 12;
 const COLUMNS = ["Paper, dev", "Paper, test", "Recorded, dev", "Recorded, test", "Yours, test"];
+
+/** Brings the first card that is cut off to the top, or else goes down by most of a screen. */
+function turnPage(): void {
+  const cards = [...document.querySelectorAll(".paper .card")].map((card) => card.getBoundingClientRect());
+  const top = cards.find(({ bottom }) => bottom > innerHeight)?.top ?? 0;
+  scrollBy(0, top > 2 * GAP ? top - GAP : SCREEN_SHARE * innerHeight);
+}
 
 export default function Paper() {
   useEffect(() => {
@@ -28,9 +36,9 @@ export default function Paper() {
       .speed(useForm.getState().settings.backend)
       .then((speed) => useMachine.setState({ speed }));
   }, []);
-  // A clicker turns the page by most of a screen.
+
   useClicker({
-    next: { label: "Further down", action: () => scrollBy(0, SCREEN_SHARE * innerHeight) },
+    next: { label: "Further down", action: turnPage },
     back: () => (scrollY > 0 ? scrollBy(0, -SCREEN_SHARE * innerHeight) : show({ page: "lab" })),
   });
   const series = TABLE_ONE.map((row): Series => ({

@@ -12,7 +12,13 @@ const KEY_STEP = 0.1;
 export function StrokePad({ onStroke, onCancel }: { onStroke(stroke: Point[]): void; onCancel(): void }) {
   const [pen, setPen] = useState<Point>([0, 0]);
   const pad = useRef<SVGSVGElement>(null);
-  useEffect(() => pad.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    pad.current?.focus({ preventScroll: true });
+    return () => {
+      if (document.activeElement === document.body) opener?.focus({ preventScroll: true });
+    };
+  }, []);
   const [stroke, setStroke] = useState<Point[]>([]);
   function extend({ type, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
     if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
