@@ -100,7 +100,8 @@ describe("release d0ac2cd", () => {
       const ofFinalFit = line.includes("--folds") &&
         json.loadings && { loadings: fieldsOf(json.loadings), stability: fieldsOf(json.stability) };
       // Networks on a user's tables now clip their inputs, unless they are told not to.
-      expect(JSON.parse(await printedBy(`${line} --clip 0`))).toMatchObject({
+      const unclipped = json.method === "dcca" ? `${line} --clip 0` : line;
+      expect(JSON.parse(await printedBy(unclipped))).toMatchObject({
         ...expected,
         ...lists,
         ...ofFinalFit,
