@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { warning, type Diagnostic } from "../common/diagnostics";
 import { badInput, LabError } from "../common/errors";
-import { suggestion } from "../common/suggestion";
+import { suggestion } from "./suggestion";
 import { checkChoice, isSettingName, type Choices } from "../run/choices";
 import { SETTINGS } from "../run/settings-table";
 

@@ -1,6 +1,6 @@
 /** `dcca-lab --help`: one screen, and the rest by topic. */
 import { badInput } from "../common/errors";
-import { suggestion } from "../common/suggestion";
+import { suggestion } from "./suggestion";
 import { DATA_SETTING_NAMES, DATA_SETTINGS, READING_SETTINGS } from "../data/settings";
 import { METHOD_NAMES, METHOD_SETTINGS, METHODS } from "../methods/registry";
 import { isSettingName } from "../run/choices";

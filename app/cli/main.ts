@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
 import { describeFailure, type FailureKind } from "../common/errors";
 import { printable } from "../common/format";
-import { suggestion } from "../common/suggestion";
+import { suggestion } from "./suggestion";
 import { nodeHost } from "../hosts/node-host";
 import { isSettingName } from "../run/choices";
 import { whole } from "../settings/value-types";

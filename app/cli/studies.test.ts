@@ -142,7 +142,7 @@ describe("a sweep", () => {
   });
 
   test.each([
-    [{ vary: "widht" }, '"widht" is not one'],
+    [{ vary: "widht" }, "--vary takes a setting"],
     [{ vary: "hiden" }, "Did you mean hidden?"],
     [{ vary: "seed" }, "give --values"],
     [{ vary: "depth", values: "2 deep" }, '"deep" is not a depth'],

@@ -19,6 +19,7 @@ import { userFiles } from "./load-data";
 import { checkOutFolder, RESULT_FILES } from "./out-folder";
 import { printed } from "./printed";
 import { checkSavePath, saveTo } from "./save";
+import { suggestion } from "./suggestion";
 import { choicesAndPaths } from "./view-flags";
 import { writeResults } from "./write-results";
 
@@ -41,7 +42,13 @@ export async function sweepCommand(args: string[], host: Host): Promise<string> 
   if (isSettingName(vary)) checked(flags.choices, [vary]);
   return studyCommand(flags, host, (spec, mostRows) => {
     checkVaried(vary, spec.settings);
-    const text = values ?? sweepsFor(spec.settings)[vary]?.values;
+    const offered = sweepsFor(spec.settings);
+    const names = Object.keys(offered);
+    if (!isSettingName(vary) && !names.includes(vary))
+      throw usageError(
+        `--vary takes a setting, such as ${names.join(", ")}, not "${vary}".${suggestion(vary, [...names, ...SETTING_NAMES])}`,
+      );
+    const text = values ?? offered[vary]?.values;
     if (text === undefined) throw usageError(`To vary ${vary}, give --values, with spaces between them.`);
     return planSweep(spec, vary, text, mostRows);
   });

@@ -1,5 +1,4 @@
 import { badInput } from "../common/errors";
-import { suggestion } from "../common/suggestion";
 import { type Views, forViews } from "../common/views";
 import { type Wording, mention, say } from "../common/wording";
 import { viewKeys } from "../data/named-views";
@@ -92,7 +91,7 @@ export function withoutChoices(choices: Choices, names: readonly SettingName[]):
 /** Checks one named value from outside, such as a link parameter or a flag. */
 export function checkChoice(name: string, text: string): Choices {
   if (!isSettingName(name)) {
-    throw badInput(`There is no setting called "${name}".${suggestion(name, SETTING_NAMES)}`);
+    throw badInput(`There is no setting called "${name}". They are listed in docs/settings.md.`);
   }
   const [value, { type }] = [parseSetting(name, text), SETTINGS[name]];
   return { [name]: (type.each ?? type).choices ? formatSetting(name, value) : text.trim() };

@@ -1,13 +1,12 @@
 /** A sweep repeats a run with one setting changed. */
 import { badInput } from "../common/errors";
-import { suggestion } from "../common/suggestion";
 import { say } from "../common/wording";
 import type { DataShape } from "../data/dataset";
 import { FILE_SETTINGS } from "../data/slots";
 import type { Sweep } from "../methods/method";
 import { METHOD_NAMES, METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";
-import { SETTING_NAMES, SETTINGS, type SettingName, type Settings } from "../run/settings-table";
+import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
 import { isForOtherMethod } from "../run/validate";
 import type { Variation } from "./study";
 
@@ -35,18 +34,13 @@ export function sweepsFor(settings: Settings): Record<string, Sweep<Settings>> {
 /** Refuses what cannot be varied, or would give the same run each time. */
 export function checkVaried(name: string, settings: Settings): void {
   if (FIXED.some((each) => each === name)) throw badInput(`A sweep cannot vary ${name}.`);
-  const offered = Object.keys(sweepsFor(settings));
+
   const owner = METHOD_NAMES.find(
     (method) =>
       Object.hasOwn(METHODS[method].settings, name) || METHODS[method].sweeps(settings)[name]?.derived,
   );
-  if (offered.includes(name)) return;
-  if (owner && owner !== settings.method)
+  if (owner && owner !== settings.method && !Object.hasOwn(sweepsFor(settings), name))
     throw badInput(say`${name} ${isForOtherMethod(owner, settings.method)}`);
-  if (!isSettingName(name))
-    throw badInput(
-      `A sweep varies a setting, such as ${offered.join(", ")}, and "${name}" is not one.${suggestion(name, [...offered, ...SETTING_NAMES])}`,
-    );
 }
 
 /** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
