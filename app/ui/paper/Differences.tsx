@@ -12,8 +12,8 @@ export function Differences() {
           search found. They were chosen on dev rows, and the 6,000 dev digits are another random draw.
         </li>
         <li>
-          <b>DCCA-50-2</b> is pretrained on 10,000 of the rows, and the recorded run stops at 200 iterations.
-          The Paper preset goes on until the dev score stops rising.
+          <b>DCCA-50-2</b> is pretrained on 10,000 of the rows, and the recorded run stops at 1,600
+          iterations. The Paper preset goes on until the dev score stops rising.
         </li>
         <li>
           <b>The last two rows</b> are not the paper's method. Adam trains their ReLU units on batches. One
