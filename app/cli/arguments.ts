@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { warning, type Diagnostic } from "../common/diagnostics";
 import { badInput, LabError } from "../common/errors";
-import { suggestion } from "./suggestion";
 import { checkChoice, isSettingName, type Choices } from "../run/choices";
 import { SETTINGS } from "../run/settings-table";
+import { suggestion } from "./suggestion";
 
 export interface Arguments {
   switches: Set<string>;

@@ -1,10 +1,10 @@
 /** `dcca-lab --help`: one screen, and the rest by topic. */
 import { badInput } from "../common/errors";
-import { suggestion } from "./suggestion";
 import { DATA_SETTING_NAMES, DATA_SETTINGS, READING_SETTINGS } from "../data/settings";
 import { METHOD_NAMES, METHOD_SETTINGS, METHODS } from "../methods/registry";
 import { isSettingName } from "../run/choices";
 import { SETTING_NAMES, SETTINGS, type SettingName } from "../run/settings-table";
+import { suggestion } from "./suggestion";
 
 const USAGE = `Deep Canonical Correlation Analysis
 

@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
 import { describeFailure, type FailureKind } from "../common/errors";
 import { printable } from "../common/format";
-import { suggestion } from "./suggestion";
 import { nodeHost } from "../hosts/node-host";
 import { isSettingName } from "../run/choices";
 import { whole } from "../settings/value-types";
@@ -15,6 +14,7 @@ import { inspectCommand } from "./inspect-command";
 import { writeOutput } from "./output";
 import { serve, USUAL_PORT } from "./serve";
 import { runCommand, sweepCommand, tuneCommand } from "./study-commands";
+import { suggestion } from "./suggestion";
 
 const siteFolder = fileURLToPath(new URL("../site", import.meta.url));
 const threadFile = fileURLToPath(new URL("node-thread.js", import.meta.url));

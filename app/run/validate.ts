@@ -38,7 +38,7 @@ export function validate(
 }
 
 /** Why a setting of the `owner` does nothing in a run of `method`. */
-export function isForOtherMethod(owner: MethodName, method: MethodName): Wording {
+export function whyUnused(owner: MethodName, method: MethodName): Wording {
   return say`is for ${inSentence(owner)}, and this run fits ${inSentence(method)}. To use it, ${mention("method", "set")} to ${owner}.`;
 }
 
@@ -48,7 +48,7 @@ export function ofOtherMethods(choices: Choices, settings: Settings): Diagnostic
   return (Object.keys(choices) as SettingName[]).flatMap((setting) => {
     const owner = METHOD_NAMES.find((method) => setting in METHODS[method].settings);
     if (!owner || methodsOf(settings).includes(owner)) return [];
-    const why = isForOtherMethod(owner, settings.method);
+    const why = whyUnused(owner, settings.method);
     return warning("no-effect", { setting }, say`${mention(setting)} has no effect. It ${why}`);
   });
 }

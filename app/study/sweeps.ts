@@ -7,7 +7,7 @@ import type { Sweep } from "../methods/method";
 import { METHOD_NAMES, METHODS } from "../methods/registry";
 import { checkChoice, isSettingName } from "../run/choices";
 import { SETTINGS, type SettingName, type Settings } from "../run/settings-table";
-import { isForOtherMethod } from "../run/validate";
+import { whyUnused } from "../run/validate";
 import type { Variation } from "./study";
 
 const MOST_VALUES = 8;
@@ -40,7 +40,7 @@ export function checkVaried(name: string, settings: Settings): void {
       Object.hasOwn(METHODS[method].settings, name) || METHODS[method].sweeps(settings)[name]?.derived,
   );
   if (owner && owner !== settings.method && !Object.hasOwn(sweepsFor(settings), name))
-    throw badInput(say`${name} ${isForOtherMethod(owner, settings.method)}`);
+    throw badInput(say`${name} ${whyUnused(owner, settings.method)}`);
 }
 
 /** The changes for each of the values, which spaces separate. Commas do too, unless they are part of a value. */
