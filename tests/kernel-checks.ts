@@ -37,6 +37,7 @@ export async function checkKernels(workspace, random, [rows, inner, cols], trial
     [1, cols],
     [inner, cols],
     [1, cols],
+    [cols, cols],
   ]);
   const [hidden, back, centred] = [
     workspace.scratch(cols),
@@ -52,6 +53,7 @@ export async function checkKernels(workspace, random, [rows, inner, cols], trial
     { kind: "row-sum", input: hidden, into: sums.blocks[0] },
     { kind: "outer-sum", left: input, right: hidden, into: sums.blocks[1] },
     { kind: "row-sum", input: hidden, squared: true, into: sums.blocks[2] },
+    { kind: "outer-sum", left: hidden, right: hidden, into: sums.blocks[3] },
   ]);
   // Twice, since each run must start its sums from zero.
   await first();
@@ -65,11 +67,12 @@ export async function checkKernels(workspace, random, [rows, inner, cols], trial
   const h = matrixOf(rows, cols, (i, j) => EXACT[activation].value(at(linear, i, j) + at(b, 0, j)));
   const down = product(h, transpose(w));
   const totals = matrixOf(1, cols, (_, j) => over(rows, (i) => at(h, i, j)));
-  const [gotTotals, gotOuter, gotSquares] = await sums.read();
+  const [gotTotals, gotOuter, gotSquares, gotSymmetric] = await sums.read();
   // WGSL lets tanh and exp be a good deal less exact than arithmetic.
   const tolerance = activation === "tanh" || activation === "sigmoid" ? 1e-4 : 1e-5;
   expectClose(gotTotals, totals, tolerance, label);
   expectClose(gotOuter, product(transpose(x), h), tolerance, label);
+  expectClose(gotSymmetric, product(transpose(h), h), tolerance, label);
   expectClose(
     gotSquares,
     matrixOf(1, cols, (_, j) => over(rows, (i) => at(h, i, j) ** 2)),

@@ -23,34 +23,27 @@ export function packTransposed(source: usize, inner: usize, cols: usize, panels:
   for (let col: usize = 0; col < ((cols + 7) & ~7); col += 4) {
     let target = panels + (col >> 3) * inner * 32 + (col & 7) * 4;
     for (let at = source + col * step; at < source + (col + 1) * step; at += 16, target += 128) {
-      let upperLeft = splat(0),
-        upperRight = upperLeft,
-        lowerLeft = upperLeft,
-        lowerRight = upperLeft;
-      if (col < cols) {
-        const a = v128.load(at),
-          b = v128.load(at + step),
-          c = v128.load(at + 2 * step),
-          d = v128.load(at + 3 * step);
-        upperLeft = f32x4.shuffle(a, b, 0, 4, 1, 5);
-        upperRight = f32x4.shuffle(c, d, 0, 4, 1, 5);
-        lowerLeft = f32x4.shuffle(a, b, 2, 6, 3, 7);
-        lowerRight = f32x4.shuffle(c, d, 2, 6, 3, 7);
-      }
-      v128.store(target, f32x4.shuffle(upperLeft, upperRight, 0, 1, 4, 5));
-      v128.store(target, f32x4.shuffle(upperLeft, upperRight, 2, 3, 6, 7), 32);
-      v128.store(target, f32x4.shuffle(lowerLeft, lowerRight, 0, 1, 4, 5), 64);
-      v128.store(target, f32x4.shuffle(lowerLeft, lowerRight, 2, 3, 6, 7), 96);
+      if (col < cols)
+        putTransposed(
+          false,
+          target,
+          32,
+          v128.load(at),
+          v128.load(at + step),
+          v128.load(at + 2 * step),
+          v128.load(at + 3 * step),
+        );
+      else putTransposed(false, target, 32, splat(0), splat(0), splat(0), splat(0));
     }
   }
 }
 
 /** out = A · B. */
 export function multiply(a: usize, panels: usize, out: usize, rows: usize, inner: usize, cols: usize): void {
-  allTiles(false, a, panels, out, rows, inner, cols);
+  allTiles(false, false, a, panels, out, rows, inner, cols);
 }
 
-/** out += A′ · B, where A is inner × rows. */
+/** out += A′ · B, where A is inner × rows. It is `symmetric` if B is A. */
 export function addTransposeTimes(
   a: usize,
   panels: usize,
@@ -58,12 +51,14 @@ export function addTransposeTimes(
   rows: usize,
   inner: usize,
   cols: usize,
+  symmetric: bool,
 ): void {
-  allTiles(true, a, panels, out, rows, inner, cols);
+  allTiles(true, symmetric, a, panels, out, rows, inner, cols);
 }
 
 function allTiles(
   transposed: bool,
+  symmetric: bool,
   a: usize,
   panels: usize,
   out: usize,
@@ -77,7 +72,7 @@ function allTiles(
     const end = min(group + ROW_GROUP, rows);
     for (let col: usize = 0; col < cols; col += 8) {
       const panel = panels + col * inner * 4;
-      for (let row = group; row < end; row += 4) {
+      for (let row = symmetric ? max(group, col) : group; row < end; row += 4) {
         const target = out + (row * cols + col) * 4;
         tile(
           transposed,
@@ -89,6 +84,7 @@ function allTiles(
           target,
           cols * 4,
           col + 4 < cols,
+          symmetric && row >= col + 8 ? out + (col * cols + row) * 4 : 0,
         );
       }
     }
@@ -97,7 +93,7 @@ function allTiles(
 
 /**
  * 4 rows by 8 columns of the result. Its eight sums keep two multiply-add units busy, and leave enough of x64's
- * sixteen vector registers for the operands.
+ * sixteen vector registers for the operands. Unless `mirror` is 0, their transpose is added there too.
  */
 function tile(
   transposed: bool,
@@ -109,6 +105,7 @@ function tile(
   out: usize,
   outStep: usize,
   whole: bool,
+  mirror: usize,
 ): void {
   let left0 = splat(0),
     left1 = left0,
@@ -142,6 +139,22 @@ function tile(
   putRow(transposed, out + outStep, left1, right1, whole);
   putRow(transposed, out + 2 * outStep, left2, right2, whole);
   putRow(transposed, out + 3 * outStep, left3, right3, whole);
+  if (mirror) {
+    putTransposed(true, mirror, outStep, left0, left1, left2, left3);
+    putTransposed(true, mirror + 4 * outStep, outStep, right0, right1, right2, right3);
+  }
+}
+
+/** Puts the transpose of the block with these four rows. */
+function putTransposed(add: bool, out: usize, outStep: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const upperLeft = f32x4.shuffle(a, b, 0, 4, 1, 5),
+    upperRight = f32x4.shuffle(c, d, 0, 4, 1, 5),
+    lowerLeft = f32x4.shuffle(a, b, 2, 6, 3, 7),
+    lowerRight = f32x4.shuffle(c, d, 2, 6, 3, 7);
+  put(add, out, f32x4.shuffle(upperLeft, upperRight, 0, 1, 4, 5));
+  put(add, out + outStep, f32x4.shuffle(upperLeft, upperRight, 2, 3, 6, 7));
+  put(add, out + 2 * outStep, f32x4.shuffle(lowerLeft, lowerRight, 0, 1, 4, 5));
+  put(add, out + 3 * outStep, f32x4.shuffle(lowerLeft, lowerRight, 2, 3, 6, 7));
 }
 
 function putRow(add: bool, out: usize, left: v128, right: v128, whole: bool): void {

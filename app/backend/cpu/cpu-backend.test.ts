@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { host, tableOf } from "../../../tests/backends";
 import { expectClose, randomMatrix } from "../../../tests/matrices";
 import { Gate } from "../../common/gate";
+import { matrixOf, rowOf, rowsFrom } from "../../math/matrix";
 import { times, transposeTimes } from "../../math/products";
 import { Random } from "../../math/random";
 import { Blocks } from "../layout";
@@ -73,5 +74,36 @@ test("slight work on a single chunk sends no thread a pass", async () => {
       { kind: "row-sum", input, into: Blocks.forSums(workspace, [input]).blocks[0] },
     ])();
     expect(posted.filter((method) => method === "run")).toHaveLength(passes);
+  }
+});
+
+test("products that share a sparse table follow its rows, in passes of any length", async () => {
+  const backend = await openCpu(host);
+  onTestFinished(() => backend.close());
+  const [random, workspace] = [new Random(2), backend.open(16, new Gate())];
+  const [input, w] = [workspace.table(40, 30), randomMatrix(random, 30, 24)];
+  const [weights] = Blocks.holding(workspace, [w]).blocks;
+  const passes = [10, 40, 13].map((rows) => {
+    const outs = [0, 1].map(() => workspace.table(rows, 24));
+    return {
+      rows,
+      outs,
+      run: workspace.compile(
+        rows,
+        outs.map((out) => ({ kind: "product", input, weights, out })),
+      ),
+    };
+  });
+  await passes[0].run();
+  for (let fills = 0; fills < 2; fills++) {
+    const x = matrixOf(40, 30, () => Number(random.uniform() < 0.1));
+    await workspace.fill(input, (first, count, out, stride) => {
+      for (let i = 0; i < count; i++) out.set(rowOf(x, first + i), i * stride);
+    });
+    for (const { rows, outs, run } of [...passes, ...passes, ...passes]) {
+      await run();
+      for (const out of outs)
+        expectClose(await workspace.readTable(out), times(rowsFrom(x, 0, rows), w), 1e-5);
+    }
   }
 });

@@ -1,3 +1,5 @@
+import { entryOf } from "../../common/entry";
+
 /** The exports of wasm/backend.ts. Their arguments are described there. */
 type Kernel = (...numbers: number[]) => number;
 export type WasmKernels = Record<
@@ -31,6 +33,7 @@ export class Heap {
   private readonly memory: WebAssembly.Memory;
   /** Address 0 means "none" to the kernels. */
   private end = CACHE_LINE;
+  private readonly sharedRoom = new Map<number, number>();
 
   constructor(module: WebAssembly.Module) {
     const { exports } = new WebAssembly.Instance(module);
@@ -50,6 +53,11 @@ export class Heap {
     if (missing > 0) this.memory.grow(Math.max(LEAST_GROWTH_PAGES, Math.ceil(missing / PAGE_BYTES)));
     this.end = end;
     return address;
+  }
+
+  /** Room that every step which asks for this much takes in turn, so that it stays in the cache. */
+  shared(floats: number): number {
+    return entryOf(this.sharedRoom, floats, () => this.allocate(floats));
   }
 
   /** A view that lasts until the next allocation. */

@@ -1,5 +1,6 @@
-import type { Remote } from "comlink";
+import { transfer, type Remote } from "comlink";
 import { LabError } from "../../common/errors";
+import type { Table } from "../operations";
 import type { Place, Share } from "./share";
 import type { ShareMethod, ThreadService } from "./thread";
 
@@ -45,6 +46,14 @@ export class RemoteShare {
   /** A failure shows at the next `ask`. */
   tell<Method extends ShareMethod>(method: Method, ...args: Parameters<Share[Method]>): void {
     this.ask(method, ...args).catch(() => {});
+  }
+
+  /** The floats are handed over, not copied. */
+  writeChunk(table: Table, chunk: number, floats: Float32Array): void {
+    const args: Parameters<Share["writeChunk"]> = [table, chunk, floats];
+    this.call((thread) => thread.ask(this.workspace, "writeChunk", transfer(args, [floats.buffer]))).catch(
+      (error) => (this.failure ??= error),
+    );
   }
 
   close(): void {

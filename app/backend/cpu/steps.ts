@@ -114,9 +114,9 @@ function inSlices(
   };
 }
 
-/** Room for an inner × cols matrix, packed into panels of either width. */
-function allocatePanels(heap: Heap, inner: number, cols: number): number {
-  return heap.allocate((inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS);
+/** The floats of an inner × cols matrix, packed into panels of either width. */
+function panelFloats(inner: number, cols: number): number {
+  return (inner + 1) * Math.ceil(cols / WIDE_PANEL_COLS) * WIDE_PANEL_COLS;
 }
 
 function product(operation: Product, site: Site): CpuStep {
@@ -125,7 +125,7 @@ function product(operation: Product, site: Site): CpuStep {
   const { kernels } = heap;
   const [inner, cols] = [padded(input.cols), padded(out.cols)];
   const listsOf = transposed ? () => 0 : site.lists.lister(input, cols, false);
-  const panels = allocatePanels(heap, inner, cols);
+  const panels = heap.allocate(panelFloats(inner, cols));
   let packedBy: unknown;
   return {
     prepare: () => (packedBy = undefined),
@@ -157,11 +157,20 @@ function outerSum({ left, right, into }: OuterSum, site: Site): CpuStep {
   const { kernels } = heap;
   const cols = padded(right.cols);
   const listsOf = site.lists.lister(left, cols, true);
-  const panels = allocatePanels(heap, sliceRows(left, site), cols);
+  const panels = heap.shared(panelFloats(sliceRows(left, site), cols));
   return inSlices(left, site, (at, rows) => {
     const [lists, inner] = [listsOf(at(left), rows), padded(rows)];
     (lists ? kernels.packWide : kernels.pack)(at(right), inner, cols, panels);
     if (lists) kernels.sparseMultiply(lists, panels, block(into), left.cols, inner, cols, 1);
-    else kernels.addTransposeTimes(at(left), panels, block(into), padded(left.cols), inner, cols);
+    else
+      kernels.addTransposeTimes(
+        at(left),
+        panels,
+        block(into),
+        padded(left.cols),
+        inner,
+        cols,
+        Number(left.id === right.id),
+      );
   });
 }

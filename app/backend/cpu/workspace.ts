@@ -49,7 +49,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
 
   async fill(table: Table, source: RowSource): Promise<void> {
     await this.eachChunk(table, (share, slot, first, count) =>
-      share.ask("writeChunk", table, slot, paddedRows(source, first, count, table.cols)),
+      share.writeChunk(table, slot, paddedRows(source, first, count, table.cols)),
     );
   }
 
@@ -119,7 +119,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
   /** Visits each thread's chunks in turn, with the threads in parallel. `slot` counts that thread's chunks. */
   private async eachChunk(
     { id, positions }: Table,
-    visit: (share: RemoteShare, slot: number, first: number, count: number) => Promise<void>,
+    visit: (share: RemoteShare, slot: number, first: number, count: number) => Promise<void> | void,
   ): Promise<void> {
     const chunks = chunksOf(this.tableRows[id], this.chunkRows);
     await Promise.all(
