@@ -1,4 +1,4 @@
-// The innermost loops of app/math's SVD and Cholesky factor, two float64s at a time. Matrices are row-major, with no padding.
+// The innermost loops of app/math apart from products, two float64s at a time. Matrices are row-major, with no padding.
 
 function addProduct(sum: v128, x: v128, y: v128): v128 {
   return f64x2.add(sum, f64x2.mul(x, y));
@@ -70,5 +70,39 @@ export function reflectRows(a: usize, rows: usize, cols: usize, stride: usize, v
     for (let p: usize = 0; p + 8 < bytes; p += 16)
       sum = addProduct(sum, v128.load(row + p), v128.load(v + p));
     addScaled(row, -finishDot(sum, row, v, bytes), v, bytes);
+  }
+}
+
+/** Adds `row` to each row of A. */
+export function addToRows(a: usize, rows: usize, cols: usize, row: usize): void {
+  for (let i: usize = 0; i < rows; i++) addScaled(a + i * cols * 8, 1, row, cols * 8);
+}
+
+/** Adding 1.5 · 2⁵² rounds to a whole number, and leaves that number in the low bits. */
+const ROUNDER: f64 = 6755399441055744;
+/** The start of ln 2 is short enough for its multiples to be exact. */
+const LN2_START: f64 = 0.693359375;
+const LN2_REST: f64 = -2.1219444005469057e-4;
+
+/** c₀ + x · c₁. */
+function horner(c0: f64, x: v128, c1: v128): v128 {
+  return addProduct(f64x2.splat(c0), x, c1);
+}
+
+/**
+ * x ← eˣ, with x clamped to where float64 can hold that: x = n · ln 2 + r, and Padé's approximant of degree 6 in r.
+ * Below about −708 the bits of 2ⁿ are those of 0. An odd length needs room for one more number.
+ */
+export function exponentiate(values: usize, length: usize): void {
+  for (let at = values; at < values + length * 8; at += 16) {
+    const x = f64x2.pmin(f64x2.pmax(v128.load(at), f64x2.splat(-709)), f64x2.splat(709));
+    const shifted = horner(ROUNDER, x, f64x2.splat(Math.LOG2E));
+    const n = f64x2.sub(shifted, f64x2.splat(ROUNDER));
+    const r = addProduct(addProduct(x, n, f64x2.splat(-LN2_START)), n, f64x2.splat(-LN2_REST));
+    const r2 = f64x2.mul(r, r);
+    const even = horner(1, r2, horner(5.0 / 44, r2, horner(1.0 / 792, r2, f64x2.splat(1.0 / 665280))));
+    const odd = f64x2.mul(r, horner(0.5, r2, horner(1.0 / 66, r2, f64x2.splat(1.0 / 15840))));
+    const twoToN = i64x2.add(i64x2.shl(shifted, 52), f64x2.splat(1));
+    v128.store(at, f64x2.mul(twoToN, f64x2.div(f64x2.add(even, odd), f64x2.sub(even, odd))));
   }
 }

@@ -1,15 +1,18 @@
 // The float64 product of app/math. Matrices are row-major, with no padding.
 import { multiplyAdd64 } from "./simd";
 
-/** A panel holds this many entries from each of four rows of B, so that it stays in the nearest cache. */
+/** A panel holds B's entries for four columns of the result, this many for each, so that it stays in the nearest cache. */
 const PANEL_LENGTH: usize = 256;
 
 /**
- * out += A · B′. `panel` is room for 4 × 256 numbers. If A is B, only the upper triangle is certain to be set.
+ * out += sign · A · B, with B′ for B if `transposed`. `panel` is room for 4 × 256 numbers. Of A · A′, only the upper
+ * triangle is certain to be set.
  */
-export function addTimesTranspose(
+export function addProduct(
+  sign: f64,
   a: usize,
   b: usize,
+  transposed: bool,
   out: usize,
   rows: usize,
   inner: usize,
@@ -17,11 +20,13 @@ export function addTimesTranspose(
   panel: usize,
 ): void {
   const step = inner * 8;
+  const colStep: usize = transposed ? step : 8;
+  const innerStep: usize = transposed ? 8 : cols * 8;
   for (let first: usize = 0; first < inner; first += PANEL_LENGTH) {
     const length = min(PANEL_LENGTH, inner - first);
     for (let j: usize = 0; j < cols; j += 4) {
-      packPanel(b + j * step + first * 8, step, cols - j, length, panel);
-      for (let i: usize = 0; i < (a == b ? min(j + 1, rows) : rows); i += 4) {
+      packPanel(sign, b + j * colStep + first * innerStep, colStep, innerStep, cols - j, length, panel);
+      for (let i: usize = 0; i < (transposed && a == b ? min(j + 1, rows) : rows); i += 4) {
         const target = out + (i * cols + j) * 8;
         tile(a + i * step + first * 8, step, rows - i, panel, length, target, cols * 8, cols - j);
       }
@@ -29,16 +34,24 @@ export function addTimesTranspose(
   }
 }
 
-/** Interleaves four rows. Here and below, where fewer are left, the last stands in for the others. */
-function packPanel(b: usize, step: usize, rowsLeft: usize, length: usize, panel: usize): void {
-  const b1 = b + min(1, rowsLeft - 1) * step,
-    b2 = b + min(2, rowsLeft - 1) * step,
-    b3 = b + min(3, rowsLeft - 1) * step;
-  for (let p: usize = 0; p < length * 8; p += 8, panel += 32) {
-    store<f64>(panel, load<f64>(b + p));
-    store<f64>(panel, load<f64>(b1 + p), 8);
-    store<f64>(panel, load<f64>(b2 + p), 16);
-    store<f64>(panel, load<f64>(b3 + p), 24);
+/** Interleaves four columns. Here and below, where fewer are left, the last stands in for the others. */
+function packPanel(
+  sign: f64,
+  b: usize,
+  colStep: usize,
+  innerStep: usize,
+  colsLeft: usize,
+  length: usize,
+  panel: usize,
+): void {
+  const second = min(1, colsLeft - 1) * colStep,
+    third = min(2, colsLeft - 1) * colStep,
+    fourth = min(3, colsLeft - 1) * colStep;
+  for (const end = panel + length * 32; panel != end; panel += 32, b += innerStep) {
+    store<f64>(panel, sign * load<f64>(b));
+    store<f64>(panel, sign * load<f64>(b + second), 8);
+    store<f64>(panel, sign * load<f64>(b + third), 16);
+    store<f64>(panel, sign * load<f64>(b + fourth), 24);
   }
 }
 

@@ -1,3 +1,4 @@
+import { entryOf } from "../common/entry";
 import { zeros, type Matrix } from "../math/matrix";
 import type { PixelGrid } from "../math/patches";
 import type { RowSource, Workspace } from "./backend";
@@ -91,6 +92,12 @@ export class Blocks {
       return matrix;
     });
   }
+}
+
+/** One scratch table for each width. Operations that take turns with it keep it in the processor's cache. */
+export function sharedScratch(workspace: Workspace): (cols: number) => Table {
+  const tables = new Map<number, Table>();
+  return (cols) => entryOf(tables, cols, () => workspace.scratch(cols));
 }
 
 /** How many floats apart a table's grids lie, and how many the pixels of one. */

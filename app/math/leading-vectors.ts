@@ -1,86 +1,118 @@
-import { Gate } from "../common/gate";
-import { matrixOf, plus, rowsFrom, scaleColumns, scaled, transpose, type Matrix } from "./matrix";
-import { times, transposeTimes } from "./products";
+/** Leading eigenvectors by block Lanczos with thick restarts (Wu and Simon, 2000). Every vector is a row. */
+import { dot, plus, rowOf, rowsFrom, squaredLengths, zeros, type Matrix } from "./matrix";
+import { lessProducts, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
-import { svd } from "./svd";
-import { tileMaker } from "./tile-jobs";
-import { tiledProduct, type Tiles } from "./tiles";
-import { whitener } from "./whiten";
+import type { Steps } from "./steps";
+import { svdInSteps } from "./svd";
 
-/** Spare vectors widen the gap on which convergence depends. */
-const SPARE = 20;
-/** Convergence is slow only among nearly equal eigenvalues, where one choice of vectors is as good as another. */
-const MOST_PRODUCTS = 60;
-/** The leading vector may outgrow the others by this factor before they are made orthogonal again, and rounding loses none. */
-const [MOST_DEGREE, MOST_GROWTH] = [6, 1e5];
-const RESIDUAL = 1e-5;
+/** X · A, for a positive semi-definite A that need never be formed. */
+export type Operator = (x: Matrix) => Steps<Matrix>;
+
+export interface Eigenvectors {
+  values: number[];
+  vectors: Matrix;
+  /** The eigenvalues lie so close together that the search ended before it could tell their vectors from the next ones. */
+  tied: boolean;
+}
+
+export interface Wanted {
+  count: number;
+  /** Eigenvalues up to this are left out, as those of zero always are. */
+  above?: number;
+}
+
+/** A narrower block needs fewer products in all, but reads A more often. */
+const BLOCK_ROWS = 8;
+/** A restart keeps this many more vectors than are wanted, which widens the gap on which convergence depends. */
+const SPARE = 32;
+/** The fewest vectors that are added before each restart. A hard problem gains more from few restarts than it pays for them. */
+const GROWTHS = [48, 48, 48, 48, 96, 192, 448];
+/** The most that a residual may be, as a share of its eigenvalue, and of that one's lead over the last spare one. */
+const RESIDUAL = { ofValue: 1e-5, ofGap: 1e-2 };
 /** As a share of the largest eigenvalue. */
 const NEGLIGIBLE = 1e-7;
+/** No more than this share of a vector's length may be rounding. */
+const ROUNDING = 1e-12;
 
-/**
- * Up to `count` leading eigenvalues of a positive semi-definite matrix, with a row for each vector, by subspace
- * iteration. Eigenvalues of zero are left out.
- */
-export async function leadingVectors(
-  a: Tiles,
-  count: number,
-  gate: Gate,
-): Promise<{ values: number[]; vectors: Matrix[] }> {
+/** The leading eigenvalues of a matrix with `size` rows, and their vectors. */
+export function* leadingVectors(timesA: Operator, size: number, wanted: Wanted): Steps<Eigenvectors> {
+  const found = yield* lanczos(timesA, size, wanted, BLOCK_ROWS);
+  // A block finds no more copies of a repeated eigenvalue than it has rows, and smaller ones take the others' places.
+  const { values } = found;
+  const isAlike = (i: number, j: number) => values[i] - (values[j] ?? 0) <= 10 * RESIDUAL.ofValue * values[i];
+  const mayLackCopies = values.some(
+    (_, i) => isAlike(i, i + BLOCK_ROWS - 1) && !isAlike(i, wanted.count - 1),
+  );
+  return mayLackCopies && !found.tied ? yield* lanczos(timesA, size, wanted, wanted.count) : found;
+}
+
+function* lanczos(timesA: Operator, size: number, wanted: Wanted, blockRows: number): Steps<Eigenvectors> {
   const random = new Random(0);
-  // These products are so thin that sending them to a thread would take as long as doing them.
-  const make = tileMaker(gate);
-  let products = 0;
-  const gram = async (x: Matrix[], y: Matrix[]) => (await tiledProduct([x], [y], make))[0][0];
-  const timesA = async (x: Matrix[]) => {
-    products++;
-    return (await tiledProduct([x], a, make))[0];
-  };
-  let next = a.map(([{ rows }]) => matrixOf(Math.ceil(1.5 * count) + SPARE, rows, () => random.normal()));
+  const kept = wanted.count + SPARE;
+  const limits = GROWTHS.map((growth) => kept + Math.max(growth, wanted.count, 4 * blockRows));
+  const [basis, images] = [0, 1].map(() => zeros(Math.min(size, limits.at(-1)! + blockRows), size));
+  let rows = 0;
+  const filled = (matrix: Matrix) => rowsFrom(matrix, 0, rows);
+  let next = orthonormalised(zeros(blockRows, size), filled(basis), random);
 
   for (;;) {
-    const orthonormalise = whitener(await gram(next, next), 1e-12);
-    const basis = next.map((tile) => times(orthonormalise, tile));
-    const images = await timesA(basis);
-    const { u, values } = svd(await gram(images, basis), Infinity);
-    const [vectors, mapped] = [basis, images].map((tiles) => tiles.map((tile) => transposeTimes(u, tile)));
-
-    const wanted = [...values.subarray(0, count)].filter((value) => value > NEGLIGIBLE * values[0]);
-    const leading = (tile: Matrix) => rowsFrom(tile, 0, wanted.length);
-    const residuals = mapped.map((tile, p) =>
-      plus(leading(tile), scaleRows(leading(vectors[p]), wanted), -1),
-    );
-    const squares = await gram(residuals, residuals);
-    const converged = wanted.every(
-      (value, i) => squares.values[i * (wanted.length + 1)] <= (RESIDUAL * value) ** 2,
-    );
-    if (converged || products >= MOST_PRODUCTS) return { values: wanted, vectors: vectors.map(leading) };
-    next = await filtered(vectors, mapped, values, timesA);
+    for (const limit = limits.shift()!; rows < limit && next.rows > 0;) {
+      const image = yield* timesA(next);
+      basis.values.set(next.values, rows * size);
+      images.values.set(image.values, rows * size);
+      rows += next.rows;
+      next = orthonormalised(image, filled(basis), random);
+    }
+    const { u, values } = yield* svdInSteps(timesTranspose(filled(images), filled(basis)), kept);
+    for (const matrix of [basis, images]) {
+      matrix.values.set(transposeTimes(u, filled(matrix)).values);
+      yield;
+    }
+    rows = u.cols;
+    const { converged, ...found } = assessed(values, basis, images, wanted);
+    if (converged || next.rows === 0 || limits.length === 0) return found;
   }
 }
 
-/**
- * Tₙ(2A / edge − I) times the vectors, whose images under A are known. Of all polynomials of its degree, Chebyshev's
- * grows fastest beyond the edge while it stays within ±1 below it, where the unwanted eigenvalues are.
- */
-async function filtered(
-  vectors: Matrix[],
-  images: Matrix[],
-  values: Float64Array,
-  timesA: (x: Matrix[]) => Promise<Matrix[]>,
-): Promise<Matrix[]> {
-  const edge = Math.max(values[values.length - 1], Number.EPSILON * values[0]);
-  const degree = Math.min(MOST_DEGREE, Math.log(MOST_GROWTH) / Math.log((4 * values[0]) / edge));
-  const shifted = (x: Matrix[], ax: Matrix[]) => ax.map((tile, p) => plus(scaled(tile, 2 / edge), x[p], -1));
-  let [earlier, latest] = [vectors, shifted(vectors, images)];
-  for (let n = 2; n <= degree; n++) {
-    const next = shifted(latest, await timesA(latest)).map((tile, p) =>
-      plus(scaled(tile, 2), earlier[p], -1),
-    );
-    [earlier, latest] = [latest, next];
-  }
-  return latest;
+/** The wanted ones among some approximate eigenvectors, and how good they are. */
+function assessed(all: Float64Array, vectors: Matrix, images: Matrix, { count, above = 0 }: Wanted) {
+  const least = Math.max(above, NEGLIGIBLE * all[0]);
+  const leading = [...all.subarray(0, count)];
+  const residuals = leading.map((value, i) =>
+    Math.sqrt(squaredLengths(plus(rowsFrom(images, i, 1), rowsFrom(vectors, i, 1), -value))[0]),
+  );
+  const values = leading.filter((value) => value > least);
+  const tied = values.some(
+    (value, i) => residuals[i] > Math.max(RESIDUAL.ofGap * (value - all.at(-1)!), 1e3 * ROUNDING * all[0]),
+  );
+  const small = leading.every((value, i) => residuals[i] <= RESIDUAL.ofValue * Math.max(value, least));
+  return { values, vectors: rowsFrom(vectors, 0, values.length), tied, converged: small && !tied };
 }
 
-function scaleRows(a: Matrix, factors: number[]): Matrix {
-  return transpose(scaleColumns(transpose(a), factors));
+/** As many of the block's rows as there is room for, made orthonormal to the basis and each other. Once would leave rounding. */
+function orthonormalised(block: Matrix, basis: Matrix, random: Random): Matrix {
+  const fitting = rowsFrom(block, 0, Math.min(block.rows, basis.cols - basis.rows));
+  return gramSchmidt(gramSchmidt(fitting, basis, random), basis, random);
+}
+
+/** A row with nothing new in it is replaced by a random one, so that the search goes on. */
+function gramSchmidt(given: Matrix, basis: Matrix, random: Random): Matrix {
+  const block = lessProducts(given, [timesTranspose(given, basis)], [basis]);
+  squaredLengths(given).forEach((before, i) => {
+    const row = rowOf(block, i);
+    for (let j = 0; j < i; j++) removeShare(row, rowOf(block, j));
+    if (dot(row, row) <= ROUNDING ** 2 * before) row.set(row.map(() => random.normal()));
+    normalise(row);
+  });
+  return block;
+}
+
+function removeShare(row: Float64Array, unit: Float64Array): void {
+  const share = dot(row, unit);
+  for (let p = 0; p < row.length; p++) row[p] -= share * unit[p];
+}
+
+function normalise(row: Float64Array): void {
+  const factor = 1 / Math.sqrt(dot(row, row));
+  for (let p = 0; p < row.length; p++) row[p] *= factor;
 }

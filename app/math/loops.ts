@@ -4,7 +4,13 @@ import { bestKernels } from "./kernels";
 
 /** Their arguments are described in wasm/product64.ts and wasm/float64.ts. An array is passed as its `byteOffset`. */
 export type Loops = Record<
-  "addTimesTranspose" | "addRowSum" | "undoRotations" | "reflectColumns" | "reflectRows",
+  | "addProduct"
+  | "addRowSum"
+  | "addToRows"
+  | "exponentiate"
+  | "undoRotations"
+  | "reflectColumns"
+  | "reflectRows",
   (...numbers: number[]) => void
 >;
 

@@ -111,6 +111,16 @@ export function sideBySide(parts: readonly Matrix[]): Matrix {
   return result;
 }
 
+/** The reverse of `sideBySide`. */
+export function splitColumns({ rows, cols, values }: Matrix, widths: readonly number[]): Matrix[] {
+  const parts = widths.map((width) => zeros(rows, width));
+  for (let row = 0; row < rows; row++) {
+    let next = row * cols;
+    for (const part of parts) part.values.set(values.subarray(next, (next += part.cols)), row * part.cols);
+  }
+  return parts;
+}
+
 export function sumOfMatrices(parts: readonly Matrix[]): Matrix {
   return parts.reduce((total, part) => plus(total, part));
 }

@@ -1,7 +1,7 @@
 import { test } from "vitest";
 import { expectClose, randomMatrix } from "../../tests/matrices";
-import { at, matrixOf, plus } from "./matrix";
-import { sumTimesTranspose, timesTranspose } from "./products";
+import { at, matrixOf, plus, transpose } from "./matrix";
+import { lessProducts, sumOfProducts, times, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 
 const byLoops = (a, b) =>
@@ -17,12 +17,20 @@ test("products match plain loops on random shapes: empty, symmetric, and longer 
     const a = randomMatrix(random, random.below(11), random.below(trial % 4 === 0 ? 600 : 9));
     const b = trial % 3 === 0 ? a : randomMatrix(random, random.below(11), a.cols);
     expectClose(timesTranspose(a, b), byLoops(a, b), 1e-13);
+    expectClose(times(a, transpose(b)), byLoops(a, b), 1e-13);
+    expectClose(transposeTimes(transpose(a), transpose(b)), byLoops(a, b), 1e-13);
   }
 });
 
 test("a sum of products ends with the shorter list, and is symmetric only if every term is", () => {
   const random = new Random(2);
   const [a, b, c, extra] = [5, 3, 3, 2].map((cols) => randomMatrix(random, 7, cols));
-  expectClose(sumTimesTranspose([a, b, extra], [a, c]), plus(byLoops(a, a), byLoops(b, c)), 1e-13);
-  expectClose(sumTimesTranspose([a, b], [a, b, extra]), plus(byLoops(a, a), byLoops(b, b)), 1e-13);
+  expectClose(sumOfProducts([a, b, extra], [a, c], true), plus(byLoops(a, a), byLoops(b, c)), 1e-13);
+  expectClose(sumOfProducts([a, b], [a, b, extra], true), plus(byLoops(a, a), byLoops(b, b)), 1e-13);
+});
+
+test("products are taken from a matrix, and a square matrix times itself is not taken for symmetric", () => {
+  const [a, c] = [1, 2].map((seed) => randomMatrix(new Random(seed), 9, 9));
+  expectClose(lessProducts(c, [a], [a]), plus(c, byLoops(a, transpose(a)), -1), 1e-13);
+  expectClose(lessProducts(c, [], [], true), c, 0);
 });

@@ -1,10 +1,26 @@
 /** The work on single tiles, which a back end's threads can share. */
 import type { Gate } from "../common/gate";
-import type { Matrix } from "./matrix";
-import { sumTimesTranspose } from "./products";
+import { type Matrix, plusIdentity } from "./matrix";
+import { lessProducts, timesTranspose } from "./products";
 import { whitener } from "./whiten";
 
-const JOBS = { sumTimesTranspose, whitener };
+/** One step of forward substitution, from the tiles already whitened and the next row of a `tiledCholesky`. */
+export function whitenedTile(tile: Matrix, earlier: Matrix[], factorRow: Matrix[]): Matrix {
+  return timesTranspose(lessProducts(tile, earlier, factorRow, true), factorRow[earlier.length]);
+}
+
+export interface FactorRule {
+  ridge: number;
+  /** As in `whitener`. */
+  tolerance: number;
+}
+
+/** The tile that ends a row of a `tiledCholesky`. */
+function diagonalTile(tile: Matrix, earlier: Matrix[], { ridge, tolerance }: FactorRule): Matrix {
+  return whitener(lessProducts(plusIdentity(tile, ridge), earlier, earlier, true), tolerance);
+}
+
+const JOBS = { timesTranspose, whitenedTile, diagonalTile };
 export type TileJob = keyof typeof JOBS;
 
 export type TileWorker = (job: TileJob, args: unknown[]) => Matrix | Promise<Matrix>;

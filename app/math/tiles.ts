@@ -1,41 +1,62 @@
-/** Float64 algebra on matrices too large to handle in one go. It makes a tile at a time, so the work can be shared and paused. */
-import { type Matrix, plus, scaled, transpose } from "./matrix";
-import type { MakeTile } from "./tile-jobs";
+/**
+ * Float64 algebra on matrices too large to handle in one go. It takes a tile at a time, so the work can be shared and
+ * paused. Vectors are the rows of one row of tiles.
+ */
+import type { Matrix } from "./matrix";
+import { lessProducts, sumOfProducts, times } from "./products";
+import type { Steps } from "./steps";
+import { type FactorRule, type MakeTile, whitenedTile } from "./tile-jobs";
 
 /** A matrix cut into a grid. A row of the grid may stop short, and the tiles that it leaves out are zero. */
 export type Tiles = Matrix[][];
 
-/** A · B′. */
-export async function tiledProduct(a: Tiles, b: Tiles, make: MakeTile): Promise<Tiles> {
-  // A tile that meets only zeros is not sent.
-  const entry = (x: Matrix[], y: Matrix[]) =>
-    make("sumTimesTranspose", x.slice(0, y.length), y.slice(0, x.length));
-  const made = await Promise.all(
-    a.map((row, i) => Promise.all((a === b ? b.slice(0, i + 1) : b).map((other) => entry(row, other)))),
-  );
-  return made.map((row, i) => b.map((_, j) => row[j] ?? transpose(made[j][i])));
-}
-
-/** A · W, for A of one row of tiles and a lower-triangular W. */
-export function timesLower(a: Matrix[], w: Tiles, make: MakeTile): Promise<Matrix[]> {
-  const column = (j: number) => w.slice(j, a.length).map((row) => transpose(row[j]));
-  return Promise.all(a.map((_, j) => make("sumTimesTranspose", a.slice(j), column(j))));
-}
-
-/** As `whitener`, from the lower triangle of a covariance. The result is lower-triangular in tiles. */
-export async function tiledWhitener(lower: Tiles, tolerance: number, make: MakeTile): Promise<Tiles> {
-  const w: Tiles = [[await make("whitener", lower[0][0], tolerance)]];
-  for (const row of lower.slice(1)) {
-    // This row of the Cholesky factor is its covariance with the features already whitened.
-    const [factor] = await tiledProduct([row.slice(0, -1)], w, make);
-    const rest = plus(row[w.length], await make("sumTimesTranspose", factor, factor), -1);
-    const diagonal = await make("whitener", rest, tolerance);
-    const [explained] = await tiledProduct(
-      [[scaled(diagonal, -1)]],
-      factor.map((tile) => [transpose(tile)]),
-      make,
-    );
-    w.push([...(await timesLower(explained, w, make)), diagonal]);
+/**
+ * The Cholesky factor L of S + ridge · I, from S's lower triangle, which is emptied as it is used. Each tile on L's diagonal is
+ * stored inverted, as a `whitener`. The factor then stands for the whitener W = L⁻¹, at half the cost of forming it.
+ */
+export function tiledCholesky(lower: Tiles, rule: FactorRule, make: MakeTile): Promise<Tiles> {
+  async function factorRow(tiles: Matrix[], above: Promise<Matrix[]>[]) {
+    const row: Matrix[] = [];
+    for (const earlier of above) row.push(await make("whitenedTile", tiles.shift()!, row, await earlier));
+    return [...row, await make("diagonalTile", tiles.shift()!, row, rule)];
   }
-  return w;
+  const rows: Promise<Matrix[]>[] = [];
+  for (const tiles of lower) rows.push(factorRow(tiles, [...rows]));
+  return Promise.all(rows);
+}
+
+/** The number of whitened features in each tile. */
+export function ranksOfFactor(factor: Tiles): number[] {
+  return factor.map((row, i) => row[i].rows);
+}
+
+/** X · W′, by forward substitution. */
+export function* whitened(x: Matrix[], factor: Tiles): Steps<Matrix[]> {
+  const y: Matrix[] = [];
+  for (const [i, row] of factor.entries()) {
+    y.push(whitenedTile(x[i], y, row));
+    yield;
+  }
+  return y;
+}
+
+/** Y · W, by back substitution. It turns weights of the whitened features into weights of the features themselves. */
+export function* timesWhitener(y: Matrix[], factor: Tiles): Steps<Matrix[]> {
+  const x: Matrix[] = [];
+  for (let j = factor.length - 1; j >= 0; j--) {
+    const below = factor.slice(j + 1).map((row) => row[j]);
+    x.unshift(times(lessProducts(y[j], x, below), factor[j][j]));
+    yield;
+  }
+  return x;
+}
+
+/** X · A, or X · A′ if `transposed`, for an A with no short rows. */
+export function* timesTiles(x: Matrix[], a: Tiles, transposed = false): Steps<Matrix[]> {
+  const result: Matrix[] = [];
+  for (const tiles of transposed ? a : a[0].map((_, j) => a.map((row) => row[j]))) {
+    result.push(sumOfProducts(x, tiles, transposed));
+    yield;
+  }
+  return result;
 }

@@ -53,30 +53,43 @@ class PivotedCholesky {
 
   /** False if the features ran out. */
   addRows(count: number): boolean {
-    const [{ covariance, unexplained, waiting }, size, end] = [this, this.covariance.rows, this.rank + count];
+    const [size, end] = [this.covariance.rows, this.rank + count];
     const { loops, arrays } = borrow(Math.min(end, size) * size, size);
     const [all, multiples] = arrays;
     all.set(this.values);
     for (; this.rank < end; this.rank++) {
       const pivot = this.takePivot();
       if (pivot === undefined) break;
-      const [row, own] = [
-        rowOf({ rows: size, cols: size, values: all }, this.rank),
-        rowOf(covariance, pivot),
-      ];
-      for (let p = 0; p < this.rank; p++) {
-        multiples[p] = -all[p * size + pivot];
-        all[p * size + pivot] = 0;
-      }
-      row[pivot] = 1;
-      for (const feature of waiting) row[feature] = own[feature];
+      const row = all.subarray(this.rank * size, (this.rank + 1) * size);
+      this.takeMultiples(all, pivot, multiples);
+      this.startRow(row, pivot);
       loops.addRowSum(all.byteOffset, this.rank, size, size, multiples.byteOffset, row.byteOffset);
-      const root = Math.sqrt(unexplained[pivot]);
-      for (let j = 0; j < size; j++) row[j] /= root;
-      for (const feature of waiting) unexplained[feature] -= row[feature] * row[feature];
+      this.finishRow(row, pivot);
     }
     this.values = all.slice(0, this.rank * size);
     return this.rank === end;
+  }
+
+  // These loops are methods of their own because an engine optimises a small function far sooner.
+  private takeMultiples(all: Float64Array, pivot: number, multiples: Float64Array): void {
+    for (let p = 0, place = pivot; p < this.rank; p++, place += multiples.length) {
+      multiples[p] = -all[place];
+      all[place] = 0;
+    }
+  }
+
+  private startRow(row: Float64Array, pivot: number): void {
+    const { waiting } = this;
+    const own = rowOf(this.covariance, pivot);
+    row[pivot] = 1;
+    for (let i = 0; i < waiting.length; i++) row[waiting[i]] = own[waiting[i]];
+  }
+
+  private finishRow(row: Float64Array, pivot: number): void {
+    const { unexplained, waiting } = this;
+    const root = Math.sqrt(unexplained[pivot]);
+    for (let j = 0; j < row.length; j++) row[j] /= root;
+    for (let i = 0; i < waiting.length; i++) unexplained[waiting[i]] -= row[waiting[i]] * row[waiting[i]];
   }
 
   inverse(): Matrix {

@@ -1,5 +1,6 @@
 /** How a run and a method work together: in one call, or an iteration at a time. */
 import type { Backend } from "../backend/backend";
+import type { Diagnostic } from "../common/diagnostics";
 import type { Gate } from "../common/gate";
 import type { Pair } from "../common/pair";
 import type { ViewIndex, Views } from "../common/views";
@@ -33,6 +34,8 @@ export interface Fitted<Details = object> {
   layers: Views<Layer[]>;
   /** Plain data, which `--json` prints among its fields. */
   details?: Details;
+  /** What the fit itself has to say against its result. */
+  cautions?: Diagnostic[];
 }
 
 export type Fitter<Values, Details> =

@@ -35,14 +35,13 @@ function momentShapes(cols: Views<number>): Shape[] {
   return [...factorsOf(cols), ...cols.map((each): Shape => [1, each])];
 }
 
-/** From summed products and column sums. The rows must be nearly centred: this takes out what is left of their means. */
+/** Turns summed products into a covariance, in place. The rows must be nearly centred: this takes out what is left of their means. */
 export function covarianceFrom(products: Matrix, leftSums: Matrix, rightSums: Matrix, rows: number): Matrix {
-  const [{ cols }, values] = [products, products.values.slice()];
-  for (let i = 0; i < products.rows; i++)
-    for (let j = 0; j < cols; j++)
-      values[i * cols + j] =
-        (values[i * cols + j] + (-1 / rows) * (leftSums.values[i] * rightSums.values[j])) * (1 / (rows - 1));
-  return { ...products, values };
+  const [{ cols, values }, left, right] = [products, leftSums.values, rightSums.values];
+  const [centring, scale] = [-1 / rows, 1 / (rows - 1)];
+  for (let i = 0, at = 0; i < left.length; i++)
+    for (let j = 0; j < cols; j++, at++) values[at] = (values[at] + centring * (left[i] * right[j])) * scale;
+  return products;
 }
 
 function covariancesFrom(moments: Moments, views: number, rows: number) {

@@ -3,6 +3,7 @@ import { chunksOf } from "../backend/layout";
 import type { FUNCTIONS } from "../backend/operations";
 import type { Gate } from "../common/gate";
 import type { ViewIndex } from "../common/views";
+import { addToRows, exponentiate } from "../math/elementwise";
 import {
   columnDots,
   matrixOf,
@@ -69,9 +70,12 @@ export function applyLayer(layer: Layer, given: Matrix): Matrix {
   const x = clipped(layer, given);
   if (layer.convolution) return convolved(layer, layer.convolution, x);
 
-  const out = timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights);
-  const [{ rows, cols, values }, bias] = [out, layer.bias.values];
-  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) values[i * cols + j] += bias[j];
+  return finished(layer, timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights));
+}
+
+/** Turns x · weights′ into the layer's outputs, in place. */
+export function finished(layer: Layer, out: Matrix): Matrix {
+  addToRows(out, layer.bias);
   return activated(layer, out);
 }
 
@@ -95,7 +99,8 @@ export function workOf(layers: Layer[]): number {
 /** Applies a layer's activation and power to its sums, in place. */
 export function activated({ activation = "linear", power = 1 }: Layer, sums: Matrix): Matrix {
   const [{ values }, activate] = [sums, EXACT[activation]];
-  if (activation !== "linear") mapInPlace(values, activate);
+  if (activation === "exp") exponentiate(sums);
+  else if (activation !== "linear") mapInPlace(values, activate);
   if (power !== 1) mapInPlace(values, (value) => value ** power);
   return sums;
 }
@@ -104,7 +109,7 @@ function mapInPlace(values: Float64Array, map: (value: number) => number): void 
   for (let i = 0; i < values.length; i++) values[i] = map(values[i]);
 }
 
-function appendSquaredLength(x: Matrix): Matrix {
+export function appendSquaredLength(x: Matrix): Matrix {
   const out = zeros(x.rows, x.cols + 1);
   squaredLengths(x).forEach((square, i) => {
     out.values.set(rowOf(x, i), i * out.cols);

@@ -6,11 +6,21 @@
  * Each is a function of one inner product once ‖x‖² is appended to x, so a back end computes it as a layer.
  */
 import type { Workspace } from "../backend/backend";
-import { Blocks } from "../backend/layout";
+import { Blocks, sharedScratch } from "../backend/layout";
 import type { Operation, Table } from "../backend/operations";
 import { type Input, writeScaled } from "../data/scaling";
-import { type Matrix, matrixOf, squaredLengths, sum, transpose, zeros } from "../math/matrix";
-import { applyLayer, type Layer } from "./encoder";
+import {
+  type Matrix,
+  matrixOf,
+  scaled,
+  sideBySide,
+  squaredLengths,
+  sum,
+  transpose,
+  zeros,
+} from "../math/matrix";
+import type { MakeTile } from "../math/tile-jobs";
+import { appendSquaredLength, finished, type Layer } from "./encoder";
 import { LANDMARK_GROUP } from "./kernel-size";
 import { upload } from "./upload";
 
@@ -26,6 +36,12 @@ export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
     members.forEach((row, i) => writeScaled(input, row, 1, matrix.values.subarray(i * cols), cols));
     return matrix;
   });
+}
+
+/** The operations leave one group's kernel values in a scratch table, until the next group's have run. */
+export interface GroupValues {
+  operations: Operation[];
+  values: Table;
 }
 
 /** A kernel against fixed landmarks. Its values are divided by `unit`, so that they are near 1 whatever the data. */
@@ -51,43 +67,43 @@ export class LandmarkKernel {
       for (let d = 1; d <= kernel.degree; d++) monomials = (monomials * (landmarks[0].cols + d)) / d;
       this.dimensions = monomials - 1;
     }
-    this.layers = landmarks.map(({ rows, cols, values }, group) => ({
+    this.layers = landmarks.map((points, group) => ({
       ...(rbf ? { activation: "exp" } : { power: kernel.degree }),
       withSquaredLength: true,
-      weights: matrixOf(rows, cols + 1, (i, j) => (j < cols ? values[i * cols + j] : rbf ? -0.5 : 0) / scale),
-      bias: matrixOf(1, rows, (_, i) => (rbf ? -0.5 * lengths[group][i] : kernel.offset) / scale),
+      weights: scaled(sideBySide([points, matrixOf(points.rows, 1, () => (rbf ? -0.5 : 0))]), 1 / scale),
+      bias: matrixOf(1, points.rows, (_, i) => (rbf ? -0.5 * lengths[group][i] : kernel.offset) / scale),
     }));
   }
 
   /** The kernel between one group of landmarks and each group up to it, in float64. */
-  gramRow(group: number): Matrix[] {
-    return this.layers.slice(0, group + 1).map((layer) => applyLayer(layer, this.landmarks[group]));
+  gramRow(group: number, make: MakeTile): Promise<Matrix[]> {
+    const x = appendSquaredLength(this.landmarks[group]);
+    return Promise.all(
+      this.layers
+        .slice(0, group + 1)
+        .map(async (layer) => finished(layer, await make("timesTranspose", x, layer.weights))),
+    );
   }
 
-  /** Uploads the rows. The operations leave each group's kernel values, less `means`, in a scratch table. */
-  async onRows(
-    workspace: Workspace,
-    input: Input,
-    means: Matrix[],
-  ): Promise<{ operations: Operation[]; values: Table[] }> {
+  /** Uploads the rows, and gives each group's kernel values on them, less `means`. */
+  async onRows(workspace: Workspace, input: Input, means: Matrix[]): Promise<GroupValues[]> {
     const { rows, cols } = input.view;
-    function appendSquaredLength(row: Float32Array) {
+    function withSquaredLength(row: Float32Array) {
       let length = 0;
-      for (let j = 0; j < cols; j++) length += row[j] ** 2;
+      for (let j = 0; j < cols; j++) length += row[j] * row[j];
       row[cols] = length;
     }
-    const table = await upload(workspace, input, appendSquaredLength, 1);
-    const operations: Operation[] = [];
-    const values = this.layers.map(({ weights, bias, activation, power }, group) => {
-      const sums = matrixOf(1, bias.cols, (_, j) => rows * means[group].values[j]);
+    const table = await upload(workspace, input, withSquaredLength, 1);
+    const [rawTable, centredTable] = [sharedScratch(workspace), sharedScratch(workspace)];
+    return this.layers.map(({ weights, bias, activation, power }, group) => {
+      const sums = scaled(means[group], rows);
       const { blocks } = Blocks.holding(workspace, [transpose(weights), bias, sums]);
-      const [raw, out] = [workspace.scratch(bias.cols), workspace.scratch(bias.cols)];
-      operations.push(
+      const [raw, values] = [rawTable(bias.cols), centredTable(bias.cols)];
+      const operations: Operation[] = [
         { kind: "product", input: table, weights: blocks[0], bias: blocks[1], activation, power, out: raw },
-        { kind: "centre", input: raw, sums: blocks[2], out },
-      );
-      return out;
+        { kind: "centre", input: raw, sums: blocks[2], out: values },
+      ];
+      return { operations, values };
     });
-    return { operations, values };
   }
 }

@@ -57,6 +57,15 @@ trainingOnEachBackend("a run", (context) => {
     expect(run.state.scores.dcca).toEqual((await complete()).state.scores.dcca);
   });
 
+  test("kernel CCA warns when its ridge is too small to choose among components", async () => {
+    const codesWith = async (ridge) => {
+      const choices = { method: "kcca", bandwidth: "1", "kernel-ridge": ridge, baselines: "none" };
+      const { state } = await complete(choices, { ...pairedData(), train: pairedRows(1, 200) });
+      return state.diagnostics.map(({ code }) => code);
+    };
+    expect([await codesWith("1e-11"), await codesWith("auto")]).toEqual([["tied-components"], []]);
+  });
+
   test("one linear layer converges to linear CCA's total", async () => {
     const { state } = await complete({
       hidden: "none",

@@ -46,6 +46,7 @@ export class Run {
   private readonly baselines: MethodName[];
   /** The baselines that have been started. Each gives its failure, if it has one. */
   private readonly started = new Map<MethodName, Promise<unknown>>();
+  private readonly cautions: Diagnostic[] = [];
   private training: Training<MethodDetails> | undefined;
 
   constructor(
@@ -165,13 +166,14 @@ export class Run {
     return warnings;
   }
 
-  private keep(method: MethodName, { scores, layers, details }: Fitted<MethodDetails>): void {
+  private keep(method: MethodName, { scores, layers, details, cautions = [] }: Fitted<MethodDetails>): void {
     const { data } = this.features;
     const basisOf = (view: ViewIndex) =>
       METHODS[method].wholeFeatures?.(this.settings, shapeOf(data), view)
         ? undefined
         : data.details?.views[view].basis;
     const count = this.features.views.length;
+    this.cautions.push(...cautions);
     this.fit.encoders[method] = layers
       .slice(0, count)
       .map((encoder, view) => fromFeatures(encoder, basisOf(view)));
@@ -205,7 +207,7 @@ export class Run {
     Object.assign(this.state, {
       phase: "finished",
       fitting: undefined,
-      diagnostics: [...warnings, ...trainingCautions(settings, this.state)],
+      diagnostics: [...warnings, ...this.cautions, ...trainingCautions(settings, this.state)],
     });
   }
 

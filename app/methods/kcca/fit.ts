@@ -1,7 +1,9 @@
 /** Kernel CCA from a run's settings: its landmarks, and the defaults that come from the data. */
+import { warning } from "../../common/diagnostics";
 import { badInput } from "../../common/errors";
 import { toTwoDigits } from "../../common/format";
 import type { Views } from "../../common/views";
+import { mention, say } from "../../common/wording";
 import { at, plusIdentity, zeros, type Matrix } from "../../math/matrix";
 import { timesTranspose } from "../../math/products";
 import { Random } from "../../math/random";
@@ -22,6 +24,12 @@ const RIDGE_RANGE = [1e-12, 1e6];
 /** Just enough to stay clear of float32's rounding. */
 const OUTCOME_RIDGE = 1e-4;
 
+const TIED = warning(
+  "tied-components",
+  {},
+  say`Kernel CCA can fit the training rows almost equally well in many ways, and these components may not be the best of them. Raise ${mention("kernel-ridge")}, or use a smoother kernel.`,
+);
+
 /** Its features are the columns themselves. */
 function linearKernel(cols: number): LandmarkKernel {
   return new LandmarkKernel({ name: "poly", degree: 1, offset: 0 }, [plusIdentity(zeros(cols, cols), 1)]);
@@ -33,15 +41,16 @@ function givenOr(given: Views<number | "auto">, usual: Views<number>): Views<num
 
 function medianDistance(rows: Matrix): number {
   const products = timesTranspose(rows, rows);
-  const squares: number[] = [];
+  const squares = new Float64Array((rows.rows ** 2) >> 1);
+  let count = 0;
   for (let i = 0; i < rows.rows; i++) {
     for (let j = 0; j < i; j++) {
       const lengths = at(products, i, i) + at(products, j, j);
       const square = lengths - 2 * at(products, i, j);
-      if (square > 1e-12 * lengths) squares.push(square);
+      if (square > 1e-12 * lengths) squares[count++] = square;
     }
   }
-  return Math.sqrt(Float64Array.from(squares).sort()[squares.length >> 1] ?? 1);
+  return Math.sqrt(squares.subarray(0, count).sort()[count >> 1] ?? 1);
 }
 
 export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<KernelDetails>> {
@@ -72,7 +81,7 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
     ridge: withOutcomeValue(ridge, outcome, OUTCOME_RIDGE),
     guided: outcome !== undefined,
   };
-  const { scores, layers } = await kernelCca(features.inputs, options, backend, gate);
+  const { scores, layers, tied } = await kernelCca(features.inputs, options, backend, gate);
   const kernel = {
     landmarks: count,
     exact: count === rows,
@@ -80,5 +89,5 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
     ridge,
     automatic: { bandwidth: usualBandwidth, ridge: usualRidge },
   };
-  return { scores, layers, details: { kernel } };
+  return { scores, layers, details: { kernel }, cautions: tied ? [TIED] : [] };
 }

@@ -49,7 +49,7 @@ export const kcca: Method<KernelSettings, KernelDetails> = {
     const onRows =
       (2.5 * rows * landmarks * sum(features)) / pace.inputs +
       (3.2 * size * rows * landmarks ** 2) / pace.dense;
-    return onRows + (OVERHEAD * size * ((3.5 * landmarks + 6000) * landmarks ** 2)) / pace.host;
+    return onRows + (OVERHEAD * size * ((0.7 * landmarks + 5000) * landmarks ** 2)) / pace.host;
   },
   load: () => import("./fit"),
   methodsText: async (settings, details) => (await import("./methods-text")).methodsText(settings, details),

@@ -3,6 +3,7 @@ import { formatCount } from "../../common/format";
 import { BOTH_VIEWS } from "../../common/pair";
 import { trueCorrelations } from "../../data/simulated/synthetic";
 import { at, type Matrix, pickRows } from "../../math/matrix";
+import { applyLayer } from "../../models/encoder";
 import { LandmarkKernel } from "../../models/kernel";
 import { SolvedMaps } from "../maps/SolvedMaps";
 import { paint } from "../paint";
@@ -20,7 +21,7 @@ function gramOf(view: Matrix, bandwidth: number): Matrix {
   const angle = (row: number) => Math.atan2(at(view, row, 1), at(view, row, 0));
   const order = [...Array(SHOWN).keys()].sort((a, b) => angle(a) - angle(b));
   const rows = pickRows(view, order);
-  return new LandmarkKernel({ name: "rbf", bandwidth }, [rows]).gramRow(0)[0];
+  return applyLayer(new LandmarkKernel({ name: "rbf", bandwidth }, [rows]).layers[0], rows);
 }
 
 export function Kernel({ revealed }: SceneProps) {
