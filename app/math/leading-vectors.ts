@@ -1,5 +1,5 @@
 /** Leading eigenvectors by block Lanczos with thick restarts (Wu and Simon, 2000). Every vector is a row. */
-import { dot, plus, rowOf, rowsFrom, squaredLengths, zeros, type Matrix } from "./matrix";
+import { addScaled, dot, plus, rowOf, rowsFrom, squaredLengths, zeros, type Matrix } from "./matrix";
 import { lessProducts, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 import type { Steps } from "./steps";
@@ -100,16 +100,11 @@ function gramSchmidt(given: Matrix, basis: Matrix, random: Random): Matrix {
   const block = lessProducts(given, [timesTranspose(given, basis)], [basis]);
   squaredLengths(given).forEach((before, i) => {
     const row = rowOf(block, i);
-    for (let j = 0; j < i; j++) removeShare(row, rowOf(block, j));
+    for (let j = 0; j < i; j++) addScaled(row, rowOf(block, j), -dot(row, rowOf(block, j)));
     if (dot(row, row) <= ROUNDING ** 2 * before) row.set(row.map(() => random.normal()));
     normalise(row);
   });
   return block;
-}
-
-function removeShare(row: Float64Array, unit: Float64Array): void {
-  const share = dot(row, unit);
-  for (let p = 0; p < row.length; p++) row[p] -= share * unit[p];
 }
 
 function normalise(row: Float64Array): void {

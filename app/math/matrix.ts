@@ -31,10 +31,20 @@ export function scaled(a: Matrix, factor: number): Matrix {
   return { rows: a.rows, cols: a.cols, values };
 }
 
+/** y += factor · x. */
+export function addScaled(y: Float64Array, x: Float64Array, factor = 1): void {
+  for (let i = 0; i < y.length; i++) y[i] += factor * x[i];
+}
+
+/** y += a ⊙ b. */
+export function addProducts(y: Float64Array, a: Float64Array, b: Float64Array): void {
+  for (let i = 0; i < y.length; i++) y[i] += a[i] * b[i];
+}
+
 /** A + factor · B. */
 export function plus(a: Matrix, b: Matrix, factor = 1): Matrix {
   const values = a.values.slice();
-  for (let i = 0; i < values.length; i++) values[i] += factor * b.values[i];
+  addScaled(values, b.values, factor);
   return { rows: a.rows, cols: a.cols, values };
 }
 
@@ -55,7 +65,7 @@ export function scaleColumns({ rows, cols, values }: Matrix, factors: ArrayLike<
 /** The dot product of each column of A with the same column of B: the diagonal of A′ · B. */
 export function columnDots(a: Matrix, b: Matrix): Float64Array {
   const dots = new Float64Array(a.cols);
-  for (let i = 0; i < a.rows; i++) for (let j = 0; j < a.cols; j++) dots[j] += at(a, i, j) * at(b, i, j);
+  for (let i = 0; i < a.rows; i++) addProducts(dots, rowOf(a, i), rowOf(b, i));
   return dots;
 }
 
@@ -160,12 +170,8 @@ export function unitColumn(values: Float64Array): Float64Array {
   return unitColumns({ rows: values.length, cols: 1, values }).values;
 }
 
-export function squaredLengths({ rows, cols, values }: Matrix): number[] {
-  return Array.from({ length: rows }, (_, row) => {
-    let total = 0;
-    for (let i = row * cols; i < (row + 1) * cols; i++) total += values[i] * values[i];
-    return total;
-  });
+export function squaredLengths(a: Matrix): number[] {
+  return Array.from({ length: a.rows }, (_, row) => dot(rowOf(a, row), rowOf(a, row)));
 }
 
 /** One row, which holds each column's mean. */

@@ -1,7 +1,7 @@
 /** What a row of a series owes to the rows before it, and what is new in it. */
 import { grouped } from "../common/grouped";
 import type { Pair } from "../common/pair";
-import { at, columnDots, type Matrix, sum, zeros } from "../math/matrix";
+import { addProducts, addScaled, at, columnDots, type Matrix, rowOf, sum, zeros } from "../math/matrix";
 import { clamp } from "../math/statistics";
 
 const MOST_LAGS = 30;
@@ -10,11 +10,10 @@ const MOST_LAGS = 30;
 export function centredWithin(a: Matrix, sets: number[][]): Matrix {
   const out = { ...a, values: a.values.slice() };
   for (const rows of sets) {
-    for (let j = 0; j < a.cols; j++) {
-      let total = 0;
-      for (const row of rows) total += a.values[row * a.cols + j];
-      for (const row of rows) out.values[row * a.cols + j] -= total / rows.length;
-    }
+    const means = new Float64Array(a.cols);
+    for (const row of rows) addScaled(means, rowOf(a, row));
+    for (let j = 0; j < a.cols; j++) means[j] /= rows.length;
+    for (const row of rows) addScaled(rowOf(out, row), means, -1);
   }
   return out;
 }
@@ -75,8 +74,7 @@ function autoregression(series: Float64Array[], mostLags: number): { errors: Flo
 export function neighbourCorrelations(a: Matrix, series: number[][]): number[] {
   const [products, squares] = [new Float64Array(a.cols), columnDots(a, a)];
   for (const rows of series)
-    for (let t = 1; t < rows.length; t++)
-      for (let j = 0; j < a.cols; j++) products[j] += at(a, rows[t], j) * at(a, rows[t - 1], j);
+    for (let t = 1; t < rows.length; t++) addProducts(products, rowOf(a, rows[t]), rowOf(a, rows[t - 1]));
   return Array.from(products, (product, j) => product / squares[j] || 0);
 }
 

@@ -3,7 +3,7 @@ import { type Question, question } from "../../common/diagnostics";
 import { formatCount, listed } from "../../common/format";
 import { grouped } from "../../common/grouped";
 import { type ViewIndex, bothViews, reachedByTwo } from "../../common/views";
-import { meansOf, pickRows, stacked } from "../../math/matrix";
+import { meansOf, pickRows, rowsFrom, stacked } from "../../math/matrix";
 import { largestByChance, sharesExplained } from "../../statistics/association";
 import { accepting } from "../accept";
 import { extended, findColumns, nameFor, splitList } from "../columns/column-lists";
@@ -104,8 +104,9 @@ function strengthOf(levels: number[], { pairs, views }: Probes, groups: number[]
   const units = grouped(pairs.keys(), (row) => (byGroup ? groups[pairs[row]] : row));
   const sets = grouped(units.keys(), (unit) => levels[pairs[units[unit][0]]]);
   const shares = views.map((view) => {
-    const means =
-      units.length === view.rows ? view : stacked(units.map((rows) => meansOf(pickRows(view, rows))));
+    const means = stacked(
+      units.map((rows) => (rows.length === 1 ? rowsFrom(view, rows[0], 1) : meansOf(pickRows(view, rows)))),
+    );
     const clear = sharesExplained(means, sets).filter(({ z }) => z > largestByChance(view.cols));
     // A feature explains all of itself.
     return Math.max(0, ...clear.map(({ share }) => (much > MUCH && share > 0.999 ? 0 : share)));
