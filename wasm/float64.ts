@@ -1,6 +1,6 @@
 // The innermost loops of app/math apart from products, two float64s at a time. Matrices are row-major, with no padding.
 
-function addProduct(sum: v128, x: v128, y: v128): v128 {
+function plusProduct(sum: v128, x: v128, y: v128): v128 {
   return f64x2.add(sum, f64x2.mul(x, y));
 }
 
@@ -14,7 +14,7 @@ function finishDot(sum: v128, x: usize, y: usize, bytes: usize): f64 {
 function addScaled(y: usize, factor: f64, x: usize, bytes: usize): void {
   const factors = f64x2.splat(factor);
   let p: usize = 0;
-  for (; p + 8 < bytes; p += 16) v128.store(y + p, addProduct(v128.load(y + p), factors, v128.load(x + p)));
+  for (; p + 8 < bytes; p += 16) v128.store(y + p, plusProduct(v128.load(y + p), factors, v128.load(x + p)));
   if (p < bytes) store<f64>(y + p, load<f64>(y + p) + factor * load<f64>(x + p));
 }
 
@@ -32,7 +32,7 @@ export function undoRotations(a: usize, cols: usize, log: usize, length: usize):
       const x = v128.load(first + p),
         y = v128.load(second + p);
       v128.store(first + p, f64x2.sub(f64x2.mul(cos, x), f64x2.mul(sin, y)));
-      v128.store(second + p, addProduct(f64x2.mul(sin, x), cos, y));
+      v128.store(second + p, plusProduct(f64x2.mul(sin, x), cos, y));
     }
     if (p < bytes) {
       const x = load<f64>(first + p),
@@ -68,7 +68,7 @@ export function reflectRows(a: usize, rows: usize, cols: usize, stride: usize, v
   for (let row = a; row < a + rows * stride * 8; row += stride * 8) {
     let sum = f64x2.splat(0);
     for (let p: usize = 0; p + 8 < bytes; p += 16)
-      sum = addProduct(sum, v128.load(row + p), v128.load(v + p));
+      sum = plusProduct(sum, v128.load(row + p), v128.load(v + p));
     addScaled(row, -finishDot(sum, row, v, bytes), v, bytes);
   }
 }
@@ -86,7 +86,7 @@ const LN2_REST: f64 = -2.1219444005469057e-4;
 
 /** c₀ + x · c₁. */
 function horner(c0: f64, x: v128, c1: v128): v128 {
-  return addProduct(f64x2.splat(c0), x, c1);
+  return plusProduct(f64x2.splat(c0), x, c1);
 }
 
 /**
@@ -98,7 +98,7 @@ export function exponentiate(values: usize, length: usize): void {
     const x = f64x2.pmin(f64x2.pmax(v128.load(at), f64x2.splat(-709)), f64x2.splat(709));
     const shifted = horner(ROUNDER, x, f64x2.splat(Math.LOG2E));
     const n = f64x2.sub(shifted, f64x2.splat(ROUNDER));
-    const r = addProduct(addProduct(x, n, f64x2.splat(-LN2_START)), n, f64x2.splat(-LN2_REST));
+    const r = plusProduct(plusProduct(x, n, f64x2.splat(-LN2_START)), n, f64x2.splat(-LN2_REST));
     const r2 = f64x2.mul(r, r);
     const even = horner(1, r2, horner(5.0 / 44, r2, horner(1.0 / 792, r2, f64x2.splat(1.0 / 665280))));
     const odd = f64x2.mul(r, horner(0.5, r2, horner(1.0 / 66, r2, f64x2.splat(1.0 / 15840))));

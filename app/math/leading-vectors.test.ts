@@ -43,9 +43,9 @@ test.each([
   ["crowd below 1, as with a small ridge", (i) => 1 / (1 + 1e-5 * (i + 1) ** 2)],
   ["repeat more often than a block has rows", (i) => (i < 13 ? 1 : 0.5 * 0.9 ** i)],
   ["nearly repeat as often", (i) => (i < 13 ? 1 - 1e-7 * i : 0.5 * 0.9 ** i)],
-  ["take only two values", (i) => (i < 13 ? 1 : 0.5)],
-  ["are all equal", () => 0.3],
-])("eigenvalues that %s are found, with orthonormal vectors", (_, value) => {
+  ["take only two values", (i) => (i < 13 ? 1 : 0.5), true],
+  ["are all equal", () => 0.3, true],
+])("eigenvalues that %s are found, with orthonormal vectors", (_, value, isTied = false) => {
   const { all, values, vectors, tied } = ofDiagonal(value, 600, { count: 20 });
   expectClose(
     values.map((each, i) => each / all[i]),
@@ -58,7 +58,7 @@ test.each([
     all.map((each) => Number(each < all[19])),
   );
   expect(Math.max(...squaredLengths(outside))).toBeLessThan(1e-3);
-  expect(tied).toBe(false);
+  expect(tied).toBe(isTied);
 });
 
 test("a matrix of any small size or rank gives every eigenvalue that it has", () => {

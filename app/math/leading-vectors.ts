@@ -11,7 +11,7 @@ export type Operator = (x: Matrix) => Steps<Matrix>;
 export interface Eigenvectors {
   values: number[];
   vectors: Matrix;
-  /** The eigenvalues lie so close together that the search ended before it could tell their vectors from the next ones. */
+  /** Many more eigenvalues are as large as the last, or so nearly that the search could not tell their vectors apart. */
   tied: boolean;
 }
 
@@ -29,10 +29,12 @@ const SPARE = 32;
 const GROWTHS = [48, 48, 48, 48, 96, 192, 448];
 /** The most that a residual may be, as a share of its eigenvalue, and of that one's lead over the last spare one. */
 const RESIDUAL = { ofValue: 1e-5, ofGap: 1e-2 };
+/** Eigenvalues that differ by less than this share are equal, as far as float32 data can tell. */
+const EQUAL = 1e-6;
 /** As a share of the largest eigenvalue. */
 const NEGLIGIBLE = 1e-7;
-/** No more than this share of a vector's length may be rounding. */
-const ROUNDING = 1e-12;
+/** What rounding can leave of a vector, as a share of its length: after Gram–Schmidt, and in a residual. */
+const ROUNDING = { ofProjection: 1e-12, ofResidual: 1e-9 };
 
 /** The leading eigenvalues of a matrix with `size` rows, and their vectors. */
 export function* leadingVectors(timesA: Operator, size: number, wanted: Wanted): Steps<Eigenvectors> {
@@ -43,7 +45,7 @@ export function* leadingVectors(timesA: Operator, size: number, wanted: Wanted):
   const mayLackCopies = values.some(
     (_, i) => isAlike(i, i + BLOCK_ROWS - 1) && !isAlike(i, wanted.count - 1),
   );
-  return mayLackCopies && !found.tied ? yield* lanczos(timesA, size, wanted, wanted.count) : found;
+  return mayLackCopies ? yield* lanczos(timesA, size, wanted, wanted.count) : found;
 }
 
 function* lanczos(timesA: Operator, size: number, wanted: Wanted, blockRows: number): Steps<Eigenvectors> {
@@ -82,14 +84,21 @@ function assessed(all: Float64Array, vectors: Matrix, images: Matrix, { count, a
     Math.sqrt(squaredLengths(plus(rowsFrom(images, i, 1), rowsFrom(vectors, i, 1), -value))[0]),
   );
   const values = leading.filter((value) => value > least);
-  const tied = values.some(
-    (value, i) => residuals[i] > Math.max(RESIDUAL.ofGap * (value - all.at(-1)!), 1e3 * ROUNDING * all[0]),
+  const mixed = values.some(
+    (value, i) =>
+      residuals[i] > Math.max(RESIDUAL.ofGap * (value - all.at(-1)!), ROUNDING.ofResidual * all[0]),
   );
+  const flat = values.length === count && all[count + BLOCK_ROWS] >= (1 - EQUAL) * values[count - 1];
   const small = leading.every((value, i) => residuals[i] <= RESIDUAL.ofValue * Math.max(value, least));
-  return { values, vectors: rowsFrom(vectors, 0, values.length), tied, converged: small && !tied };
+  return {
+    values,
+    vectors: rowsFrom(vectors, 0, values.length),
+    tied: mixed || flat,
+    converged: small && !mixed,
+  };
 }
 
-/** As many of the block's rows as there is room for, made orthonormal to the basis and each other. Once would leave rounding. */
+/** As many of the block's rows as there is room for, made orthonormal to the basis and each other. A second pass removes the first one's rounding. */
 function orthonormalised(block: Matrix, basis: Matrix, random: Random): Matrix {
   const fitting = rowsFrom(block, 0, Math.min(block.rows, basis.cols - basis.rows));
   return gramSchmidt(gramSchmidt(fitting, basis, random), basis, random);
@@ -101,7 +110,7 @@ function gramSchmidt(given: Matrix, basis: Matrix, random: Random): Matrix {
   squaredLengths(given).forEach((before, i) => {
     const row = rowOf(block, i);
     for (let j = 0; j < i; j++) addScaled(row, rowOf(block, j), -dot(row, rowOf(block, j)));
-    if (dot(row, row) <= ROUNDING ** 2 * before) row.set(row.map(() => random.normal()));
+    if (dot(row, row) <= ROUNDING.ofProjection ** 2 * before) row.set(row.map(() => random.normal()));
     normalise(row);
   });
   return block;

@@ -70,11 +70,14 @@ export function applyLayer(layer: Layer, given: Matrix): Matrix {
   const x = clipped(layer, given);
   if (layer.convolution) return convolved(layer, layer.convolution, x);
 
-  return finished(layer, timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights));
+  return addBiasAndActivate(
+    layer,
+    timesTranspose(layer.withSquaredLength ? appendSquaredLength(x) : x, layer.weights),
+  );
 }
 
 /** Turns x · weights′ into the layer's outputs, in place. */
-export function finished(layer: Layer, out: Matrix): Matrix {
+export function addBiasAndActivate(layer: Layer, out: Matrix): Matrix {
   addToRows(out, layer.bias);
   return activated(layer, out);
 }

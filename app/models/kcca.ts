@@ -14,7 +14,7 @@ import { timesWhitener, type Tiles } from "../math/tiles";
 import { covarianceFrom, CovariancePasses, isTooLarge } from "./covariances";
 import { fused, projection, type Layer } from "./encoder";
 import type { LandmarkKernel } from "./kernel";
-import { topComponents, type TiledCovariances } from "./kernel-components";
+import { areConfirmed, topComponents, type TiledCovariances } from "./kernel-components";
 import { KernelFeatures, type KernelRows } from "./kernel-features";
 import { kernelWeights, LANDMARK_GROUP } from "./kernel-size";
 import { componentLimit, pairCorrelationsOfProjected, type ViewCovariances } from "./multiset";
@@ -32,13 +32,21 @@ export interface KernelOptions {
   guided?: boolean;
 }
 
-/** `objective` holds the regularised correlations. They are `tied` if others are too nearly as high to be told from them. */
+export interface KernelFit {
+  scores: Scores;
+  layers: Views<Layer[]>;
+  /** The regularised correlations. */
+  objective: number[];
+  /** Why the components may not be the best ones. */
+  doubt?: "rounding" | "ties";
+}
+
 export async function kernelCca(
   inputs: BySplit<Views<Input>>,
   { k, kernels, ridge, guided }: KernelOptions,
   backend: Backend,
   gate: Gate,
-): Promise<{ scores: Scores; objective: number[]; layers: Views<Layer[]>; tied: boolean }> {
+): Promise<KernelFit> {
   const count = sum(kernels[0].landmarks.map(({ rows }) => rows));
   const widest = Math.max(LANDMARK_GROUP, ...inputs.train.map(({ view }) => view.cols + 1));
   const make = tileMaker(gate, backend.tileWorkers);
@@ -62,27 +70,25 @@ export async function kernelCca(
     }
   }
 
+  const options = {
+    k: Math.min(k, componentLimit(kernels.map(({ dimensions }) => dimensions))),
+    ridge: ridge.map((r, view) => r / kernels[view].unit),
+    guided,
+  };
   // Most of these are sums, of which a thread holds fewer copies than of a network's weights.
   const weights = Math.min(kernelWeights(count, widest, kernels.length) / 4, TWO_THREADS_WEIGHTS);
-  const { values, tied, coefficients, onTrain } = await onBackend(inputs.train, weights, async (uploaded) => {
-    const options = {
-      ridge: ridge.map((r, view) => r / kernels[view].unit),
-      k: Math.min(k, componentLimit(kernels.map(({ dimensions }) => dimensions))),
-      guided,
-    };
-    const { values, tied, projections } = await topComponents(
-      await featureCovariances(uploaded),
-      options,
-      make,
-      gate,
-    );
-    if (values.length === 0)
+  const { found, coefficients, onTrain } = await onBackend(inputs.train, weights, async (uploaded) => {
+    const found = await topComponents(await featureCovariances(uploaded), options, make, gate);
+    if (found.values.length === 0)
       throw badInput("With this kernel, no row differs from another. Change the bandwidth or the offset.");
-    const coefficients = await mapInTurn(projections, (each, view) =>
+    const coefficients = await mapInTurn(found.projections, (each, view) =>
       gated(timesWhitener(each, features[view].factor), gate),
     );
-    return { values, tied, coefficients, onTrain: await componentCovariances(uploaded, coefficients) };
+    return { found, coefficients, onTrain: await componentCovariances(uploaded, coefficients) };
   });
+  const { values, tied } = found;
+  // With a ridge, only rounding can take a correlation to 1.
+  const rounded = !areConfirmed(found, onTrain, options) || values[0] >= 1;
 
   const score = (split: Views<Input> | null) =>
     split &&
@@ -98,8 +104,7 @@ export async function kernelCca(
       return [kernel, fused(combination, projection(identity, onTrain, view))];
     }),
     objective: values,
-    // With a ridge, only rounding can take a correlation to 1. Then it has also chosen the components.
-    tied: tied || values[0] >= 1,
+    doubt: rounded ? "rounding" : tied ? "ties" : undefined,
   };
 }
 

@@ -5,17 +5,31 @@
 import type { Gate } from "../common/gate";
 import { othersThan, placeOfPair, viewsUpTo, type ViewIndex, type Views } from "../common/views";
 import { leadingVectors } from "../math/leading-vectors";
-import { plus, scaled, sideBySide, splitColumns, sum, sumOfMatrices, type Matrix } from "../math/matrix";
+import {
+  at,
+  plus,
+  scaled,
+  sideBySide,
+  splitColumns,
+  squaredLengths,
+  sum,
+  sumOfMatrices,
+  type Matrix,
+} from "../math/matrix";
 import { gated, type Steps } from "../math/steps";
 import type { MakeTile } from "../math/tile-jobs";
 import { ranksOfFactor, tiledCholesky, timesTiles, timesWhitener, whitened, type Tiles } from "../math/tiles";
 import { designOfPairs, eigenvalueShift } from "./guidance";
+import type { ViewCovariances } from "./multiset";
 
 /** A feature is dropped once its neighbours explain all but this share of it, which is float32's rounding. */
 const TOLERANCE = 1e-7;
 
-/** A weaker component of several views is the rounding of float32. */
+/** A weaker correlation than this is the rounding of float32. */
 const SLIGHTEST = 3e-4;
+
+/** As a share of a regularised correlation. */
+const MOST_DISCREPANCY = 0.01;
 
 export interface TiledCovariances {
   /** Lower triangles. */
@@ -24,7 +38,7 @@ export interface TiledCovariances {
   cross: Tiles[];
 }
 
-interface Components {
+export interface KernelComponents {
   values: number[];
   /** For each view, a row of tiles with a row for each component. */
   projections: Views<Matrix[]>;
@@ -32,13 +46,20 @@ interface Components {
   tied: boolean;
 }
 
+export interface ComponentOptions {
+  k: number;
+  /** In the features' own units. */
+  ridge: Views<number>;
+  guided?: boolean;
+}
+
 /** It empties `within`, since a few of these matrices fill gigabytes. */
 export async function topComponents(
   { within, cross }: TiledCovariances,
-  { ridge, k, guided }: { ridge: Views<number>; k: number; guided?: boolean },
+  { ridge, k, guided }: ComponentOptions,
   make: MakeTile,
   gate: Gate,
-): Promise<Components> {
+): Promise<KernelComponents> {
   const factors = await Promise.all(
     within.map((tiles, view) => tiledCholesky(tiles, { ridge: ridge[view], tolerance: TOLERANCE }, make)),
   );
@@ -48,10 +69,10 @@ export async function topComponents(
   );
 }
 
-/** Through the leading eigenvectors u of T · T′. */
-function* ofTwoViews(factors: Views<Tiles>, cross: Tiles, k: number): Steps<Components> {
+/** The components come from the leading eigenvectors u of T · T′. */
+function* ofTwoViews(factors: Views<Tiles>, cross: Tiles, k: number): Steps<KernelComponents> {
   const ranks = ranksOfFactor(factors[0]);
-  /** The second view's are those of T′u, which is v times its singular value. A correlation does not depend on that scale. */
+  /** The second view's projections come from T′u, which is v times its singular value. A correlation does not depend on that scale. */
   function* projectionsOf(u: Matrix) {
     const first = yield* timesWhitener(splitColumns(u, ranks), factors[0]);
     const v = yield* whitened(yield* timesTiles(first, cross), factors[1]);
@@ -65,8 +86,13 @@ function* ofTwoViews(factors: Views<Tiles>, cross: Tiles, k: number): Steps<Comp
   return { values: values.map(Math.sqrt), projections: yield* projectionsOf(vectors), tied };
 }
 
-/** Of the matrix that has each pair's T off its diagonal. With its diagonal raised, it has no negative eigenvalue. */
-function* ofMoreViews(factors: Views<Tiles>, cross: Tiles[], k: number, guided?: boolean): Steps<Components> {
+/** The components are eigenvectors of a matrix with each pair's T off its diagonal, which is raised so that no eigenvalue is negative. */
+function* ofMoreViews(
+  factors: Views<Tiles>,
+  cross: Tiles[],
+  k: number,
+  guided?: boolean,
+): Steps<KernelComponents> {
   const count = factors.length;
   const [design, shift] = [designOfPairs(count, guided), eigenvalueShift(count, guided)];
   const ranks = factors.map(ranksOfFactor);
@@ -101,4 +127,29 @@ function* ofMoreViews(factors: Views<Tiles>, cross: Tiles[], k: number, guided?:
     projections: yield* projectionsOf(vectors),
     tied,
   };
+}
+
+/**
+ * Whether the components, as `measured` on the training rows, have the regularised correlations that they were found
+ * with. They do not if float32's rounding of the features' covariances was large beside the ridge.
+ */
+export function areConfirmed(
+  { values, projections }: KernelComponents,
+  measured: ViewCovariances,
+  { ridge, guided }: ComponentOptions,
+): boolean {
+  const design = designOfPairs(ridge.length, guided);
+  const lengths = projections.map((tiles) => squaredLengths(sideBySide(tiles)));
+  return values.every((value, i) => {
+    const variances = measured.within.map(
+      (within, view) => at(within, i, i) + ridge[view] * lengths[view][i],
+    );
+    const covariance = sum(measured.cross.map((cross, pair) => design[pair] * at(cross, i, i)));
+    // Two views' projections each have a scale of their own.
+    const scale =
+      variances.length === 2
+        ? Math.sqrt(variances[0] * variances[1])
+        : ((variances.length - 1) * sum(variances)) / 2;
+    return Math.abs(covariance / scale - value) <= Math.max(MOST_DISCREPANCY * value, SLIGHTEST * values[0]);
+  });
 }

@@ -12,15 +12,17 @@ import { type Input, writeScaled } from "../data/scaling";
 import {
   type Matrix,
   matrixOf,
+  pickRows,
   scaled,
   sideBySide,
   squaredLengths,
+  stacked,
   sum,
   transpose,
   zeros,
 } from "../math/matrix";
 import type { MakeTile } from "../math/tile-jobs";
-import { appendSquaredLength, finished, type Layer } from "./encoder";
+import { appendSquaredLength, addBiasAndActivate, type Layer } from "./encoder";
 import { LANDMARK_GROUP } from "./kernel-size";
 import { upload } from "./upload";
 
@@ -38,6 +40,17 @@ export function landmarksOf(input: Input, rows: Int32Array): Matrix[] {
   });
 }
 
+/**
+ * The same rows in groups of the same sizes. A polynomial's values grow so fast that an outlying landmark, unless it
+ * comes first, swamps every earlier landmark's feature, and float32 then loses the rest of them.
+ */
+function longestFirst(groups: Matrix[]): Matrix[] {
+  const all = stacked(groups);
+  const lengths = squaredLengths(all);
+  const order = [...lengths.keys()].sort((a, b) => lengths[b] - lengths[a]);
+  return groups.map(({ rows }) => pickRows(all, order.splice(0, rows)));
+}
+
 /** The operations leave one group's kernel values in a scratch table, until the next group's have run. */
 export interface GroupValues {
   operations: Operation[];
@@ -46,18 +59,17 @@ export interface GroupValues {
 
 /** A kernel against fixed landmarks. Its values are divided by `unit`, so that they are near 1 whatever the data. */
 export class LandmarkKernel {
+  readonly landmarks: Matrix[];
   readonly unit: number;
   /** The most directions in which the kernel's features can vary. A polynomial has one for each monomial. */
   readonly dimensions: number = Infinity;
   /** One for each group of landmarks. */
   readonly layers: Layer[];
 
-  constructor(
-    kernel: Kernel,
-    readonly landmarks: Matrix[],
-  ) {
-    const lengths = landmarks.map(squaredLengths);
+  constructor(kernel: Kernel, given: Matrix[]) {
     const rbf = kernel.name === "rbf";
+    const landmarks = (this.landmarks = rbf ? given : longestFirst(given));
+    const lengths = landmarks.map(squaredLengths);
     const scale = rbf
       ? kernel.bandwidth ** 2
       : sum(lengths.flat()) / lengths.flat().length + kernel.offset || 1;
@@ -81,7 +93,7 @@ export class LandmarkKernel {
     return Promise.all(
       this.layers
         .slice(0, group + 1)
-        .map(async (layer) => finished(layer, await make("timesTranspose", x, layer.weights))),
+        .map(async (layer) => addBiasAndActivate(layer, await make("timesTranspose", x, layer.weights))),
     );
   }
 

@@ -57,13 +57,25 @@ trainingOnEachBackend("a run", (context) => {
     expect(run.state.scores.dcca).toEqual((await complete()).state.scores.dcca);
   });
 
-  test("kernel CCA warns when its ridge is too small to choose among components", async () => {
-    const codesWith = async (ridge) => {
-      const choices = { method: "kcca", bandwidth: "1", "kernel-ridge": ridge, baselines: "none" };
-      const { state } = await complete(choices, { ...pairedData(), train: pairedRows(1, 200) });
-      return state.diagnostics.map(({ code }) => code);
-    };
-    expect([await codesWith("1e-11"), await codesWith("auto")]).toEqual([["tied-components"], []]);
+  test.each([
+    [{}, []],
+    [{ bandwidth: "0.001" }, ["tied-components"]],
+    [{ bandwidth: "1", "kernel-ridge": "1e-11" }, ["kernel-rounding"]],
+  ])("kernel CCA with %o warns of %o, also as the baseline of a run that goes on", async (choices, codes) => {
+    const data = { ...pairedData(), train: pairedRows(1, 120) };
+    const ofKernel = ({ state }) =>
+      state.diagnostics.filter(({ particulars }) => particulars.method === "kcca").map(({ code }) => code);
+    expect(ofKernel(await complete({ ...choices, method: "kcca" }, data))).toEqual(codes);
+
+    const deep = { ...choices, baselines: "kcca", iterations: "1" };
+    const { fit } = await complete(deep, data);
+    const settings = resolveSettings({ hidden: "12", k: "3", gain: "1", ...deep });
+    extendFit(fit, settings, 1);
+    const continued = await finish(
+      new Run(settings, new Features(data), context.backend, { baselines: true, from: fit }),
+    );
+    continued.dispose();
+    expect(ofKernel(continued)).toEqual(codes);
   });
 
   test("one linear layer converges to linear CCA's total", async () => {

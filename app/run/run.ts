@@ -46,7 +46,8 @@ export class Run {
   private readonly baselines: MethodName[];
   /** The baselines that have been started. Each gives its failure, if it has one. */
   private readonly started = new Map<MethodName, Promise<unknown>>();
-  private readonly cautions: Diagnostic[] = [];
+  /** What each fit has said against itself. */
+  private readonly cautions: Diagnostic[];
   private training: Training<MethodDetails> | undefined;
 
   constructor(
@@ -59,6 +60,10 @@ export class Run {
     this.baselines = options.baselines ? methodsOf(settings).filter((each) => each !== settings.method) : [];
     this.fit = options.from ?? freshFit(settings);
     this.stopwatch.seconds = this.state.seconds;
+    // A run that goes on keeps the baselines that it has.
+    this.cautions = this.state.diagnostics.filter(
+      ({ particulars }) => String(particulars?.method) in this.fit.encoders,
+    );
   }
 
   get state(): RunState {
@@ -173,7 +178,9 @@ export class Run {
         ? undefined
         : data.details?.views[view].basis;
     const count = this.features.views.length;
-    this.cautions.push(...cautions);
+    this.cautions.push(
+      ...cautions.map((each) => ({ ...each, particulars: { ...each.particulars, method } })),
+    );
     this.fit.encoders[method] = layers
       .slice(0, count)
       .map((encoder, view) => fromFeatures(encoder, basisOf(view)));

@@ -24,11 +24,18 @@ const RIDGE_RANGE = [1e-12, 1e6];
 /** Just enough to stay clear of float32's rounding. */
 const OUTCOME_RIDGE = 1e-4;
 
-const TIED = warning(
-  "tied-components",
-  {},
-  say`Kernel CCA can fit the training rows almost equally well in many ways, and these components may not be the best of them. Raise ${mention("kernel-ridge")}, or use a smoother kernel.`,
-);
+const CAUTIONS = {
+  rounding: warning(
+    "kernel-rounding",
+    {},
+    say`Rounding has spoiled kernel CCA's fit, so better components may exist. Raise ${mention("kernel-ridge")}. With a polynomial kernel, lower the degree or drop outlying rows.`,
+  ),
+  ties: warning(
+    "tied-components",
+    {},
+    say`Kernel CCA can fit the training rows almost equally well in many ways, and these components are only one of them. Raise ${mention("kernel-ridge")}, or use a smoother kernel.`,
+  ),
+};
 
 /** Its features are the columns themselves. */
 function linearKernel(cols: number): LandmarkKernel {
@@ -81,7 +88,7 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
     ridge: withOutcomeValue(ridge, outcome, OUTCOME_RIDGE),
     guided: outcome !== undefined,
   };
-  const { scores, layers, tied } = await kernelCca(features.inputs, options, backend, gate);
+  const { scores, layers, doubt } = await kernelCca(features.inputs, options, backend, gate);
   const kernel = {
     landmarks: count,
     exact: count === rows,
@@ -89,5 +96,5 @@ export async function fit(context: FitContext<KernelSettings>): Promise<Fitted<K
     ridge,
     automatic: { bandwidth: usualBandwidth, ridge: usualRidge },
   };
-  return { scores, layers, details: { kernel }, cautions: tied ? [TIED] : [] };
+  return { scores, layers, details: { kernel }, cautions: doubt ? [CAUTIONS[doubt]] : [] };
 }
