@@ -1,5 +1,6 @@
 /** Leading eigenvectors by block Lanczos with thick restarts (Wu and Simon, 2000). Every vector is a row. */
-import { addScaled, dot, plus, rowOf, rowsFrom, squaredLengths, zeros, type Matrix } from "./matrix";
+import { dot, plus, rowOf, rowsFrom, squaredLengths, zeros, type Matrix } from "./matrix";
+import { apartFrom, unit } from "./orthonormal";
 import { lessProducts, timesTranspose, transposeTimes } from "./products";
 import { Random } from "./random";
 import type { Steps } from "./steps";
@@ -107,16 +108,12 @@ function orthonormalised(block: Matrix, basis: Matrix, random: Random): Matrix {
 /** A row with nothing new in it is replaced by a random one, so that the search goes on. */
 function gramSchmidt(given: Matrix, basis: Matrix, random: Random): Matrix {
   const block = lessProducts(given, [timesTranspose(given, basis)], [basis]);
+  const earlier: Float64Array[] = [];
   squaredLengths(given).forEach((before, i) => {
-    const row = rowOf(block, i);
-    for (let j = 0; j < i; j++) addScaled(row, rowOf(block, j), -dot(row, rowOf(block, j)));
-    if (dot(row, row) <= ROUNDING.ofProjection ** 2 * before) row.set(row.map(() => random.normal()));
-    normalise(row);
+    const rest = apartFrom(earlier, rowOf(block, i));
+    const isRounding = dot(rest, rest) <= ROUNDING.ofProjection ** 2 * before;
+    earlier.push(unit(isRounding ? rest.map(() => random.normal()) : rest));
+    rowOf(block, i).set(earlier[i]);
   });
   return block;
-}
-
-function normalise(row: Float64Array): void {
-  const factor = 1 / Math.sqrt(dot(row, row));
-  for (let p = 0; p < row.length; p++) row[p] *= factor;
 }

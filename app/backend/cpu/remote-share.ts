@@ -1,6 +1,5 @@
 import { transfer, type Remote } from "comlink";
 import { LabError } from "../../common/errors";
-import type { Table } from "../operations";
 import type { Place, Share } from "./share";
 import type { ShareMethod, ThreadService } from "./thread";
 
@@ -30,14 +29,15 @@ export class RemoteShare {
     call((thread) => thread.open(workspace, module, place)).catch((error) => (this.failure ??= error));
   }
 
-  /** Throws the first failure of any call so far. */
+  /** Throws the first failure of any call so far. An argument that is an array of floats is handed over, not copied. */
   async ask<Method extends ShareMethod>(
     method: Method,
     ...args: Parameters<Share[Method]>
   ): Promise<ReturnType<Share[Method]>> {
-    const answer = await this.call((thread) => thread.ask(this.workspace, method, args)).catch(
-      (error) => void (this.failure ??= error),
-    );
+    const buffers = args.flatMap((each) => (each instanceof Float32Array ? each.buffer : []));
+    const answer = await this.call((thread) =>
+      thread.ask(this.workspace, method, transfer(args, buffers)),
+    ).catch((error) => void (this.failure ??= error));
     if (!answer || this.failure) throw explainMemoryError(this.failure);
     this.bytes = answer.bytes;
     return answer.result as ReturnType<Share[Method]>;
@@ -46,14 +46,6 @@ export class RemoteShare {
   /** A failure shows at the next `ask`. */
   tell<Method extends ShareMethod>(method: Method, ...args: Parameters<Share[Method]>): void {
     this.ask(method, ...args).catch(() => {});
-  }
-
-  /** The floats are handed over, not copied. */
-  writeChunk(table: Table, chunk: number, floats: Float32Array): void {
-    const args: Parameters<Share["writeChunk"]> = [table, chunk, floats];
-    this.call((thread) => thread.ask(this.workspace, "writeChunk", transfer(args, [floats.buffer]))).catch(
-      (error) => (this.failure ??= error),
-    );
   }
 
   close(): void {

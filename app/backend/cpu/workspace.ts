@@ -49,7 +49,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
 
   async fill(table: Table, source: RowSource): Promise<void> {
     await this.eachChunk(table, (share, slot, first, count) =>
-      share.writeChunk(table, slot, paddedRows(source, first, count, table.cols)),
+      share.tell("writeChunk", table, slot, paddedRows(source, first, count, table.cols)),
     );
   }
 

@@ -1,23 +1,9 @@
 import type { Cells } from "../../data/views";
 import { dot } from "../../math/matrix";
+import { apartFrom, unit } from "../../math/orthonormal";
 import type { Sparse } from "../fitting";
 
 /** Some rows of a view, less their means and what earlier scores explain. The view is never copied or changed. */
-
-export function unit(a: Float64Array): Float64Array {
-  const length = Math.sqrt(dot(a, a)) || 1;
-  return a.map((value) => value / length);
-}
-
-/** `others` are orthonormal. */
-export function apartFrom(others: Float64Array[], a: Float64Array): Float64Array {
-  const rest = a.slice();
-  for (const other of others) {
-    const along = dot(other, rest);
-    for (let i = 0; i < rest.length; i++) rest[i] -= along * other[i];
-  }
-  return rest;
-}
 
 /** Xw, for these rows as they are. */
 export function weighted({ cols, values }: Cells, rows: number[], weights: Sparse): Float64Array {

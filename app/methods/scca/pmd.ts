@@ -9,10 +9,11 @@
 import type { Gate } from "../../common/gate";
 import { eachPair, othersThan, placeOfPair, type ViewIndex, type Views } from "../../common/views";
 import { dot, sum } from "../../math/matrix";
+import { apartFrom, unit } from "../../math/orthonormal";
 import { Random } from "../../math/random";
 import { designOfPairs } from "../../models/guidance";
 import type { RefitSample, Sparse } from "../fitting";
-import { apartFrom, Deflated, unit } from "./deflated";
+import { Deflated } from "./deflated";
 
 export interface SparsePair {
   weights: Views<Sparse>;
