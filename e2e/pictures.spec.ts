@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { expect } from "@playwright/test";
 import { encode } from "fast-png";
 import { Random } from "../app/math/random";
-import { SMALL, test } from "./fixtures";
+import { test } from "./fixtures";
 
 const COUNT = 40;
 
@@ -74,27 +74,10 @@ test("a chosen folder is paired with a table by file name", async ({ page, lab }
   );
 });
 
-test(
-  "clusters are scored for every method, and the pad holds still under a first stroke",
-  { tag: "@slow" },
-  async ({ page, lab }) => {
-    await lab.open("#preset=noisy&train-rows=500&hidden=c4,16&epochs=1&landmarks=32");
-    await lab.press("Step");
-    await expect(lab.card("Do ten clusters form, with no labels?")).toContainText(
-      /Linear CCA [\d.]+%.*Deep CCA [\d.]+%/,
-    );
-    await lab.press("Reset");
-
-    await page.setViewportSize({ width: 1000, height: 800 });
-    await lab.open(`${SMALL}&iterations=1`);
-    await lab.press("Train");
-    await expect(lab.card("Completion")).toContainText("Such guesses");
-    await lab.finished();
-    await lab.press("Clear");
-    const pad = lab.card("Completion").getByRole("application");
-    const box = await pad.boundingBox();
-    await pad.click();
-    await expect(lab.card("Completion").getByRole("listitem")).toHaveCount(6);
-    expect(await pad.boundingBox()).toEqual(box);
-  },
-);
+test("clusters are scored for every method", { tag: "@slow" }, async ({ lab }) => {
+  await lab.open("#preset=noisy&train-rows=500&hidden=c4,16&epochs=1&landmarks=32");
+  await lab.press("Step");
+  await expect(lab.card("Do ten clusters form, with no labels?")).toContainText(
+    /Linear CCA [\d.]+%.*Deep CCA [\d.]+%/,
+  );
+});

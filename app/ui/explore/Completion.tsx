@@ -68,7 +68,7 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
           </button>
         )}
       </div>
-      {/* Both notes take room at all times, so that the pad does not move under the first stroke. */}
+      {/* Hidden words keep their room, so that the pad does not move under the first stroke. */}
       <p className="note either">
         <span aria-hidden={blank}>{note}</span>
         <span aria-hidden={!blank}>Draw on the pad, with the mouse, a finger or the arrow keys.</span>
@@ -102,7 +102,9 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
           </div>
         </div>
         <section className="nearest column" aria-label="Nearest partners">
-          <p className="note">These real ones fit best.{!drawing && " The true one is outlined."}</p>
+          <p className="note">
+            These real ones fit best. <span aria-hidden={Boolean(drawing)}>The true one is outlined.</span>
+          </p>
           <ol>
             {partners.map((partner) => (
               <li key={partner.key} className={!drawing && partner.key === query?.key ? "own" : undefined}>

@@ -35,6 +35,8 @@ export function DrawingPad({
     .map((at) => parseInt(colour.slice(at, at + 2), 16) / 255)
     .map((light) => (inkSign < 0 ? 1 - light : light));
   const stroke = useRef<{ from: Point; ink: Float32Array }>(undefined);
+  // The page can move the pad in mid-stroke, as when a run finishes. A stroke is measured from where the pad was at its start.
+  const boxAtStart = useRef<DOMRect>(undefined);
   const [pen, setPen] = useState<{ at: Point; down: boolean }>({
     at: [(width - 1) / 2, height / 4],
     down: false,
@@ -61,7 +63,9 @@ export function DrawingPad({
   }
 
   function onPointer({ type, currentTarget, clientX, clientY, pointerId, buttons }: PointerEvent) {
-    const box = currentTarget.getBoundingClientRect();
+    if (type === "pointerdown") boxAtStart.current = currentTarget.getBoundingClientRect();
+    const box = boxAtStart.current;
+    if (!box) return;
     const point: Point = [
       (width * (clientX - box.left)) / box.width - 0.5,
       (height * (clientY - box.top)) / box.height - 0.5,

@@ -16,8 +16,12 @@ import { useAnswer } from "../explore/use-answer";
 import { restoreChoices } from "../form-store";
 import { useCanStart } from "./use-can-start";
 
-/** Says which method the dev rows favour, and what the methods chose for themselves. */
+/** Once a run has finished, says which method the dev rows favour, and what the methods chose for themselves. */
 export default function Favourite({ run }: { run: RunRecord }) {
+  return run.status === "finished" && <OfFinishedRun run={run} />;
+}
+
+function OfFinishedRun({ run }: { run: RunRecord }) {
   const canStart = useCanStart();
   const devGroups = useAnswer("devGroups");
   const { state, shape, settings, choices, userData, study, lacksRows } = run;

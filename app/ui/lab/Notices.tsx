@@ -104,7 +104,8 @@ export function Notices() {
         )
       )}
       <DataQueries />
-      <Suspense>{run?.status === "finished" && !run.passing && <Favourite run={run} />}</Suspense>
+      {/* Its code loads while the run trains. If it came after the finish, it would move the charts a second time. */}
+      <Suspense>{run && !run.passing && <Favourite run={run} />}</Suspense>
       {wordsOf(warnings.filter(({ aside }) => !aside)).map((warning) => (
         <p key={warning} className="card notice">
           {warning}

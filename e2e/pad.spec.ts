@@ -1,0 +1,62 @@
+/** A stroke lands where the hand puts it, whatever else the page does meanwhile. */
+import { expect } from "@playwright/test";
+import { SMALL, test } from "./fixtures";
+
+// At this width the notes wrap, so a change of words can move what is under them.
+test.use({ viewport: { width: 1000, height: 900 } });
+
+async function pausedRun(page, lab) {
+  const favourite = page.waitForEvent("requestfinished", (request) => /Favourite/.test(request.url()));
+  await lab.open(`${SMALL}&iterations=2`);
+  await lab.press("Step");
+  await expect(lab.status).toContainText("Paused");
+  await expect(lab.card("Completion")).toContainText("Such guesses");
+  await favourite;
+  return lab.card("Completion").getByRole("application");
+}
+
+test("the pad holds still once a run has finished, and under a first stroke", async ({ page, lab }) => {
+  const pad = await pausedRun(page, lab);
+  const partners = lab.card("Completion").getByRole("listitem");
+  await lab.press("Resume");
+  const atFinish = await page.waitForFunction(
+    () =>
+      document.querySelector("[role=status]").textContent.includes("Finished") &&
+      document.querySelector(".pad").getBoundingClientRect().toJSON(),
+  );
+  const { x, y, width, height } = await atFinish.jsonValue();
+  const box = { x, y, width, height };
+  await expect(page.getByText("The dev rows favour")).toBeVisible();
+  expect(await pad.boundingBox()).toEqual(box);
+
+  await pad.click();
+  await expect(page.getByText("The true one is outlined.")).toBeHidden();
+  expect(await pad.boundingBox()).toEqual(box);
+  await lab.press("Clear");
+  await expect(partners).toHaveCount(0);
+  expect(await pad.boundingBox()).toEqual(box);
+  await pad.click();
+  await expect(partners).toHaveCount(6);
+  expect(await pad.boundingBox()).toEqual(box);
+});
+
+test("a stroke keeps its course when the run's notices push the pad down", async ({ page, lab }) => {
+  const pad = await pausedRun(page, lab);
+  async function inkOfStroke(meanwhile) {
+    await lab.press("Clear");
+    const { x, y, width, height } = await pad.boundingBox();
+    await page.mouse.move(x + 0.2 * width, y + 0.7 * height);
+    await page.mouse.down();
+    await meanwhile?.(y);
+    await page.mouse.move(x + 0.8 * width, y + 0.7 * height);
+    await page.mouse.up();
+    return pad.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  }
+  const undisturbed = await inkOfStroke();
+  const disturbed = await inkOfStroke(async (top) => {
+    await page.getByRole("button", { name: "Resume" }).press("Enter");
+    await lab.finished();
+    expect((await pad.boundingBox()).y).toBeGreaterThan(top + 30);
+  });
+  expect(disturbed).toBe(undisturbed);
+});
