@@ -1,5 +1,6 @@
 import type { Gate } from "../common/gate";
 import type { TileWorker } from "../math/tile-jobs";
+import type { PixelGrid } from "../math/patches";
 import type { Operation, Table, Vector } from "./operations";
 
 /** Where the float32 arithmetic runs. Models are written once against this. */
@@ -58,20 +59,34 @@ export interface NoisePools {
   spread: number;
 }
 
+/** A row of the table is a rectangle of a picture, scaled. Where it passes the picture's edge, the edge repeats. */
+export interface Crop {
+  /** The shape of the source's rows. */
+  picture: PixelGrid;
+  width: number;
+  /** Each column of the table is (pixel − mean) · factor. */
+  mean: Float64Array;
+  factor: Float64Array;
+}
+
 export interface BatchSource {
   rows: number;
+  cols: number;
   write(row: number, out: Float32Array): void;
+  crop?: Crop;
   noise?: NoisePools;
 }
 
-/** A row of a batch takes three numbers: its row of the source, and where its stretches of the two pools start. */
-export const PICK_LENGTH = 3;
+/** The places of what a row of a batch takes: its row of the source, the starts of its stretches of the pools, and its crop's corner. */
+export const PICK = { row: 0, factors: 1, normals: 2, top: 3, left: 4, length: 5 } as const;
 
 export interface Batches {
   /** Takes the picks of an epoch's batches, one after another. */
-  plan(picks: Uint32Array<ArrayBuffer>): void;
+  plan(picks: Int32Array<ArrayBuffer>): void;
   /** Fills the table with one of them. */
   load(batch: number): Promise<void>;
+  /** Frees the rows that were kept, before the workspace ends. */
+  release(): void;
 }
 
 /**

@@ -108,10 +108,11 @@ function conformance(context) {
     [9, 1],
     [150, 13],
     [301, 64],
-  ])("a batch of %i rows of %i is gathered with its noise", async (rows, cols) => {
+  ])("a batch of %i rows of %i is gathered with its noise, whole and cropped", async (rows, cols) => {
     const random = new Random(5);
-    const [{ error }] = await checkBatches(context.open(16), randomMatrix(random, rows, cols), random);
-    expect(error).toBeLessThan(1e-6);
+    const [whole, cropped] = await checkBatches(context.open(16), randomMatrix(random, rows, cols), random);
+    expect(whole.error).toBeLessThan(1e-6);
+    expect(cropped.error).toBeLessThan(1e-6);
   });
 
   test("a compiled pass sees a table's new rows, whether filled or computed", async () => {

@@ -1,4 +1,5 @@
-import { PICK_LENGTH, type Batches, type BatchSource, type NoisePools, type Workspace } from "./backend";
+import { clamp } from "../math/statistics";
+import { PICK, type Batches, type BatchSource, type Crop, type NoisePools, type Workspace } from "./backend";
 import type { Table } from "./operations";
 
 /** Gathers each batch on the host. */
@@ -6,19 +7,22 @@ export function hostBatches(
   workspace: Pick<Workspace, "fill">,
   table: Table,
   batchRows: number,
-  { write, noise }: BatchSource,
+  { cols, write, crop, noise }: BatchSource,
 ): Batches {
-  let picks = new Uint32Array();
+  let picks = new Int32Array();
+  const pixels = new Float32Array(crop ? cols : 0);
   return {
     plan: (given) => void (picks = given),
     load: (batch) =>
       workspace.fill(table, (first, count, out, stride) => {
-        for (let i = 0, at = PICK_LENGTH * (batch * batchRows + first); i < count; i++, at += PICK_LENGTH) {
+        for (let i = 0, at = PICK.length * (batch * batchRows + first); i < count; i++, at += PICK.length) {
           const row = out.subarray(i * stride, i * stride + table.cols);
-          write(picks[at], row);
-          if (noise) disturb(row, noise, picks[at + 1], picks[at + 2]);
+          write(picks[at + PICK.row], crop ? pixels : row);
+          if (crop) cutOut(row, pixels, crop, picks[at + PICK.top], picks[at + PICK.left]);
+          if (noise) disturb(row, noise, picks[at + PICK.factors], picks[at + PICK.normals]);
         }
       }),
+    release() {},
   };
 }
 
@@ -26,12 +30,30 @@ export function hostBatches(
 const MOST_KEPT = 2 ** 22;
 
 /** The same rows, written once if they are few. */
-export function keptIfSmall(source: BatchSource, cols: number): BatchSource {
+export function keptIfSmall(source: BatchSource): BatchSource {
+  const { cols } = source;
   if (source.rows * cols > MOST_KEPT) return source;
   const all = new Float32Array(source.rows * cols);
   const rows = Array.from({ length: source.rows }, (_, row) => all.subarray(row * cols, (row + 1) * cols));
   rows.forEach((out, row) => source.write(row, out));
   return { ...source, write: (row, out) => out.set(rows[row]) };
+}
+
+function cutOut(
+  row: Float32Array,
+  pixels: Float32Array,
+  { picture, width, mean, factor }: Crop,
+  top: number,
+  left: number,
+): void {
+  const { channels } = picture;
+  for (let y = top, j = 0; j < row.length; y++) {
+    const line = clamp(y, 0, picture.height - 1) * picture.width;
+    for (let x = left; x < left + width; x++) {
+      const from = (line + clamp(x, 0, picture.width - 1)) * channels;
+      for (let c = 0; c < channels; c++, j++) row[j] = (pixels[from + c] - mean[j]) * factor[j];
+    }
+  }
 }
 
 function disturb(

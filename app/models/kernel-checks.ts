@@ -1,11 +1,13 @@
 /** Checks of single kernels against float64, for the self-check. */
-import { PICK_LENGTH, type Backend, type Workspace } from "../backend/backend";
+import { PICK, type Backend, type Crop, type Workspace } from "../backend/backend";
 import { Blocks } from "../backend/layout";
 import type { Product } from "../backend/operations";
 import { Gate } from "../common/gate";
 import { at, dot, matrixOf, plus, rowOf, type Matrix } from "../math/matrix";
+import { gridSize } from "../math/patches";
 import { times, timesTranspose, transposeTimes } from "../math/products";
 import { Random } from "../math/random";
+import { clamp } from "../math/statistics";
 import { asInput, upload, type UploadedViews } from "./upload";
 
 export interface Check {
@@ -134,22 +136,61 @@ export async function checkProducts(
   }
 }
 
-/** The second of two batches, with noise. */
+/** The second of two batches with noise, of whole rows and of crops. */
 export async function checkBatches(workspace: Workspace, x: Matrix, random: Random): Promise<Check[]> {
   const rows = x.rows >> 1;
-  const pool = () => Float32Array.from({ length: x.rows + x.cols }, () => random.normal());
-  const [table, noise] = [workspace.table(rows, x.cols), { factors: pool(), normals: pool(), spread: 0.5 }];
-  const batches = await workspace.batches(table, rows, {
-    rows: x.rows,
-    write: (row, out) => out.set(rowOf(x, row)),
-    noise,
-  });
-  const picks = Uint32Array.from({ length: 2 * PICK_LENGTH * rows }, () => random.below(x.rows));
-  batches.plan(picks);
-  await batches.load(1);
-  const expected = matrixOf(rows, x.cols, (i, j) => {
-    const [row, first, second] = picks.subarray(PICK_LENGTH * (rows + i));
-    return at(x, row, j) * noise.factors[first + j] + noise.spread * noise.normals[second + j];
-  });
-  return [compared("a batch with noise", await workspace.readTable(table), expected.values)];
+  const draws = (length: number) => Array.from({ length }, () => random.normal());
+  const picks = Int32Array.from({ length: 2 * PICK.length * rows }, (_, i) =>
+    i % PICK.length < PICK.top ? random.below(x.rows) : random.below(7) - 2,
+  );
+
+  async function check(
+    name: string,
+    source: Matrix,
+    cols: number,
+    valueAt: (pick: Int32Array, col: number) => number,
+    crop?: Crop,
+  ) {
+    const pool = () => Float32Array.from(draws(x.rows + cols));
+    const [table, noise] = [workspace.table(rows, cols), { factors: pool(), normals: pool(), spread: 0.5 }];
+    const write = (row: number, out: Float32Array) => out.set(rowOf(source, row));
+    const batches = await workspace.batches(table, rows, {
+      rows: x.rows,
+      cols: source.cols,
+      write,
+      crop,
+      noise,
+    });
+    batches.plan(picks);
+    await batches.load(1);
+    batches.release();
+    const expected = matrixOf(rows, cols, (i, j) => {
+      const pick = picks.subarray(PICK.length * (rows + i));
+      const [factor, normal] = [noise.factors[pick[PICK.factors] + j], noise.normals[pick[PICK.normals] + j]];
+      return valueAt(pick, j) * factor + noise.spread * normal;
+    });
+    return compared(name, await workspace.readTable(table), expected.values);
+  }
+
+  // The corners lie from −2 to 4, so crops pass each of the picture's edges.
+  const [picture, height, width] = [{ height: 4, width: 7, channels: 3 }, 3, 5];
+  const cols = gridSize({ ...picture, height, width });
+  const pixels = matrixOf(x.rows, gridSize(picture), () => random.normal());
+  const crop = {
+    picture,
+    width,
+    mean: Float64Array.from(draws(cols)),
+    factor: Float64Array.from(draws(cols)),
+  };
+  function cropped(pick: Int32Array, j: number) {
+    const pixel = Math.floor(j / picture.channels);
+    const down = clamp(pick[PICK.top] + Math.floor(pixel / width), 0, picture.height - 1);
+    const across = clamp(pick[PICK.left] + (pixel % width), 0, picture.width - 1);
+    const place = (down * picture.width + across) * picture.channels + (j % picture.channels);
+    return (at(pixels, pick[PICK.row], place) - crop.mean[j]) * crop.factor[j];
+  }
+  return [
+    await check("a batch with noise", x, x.cols, (pick, j) => at(x, pick[PICK.row], j)),
+    await check("a batch of shifted pictures", pixels, cols, cropped, crop),
+  ];
 }

@@ -1,6 +1,6 @@
 import type { Workspace } from "../backend/backend";
 import type { Table } from "../backend/operations";
-import { type ViewIndex, type Views, mapInTurn } from "../common/views";
+import { type Views, mapInTurn } from "../common/views";
 import { type Input, writeScaled } from "../data/scaling";
 import type { View } from "../data/views";
 
@@ -36,23 +36,16 @@ export interface UploadedViews {
   tables: Views<Table>;
 }
 
-/** Writes a view's features for one row. */
-export type RowWriter = (view: ViewIndex, row: number, out: Float32Array) => void;
-
-export function asTheyAre(inputs: Views<Input>): RowWriter {
-  return (view, row, out) => writeScaled(inputs[view], row, 1, out, 0);
-}
-
 /** Fills the tables with the first so many of the `chosen` rows. */
 export async function fillChosen(
   workspace: Workspace,
   { tables }: UploadedViews,
   chosen: Int32Array,
-  write: RowWriter,
+  inputs: Views<Input>,
 ): Promise<void> {
   for (const [view, table] of tables.entries())
     await workspace.fill(table, (first, count, out, stride) => {
       for (let i = 0; i < count; i++)
-        write(view, chosen[first + i], out.subarray(i * stride, i * stride + table.cols));
+        writeScaled(inputs[view], chosen[first + i], 1, out.subarray(i * stride), 0);
     });
 }

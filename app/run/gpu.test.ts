@@ -9,6 +9,8 @@ import { TILES } from "../backend/webgpu/tile-choice";
 import { HARDWARE, openWebGpu } from "../backend/webgpu/webgpu-backend";
 import { Features } from "../data/features";
 import { Mnist } from "../data/mnist/mnist";
+import { mnist } from "../data/sets/digits";
+import { sum } from "../math/matrix";
 import { Dcca } from "../models/dcca";
 import { resolveSettings } from "./choices";
 import { openBackend } from "./host";
@@ -90,7 +92,8 @@ test.each([
   ["return y * (1.0 - y);", "return y;"],
   ["max(x, vec4f(0.0));", "abs(x);"],
   ["vec4f(-30.0)", "vec4f(-0.5)"],
-])("an activation with %s miswritten is refused, even if WebGPU was asked for", async (right, wrong) => {
+  ["i32(shape.width) - 1", "i32(shape.width)"],
+])("a shader with %s miswritten is refused, even if WebGPU was asked for", async (right, wrong) => {
   await tamper(right, (code) => code.replace(right, wrong));
   await expect(openBackend(onHardware, "webgpu")).rejects.toMatchObject({ kind: "gpu-fault" });
 });
@@ -128,6 +131,53 @@ test("both back ends draw the same batches and noise from a seed", async () => {
   const [gpu, cpu] = [await openBackend(onHardware, "webgpu"), await openBackend(host, "cpu")];
   onTestFinished(() => [gpu, cpu].forEach((backend) => backend.close()));
   expectClose((await weightsOn(gpu, "1")).values, await weightsOn(cpu, "1"), 1e-3);
+});
+
+test("shifted pictures are gathered on the device, as the CPU gathers them", { tags: "slow" }, async () => {
+  const choices = {
+    preset: "tiny",
+    "train-rows": "400",
+    hidden: "8",
+    k: "2",
+    baselines: "cca",
+    "pretrain-iterations": "0",
+  };
+  const adam = {
+    objective: "eckart-young",
+    optimizer: "adam",
+    epochs: "4",
+    "batch-size": "40",
+    shift: "2",
+    dropout: "0.2",
+  };
+  const settings = resolveSettings({ ...choices, ...adam });
+  const digits = await mnist.load(settings, new Mnist(host.openAsset));
+  const [gpu, cpu] = [await openBackend(onHardware, "webgpu"), await openBackend(host, "cpu")];
+  const written = vi.spyOn(GPUQueue.prototype, "writeBuffer");
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    [gpu, cpu].forEach((backend) => backend.close());
+  });
+  async function trainedOn(backend) {
+    const [run, uploads] = [
+      new Run(settings, new Features({ ...digits, dev: null, test: null }), backend),
+      [],
+    ];
+    while (!run.finished) {
+      written.mockClear();
+      await run.advance();
+      uploads[run.state.iteration] ??= sum(written.mock.calls.map(([, , values]) => values.byteLength));
+    }
+    run.dispose();
+    return { uploads, weights: run.fit.checkpoint.kept.weights[0] };
+  }
+  const [{ uploads, weights }, expected] = [await trainedOn(gpu), await trainedOn(cpu)];
+  expectClose(weights.values, expected.weights, 1e-3);
+  // The rows go up before the first epoch, and once more for the last, which is not shifted.
+  const rowBytes = 4 * 400 * 784;
+  expect(Math.max(uploads[2], uploads[3])).toBeLessThan(rowBytes / 10);
+  expect(uploads[4]).toBeGreaterThan(rowBytes);
+  expect(gpu.bytesInUse()).toBe(0);
 });
 
 test("a shader that breaks after the check stops the run", async () => {

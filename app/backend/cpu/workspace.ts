@@ -54,7 +54,7 @@ export class CpuWorkspace extends Vectors implements Workspace {
   }
 
   async batches(table: Table, batchRows: number, source: BatchSource): Promise<Batches> {
-    return hostBatches(this, table, batchRows, keptIfSmall(source, table.cols));
+    return hostBatches(this, table, batchRows, keptIfSmall(source));
   }
 
   async readTable(table: Table): Promise<Float32Array> {

@@ -57,7 +57,7 @@ export class Commands {
     this.submissions++;
   }
 
-  write(buffer: GPUBuffer, values: Float32Array | Uint32Array, offset = 0): void {
+  write(buffer: GPUBuffer, values: Float32Array | Uint32Array | Int32Array, offset = 0): void {
     // A write goes straight to the queue, and must not overtake what has been recorded.
     this.submit();
     this.context.device.queue.writeBuffer(buffer, offset, values as Float32Array<ArrayBuffer>);

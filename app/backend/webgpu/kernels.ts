@@ -34,7 +34,7 @@ const READ: GPUBufferBindingLayout = { type: "read-only-storage" };
 const LAYOUTS = {
   oneInput: [UNIFORM, WRITTEN, READ],
   twoInputs: [UNIFORM, WRITTEN, READ, READ],
-  fourInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ],
+
   fiveInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ, READ],
   read: [READ],
   written: [WRITTEN],
@@ -47,7 +47,7 @@ type LayoutName = keyof typeof LAYOUTS;
 const KERNELS = {
   product: { source: bounded + activation + productParts + product, groups: ["fiveInputs"] },
   stagedProduct: { source: bounded + activation + productParts + stagedProduct, groups: ["fiveInputs"] },
-  gather: { source: gather, groups: ["fourInputs"] },
+  gather: { source: gather, groups: ["fiveInputs"] },
   rowSum: { source: rowSum, groups: ["oneInput"] },
   addSplits: { source: addSplits, groups: ["oneInput"] },
   centre: { source: centre, groups: ["twoInputs"] },

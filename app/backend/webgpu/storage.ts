@@ -5,7 +5,7 @@ import type { DeviceHealth } from "./device";
 /** Every buffer of one workspace. A table has a buffer for each chunk, which keeps it within a binding's limit. */
 export class Storage {
   bytes = 0;
-  private buffers: GPUBuffer[] = [];
+  private readonly buffers = new Set<GPUBuffer>();
   private readonly chunks: GPUBuffer[][] = [];
   private readonly offsets = new Map<number, number>();
   private readonly tableRows = new Map<number, number>();
@@ -20,7 +20,7 @@ export class Storage {
     usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
   ): GPUBuffer {
     const buffer = this.health.allocate(size, usage);
-    this.buffers.push(buffer);
+    this.buffers.add(buffer);
     this.bytes += size;
     return buffer;
   }
@@ -70,9 +70,16 @@ export class Storage {
     return this.chunks[id][chunk] ?? this.chunks[id][0];
   }
 
+  /** Work that has been submitted still finishes with them. */
+  release(buffers: Iterable<GPUBuffer>): void {
+    for (const buffer of buffers) {
+      this.buffers.delete(buffer);
+      this.bytes -= buffer.size;
+      buffer.destroy();
+    }
+  }
+
   dispose(): void {
-    for (const buffer of this.buffers) buffer.destroy();
-    this.buffers = [];
-    this.bytes = 0;
+    this.release(this.buffers);
   }
 }

@@ -1,5 +1,5 @@
 /** Noise on the inputs teaches the networks that rows which are close together should get close outputs. */
-import { PICK_LENGTH, type NoisePools } from "../../backend/backend";
+import { PICK, type NoisePools } from "../../backend/backend";
 import { toTwoDigits } from "../../common/format";
 import { joinViews, viewsUpTo, type Views } from "../../common/views";
 import { Random } from "../../math/random";
@@ -58,13 +58,14 @@ export function picksOfEpoch(
     new Random(STREAMS.batches, seed, epoch).permutation(rows),
     rows - (rows % batchRows),
   ];
-  const all = viewsUpTo(shape.views).map(() => new Uint32Array(PICK_LENGTH * used));
+  const all = viewsUpTo(shape.views).map(() => new Int32Array(PICK.length * used));
   for (let first = 0; first < used; first += batchRows)
     all.forEach((picks, view) => {
       for (let i = first; i < first + batchRows; i++) {
-        picks[PICK_LENGTH * i] = order[i];
-        for (let pool = 1; view < shape.noisy && pool < PICK_LENGTH; pool++)
-          picks[PICK_LENGTH * i + pool] = random.below(POOL);
+        picks[PICK.length * i + PICK.row] = order[i];
+        if (view >= shape.noisy) continue;
+        picks[PICK.length * i + PICK.factors] = random.below(POOL);
+        picks[PICK.length * i + PICK.normals] = random.below(POOL);
       }
     });
   return all;

@@ -1,31 +1,35 @@
 import type { Batches, BatchSource, NoisePools, Workspace } from "../../backend/backend";
-import { hostBatches } from "../../backend/host-batches";
-import { mapInTurn, type ViewIndex, type Views } from "../../common/views";
-import type { Input } from "../../data/scaling";
+import { mapInTurn, type Views } from "../../common/views";
+import { writeScaled, type Input } from "../../data/scaling";
 import type { BySplit, SplitName } from "../../data/views";
 import { Random } from "../../math/random";
 import { STREAMS } from "../../math/streams";
 import { hasBlownUp } from "../../models/covariances";
 import type { DccaOptions } from "../../models/dcca";
 import type { ViewCovariances } from "../../models/multiset";
-import { asTheyAre, fillChosen, type RowWriter, type UploadedViews } from "../../models/upload";
+import { fillChosen, type UploadedViews } from "../../models/upload";
 import { Adam, rateShare } from "../../optimize/adam";
 import type { Snapshot } from "../progress";
 import { blewUp, DeepTraining } from "./deep-training";
 import { noisePools, picksOfEpoch, type InputNoise } from "./input-noise";
 import { CURVE_ROWS } from "./plan";
-import { SHIFTED_SHARE, shifter } from "./shifts";
+import { SHIFTED_SHARE, type Shifter } from "./shifts";
 
 export interface MinibatchOptions extends DccaOptions {
   batchRows: number;
   peakRate: number;
   seed: number;
   inputNoise: InputNoise;
-  shifts?: ReturnType<typeof shifter>;
+  shifts?: Shifter;
 }
 
 function emptyRows(workspace: Workspace, inputs: Views<Input>, rows: number): UploadedViews {
   return { rows, tables: inputs.map(({ view }) => workspace.table(rows, view.cols)) };
+}
+
+function unshifted(input: Input): BatchSource {
+  const { rows, cols } = input.view;
+  return { rows, cols, write: (row, out) => writeScaled(input, row, 1, out, 0) };
 }
 
 /** Adam on the objective within each batch. An iteration is an epoch. */
@@ -35,7 +39,7 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
   private measureSample!: () => Promise<ViewCovariances>;
   private measureBatch: (() => Promise<ViewCovariances>) | undefined;
   private noise!: Views<NoisePools>;
-  private batches!: Views<Batches>;
+  private kept: { shifts?: Shifter; views: Views<Batches> } | undefined;
   private epoch = 0;
 
   static async start(
@@ -54,15 +58,13 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
     );
     const widest = Math.max(...batch.tables.map(({ cols }) => cols));
     training.noise = noisePools(options.inputNoise, widest, options.seed);
-    training.batches = await mapInTurn(batch.tables, (table, view) =>
-      workspace.batches(table, batch.rows, training.sourceOf(view, asTheyAre(inputs.train))),
-    );
+    await training.batchesWith(options.shifts);
     training.epoch = from.iteration;
 
     const { rows } = inputs.train[0].view;
     const sample = (training.sample = emptyRows(workspace, inputs.train, Math.min(rows, CURVE_ROWS)));
     const evenly = Int32Array.from({ length: sample.rows }, (_, i) => (i * rows) / sample.rows);
-    await fillChosen(workspace, sample, evenly, asTheyAre(inputs.train));
+    await fillChosen(workspace, sample, evenly, inputs.train);
     training.measureSample = training.model.watch(sample);
     training.adopt(training.fitTo(await training.measureSample()), from.directions);
     return training;
@@ -71,12 +73,15 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
   /** Unless the epoch is `scored`, the final CCA is left as it was. */
   async step({ index, count }: { index: number; count: number }, scored = true): Promise<boolean> {
     const [{ batchRows, peakRate, seed }, { rows }] = [this.options, this.inputs.train[0].view];
-    const views = index < SHIFTED_SHARE * count ? this.shifted() : this.batches;
-    picksOfEpoch(
+    const shifts = index < SHIFTED_SHARE * count ? this.options.shifts : undefined;
+    const [views, epoch] = [await this.batchesWith(shifts), this.epoch++];
+    const picks = picksOfEpoch(
       { rows, batchRows, views: views.length, noisy: this.noise.length },
       seed,
-      this.epoch++,
-    ).forEach((picks, view) => views[view].plan(picks));
+      epoch,
+    );
+    shifts?.draw(picks, new Random(STREAMS.shifts, seed, epoch));
+    views.forEach((each, view) => each.plan(picks[view]));
     const batches = Math.floor(rows / batchRows);
     for (let batch = 0; batch < batches; batch++) {
       await Promise.all(views.map((each) => each.load(batch)));
@@ -95,20 +100,17 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
       : super.upload(split);
   }
 
-  /** A shifted picture takes pixels from the other views, so the host gathers those. */
-  private shifted(): Views<Batches> {
-    const [{ shifts, seed }, { tables, rows }] = [this.options, this.rows];
-    const write = shifts?.(new Random(STREAMS.shifts, seed, this.epoch));
-    return write
-      ? tables.map((table, view) => hostBatches(this.workspace, table, rows, this.sourceOf(view, write)))
-      : this.batches;
-  }
-
-  private sourceOf(view: ViewIndex, write: RowWriter): BatchSource {
-    return {
-      rows: this.inputs.train[view].view.rows,
-      write: (row, out) => write(view, row, out),
-      noise: this.noise[view],
-    };
+  /** Shifted epochs need the rows in another form, and only one form is kept at a time. */
+  private async batchesWith(shifts: Shifter | undefined): Promise<Views<Batches>> {
+    if (this.kept && this.kept.shifts === shifts) return this.kept.views;
+    this.kept?.views.forEach((each) => each.release());
+    const views = await mapInTurn(this.rows.tables, (table, view) =>
+      this.workspace.batches(table, this.rows.rows, {
+        ...(shifts?.sources[view] ?? unshifted(this.inputs.train[view])),
+        noise: this.noise[view],
+      }),
+    );
+    this.kept = { shifts, views };
+    return views;
   }
 }

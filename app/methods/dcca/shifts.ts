@@ -1,11 +1,10 @@
 /** Moves training pictures by a few pixels, which teaches the networks that a picture's place does not matter. */
+import { PICK, type BatchSource } from "../../backend/backend";
 import type { Pair } from "../../common/pair";
 import { viewsUpTo, type ViewIndex, type Views } from "../../common/views";
 import { writeScaled, type Input, type Scaling } from "../../data/scaling";
-import type { PixelGrid } from "../../math/patches";
-import { Random } from "../../math/random";
-import { clamp } from "../../math/statistics";
-import type { RowWriter } from "../../models/upload";
+import { gridSize, type PixelGrid } from "../../math/patches";
+import type { Random } from "../../math/random";
 
 /** The share of the epochs that are shifted. The rest let the networks settle on the pictures as they will be scored. */
 export const SHIFTED_SHARE = 0.75;
@@ -18,66 +17,78 @@ export interface Tile extends PixelGrid {
   tiling?: Pair<number>;
 }
 
-/**
- * Gives a function that draws a shift for each training picture, and returns a writer of the rows so shifted.
- * What comes in from outside a picture repeats its edge.
- */
-export function shifter(
-  tiles: Views<Tile | undefined>,
-  inputs: Views<Input>,
-  most: number,
-): (random: Random) => RowWriter {
-  const wholes = tiles.map((tile, view) => tile && wholeOf(tiles, view));
-  const features = new Float32Array(Math.max(...inputs.map(({ view }) => view.cols)));
-  return (random) => {
-    const { rows } = inputs[0].view;
-    const shifts = Int8Array.from(
-      { length: 2 * rows * tiles.length },
-      () => random.below(2 * most + 1) - most,
-    );
-    return (view, row, out) => {
-      const whole = wholes[view];
-      if (!whole) return writeScaled(inputs[view], row, 1, out, 0);
-      const { parts, pixels, height, width, channels } = whole;
-      for (const part of parts) {
-        const { mean, factor } = part.scaling;
-        writeScaled(inputs[part.view], row, 1, features, 0);
-        for (let y = 0, j = 0; y < part.height; y++)
-          for (
-            let at = ((part.top + y) * width + part.left) * channels, end = j + part.width * channels;
-            j < end;
-            j++
-          )
-            pixels[at++] = features[j] / factor[j] + mean[j];
-      }
-      const [own, drawn] = [
-        parts.find((part) => part.view === view)!,
-        2 * (row * tiles.length + parts[0].view),
-      ];
-      const { mean, factor } = own.scaling;
-      for (let y = 0, j = 0; y < own.height; y++) {
-        const line = clamp(own.top + y - shifts[drawn], 0, height - 1) * width;
-        for (let x = 0; x < own.width; x++) {
-          const from = (line + clamp(own.left + x - shifts[drawn + 1], 0, width - 1)) * channels;
-          for (let c = 0; c < channels; c++, j++) out[j] = (pixels[from + c] - mean[j]) * factor[j];
+export interface Shifter {
+  /** For each view that is a picture: all the pixels that a shift can bring into it, and the crop that takes its share. */
+  sources: Views<BatchSource | undefined>;
+  /** Draws a shift for each training picture, and sets the crops' corners in each view's picks. */
+  draw(picks: Views<Int32Array>, random: Random): void;
+}
+
+/** What comes in from outside a picture repeats its edge. */
+export function shifter(tiles: Views<Tile | undefined>, inputs: Views<Input>, most: number): Shifter {
+  const { rows } = inputs[0].view;
+  const pictures = tiles.map((tile, view) => tile && surroundingsOf(tiles, view, most));
+  return {
+    sources: pictures.map((picture) => picture && sourceOf(picture, inputs)),
+    draw(picks, random) {
+      const shifts = Int8Array.from(
+        { length: 2 * rows * tiles.length },
+        () => random.below(2 * most + 1) - most,
+      );
+      picks.forEach((ofView, view) => {
+        const picture = pictures[view];
+        for (let at = 0; picture && at < ofView.length; at += PICK.length) {
+          const drawn = 2 * (ofView[at + PICK.row] * tiles.length + picture.parts[0].view);
+          ofView[at + PICK.top] = picture.own.top - shifts[drawn];
+          ofView[at + PICK.left] = picture.own.left - shifts[drawn + 1];
         }
-      }
-    };
+      });
+    },
   };
 }
 
-/** The picture that a view is, or is a part of, with room for its pixels. */
-function wholeOf(tiles: Views<Tile | undefined>, view: ViewIndex) {
+/** A view and as much of its picture as lies within `margin` of it. The picture's parts are placed from that rectangle's corner. */
+function surroundingsOf(tiles: Views<Tile | undefined>, view: ViewIndex, margin: number) {
   const { tiling, channels } = tiles[view]!;
   const together = tiling ? viewsUpTo(tiling[0] * tiling[1]) : [view];
   const [views, across] = [together.every((each) => tiles[each]) ? together : [view], tiling?.[1] ?? 1];
-  const parts = views.map((each, place) => ({
-    ...tiles[each]!,
-    view: each,
-    top: Math.floor(place / across) * tiles[views[0]]!.height,
-    left: (place % across) * tiles[views[0]]!.width,
-  }));
-  const last = parts[parts.length - 1];
-  const [height, width] = [last.top + last.height, last.left + last.width];
-  return { parts, height, width, channels, pixels: new Float32Array(height * width * channels) };
+  const placedFrom = (top: number, left: number) =>
+    views.map((each, place) => ({
+      ...tiles[each]!,
+      view: each,
+      top: Math.floor(place / across) * tiles[views[0]]!.height - top,
+      left: (place % across) * tiles[views[0]]!.width - left,
+    }));
+  const inWhole = placedFrom(0, 0);
+  const [own, last] = [inWhole[views.indexOf(view)], inWhole[views.length - 1]];
+  const [top, left] = [Math.max(0, own.top - margin), Math.max(0, own.left - margin)];
+  const height = Math.min(last.top + last.height, own.top + own.height + margin) - top;
+  const width = Math.min(last.left + last.width, own.left + own.width + margin) - left;
+  const parts = placedFrom(top, left);
+  return { parts, own: parts[views.indexOf(view)], height, width, channels };
+}
+
+function sourceOf(
+  { parts, own, ...picture }: ReturnType<typeof surroundingsOf>,
+  inputs: Views<Input>,
+): BatchSource {
+  const { height, width, channels } = picture;
+  const features = new Float32Array(Math.max(...parts.map(gridSize)));
+  return {
+    rows: inputs[own.view].view.rows,
+    cols: gridSize(picture),
+    crop: { picture, width: own.width, mean: own.scaling.mean, factor: own.scaling.factor },
+    write(row, pixels) {
+      for (const part of parts) {
+        const { mean, factor } = part.scaling;
+        const [first, end] = [Math.max(0, part.left), Math.min(width, part.left + part.width)];
+        writeScaled(inputs[part.view], row, 1, features, 0);
+        for (let y = Math.max(0, part.top); y < Math.min(height, part.top + part.height); y++) {
+          let j = ((y - part.top) * part.width + first - part.left) * channels;
+          for (let at = (y * width + first) * channels; at < (y * width + end) * channels; at++, j++)
+            pixels[at] = features[j] / factor[j] + mean[j];
+        }
+      }
+    },
+  };
 }
