@@ -51,7 +51,10 @@ export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promis
     (await pooledCloud(fitted)) ?? (!holds(gallery) && holds(cloud) ? cloud : gallery);
   const asked = samples.find(({ key }) => key === query.key) ?? samples[0];
   // Each fold has a model of its own, so only its own rows lie in the same space.
-  const rows = [...samples.keys()].filter((row) => samples[row].fold === asked.fold);
+  const inFold = ({ fold }: Sample) => fold === asked.fold;
+  const own = samples.indexOf(asked);
+  // The true partner comes last, so that a tie counts against it.
+  const rows = [...[...samples.keys()].filter((row) => row !== own && inFold(samples[row])), own];
   const among = {
     samples: rows.map((row) => samples[row]),
     components: components.map((scores) => pickRows(scores, rows)),
@@ -59,9 +62,9 @@ export async function matchesOf(fitted: FittedMethod, query: MatchQuery): Promis
   const [shown] = pixels.added([asked]);
   const picture = shown.pixels?.[view];
   return {
-    gallery: among.samples,
+    gallery: samples.filter(inFold),
     query: shown,
-    partners: await partnersIn(among, pickRows(components[view], [samples.indexOf(asked)])),
+    partners: await partnersIn(among, pickRows(components[view], [own])),
     completion: picture && (await completionOf(fitted, view, pixels.featuresOf(view, picture))),
   };
 }

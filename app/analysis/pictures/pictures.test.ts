@@ -67,3 +67,11 @@ test(
     expect(Math.min(...ends[0].map(drive))).toBeGreaterThan(Math.max(...ends[1].map(drive)));
   },
 );
+
+test("a kernel that tells no held-out rows apart is not shown finding the true partner", async () => {
+  const fitted = await explore({ preset: "tiny", method: "kcca", bandwidth: "0.1" });
+  const { gallery, query, partners } = await ANALYSES.matches(fitted, "kcca", { view: 0 });
+  expect(query.key).toBe(gallery[0].key);
+  expect(partners).toHaveLength(6);
+  expect(partners.map(({ key }) => key)).not.toContain(query.key);
+});
