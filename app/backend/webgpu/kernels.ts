@@ -34,7 +34,6 @@ const READ: GPUBufferBindingLayout = { type: "read-only-storage" };
 const LAYOUTS = {
   oneInput: [UNIFORM, WRITTEN, READ],
   twoInputs: [UNIFORM, WRITTEN, READ, READ],
-
   fiveInputs: [UNIFORM, WRITTEN, READ, READ, READ, READ, READ],
   read: [READ],
   written: [WRITTEN],

@@ -58,7 +58,6 @@ export class MinibatchTraining extends DeepTraining<MinibatchOptions> {
     );
     const widest = Math.max(...batch.tables.map(({ cols }) => cols));
     training.noise = noisePools(options.inputNoise, widest, options.seed);
-    await training.batchesWith(options.shifts);
     training.epoch = from.iteration;
 
     const { rows } = inputs.train[0].view;

@@ -5,7 +5,7 @@ import { picksOfEpoch } from "./input-noise";
 import { shifter } from "./shifts";
 
 /** Pictures of 6 × 6 × 2, whose values give their own places, cut into tiles and scaled. */
-function tiled(tiling, { together = true, most = 1, firstWidth = 6 / tiling[1] } = {}) {
+function tiled(tiling, { together = true, most = 1, firstWidth = 6 / tiling[1], baseline = 0 } = {}) {
   const [height, rows] = [6 / tiling[0], 200];
   const views = Array.from({ length: tiling[0] * tiling[1] }, (_, view) => {
     const [top, left] = [Math.floor(view / tiling[1]) * height, (view % tiling[1]) * firstWidth];
@@ -17,10 +17,13 @@ function tiled(tiling, { together = true, most = 1, firstWidth = 6 / tiling[1] }
       j % 2,
     ]);
     const scaling = {
-      mean: Float64Array.from(places, (_, j) => view + j),
+      mean: Float64Array.from(places, ([, , channel], j) => baseline * (1 + channel) + view + j),
       factor: Float64Array.from(places, (_, j) => 1 / (2 + j)),
     };
-    const values = Float64Array.from({ length: rows * cols }, (_, i) => valueAt(...places[i % cols]));
+    const values = Float64Array.from(
+      { length: rows * cols },
+      (_, i) => valueAt(...places[i % cols]) + baseline * (1 + (i % 2)),
+    );
     return {
       places,
       scaling,
@@ -41,7 +44,9 @@ function tiled(tiling, { together = true, most = 1, firstWidth = 6 / tiling[1] }
     const batches = hostBatches(workspace, { cols: out.length }, 1, sources[view]);
     batches.plan(picks[view]);
     batches.load(row);
-    return places.map((_, j) => Math.round(out[j] / scaling.factor[j] + scaling.mean[j]) || 0);
+    return places.map(
+      (_, j) => Math.round(out[j] / scaling.factor[j] + scaling.mean[j] - baseline * (1 + (j % 2))) || 0,
+    );
   };
   return { views, rows, shifted, sources };
 }
@@ -56,6 +61,7 @@ test.each([
   [[2, 2], { most: 1 }],
   [[2, 2], { most: 2 }],
   [[2, 3], { most: 1 }],
+  [[2, 2], { most: 1, baseline: 1e9 }],
 ])("tiles of %j with %j move as one picture, in every direction", (tiling, options) => {
   const [{ views, rows, shifted }, { most }] = [tiled(tiling, options), options];
   const steps = Array.from({ length: 2 * most + 1 }, (_, i) => i - most);

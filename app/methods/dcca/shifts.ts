@@ -74,13 +74,17 @@ function sourceOf(
 ): BatchSource {
   const { height, width, channels } = picture;
   const features = new Float32Array(Math.max(...parts.map(gridSize)));
+  // Pixels are kept in float32, where a large baseline would swamp them, so each channel counts from the first pixel's mean.
+  const lessBaseline = ({ scaling }: Tile) =>
+    scaling.mean.map((mean, j) => mean - parts[0].scaling.mean[j % channels]);
+  const means = parts.map(lessBaseline);
   return {
     rows: inputs[own.view].view.rows,
     cols: gridSize(picture),
-    crop: { picture, width: own.width, mean: own.scaling.mean, factor: own.scaling.factor },
+    crop: { picture, width: own.width, mean: lessBaseline(own), factor: own.scaling.factor },
     write(row, pixels) {
-      for (const part of parts) {
-        const { mean, factor } = part.scaling;
+      for (const [place, part] of parts.entries()) {
+        const [mean, { factor }] = [means[place], part.scaling];
         const [first, end] = [Math.max(0, part.left), Math.min(width, part.left + part.width)];
         writeScaled(inputs[part.view], row, 1, features, 0);
         for (let y = Math.max(0, part.top); y < Math.min(height, part.top + part.height); y++) {
