@@ -53,6 +53,7 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
   if (!picture) return null;
   const square = pictures.length === 4 && pictures.every(Boolean);
   const shape = sum(pictures.map((each) => each?.width ?? 0)) / picture.height / (square ? 4 : 1);
+  const isOwn = (partner: Shown) => !drawing && partner.key === query?.key;
   const besideInk = (partner: Shown) =>
     pictures.map((_, each) => (each === view ? ink : partner.pixels?.[each]));
   return (
@@ -103,11 +104,12 @@ export default function Completion({ pictures }: { pictures: Views<Picture | und
         </div>
         <section className="nearest column" aria-label="Nearest partners">
           <p className="note">
-            These real ones fit best. <span aria-hidden={Boolean(drawing)}>The true one is outlined.</span>
+            These real ones fit best.{" "}
+            <span aria-hidden={!partners.some(isOwn)}>The true one is outlined.</span>
           </p>
           <ol>
             {partners.map((partner) => (
-              <li key={partner.key} className={!drawing && partner.key === query?.key ? "own" : undefined}>
+              <li key={partner.key} className={isOwn(partner) ? "own" : undefined}>
                 <SampleView pictures={pictures} sample={{ ...partner, pixels: besideInk(partner) }} />
               </li>
             ))}

@@ -18,14 +18,11 @@ import { useCanStart } from "./use-can-start";
 
 /** Once a run has finished, says which method the dev rows favour, and what the methods chose for themselves. */
 export default function Favourite({ run }: { run: RunRecord }) {
-  return run.status === "finished" && <OfFinishedRun run={run} />;
-}
-
-function OfFinishedRun({ run }: { run: RunRecord }) {
   const canStart = useCanStart();
+  // Asked while the run trains, so that the line comes with the finish and moves the charts only once.
   const devGroups = useAnswer("devGroups");
   const { state, shape, settings, choices, userData, study, lacksRows } = run;
-  if (!state || study || settings["shuffle-pairs"] === "yes") return null;
+  if (run.status !== "finished" || !state || study || settings["shuffle-pairs"] === "yes") return null;
   const independent = userData ? devGroups : shape.rows.dev;
   const favoured = independent ? favouredBy(state, settings.method, independent) : undefined;
   const other = favoured && favoured.method !== settings.method ? favoured.method : undefined;
